@@ -1,0 +1,5 @@
+/** Arrays as text, character for character as NumPy 2 prints them. */
+@NullMarked
+package org.ndcl.internal.text;
+
+import org.jspecify.annotations.NullMarked;
