@@ -1,0 +1,31 @@
+package org.ndcl.benchmarks;
+
+import java.util.SplittableRandom;
+import org.ndcl.Device;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+
+/** An array of uniform random values, the same on every run. */
+enum Input {
+  FLOATS(DType.FLOAT32, Shape.of(4096, 4096), 1),
+  DOUBLES(DType.FLOAT64, Shape.of(4096, 4096), 1),
+  PIXELS(DType.UINT8, Shape.of(64, 224, 224, 3), 256);
+
+  private final DType dtype;
+  private final Shape shape;
+  private final double bound;
+
+  Input(DType dtype, Shape shape, double bound) {
+    this.dtype = dtype;
+    this.shape = shape;
+    this.bound = bound;
+  }
+
+  NdArray generate() {
+    SplittableRandom random = new SplittableRandom(name().hashCode());
+    double[] values = random.doubles(shape.size(), 0, bound).toArray();
+    return Nd.asarray(values, shape, dtype, Device.of("jvm"));
+  }
+}
