@@ -133,6 +133,10 @@
         <configuration>
           <argLine>-Xmx1g --enable-native-access=ALL-UNNAMED -Dndcl.device=jvm</argLine>
           <excludedGroups>${excluded.tags}</excludedGroups>
+          <!-- Every class, so that a test is never skipped for its name. -->
+          <includes>
+            <include>**/*.java</include>
+          </includes>
           <!-- Tests that fork a JVM pass java.class.path on. -->
           <useManifestOnlyJar>false</useManifestOnlyJar>
         </configuration>
