@@ -68,7 +68,8 @@ public enum DType implements ArrayOption {
         spelling.startsWith(">")
             ? "arrays have the machine's byte order; Nd.frombuffer reads big-endian bytes"
             : "the types are " + Arrays.toString(values());
-    throw new IllegalArgumentException("DType.of: no type is spelled \"" + spelling + "\"; " + hint);
+    throw new IllegalArgumentException(
+        "DType.of: no type is spelled \"" + spelling + "\"; " + hint);
   }
 
   /** {@return the size of one element in bytes} */

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * x.get(to(j).step(2))     // x[:j:2]
  * }</pre>
  *
- * <p>Bounds mean what they do in Python: a negative one counts from the end, and one past either end
- * is clipped.
+ * <p>Bounds mean what they do in Python: a negative one counts from the end, and one past either
+ * end is clipped.
  */
 public final class Index {
   private enum Kind {

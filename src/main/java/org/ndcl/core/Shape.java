@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The lengths of an array's axes: an immutable value of up to 64 dimensions.
  *
- * <p>Wherever a method takes an axis, a negative one counts from the end, and one out of range is an
- * {@link IndexOutOfBoundsException}.
+ * <p>Wherever a method takes an axis, a negative one counts from the end, and one out of range is
+ * an {@link IndexOutOfBoundsException}.
  */
 public final class Shape {
   private static final int MAX_DIMENSIONS = 64;

@@ -1,0 +1,89 @@
+package org.ndcl;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.core.Copy;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.SvmLoan;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Copying;
+import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.JavaData;
+import org.ndcl.internal.ops.Lending;
+import org.ndcl.internal.ops.Options;
+
+/** Unwraps public arguments for the internal layers, which know none of this package's types. */
+final class Adapter extends FaceAccess {
+  static {
+    install(new Adapter());
+  }
+
+  /** What {@code Nd.like} returns. */
+  record Like(DType dtype, Device device) implements ArrayOption {}
+
+  private Adapter() {}
+
+  static Options parse(String function, ArrayOption[] options) {
+    Options parsed = new Options(function);
+    for (ArrayOption option : options) {
+      if (option instanceof Like like) {
+        parsed.add(like.dtype).add(like.device.backend());
+      } else {
+        parsed.add(option instanceof Device device ? device.backend() : option);
+      }
+    }
+    return parsed;
+  }
+
+  static NdArray asarray(Object data, @Nullable Shape shape, Options options) {
+    if (data instanceof NdArray array) {
+      return array.unlessSame(
+          shape == null
+              ? Copying.convert(array.tensor(), options, Copy.IF_NEEDED)
+              : Copying.convert(array.tensor(), shape, options));
+    }
+    if (!(data instanceof SvmArray lender)) {
+      return new NdArray(JavaData.load(data, shape, options));
+    }
+    try (Tensor borrowed = borrow(lender)) {
+      Tensor result =
+          Copying.convert(borrowed, Objects.requireNonNullElse(shape, borrowed.shape()), options);
+      return new NdArray(result == borrowed ? borrowed.view(borrowed.layout()) : result);
+    }
+  }
+
+  private static Tensor borrow(SvmArray lender) {
+    if (lender instanceof LentArray own) {
+      return own.newView();
+    }
+    return SvmLoan.borrow(
+        lender,
+        lender.device().backend(),
+        lender.pointer(),
+        lender.dtype(),
+        Lending.layout(lender.shape(), lender.strides(), lender.offset()),
+        lender.isReadOnly());
+  }
+
+  @Override
+  public boolean isArray(Object candidate) {
+    return candidate instanceof NdArray;
+  }
+
+  @Override
+  public Tensor tensorOf(Object array) {
+    return ((NdArray) array).tensor();
+  }
+
+  @Override
+  public <T> T wrap(Tensor tensor, Class<T> type) {
+    return type.cast(new NdArray(tensor));
+  }
+
+  @Override
+  public Options options(String function, ArrayOption[] options) {
+    return parse(function, options);
+  }
+}

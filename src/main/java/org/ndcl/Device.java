@@ -1,0 +1,185 @@
+package org.ndcl;
+
+import java.util.List;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceStats;
+import org.ndcl.core.DeviceType;
+import org.ndcl.core.SvmSupport;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.opencl.CallerQueues;
+import org.ndcl.internal.opencl.OpenClBackend;
+import org.ndcl.internal.ops.DeviceFilter;
+import org.ndcl.internal.ops.Devices;
+
+/**
+ * Where arrays live and compute: an OpenCL device with one command queue, or the embedded device
+ * {@code jvm}, which needs no driver. Two devices are equal when their queues are. Any thread may
+ * use any device.
+ */
+public final class Device implements ArrayOption {
+  private final Backend backend;
+
+  Device(Backend backend) {
+    this.backend = backend;
+  }
+
+  /** {@return every device of every OpenCL platform, then {@code jvm}} */
+  public static List<Device> all() {
+    return Devices.all().stream().map(Device::new).toList();
+  }
+
+  /**
+   * {@return the device that a filter selects} A filter is {@code gpu}, {@code cpu}, {@code
+   * accelerator}, {@code opencl} (any of these) or {@code jvm}. A number picks a later match, as in
+   * {@code gpu:1} or {@code opencl:cpu:0}. Of several filters, as in {@code gpu,cpu,jvm}, the first
+   * that matches wins.
+   *
+   * @param filter the filter
+   * @throws IllegalArgumentException if no device matches; the message lists those that exist
+   */
+  public static Device of(String filter) {
+    return new Device(DeviceFilter.find("Device.of", filter));
+  }
+
+  /**
+   * {@return a device that works on the caller's queue, in its context} The device holds references
+   * of its own to both, until it and its arrays are unreachable.
+   *
+   * @param queue a valid in-order command queue
+   * @throws IllegalArgumentException if the queue executes out of order
+   */
+  public static Device of(cl_command_queue queue) {
+    return new Device(CallerQueues.backendFor(queue));
+  }
+
+  /**
+   * {@return the device for new arrays} It is the first of: this thread's {@link #use()}, the
+   * filter in {@code -Dndcl.device}, the filter in {@code NDCL_DEVICE}, a GPU with {@code FLOAT64},
+   * a CPU, {@code jvm}.
+   */
+  public static Device defaultDevice() {
+    return new Device(Devices.current());
+  }
+
+  /**
+   * Makes this device the calling thread's default.
+   *
+   * @return a handle that restores the earlier default when it closes
+   */
+  public Use use() {
+    return new Use(Devices.use(backend));
+  }
+
+  /**
+   * {@return a short unique name, such as {@code opencl:gpu:0}} For the devices in {@link #all()}
+   * it is also a filter that selects them.
+   */
+  public String id() {
+    return backend.id();
+  }
+
+  /** {@return the name that the driver or the JVM reports} */
+  public String name() {
+    return backend.name();
+  }
+
+  /** {@return the kind of hardware} */
+  public DeviceType type() {
+    return backend.type();
+  }
+
+  /** {@return the best kind of shared virtual memory that the device has} */
+  public SvmSupport svm() {
+    return backend.svm();
+  }
+
+  /**
+   * {@return whether arrays of a type can live here} Only {@code FLOAT64} and {@code COMPLEX128}
+   * are ever missing.
+   *
+   * @param dtype the type
+   */
+  public boolean supports(DType dtype) {
+    return backend.supports(dtype);
+  }
+
+  /** Waits until all work on the device's queue has finished. */
+  public void synchronize() {
+    backend.synchronize();
+  }
+
+  /** {@return the device's counters at this moment} */
+  public DeviceStats stats() {
+    return backend.counters().snapshot(backend.pool());
+  }
+
+  /**
+   * {@return the device's JOCL queue} Do not release it.
+   *
+   * @throws IllegalArgumentException for {@code jvm}
+   */
+  public cl_command_queue queue() {
+    return OpenClBackend.require("queue", backend).queue();
+  }
+
+  /**
+   * {@return the device's JOCL context} Do not release it.
+   *
+   * @throws IllegalArgumentException for {@code jvm}
+   */
+  public cl_context context() {
+    return OpenClBackend.require("context", backend).context();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Device that && backend.equals(that.backend);
+  }
+
+  @Override
+  public int hashCode() {
+    return backend.hashCode();
+  }
+
+  /** {@return the {@link #id()}} */
+  @Override
+  public String toString() {
+    return id();
+  }
+
+  Backend backend() {
+    return backend;
+  }
+
+  /** A device's time as one thread's default. */
+  public static final class Use implements AutoCloseable {
+    private final Thread thread = Thread.currentThread();
+    private final @Nullable Backend earlier;
+    private boolean closed;
+
+    private Use(@Nullable Backend earlier) {
+      this.earlier = earlier;
+    }
+
+    /**
+     * Restores the earlier default. Closing twice has no effect.
+     *
+     * @throws IllegalStateException on another thread than the one that called {@link Device#use()}
+     */
+    @Override
+    public void close() {
+      if (!Thread.currentThread().equals(thread)) {
+        throw new IllegalStateException(
+            "Device.use: the default belongs to the thread " + thread.getName());
+      }
+      if (!closed) {
+        closed = true;
+        Devices.use(earlier);
+      }
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package org.ndcl;
+
+import java.nio.ByteBuffer;
+import org.ndcl.internal.lazy.HostLoan;
+
+/**
+ * An array's memory, opened for the host by {@link NdArray#map()}.
+ *
+ * <pre>{@code
+ * try (Mapping host = x.map()) {
+ *   host.buffer().asFloatBuffer().put(0, 1.5f);
+ * }
+ * }</pre>
+ *
+ * <p>While it is open, the buffer and the array show each other's writes. Without fine-grained SVM
+ * that costs a transfer of the whole allocation for each operation, and a write to the buffer must
+ * not run at the same time as another thread's write to the array or its views.
+ */
+public final class Mapping implements AutoCloseable {
+  private final HostLoan loan;
+
+  Mapping(HostLoan loan) {
+    this.loan = loan;
+  }
+
+  /**
+   * {@return the elements as they lie in memory, in native byte order} The buffer is read-only if
+   * the array is. Using it after {@link #close()} is harmless but may no longer reach the array:
+   * its memory goes to no other array until the buffer is unreachable.
+   *
+   * @throws IllegalStateException if the mapping is closed
+   */
+  public ByteBuffer buffer() {
+    return loan.buffer();
+  }
+
+  /** Hands the memory back to the device. Closing twice has no effect. */
+  @Override
+  public void close() {
+    loan.close();
+  }
+}

@@ -1,0 +1,33 @@
+package org.ndcl.internal.backend;
+
+import java.util.concurrent.atomic.LongAdder;
+import org.ndcl.core.DeviceStats;
+
+/** What a device has done so far. */
+public final class Counters {
+  private final LongAdder kernelsBuilt = new LongAdder();
+  private final LongAdder kernelsLaunched = new LongAdder();
+  private final LongAdder bytesTransferred = new LongAdder();
+
+  public void countBuild() {
+    kernelsBuilt.increment();
+  }
+
+  public void countLaunch() {
+    kernelsLaunched.increment();
+  }
+
+  public void countTransfer(long bytes) {
+    bytesTransferred.add(bytes);
+  }
+
+  public DeviceStats snapshot(MemoryPool pool) {
+    return new DeviceStats(
+        pool.bytesInUse(),
+        pool.bytesPooled(),
+        pool.peakBytes(),
+        kernelsBuilt.sum(),
+        kernelsLaunched.sum(),
+        bytesTransferred.sum());
+  }
+}

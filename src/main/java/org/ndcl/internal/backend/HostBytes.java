@@ -1,0 +1,54 @@
+package org.ndcl.internal.backend;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * Memory that Java can address, of any size, as a row of {@code ByteBuffer} windows. Threads share
+ * the windows, so only their absolute methods may be used.
+ */
+public final class HostBytes {
+  private static final int WINDOW_BITS = 30;
+  private static final int WINDOW_BYTES = 1 << WINDOW_BITS;
+
+  private final ByteBuffer[] windows;
+
+  private HostBytes(ByteBuffer... windows) {
+    this.windows = windows;
+  }
+
+  public static HostBytes onHeap(int bytes) {
+    return new HostBytes(ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder()));
+  }
+
+  public static HostBytes at(long address, long bytes) {
+    ByteBuffer[] windows = new ByteBuffer[(int) ((bytes - 1) >> WINDOW_BITS) + 1];
+    for (int i = 0; i < windows.length; i++) {
+      long start = (long) i << WINDOW_BITS;
+      windows[i] = NativeMemory.view(address + start, (int) Math.min(bytes - start, WINDOW_BYTES));
+    }
+    return new HostBytes(windows);
+  }
+
+  /** The window that holds a byte. No element straddles two. */
+  public ByteBuffer window(long offset) {
+    return windows[(int) (offset >> WINDOW_BITS)];
+  }
+
+  /** A byte's index within its window. */
+  public static int index(long offset) {
+    return (int) offset & (WINDOW_BYTES - 1);
+  }
+
+  public static boolean inOneWindow(long offset, long other) {
+    return offset >> WINDOW_BITS == other >> WINDOW_BITS;
+  }
+
+  /** A buffer of its own over at most {@code length} bytes: fewer where a window ends. */
+  public ByteBuffer slice(long offset, long length) {
+    int index = index(offset);
+    return window(offset)
+        .slice(index, (int) Math.min(length, WINDOW_BYTES - index))
+        .order(ByteOrder.nativeOrder());
+  }
+}

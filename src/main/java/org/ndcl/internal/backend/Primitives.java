@@ -1,0 +1,6 @@
+package org.ndcl.internal.backend;
+
+/** The passes over memory from which every function is composed. A pass may only be queued. */
+public interface Primitives {
+  void map(MapPlan plan);
+}

@@ -1,0 +1,158 @@
+package org.ndcl.internal.jvm;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.ndcl.core.DType;
+
+/**
+ * One value for each element of a tile. The lanes are {@code floats} for FLOAT32, {@code doubles}
+ * for FLOAT64, and otherwise {@code longs}: booleans, integers and the bits of halves. Loops index
+ * these arrays from zero, which the JIT compiler vectorises and {@code a[offset + i]} it does not.
+ */
+final class Register {
+  private static final long[] NO_LONGS = {};
+  private static final float[] NO_FLOATS = {};
+  private static final double[] NO_DOUBLES = {};
+
+  /** From this length on, a bulk copy repays making its view of the buffer. */
+  private static final int BULK = 32;
+
+  final DType type;
+  final long[] longs;
+  final float[] floats;
+  final double[] doubles;
+
+  Register(DType type, int lanes) {
+    this.type = type;
+    this.floats = type == DType.FLOAT32 ? new float[lanes] : NO_FLOATS;
+    this.doubles = type == DType.FLOAT64 ? new double[lanes] : NO_DOUBLES;
+    this.longs = type == DType.FLOAT32 || type == DType.FLOAT64 ? NO_LONGS : new long[lanes];
+  }
+
+  void fill(long bits) {
+    Arrays.fill(longs, bits);
+    Arrays.fill(floats, Float.intBitsToFloat((int) bits));
+    Arrays.fill(doubles, Double.longBitsToDouble(bits));
+  }
+
+  /** Reads {@code count} values, {@code step} bytes apart, into the lanes from {@code lane} on. */
+  void load(ByteBuffer bytes, int start, int step, int lane, int count) {
+    if (isBulk(step, count)) {
+      ByteBuffer run = run(bytes, start, step * count);
+      switch (type) {
+        case FLOAT32 -> run.asFloatBuffer().get(floats, lane, count);
+        case FLOAT64 -> run.asDoubleBuffer().get(doubles, lane, count);
+        default -> run.asLongBuffer().get(longs, lane, count);
+      }
+      return;
+    }
+    int end = lane + count;
+    switch (type) {
+      case FLOAT32 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          floats[i] = bytes.getFloat(at);
+        }
+      }
+      case FLOAT64 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          doubles[i] = bytes.getDouble(at);
+        }
+      }
+      case BOOL -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          longs[i] = ((bytes.get(at) & 0xff) + 0xff) >> Byte.SIZE;
+        }
+      }
+      default -> loadIntegers(bytes, start, step, lane, end);
+    }
+  }
+
+  /** The reverse of {@link #load}. */
+  void store(ByteBuffer bytes, int start, int step, int lane, int count) {
+    if (isBulk(step, count)) {
+      ByteBuffer run = run(bytes, start, step * count);
+      switch (type) {
+        case FLOAT32 -> run.asFloatBuffer().put(floats, lane, count);
+        case FLOAT64 -> run.asDoubleBuffer().put(doubles, lane, count);
+        default -> run.asLongBuffer().put(longs, lane, count);
+      }
+      return;
+    }
+    int end = lane + count;
+    switch (type) {
+      case FLOAT32 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          bytes.putFloat(at, floats[i]);
+        }
+      }
+      case FLOAT64 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          bytes.putDouble(at, doubles[i]);
+        }
+      }
+      default -> storeIntegers(bytes, start, step, lane, end);
+    }
+  }
+
+  private void loadIntegers(ByteBuffer bytes, int start, int step, int lane, int end) {
+    boolean signed = type == DType.INT8 || type == DType.INT16 || type == DType.INT32;
+    long mask = signed ? -1 : -1L >>> (Long.SIZE - Byte.SIZE * type.itemSize());
+    switch (type.itemSize()) {
+      case 1 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          longs[i] = bytes.get(at) & mask;
+        }
+      }
+      case 2 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          longs[i] = bytes.getShort(at) & mask;
+        }
+      }
+      case 4 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          longs[i] = bytes.getInt(at) & mask;
+        }
+      }
+      default -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          longs[i] = bytes.getLong(at);
+        }
+      }
+    }
+  }
+
+  private void storeIntegers(ByteBuffer bytes, int start, int step, int lane, int end) {
+    switch (type.itemSize()) {
+      case 1 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          bytes.put(at, (byte) longs[i]);
+        }
+      }
+      case 2 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          bytes.putShort(at, (short) longs[i]);
+        }
+      }
+      case 4 -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          bytes.putInt(at, (int) longs[i]);
+        }
+      }
+      default -> {
+        for (int i = lane, at = start; i < end; i++, at += step) {
+          bytes.putLong(at, longs[i]);
+        }
+      }
+    }
+  }
+
+  /** Whether the run has the same bytes in memory as in the lanes. */
+  private boolean isBulk(int step, int count) {
+    return count >= BULK && step == type.itemSize() && (step == 8 || type == DType.FLOAT32);
+  }
+
+  private static ByteBuffer run(ByteBuffer bytes, int start, int length) {
+    return bytes.slice(start, length).order(ByteOrder.nativeOrder());
+  }
+}

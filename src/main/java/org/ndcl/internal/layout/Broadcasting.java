@@ -1,0 +1,38 @@
+package org.ndcl.internal.layout;
+
+import org.ndcl.core.Shape;
+
+/** NumPy's broadcasting: shapes align at their last axis, and a length of 1 stretches. */
+public final class Broadcasting {
+  private Broadcasting() {}
+
+  public static Layout stretch(String function, Layout source, Shape target) {
+    if (source.shape().equals(target)) {
+      return source;
+    }
+    if (source.ndim() > target.ndim()) {
+      throw mismatch(function, source.shape(), target);
+    }
+    return stretchOrDropLeading(function, source, target);
+  }
+
+  /** As {@link #stretch}, but as in an assignment, surplus leading axes of length 1 are dropped. */
+  public static Layout stretchOrDropLeading(String function, Layout source, Shape target) {
+    long[] strides = new long[target.ndim()];
+    int shift = target.ndim() - source.ndim();
+    for (int axis = 0; axis < source.ndim(); axis++) {
+      long length = source.shape().get(axis);
+      if (axis + shift >= 0 && length == target.get(axis + shift)) {
+        strides[axis + shift] = source.stride(axis);
+      } else if (length != 1) {
+        throw mismatch(function, source.shape(), target);
+      }
+    }
+    return new Layout(target, strides, source.offset());
+  }
+
+  private static IllegalArgumentException mismatch(String function, Shape source, Shape target) {
+    return new IllegalArgumentException(
+        function + ": shape " + source + " does not broadcast to " + target);
+  }
+}

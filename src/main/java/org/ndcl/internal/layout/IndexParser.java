@@ -1,0 +1,84 @@
+package org.ndcl.internal.layout;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Index;
+
+/** Reads the arguments of {@code get} and {@code at} into terms: a {@code Long} or an Index. */
+final class IndexParser {
+  private IndexParser() {}
+
+  static List<Object> parse(String function, @Nullable Object[] arguments) {
+    List<Object> terms = new ArrayList<>(arguments.length + 2);
+    for (Object argument : arguments) {
+      if (argument instanceof Index) {
+        terms.add(argument);
+      } else if (argument instanceof Integer
+          || argument instanceof Long
+          || argument instanceof Short
+          || argument instanceof Byte) {
+        terms.add(((Number) argument).longValue());
+      } else if (argument instanceof String text) {
+        parseText(function, text, terms);
+      } else {
+        throw new IllegalArgumentException(
+            function
+                + ": an index is an integer, a slice string or an Index, not "
+                + (argument == null ? "null" : argument.getClass().getSimpleName()));
+      }
+    }
+    return terms;
+  }
+
+  private static void parseText(String function, String text, List<Object> terms) {
+    String[] parts = text.split(",", -1);
+    boolean trailingComma = parts.length > 1 && parts[parts.length - 1].isBlank();
+    for (int i = 0; i < parts.length - (trailingComma ? 1 : 0); i++) {
+      try {
+        terms.add(parseTerm(parts[i].strip()));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException(
+            function
+                + ": \""
+                + parts[i].strip()
+                + "\" in \""
+                + text
+                + "\" is not an integer, None, ... or start:stop:step with a step other than 0",
+            e);
+      }
+    }
+  }
+
+  private static Object parseTerm(String term) {
+    if (term.equals("...")) {
+      return Index.ellipsis();
+    }
+    if (term.equals("None")) {
+      return Index.newAxis();
+    }
+    String[] fields = term.split(":", 3);
+    if (fields.length == 1) {
+      return integer(term);
+    }
+    Index slice;
+    if (isOpen(fields[0])) {
+      slice = isOpen(fields[1]) ? Index.all() : Index.to(integer(fields[1]));
+    } else {
+      long start = integer(fields[0]);
+      slice = isOpen(fields[1]) ? Index.from(start) : Index.range(start, integer(fields[1]));
+    }
+    return fields.length == 2 || isOpen(fields[2]) ? slice : slice.step(integer(fields[2]));
+  }
+
+  private static boolean isOpen(String field) {
+    return field.isBlank() || field.strip().equals("None");
+  }
+
+  /** A number beyond a {@code long} is beyond every axis too, so it saturates. */
+  private static long integer(String field) {
+    BigInteger value = new BigInteger(field.strip());
+    return value.bitLength() < Long.SIZE ? value.longValue() : value.signum() * Long.MAX_VALUE;
+  }
+}

@@ -1,0 +1,164 @@
+package org.ndcl.internal.layout;
+
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+
+/** Where each element of an array lies in its memory. Strides and the offset count elements. */
+public final class Layout {
+  public static final Layout SCALAR = contiguous(Shape.of(), Order.C);
+
+  private final Shape shape;
+  private final long[] strides;
+  private final long offset;
+
+  /** Takes ownership of {@code strides}. */
+  public Layout(Shape shape, long[] strides, long offset) {
+    this.shape = shape;
+    this.strides = strides;
+    this.offset = offset;
+  }
+
+  /** A layout without gaps, column-major for {@code F} and row-major for any other order. */
+  public static Layout contiguous(Shape shape, Order order) {
+    int ndim = shape.ndim();
+    return dense(shape, order == Order.F ? AxisLists.reversed(ndim) : AxisLists.identity(ndim));
+  }
+
+  /** A layout without gaps whose axes vary from slowest to fastest as listed. */
+  public static Layout dense(Shape shape, int[] slowestFirst) {
+    long[] strides = new long[shape.ndim()];
+    long stride = 1;
+    for (int i = strides.length - 1; i >= 0; i--) {
+      strides[slowestFirst[i]] = stride;
+      stride *= Math.max(shape.get(slowestFirst[i]), 1);
+    }
+    return new Layout(shape, strides, 0);
+  }
+
+  public Shape shape() {
+    return shape;
+  }
+
+  public int ndim() {
+    return strides.length;
+  }
+
+  public long size() {
+    return shape.size();
+  }
+
+  public long stride(int axis) {
+    return strides[axis];
+  }
+
+  public long[] strides() {
+    return strides.clone();
+  }
+
+  public long offset() {
+    return offset;
+  }
+
+  public Layout movedTo(long newOffset) {
+    return new Layout(shape, strides, newOffset);
+  }
+
+  /** The layout that a copy in the given order has. */
+  public Layout forCopy(Order order) {
+    if (order == Order.K && !isContiguous(Order.A)) {
+      return dense(shape, axesSlowestFirst());
+    }
+    return contiguous(shape, resolve(order));
+  }
+
+  /** Turns {@code A} and {@code K} into whichever of {@code C} and {@code F} suits this layout. */
+  public Order resolve(Order order) {
+    if (order == Order.C || order == Order.F) {
+      return order;
+    }
+    return !isContiguous(Order.C) && isContiguous(Order.F) ? Order.F : Order.C;
+  }
+
+  /** {@code A} asks for either of C and F; {@code K} for no gaps under some order of the axes. */
+  public boolean isContiguous(Order order) {
+    return switch (order) {
+      case C -> isDense(AxisLists.identity(ndim()));
+      case F -> isDense(AxisLists.reversed(ndim()));
+      case A -> isContiguous(Order.C) || isContiguous(Order.F);
+      case K -> isDense(axesSlowestFirst());
+    };
+  }
+
+  /** The axes by falling size of stride; equal ones keep their order. */
+  public int[] axesSlowestFirst() {
+    int[] axes = new int[strides.length];
+    for (int axis = 0; axis < axes.length; axis++) {
+      int slot = axis;
+      for (; slot > 0 && Math.abs(strides[axes[slot - 1]]) < Math.abs(strides[axis]); slot--) {
+        axes[slot] = axes[slot - 1];
+      }
+      axes[slot] = axis;
+    }
+    return axes;
+  }
+
+  /** Whether both layouts, of one shape, put every element equally far from their first. */
+  public boolean stepsLike(Layout other) {
+    for (int axis = 0; axis < strides.length; axis++) {
+      if (strides[axis] != other.strides[axis] && shape.get(axis) > 1) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the layouts have one shape and put every element at the same position. */
+  public boolean coincidesWith(Layout other) {
+    return offset == other.offset && shape.equals(other.shape) && stepsLike(other);
+  }
+
+  /** Whether some axis shows one element several times. */
+  public boolean repeatsElements() {
+    for (int axis = 0; axis < strides.length; axis++) {
+      if (strides[axis] == 0 && shape.get(axis) > 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The lowest position of any element, for a layout that is not empty. */
+  public long lowest() {
+    return reach(-1);
+  }
+
+  /** The highest position of any element, for a layout that is not empty. */
+  public long highest() {
+    return reach(1);
+  }
+
+  private long reach(int direction) {
+    long position = offset;
+    for (int axis = 0; axis < strides.length; axis++) {
+      if (Long.signum(strides[axis]) == direction) {
+        position = Math.addExact(position, Math.multiplyExact(strides[axis], shape.get(axis) - 1));
+      }
+    }
+    return position;
+  }
+
+  private boolean isDense(int[] slowestFirst) {
+    if (shape.size() == 0) {
+      return true;
+    }
+    long expected = 1;
+    for (int i = strides.length - 1; i >= 0; i--) {
+      long length = shape.get(slowestFirst[i]);
+      if (length != 1 && strides[slowestFirst[i]] != expected) {
+        return false;
+      }
+      expected *= length;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,134 @@
+package org.ndcl.internal.layout;
+
+import java.util.Arrays;
+import java.util.List;
+import org.ndcl.core.Index;
+import org.ndcl.core.Shape;
+
+/** Basic indexing: integers, slices, new axes and one ellipsis. */
+public final class Slicing {
+  /** What an index selects, and whether it did so by one integer on every axis. */
+  public record Result(Layout layout, boolean isElement) {}
+
+  private final String function;
+  private final Layout source;
+  private final long[] lengths;
+  private final long[] strides;
+  private long offset;
+  private int taken;
+  private int made;
+
+  private Slicing(String function, Layout source, int termCount) {
+    this.function = function;
+    this.source = source;
+    this.lengths = new long[source.ndim() + termCount];
+    this.strides = new long[lengths.length];
+    this.offset = source.offset();
+  }
+
+  public static Result apply(String function, Layout source, Object[] indices) {
+    List<Object> terms = IndexParser.parse(function, indices);
+    return new Slicing(function, source, terms.size()).applyAll(terms);
+  }
+
+  /** The position of the element that one integer on every axis selects. */
+  public static long position(String function, Layout source, long[] indices) {
+    if (indices.length != source.ndim()) {
+      throw wrongCount(function, indices.length, source);
+    }
+    long position = source.offset();
+    for (int axis = 0; axis < indices.length; axis++) {
+      position += source.stride(axis) * checked(function, indices[axis], source, axis);
+    }
+    return position;
+  }
+
+  private Result applyAll(List<Object> terms) {
+    int ellipses = 0;
+    int newAxes = 0;
+    for (Object term : terms) {
+      ellipses += term.equals(Index.ellipsis()) ? 1 : 0;
+      newAxes += term.equals(Index.newAxis()) ? 1 : 0;
+    }
+    if (ellipses > 1) {
+      throw new IllegalArgumentException(function + ": " + terms + " has more than one ellipsis");
+    }
+    int indexed = terms.size() - ellipses - newAxes;
+    if (indexed > source.ndim()) {
+      throw wrongCount(function, indexed, source);
+    }
+    for (Object term : terms) {
+      if (term instanceof Long index) {
+        offset += source.stride(taken) * checked(function, index, source, taken);
+        taken++;
+      } else if (term.equals(Index.newAxis())) {
+        lengths[made++] = 1;
+      } else if (term.equals(Index.ellipsis())) {
+        keep(source.ndim() - indexed);
+      } else {
+        slice((Index) term);
+      }
+    }
+    keep(source.ndim() - taken);
+    Shape shape = Shape.of(Arrays.copyOf(lengths, made));
+    long start = shape.size() == 0 ? source.offset() : offset;
+    return new Result(
+        new Layout(shape, Arrays.copyOf(strides, made), start), made == 0 && ellipses == 0);
+  }
+
+  private void keep(int axes) {
+    for (int i = 0; i < axes; i++) {
+      slice(Index.all());
+    }
+  }
+
+  private void slice(Index slice) {
+    long length = source.shape().get(taken);
+    long stride = source.stride(taken++);
+    long step = slice.step();
+    boolean forward = step > 0;
+    long start = clip(slice.start().orElse(forward ? 0 : Long.MAX_VALUE), length, forward);
+    long stop = clip(slice.stop().orElse(forward ? length : Long.MIN_VALUE), length, forward);
+    boolean empty = forward ? start >= stop : start <= stop;
+    long count = empty ? 0 : (stop - start - Long.signum(step)) / step + 1;
+    offset += stride * start;
+    lengths[made] = count;
+    // A step that leaves the axis at once can be huge, and the stride is then never used.
+    strides[made++] = count > 1 ? stride * step : stride;
+  }
+
+  private static long clip(long bound, long length, boolean forward) {
+    long position = bound < 0 ? bound + length : bound;
+    long lowest = forward ? 0 : -1;
+    return Math.max(lowest, Math.min(position, length + lowest));
+  }
+
+  private static long checked(String function, long index, Layout source, int axis) {
+    long length = source.shape().get(axis);
+    if (index < -length || index >= length) {
+      throw new IndexOutOfBoundsException(
+          function
+              + ": index "
+              + index
+              + " is out of range for axis "
+              + axis
+              + " of shape "
+              + source.shape());
+    }
+    return index < 0 ? index + length : index;
+  }
+
+  private static RuntimeException wrongCount(String function, int count, Layout source) {
+    String message =
+        function
+            + ": "
+            + count
+            + " indices for the "
+            + source.ndim()
+            + " axes of "
+            + source.shape();
+    return count > source.ndim()
+        ? new IndexOutOfBoundsException(message)
+        : new IllegalArgumentException(message + "; give one for each axis");
+  }
+}

@@ -1,0 +1,146 @@
+package org.ndcl.internal.layout;
+
+/**
+ * Cuts a loop nest into rectangles that fit a cache. Columns run along the axis that is worth
+ * vectorising; rows run along the axis that brings the rest of the touched cache lines into use.
+ */
+public final class Tiling {
+  /** The row axis of a nest with one loop. */
+  public static final int NO_AXIS = -1;
+
+  /** Loops shorter than this fill too little of a vector or a cache line to be worth running. */
+  private static final int SHORT = 12;
+
+  /** How large tiles may be: in elements for plain ones, by their sides for transposing ones. */
+  public record Limits(int elements, int transposedRows, int transposedColumns) {}
+
+  private final LoopNest nest;
+  private final int rowAxis;
+  private final int columnAxis;
+  private final int tileRows;
+  private final int tileColumns;
+  private final boolean transposes;
+
+  private Tiling(
+      LoopNest nest, int rowAxis, int columnAxis, int rows, int columns, boolean transposes) {
+    this.nest = nest;
+    this.rowAxis = rowAxis;
+    this.columnAxis = columnAxis;
+    this.tileRows = (int) Math.min(rows, rows());
+    this.tileColumns = (int) Math.min(columns, columns());
+    this.transposes = transposes;
+  }
+
+  public static Tiling of(LoopNest nest, Limits limits) {
+    int last = nest.rank() - 1;
+    int columnAxis = last;
+    for (int axis = last - 1; axis >= 0 && nest.extent(columnAxis) < SHORT; axis--) {
+      columnAxis = nest.extent(axis) >= SHORT ? axis : last;
+    }
+    if (columnAxis != last) {
+      return thin(nest, last, columnAxis, limits);
+    }
+    int crossing = crossingAxis(nest);
+    if (crossing == NO_AXIS) {
+      int columns = (int) Math.min(nest.extent(last), limits.elements());
+      return new Tiling(nest, last - 1, last, limits.elements() / columns, columns, false);
+    }
+    if (nest.extent(crossing) < SHORT) {
+      return thin(nest, crossing, last, limits);
+    }
+    return new Tiling(
+        nest, crossing, last, limits.transposedRows(), limits.transposedColumns(), true);
+  }
+
+  /** All of a short axis, such as the channels of an image, by a stretch of a long one. */
+  private static Tiling thin(LoopNest nest, int rowAxis, int columnAxis, Limits limits) {
+    int rows = (int) nest.extent(rowAxis);
+    int columns = Integer.highestOneBit(limits.elements() / rows);
+    return new Tiling(nest, rowAxis, columnAxis, rows, columns, false);
+  }
+
+  /** An axis along which an input lies closer together than along the innermost loop. */
+  private static int crossingAxis(LoopNest nest) {
+    int last = nest.rank() - 1;
+    for (int operand = 1; operand < nest.operands(); operand++) {
+      int closest = last;
+      for (int axis = 0; axis < last; axis++) {
+        long stride = Math.abs(nest.stride(operand, axis));
+        if (stride != 0 && stride < Math.abs(nest.stride(operand, closest))) {
+          closest = axis;
+        }
+      }
+      if (closest != last) {
+        return closest;
+      }
+    }
+    return NO_AXIS;
+  }
+
+  public LoopNest nest() {
+    return nest;
+  }
+
+  public int rowAxis() {
+    return rowAxis;
+  }
+
+  public int columnAxis() {
+    return columnAxis;
+  }
+
+  public int tileRows() {
+    return tileRows;
+  }
+
+  public int tileColumns() {
+    return tileColumns;
+  }
+
+  public long rows() {
+    return rowAxis == NO_AXIS ? 1 : nest.extent(rowAxis);
+  }
+
+  public long columns() {
+    return nest.extent(columnAxis);
+  }
+
+  public long rowStride(int operand) {
+    return rowAxis == NO_AXIS ? 0 : nest.stride(operand, rowAxis);
+  }
+
+  public long columnStride(int operand) {
+    return nest.stride(operand, columnAxis);
+  }
+
+  /** Whether some input lies across the rows, on two axes that are both long. */
+  public boolean transposes() {
+    return transposes;
+  }
+
+  /** Whether this operand is best read down the columns of a tile. */
+  public boolean isTransposed(int operand) {
+    long rowStride = Math.abs(rowStride(operand));
+    return transposes && rowStride != 0 && rowStride < Math.abs(columnStride(operand));
+  }
+
+  /** How many elements of an axis one tile covers. */
+  public int span(int axis) {
+    if (axis == columnAxis) {
+      return tileColumns;
+    }
+    return axis == rowAxis ? tileRows : 1;
+  }
+
+  public long tilesAlong(int axis) {
+    return (nest.extent(axis) - 1) / span(axis) + 1;
+  }
+
+  public long tiles() {
+    long tiles = 1;
+    for (int axis = 0; axis < nest.rank(); axis++) {
+      tiles *= tilesAlong(axis);
+    }
+    return tiles;
+  }
+}

@@ -1,0 +1,80 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.Cleanup;
+import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.backend.NativeMemory;
+
+/**
+ * A tensor's elements, opened as a {@code ByteBuffer}. Java cannot revoke a buffer, so the memory
+ * stays out of the pool until the buffer and all its slices are unreachable, even after closing.
+ */
+public final class HostLoan {
+  private final AtomicReference<@Nullable ByteBuffer> buffer;
+  private final Runnable end;
+
+  private HostLoan(ByteBuffer buffer, Runnable end) {
+    this.buffer = new AtomicReference<>(buffer);
+    this.end = end;
+  }
+
+  /** The tensor has no gaps and fits a buffer. */
+  public static HostLoan open(Tensor dense) {
+    int itemSize = dense.dtype().itemSize();
+    if (dense.size() == 0) {
+      return new HostLoan(forCaller(ByteBuffer.allocateDirect(0), dense), () -> {});
+    }
+    Storage storage = dense.storage();
+    storage.moveToDevice();
+    Memory memory = storage.pin();
+    long address;
+    try {
+      address = memory.block().openForHost() + dense.layout().offset() * itemSize;
+    } catch (RuntimeException e) {
+      memory.close();
+      throw e;
+    }
+    storage.beginLoan();
+    AtomicReference<@Nullable Storage> lender = new AtomicReference<>(storage);
+    Runnable end =
+        () -> {
+          Storage open = lender.getAndSet(null);
+          if (open != null) {
+            open.endLoan();
+            memory.block().closeForHost();
+          }
+        };
+    // Every buffer derived from this one refers to it.
+    ByteBuffer root = NativeMemory.view(address, (int) dense.size() * itemSize);
+    Cleanup.whenUnreachable(
+        root,
+        () -> {
+          try (memory) {
+            end.run();
+          }
+        });
+    return new HostLoan(forCaller(root, dense), end);
+  }
+
+  public ByteBuffer buffer() {
+    ByteBuffer open = buffer.get();
+    if (open == null) {
+      throw new IllegalStateException("buffer: the mapping is closed; call map() again");
+    }
+    return open;
+  }
+
+  public void close() {
+    ByteBuffer open = buffer.getAndSet(null);
+    end.run();
+    Reference.reachabilityFence(open);
+  }
+
+  private static ByteBuffer forCaller(ByteBuffer root, Tensor tensor) {
+    return (tensor.isReadOnly() ? root.asReadOnlyBuffer() : root).order(ByteOrder.nativeOrder());
+  }
+}

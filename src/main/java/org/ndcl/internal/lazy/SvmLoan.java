@@ -1,0 +1,129 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.Reference;
+import org.jocl.Pointer;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.SvmSupport;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Cleanup;
+import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.opencl.DeviceBlock;
+import org.ndcl.internal.opencl.OpenClBackend;
+
+/** A tensor's SVM buffer, lent for as long as this object is reachable; and the way back in. */
+public final class SvmLoan {
+  private final Tensor tensor;
+  private final Pointer pointer;
+
+  private SvmLoan(Tensor tensor, Pointer pointer) {
+    this.tensor = tensor;
+    this.pointer = pointer;
+  }
+
+  public static SvmLoan lend(Tensor source) {
+    requireSvm("asSvmArray", source.backend());
+    Tensor held = source.view(source.layout());
+    if (source.size() == 0) {
+      held.close();
+      return new SvmLoan(
+          emptyLike(source.backend(), source.dtype(), source.layout()), new Pointer());
+    }
+    Storage storage = held.storage();
+    try {
+      storage.moveToDevice();
+      SvmLoan loan = new SvmLoan(held, pointerOf(storage));
+      storage.backend().synchronize();
+      storage.beginLoan();
+      Cleanup.whenUnreachable(
+          loan,
+          () -> {
+            storage.endLoan();
+            held.close();
+          });
+      return loan;
+    } catch (RuntimeException e) {
+      held.close();
+      throw e;
+    }
+  }
+
+  /** A tensor over another library's buffer. It keeps {@code lender} reachable. */
+  public static Tensor borrow(
+      Object lender, Backend backend, Pointer base, DType dtype, Layout layout, boolean readOnly) {
+    OpenClBackend device = requireSvm("asarray", backend);
+    Tensor.requireSupport(backend, dtype);
+    if (layout.size() == 0) {
+      return emptyLike(backend, dtype, layout);
+    }
+    long address = base.getNativePointer();
+    if (address == 0 || address % dtype.itemSize() != 0) {
+      throw new IllegalArgumentException(
+          "asarray: an SvmArray's pointer must be the very one that clSVMAlloc returned, not "
+              + base
+              + "; give a distance from it as offset()");
+    }
+    long bytes = extent(layout, dtype);
+    Block block = device.borrow(base, bytes);
+    Memory memory =
+        Memory.managed(
+            block,
+            () -> {
+              block.free();
+              Reference.reachabilityFence(lender);
+            });
+    Storage storage = Storage.borrowed(backend, memory, bytes);
+    return new Tensor(storage, layout, dtype, readOnly || layout.repeatsElements());
+  }
+
+  /** The loan's own handle, which outlives a release of the array that was lent. */
+  public Tensor tensor() {
+    return tensor;
+  }
+
+  public Pointer pointer() {
+    return pointer;
+  }
+
+  private static Pointer pointerOf(Storage storage) {
+    try (Memory memory = storage.pin()) {
+      Pointer pointer = ((DeviceBlock) memory.block()).lendSvmPointer();
+      if (pointer == null) {
+        throw new IllegalArgumentException(
+            "asSvmArray: allocations near 2 GiB and above are no SVM buffers;"
+                + " lend a copy of a smaller part");
+      }
+      return pointer;
+    }
+  }
+
+  private static long extent(Layout layout, DType dtype) {
+    String problem = "asarray: the SvmArray's offset and strides reach ";
+    try {
+      if (layout.lowest() < 0) {
+        throw new IllegalArgumentException(problem + "below its pointer");
+      }
+      return Math.multiplyExact(Math.addExact(layout.highest(), 1), dtype.itemSize());
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(problem + "beyond any address", e);
+    }
+  }
+
+  private static Tensor emptyLike(Backend backend, DType dtype, Layout layout) {
+    return Tensor.allocate(backend, dtype, layout.forCopy(Order.C), UsmType.DEVICE);
+  }
+
+  private static OpenClBackend requireSvm(String function, Backend backend) {
+    if (backend instanceof OpenClBackend device && device.svm() != SvmSupport.NONE) {
+      return device;
+    }
+    throw new IllegalArgumentException(
+        function
+            + ": "
+            + backend.id()
+            + " has no shared virtual memory; use a device whose svm() is not NONE");
+  }
+}

@@ -1,0 +1,162 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.Reference;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.layout.Layout;
+
+/** One handle on a storage, with the layout and dtype through which it sees it. */
+public final class Tensor implements AutoCloseable {
+  private final AtomicReference<@Nullable Storage> storage;
+  private final Layout layout;
+  private final DType dtype;
+  private final boolean readOnly;
+
+  /** The entry of the region that owns this handle, if one does. */
+  volatile Region.@Nullable Entry owner;
+
+  /** Takes over one of the storage's handles. */
+  Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
+    this.storage = new AtomicReference<>(storage);
+    this.layout = layout;
+    this.dtype = dtype;
+    this.readOnly = readOnly;
+  }
+
+  /** New memory, with arbitrary contents, for a layout without gaps. */
+  public static Tensor allocate(Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    requireSupport(backend, dtype);
+    if (layout.size() > Long.MAX_VALUE / dtype.itemSize()) {
+      throw new DeviceMemoryException(
+          "cannot allocate "
+              + dtype
+              + " "
+              + layout.shape()
+              + ": its size in bytes overflows a long");
+    }
+    long bytes = layout.size() * dtype.itemSize();
+    return new Tensor(
+        Storage.allocate(backend, usmType, layout.size(), bytes), layout, dtype, false);
+  }
+
+  public static void requireSupport(Backend backend, DType dtype) {
+    if (!backend.supports(dtype)) {
+      throw new IllegalArgumentException(
+          backend.id()
+              + " ("
+              + backend.name()
+              + ") has no double precision, which "
+              + dtype
+              + " needs; ask for FLOAT32 or COMPLEX64, or use another device");
+    }
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public Shape shape() {
+    return layout.shape();
+  }
+
+  public int ndim() {
+    return layout.ndim();
+  }
+
+  public long size() {
+    return layout.size();
+  }
+
+  public DType dtype() {
+    return dtype;
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  public Backend backend() {
+    return storage().backend();
+  }
+
+  public UsmType usmType() {
+    return storage().usmType();
+  }
+
+  public boolean isReleased() {
+    return storage.get() == null;
+  }
+
+  /** Returns this, or throws if it was released. */
+  public Tensor requireLive() {
+    storage();
+    return this;
+  }
+
+  /** Writes a new tensor's elements. */
+  public interface Initializer<E extends Exception> {
+    void write(Tensor tensor) throws E;
+  }
+
+  /** Returns this new tensor once it is written, or releases it if that fails. */
+  public <E extends Exception> Tensor initialize(Initializer<E> initializer) throws E {
+    boolean written = false;
+    try {
+      initializer.write(this);
+      written = true;
+      return this;
+    } finally {
+      if (!written) {
+        close();
+      }
+    }
+  }
+
+  public Tensor view(Layout viewLayout) {
+    return view(viewLayout, readOnly);
+  }
+
+  public Tensor readOnlyView(Layout viewLayout) {
+    return view(viewLayout, true);
+  }
+
+  /** Releases this handle. Doing so again has no effect. */
+  @Override
+  public void close() {
+    Storage held = storage.getAndSet(null);
+    if (held != null) {
+      Region.Entry entry = owner;
+      if (entry != null) {
+        entry.forget();
+      }
+      held.dropHandle();
+    }
+    // A region that saw this handle collected before it was forgotten would drop it again.
+    Reference.reachabilityFence(this);
+  }
+
+  Storage storage() {
+    Storage held = storage.get();
+    if (held == null) {
+      throw released();
+    }
+    return held;
+  }
+
+  static IllegalStateException released() {
+    return new IllegalStateException(
+        "the array was released, by release() or at the end of its Scope;"
+            + " Scope.keep lets an array outlive its scope");
+  }
+
+  private Tensor view(Layout viewLayout, boolean viewReadOnly) {
+    Storage shared = storage();
+    shared.addHandle();
+    return new Tensor(shared, viewLayout, dtype, viewReadOnly);
+  }
+}

@@ -1,0 +1,128 @@
+package org.ndcl.internal.lazy;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Chunks;
+import org.ndcl.internal.backend.HostBytes;
+import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.layout.Layout;
+
+/** Moves elements between a device and the host, and between devices. */
+public final class Transfers {
+  /** Large enough to hide a driver call, and small enough for a second look to find it cached. */
+  private static final int CHUNK_BYTES = 2 << 20;
+
+  private Transfers() {}
+
+  /** Fills a new tensor, which no other thread can know yet, in the order of its memory. */
+  public static <E extends Exception> void upload(Tensor fresh, Chunks<E> filler) throws E {
+    stream(fresh, true, filler);
+  }
+
+  /** Hands over the elements of a tensor without gaps, in the order of its memory. */
+  public static <E extends Exception> void download(Tensor dense, Chunks<E> consumer) throws E {
+    stream(dense, false, consumer);
+  }
+
+  /** The element at a position of the tensor's memory. */
+  public static Scalar element(Tensor source, long position) {
+    DType dtype = source.dtype();
+    long offset = position * dtype.itemSize();
+    source.backend().counters().countTransfer(dtype.itemSize());
+    try (Memory memory = source.storage().pin()) {
+      if (memory.block().isAddressable()) {
+        ByteBuffer window = memory.block().awaitBytes().window(offset);
+        return Scalar.read(window, HostBytes.index(offset), dtype);
+      }
+      ByteBuffer bytes = ByteBuffer.allocate(dtype.itemSize()).order(ByteOrder.nativeOrder());
+      memory.block().read(offset, bytes);
+      return Scalar.read(bytes, 0, dtype);
+    }
+  }
+
+  /** A copy of any view on any device. The layout has the source's shape and no gaps. */
+  public static Tensor copy(
+      Tensor source, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    if (backend == source.backend()) {
+      return Planner.copy(source, dtype, layout, usmType);
+    }
+    Tensor.requireSupport(backend, dtype);
+    // The narrower of the two types travels, if both devices have it.
+    boolean convertsFirst =
+        !backend.supports(source.dtype())
+            || (dtype.itemSize() < source.dtype().itemSize() && source.backend().supports(dtype));
+    if (convertsFirst || !source.layout().isContiguous(Order.K)) {
+      DType travelling = convertsFirst ? dtype : source.dtype();
+      try (Tensor packed = Planner.copy(source, travelling, layout, UsmType.DEVICE)) {
+        return copy(packed, backend, dtype, layout, usmType);
+      }
+    }
+    if (dtype == source.dtype() && layout.stepsLike(source.layout())) {
+      return send(source, backend, layout, usmType);
+    }
+    try (Tensor arrived = send(source, backend, source.layout().movedTo(0), UsmType.DEVICE)) {
+      return Planner.copy(arrived, dtype, layout, usmType);
+    }
+  }
+
+  private static Tensor send(Tensor dense, Backend backend, Layout layout, UsmType usmType) {
+    return Tensor.allocate(backend, dense.dtype(), layout, usmType)
+        .initialize(copy -> sendBytes(dense, copy));
+  }
+
+  /** Streams through whichever side Java can address, so that each byte is copied once. */
+  private static void sendBytes(Tensor dense, Tensor fresh) {
+    boolean pulling = fresh.storage().isAddressable();
+    Tensor far = pulling ? dense : fresh;
+    try (Memory memory = far.storage().pin()) {
+      long[] offset = {byteOffset(far)};
+      stream(
+          pulling ? fresh : dense,
+          pulling,
+          chunk -> {
+            if (pulling) {
+              memory.block().read(offset[0], chunk);
+            } else {
+              memory.block().write(offset[0], chunk);
+            }
+            offset[0] += chunk.limit();
+          });
+    }
+    far.backend().counters().countTransfer(far.size() * far.dtype().itemSize());
+  }
+
+  private static <E extends Exception> void stream(Tensor dense, boolean writing, Chunks<E> chunks)
+      throws E {
+    long start = byteOffset(dense);
+    long bytes = dense.size() * dense.dtype().itemSize();
+    try (Memory memory = dense.storage().pin()) {
+      Block block = memory.block();
+      HostBytes inPlace = block.isAddressable() ? block.awaitBytes() : null;
+      HostBytes staging =
+          inPlace == null ? HostBytes.onHeap((int) Math.min(bytes, CHUNK_BYTES)) : inPlace;
+      for (long done = 0; done < bytes; ) {
+        long at = inPlace == null ? 0 : start + done;
+        ByteBuffer chunk = staging.slice(at, Math.min(bytes - done, CHUNK_BYTES));
+        if (inPlace == null && !writing) {
+          block.read(start + done, chunk);
+        }
+        chunks.accept(chunk);
+        if (inPlace == null && writing) {
+          block.write(start + done, chunk.clear());
+        }
+        done += chunk.capacity();
+      }
+    }
+    dense.backend().counters().countTransfer(bytes);
+  }
+
+  private static long byteOffset(Tensor dense) {
+    return dense.layout().offset() * dense.dtype().itemSize();
+  }
+}

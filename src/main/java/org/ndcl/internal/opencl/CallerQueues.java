@@ -1,0 +1,38 @@
+package org.ndcl.internal.opencl;
+
+import java.lang.ref.WeakReference;
+import java.util.HashMap;
+import java.util.Map;
+import org.jocl.cl_command_queue;
+import org.ndcl.internal.backend.Cleanup;
+
+/** The backends that work on queues of the caller's own, one for each queue in use. */
+public final class CallerQueues {
+  private static final Map<Long, WeakReference<OpenClBackend>> BACKENDS = new HashMap<>();
+
+  private CallerQueues() {}
+
+  public static synchronized OpenClBackend backendFor(cl_command_queue handle) {
+    long address = handle.getNativePointer();
+    if (address == 0) {
+      throw new IllegalArgumentException("Device.of: the command queue was never created");
+    }
+    for (OpenClBackend discovered : Discovery.devices()) {
+      if (discovered.usesQueue(handle)) {
+        return discovered;
+      }
+    }
+    BACKENDS.values().removeIf(reference -> reference.refersTo(null));
+    WeakReference<OpenClBackend> known = BACKENDS.get(address);
+    OpenClBackend backend = known == null ? null : known.get();
+    if (backend == null) {
+      CommandQueue queue = CommandQueue.adopt(handle);
+      DeviceInfo info = DeviceInfo.of(queue.device());
+      String id = Discovery.idPrefix(info) + "@" + Long.toHexString(address);
+      backend = new OpenClBackend(id, info, () -> queue);
+      Cleanup.whenUnreachable(backend, backend.pool()::close);
+      BACKENDS.put(address, new WeakReference<>(backend));
+    }
+    return backend;
+  }
+}

@@ -1,0 +1,53 @@
+package org.ndcl.internal.opencl;
+
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.jocl.CL;
+import org.jocl.CLException;
+import org.ndcl.core.DeviceException;
+import org.ndcl.core.DeviceMemoryException;
+
+/**
+ * Turns a driver's error codes into exceptions. Whether JOCL returns or throws them is a global
+ * setting that belongs to the application, so both are handled and the setting is left alone.
+ */
+final class Driver {
+  private Driver() {}
+
+  static int status(IntSupplier call) {
+    try {
+      return call.getAsInt();
+    } catch (CLException e) {
+      return e.getStatus();
+    }
+  }
+
+  static void call(String name, IntSupplier call) {
+    int status = status(call);
+    if (status != CL.CL_SUCCESS) {
+      throw failure(name, status, "");
+    }
+  }
+
+  /** For the calls that return an object and put their status into an array. */
+  static <T> T create(String name, Function<int[], T> call) {
+    int[] status = new int[1];
+    try {
+      T created = call.apply(status);
+      if (status[0] == CL.CL_SUCCESS) {
+        return created;
+      }
+    } catch (CLException e) {
+      status[0] = e.getStatus();
+    }
+    throw failure(name, status[0], "");
+  }
+
+  static DeviceException failure(String name, int status, String detail) {
+    String message = name + " failed with " + CL.stringFor_errorCode(status) + detail;
+    // Allocation may be lazy, so any call can be the one that finds the memory missing.
+    return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL.CL_OUT_OF_HOST_MEMORY
+        ? new DeviceMemoryException(message)
+        : new DeviceException(message);
+  }
+}

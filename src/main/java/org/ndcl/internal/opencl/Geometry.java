@@ -1,0 +1,105 @@
+package org.ndcl.internal.opencl;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.layout.Tiling;
+
+/**
+ * The {@code Geometry} struct of a kernel file, field by field. Lengths, offsets and scalars travel
+ * here and not in the source, so changing one builds nothing. Positions count parts of elements.
+ */
+final class Geometry {
+  private final MapPlan plan;
+  private long[] fields = new long[64];
+  private int length;
+
+  private Geometry(MapPlan plan) {
+    this.plan = plan;
+  }
+
+  /** For {@code tiles.cl}. Axes of one tile pad the nest to {@code rank}, to share kernels. */
+  static Geometry ofTiles(MapPlan plan, Tiling tiling, int rank, long tilesPerGroup) {
+    LoopNest nest = plan.nest();
+    Geometry geometry = new Geometry(plan);
+    geometry.add(tiling.tiles(), tilesPerGroup);
+    geometry.add(tiling.rowAxis(), tiling.rows(), tiling.tileRows());
+    geometry.add(tiling.columnAxis(), tiling.columns(), tiling.tileColumns());
+    geometry.addPositions(nest::offset);
+    geometry.addPositions(tiling::rowStride);
+    geometry.addPositions(tiling::columnStride);
+    for (int i = 0; i < rank; i++) {
+      int axis = i;
+      boolean padding = axis >= nest.rank();
+      geometry.add(padding ? 1 : tiling.tilesAlong(axis));
+      geometry.addPositions(
+          operand -> padding ? 0 : nest.stride(operand, axis) * tiling.span(axis));
+    }
+    return geometry.addParameters(plan.parameters());
+  }
+
+  /** For {@code map_gpu.cl}, whose innermost loop counts vectors of {@code lanes} elements. */
+  static Geometry ofElements(MapPlan plan, int lanes, long vectors) {
+    LoopNest nest = plan.nest();
+    int last = nest.rank() - 1;
+    Geometry geometry = new Geometry(plan);
+    geometry.add(vectors, nest.extent(last));
+    geometry.addPositions(nest::offset);
+    for (int i = 0; i <= last; i++) {
+      int axis = i;
+      long extent = axis == last ? (nest.extent(axis) - 1) / lanes + 1 : nest.extent(axis);
+      geometry.add(extent, reciprocal(extent));
+      geometry.addPositions(operand -> nest.stride(operand, axis));
+    }
+    return geometry.addParameters(plan.parameters());
+  }
+
+  /**
+   * A shift above a 32-bit multiplier that together divide numbers below 2^31 by the divisor
+   * (Granlund and Montgomery's method). A GPU's own division would cost more than the memory
+   * access.
+   */
+  static long reciprocal(long divisor) {
+    if (divisor > Integer.MAX_VALUE) {
+      return 0;
+    }
+    long shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
+    long multiplier = (((1L << shift) - divisor) << Integer.SIZE) / divisor + 1;
+    return (shift << Integer.SIZE) | multiplier;
+  }
+
+  int length() {
+    return length;
+  }
+
+  long[] toArray() {
+    return Arrays.copyOf(fields, length);
+  }
+
+  private void addPositions(IntToLongFunction elementsOfOperand) {
+    for (int operand = 0; operand < plan.nest().operands(); operand++) {
+      int parts = Kind.parts(plan.program().operandTypes().get(operand));
+      add(elementsOfOperand.applyAsLong(operand) * parts);
+    }
+  }
+
+  /** C has no empty arrays, so one spare field always follows. */
+  private Geometry addParameters(List<Long> parameters) {
+    for (long bits : parameters) {
+      add(bits);
+    }
+    add(0);
+    return this;
+  }
+
+  private void add(long... values) {
+    if (length + values.length > fields.length) {
+      fields = Arrays.copyOf(fields, 2 * fields.length);
+    }
+    System.arraycopy(values, 0, fields, length, values.length);
+    length += values.length;
+  }
+}

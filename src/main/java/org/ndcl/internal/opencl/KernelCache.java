@@ -1,0 +1,38 @@
+package org.ndcl.internal.opencl;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.ndcl.internal.backend.Counters;
+
+/** The most recently used kernels of a device. The key is all of the generated source. */
+final class KernelCache {
+  private static final int CAPACITY = 1024;
+
+  private final Supplier<CommandQueue> queue;
+  private final Counters counters;
+  private final Map<String, Lazy<Kernel>> kernels = new LinkedHashMap<>(16, 0.75f, true);
+
+  KernelCache(Supplier<CommandQueue> queue, Counters counters) {
+    this.queue = queue;
+    this.counters = counters;
+  }
+
+  /** A build holds up only the threads that want the same kernel. */
+  Kernel get(KernelSource source) {
+    Lazy<Kernel> entry;
+    synchronized (kernels) {
+      entry = kernels.computeIfAbsent(source.key(), key -> new Lazy<>(() -> build(source)));
+      if (kernels.size() > CAPACITY) {
+        kernels.remove(kernels.keySet().iterator().next());
+      }
+    }
+    return entry.get();
+  }
+
+  private Kernel build(KernelSource source) {
+    Kernel kernel = Kernel.build(queue.get(), source);
+    counters.countBuild();
+    return kernel;
+  }
+}

@@ -1,0 +1,113 @@
+package org.ndcl.internal.opencl;
+
+import java.util.function.Supplier;
+import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
+import org.ndcl.core.SvmSupport;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Counters;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.MemoryPool;
+import org.ndcl.internal.backend.Primitives;
+
+/** An OpenCL device with one queue. Listing a device is cheap: its context is made at first use. */
+public final class OpenClBackend implements Backend {
+  private final String id;
+  private final DeviceInfo info;
+  private final Lazy<CommandQueue> queue;
+  private final DeviceBlocks blocks;
+  private final MemoryPool pool;
+  private final Counters counters = new Counters();
+  private final Primitives primitives;
+  private final long jvmThreshold;
+
+  OpenClBackend(String id, DeviceInfo info, Supplier<CommandQueue> queueMaker) {
+    this.id = id;
+    this.info = info;
+    this.queue = new Lazy<>(queueMaker);
+    this.blocks = new DeviceBlocks(info, queue);
+    this.pool = new MemoryPool(id, blocks);
+    this.primitives = new OpenClPrimitives(info, new KernelCache(queue, counters));
+    boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
+    this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
+  }
+
+  public static OpenClBackend require(String function, Backend backend) {
+    if (backend instanceof OpenClBackend device) {
+      return device;
+    }
+    throw new IllegalArgumentException(function + ": " + backend.id() + " is no OpenCL device");
+  }
+
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public String name() {
+    return info.name();
+  }
+
+  @Override
+  public DeviceType type() {
+    return info.type();
+  }
+
+  @Override
+  public SvmSupport svm() {
+    return info.svm();
+  }
+
+  @Override
+  public boolean supports(DType type) {
+    return info.hasDouble() || Kind.part(type) != DType.FLOAT64;
+  }
+
+  @Override
+  public MemoryPool pool() {
+    return pool;
+  }
+
+  @Override
+  public Counters counters() {
+    return counters;
+  }
+
+  @Override
+  public Primitives primitives() {
+    return primitives;
+  }
+
+  @Override
+  public boolean prefersJava(long elements) {
+    return elements < jvmThreshold;
+  }
+
+  @Override
+  public void synchronize() {
+    queue.get().finish();
+  }
+
+  public cl_command_queue queue() {
+    return queue.get().handle();
+  }
+
+  public cl_context context() {
+    return queue.get().context();
+  }
+
+  /** A block over the first {@code bytes} of another library's SVM buffer. */
+  public Block borrow(Pointer svm, long bytes) {
+    return blocks.borrow(svm, bytes);
+  }
+
+  boolean usesQueue(cl_command_queue handle) {
+    CommandQueue made = queue.ifMade();
+    return made != null && made.handle().equals(handle);
+  }
+}

@@ -1,0 +1,35 @@
+package org.ndcl.internal.opencl;
+
+import org.ndcl.core.DeviceType;
+
+/** The system properties that steer OpenCL devices. They are read when a device is found. */
+final class Settings {
+  private static final String JVM_THRESHOLD = "ndcl.jvmThreshold";
+  private static final String KERNEL_SHAPE = "ndcl.kernelShape";
+
+  /** About where a launch's fixed cost is repaid. */
+  private static final String DEFAULT_JVM_THRESHOLD = "100000";
+
+  private Settings() {}
+
+  static long jvmThreshold() {
+    String text = System.getProperty(JVM_THRESHOLD, DEFAULT_JVM_THRESHOLD);
+    if (!text.matches("\\d{1,18}")) {
+      throw invalid(JVM_THRESHOLD, text, "a number of elements, such as 0 or 100000");
+    }
+    return Long.parseLong(text);
+  }
+
+  /** Tests override the choice, to run the kernels of either shape on any device. */
+  static boolean usesCpuKernels(DeviceType type) {
+    String text = System.getProperty(KERNEL_SHAPE, type == DeviceType.CPU ? "cpu" : "gpu");
+    if (!text.equals("cpu") && !text.equals("gpu")) {
+      throw invalid(KERNEL_SHAPE, text, "cpu or gpu");
+    }
+    return text.equals("cpu");
+  }
+
+  private static IllegalArgumentException invalid(String name, String text, String expected) {
+    return new IllegalArgumentException("-D" + name + "=" + text + ": expected " + expected);
+  }
+}

@@ -1,0 +1,45 @@
+package org.ndcl.internal.opencl;
+
+import com.sun.jna.Function;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
+import java.util.function.Supplier;
+
+/**
+ * Keeps the JVM's signal handlers across a call into a driver. CPU drivers install their own when
+ * they load: after PoCL's, Java's {@code 7 / 0} returns 7, and after Intel's, a caught {@code
+ * NullPointerException} kills the process.
+ *
+ * <p>With the driver's handlers gone, an integer division by zero inside a kernel kills the JVM, so
+ * kernels must guard every division by data.
+ */
+final class SignalGuard {
+  private static final int LAST_STANDARD_SIGNAL = 31;
+
+  /** More than any {@code struct sigaction} needs. Its contents are never looked at. */
+  private static final int ACTION_BYTES = 256;
+
+  private SignalGuard() {}
+
+  static synchronized <T> T around(Supplier<T> call) {
+    if (Platform.isWindows()) {
+      return call.get();
+    }
+    Function sigaction = NativeLibrary.getProcess().getFunction("sigaction");
+    byte[][] saved = new byte[LAST_STANDARD_SIGNAL + 1][ACTION_BYTES];
+    boolean[] known = new boolean[saved.length];
+    for (int signal = 1; signal < saved.length; signal++) {
+      known[signal] = sigaction.invokeInt(new Object[] {signal, null, saved[signal]}) == 0;
+    }
+    try {
+      return call.get();
+    } finally {
+      for (int signal = 1; signal < saved.length; signal++) {
+        if (known[signal]) {
+          // This fails only for the two signals that cannot have a handler.
+          sigaction.invokeVoid(new Object[] {signal, saved[signal], null});
+        }
+      }
+    }
+  }
+}

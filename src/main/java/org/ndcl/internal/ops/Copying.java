@@ -1,0 +1,74 @@
+package org.ndcl.internal.ops;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Copy;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
+import org.ndcl.internal.ops.Options.Key;
+
+/** The rules for when an existing array is copied. */
+public final class Copying {
+  private Copying() {}
+
+  /** Returns the source itself if the options let it stand. */
+  public static Tensor convert(Tensor source, Options options, Copy byDefault) {
+    Copy copy = options.copy(byDefault);
+    String change = change(source, options);
+    if (change == null && copy != Copy.ALWAYS) {
+      return source;
+    }
+    if (copy == Copy.NEVER) {
+      throw options.error("Copy.NEVER cannot hold: " + change);
+    }
+    return Transfers.copy(
+        source,
+        options.device(source.backend()),
+        options.dtype(source.dtype()),
+        source.layout().forCopy(options.order(Order.K)),
+        options.usmType(source.usmType()));
+  }
+
+  /** As {@link #convert}, for the source's elements in C order under another shape. */
+  public static Tensor convert(Tensor source, Shape shape, Options options) {
+    Views.requireSameSize(options.function(), source.shape(), shape);
+    if (shape.equals(source.shape())) {
+      return convert(source, options, Copy.IF_NEEDED);
+    }
+    Copy copy = options.copy(Copy.IF_NEEDED) == Copy.NEVER ? Copy.NEVER : Copy.IF_NEEDED;
+    try (Tensor reshaped =
+        Views.reshape(source, shape, new Options(options.function()).add(copy))) {
+      Tensor result = convert(reshaped, options, Copy.IF_NEEDED);
+      return result.equals(reshaped) ? reshaped.view(reshaped.layout()) : result;
+    }
+  }
+
+  public static Tensor copy(Tensor source, Options options) {
+    options.allow(Key.DTYPE, Key.DEVICE, Key.ORDER, Key.USM_TYPE);
+    return convert(source, options, Copy.ALWAYS);
+  }
+
+  private static @Nullable String change(Tensor source, Options options) {
+    Order order = options.order(Order.K);
+    if (options.device(source.backend()) != source.backend()) {
+      return "the device changes from "
+          + source.backend().id()
+          + " to "
+          + options.deviceOrDefault().id();
+    }
+    if (options.dtype(source.dtype()) != source.dtype()) {
+      return "the dtype changes from " + source.dtype() + " to " + options.dtype(source.dtype());
+    }
+    if (options.usmType(source.usmType()) != source.usmType()) {
+      return "the USM type changes from "
+          + source.usmType()
+          + " to "
+          + options.usmType(source.usmType());
+    }
+    if ((order == Order.C || order == Order.F) && !source.layout().isContiguous(order)) {
+      return "the array is not contiguous in " + order + " order";
+    }
+    return null;
+  }
+}

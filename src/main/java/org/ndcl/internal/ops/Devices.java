@@ -1,0 +1,84 @@
+package org.ndcl.internal.ops;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.opencl.Discovery;
+
+/** Lists devices and keeps track of the default one. */
+public final class Devices {
+  private static final String PROPERTY = "ndcl.device";
+  private static final String VARIABLE = "NDCL_DEVICE";
+  private static final @Nullable String FROM_ENVIRONMENT = System.getenv(VARIABLE);
+  private static final ThreadLocal<@Nullable Backend> IN_USE = new ThreadLocal<>();
+
+  /** The last filter that was resolved, since every new array asks for the default. */
+  private static volatile @Nullable Resolved resolved;
+
+  private record Resolved(String filter, Backend backend) {}
+
+  private Devices() {}
+
+  public static List<Backend> all() {
+    List<Backend> all = new ArrayList<>(Discovery.devices());
+    all.add(JvmBackend.INSTANCE);
+    return all;
+  }
+
+  public static Backend current() {
+    Backend inUse = IN_USE.get();
+    if (inUse != null) {
+      return inUse;
+    }
+    String filter = System.getProperty(PROPERTY, "");
+    String origin = "-D" + PROPERTY;
+    if (filter.isBlank() && FROM_ENVIRONMENT != null) {
+      filter = FROM_ENVIRONMENT;
+      origin = VARIABLE;
+    }
+    Resolved last = resolved;
+    if (last == null || !last.filter.equals(filter)) {
+      last = new Resolved(filter, filter.isBlank() ? best() : DeviceFilter.find(origin, filter));
+      resolved = last;
+    }
+    return last.backend;
+  }
+
+  /** Sets or clears this thread's default, and returns what it was. */
+  public static @Nullable Backend use(@Nullable Backend backend) {
+    Backend earlier = IN_USE.get();
+    IN_USE.set(backend);
+    return earlier;
+  }
+
+  /** Compute follows data, so nothing moves between devices unless the caller says so. */
+  static void requireSame(String function, Tensor one, Tensor other) {
+    if (one.backend() != other.backend()) {
+      throw new IllegalArgumentException(
+          function
+              + ": the arrays are on two devices, "
+              + one.backend().id()
+              + " and "
+              + other.backend().id()
+              + "; move one with toDevice or Nd.asarray");
+    }
+  }
+
+  private static Backend best() {
+    Backend best = JvmBackend.INSTANCE;
+    for (Backend device : Discovery.devices()) {
+      if (device.type() == DeviceType.GPU && device.supports(DType.FLOAT64)) {
+        return device;
+      }
+      if (device.type() == DeviceType.CPU && best.type() == DeviceType.JVM) {
+        best = device;
+      }
+    }
+    return best;
+  }
+}

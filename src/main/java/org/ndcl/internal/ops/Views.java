@@ -1,0 +1,159 @@
+package org.ndcl.internal.ops;
+
+import java.util.Arrays;
+import org.ndcl.core.Copy;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.layout.Reshaping;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+
+/** Functions that change only how an array's memory is seen. */
+public final class Views {
+  private static final int MAX_DIMENSIONS = 64;
+
+  private Views() {}
+
+  public static Tensor reshape(Tensor x, long[] dimensions) {
+    return reshape(x, Reshaping.infer("reshape", x.shape(), dimensions), new Options("reshape"));
+  }
+
+  public static Tensor reshape(Tensor x, Shape shape, Options options) {
+    options.allow(Options.Key.ORDER, Options.Key.COPY);
+    requireSameSize(options.function(), x.shape(), shape);
+    if (options.order(Order.C) == Order.K) {
+      throw options.error("Order.K gives no order of indices; use C, F or A");
+    }
+    Order order = x.layout().resolve(options.order(Order.C));
+    Copy copy = options.copy(Copy.IF_NEEDED);
+    Layout view = copy == Copy.ALWAYS ? null : Reshaping.view(x.layout(), shape, order);
+    if (view != null) {
+      return x.view(view);
+    }
+    if (copy == Copy.NEVER) {
+      throw options.error(
+          "Copy.NEVER cannot hold: shape "
+              + x.shape()
+              + " with strides "
+              + Arrays.toString(x.layout().strides())
+              + " has no view of shape "
+              + shape);
+    }
+    return copyAs(x, x.layout().forCopy(order), Layout.contiguous(shape, order));
+  }
+
+  /** As in NumPy the result is always contiguous, so a strided vector is copied. */
+  public static Tensor ravel(Tensor x, Order order) {
+    Layout packed = x.layout().forCopy(order);
+    Layout flat = Layout.contiguous(Shape.of(x.size()), Order.C);
+    return x.size() == 0 || packed.stepsLike(x.layout())
+        ? x.view(flat.movedTo(x.layout().offset()))
+        : copyAs(x, packed, flat);
+  }
+
+  public static Tensor squeeze(Tensor x, int[] axes) {
+    long dropped = AxisLists.toSet(AxisLists.normalize("squeeze", axes, x.ndim()));
+    for (int axis = 0; axis < x.ndim(); axis++) {
+      long length = x.shape().get(axis);
+      if (axes.length == 0 && length == 1) {
+        dropped |= 1L << axis;
+      } else if (length != 1 && AxisLists.contains(dropped, axis)) {
+        throw new IllegalArgumentException(
+            "squeeze: axis " + axis + " of shape " + x.shape() + " is not of length 1");
+      }
+    }
+    return x.view(Rearranging.drop(x.layout(), dropped));
+  }
+
+  public static Tensor expandDims(Tensor x, int[] axes) {
+    int ndim = x.ndim() + axes.length;
+    if (axes.length == 0 || ndim > MAX_DIMENSIONS) {
+      throw new IllegalArgumentException(
+          "expandDims: give at least one axis, and no more than make 64 dimensions, not "
+              + axes.length);
+    }
+    long added = AxisLists.toSet(AxisLists.normalize("expandDims", axes, ndim));
+    return x.view(Rearranging.insert(x.layout(), added));
+  }
+
+  public static Tensor permuteDims(String function, Tensor x, int[] axes) {
+    if (axes.length != x.ndim()) {
+      throw new IllegalArgumentException(
+          function + ": " + Arrays.toString(axes) + " must name each axis of " + x.shape());
+    }
+    return x.view(Rearranging.select(x.layout(), AxisLists.normalize(function, axes, x.ndim())));
+  }
+
+  public static Tensor transpose(Tensor x, int[] axes) {
+    return permuteDims("transpose", x, axes.length == 0 ? AxisLists.reversed(x.ndim()) : axes);
+  }
+
+  public static Tensor matrixTranspose(Tensor x) {
+    if (x.ndim() < 2) {
+      throw new IllegalArgumentException(
+          "matrixTranspose: shape " + x.shape() + " has fewer than two axes");
+    }
+    return moveaxis(x, new int[] {-1}, new int[] {-2});
+  }
+
+  public static Tensor moveaxis(Tensor x, int[] source, int[] destination) {
+    if (source.length != destination.length) {
+      throw new IllegalArgumentException(
+          "moveaxis: "
+              + Arrays.toString(source)
+              + " and "
+              + Arrays.toString(destination)
+              + " differ in length");
+    }
+    int[] from = AxisLists.normalize("moveaxis", source, x.ndim());
+    int[] to = AxisLists.normalize("moveaxis", destination, x.ndim());
+    int[] order = new int[x.ndim()];
+    for (int i = 0; i < from.length; i++) {
+      order[to[i]] = from[i];
+    }
+    long unplaced = ~AxisLists.toSet(from);
+    long filled = AxisLists.toSet(to);
+    for (int slot = 0; slot < order.length; slot++) {
+      if (!AxisLists.contains(filled, slot)) {
+        order[slot] = Long.numberOfTrailingZeros(unplaced);
+        unplaced &= unplaced - 1;
+      }
+    }
+    return x.view(Rearranging.select(x.layout(), order));
+  }
+
+  public static Tensor flip(Tensor x, int[] axes) {
+    long all = -1;
+    long flipped = AxisLists.toSet(AxisLists.normalize("flip", axes, x.ndim()));
+    return x.view(Rearranging.flip(x.layout(), axes.length == 0 ? all : flipped));
+  }
+
+  public static Tensor broadcastTo(Tensor x, Shape shape) {
+    return x.readOnlyView(Broadcasting.stretch("broadcastTo", x.layout(), shape));
+  }
+
+  static void requireSameSize(String function, Shape source, Shape target) {
+    if (source.size() != target.size()) {
+      throw new IllegalArgumentException(
+          function
+              + ": the "
+              + source.size()
+              + " elements of shape "
+              + source
+              + " do not fill shape "
+              + target
+              + ", which has "
+              + target.size());
+    }
+  }
+
+  private static Tensor copyAs(Tensor x, Layout packed, Layout result) {
+    try (Tensor copy = Planner.copy(x, x.dtype(), packed, x.usmType())) {
+      return copy.view(result);
+    }
+  }
+}

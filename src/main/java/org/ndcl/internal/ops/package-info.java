@@ -1,0 +1,5 @@
+/** The functions, one file a family: each checks its arguments, then composes primitives. */
+@NullMarked
+package org.ndcl.internal.ops;
+
+import org.jspecify.annotations.NullMarked;

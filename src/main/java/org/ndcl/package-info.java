@@ -1,0 +1,5 @@
+/** NumPy-style arrays on OpenCL devices. Start at {@link org.ndcl.Nd}. */
+@NullMarked
+package org.ndcl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,121 @@
+// Moves vectors between memory and registers, one macro for each way that an operand can lie.
+//
+// A kernel provides, where it expands these: the pointers operand0, operand1 and so on; AT(k), the
+// position of operand k's first lane; STEP(k), the distance between its lanes; and `lanes`, how many
+// of them are in use. A run's last elements go through the same arithmetic as all others, in a
+// partly filled vector, so that a result never depends on where an element lies.
+
+#define DECLARE_INPUT(k, T, parts) , global const T *operand##k
+#define OPERAND_ARGUMENTS global OUTPUT_TYPE *operand0 INPUTS(DECLARE_INPUT)
+
+#define UNROLLED _Pragma("unroll")
+#define NOT_UNROLLED _Pragma("unroll 1")
+
+#if LANES == 1
+
+#define LOAD_SAME(T, k, part) operand##k[AT(k) + part]
+#define LOAD_UNIT LOAD_SAME
+#define LOAD_PAIRED LOAD_SAME
+#define LOAD_STRIDED LOAD_SAME
+
+#define STORE_UNIT(T, v) operand0[AT(0)] = v
+#define STORE_STRIDED STORE_UNIT
+#define STORE_COMPLEX_PAIRED(T, real, imag) vstore2((T##2)(real, imag), 0, operand0 + AT(0))
+#define STORE_COMPLEX_STRIDED STORE_COMPLEX_PAIRED
+
+#else
+
+#define VLOAD(p) JOIN(vload, LANES)(0, p)
+#define VSTORE(v, p) JOIN(vstore, LANES)(v, 0, p)
+
+#define DEFINE_ACCESS(T)                                                                    \
+  static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {            \
+    T values[LANES] = {0};                                                                  \
+    NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];                   \
+    return VLOAD(values);                                                                   \
+  }                                                                                         \
+  static inline WIDE(T) gather_##T(global const T *p, long step) {                          \
+    T values[LANES];                                                                        \
+    UNROLLED for (int i = 0; i < LANES; i++) values[i] = p[i * step];                       \
+    return VLOAD(values);                                                                   \
+  }                                                                                         \
+  static inline WIDE(T) load_part_##T(global const T *p, int part) {                        \
+    const WIDE(T) low = VLOAD(p), high = VLOAD(p + LANES);                                  \
+    return part == 0 ? (WIDE(T))(low.even, high.even) : (WIDE(T))(low.odd, high.odd);       \
+  }                                                                                         \
+  static inline void store_some_##T(WIDE(T) v, global T *p, long step, int lanes) {         \
+    T values[LANES];                                                                        \
+    VSTORE(v, values);                                                                      \
+    NOT_UNROLLED for (int i = 0; i < lanes; i++) p[i * step] = values[i];                   \
+  }                                                                                         \
+  static inline void scatter_##T(WIDE(T) v, global T *p, long step) {                       \
+    T values[LANES];                                                                        \
+    VSTORE(v, values);                                                                      \
+    UNROLLED for (int i = 0; i < LANES; i++) p[i * step] = values[i];                       \
+  }                                                                                         \
+  static inline void store_pairs_##T(WIDE(T) real, WIDE(T) imag, global T *p) {             \
+    WIDE(T) low = real, high = real;                                                        \
+    low.even = real.lo;                                                                     \
+    low.odd = imag.lo;                                                                      \
+    high.even = real.hi;                                                                    \
+    high.odd = imag.hi;                                                                     \
+    VSTORE(low, p);                                                                         \
+    VSTORE(high, p + LANES);                                                                \
+  }
+
+DEFINE_ACCESS(char)
+DEFINE_ACCESS(uchar)
+DEFINE_ACCESS(short)
+DEFINE_ACCESS(ushort)
+DEFINE_ACCESS(int)
+DEFINE_ACCESS(uint)
+DEFINE_ACCESS(long)
+DEFINE_ACCESS(ulong)
+DEFINE_ACCESS(float)
+#ifdef cl_khr_fp64
+DEFINE_ACCESS(double)
+#endif
+
+#define FIRST(k) (operand##k + AT(k))
+#define LOAD_OR_SOME(T, k, part, step, whole) \
+  (lanes == LANES ? (whole) : load_some_##T(FIRST(k) + part, step, lanes))
+
+#define LOAD_SAME(T, k, part) SPLAT(T, FIRST(k)[part])
+#define LOAD_UNIT(T, k, part) LOAD_OR_SOME(T, k, 0, 1, VLOAD(FIRST(k)))
+#define LOAD_ALIGNED(T, k, part) LOAD_OR_SOME(T, k, 0, 1, *(global const WIDE(T) *)FIRST(k))
+#define LOAD_PAIRED(T, k, part) LOAD_OR_SOME(T, k, part, 2, load_part_##T(FIRST(k), part))
+#define LOAD_STRIDED(T, k, part) \
+  LOAD_OR_SOME(T, k, part, STEP(k), gather_##T(FIRST(k) + part, STEP(k)))
+
+#define STORE_OR_SOME(T, v, part, step, whole)       \
+  if (lanes == LANES) {                              \
+    whole;                                           \
+  } else {                                           \
+    store_some_##T(v, FIRST(0) + part, step, lanes); \
+  }
+
+// The driver's own locking at the end of a kernel makes streamed stores visible to other cores.
+#define STREAM(v, p) *(p) = v
+#ifdef __has_builtin
+#if __has_builtin(__builtin_nontemporal_store)
+#undef STREAM
+#define STREAM(v, p) __builtin_nontemporal_store(v, p)
+#endif
+#endif
+
+#define STORE_UNIT(T, v) STORE_OR_SOME(T, v, 0, 1, VSTORE(v, FIRST(0)))
+#define STORE_ALIGNED(T, v) STORE_OR_SOME(T, v, 0, 1, *(global WIDE(T) *)FIRST(0) = v)
+#define STORE_STREAMED(T, v) STORE_OR_SOME(T, v, 0, 1, STREAM(v, (global WIDE(T) *)FIRST(0)))
+#define STORE_PART(T, v, part) \
+  STORE_OR_SOME(T, v, part, STEP(0), scatter_##T(v, FIRST(0) + part, STEP(0)))
+#define STORE_STRIDED(T, v) STORE_PART(T, v, 0)
+#define STORE_COMPLEX_STRIDED(T, real, imag) STORE_PART(T, real, 0) STORE_PART(T, imag, 1)
+#define STORE_COMPLEX_PAIRED(T, real, imag)        \
+  if (lanes == LANES) {                            \
+    store_pairs_##T(real, imag, FIRST(0));         \
+  } else {                                         \
+    store_some_##T(real, FIRST(0), 2, lanes);      \
+    store_some_##T(imag, FIRST(0) + 1, 2, lanes);  \
+  }
+
+#endif

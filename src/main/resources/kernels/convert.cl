@@ -1,0 +1,75 @@
+// The conversions between real types, as target_from_source(target type, source type, value).
+// Complex numbers convert part by part. All results are the same bits on every device.
+
+#define bool_from_integer(T, S, v) TRUTH((v) != SPLAT(S, 0))
+#define bool_from_real(T, S, v) TRUTH((v) != SPLAT(S, 0))
+
+// Only a conversion to an unsigned type is defined to wrap.
+#define integer_from_integer(T, S, v) BITS_AS(T, CONVERT(UNSIGNED(T), v))
+
+#define real_from_integer(T, S, v) CONVERT(T, v)
+#define real_from_real(T, S, v) CONVERT(T, v)
+
+// Truncates, saturates and maps NaN to 0. The limits are compared as powers of two, which every
+// floating-point type holds exactly, and nothing out of range reaches the conversion itself.
+#define integer_from_real(T, S, v) T##_saturating_##S(v)
+
+#define DEFINE_SATURATING(T, S, lowest, highest, beyond)                          \
+  static inline WIDE(T) T##_saturating_##S(WIDE(S) v) {                           \
+    const WIDE(S) raised = PICK(S, v < SPLAT(S, lowest), SPLAT(S, lowest), v);    \
+    const WIDE(S) inside = PICK(S, v < SPLAT(S, beyond), raised, SPLAT(S, 0));    \
+    return PICK(T, v >= SPLAT(S, beyond), SPLAT(T, highest), CONVERT(T, inside)); \
+  }
+
+#define DEFINE_ALL_SATURATING(S)                          \
+  DEFINE_SATURATING(char, S, CHAR_MIN, CHAR_MAX, 0x1p7f)  \
+  DEFINE_SATURATING(short, S, SHRT_MIN, SHRT_MAX, 0x1p15f) \
+  DEFINE_SATURATING(int, S, INT_MIN, INT_MAX, 0x1p31f)    \
+  DEFINE_SATURATING(long, S, LONG_MIN, LONG_MAX, 0x1p63f) \
+  DEFINE_SATURATING(uchar, S, 0, UCHAR_MAX, 0x1p8f)       \
+  DEFINE_SATURATING(ushort, S, 0, USHRT_MAX, 0x1p16f)     \
+  DEFINE_SATURATING(uint, S, 0, UINT_MAX, 0x1p32f)        \
+  DEFINE_SATURATING(ulong, S, 0, ULONG_MAX, 0x1p64f)
+
+DEFINE_ALL_SATURATING(float)
+
+// Halves are held as their bits. The built-in conversions work only through memory, and leave NaN
+// payloads and double rounding to the driver. Half.java has the same arithmetic.
+#define real_from_binary16(T, S, v) float_from_binary16(v)
+#define binary16_from_real(T, S, v) binary16_from_##S(v)
+
+#define BIAS_DIFFERENCE ((127 - 15) << 23)
+
+static inline WIDE(float) float_from_binary16(WIDE(ushort) v) {
+  const WIDE(int) bits = CONVERT(int, v);
+  const WIDE(int) magnitude = bits & 0x7fff;
+  const WIDE(int) subnormal = BITS_AS(int, CONVERT(float, magnitude) * 0x1p-24f);
+  const WIDE(int) normal = (magnitude << 13) + BIAS_DIFFERENCE;
+  const WIDE(int) special = (magnitude << 13) | 0x7f800000;
+  const WIDE(int) wide = magnitude < 0x400 ? subnormal : (magnitude < 0x7c00 ? normal : special);
+  return BITS_AS(float, CONVERT(uint, bits & 0x8000) << 16 | BITS_AS(uint, wide));
+}
+
+static inline WIDE(ushort) binary16_from_float(WIDE(float) v) {
+  const WIDE(int) bits = BITS_AS(int, v);
+  const WIDE(int) magnitude = bits & 0x7fffffff;
+  // Floats near 0.5 are as far apart as subnormal halves, so the addition does the rounding.
+  const WIDE(int) subnormal = BITS_AS(int, BITS_AS(float, magnitude) + 0.5f) - as_int(0.5f);
+  const WIDE(int) rounded = (magnitude - BIAS_DIFFERENCE + 0xfff + (magnitude >> 13 & 1)) >> 13;
+  const WIDE(int) normal = rounded < 0x7c00 ? rounded : SPLAT(int, 0x7c00);
+  const WIDE(int) number = magnitude < BIAS_DIFFERENCE + (1 << 23) ? subnormal : normal;
+  const WIDE(int) narrow = magnitude > 0x7f800000 ? 0x7e00 | (magnitude >> 13 & 0x3ff) : number;
+  return CONVERT(ushort, (bits >> 16 & 0x8000) | narrow);
+}
+
+#ifdef cl_khr_fp64
+DEFINE_ALL_SATURATING(double)
+
+// Rounds once: the bits that a float lacks survive as its last bit, so no false tie arises.
+static inline WIDE(ushort) binary16_from_double(WIDE(double) v) {
+  const long beyond_float = (1L << 29) - 1;
+  const WIDE(long) bits = BITS_AS(long, v);
+  const WIDE(long) sticky = (bits & beyond_float) + beyond_float;
+  return binary16_from_float(CONVERT(float, BITS_AS(double, (bits | sticky) & ~beyond_float)));
+}
+#endif

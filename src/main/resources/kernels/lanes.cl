@@ -1,0 +1,47 @@
+// Lets one text serve scalars and vectors. The host defines LANES: 1, 4, 8 or 16.
+
+// A fused multiply-add would make results depend on the device and on what was fused.
+#pragma OPENCL FP_CONTRACT OFF
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define JOIN_EXPANDED(a, b) a##b
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+
+#if LANES == 1
+#define WIDE(T) T
+#else
+#define WIDE(T) JOIN(T, LANES)
+#endif
+
+#define SPLAT(T, scalar) ((WIDE(T))((T)(scalar)))
+#define CONVERT(T, v) JOIN(convert_, WIDE(T))(v)
+#define BITS_AS(T, v) JOIN(as_, WIDE(T))(v)
+
+// The signed and the unsigned integer of each type's size.
+#define SIGNED(T) SIGNED_##T
+#define SIGNED_char char
+#define SIGNED_uchar char
+#define SIGNED_short short
+#define SIGNED_ushort short
+#define SIGNED_int int
+#define SIGNED_uint int
+#define SIGNED_float int
+#define SIGNED_long long
+#define SIGNED_ulong long
+#define SIGNED_double long
+#define UNSIGNED(T) JOIN(u, SIGNED(T))
+
+// A true comparison is 1 for scalars and -1 for vectors, in an integer of its operands' size.
+#if LANES == 1
+#define TRUTH(comparison) ((uchar)(comparison))
+#define PICK(T, comparison, yes, no) ((comparison) ? (T)(yes) : (T)(no))
+#else
+#define TRUTH(comparison) (CONVERT(uchar, comparison) & (uchar)1)
+#define PICK(T, comparison, yes, no) (CONVERT(SIGNED(T), comparison) ? (yes) : (no))
+#endif
+
+// Scalars arrive as bits, in the geometry.
+#define PARAMETER(T, index) SPLAT(T, as_##T((UNSIGNED(T))geometry.parameter[index]))
