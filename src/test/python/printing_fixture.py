@@ -160,9 +160,7 @@ def random_case(rng: np.random.Generator) -> Case:
     if dtype.kind == "b":
         elements = rng.random(count) < rng.random()
     elif dtype.kind in "iu":
-        elements = random_bits(rng, dtype, count) >> int(
-            rng.integers(8 * dtype.itemsize)
-        )
+        elements = random_bits(rng, dtype, count) >> int(rng.integers(8 * dtype.itemsize))
     elif dtype.kind == "f":
         elements = random_reals(rng, dtype, count)
     else:
