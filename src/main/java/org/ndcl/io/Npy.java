@@ -1,0 +1,76 @@
+package org.ndcl.io;
+
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.ndcl.NdArray;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Options.Key;
+
+/**
+ * NumPy's {@code .npy} files, each of which holds one array.
+ *
+ * <pre>{@code
+ * NdArray x = Npy.load(Path.of("samples.npy"), FLOAT32, Device.of("gpu"));
+ * Npy.save(Path.of("first-column.npy"), x.get(":, 0"));
+ * }</pre>
+ *
+ * <p>Elements stream between the file and the device, so an array may be larger than the Java heap.
+ */
+public final class Npy {
+  private Npy() {}
+
+  /**
+   * Reads an array from a file of format version 1, 2 or 3, in either byte order.
+   *
+   * <p>Unless options say otherwise, the array has the file's dtype and layout and lies on the
+   * default device. The header is checked against the file's size before the array is allocated. As
+   * in NumPy, bytes after the last element are ignored. Nothing is ever unpickled.
+   *
+   * @param path the file
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new, writable array, which does not depend on the file
+   * @throws IOException if the file cannot be read, is no {@code .npy} file, is damaged or cut
+   *     short, or holds objects, records, strings, dates, durations or long doubles
+   * @throws IllegalArgumentException if an option is repeated or does not apply, or the device
+   *     lacks the dtype
+   */
+  public static NdArray load(Path path, ArrayOption... options) throws IOException {
+    Options wanted =
+        FaceAccess.get()
+            .options("Npy.load", options)
+            .allow(Key.DTYPE, Key.DEVICE, Key.ORDER, Key.USM_TYPE);
+    try {
+      RegularFile.require(path);
+      try (SeekableByteChannel file = Files.newByteChannel(path)) {
+        return NpyStream.read(file, file.size(), wanted);
+      }
+    } catch (IOException cause) {
+      throw FileErrors.naming("Npy.load", path, cause);
+    }
+  }
+
+  /**
+   * Writes an array, or any view of one, with the bytes that {@code numpy.save} would write.
+   *
+   * <p>The file is replaced atomically: readers see the old contents or the new, and a save that
+   * fails leaves the old ones whole. An existing file keeps its permissions, and a symbolic link is
+   * followed. Unlike NumPy, this method never adds {@code .npy} to the name.
+   *
+   * @param path the file to create or replace, in a folder that exists and is writable
+   * @param x the array
+   * @throws IOException if the file cannot be written, or the path leads to something other than a
+   *     regular file
+   * @throws IllegalStateException if the array has been released
+   */
+  public static void save(Path path, NdArray x) throws IOException {
+    try {
+      AtomicFile.replace(path, file -> NpyStream.write(file, x));
+    } catch (IOException cause) {
+      throw FileErrors.naming("Npy.save", path, cause);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package org.ndcl.io;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.ReadableByteChannel;
+import java.nio.channels.WritableByteChannel;
+import org.ndcl.NdArray;
+import org.ndcl.core.Order;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ByteOrders;
+import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.HostData;
+import org.ndcl.internal.ops.Options;
+
+/**
+ * One array in the {@code .npy} format on a channel, which may be a file or an archive's entry.
+ *
+ * <p>Messages give the fault alone; the caller adds the function and the file.
+ */
+final class NpyStream {
+  private NpyStream() {}
+
+  /** Reads from a channel that has {@code length} bytes left. */
+  static NdArray read(ReadableByteChannel channel, long length, Options options)
+      throws IOException {
+    BoundedInput input = new BoundedInput(channel, length);
+    NpyHeader header = NpyHeader.parse(NpyPreamble.read(input));
+    NpyType type = header.type();
+    input.require(header.dataBytes(), "the data of " + header.summary());
+    Tensor tensor =
+        HostData.ingest(
+            type.dtype(),
+            header.shape(),
+            header.order(),
+            options,
+            chunk -> {
+              input.fill(chunk);
+              ByteOrders.toNative(chunk, type.dtype(), type.byteOrder());
+            });
+    return FaceAccess.get().wrap(tensor, NdArray.class);
+  }
+
+  static void write(WritableByteChannel channel, NdArray x) throws IOException {
+    Tensor tensor = FaceAccess.get().tensorOf(x);
+    Order order = x.isContiguous(Order.F) && !x.isContiguous(Order.C) ? Order.F : Order.C;
+    NpyHeader header =
+        new NpyHeader(new NpyType(x.dtype(), ByteOrder.nativeOrder()), order, x.shape());
+    drain(NpyPreamble.around(header.text()), channel);
+    HostData.emit(tensor, x.dtype(), order, chunk -> drain(chunk, channel));
+  }
+
+  private static void drain(ByteBuffer bytes, WritableByteChannel channel) throws IOException {
+    while (bytes.hasRemaining()) {
+      channel.write(bytes);
+    }
+  }
+}
