@@ -8,7 +8,6 @@ import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.internal.ops.FaceAccess;
 import org.ndcl.internal.ops.Options;
-import org.ndcl.internal.ops.Options.Key;
 
 /**
  * NumPy's {@code .npy} files, each of which holds one array.
@@ -42,7 +41,7 @@ public final class Npy {
     Options wanted =
         FaceAccess.get()
             .options("Npy.load", options)
-            .allow(Key.DTYPE, Key.DEVICE, Key.ORDER, Key.USM_TYPE);
+            .allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     try {
       RegularFile.require(path);
       try (SeekableByteChannel file = Files.newByteChannel(path)) {
