@@ -14,6 +14,7 @@ import org.ndcl.Scope;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceException;
+import org.ndcl.core.DeviceStats;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -84,17 +85,18 @@ public final class Demo {
   private static NdArray convertAndTranspose(NdArray x) {
     DType target = targetType(x.dtype());
     Supplier<NdArray> work = () -> x.transpose().astype(target, Order.C).eval();
-    long launchedBefore = x.device().stats().kernelsLaunched();
+    DeviceStats before = x.device().stats();
 
     long start = System.nanoTime();
     NdArray result = work.get();
     double firstMillis = millisSince(start);
-    long launched = x.device().stats().kernelsLaunched() - launchedBefore;
+    long built = x.device().stats().kernelsBuilt() - before.kernelsBuilt();
+    long launched = x.device().stats().kernelsLaunched() - before.kernelsLaunched();
 
-    System.out.printf(
-        "%nConvert and transpose to %s %s; kernels launched: %d%n",
-        target, result.shape(), launched);
-    report(launched > 0 ? "first run, with the kernel's build" : "first run", firstMillis, 0);
+    // Java loops count as launches too, so only a build shows that OpenCL did the work.
+    String how = built > 0 ? "; OpenCL kernels built: " + built + ", launched: " + launched : "";
+    System.out.printf("%nConvert and transpose to %s %s%s%n", target, result.shape(), how);
+    report(built > 0 ? "first run, with the kernel's build" : "first run", firstMillis, 0);
     report("warm, median of " + WARM_RUNS, medianMillis(work), bytes(x) + bytes(result));
     return result;
   }
