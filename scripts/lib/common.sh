@@ -37,8 +37,9 @@ export_python() {
 # maven FOLDER ARGUMENT...: runs Maven on the project in FOLDER, silently unless it fails.
 maven() {
   local output
-  if ! output=$(cd "$1" && mvn --batch-mode --quiet "${@:2}" 2>&1); then
-    die "$output"
+  if ! output=$(cd "$1" && mvn --batch-mode --no-transfer-progress "${@:2}" 2>&1); then
+    # --quiet would hide the warnings, and under -Werror they are the reason for the failure.
+    die "$(grep -vF '[INFO]' <<<"$output")"
   fi
 }
 
