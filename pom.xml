@@ -17,6 +17,7 @@
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <excluded.tags>opencl,svm,platforms,small-work,numpy</excluded.tags>
     <nullaway.jspecify>false</nullaway.jspecify>
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -179,14 +180,16 @@
       </properties>
     </profile>
 
-    <!-- NullAway refuses JSpecify mode, which adds checks of generics, on most older compilers. -->
     <profile>
-      <id>jspecify-mode</id>
+      <id>recent-jdk</id>
       <activation>
         <jdk>[22,)</jdk>
       </activation>
       <properties>
+        <!-- JSpecify mode adds checks of generics. NullAway refuses it on most older compilers. -->
         <nullaway.jspecify>true</nullaway.jspecify>
+        <!-- Spotless requires this one on JDK 25, and it does not run on JDK 17. -->
+        <formatter.version>1.30.0</formatter.version>
       </properties>
     </profile>
 
@@ -218,7 +221,7 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <!-- The last that runs on Java 17, as are the formatter and Checkstyle below. -->
+                      <!-- The last that runs on Java 17, as is the Checkstyle below. -->
                       <version>2.42.0</version>
                     </path>
                     <path>
@@ -243,7 +246,7 @@
                   <include>benchmarks/src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
