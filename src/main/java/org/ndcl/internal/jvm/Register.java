@@ -61,7 +61,7 @@ final class Register {
       }
       case BOOL -> {
         for (int i = lane, at = start; i < end; i++, at += step) {
-          longs[i] = ((bytes.get(at) & 0xff) + 0xff) >> Byte.SIZE;
+          longs[i] = ((bytes.get(at) & 0xffL) + 0xff) >> Byte.SIZE;
         }
       }
       default -> loadIntegers(bytes, start, step, lane, end);

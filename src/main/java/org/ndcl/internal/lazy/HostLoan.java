@@ -70,8 +70,11 @@ public final class HostLoan {
 
   public void close() {
     ByteBuffer open = buffer.getAndSet(null);
-    end.run();
-    Reference.reachabilityFence(open);
+    try {
+      end.run();
+    } finally {
+      Reference.reachabilityFence(open);
+    }
   }
 
   private static ByteBuffer forCaller(ByteBuffer root, Tensor tensor) {

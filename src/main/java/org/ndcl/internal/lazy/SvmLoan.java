@@ -30,7 +30,7 @@ public final class SvmLoan {
     if (source.size() == 0) {
       held.close();
       return new SvmLoan(
-          emptyLike(source.backend(), source.dtype(), source.layout()), new Pointer());
+          emptyLike(source.backend(), source.dtype(), source.layout()), OpenClBackend.NULL_POINTER);
     }
     Storage storage = held.storage();
     try {
@@ -59,21 +59,17 @@ public final class SvmLoan {
     if (layout.size() == 0) {
       return emptyLike(backend, dtype, layout);
     }
-    long address = base.getNativePointer();
-    if (address == 0 || address % dtype.itemSize() != 0) {
-      throw new IllegalArgumentException(
-          "asarray: an SvmArray's pointer must be the very one that clSVMAlloc returned, not "
-              + base
-              + "; give a distance from it as offset()");
-    }
     long bytes = extent(layout, dtype);
-    Block block = device.borrow(base, bytes);
+    Block block = device.borrow(base, bytes, dtype.itemSize());
     Memory memory =
         Memory.managed(
             block,
             () -> {
-              block.free();
-              Reference.reachabilityFence(lender);
+              try {
+                block.free();
+              } finally {
+                Reference.reachabilityFence(lender);
+              }
             });
     Storage storage = Storage.borrowed(backend, memory, bytes);
     return new Tensor(storage, layout, dtype, readOnly || layout.repeatsElements());

@@ -129,15 +129,19 @@ public final class Tensor implements AutoCloseable {
   @Override
   public void close() {
     Storage held = storage.getAndSet(null);
-    if (held != null) {
+    if (held == null) {
+      return;
+    }
+    try {
       Region.Entry entry = owner;
       if (entry != null) {
         entry.forget();
       }
       held.dropHandle();
+    } finally {
+      // A region that saw this handle collected before it was forgotten would drop it again.
+      Reference.reachabilityFence(this);
     }
-    // A region that saw this handle collected before it was forgotten would drop it again.
-    Reference.reachabilityFence(this);
   }
 
   Storage storage() {

@@ -66,9 +66,9 @@ final class Geometry {
     if (divisor > Integer.MAX_VALUE) {
       return 0;
     }
-    long shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
+    int shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
     long multiplier = (((1L << shift) - divisor) << Integer.SIZE) / divisor + 1;
-    return (shift << Integer.SIZE) | multiplier;
+    return ((long) shift << Integer.SIZE) | multiplier;
   }
 
   int length() {

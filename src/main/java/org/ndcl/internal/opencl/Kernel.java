@@ -48,22 +48,26 @@ final class Kernel {
 
   /** Queues the kernel. It may write only the first of its blocks. */
   void launch(long[] geometry, List<Block> blocks, long groups, int groupSize) {
-    queue.runExclusively(
-        () -> {
-          setArgument(0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
-          for (int i = 0; i < blocks.size(); i++) {
-            DeviceBlock block = (DeviceBlock) blocks.get(i);
-            block.beforeUse();
-            setArgument(i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
-          }
-          long launch = queue.launch(handle, groups, groupSize);
-          for (Block block : blocks) {
-            ((DeviceBlock) block).usedBy(launch);
-          }
-          queue.flush();
-          ((DeviceBlock) blocks.get(0)).afterWrite();
-        });
-    Reference.reachabilityFence(this);
+    try {
+      queue.runExclusively(() -> enqueue(geometry, blocks, groups, groupSize));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private void enqueue(long[] geometry, List<Block> blocks, long groups, int groupSize) {
+    setArgument(0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
+    for (int i = 0; i < blocks.size(); i++) {
+      DeviceBlock block = (DeviceBlock) blocks.get(i);
+      block.beforeUse();
+      setArgument(i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
+    }
+    long launch = queue.launch(handle, groups, groupSize);
+    for (Block block : blocks) {
+      ((DeviceBlock) block).usedBy(launch);
+    }
+    queue.flush();
+    ((DeviceBlock) blocks.get(0)).afterWrite();
   }
 
   private void setArgument(int index, long size, Pointer value) {

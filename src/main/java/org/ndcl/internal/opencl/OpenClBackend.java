@@ -16,6 +16,9 @@ import org.ndcl.internal.backend.Primitives;
 
 /** An OpenCL device with one queue. Listing a device is cheap: its context is made at first use. */
 public final class OpenClBackend implements Backend {
+  /** What an empty array lends. */
+  public static final Pointer NULL_POINTER = new Pointer();
+
   private final String id;
   private final DeviceInfo info;
   private final Lazy<CommandQueue> queue;
@@ -102,7 +105,14 @@ public final class OpenClBackend implements Backend {
   }
 
   /** A block over the first {@code bytes} of another library's SVM buffer. */
-  public Block borrow(Pointer svm, long bytes) {
+  public Block borrow(Pointer svm, long bytes, int itemSize) {
+    long address = svm.getNativePointer();
+    if (address == 0 || address % itemSize != 0) {
+      throw new IllegalArgumentException(
+          "asarray: an SvmArray's pointer must be the very one that clSVMAlloc returned, not "
+              + svm
+              + "; give a distance from it as offset()");
+    }
     return blocks.borrow(svm, bytes);
   }
 

@@ -6,7 +6,6 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
-import org.ndcl.internal.ops.Options.Key;
 
 /** The rules for when an existing array is copied. */
 public final class Copying {
@@ -45,7 +44,7 @@ public final class Copying {
   }
 
   public static Tensor copy(Tensor source, Options options) {
-    options.allow(Key.DTYPE, Key.DEVICE, Key.ORDER, Key.USM_TYPE);
+    options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     return convert(source, options, Copy.ALWAYS);
   }
 

@@ -9,7 +9,6 @@ import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.Options.Key;
 
 /** Arrays that are made on the device from a shape. */
 public final class Creation {
@@ -31,7 +30,7 @@ public final class Creation {
   }
 
   public static Tensor emptyLike(Tensor model, Options options) {
-    options.allow(Key.DTYPE, Key.DEVICE, Key.ORDER, Key.USM_TYPE);
+    options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     return Tensor.allocate(
         options.device(model.backend()),
         options.dtype(model.dtype()),
@@ -50,7 +49,7 @@ public final class Creation {
   }
 
   private static Tensor allocate(Shape shape, DType dtype, Options options) {
-    options.allow(Key.DTYPE, Key.DEVICE, Key.ORDER, Key.USM_TYPE);
+    options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     Order order = options.order(Order.C);
     if (order != Order.C && order != Order.F) {
       throw options.error("Order." + order + " needs an array to follow; use Order.C or Order.F");

@@ -46,8 +46,9 @@ public final class Indexing {
       Devices.requireSame(function, target, source);
       Planner.assign(function, target, source);
     } else {
-      Options options = new Options(function).add(target.backend()).add(target.dtype());
+      Options options = new Options(function).add(target.dtype()).preferring(target.backend());
       try (Tensor source = JavaData.load(value, null, options)) {
+        Devices.requireSame(function, target, source);
         Planner.assign(function, target, source);
       }
     }

@@ -2,6 +2,7 @@ package org.ndcl.internal.ops;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
@@ -15,32 +16,31 @@ import org.ndcl.internal.backend.Scalar;
 
 /** Turns boxed Java values into elements. An integer never passes through {@code double}. */
 final class JavaScalars {
+  private static final Map<Class<?>, DType> TYPES =
+      Map.ofEntries(
+          Map.entry(Boolean.class, DType.BOOL),
+          Map.entry(Byte.class, DType.INT8),
+          Map.entry(Short.class, DType.INT16),
+          Map.entry(Character.class, DType.UINT16),
+          Map.entry(Integer.class, DType.INT32),
+          Map.entry(AtomicInteger.class, DType.INT32),
+          Map.entry(Long.class, DType.INT64),
+          Map.entry(AtomicLong.class, DType.INT64),
+          Map.entry(LongAdder.class, DType.INT64),
+          Map.entry(LongAccumulator.class, DType.INT64),
+          Map.entry(Float.class, DType.FLOAT32),
+          Map.entry(Double.class, DType.FLOAT64),
+          Map.entry(Complex.class, DType.COMPLEX128));
+
   private JavaScalars() {}
 
   /** The dtype that the value has as data, or null if it is no scalar. */
   static @Nullable DType typeOf(@Nullable Object value) {
-    if (value instanceof Double || value instanceof BigDecimal) {
-      return DType.FLOAT64;
-    } else if (value instanceof Integer || value instanceof AtomicInteger) {
-      return DType.INT32;
-    } else if (value instanceof Long
-        || value instanceof AtomicLong
-        || value instanceof LongAdder
-        || value instanceof LongAccumulator) {
-      return DType.INT64;
-    } else if (value instanceof Float) {
-      return DType.FLOAT32;
-    } else if (value instanceof Boolean) {
-      return DType.BOOL;
-    } else if (value instanceof Complex) {
-      return DType.COMPLEX128;
-    } else if (value instanceof Short) {
-      return DType.INT16;
-    } else if (value instanceof Byte) {
-      return DType.INT8;
-    } else if (value instanceof Character) {
-      return DType.UINT16;
-    } else if (value instanceof BigInteger big) {
+    DType known = value == null ? null : TYPES.get(value.getClass());
+    if (known != null) {
+      return known;
+    }
+    if (value instanceof BigInteger big) {
       return big.signum() > 0 && big.bitLength() >= Long.SIZE ? DType.UINT64 : DType.INT64;
     }
     return value instanceof Number ? DType.FLOAT64 : null;
@@ -66,12 +66,7 @@ final class JavaScalars {
       return Scalar.ofComplex(complex.real(), complex.imag(), type);
     }
     if (value instanceof BigDecimal decimal && Kind.isInteger(type)) {
-      // Beyond 20 digits it fits no integer type, and expanding its exponent could take forever.
-      boolean small = decimal.abs().compareTo(BigDecimal.ONE) < 0;
-      if (!small && decimal.precision() - (long) decimal.scale() > 20) {
-        throw doesNotFit(function, value, type);
-      }
-      return convert(function, small ? BigInteger.ZERO : decimal.toBigInteger(), type);
+      return convert(function, truncate(function, decimal, type), type);
     }
     if (value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
       return convertHuge(function, big, type);
@@ -84,6 +79,17 @@ final class JavaScalars {
       throw doesNotFit(function, integer, type);
     }
     return Scalar.ofInteger(integer, false, type);
+  }
+
+  /** Beyond 20 digits it fits no integer type, and expanding its exponent could take forever. */
+  private static BigInteger truncate(String function, BigDecimal value, DType type) {
+    if (value.abs().compareTo(BigDecimal.ONE) < 0) {
+      return BigInteger.ZERO;
+    }
+    if (value.precision() - (long) value.scale() > 20) {
+      throw doesNotFit(function, value, type);
+    }
+    return value.toBigInteger();
   }
 
   private static boolean fits(long value, DType integerType) {

@@ -1,6 +1,8 @@
 package org.ndcl.internal.ops;
 
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
@@ -30,7 +32,8 @@ public final class Options {
   private static final Key[] KEYS = Key.values();
 
   private final String function;
-  private final @Nullable Object[] values = new Object[KEYS.length];
+  private final Map<Key, Object> values = new EnumMap<>(Key.class);
+  private @Nullable Backend preferred;
 
   public Options(String function) {
     this.function = function;
@@ -39,13 +42,12 @@ public final class Options {
   /** Files a value under its kind. */
   public Options add(@Nullable Object value) {
     for (Key key : KEYS) {
-      if (key.type.isInstance(value)) {
-        Object earlier = values[key.ordinal()];
+      if (value != null && key.type.isInstance(value)) {
+        Object earlier = values.put(key, value);
         if (earlier != null) {
           throw error(
               key.label + " is given twice, as " + describe(earlier) + " and " + describe(value));
         }
-        values[key.ordinal()] = value;
         return this;
       }
     }
@@ -55,11 +57,17 @@ public final class Options {
   /** Refuses every kind but the given ones. */
   public Options allow(Key... allowed) {
     for (Key key : KEYS) {
-      Object value = values[key.ordinal()];
+      Object value = values.get(key);
       if (value != null && !List.of(allowed).contains(key)) {
         throw error("a " + key.label + " option (" + describe(value) + ") does not apply here");
       }
     }
+    return this;
+  }
+
+  /** Stands in for the default device. Unlike a device option, it moves no existing array. */
+  Options preferring(Backend device) {
+    preferred = device;
     return this;
   }
 
@@ -68,32 +76,35 @@ public final class Options {
   }
 
   boolean has(Key key) {
-    return values[key.ordinal()] != null;
+    return values.containsKey(key);
   }
 
   DType dtype(DType fallback) {
-    return values[Key.DTYPE.ordinal()] instanceof DType given ? given : fallback;
+    return values.get(Key.DTYPE) instanceof DType given ? given : fallback;
   }
 
   Backend device(Backend fallback) {
-    return values[Key.DEVICE.ordinal()] instanceof Backend given ? given : fallback;
+    return values.get(Key.DEVICE) instanceof Backend given ? given : fallback;
   }
 
   /** The default device is looked up only if it is needed, because that can load the drivers. */
   Backend deviceOrDefault() {
-    return values[Key.DEVICE.ordinal()] instanceof Backend given ? given : Devices.current();
+    if (values.get(Key.DEVICE) instanceof Backend given) {
+      return given;
+    }
+    return preferred != null ? preferred : Devices.current();
   }
 
   Order order(Order fallback) {
-    return values[Key.ORDER.ordinal()] instanceof Order given ? given : fallback;
+    return values.get(Key.ORDER) instanceof Order given ? given : fallback;
   }
 
   UsmType usmType(UsmType fallback) {
-    return values[Key.USM_TYPE.ordinal()] instanceof UsmType given ? given : fallback;
+    return values.get(Key.USM_TYPE) instanceof UsmType given ? given : fallback;
   }
 
   Copy copy(Copy fallback) {
-    return values[Key.COPY.ordinal()] instanceof Copy given ? given : fallback;
+    return values.get(Key.COPY) instanceof Copy given ? given : fallback;
   }
 
   IllegalArgumentException error(String problem) {

@@ -1,0 +1,152 @@
+package org.ndcl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
+import org.ndcl.core.SvmSupport;
+
+class DeviceTest {
+  private final Device jvm = Device.of("jvm");
+
+  @Test
+  void everyDeviceIsFoundByItsIdAndTheEmbeddedOneComesLast() {
+    List<Device> all = Device.all();
+    assertThat(all).doesNotHaveDuplicates().contains(Device.defaultDevice()).endsWith(jvm);
+    for (Device device : all) {
+      assertThat(Device.of(device.id())).isEqualTo(device).hasSameHashCodeAs(device);
+      assertThat(device.name()).isNotBlank().doesNotContain("\0");
+      assertThat(device.supports(DType.FLOAT16)).isTrue();
+    }
+  }
+
+  @Test
+  void theEmbeddedDeviceHasNoQueue() {
+    assertThat(jvm.type()).isEqualTo(DeviceType.JVM);
+    assertThat(jvm.svm()).isEqualTo(SvmSupport.NONE);
+    assertThatIllegalArgumentException().isThrownBy(jvm::queue).withMessageContaining("jvm");
+  }
+
+  @Test
+  void theFirstAlternativeThatExistsWins() {
+    assertThat(Device.of("gpu:99, accelerator:99, JVM, cpu")).isEqualTo(jvm);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Device.of("gpu:99"))
+        .withMessageContainingAll("gpu:99", Device.defaultDevice().id(), "install");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "cuda", "gpu:", "gpu:-1", "jvm,tpu", "opencl:jvm", "gpu:99999999999"})
+  void aMalformedFilterIsRefused(String filter) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Device.of(filter))
+        .withMessageContaining("no device filter");
+  }
+
+  @Tag("platforms")
+  @Test
+  void filtersSpanAllPlatforms() {
+    assertThat(Device.of("gpu").type()).isEqualTo(DeviceType.GPU);
+    assertThat(Device.of("cpu")).isEqualTo(Device.of("opencl:cpu:0"));
+    assertThat(Device.of("gpu").context()).isNotEqualTo(Device.of("cpu").context());
+    assertThat(Device.of("opencl:1")).isEqualTo(Device.all().get(1));
+  }
+
+  @Tag("opencl")
+  @Test
+  void useSetsTheDefaultForOneThreadUntilItCloses() {
+    Device before = Device.defaultDevice();
+    try (Device.Use outer = jvm.use()) {
+      assertThat(Nd.zeros(1).device()).isEqualTo(jvm);
+      assertThat(CompletableFuture.supplyAsync(Device::defaultDevice).join()).isEqualTo(before);
+      try (Device.Use inner = before.use()) {
+        assertThat(Device.defaultDevice()).isEqualTo(before);
+      }
+      assertThat(Device.defaultDevice()).isEqualTo(jvm);
+    }
+    assertThat(Device.defaultDevice()).isEqualTo(before);
+  }
+
+  @Tag("platforms")
+  @Test
+  void theDefaultIsThePropertyThenTheVariableThenTheBestDevice() {
+    Map<String, String> variable = Map.of("NDCL_DEVICE", "cpu");
+    assertThat(ForkedJvm.run(PrintDefault.class, variable, List.of("-Dndcl.device=jvm")))
+        .contains("default jvm");
+    assertThat(ForkedJvm.run(PrintDefault.class, variable, List.of("-Dndcl.device=")))
+        .contains("default opencl:cpu:0");
+    assertThat(
+            ForkedJvm.run(PrintDefault.class, Map.of("NDCL_DEVICE", ""), List.of("-Dndcl.device=")))
+        .contains("default opencl:gpu:0");
+  }
+
+  @Tag("opencl")
+  @Test
+  void withoutADriverTheEmbeddedDeviceComputes(@TempDir Path noDrivers) {
+    Map<String, String> environment =
+        Map.of("OCL_ICD_VENDORS", noDrivers.toString(), "NDCL_DEVICE", "");
+    assertThat(ForkedJvm.run(PrintDefault.class, environment, List.of("-Dndcl.device=")))
+        .contains("default jvm gives [1. 1.]");
+  }
+
+  @Tag("opencl")
+  @Test
+  void loadingADriverLeavesSignalHandlingIntact() {
+    assertThat(ForkedJvm.run(RaiseSignals.class, List.of("-Xint")))
+        .contains("caught ArithmeticException NullPointerException StackOverflowError");
+  }
+
+  @Tag("small-work")
+  @Test
+  void smallWorkOnACpuNeedsNoKernelAndNoDeviceMemory() {
+    assertThat(ForkedJvm.run(PrintDefault.class, List.of()))
+        .contains("opencl:cpu:0", "peakBytes=0", "kernelsBuilt=0");
+  }
+
+  static final class PrintDefault {
+    private PrintDefault() {}
+
+    public static void main(String[] args) {
+      NdArray x = Nd.ones(2);
+      System.out.println("default " + x.device() + " gives " + x + " " + x.device().stats());
+    }
+  }
+
+  /** The JVM learns of each of these faults through a signal. */
+  static final class RaiseSignals {
+    private RaiseSignals() {}
+
+    public static void main(String[] args) {
+      Nd.ones(Samples.POOLED).astype(DType.FLOAT32).eval();
+      int[][] missing = new int[1][];
+      List<Runnable> faults =
+          List.of(
+              () -> System.out.println(7 / args.length),
+              () -> System.out.println(missing[0].length),
+              RaiseSignals::recurse);
+      StringBuilder caught = new StringBuilder("caught");
+      for (Runnable fault : faults) {
+        try {
+          fault.run();
+        } catch (RuntimeException | StackOverflowError e) {
+          caught.append(' ').append(e.getClass().getSimpleName());
+        }
+      }
+      System.out.println(caught);
+    }
+
+    private static void recurse() {
+      recurse();
+    }
+  }
+}

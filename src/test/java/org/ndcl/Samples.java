@@ -1,0 +1,41 @@
+package org.ndcl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.function.BooleanSupplier;
+import java.util.stream.IntStream;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+
+/** Arrays and checks that many tests need. */
+final class Samples {
+  /** Enough FLOAT64 or INT32 elements to live in the device's pool under every setting. */
+  static final int POOLED = 131_072;
+
+  private Samples() {}
+
+  /** INT32 values 0, 1, 2 and so on. */
+  static NdArray counting(Shape shape, ArrayOption... options) {
+    return Nd.asarray(IntStream.range(0, (int) shape.size()).toArray(), shape, options);
+  }
+
+  static NdArray counting(long... dimensions) {
+    return counting(Shape.of(dimensions));
+  }
+
+  static void assertArray(NdArray actual, DType dtype, Shape shape, double... elements) {
+    assertThat(actual.dtype()).isEqualTo(dtype);
+    assertThat(actual.shape()).isEqualTo(shape);
+    assertThat(actual.toDevice("jvm").toDoubleArray()).containsExactly(elements);
+  }
+
+  /** Collects garbage until the condition holds, and fails if it never does. */
+  static void assertAfterCollection(BooleanSupplier condition) throws InterruptedException {
+    for (int attempt = 0; attempt < 200 && !condition.getAsBoolean(); attempt++) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    assertThat(condition.getAsBoolean()).as("the condition after many collections").isTrue();
+  }
+}

@@ -1,0 +1,89 @@
+package org.ndcl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.ndcl.core.DType.INT32;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.IntConsumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.ndcl.core.UsmType;
+
+class ThreadsTest {
+  private static final int THREADS = 4;
+
+  private final ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+
+  @AfterEach
+  void stopThreads() {
+    pool.shutdown();
+  }
+
+  @Test
+  void writesToSeparateRowsSurviveTheArraysMoveToTheDevice() throws Exception {
+    for (int round = 0; round < 100; round++) {
+      NdArray x = Nd.zeros(THREADS, 2000, INT32, UsmType.SHARED);
+      together(
+          thread -> {
+            if (thread == 0) {
+              x.map().close();
+            }
+            x.at(thread).set(thread + 1);
+          });
+      for (int thread = 0; thread < THREADS; thread++) {
+        assertThat(x.get(thread).toIntArray()).isEqualTo(filled(2000, thread + 1));
+      }
+    }
+  }
+
+  @Test
+  void aReadThatRacesWithAReleaseIsRightOrThrows() throws Exception {
+    int[] ones = filled(Samples.POOLED, 1);
+    for (int round = 0; round < 50; round++) {
+      NdArray x = Nd.ones(Samples.POOLED, INT32);
+      together(
+          thread -> {
+            if (thread == 0) {
+              x.release();
+              Nd.zeros(Samples.POOLED, INT32).eval().release();
+              return;
+            }
+            try {
+              assertThat(x.flip().toIntArray()).isEqualTo(ones);
+            } catch (IllegalStateException e) {
+              assertThat(e).hasMessageContaining("released");
+            }
+          });
+    }
+  }
+
+  private static int[] filled(int length, int value) {
+    int[] values = new int[length];
+    Arrays.fill(values, value);
+    return values;
+  }
+
+  private void together(IntConsumer work) throws Exception {
+    CyclicBarrier start = new CyclicBarrier(THREADS);
+    List<Future<?>> running = new ArrayList<>();
+    for (int i = 0; i < THREADS; i++) {
+      int thread = i;
+      running.add(
+          pool.submit(
+              () -> {
+                start.await();
+                work.accept(thread);
+                return null;
+              }));
+    }
+    for (Future<?> task : running) {
+      task.get();
+    }
+  }
+}

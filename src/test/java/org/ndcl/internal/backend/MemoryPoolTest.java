@@ -1,0 +1,96 @@
+package org.ndcl.internal.backend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.ndcl.core.UsmType.DEVICE;
+import static org.ndcl.core.UsmType.SHARED;
+
+import java.lang.reflect.Proxy;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.core.UsmType;
+
+@Tag("host")
+class MemoryPoolTest {
+  private static final long KIB = 1024;
+  private static final long CAPACITY = 64 * KIB;
+
+  /** A device that has less to give than it reports, as one that is shared does. */
+  private static final class SmallDevice implements MemoryPool.Source {
+    final AtomicLong allocated = new AtomicLong();
+    long available = CAPACITY;
+
+    @Override
+    public long capacity() {
+      return CAPACITY;
+    }
+
+    @Override
+    public long largestBlock() {
+      return CAPACITY / 2;
+    }
+
+    @Override
+    public Block tryAllocate(long bytes, UsmType usmType) {
+      if (allocated.get() + bytes > available) {
+        return null;
+      }
+      allocated.addAndGet(bytes);
+      return (Block)
+          Proxy.newProxyInstance(
+              Block.class.getClassLoader(),
+              new Class<?>[] {Block.class},
+              (block, method, args) ->
+                  method.getName().equals("free") ? allocated.addAndGet(-bytes) : (Object) true);
+    }
+  }
+
+  private final SmallDevice device = new SmallDevice();
+  private final MemoryPool pool = new MemoryPool("small", device);
+
+  @Test
+  void reusesABlockOnlyWithinItsClass() {
+    Memory first = pool.allocate(4000, DEVICE);
+    first.close();
+    try (Memory otherType = pool.allocate(4000, SHARED);
+        Memory similar = pool.allocate(4090, DEVICE)) {
+      assertThat(otherType.block() == first.block()).isFalse();
+      assertThat(similar.block() == first.block()).isTrue();
+    }
+  }
+
+  @Test
+  void keepsAtMostAQuarterOfTheDeviceIdle() {
+    for (long size = KIB; size <= 16 * KIB; size += KIB) {
+      pool.allocate(size, DEVICE).close();
+      assertThat(device.allocated.get()).isEqualTo(pool.bytesPooled()).isBetween(size, 16 * KIB);
+    }
+    pool.close();
+    assertThat(device.allocated).hasValue(0);
+  }
+
+  @Test
+  void aFailedAllocationCollectsGarbageAndDrainsThePool() {
+    device.available = 20 * KIB;
+    pool.allocate(8 * KIB, DEVICE);
+    pool.allocate(4 * KIB, DEVICE).close();
+    try (Memory large = pool.allocate(20 * KIB, DEVICE)) {
+      assertThat(device.allocated).hasValue(20 * KIB);
+    }
+  }
+
+  @Test
+  void aFullDeviceRefusesWithTheSizesAndRecovers() {
+    device.available = Long.MAX_VALUE;
+    try (Memory one = pool.allocate(32 * KIB, DEVICE);
+        Memory two = pool.allocate(32 * KIB, DEVICE)) {
+      assertThatExceptionOfType(DeviceMemoryException.class)
+          .isThrownBy(() -> pool.allocate(KIB, DEVICE))
+          .withMessageContainingAll("1024 bytes on small", "65536 of its 65536");
+    }
+    pool.allocate(KIB, DEVICE).close();
+    assertThat(pool.bytesInUse()).isZero();
+  }
+}
