@@ -19,6 +19,7 @@
 #define LOAD_STRIDED LOAD_SAME
 
 #define STORE_UNIT(T, v) operand0[AT(0)] = v
+#define STORE_PAIRED STORE_UNIT
 #define STORE_STRIDED STORE_UNIT
 #define STORE_COMPLEX_PAIRED(T, real, imag) vstore2((T##2)(real, imag), 0, operand0 + AT(0))
 #define STORE_COMPLEX_STRIDED STORE_COMPLEX_PAIRED
@@ -39,9 +40,8 @@
     UNROLLED for (int i = 0; i < LANES; i++) values[i] = p[i * step];                       \
     return VLOAD(values);                                                                   \
   }                                                                                         \
-  static inline WIDE(T) load_part_##T(global const T *p, int part) {                        \
-    const WIDE(T) low = VLOAD(p), high = VLOAD(p + LANES);                                  \
-    return part == 0 ? (WIDE(T))(low.even, high.even) : (WIDE(T))(low.odd, high.odd);       \
+  static inline WIDE(T) load_every_other_##T(global const T *p) {                           \
+    return (WIDE(T))(VLOAD(p).even, VLOAD(p + LANES - 1).odd);                              \
   }                                                                                         \
   static inline void store_some_##T(WIDE(T) v, global T *p, long step, int lanes) {         \
     T values[LANES];                                                                        \
@@ -83,7 +83,7 @@ DEFINE_ACCESS(double)
 #define LOAD_SAME(T, k, part) SPLAT(T, FIRST(k)[part])
 #define LOAD_UNIT(T, k, part) LOAD_OR_SOME(T, k, 0, 1, VLOAD(FIRST(k)))
 #define LOAD_ALIGNED(T, k, part) LOAD_OR_SOME(T, k, 0, 1, *(global const WIDE(T) *)FIRST(k))
-#define LOAD_PAIRED(T, k, part) LOAD_OR_SOME(T, k, part, 2, load_part_##T(FIRST(k), part))
+#define LOAD_PAIRED(T, k, part) LOAD_OR_SOME(T, k, part, 2, load_every_other_##T(FIRST(k) + part))
 #define LOAD_STRIDED(T, k, part) \
   LOAD_OR_SOME(T, k, part, STEP(k), gather_##T(FIRST(k) + part, STEP(k)))
 
@@ -95,12 +95,17 @@ DEFINE_ACCESS(double)
   }
 
 // The driver's own locking at the end of a kernel makes streamed stores visible to other cores.
-#define STREAM(v, p) *(p) = v
-#ifdef __has_builtin
-#if __has_builtin(__builtin_nontemporal_store)
-#undef STREAM
+#ifdef __clang__
 #define STREAM(v, p) __builtin_nontemporal_store(v, p)
+#else
+#define STREAM(v, p) *(p) = v
 #endif
+
+// OpenCL's own prefetch does nothing on PoCL, and only a compiler for a real processor has Clang's.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
+#else
+#define PREFETCH(p)
 #endif
 
 #define STORE_UNIT(T, v) STORE_OR_SOME(T, v, 0, 1, VSTORE(v, FIRST(0)))
@@ -109,6 +114,7 @@ DEFINE_ACCESS(double)
 #define STORE_PART(T, v, part) \
   STORE_OR_SOME(T, v, part, STEP(0), scatter_##T(v, FIRST(0) + part, STEP(0)))
 #define STORE_STRIDED(T, v) STORE_PART(T, v, 0)
+#define STORE_PAIRED STORE_STRIDED
 #define STORE_COMPLEX_STRIDED(T, real, imag) STORE_PART(T, real, 0) STORE_PART(T, imag, 1)
 #define STORE_COMPLEX_PAIRED(T, real, imag)        \
   if (lanes == LANES) {                            \

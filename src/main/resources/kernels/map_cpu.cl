@@ -1,47 +1,64 @@
 // Any map on a CPU: each work-item walks its share of the tiles, a vector at a time.
 //
-// An input that lies across the output's rows is first copied, along its own memory, into a small
-// tile. Reading it in place would touch a new cache line for each lane, and with a stride that is a
-// power of two all those lines evict one another.
+// An input that lies across the output's rows is first transposed into a small tile, in blocks of
+// 8 by 8 that stay in registers. Reading it in place would touch a new cache line for each lane, and
+// with a stride that is a power of two all those lines evict one another.
 
-#define DECLARE_STAGE(k, T, parts) T stage##k[STAGE_COLUMNS][STAGE_ROWS * parts];
+// The spare row keeps the last vector of a tile inside it.
+#define DECLARE_STAGE(k, T, parts) T stage##k[parts][STAGE_EDGE + 1][STAGE_EDGE];
 
-#define FILL_STAGE(k, T, parts)                                                       \
-  for (int column = 0; column < columns; column++) {                                  \
-    global const T *source = operand##k + origin[k] + column * STEP(k);               \
-    if (rows == STAGE_ROWS && geometry.row_stride[k] == parts) {                      \
-      UNROLLED for (int i = 0; i < STAGE_ROWS * parts; i += LANES) {                  \
-        VSTORE(VLOAD(source + i), stage##k[column] + i);                              \
-      }                                                                               \
-    } else {                                                                          \
-      for (int i = 0; i < rows * parts; i++) {                                        \
-        stage##k[column][i] = source[i / parts * geometry.row_stride[k] + i % parts]; \
-      }                                                                               \
-    }                                                                                 \
+// Three rounds of interleaving the first four vectors with the last four transpose all eight.
+#define TRANSPOSE_BLOCK(T, source, source_stride, target)                                   \
+  {                                                                                         \
+    T##8 now[8], next[8];                                                                   \
+    UNROLLED for (int i = 0; i < 8; i++) now[i] = vload8(0, source + i * source_stride);    \
+    UNROLLED for (int turn = 0; turn < 3; turn++) {                                         \
+      UNROLLED for (int i = 0; i < 4; i++) {                                                \
+        const T##16 both = (T##16)(now[i], now[i + 4]);                                     \
+        next[2 * i] = both.s08192a3b;                                                       \
+        next[2 * i + 1] = both.s4c5d6e7f;                                                   \
+      }                                                                                     \
+      UNROLLED for (int i = 0; i < 8; i++) now[i] = next[i];                                \
+    }                                                                                       \
+    UNROLLED for (int i = 0; i < 8; i++) vstore8(now[i], 0, target + i * STAGE_EDGE);       \
   }
 
-#define DEFINE_STAGE_LOAD(k, T, parts)                                                   \
-  static inline WIDE(T) load_stage##k(const T *p, int part, int row, int lanes) {        \
-    p += row * parts + part;                                                             \
-    if (lanes == LANES) {                                                                \
-      T all[LANES];                                                                      \
-      UNROLLED for (int i = 0; i < LANES; i++) all[i] = p[i * STAGE_ROWS * parts];       \
-      return VLOAD(all);                                                                 \
-    }                                                                                    \
-    T some[LANES] = {0};                                                                 \
-    NOT_UNROLLED for (int i = 0; i < lanes; i++) some[i] = p[i * STAGE_ROWS * parts];    \
-    return VLOAD(some);                                                                  \
+#define FILL_STAGE(k, T, parts)                                                  \
+  for (int first = 0; first < columns; first += 8) {                             \
+    int row = 0, column = first;                                                 \
+    if (parts == 1 && geometry.row_stride[k] == 1 && first + 8 <= columns) {     \
+      NOT_UNROLLED for (; row + 8 <= rows; row += 8) {                           \
+        TRANSPOSE_BLOCK(T, FIRST(k), STEP(k), &stage##k[0][row][column])         \
+      }                                                                          \
+    }                                                                            \
+    NOT_UNROLLED for (; row < rows; row++) {                                     \
+      NOT_UNROLLED for (column = first; column < min(first + 8, columns); column++) { \
+        for (int part = 0; part < parts; part++) {                               \
+          stage##k[part][row][column] = FIRST(k)[part];                          \
+        }                                                                        \
+      }                                                                          \
+    }                                                                            \
   }
 
-STAGED_INPUTS(DEFINE_STAGE_LOAD)
+// Lanes past the end of a row hold leftovers, which are never stored.
+#define LOAD_STAGED(T, k, part) VLOAD(&stage##k[part][row][column])
 
-#define LOAD_STAGED(T, k, part) load_stage##k(stage##k[column], part, row, lanes)
+// The processor's own prefetcher stops at each page, and starts too late after it.
+#define LOOK_AHEAD 512
+#define FETCH_AHEAD(k, T, parts)                                                    \
+  {                                                                                 \
+    const long ahead = column + LOOK_AHEAD < geometry.columns                       \
+                           ? LOOK_AHEAD * STEP(k)                                   \
+                           : geometry.row_stride[k] +                               \
+                                 min(LOOK_AHEAD - geometry.columns, 0L) * STEP(k);  \
+    PREFETCH(FIRST(k) + ahead);                                                     \
+  }
 
 kernel void map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
-  const long first = get_global_id(0) * geometry.tiles_per_group;
-  const long end = min(first + geometry.tiles_per_group, geometry.tiles);
-  for (long tile = first; tile < end; tile++) {
+  const long first_tile = get_global_id(0) * geometry.tiles_per_group;
+  const long end_tile = min(first_tile + geometry.tiles_per_group, geometry.tiles);
+  for (long tile = first_tile; tile < end_tile; tile++) {
     LOCATE_TILE(tile)
     STAGED_INPUTS(FILL_STAGE)
     for (int row = 0; row < rows; row++) {
@@ -50,6 +67,7 @@ kernel void map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
       int room = STREAMS ? LANES - (AT(0) & (LANES - 1)) : LANES;
       while (column < columns) {
         const int lanes = min(room, columns - column);
+        RUNNING_INPUTS(FETCH_AHEAD)
         COMPUTE
         STORE_RESULT;
         column += lanes;

@@ -104,6 +104,7 @@ class AsarrayTest {
     assertArray(Nd.asarray(new Long[0]), INT64, Shape.of(0));
   }
 
+  @Tag("large")
   @Test
   void longRowsCrossChunkBoundaries() {
     double[][] rows = new double[3][100_003];

@@ -65,12 +65,25 @@ class CrossDeviceTest {
     assertThat(jvm.stats().bytesTransferred() - before).isEqualTo(100 * (2 + Integer.BYTES));
   }
 
+  /** In a JVM of its own, because memory this large in the pool slows every launch on Oclgrind. */
   @Test
   void aTransferOfManyChunksIsExact() {
-    int[] data = new Random(5).ints(1_300_001).toArray();
-    NdArray there = Nd.asarray(data, jvm).get("1:").toDevice(Device.defaultDevice());
-    assertThat(there.get("2:").toDevice(jvm).toIntArray())
-        .isEqualTo(Arrays.copyOfRange(data, 3, data.length));
+    assertThat(ForkedJvm.run(ManyChunks.class, List.of())).contains("exact");
+  }
+
+  static final class ManyChunks {
+    private ManyChunks() {}
+
+    public static void main(String[] args) {
+      int[] data = new Random(5).ints(1_100_001).toArray();
+      NdArray there = Nd.asarray(data);
+      for (Device device : Device.all()) {
+        there = there.get("1:").toDevice(device);
+      }
+      assertThat(there.toDevice(Device.defaultDevice()).toIntArray())
+          .isEqualTo(Arrays.copyOfRange(data, Device.all().size(), data.length));
+      System.out.println("exact");
+    }
   }
 
   @Test

@@ -117,7 +117,7 @@ class MemoryTest {
   }
 
   static final class Accounting {
-    private static final long BYTES = POOLED * Double.BYTES;
+    private static final long BYTES = (long) POOLED * Double.BYTES;
     private static final Device DEVICE = Device.defaultDevice();
 
     private Accounting() {}

@@ -6,12 +6,16 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 
 /** Arrays and checks that many tests need. */
 final class Samples {
-  /** Enough FLOAT64 or INT32 elements to live in the device's pool under every setting. */
-  static final int POOLED = 131_072;
+  /**
+   * Enough FLOAT64 or INT32 elements to live in the device's pool. On a GPU few are, which matters
+   * because Oclgrind's race check scans all allocated memory at each launch.
+   */
+  static final int POOLED = Device.defaultDevice().type() == DeviceType.GPU ? 4096 : 131_072;
 
   private Samples() {}
 

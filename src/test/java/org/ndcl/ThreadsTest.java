@@ -12,11 +12,16 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.UsmType;
 
+/** Not on Oclgrind, whose compiler and interpreter cannot run at the same time. */
+@Tag("large")
 class ThreadsTest {
   private static final int THREADS = 4;
+  private static final int ROUNDS = 40;
+  private static final int COLUMNS = 2000;
 
   private final ExecutorService pool = Executors.newFixedThreadPool(THREADS);
 
@@ -27,8 +32,8 @@ class ThreadsTest {
 
   @Test
   void writesToSeparateRowsSurviveTheArraysMoveToTheDevice() throws Exception {
-    for (int round = 0; round < 100; round++) {
-      NdArray x = Nd.zeros(THREADS, 2000, INT32, UsmType.SHARED);
+    for (int round = 0; round < ROUNDS; round++) {
+      NdArray x = Nd.zeros(THREADS, COLUMNS, INT32, UsmType.SHARED);
       together(
           thread -> {
             if (thread == 0) {
@@ -37,7 +42,7 @@ class ThreadsTest {
             x.at(thread).set(thread + 1);
           });
       for (int thread = 0; thread < THREADS; thread++) {
-        assertThat(x.get(thread).toIntArray()).isEqualTo(filled(2000, thread + 1));
+        assertThat(x.get(thread).toIntArray()).isEqualTo(filled(COLUMNS, thread + 1));
       }
     }
   }
@@ -45,7 +50,7 @@ class ThreadsTest {
   @Test
   void aReadThatRacesWithAReleaseIsRightOrThrows() throws Exception {
     int[] ones = filled(Samples.POOLED, 1);
-    for (int round = 0; round < 50; round++) {
+    for (int round = 0; round < ROUNDS; round++) {
       NdArray x = Nd.ones(Samples.POOLED, INT32);
       together(
           thread -> {

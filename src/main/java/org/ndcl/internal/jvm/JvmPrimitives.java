@@ -8,7 +8,7 @@ import org.ndcl.internal.layout.Tiling;
 /** Runs plans in Java, on any addressable blocks. */
 final class JvmPrimitives implements Primitives {
   /** A tile's registers stay in the first-level cache. */
-  private static final Tiling.Limits TILE_LIMITS = new Tiling.Limits(1024, 32, 32);
+  private static final Tiling.Limits TILE_LIMITS = new Tiling.Limits(1024, 32);
 
   @Override
   public void map(MapPlan plan) {

@@ -11,8 +11,8 @@ public final class Tiling {
   /** Loops shorter than this fill too little of a vector or a cache line to be worth running. */
   private static final int SHORT = 12;
 
-  /** How large tiles may be: in elements for plain ones, by their sides for transposing ones. */
-  public record Limits(int elements, int transposedRows, int transposedColumns) {}
+  /** How large tiles may be: in elements for plain ones, by their edge for transposing ones. */
+  public record Limits(int elements, int edge) {}
 
   private final LoopNest nest;
   private final int rowAxis;
@@ -48,8 +48,7 @@ public final class Tiling {
     if (nest.extent(crossing) < SHORT) {
       return thin(nest, crossing, last, limits);
     }
-    return new Tiling(
-        nest, crossing, last, limits.transposedRows(), limits.transposedColumns(), true);
+    return new Tiling(nest, crossing, last, limits.edge(), limits.edge(), true);
   }
 
   /** All of a short axis, such as the channels of an image, by a stretch of a long one. */

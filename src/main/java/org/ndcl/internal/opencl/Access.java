@@ -13,7 +13,7 @@ enum Access {
   ALIGNED,
   /** As ALIGNED, and stored past the cache. */
   STREAMED,
-  /** The elements are neighbouring complex numbers. */
+  /** The lanes take every other number: neighbouring complex elements, or a step of 2. */
   PAIRED,
   /** The elements lie a distance apart that is known only at the launch. */
   STRIDED,
@@ -21,9 +21,10 @@ enum Access {
   STAGED;
 
   static Access of(long stride, DType type) {
-    if (stride == 1) {
-      return Kind.isComplex(type) ? PAIRED : UNIT;
+    long parts = stride * Kind.parts(type);
+    if (parts == 1 || parts == 2) {
+      return parts == 1 ? UNIT : PAIRED;
     }
-    return stride == 0 ? SAME : STRIDED;
+    return parts == 0 ? SAME : STRIDED;
   }
 }

@@ -7,8 +7,8 @@ import org.ndcl.internal.layout.Tiling;
 
 /** A few work-items for each core, each looping over whole tiles with explicit vectors. */
 final class CpuShape implements KernelShape {
-  private static final Tiling.Limits LIMITS =
-      new Tiling.Limits(16384, Integer.getInteger("tr", 64), Integer.getInteger("tc", 64));
+  private static final int TILE_EDGE = 64;
+  private static final Tiling.Limits LIMITS = new Tiling.Limits(16384, TILE_EDGE);
 
   /** Staged tiles lie on the stack of a driver's thread. */
   private static final long STAGING_BYTES = 256 << 10;
@@ -33,8 +33,9 @@ final class CpuShape implements KernelShape {
   @Override
   public Launch map(MapPlan plan) {
     Tiling tiling = Tiling.of(plan.nest(), LIMITS);
-    long tileElements = (long) LIMITS.transposedRows() * LIMITS.transposedColumns();
-    Access[] accesses = TiledLaunch.accesses(plan, tiling, tileElements, STAGING_BYTES);
+
+    Access[] accesses =
+        TiledLaunch.accesses(plan, tiling, TILE_EDGE * (TILE_EDGE + 1L), STAGING_BYTES);
     if (accesses[0] == Access.UNIT && isWorthStreaming(plan, tiling)) {
       accesses[0] = Access.STREAMED;
     }
@@ -42,8 +43,7 @@ final class CpuShape implements KernelShape {
         new KernelSource("tiles", "map_cpu")
             .define("LANES", lanes(plan))
             .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
-            .define("STAGE_ROWS", LIMITS.transposedRows())
-            .define("STAGE_COLUMNS", LIMITS.transposedColumns());
+            .define("STAGE_EDGE", TILE_EDGE);
     long tilesPerGroup = (tiling.tiles() - 1) / ((long) info.computeUnits() * GROUPS_PER_CORE) + 1;
     return TiledLaunch.of(source, plan, tiling, accesses, tilesPerGroup, 1);
   }

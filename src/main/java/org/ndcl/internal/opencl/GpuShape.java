@@ -9,8 +9,7 @@ import org.ndcl.internal.layout.Tiling;
 final class GpuShape implements KernelShape {
   private static final int GROUP_SIZE = 256;
   private static final int TILE_EDGE = 32;
-  private static final Tiling.Limits LIMITS =
-      new Tiling.Limits(TILE_EDGE * TILE_EDGE, TILE_EDGE, TILE_EDGE);
+  private static final Tiling.Limits LIMITS = new Tiling.Limits(TILE_EDGE * TILE_EDGE, TILE_EDGE);
 
   private static final int VECTOR_LANES = 4;
 

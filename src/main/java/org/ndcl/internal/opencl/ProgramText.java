@@ -13,11 +13,16 @@ final class ProgramText {
   static void define(KernelSource source, Program program, Access[] accesses, int parameters) {
     StringBuilder inputs = new StringBuilder();
     StringBuilder staged = new StringBuilder();
+    StringBuilder running = new StringBuilder();
     for (int operand = 1; operand < accesses.length; operand++) {
       DType type = program.operandTypes().get(operand);
       String entry = call(" X", operand, typeName(type), Kind.parts(type));
       inputs.append(entry);
-      staged.append(accesses[operand] == Access.STAGED ? entry : "");
+      if (accesses[operand] == Access.STAGED) {
+        staged.append(entry);
+      } else if (accesses[operand] != Access.SAME) {
+        running.append(entry);
+      }
     }
     Value result = program.result();
     String store =
@@ -34,6 +39,7 @@ final class ProgramText {
         .define("OUTPUT_TYPE", typeName(result.type()))
         .define("INPUTS(X)", inputs)
         .define("STAGED_INPUTS(X)", staged)
+        .define("RUNNING_INPUTS(X)", running)
         .define("COMPUTE", statements(program, accesses))
         .define("STORE_RESULT", store);
   }
