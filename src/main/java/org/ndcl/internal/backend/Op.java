@@ -1,13 +1,28 @@
 package org.ndcl.internal.backend;
 
-/** The scalar operations that both backends implement, all on real types. */
+/**
+ * The scalar operations that both backends implement. Operands are of one real type other than
+ * FLOAT16, except for the BOOL condition of {@link #SELECT}.
+ */
 public enum Op {
-  /** Part {@code second} of operand {@code first}. Any byte but 0 is a true boolean. */
-  LOAD,
-  /** The plan's parameter number {@code first}. */
-  PARAMETER,
-  ZERO,
-  /** Converts as {@code astype} does. FLOAT16 goes only to FLOAT32, and comes only from floats. */
-  CONVERT,
-  BITWISE_OR
+  ADD,
+  SUBTRACT,
+  MULTIPLY,
+  DIVIDE,
+  SQRT,
+  MINIMUM,
+  MAXIMUM,
+  BITWISE_AND,
+  BITWISE_OR,
+  BITWISE_XOR,
+  EQUAL,
+  NOT_EQUAL,
+  LESS,
+  LESS_EQUAL,
+  SELECT;
+
+  /** Whether the result is BOOL, and not of the operands' type. */
+  public boolean isPredicate() {
+    return this == EQUAL || this == NOT_EQUAL || this == LESS || this == LESS_EQUAL;
+  }
 }

@@ -8,12 +8,37 @@ import org.ndcl.core.DType;
  * instructions see their parts.
  *
  * @param operandTypes the dtype of each operand, the output first
+ * @param results the numbers of the instructions that yield the output's parts, or a reduction's state
+ * @param parameters the bits of the scalars that arrive with the launch
  */
-public record Program(List<DType> operandTypes, List<Instruction> instructions, Value result) {
+public record Program(
+    List<DType> operandTypes,
+    List<Instruction> instructions,
+    List<Integer> results,
+    List<Long> parameters) {
+
+  public DType outputType() {
+    return operandTypes.get(0);
+  }
+
+  public DType resultType(int result) {
+    return instructions.get(results.get(result)).type();
+  }
+
   /** Whether the program moves its one input unchanged. */
   public boolean isPlainCopy() {
-    return operandTypes.size() == 2
-        && operandTypes.get(0) == operandTypes.get(1)
-        && instructions.size() == Kind.parts(result.type());
+    return instructions.size() == 1
+        && instructions.get(0) instanceof Instruction.Load load
+        && operandTypes.get(load.operand()) == outputType();
+  }
+
+  /** False for the output, and for an operand that only has positions. */
+  public boolean reads(int operand) {
+    for (Instruction instruction : instructions) {
+      if (instruction instanceof Instruction.Load load && load.operand() == operand) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -4,10 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ndcl.core.DType;
 
-/** Writes a program, and reduces all 196 conversions to the few that a backend implements. */
+/** Collects the instructions, operands and parameters of one program. */
 public final class ProgramBuilder {
-  private static final int UNUSED = -1;
-
   private final List<DType> operandTypes = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
   private final List<Long> parameters = new ArrayList<>();
@@ -21,61 +19,49 @@ public final class ProgramBuilder {
     int operand = operandTypes.size();
     operandTypes.add(type);
     DType part = Kind.part(type);
-    int real = emit(Op.LOAD, part, operand, 0);
-    return new Value(type, real, part == type ? UNUSED : emit(Op.LOAD, part, operand, 1));
+    Term real = emit(new Instruction.Load(part, operand, 0));
+    return part == type
+        ? Value.of(real)
+        : Value.complex(real, emit(new Instruction.Load(part, operand, 1)));
   }
 
-  /** A scalar that is passed at the launch, so that another value builds no other kernel. */
+  /** Adds the next operand, which has no memory, and yields the position of its element. */
+  public Value position() {
+    operandTypes.add(DType.INT64);
+    return Value.of(emit(new Instruction.Position(operandTypes.size() - 1)));
+  }
+
   public Value parameter(Scalar scalar) {
     DType part = Kind.part(scalar.type());
-    int real = parameter(part, scalar.real());
-    int imag = part == scalar.type() ? UNUSED : parameter(part, scalar.imag());
-    return new Value(scalar.type(), real, imag);
+    Term real = parameter(part, scalar.real());
+    return part == scalar.type()
+        ? Value.of(real)
+        : Value.complex(real, parameter(part, scalar.imag()));
   }
 
-  public Value cast(Value value, DType type) {
-    DType part = Kind.part(type);
-    int real = convert(value.real(), part);
-    boolean hasImag = Kind.isComplex(value.type());
-    if (part != type) {
-      int imag = hasImag ? convert(value.imag(), part) : emit(Op.ZERO, part, UNUSED, UNUSED);
-      return new Value(type, real, imag);
+  public Term state(DType type, int index) {
+    return emit(new Instruction.State(type, index));
+  }
+
+  public Program build(List<Term> results) {
+    List<Integer> numbers = new ArrayList<>(results.size());
+    for (Term result : results) {
+      numbers.add(result.number());
     }
-    if (hasImag && type == DType.BOOL) {
-      real = emit(Op.BITWISE_OR, type, real, convert(value.imag(), type));
-    }
-    return new Value(type, real, UNUSED);
+    return new Program(operandTypes, instructions, numbers, parameters);
   }
 
-  public Program build(Value result) {
-    return new Program(operandTypes, instructions, result);
+  Term constant(Scalar scalar) {
+    return emit(new Instruction.Constant(scalar.type(), scalar.real()));
   }
 
-  public List<Long> parameters() {
-    return parameters;
+  Term emit(Instruction instruction) {
+    instructions.add(instruction);
+    return new Term(this, instruction.type(), instructions.size() - 1);
   }
 
-  private int parameter(DType type, long bits) {
+  private Term parameter(DType type, long bits) {
     parameters.add(bits);
-    return emit(Op.PARAMETER, type, parameters.size() - 1, UNUSED);
-  }
-
-  private int convert(int instruction, DType to) {
-    DType from = instructions.get(instruction).type();
-    if (from == to) {
-      return instruction;
-    }
-    // The detour is exact: FLOAT32 holds every half, and every integer that has a finite half.
-    boolean viaFloat =
-        from == DType.FLOAT16
-            ? to != DType.FLOAT32
-            : to == DType.FLOAT16 && Kind.of(from) != Kind.FLOAT;
-    int source = viaFloat ? convert(instruction, DType.FLOAT32) : instruction;
-    return emit(Op.CONVERT, to, source, UNUSED);
-  }
-
-  private int emit(Op op, DType type, int first, int second) {
-    instructions.add(new Instruction(op, type, first, second));
-    return instructions.size() - 1;
+    return emit(new Instruction.Parameter(type, parameters.size() - 1));
   }
 }
