@@ -1,28 +1,115 @@
 package org.ndcl.internal.backend;
 
+import static org.ndcl.internal.backend.OpForm.ALL;
+import static org.ndcl.internal.backend.OpForm.FLOATS;
+import static org.ndcl.internal.backend.OpForm.INTEGERS;
+import static org.ndcl.internal.backend.OpForm.SIGNED;
+import static org.ndcl.internal.backend.OpForm.UNSIGNED;
+import static org.ndcl.internal.backend.OpForm.binary;
+import static org.ndcl.internal.backend.OpForm.integral;
+import static org.ndcl.internal.backend.OpForm.looped;
+import static org.ndcl.internal.backend.OpForm.unary;
+
+import java.util.List;
+import org.ndcl.core.DType;
+
 /**
  * The scalar operations that both backends implement. Operands are of one real type other than
- * FLOAT16, except for the BOOL condition of {@link #SELECT}.
+ * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
+ * the lanes past the end of an array hold anything. The macros are in {@code ops.cl}.
  */
 public enum Op {
-  ADD,
-  SUBTRACT,
-  MULTIPLY,
-  DIVIDE,
-  SQRT,
-  MINIMUM,
-  MAXIMUM,
-  BITWISE_AND,
-  BITWISE_OR,
-  BITWISE_XOR,
-  EQUAL,
-  NOT_EQUAL,
-  LESS,
-  LESS_EQUAL,
-  SELECT;
+  ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),
+  SUBTRACT(looped(FLOATS, "$a - $b"), looped(INTEGERS, "WRAPPING($T, $a, -, $b)")),
+  MULTIPLY(looped(FLOATS, "$a * $b"), looped(INTEGERS, "WRAPPING($T, $a, *, $b)")),
+  /** Integers truncate and wrap, and give 0 for a divisor of 0. */
+  DIVIDE(
+      looped(FLOATS, "$a / $b"),
+      integral(SIGNED, "SIGNED_QUOTIENT($T, $a, $b)", (a, b) -> b == 0 ? 0 : a / b),
+      integral(UNSIGNED, "UNSIGNED_QUOTIENT($T, $a, $b)", IntegerFunctions::unsignedQuotient)),
+  /** The remainder with the sign of the dividend. */
+  FMOD(binary("fmod($a, $b)", (a, b) -> a % b)),
+  NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
+  ABS(looped(FLOATS, "fabs($a)"), looped(SIGNED, "SIGNED_ABS($T, $a)")),
+  SQRT(looped(FLOATS, "sqrt($a)")),
+  /** Propagates NaN, and puts -0 below +0. */
+  MINIMUM(looped(FLOATS, "EXTREME($T, $a, <, |, $b)"), looped(INTEGERS, "LEAST($T, $a, $b)")),
+  /** Propagates NaN, and puts +0 above -0. */
+  MAXIMUM(looped(FLOATS, "EXTREME($T, $a, >, &, $b)"), looped(INTEGERS, "GREATEST($T, $a, $b)")),
+
+  BITWISE_AND(looped(INTEGERS, "$a & $b")),
+  BITWISE_OR(looped(INTEGERS, "$a | $b")),
+  BITWISE_XOR(looped(INTEGERS, "$a ^ $b")),
+  /** A count that is negative, or the type's width or more, shifts every bit out. */
+  SHIFT_LEFT(integral(INTEGERS, "SHIFT_LEFT($T, $a, $b)", IntegerFunctions::shiftLeft)),
+  /** A count that is negative, or the type's width or more, shifts every bit out. */
+  SHIFT_RIGHT(
+      integral(SIGNED, "SIGNED_SHIFT_RIGHT($T, $a, $b)", IntegerFunctions::signedShiftRight),
+      integral(UNSIGNED, "UNSIGNED_SHIFT_RIGHT($T, $a, $b)", IntegerFunctions::unsignedShiftRight)),
+
+  EQUAL(looped(ALL, "TRUTH($a == $b)")),
+  NOT_EQUAL(looped(ALL, "TRUTH($a != $b)")),
+  LESS(looped(ALL, "TRUTH($a < $b)")),
+  LESS_EQUAL(looped(ALL, "TRUTH($a <= $b)")),
+  /** A BOOL condition, then two values of any one real type. */
+  SELECT(looped(ALL, "PICK($T, $a != SPLAT(uchar, 0), $b, $c)")),
+
+  FLOOR(unary("floor($a)", Math::floor)),
+  CEIL(unary("ceil($a)", Math::ceil)),
+  TRUNC(unary("trunc($a)", a -> a < 0 ? Math.ceil(a) : Math.floor(a))),
+  RINT(unary("rint($a)", Math::rint)),
+  COPYSIGN(binary("copysign($a, $b)", Math::copySign)),
+  NEXTAFTER(looped(FLOATS, "nextafter($a, $b)")),
+
+  /** An integer exponent counts as unsigned. */
+  POW(
+      binary("pow($a, $b)", RealFunctions::pow),
+      integral(INTEGERS, "INTEGER_POWER($T, $a, $b)", IntegerFunctions::power)),
+  CBRT(unary("cbrt($a)", Math::cbrt)),
+  HYPOT(binary("hypot($a, $b)", Math::hypot)),
+  EXP(unary("exp($a)", Math::exp)),
+  EXP2(unary("exp2($a)", a -> Math.pow(2, a))),
+  EXPM1(unary("expm1($a)", Math::expm1)),
+  LOG(unary("log($a)", Math::log)),
+  LOG2(unary("log2($a)", RealFunctions::log2)),
+  LOG10(unary("log10($a)", Math::log10)),
+  LOG1P(unary("log1p($a)", Math::log1p)),
+  ERF(unary("erf($a)", RealFunctions::erf)),
+
+  SIN(unary("sin($a)", Math::sin)),
+  COS(unary("cos($a)", Math::cos)),
+  TAN(unary("tan($a)", Math::tan)),
+  ASIN(unary("asin($a)", Math::asin)),
+  ACOS(unary("acos($a)", Math::acos)),
+  ATAN(unary("atan($a)", Math::atan)),
+  ATAN2(binary("atan2($a, $b)", Math::atan2)),
+  SINH(unary("sinh($a)", Math::sinh)),
+  COSH(unary("cosh($a)", Math::cosh)),
+  TANH(unary("tanh($a)", Math::tanh)),
+  ASINH(unary("asinh($a)", RealFunctions::asinh)),
+  ACOSH(unary("acosh($a)", RealFunctions::acosh)),
+  ATANH(unary("atanh($a)", RealFunctions::atanh));
+
+  @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable list of stateless functions.
+  private final List<OpForm> forms;
+
+  Op(OpForm... forms) {
+    this.forms = List.of(forms);
+  }
 
   /** Whether the result is BOOL, and not of the operands' type. */
   public boolean isPredicate() {
     return this == EQUAL || this == NOT_EQUAL || this == LESS || this == LESS_EQUAL;
+  }
+
+  /** The form for the type of the last operand. */
+  public OpForm form(DType operandType) {
+    Kind kind = Kind.of(operandType);
+    for (OpForm form : forms) {
+      if (form.kinds().contains(kind)) {
+        return form;
+      }
+    }
+    throw new AssertionError(this + " is not defined for " + operandType);
   }
 }

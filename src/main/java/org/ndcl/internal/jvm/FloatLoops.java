@@ -1,0 +1,127 @@
+package org.ndcl.internal.jvm;
+
+import org.ndcl.internal.backend.Op;
+
+/** The frequent operations on FLOAT32. The JIT compiler vectorises each small method by itself. */
+final class FloatLoops {
+  private FloatLoops() {}
+
+  static void compute(Op op, float[] out, float[] a, float[] b, int count) {
+    switch (op) {
+      case ADD -> add(out, a, b, count);
+      case SUBTRACT -> subtract(out, a, b, count);
+      case MULTIPLY -> multiply(out, a, b, count);
+      case NEGATE -> negate(out, a, count);
+      case ABS -> abs(out, a, count);
+      case DIVIDE -> divide(out, a, b, count);
+      case SQRT -> sqrt(out, a, count);
+      case MINIMUM -> minimum(out, a, b, count);
+      case MAXIMUM -> maximum(out, a, b, count);
+      case NEXTAFTER -> nextAfter(out, a, b, count);
+      default -> throw new AssertionError(op + " has no loop");
+    }
+  }
+
+  static void compare(Op op, long[] out, float[] a, float[] b, int count) {
+    switch (op) {
+      case EQUAL -> equal(out, a, b, count);
+      case NOT_EQUAL -> notEqual(out, a, b, count);
+      case LESS -> less(out, a, b, count);
+      case LESS_EQUAL -> lessEqual(out, a, b, count);
+      default -> throw new AssertionError(op + " has no loop");
+    }
+  }
+
+  static void select(float[] out, long[] truths, float[] yes, float[] no, int count) {
+    for (int i = 0; i < count; i++) {
+      // Reading both first lets the compiler choose without a branch.
+      float ifTrue = yes[i];
+      float ifFalse = no[i];
+      out[i] = truths[i] != 0 ? ifTrue : ifFalse;
+    }
+  }
+
+  private static void add(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] + b[i];
+    }
+  }
+
+  private static void subtract(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] - b[i];
+    }
+  }
+
+  private static void multiply(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] * b[i];
+    }
+  }
+
+  private static void negate(float[] out, float[] a, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = -a[i];
+    }
+  }
+
+  private static void abs(float[] out, float[] a, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.abs(a[i]);
+    }
+  }
+
+  private static void divide(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] / b[i];
+    }
+  }
+
+  private static void sqrt(float[] out, float[] a, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = (float) Math.sqrt(a[i]);
+    }
+  }
+
+  private static void minimum(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.min(a[i], b[i]);
+    }
+  }
+
+  private static void maximum(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.max(a[i], b[i]);
+    }
+  }
+
+  private static void nextAfter(float[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.nextAfter(a[i], b[i]);
+    }
+  }
+
+  private static void equal(long[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] == b[i] ? 1 : 0;
+    }
+  }
+
+  private static void notEqual(long[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] != b[i] ? 1 : 0;
+    }
+  }
+
+  private static void less(long[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] < b[i] ? 1 : 0;
+    }
+  }
+
+  private static void lessEqual(long[] out, float[] a, float[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] <= b[i] ? 1 : 0;
+    }
+  }
+}

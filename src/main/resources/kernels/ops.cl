@@ -1,0 +1,65 @@
+// What the rows of Op.java need beyond OpenCL's operators and built-in functions. Every kernel
+// includes this file, so it is nearly all macros, which cost nothing until they are used.
+
+#define WIDTH(T) (8 * (int)sizeof(T))
+
+// Signed overflow is undefined, so integers compute as unsigned. A narrow scalar would be promoted
+// back to int, where the product of two ushorts overflows; the factor 1u keeps it unsigned.
+#if LANES == 1
+#define WRAPPING(T, a, op, b) \
+  BITS_AS(T, (UNSIGNED(T))((1u * (UNSIGNED(T))(a)) op (UNSIGNED(T))(b)))
+#else
+#define WRAPPING(T, a, op, b) BITS_AS(T, BITS_AS(UNSIGNED(T), a) op BITS_AS(UNSIGNED(T), b))
+#endif
+
+#define NEGATED(T, a) WRAPPING(T, SPLAT(T, 0), -, a)
+#define SIGNED_ABS(T, a) PICK(T, a < SPLAT(T, 0), NEGATED(T, a), a)
+#define LEAST(T, a, b) PICK(T, a < b, a, b)
+#define GREATEST(T, a, b) PICK(T, a > b, a, b)
+
+// fmin and fmax drop NaN, and may return either zero. Equal values differ at most in their sign
+// bit, which the join settles.
+#define EXTREME(T, a, beats, join, b) \
+  PICK(T, a == b, JOIN_BITS(T, a, join, b), PICK(T, (a beats b) | (a != a), a, b))
+#define JOIN_BITS(T, a, join, b) BITS_AS(T, BITS_AS(SIGNED(T), a) join BITS_AS(SIGNED(T), b))
+
+// A CPU traps on a division by 0 and on MIN / -1, which ends the process. Those lanes divide by 1.
+#define UNSIGNED_QUOTIENT(T, a, b) \
+  PICK(T, b == SPLAT(T, 0), SPLAT(T, 0), a / PICK(T, b == SPLAT(T, 0), SPLAT(T, 1), b))
+#define SIGNED_QUOTIENT(T, a, b) \
+  PICK(T, MAY_TRAP(T, b), WRAPPING(T, a, *, b), a / PICK(T, MAY_TRAP(T, b), SPLAT(T, 1), b))
+#define MAY_TRAP(T, b) ((b == SPLAT(T, 0)) | (b == SPLAT(T, -1)))
+
+// OpenCL takes a shift's count modulo the width.
+#define KEEPS_BITS(T, count) (BITS_AS(UNSIGNED(T), count) < SPLAT(UNSIGNED(T), WIDTH(T)))
+#define SHIFT_LEFT(T, a, b) PICK(T, KEEPS_BITS(T, b), WRAPPING(T, a, <<, b), SPLAT(T, 0))
+#define UNSIGNED_SHIFT_RIGHT(T, a, b) PICK(T, KEEPS_BITS(T, b), a >> b, SPLAT(T, 0))
+#define SIGNED_SHIFT_RIGHT(T, a, b) (a >> PICK(T, KEEPS_BITS(T, b), b, SPLAT(T, WIDTH(T) - 1)))
+
+// The low bits of a product depend on the low bits of its factors alone, so two widths serve all.
+#define INTEGER_POWER(T, a, b) \
+  integer_from_integer(T, , JOIN(power_, POWER_TYPE(T))(AS_POWER_TYPE(T, a), AS_POWER_TYPE(T, b)))
+#define AS_POWER_TYPE(T, v) CONVERT(POWER_TYPE(T), v)
+#define POWER_TYPE(T) JOIN(POWER_TYPE_, SIGNED(T))
+#define POWER_TYPE_char uint
+#define POWER_TYPE_short uint
+#define POWER_TYPE_int uint
+#define POWER_TYPE_long ulong
+
+#if LANES == 1
+#define ANY_LANE(comparison) (comparison)
+#else
+#define ANY_LANE(comparison) any(comparison)
+#endif
+
+#define DEFINE_POWER(T)                                                \
+  static inline WIDE(T) power_##T(WIDE(T) square, WIDE(T) exponent) {  \
+    WIDE(T) result = 1;                                                \
+    for (; ANY_LANE(exponent != 0); exponent >>= 1, square *= square) { \
+      result = (exponent & 1) != 0 ? result * square : result;         \
+    }                                                                  \
+    return result;                                                     \
+  }
+
+DEFINE_POWER(uint)
+DEFINE_POWER(ulong)
