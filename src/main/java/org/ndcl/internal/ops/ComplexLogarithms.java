@@ -1,0 +1,68 @@
+package org.ndcl.internal.ops;
+
+import static org.ndcl.internal.ops.PartMath.isAbove;
+import static org.ndcl.internal.ops.PartMath.isBelow;
+import static org.ndcl.internal.ops.PartMath.isSingle;
+import static org.ndcl.internal.ops.PartMath.scale;
+import static org.ndcl.internal.ops.PartMath.squared;
+
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
+
+/** The natural logarithm of a complex number, and of one more than it. */
+final class ComplexLogarithms {
+  private ComplexLogarithms() {}
+
+  static Value log(Value z) {
+    return log(z, sumWithSquares(z.real().constant(-1), z));
+  }
+
+  static Value log1p(Value z) {
+    Term x = z.real();
+    return log(Value.complex(x.plus(x.constant(1)), z.imag()), sumWithSquares(x.plus(x), z));
+  }
+
+  /** Near the unit circle, rounding |z| would lose the result; {@code excess} is |z|² - 1. */
+  private static Value log(Value z, Term excess) {
+    ComplexScaling scaling = ComplexScaling.of(z);
+    Term modulus = ComplexArithmetic.abs(scale(z, scaling.factor()));
+    Term far = modulus.apply(Op.LOG).minus(scaling.ofFactor(StrictMath::log));
+    Term near = scale(excess.apply(Op.LOG1P), 0.5);
+    Term isNear = isAbove(modulus, 0.625).and(isBelow(modulus, 2));
+    return Value.complex(isNear.select(near, far), z.imag().apply(Op.ATAN2, z.real()));
+  }
+
+  /** Adds |z|² to a term in twice the working precision, as the two may all but cancel. */
+  private static Term sumWithSquares(Term start, Value z) {
+    Rounded realSquare = Rounded.square(z.real());
+    Rounded imagSquare = Rounded.square(z.imag());
+    Rounded partial = Rounded.sum(start, realSquare.value());
+    Rounded total = Rounded.sum(partial.value(), imagSquare.value());
+    return total
+        .value()
+        .plus(partial.error())
+        .plus(realSquare.error().plus(imagSquare.error()))
+        .plus(total.error());
+  }
+
+  /** The result of one operation, and exactly what rounding took from it. */
+  private record Rounded(Term value, Term error) {
+    /** Knuth's two-sum. */
+    static Rounded sum(Term a, Term b) {
+      Term sum = a.plus(b);
+      Term shareOfB = sum.minus(a);
+      return new Rounded(sum, a.minus(sum.minus(shareOfB)).plus(b.minus(shareOfB)));
+    }
+
+    /** Dekker's product: halves of the significand multiply without rounding. */
+    static Rounded square(Term x) {
+      Term spread = scale(x, isSingle(x) ? 0x1p12 + 1 : 0x1p27 + 1);
+      Term high = spread.minus(spread.minus(x));
+      Term low = x.minus(high);
+      Term square = squared(x);
+      return new Rounded(
+          square, squared(high).minus(square).plus(high.plus(high).times(low)).plus(squared(low)));
+    }
+  }
+}
