@@ -4,14 +4,29 @@ import static java.util.Objects.requireNonNull;
 import static org.ndcl.Adapter.parse;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
+import org.ndcl.core.DTypeKind;
+import org.ndcl.core.FloatInfo;
+import org.ndcl.core.IntegerInfo;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.ops.Arithmetic;
+import org.ndcl.internal.ops.Choices;
+import org.ndcl.internal.ops.Comparisons;
 import org.ndcl.internal.ops.Creation;
+import org.ndcl.internal.ops.DataTypes;
+import org.ndcl.internal.ops.Exponentials;
+import org.ndcl.internal.ops.FloatingPoint;
 import org.ndcl.internal.ops.JavaData;
+import org.ndcl.internal.ops.Logic;
+import org.ndcl.internal.ops.Powers;
+import org.ndcl.internal.ops.Ranges;
+import org.ndcl.internal.ops.Rounding;
+import org.ndcl.internal.ops.Trigonometry;
 
 /**
  * The functions of ndcl, named as in the Python Array API standard and NumPy, in camel case.
@@ -22,7 +37,7 @@ import org.ndcl.internal.ops.JavaData;
  * }</pre>
  *
  * <p>Keyword arguments are trailing {@link ArrayOption}s. {@link NdArray} gives the rules for axes,
- * errors and threads.
+ * operands, errors and threads.
  */
 public final class Nd {
   private Nd() {}
@@ -525,5 +540,985 @@ public final class Nd {
    */
   public static NdArray broadcastTo(NdArray x, Shape shape) {
     return x.broadcastTo(shape);
+  }
+
+  /**
+   * {@return the values 0, 1, 2 and so on that are below a limit}
+   *
+   * @param stop the end, which is left out
+   * @param options a dtype ({@code INT64} by default), device or USM type
+   */
+  public static NdArray arange(long stop, ArrayOption... options) {
+    return arange(0L, stop, options);
+  }
+
+  /**
+   * {@return the values from a start to below a limit, in steps of 1}
+   *
+   * @param start the first value
+   * @param stop the end, which is left out
+   * @param options a dtype ({@code INT64} by default), device or USM type
+   */
+  public static NdArray arange(long start, long stop, ArrayOption... options) {
+    return arange(start, stop, 1L, options);
+  }
+
+  /**
+   * {@return the values from a start towards a limit, in equal steps}
+   *
+   * @param start the first value
+   * @param stop the end, which is left out
+   * @param step the difference between neighbours; not 0
+   * @param options a dtype ({@code INT64} by default), device or USM type
+   */
+  public static NdArray arange(long start, long stop, long step, ArrayOption... options) {
+    return new NdArray(Ranges.arange(start, stop, step, parse("arange", options)));
+  }
+
+  /**
+   * {@return the values 0, 1, 2 and so on that are below a limit}
+   *
+   * @param stop the end, which is left out
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray arange(double stop, ArrayOption... options) {
+    return arange(0.0, stop, options);
+  }
+
+  /**
+   * {@return the values from a start to below a limit, in steps of 1}
+   *
+   * @param start the first value
+   * @param stop the end, which is left out
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray arange(double start, double stop, ArrayOption... options) {
+    return arange(start, stop, 1.0, options);
+  }
+
+  /**
+   * {@return the values from a start towards a limit, in equal steps} Rounding can add an element when the step is a fraction; {@code linspace} fixes their number.
+   *
+   * @param start the first value
+   * @param stop the end, which is left out
+   * @param step the difference between neighbours; not 0
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray arange(double start, double stop, double step, ArrayOption... options) {
+    return new NdArray(Ranges.arange(start, stop, step, parse("arange", options)));
+  }
+
+  /**
+   * {@return evenly spaced values, with both ends}
+   *
+   * @param start the first value
+   * @param stop the last value
+   * @param num the number of values
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray linspace(double start, double stop, long num, ArrayOption... options) {
+    return linspace(start, stop, num, true, options);
+  }
+
+  /**
+   * {@return evenly spaced values} An integer dtype rounds them down.
+   *
+   * @param start the first value
+   * @param stop the end
+   * @param num the number of values
+   * @param endpoint whether the end is the last value, or is left out
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray linspace(double start, double stop, long num, boolean endpoint, ArrayOption... options) {
+    return new NdArray(Ranges.linspace(start, stop, num, endpoint, parse("linspace", options)));
+  }
+
+  /**
+   * {@return evenly spaced complex values, with both ends}
+   *
+   * @param start the first value
+   * @param stop the last value
+   * @param num the number of values
+   * @param options a dtype ({@code COMPLEX128} by default), device or USM type
+   */
+  public static NdArray linspace(Complex start, Complex stop, long num, ArrayOption... options) {
+    return linspace(start, stop, num, true, options);
+  }
+
+  /**
+   * {@return evenly spaced complex values}
+   *
+   * @param start the first value
+   * @param stop the end
+   * @param num the number of values
+   * @param endpoint whether the end is the last value, or is left out
+   * @param options a dtype ({@code COMPLEX128} by default), device or USM type
+   */
+  public static NdArray linspace(Complex start, Complex stop, long num, boolean endpoint, ArrayOption... options) {
+    return new NdArray(Ranges.linspace(start, stop, num, endpoint, parse("linspace", options)));
+  }
+
+  /**
+   * {@return an identity matrix}
+   *
+   * @param n the number of rows and of columns
+   * @param options a dtype ({@code FLOAT64} by default), device, order or USM type
+   */
+  public static NdArray eye(long n, ArrayOption... options) {
+    return eye(n, n, options);
+  }
+
+  /**
+   * {@return a matrix with ones on the main diagonal, and zeros elsewhere}
+   *
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @param options a dtype ({@code FLOAT64} by default), device, order or USM type
+   */
+  public static NdArray eye(long rows, long columns, ArrayOption... options) {
+    return eye(rows, columns, 0, options);
+  }
+
+  /**
+   * {@return a matrix with ones on one diagonal, and zeros elsewhere}
+   *
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @param k the diagonal: 0 is the main one, and those above it are positive
+   * @param options a dtype ({@code FLOAT64} by default), device, order or USM type
+   */
+  public static NdArray eye(long rows, long columns, long k, ArrayOption... options) {
+    return new NdArray(Creation.eye(rows, columns, k, parse("eye", options)));
+  }
+
+  /**
+   * {@return the dtype to which operands promote}
+   *
+   * @param operands arrays, dtypes and scalars; not scalars alone
+   */
+  public static DType resultType(Object... operands) {
+    return DataTypes.resultType(operands);
+  }
+
+  /**
+   * {@return whether one dtype promotes to another} As in NumPy, 64-bit integers promote to {@code FLOAT64}, though it rounds the largest.
+   *
+   * @param from the dtype of the values
+   * @param to the dtype that is to hold them
+   */
+  public static boolean canCast(DType from, DType to) {
+    return DataTypes.canCast(from, to);
+  }
+
+  /**
+   * {@return whether an array's dtype promotes to another}
+   *
+   * @param from the array
+   * @param to the dtype that is to hold its values
+   */
+  public static boolean canCast(NdArray from, DType to) {
+    return canCast(from.dtype(), to);
+  }
+
+  /**
+   * {@return whether a dtype is of any of some kinds}
+   *
+   * @param dtype the dtype
+   * @param kind a kind
+   * @param others more kinds
+   */
+  public static boolean isdtype(DType dtype, DTypeKind kind, DTypeKind... others) {
+    return DataTypes.isdtype(dtype, kind, others);
+  }
+
+  /**
+   * {@return the limits of a floating-point dtype, or of a complex one's parts}
+   *
+   * @param dtype the dtype
+   */
+  public static FloatInfo finfo(DType dtype) {
+    return DataTypes.finfo(dtype);
+  }
+
+  /**
+   * {@return the limits of an array's dtype}
+   *
+   * @param x a floating-point or complex array
+   */
+  public static FloatInfo finfo(NdArray x) {
+    return finfo(x.dtype());
+  }
+
+  /**
+   * {@return the limits of an integer dtype}
+   *
+   * @param dtype the dtype
+   */
+  public static IntegerInfo iinfo(DType dtype) {
+    return DataTypes.iinfo(dtype);
+  }
+
+  /**
+   * {@return the limits of an array's dtype}
+   *
+   * @param x an integer array
+   */
+  public static IntegerInfo iinfo(NdArray x) {
+    return iinfo(x.dtype());
+  }
+
+  /**
+   * {@return the sums {@code x1 + x2}} For booleans it is the logical or.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray add(Object x1, Object x2) {
+    return new NdArray(Arithmetic.ADD.apply(x1, x2));
+  }
+
+  /**
+   * {@return the differences {@code x1 - x2}} Two booleans are an error.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray subtract(Object x1, Object x2) {
+    return new NdArray(Arithmetic.SUBTRACT.apply(x1, x2));
+  }
+
+  /**
+   * {@return the products {@code x1 * x2}} For booleans it is the logical and.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray multiply(Object x1, Object x2) {
+    return new NdArray(Arithmetic.MULTIPLY.apply(x1, x2));
+  }
+
+  /**
+   * {@return the quotients {@code x1 / x2}} Integers give {@code FLOAT64}.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray divide(Object x1, Object x2) {
+    return new NdArray(Arithmetic.DIVIDE.apply(x1, x2));
+  }
+
+  /**
+   * {@return the quotients {@code x1 / x2}, rounded down} An integer divided by 0 gives 0.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray floorDivide(Object x1, Object x2) {
+    return new NdArray(Rounding.FLOOR_DIVIDE.apply(x1, x2));
+  }
+
+  /**
+   * {@return what {@code floorDivide} leaves over} It has the sign of the divisor, unlike the result of Java's {@code %}. An integer divisor of 0 gives 0.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray remainder(Object x1, Object x2) {
+    return new NdArray(Rounding.REMAINDER.apply(x1, x2));
+  }
+
+  /**
+   * {@return {@code x1} to the power {@code x2}} With integers, a negative scalar exponent is an error, and a negative element of an array gives the truncated fraction.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray pow(Object x1, Object x2) {
+    return new NdArray(Powers.POW.apply(x1, x2));
+  }
+
+  /**
+   * {@return the elements negated} Booleans are an error.
+   *
+   * @param x the array
+   */
+  public static NdArray negative(NdArray x) {
+    return x.negative();
+  }
+
+  /**
+   * {@return a new array of the same numbers} Booleans are an error.
+   *
+   * @param x the array
+   */
+  public static NdArray positive(NdArray x) {
+    return x.positive();
+  }
+
+  /**
+   * {@return the absolute values} They are real for complex numbers. The most negative integer wraps to itself.
+   *
+   * @param x the array
+   */
+  public static NdArray abs(NdArray x) {
+    return x.abs();
+  }
+
+  /**
+   * {@return -1, 0, 1 or NaN for each real number, and {@code z / abs(z)} for each complex one}
+   *
+   * @param x the array
+   */
+  public static NdArray sign(NdArray x) {
+    return x.sign();
+  }
+
+  /**
+   * {@return the squares}
+   *
+   * @param x the array
+   */
+  public static NdArray square(NdArray x) {
+    return x.square();
+  }
+
+  /**
+   * {@return the reciprocals} Integers stay integers, so all but 1 and -1 give 0.
+   *
+   * @param x the array
+   */
+  public static NdArray reciprocal(NdArray x) {
+    return x.reciprocal();
+  }
+
+  /**
+   * {@return the square roots} A negative real number gives NaN.
+   *
+   * @param x the array
+   */
+  public static NdArray sqrt(NdArray x) {
+    return x.sqrt();
+  }
+
+  /**
+   * {@return the cube roots of real numbers}
+   *
+   * @param x the array
+   */
+  public static NdArray cbrt(NdArray x) {
+    return x.cbrt();
+  }
+
+  /**
+   * {@return the square roots of {@code x1² + x2²}, without overflow on the way}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray hypot(Object x1, Object x2) {
+    return new NdArray(Powers.HYPOT.apply(x1, x2));
+  }
+
+  /**
+   * {@return the real parts} The result is a new array, not a view.
+   *
+   * @param x the array
+   */
+  public static NdArray real(NdArray x) {
+    return x.real();
+  }
+
+  /**
+   * {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a view.
+   *
+   * @param x the array
+   */
+  public static NdArray imag(NdArray x) {
+    return x.imag();
+  }
+
+  /**
+   * {@return the complex conjugates}
+   *
+   * @param x the array
+   */
+  public static NdArray conj(NdArray x) {
+    return x.conj();
+  }
+
+  /**
+   * {@return the elements rounded down, in the same dtype}
+   *
+   * @param x the array
+   */
+  public static NdArray floor(NdArray x) {
+    return x.floor();
+  }
+
+  /**
+   * {@return the elements rounded up, in the same dtype}
+   *
+   * @param x the array
+   */
+  public static NdArray ceil(NdArray x) {
+    return x.ceil();
+  }
+
+  /**
+   * {@return the elements rounded towards zero, in the same dtype}
+   *
+   * @param x the array
+   */
+  public static NdArray trunc(NdArray x) {
+    return x.trunc();
+  }
+
+  /**
+   * {@return the nearest whole numbers, in the same dtype} A tie goes to the even one.
+   *
+   * @param x the array
+   */
+  public static NdArray round(NdArray x) {
+    return x.round();
+  }
+
+  /**
+   * {@return <i>e</i> to the power of each element}
+   *
+   * @param x the array
+   */
+  public static NdArray exp(NdArray x) {
+    return x.exp();
+  }
+
+  /**
+   * {@return 2 to the power of each element}
+   *
+   * @param x the array
+   */
+  public static NdArray exp2(NdArray x) {
+    return x.exp2();
+  }
+
+  /**
+   * {@return the exponentials less 1, accurate near 0}
+   *
+   * @param x the array
+   */
+  public static NdArray expm1(NdArray x) {
+    return x.expm1();
+  }
+
+  /**
+   * {@return the natural logarithms}
+   *
+   * @param x the array
+   */
+  public static NdArray log(NdArray x) {
+    return x.log();
+  }
+
+  /**
+   * {@return the logarithms to base 2}
+   *
+   * @param x the array
+   */
+  public static NdArray log2(NdArray x) {
+    return x.log2();
+  }
+
+  /**
+   * {@return the logarithms to base 10}
+   *
+   * @param x the array
+   */
+  public static NdArray log10(NdArray x) {
+    return x.log10();
+  }
+
+  /**
+   * {@return the natural logarithms of 1 plus each element, accurate near 0}
+   *
+   * @param x the array
+   */
+  public static NdArray log1p(NdArray x) {
+    return x.log1p();
+  }
+
+  /**
+   * {@return {@code log(exp(x1) + exp(x2))}, without overflow on the way}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray logaddexp(Object x1, Object x2) {
+    return new NdArray(Exponentials.LOGADDEXP.apply(x1, x2));
+  }
+
+  /**
+   * {@return the error function of real numbers}
+   *
+   * @param x the array
+   */
+  public static NdArray erf(NdArray x) {
+    return x.erf();
+  }
+
+  /**
+   * {@return the sines of angles in radians}
+   *
+   * @param x the array
+   */
+  public static NdArray sin(NdArray x) {
+    return x.sin();
+  }
+
+  /**
+   * {@return the cosines of angles in radians}
+   *
+   * @param x the array
+   */
+  public static NdArray cos(NdArray x) {
+    return x.cos();
+  }
+
+  /**
+   * {@return the tangents of angles in radians}
+   *
+   * @param x the array
+   */
+  public static NdArray tan(NdArray x) {
+    return x.tan();
+  }
+
+  /**
+   * {@return the inverse sines, from -π/2 to π/2}
+   *
+   * @param x the array
+   */
+  public static NdArray asin(NdArray x) {
+    return x.asin();
+  }
+
+  /**
+   * {@return the inverse cosines, from 0 to π}
+   *
+   * @param x the array
+   */
+  public static NdArray acos(NdArray x) {
+    return x.acos();
+  }
+
+  /**
+   * {@return the inverse tangents, from -π/2 to π/2}
+   *
+   * @param x the array
+   */
+  public static NdArray atan(NdArray x) {
+    return x.atan();
+  }
+
+  /**
+   * {@return the angles, from -π to π, of the points with ordinate {@code x1} and abscissa {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray atan2(Object x1, Object x2) {
+    return new NdArray(Trigonometry.ATAN2.apply(x1, x2));
+  }
+
+  /**
+   * {@return the hyperbolic sines}
+   *
+   * @param x the array
+   */
+  public static NdArray sinh(NdArray x) {
+    return x.sinh();
+  }
+
+  /**
+   * {@return the hyperbolic cosines}
+   *
+   * @param x the array
+   */
+  public static NdArray cosh(NdArray x) {
+    return x.cosh();
+  }
+
+  /**
+   * {@return the hyperbolic tangents}
+   *
+   * @param x the array
+   */
+  public static NdArray tanh(NdArray x) {
+    return x.tanh();
+  }
+
+  /**
+   * {@return the inverse hyperbolic sines}
+   *
+   * @param x the array
+   */
+  public static NdArray asinh(NdArray x) {
+    return x.asinh();
+  }
+
+  /**
+   * {@return the inverse hyperbolic cosines}
+   *
+   * @param x the array
+   */
+  public static NdArray acosh(NdArray x) {
+    return x.acosh();
+  }
+
+  /**
+   * {@return the inverse hyperbolic tangents}
+   *
+   * @param x the array
+   */
+  public static NdArray atanh(NdArray x) {
+    return x.atanh();
+  }
+
+  /**
+   * {@return angles in radians, converted to degrees}
+   *
+   * @param x the array
+   */
+  public static NdArray degrees(NdArray x) {
+    return x.degrees();
+  }
+
+  /**
+   * {@return angles in degrees, converted to radians}
+   *
+   * @param x the array
+   */
+  public static NdArray radians(NdArray x) {
+    return x.radians();
+  }
+
+  /**
+   * {@return where {@code x1} equals {@code x2}} NaN equals nothing.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray equal(Object x1, Object x2) {
+    return new NdArray(Comparisons.EQUAL.apply(x1, x2));
+  }
+
+  /**
+   * {@return where {@code x1} differs from {@code x2}} NaN differs from everything.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray notEqual(Object x1, Object x2) {
+    return new NdArray(Comparisons.NOT_EQUAL.apply(x1, x2));
+  }
+
+  /**
+   * {@return where {@code x1} is less than {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray less(Object x1, Object x2) {
+    return new NdArray(Comparisons.LESS.apply(x1, x2));
+  }
+
+  /**
+   * {@return where {@code x1} is at most {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray lessEqual(Object x1, Object x2) {
+    return new NdArray(Comparisons.LESS_EQUAL.apply(x1, x2));
+  }
+
+  /**
+   * {@return where {@code x1} is greater than {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray greater(Object x1, Object x2) {
+    return new NdArray(Comparisons.GREATER.apply(x1, x2));
+  }
+
+  /**
+   * {@return where {@code x1} is at least {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray greaterEqual(Object x1, Object x2) {
+    return new NdArray(Comparisons.GREATER_EQUAL.apply(x1, x2));
+  }
+
+  /**
+   * {@return the smaller of each pair, or NaN if either is NaN}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray minimum(Object x1, Object x2) {
+    return new NdArray(Choices.MINIMUM.apply(x1, x2));
+  }
+
+  /**
+   * {@return the larger of each pair, or NaN if either is NaN}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray maximum(Object x1, Object x2) {
+    return new NdArray(Choices.MAXIMUM.apply(x1, x2));
+  }
+
+  /**
+   * {@return where the elements are NaN, in either part if complex}
+   *
+   * @param x the array
+   */
+  public static NdArray isnan(NdArray x) {
+    return x.isnan();
+  }
+
+  /**
+   * {@return where the elements are infinite, in either part if complex}
+   *
+   * @param x the array
+   */
+  public static NdArray isinf(NdArray x) {
+    return x.isinf();
+  }
+
+  /**
+   * {@return where the elements are neither NaN nor infinite}
+   *
+   * @param x the array
+   */
+  public static NdArray isfinite(NdArray x) {
+    return x.isfinite();
+  }
+
+  /**
+   * {@return where the sign bit is set, as it is in -0.0}
+   *
+   * @param x the array
+   */
+  public static NdArray signbit(NdArray x) {
+    return x.signbit();
+  }
+
+  /**
+   * {@return the magnitudes of {@code x1} with the signs of {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray copysign(Object x1, Object x2) {
+    return new NdArray(FloatingPoint.COPYSIGN.apply(x1, x2));
+  }
+
+  /**
+   * {@return the floating-point numbers next to {@code x1}, towards {@code x2}}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray nextafter(Object x1, Object x2) {
+    return new NdArray(FloatingPoint.NEXTAFTER.apply(x1, x2));
+  }
+
+  /**
+   * {@return where both operands are other than zero}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray logicalAnd(Object x1, Object x2) {
+    return new NdArray(Logic.AND.apply(x1, x2));
+  }
+
+  /**
+   * {@return where either operand is other than zero}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray logicalOr(Object x1, Object x2) {
+    return new NdArray(Logic.OR.apply(x1, x2));
+  }
+
+  /**
+   * {@return where exactly one operand is other than zero}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray logicalXor(Object x1, Object x2) {
+    return new NdArray(Logic.XOR.apply(x1, x2));
+  }
+
+  /**
+   * {@return where the elements are zero or false}
+   *
+   * @param x the array
+   */
+  public static NdArray logicalNot(NdArray x) {
+    return x.logicalNot();
+  }
+
+  /**
+   * {@return the bitwise and of integers or booleans}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray bitwiseAnd(Object x1, Object x2) {
+    return new NdArray(Logic.BITWISE_AND.apply(x1, x2));
+  }
+
+  /**
+   * {@return the bitwise or of integers or booleans}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray bitwiseOr(Object x1, Object x2) {
+    return new NdArray(Logic.BITWISE_OR.apply(x1, x2));
+  }
+
+  /**
+   * {@return the bitwise exclusive or of integers or booleans}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray bitwiseXor(Object x1, Object x2) {
+    return new NdArray(Logic.BITWISE_XOR.apply(x1, x2));
+  }
+
+  /**
+   * {@return integers with every bit flipped, or booleans negated}
+   *
+   * @param x the array
+   */
+  public static NdArray bitwiseInvert(NdArray x) {
+    return x.bitwiseInvert();
+  }
+
+  /**
+   * {@return {@code x1} shifted left by {@code x2} bits} A count that is negative, or the width or more, shifts every bit out.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray bitwiseLeftShift(Object x1, Object x2) {
+    return new NdArray(Logic.LEFT_SHIFT.apply(x1, x2));
+  }
+
+  /**
+   * {@return {@code x1} shifted right by {@code x2} bits, keeping the sign} A count that is negative, or the width or more, shifts every bit out.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray bitwiseRightShift(Object x1, Object x2) {
+    return new NdArray(Logic.RIGHT_SHIFT.apply(x1, x2));
+  }
+
+  /**
+   * {@return the elements limited to a range} NaN stays NaN. Where the bounds cross, the result is {@code max}.
+   *
+   * @param x the array
+   * @param min an array, a scalar or Java data; or null for no lower bound
+   * @param max an array, a scalar or Java data; or null for no upper bound
+   */
+  public static NdArray clip(NdArray x, @Nullable Object min, @Nullable Object max) {
+    return x.clip(min, max);
+  }
+
+  /**
+   * {@return the elements of {@code x1} where a condition holds, and of {@code x2} elsewhere} All three broadcast together.
+   *
+   * @param condition an array, in which anything but zero is true
+   * @param x1 an array, a scalar or Java data
+   * @param x2 an array, a scalar or Java data
+   */
+  public static NdArray where(NdArray condition, Object x1, Object x2) {
+    return new NdArray(Choices.WHERE.apply(condition, x1, x2));
+  }
+
+  /**
+   * {@return the elements with NaN as 0, and each infinity as the nearest finite number}
+   *
+   * @param x the array
+   */
+  public static NdArray nanToNum(NdArray x) {
+    return x.nanToNum();
+  }
+
+  /**
+   * {@return the elements with NaN replaced, and each infinity as the nearest finite number}
+   *
+   * @param x the array
+   * @param nan what replaces NaN
+   */
+  public static NdArray nanToNum(NdArray x, double nan) {
+    return x.nanToNum(nan);
+  }
+
+  /**
+   * {@return the elements with NaN and the infinities replaced} The parts of a complex number are treated separately.
+   *
+   * @param x the array
+   * @param nan what replaces NaN
+   * @param posinf what replaces positive infinity
+   * @param neginf what replaces negative infinity
+   */
+  public static NdArray nanToNum(NdArray x, double nan, double posinf, double neginf) {
+    return x.nanToNum(nan, posinf, neginf);
+  }
+
+  /**
+   * {@return where the operands are close, with {@code rtol} 1e-5 and {@code atol} 1e-8}
+   *
+   * @param a an array, a scalar or Java data
+   * @param b the reference, of the same kinds; one of the two is an array
+   */
+  public static NdArray isclose(Object a, Object b) {
+    return new NdArray(Comparisons.isclose(a, b));
+  }
+
+  /**
+   * {@return where {@code abs(a - b) <= atol + rtol * abs(b)}} An infinity is close to itself alone, and NaN to nothing.
+   *
+   * @param a an array, a scalar or Java data
+   * @param b the reference, of the same kinds; one of the two is an array
+   * @param rtol the relative tolerance
+   * @param atol the absolute tolerance
+   */
+  public static NdArray isclose(Object a, Object b, double rtol, double atol) {
+    return new NdArray(Comparisons.isclose(a, b, rtol, atol, false));
+  }
+
+  /**
+   * {@return where {@code abs(a - b) <= atol + rtol * abs(b)}} An infinity is close to itself alone.
+   *
+   * @param a an array, a scalar or Java data
+   * @param b the reference, of the same kinds; one of the two is an array
+   * @param rtol the relative tolerance
+   * @param atol the absolute tolerance
+   * @param equalNan whether NaN is close to NaN
+   */
+  public static NdArray isclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
+    return new NdArray(Comparisons.isclose(a, b, rtol, atol, equalNan));
   }
 }

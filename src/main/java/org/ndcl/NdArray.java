@@ -2,6 +2,7 @@ package org.ndcl;
 
 import static org.ndcl.Adapter.parse;
 
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Copy;
@@ -14,17 +15,34 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Region;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Arithmetic;
+import org.ndcl.internal.ops.Choices;
+import org.ndcl.internal.ops.Comparisons;
 import org.ndcl.internal.ops.Copying;
+import org.ndcl.internal.ops.Exponentials;
+import org.ndcl.internal.ops.FloatingPoint;
 import org.ndcl.internal.ops.Indexing;
 import org.ndcl.internal.ops.Lending;
+import org.ndcl.internal.ops.Logic;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Powers;
 import org.ndcl.internal.ops.Printing;
 import org.ndcl.internal.ops.Reading;
+import org.ndcl.internal.ops.Rounding;
+import org.ndcl.internal.ops.Trigonometry;
 import org.ndcl.internal.ops.Views;
 
 /**
  * An n-dimensional array on a {@link Device}. As in NumPy, views share memory and writes show
  * through them, and a negative axis or index counts from the end. {@code equals} is identity.
+ *
+ * <p>Element-wise functions broadcast their operands, and promote dtypes as NumPy 2 does. An
+ * operand is an array on the same device, a scalar, or Java data as {@link Nd#asarray} takes it. A
+ * scalar ({@code Number}, {@code boolean} or {@link Complex}) brings its kind but not its size:
+ * {@code FLOAT32} times {@code 2.5} is {@code FLOAT32}. An integer scalar must fit the dtype,
+ * except in comparisons, {@code divide} and {@code clip}. Integer results wrap. An {@code InPlace}
+ * method may narrow its result, but never to an earlier one of the kinds boolean, unsigned, signed,
+ * floating-point and complex.
  *
  * <p>A mistake is thrown by the call that makes it: {@link IllegalArgumentException} for a shape,
  * type or device, {@link IndexOutOfBoundsException} for an index or axis, and {@link
@@ -335,6 +353,672 @@ public final class NdArray {
    */
   public NdArray broadcastTo(Shape shape) {
     return new NdArray(Views.broadcastTo(tensor(), shape));
+  }
+
+  /**
+   * {@return the sums {@code this + other}} For booleans it is the logical or.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray add(Object other) {
+    return new NdArray(Arithmetic.ADD.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the differences {@code this - other}} Two booleans are an error.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray subtract(Object other) {
+    return new NdArray(Arithmetic.SUBTRACT.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the products {@code this * other}} For booleans it is the logical and.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray multiply(Object other) {
+    return new NdArray(Arithmetic.MULTIPLY.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the quotients {@code this / other}} Integers give {@code FLOAT64}.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray divide(Object other) {
+    return new NdArray(Arithmetic.DIVIDE.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the quotients {@code this / other}, rounded down} An integer divided by 0 gives 0.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray floorDivide(Object other) {
+    return new NdArray(Rounding.FLOOR_DIVIDE.apply(tensor(), other));
+  }
+
+  /**
+   * {@return what {@code floorDivide} leaves over} It has the sign of the divisor, unlike the result of Java's {@code %}. An integer divisor of 0 gives 0.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray remainder(Object other) {
+    return new NdArray(Rounding.REMAINDER.apply(tensor(), other));
+  }
+
+  /**
+   * {@return {@code this} to the power {@code other}} With integers, a negative scalar exponent is an error, and a negative element of an array gives the truncated fraction.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray pow(Object other) {
+    return new NdArray(Powers.POW.apply(tensor(), other));
+  }
+
+  /** {@return the elements negated} Booleans are an error. */
+  public NdArray negative() {
+    return new NdArray(Arithmetic.NEGATIVE.apply(tensor()));
+  }
+
+  /** {@return a new array of the same numbers} Booleans are an error. */
+  public NdArray positive() {
+    return new NdArray(Arithmetic.POSITIVE.apply(tensor()));
+  }
+
+  /** {@return the absolute values} They are real for complex numbers. The most negative integer wraps to itself. */
+  public NdArray abs() {
+    return new NdArray(Arithmetic.ABS.apply(tensor()));
+  }
+
+  /** {@return -1, 0, 1 or NaN for each real number, and {@code z / abs(z)} for each complex one} */
+  public NdArray sign() {
+    return new NdArray(Arithmetic.SIGN.apply(tensor()));
+  }
+
+  /** {@return the squares} */
+  public NdArray square() {
+    return new NdArray(Powers.SQUARE.apply(tensor()));
+  }
+
+  /** {@return the reciprocals} Integers stay integers, so all but 1 and -1 give 0. */
+  public NdArray reciprocal() {
+    return new NdArray(Powers.RECIPROCAL.apply(tensor()));
+  }
+
+  /** {@return the square roots} A negative real number gives NaN. */
+  public NdArray sqrt() {
+    return new NdArray(Powers.SQRT.apply(tensor()));
+  }
+
+  /** {@return the cube roots of real numbers} */
+  public NdArray cbrt() {
+    return new NdArray(Powers.CBRT.apply(tensor()));
+  }
+
+  /**
+   * {@return the square roots of {@code this² + other²}, without overflow on the way}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray hypot(Object other) {
+    return new NdArray(Powers.HYPOT.apply(tensor(), other));
+  }
+
+  /** {@return the real parts} The result is a new array, not a view. */
+  public NdArray real() {
+    return new NdArray(Arithmetic.REAL.apply(tensor()));
+  }
+
+  /** {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a view. */
+  public NdArray imag() {
+    return new NdArray(Arithmetic.IMAG.apply(tensor()));
+  }
+
+  /** {@return the complex conjugates} */
+  public NdArray conj() {
+    return new NdArray(Arithmetic.CONJ.apply(tensor()));
+  }
+
+  /** {@return the elements rounded down, in the same dtype} */
+  public NdArray floor() {
+    return new NdArray(Rounding.FLOOR.apply(tensor()));
+  }
+
+  /** {@return the elements rounded up, in the same dtype} */
+  public NdArray ceil() {
+    return new NdArray(Rounding.CEIL.apply(tensor()));
+  }
+
+  /** {@return the elements rounded towards zero, in the same dtype} */
+  public NdArray trunc() {
+    return new NdArray(Rounding.TRUNC.apply(tensor()));
+  }
+
+  /** {@return the nearest whole numbers, in the same dtype} A tie goes to the even one. */
+  public NdArray round() {
+    return new NdArray(Rounding.ROUND.apply(tensor()));
+  }
+
+  /** {@return <i>e</i> to the power of each element} */
+  public NdArray exp() {
+    return new NdArray(Exponentials.EXP.apply(tensor()));
+  }
+
+  /** {@return 2 to the power of each element} */
+  public NdArray exp2() {
+    return new NdArray(Exponentials.EXP2.apply(tensor()));
+  }
+
+  /** {@return the exponentials less 1, accurate near 0} */
+  public NdArray expm1() {
+    return new NdArray(Exponentials.EXPM1.apply(tensor()));
+  }
+
+  /** {@return the natural logarithms} */
+  public NdArray log() {
+    return new NdArray(Exponentials.LOG.apply(tensor()));
+  }
+
+  /** {@return the logarithms to base 2} */
+  public NdArray log2() {
+    return new NdArray(Exponentials.LOG2.apply(tensor()));
+  }
+
+  /** {@return the logarithms to base 10} */
+  public NdArray log10() {
+    return new NdArray(Exponentials.LOG10.apply(tensor()));
+  }
+
+  /** {@return the natural logarithms of 1 plus each element, accurate near 0} */
+  public NdArray log1p() {
+    return new NdArray(Exponentials.LOG1P.apply(tensor()));
+  }
+
+  /**
+   * {@return {@code log(exp(this) + exp(other))}, without overflow on the way}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray logaddexp(Object other) {
+    return new NdArray(Exponentials.LOGADDEXP.apply(tensor(), other));
+  }
+
+  /** {@return the error function of real numbers} */
+  public NdArray erf() {
+    return new NdArray(Exponentials.ERF.apply(tensor()));
+  }
+
+  /** {@return the sines of angles in radians} */
+  public NdArray sin() {
+    return new NdArray(Trigonometry.SIN.apply(tensor()));
+  }
+
+  /** {@return the cosines of angles in radians} */
+  public NdArray cos() {
+    return new NdArray(Trigonometry.COS.apply(tensor()));
+  }
+
+  /** {@return the tangents of angles in radians} */
+  public NdArray tan() {
+    return new NdArray(Trigonometry.TAN.apply(tensor()));
+  }
+
+  /** {@return the inverse sines, from -π/2 to π/2} */
+  public NdArray asin() {
+    return new NdArray(Trigonometry.ASIN.apply(tensor()));
+  }
+
+  /** {@return the inverse cosines, from 0 to π} */
+  public NdArray acos() {
+    return new NdArray(Trigonometry.ACOS.apply(tensor()));
+  }
+
+  /** {@return the inverse tangents, from -π/2 to π/2} */
+  public NdArray atan() {
+    return new NdArray(Trigonometry.ATAN.apply(tensor()));
+  }
+
+  /**
+   * {@return the angles, from -π to π, of the points with ordinate {@code this} and abscissa {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray atan2(Object other) {
+    return new NdArray(Trigonometry.ATAN2.apply(tensor(), other));
+  }
+
+  /** {@return the hyperbolic sines} */
+  public NdArray sinh() {
+    return new NdArray(Trigonometry.SINH.apply(tensor()));
+  }
+
+  /** {@return the hyperbolic cosines} */
+  public NdArray cosh() {
+    return new NdArray(Trigonometry.COSH.apply(tensor()));
+  }
+
+  /** {@return the hyperbolic tangents} */
+  public NdArray tanh() {
+    return new NdArray(Trigonometry.TANH.apply(tensor()));
+  }
+
+  /** {@return the inverse hyperbolic sines} */
+  public NdArray asinh() {
+    return new NdArray(Trigonometry.ASINH.apply(tensor()));
+  }
+
+  /** {@return the inverse hyperbolic cosines} */
+  public NdArray acosh() {
+    return new NdArray(Trigonometry.ACOSH.apply(tensor()));
+  }
+
+  /** {@return the inverse hyperbolic tangents} */
+  public NdArray atanh() {
+    return new NdArray(Trigonometry.ATANH.apply(tensor()));
+  }
+
+  /** {@return angles in radians, converted to degrees} */
+  public NdArray degrees() {
+    return new NdArray(Trigonometry.DEGREES.apply(tensor()));
+  }
+
+  /** {@return angles in degrees, converted to radians} */
+  public NdArray radians() {
+    return new NdArray(Trigonometry.RADIANS.apply(tensor()));
+  }
+
+  /**
+   * {@return where {@code this} equals {@code other}} NaN equals nothing.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray equal(Object other) {
+    return new NdArray(Comparisons.EQUAL.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where {@code this} differs from {@code other}} NaN differs from everything.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray notEqual(Object other) {
+    return new NdArray(Comparisons.NOT_EQUAL.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where {@code this} is less than {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray less(Object other) {
+    return new NdArray(Comparisons.LESS.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where {@code this} is at most {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray lessEqual(Object other) {
+    return new NdArray(Comparisons.LESS_EQUAL.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where {@code this} is greater than {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray greater(Object other) {
+    return new NdArray(Comparisons.GREATER.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where {@code this} is at least {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray greaterEqual(Object other) {
+    return new NdArray(Comparisons.GREATER_EQUAL.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the smaller of each pair, or NaN if either is NaN}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray minimum(Object other) {
+    return new NdArray(Choices.MINIMUM.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the larger of each pair, or NaN if either is NaN}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray maximum(Object other) {
+    return new NdArray(Choices.MAXIMUM.apply(tensor(), other));
+  }
+
+  /** {@return where the elements are NaN, in either part if complex} */
+  public NdArray isnan() {
+    return new NdArray(FloatingPoint.ISNAN.apply(tensor()));
+  }
+
+  /** {@return where the elements are infinite, in either part if complex} */
+  public NdArray isinf() {
+    return new NdArray(FloatingPoint.ISINF.apply(tensor()));
+  }
+
+  /** {@return where the elements are neither NaN nor infinite} */
+  public NdArray isfinite() {
+    return new NdArray(FloatingPoint.ISFINITE.apply(tensor()));
+  }
+
+  /** {@return where the sign bit is set, as it is in -0.0} */
+  public NdArray signbit() {
+    return new NdArray(FloatingPoint.SIGNBIT.apply(tensor()));
+  }
+
+  /**
+   * {@return the magnitudes of {@code this} with the signs of {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray copysign(Object other) {
+    return new NdArray(FloatingPoint.COPYSIGN.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the floating-point numbers next to {@code this}, towards {@code other}}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray nextafter(Object other) {
+    return new NdArray(FloatingPoint.NEXTAFTER.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where both operands are other than zero}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray logicalAnd(Object other) {
+    return new NdArray(Logic.AND.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where either operand is other than zero}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray logicalOr(Object other) {
+    return new NdArray(Logic.OR.apply(tensor(), other));
+  }
+
+  /**
+   * {@return where exactly one operand is other than zero}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray logicalXor(Object other) {
+    return new NdArray(Logic.XOR.apply(tensor(), other));
+  }
+
+  /** {@return where the elements are zero or false} */
+  public NdArray logicalNot() {
+    return new NdArray(Logic.NOT.apply(tensor()));
+  }
+
+  /**
+   * {@return the bitwise and of integers or booleans}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray bitwiseAnd(Object other) {
+    return new NdArray(Logic.BITWISE_AND.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the bitwise or of integers or booleans}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray bitwiseOr(Object other) {
+    return new NdArray(Logic.BITWISE_OR.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the bitwise exclusive or of integers or booleans}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray bitwiseXor(Object other) {
+    return new NdArray(Logic.BITWISE_XOR.apply(tensor(), other));
+  }
+
+  /** {@return integers with every bit flipped, or booleans negated} */
+  public NdArray bitwiseInvert() {
+    return new NdArray(Logic.BITWISE_INVERT.apply(tensor()));
+  }
+
+  /**
+   * {@return {@code this} shifted left by {@code other} bits} A count that is negative, or the width or more, shifts every bit out.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray bitwiseLeftShift(Object other) {
+    return new NdArray(Logic.LEFT_SHIFT.apply(tensor(), other));
+  }
+
+  /**
+   * {@return {@code this} shifted right by {@code other} bits, keeping the sign} A count that is negative, or the width or more, shifts every bit out.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray bitwiseRightShift(Object other) {
+    return new NdArray(Logic.RIGHT_SHIFT.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the elements limited to a range} NaN stays NaN. Where the bounds cross, the result is {@code max}.
+   *
+   * @param min an array, a scalar or Java data; or null for no lower bound
+   * @param max an array, a scalar or Java data; or null for no upper bound
+   */
+  public NdArray clip(@Nullable Object min, @Nullable Object max) {
+    return new NdArray(Choices.clip(tensor(), min, max));
+  }
+
+  /** {@return the elements with NaN as 0, and each infinity as the nearest finite number} */
+  public NdArray nanToNum() {
+    return nanToNum(0);
+  }
+
+  /**
+   * {@return the elements with NaN replaced, and each infinity as the nearest finite number}
+   *
+   * @param nan what replaces NaN
+   */
+  public NdArray nanToNum(double nan) {
+    return new NdArray(FloatingPoint.nanToNum(tensor(), nan));
+  }
+
+  /**
+   * {@return the elements with NaN and the infinities replaced} The parts of a complex number are treated separately.
+   *
+   * @param nan what replaces NaN
+   * @param posinf what replaces positive infinity
+   * @param neginf what replaces negative infinity
+   */
+  public NdArray nanToNum(double nan, double posinf, double neginf) {
+    return new NdArray(FloatingPoint.nanToNum(tensor(), nan, posinf, neginf));
+  }
+
+  /**
+   * {@return where the operands are close, with {@code rtol} 1e-5 and {@code atol} 1e-8}
+   *
+   * @param other the reference: an array, a scalar or Java data
+   */
+  public NdArray isclose(Object other) {
+    return new NdArray(Comparisons.isclose(tensor(), other));
+  }
+
+  /**
+   * {@return where {@code abs(this - other) <= atol + rtol * abs(other)}} An infinity is close to itself alone, and NaN to nothing.
+   *
+   * @param other the reference: an array, a scalar or Java data
+   * @param rtol the relative tolerance
+   * @param atol the absolute tolerance
+   */
+  public NdArray isclose(Object other, double rtol, double atol) {
+    return new NdArray(Comparisons.isclose(tensor(), other, rtol, atol, false));
+  }
+
+  /**
+   * {@return where {@code abs(this - other) <= atol + rtol * abs(other)}} An infinity is close to itself alone.
+   *
+   * @param other the reference: an array, a scalar or Java data
+   * @param rtol the relative tolerance
+   * @param atol the absolute tolerance
+   * @param equalNan whether NaN is close to NaN
+   */
+  public NdArray isclose(Object other, double rtol, double atol, boolean equalNan) {
+    return new NdArray(Comparisons.isclose(tensor(), other, rtol, atol, equalNan));
+  }
+
+  /**
+   * Writes the result of {@link #add} into this array, as Python's {@code +=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray addInPlace(Object other) {
+    Arithmetic.ADD.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #subtract} into this array, as Python's {@code -=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray subtractInPlace(Object other) {
+    Arithmetic.SUBTRACT.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #multiply} into this array, as Python's {@code *=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray multiplyInPlace(Object other) {
+    Arithmetic.MULTIPLY.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #divide} into this array, as Python's {@code /=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray divideInPlace(Object other) {
+    Arithmetic.DIVIDE.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #floorDivide} into this array, as Python's {@code //=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray floorDivideInPlace(Object other) {
+    Rounding.FLOOR_DIVIDE.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #remainder} into this array, as Python's {@code %=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray remainderInPlace(Object other) {
+    Rounding.REMAINDER.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #pow} into this array, as Python's {@code **=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray powInPlace(Object other) {
+    Powers.POW.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #bitwiseAnd} into this array, as Python's {@code &=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray bitwiseAndInPlace(Object other) {
+    Logic.BITWISE_AND.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #bitwiseOr} into this array, as Python's {@code |=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray bitwiseOrInPlace(Object other) {
+    Logic.BITWISE_OR.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #bitwiseXor} into this array, as Python's {@code ^=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray bitwiseXorInPlace(Object other) {
+    Logic.BITWISE_XOR.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #bitwiseLeftShift} into this array, as Python's {@code <<=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray bitwiseLeftShiftInPlace(Object other) {
+    Logic.LEFT_SHIFT.applyInPlace(tensor(), other);
+    return this;
+  }
+
+  /**
+   * Writes the result of {@link #bitwiseRightShift} into this array, as Python's {@code >>=} does.
+   *
+   * @param other an array, a scalar or Java data that broadcasts to this shape
+   * @return this array
+   */
+  public NdArray bitwiseRightShiftInPlace(Object other) {
+    Logic.RIGHT_SHIFT.applyInPlace(tensor(), other);
+    return this;
   }
 
   /**

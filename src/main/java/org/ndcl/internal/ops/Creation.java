@@ -29,6 +29,20 @@ public final class Creation {
     return filled(shape, value, options.dtype(widens ? DType.INT64 : own), options);
   }
 
+  public static Tensor eye(long rows, long columns, long k, Options options) {
+    Tensor zeros = constant(Shape.of(rows, columns), 0, options);
+    if (k <= -rows || k >= columns) {
+      return zeros;
+    }
+    long row = Math.max(-k, 0);
+    long column = Math.max(k, 0);
+    long down = zeros.layout().stride(0);
+    long across = zeros.layout().stride(1);
+    Shape length = Shape.of(Math.min(rows - row, columns - column));
+    Layout diagonal = new Layout(length, new long[] {down + across}, row * down + column * across);
+    return zeros.initialize(fresh -> Indexing.set(fresh, diagonal, 1));
+  }
+
   public static Tensor emptyLike(Tensor model, Options options) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     return Tensor.allocate(

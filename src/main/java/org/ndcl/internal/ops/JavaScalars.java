@@ -74,11 +74,31 @@ final class JavaScalars {
     if (!Kind.isInteger(requireType(function, value))) {
       return Scalar.ofComplex(((Number) value).doubleValue(), 0, type);
     }
-    long integer = value instanceof Character character ? character : ((Number) value).longValue();
+    long integer = longValue(value);
     if (Kind.isInteger(type) && !fits(integer, type)) {
       throw doesNotFit(function, integer, type);
     }
     return Scalar.ofInteger(integer, false, type);
+  }
+
+  /** -1 or 1 for an integer below or above the range of an integer type, and otherwise 0. */
+  static int overflow(Object value, DType type) {
+    if (!Kind.isInteger(type) || !(value instanceof Number || value instanceof Character)) {
+      return 0;
+    }
+    if (value instanceof BigInteger big && big.bitLength() >= Long.SIZE) {
+      return isUnsignedLong(big) && type == DType.UINT64 ? 0 : big.signum();
+    }
+    long integer = longValue(value);
+    return fits(integer, type) ? 0 : Long.signum(integer);
+  }
+
+  private static long longValue(Object integer) {
+    return integer instanceof Character character ? character : ((Number) integer).longValue();
+  }
+
+  private static boolean isUnsignedLong(BigInteger value) {
+    return value.signum() > 0 && value.bitLength() == Long.SIZE;
   }
 
   /** Beyond 20 digits it fits no integer type, and expanding its exponent could take forever. */
@@ -97,7 +117,7 @@ final class JavaScalars {
   }
 
   private static Scalar convertHuge(String function, BigInteger value, DType type) {
-    if (type == DType.UINT64 && value.signum() > 0 && value.bitLength() == Long.SIZE) {
+    if (type == DType.UINT64 && isUnsignedLong(value)) {
       return Scalar.ofInteger(value.longValue(), true, type);
     }
     if (Kind.isInteger(type)) {

@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops;
 
+import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Kind;
@@ -35,6 +36,40 @@ final class Promotion {
       }
     }
     return DType.COMPLEX128;
+  }
+
+  /** The first type that holds them all. Promoting pair by pair can overshoot it. */
+  static DType promote(List<DType> types) {
+    for (DType candidate : CANDIDATES) {
+      boolean holdsAll = true;
+      for (int i = 0; holdsAll && i < types.size(); i++) {
+        holdsAll = isSafe(types.get(i), candidate);
+      }
+      if (holdsAll) {
+        return candidate;
+      }
+    }
+    return DType.COMPLEX128;
+  }
+
+  /** NEP 50: a scalar brings its kind, never its size. */
+  static DType withScalar(DType strong, DType scalar) {
+    Kind kind = Kind.of(scalar);
+    if (Kind.isInteger(scalar)) {
+      return strong == DType.BOOL ? DType.INT64 : strong;
+    }
+    if (kind.compareTo(Kind.of(strong)) <= 0) {
+      return strong;
+    }
+    if (kind == Kind.FLOAT) {
+      return DType.FLOAT64;
+    }
+    return Kind.of(strong) == Kind.FLOAT ? promote(strong, DType.COMPLEX64) : DType.COMPLEX128;
+  }
+
+  /** NumPy's {@code same_kind} rule: a type may narrow, but not move to an earlier kind. */
+  static boolean isSameKind(DType from, DType to) {
+    return Kind.of(from).compareTo(Kind.of(to)) <= 0;
   }
 
   /** DEVICE over SHARED over HOST. */

@@ -1,0 +1,79 @@
+package org.ndcl.internal.ops;
+
+import static org.ndcl.internal.ops.Formulas.binary;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Integers;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ElementFunction.Call;
+
+/** Functions whose result is one of their operands. */
+public final class Choices {
+  private static final Formula SMALLER = binary(Op.MINIMUM, ComplexArithmetic::minimum);
+  private static final Formula LARGER = binary(Op.MAXIMUM, ComplexArithmetic::maximum);
+
+  public static final ElementFunction MINIMUM =
+      ElementFunction.of("minimum", Domain.ANY, Cost.CHEAP, SMALLER);
+  public static final ElementFunction MAXIMUM =
+      ElementFunction.of("maximum", Domain.ANY, Cost.CHEAP, LARGER);
+  public static final ElementFunction WHERE = new ElementFunction("where", Choices::bindWhere);
+
+  private static final ElementFunction CLIP_NEITHER = clipping(x -> x[0]);
+  private static final ElementFunction CLIP_BELOW = clipping(LARGER, -1);
+  private static final ElementFunction CLIP_ABOVE = clipping(SMALLER, 1);
+  private static final ElementFunction CLIP_BOTH =
+      clipping(x -> SMALLER.apply(LARGER.apply(x[0], x[1]), x[2]), -1, 1);
+
+  private Choices() {}
+
+  public static Tensor clip(Tensor x, @Nullable Object min, @Nullable Object max) {
+    if (min == null) {
+      return max == null ? CLIP_NEITHER.apply(x) : CLIP_ABOVE.apply(x, max);
+    }
+    return max == null ? CLIP_BELOW.apply(x, min) : CLIP_BOTH.apply(x, min, max);
+  }
+
+  /** Each bound has a side, -1 or 1, on which it may lie beyond an integer type's range. */
+  private static ElementFunction clipping(Formula formula, int... sides) {
+    return new ElementFunction(
+        "clip",
+        operands -> {
+          DType type = operands.commonType();
+          Object[] bound = new Object[sides.length + 1];
+          bound[0] = operands.get(0);
+          for (int i = 1; i < bound.length; i++) {
+            int side = sides[i - 1];
+            bound[i] =
+                JavaScalars.overflow(operands.get(i), type) == side
+                    ? new Scalar(type, side < 0 ? Integers.min(type) : Integers.max(type), 0)
+                    : operands.as(i, type);
+          }
+          return new Call(type, Cost.CHEAP, Formulas.in(type, formula), bound);
+        });
+  }
+
+  private static Call bindWhere(Operands operands) {
+    DType type = operands.commonType(1, DType.BOOL);
+    return new Call(
+        type,
+        Cost.CHEAP,
+        x -> select(x[0].to(DType.BOOL).real(), x[1].to(type), x[2].to(type)),
+        operands.as(0, DType.BOOL),
+        operands.as(1, type),
+        operands.as(2, type));
+  }
+
+  static Value select(Term condition, Value ifTrue, Value ifFalse) {
+    Term real = condition.select(ifTrue.real(), ifFalse.real());
+    return ifTrue.isComplex()
+        ? Value.complex(real, condition.select(ifTrue.imag(), ifFalse.imag()))
+        : Value.of(real);
+  }
+}

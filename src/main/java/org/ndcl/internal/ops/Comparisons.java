@@ -1,0 +1,124 @@
+package org.ndcl.internal.ops;
+
+import static org.ndcl.internal.ops.Formulas.isNegative;
+
+import java.util.function.BiFunction;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ElementFunction.Call;
+
+/** Comparisons, which are exact for integers of any two types. Complex numbers order as in NumPy. */
+public final class Comparisons {
+  public static final ElementFunction EQUAL = comparison("equal", Comparisons::equal);
+  public static final ElementFunction NOT_EQUAL =
+      comparison("notEqual", (a, b) -> equal(a, b).not());
+  public static final ElementFunction LESS = comparison("less", Comparisons::less);
+  public static final ElementFunction LESS_EQUAL = comparison("lessEqual", Comparisons::lessEqual);
+  public static final ElementFunction GREATER = comparison("greater", (a, b) -> less(b, a));
+  public static final ElementFunction GREATER_EQUAL =
+      comparison("greaterEqual", (a, b) -> lessEqual(b, a));
+
+  private static final double DEFAULT_RTOL = 1e-5;
+  private static final double DEFAULT_ATOL = 1e-8;
+
+  private Comparisons() {}
+
+  public static Tensor isclose(Object a, Object b) {
+    return isclose(a, b, DEFAULT_RTOL, DEFAULT_ATOL, false);
+  }
+
+  public static Tensor isclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
+    return closeness("isclose", rtol, atol, equalNan).apply(a, b);
+  }
+
+  static ElementFunction closeness(String name, double rtol, double atol, boolean equalNan) {
+    return new ElementFunction(
+        name,
+        operands -> {
+          DType type = Domain.AS_FRACTIONS.resolve(operands);
+          DType working = Formulas.arithmeticType(type);
+          Formula formula =
+              x -> {
+                Value a = x[0].to(working);
+                Value b = x[1].to(working);
+                Term close = isClose(a, b, x[2].real(), x[3].real());
+                return Value.of(
+                    equalNan ? close.or(FloatingPoint.isnan(a).and(FloatingPoint.isnan(b))) : close);
+              };
+          return new Call(
+              DType.BOOL,
+              Cost.CHEAP,
+              formula,
+              operands.as(0, type),
+              operands.as(1, type),
+              Scalar.ofComplex(rtol, 0, Kind.part(working)),
+              Scalar.ofComplex(atol, 0, Kind.part(working)));
+        });
+  }
+
+  private static Term isClose(Value a, Value b, Term rtol, Term atol) {
+    Value gap =
+        a.isComplex() ? ComplexArithmetic.subtract(a, b) : Value.of(a.real().minus(b.real()));
+    Term allowed = atol.plus(rtol.times(Arithmetic.abs(b)));
+    Term within = Arithmetic.abs(gap).apply(Op.LESS_EQUAL, allowed);
+    return within.and(FloatingPoint.isfinite(b)).or(equal(a, b));
+  }
+
+  private static Term equal(Value a, Value b) {
+    return a.isComplex() ? ComplexArithmetic.equal(a, b) : a.real().isEqual(b.real());
+  }
+
+  private static Term less(Value a, Value b) {
+    return a.isComplex() ? ComplexArithmetic.less(a, b) : a.real().isLess(b.real());
+  }
+
+  private static Term lessEqual(Value a, Value b) {
+    return a.isComplex()
+        ? ComplexArithmetic.lessEqual(a, b)
+        : a.real().apply(Op.LESS_EQUAL, b.real());
+  }
+
+  private static ElementFunction comparison(String name, BiFunction<Value, Value, Term> test) {
+    Formula formula = x -> Value.of(test.apply(x[0], x[1]));
+    return new ElementFunction(name, operands -> bind(operands, formula));
+  }
+
+  private static Call bind(Operands operands, Formula test) {
+    DType type = operands.commonType();
+    if (Kind.of(type) == Kind.FLOAT && isIntegers(operands.get(0)) && isIntegers(operands.get(1))) {
+      Formula formula = x -> test.apply(asUnsigned(x[0], x[1]), asUnsigned(x[1], x[0]));
+      return new Call(DType.BOOL, Cost.CHEAP, formula, operands.get(0), operands.get(1));
+    }
+    int left = JavaScalars.overflow(operands.get(0), type);
+    int right = JavaScalars.overflow(operands.get(1), type);
+    if (left == right) {
+      return new Call(DType.BOOL, Cost.CHEAP, Formulas.in(type, test), operands.as(type));
+    }
+    // The scalar is beyond every element, so its side of the range decides.
+    Scalar[] sides = {new Scalar(DType.INT8, left, 0), new Scalar(DType.INT8, right, 0)};
+    Object array = operands.get(left == 0 ? 0 : 1);
+    return new Call(DType.BOOL, Cost.CHEAP, x -> test.apply(x[1], x[2]), array, sides[0], sides[1]);
+  }
+
+  private static boolean isIntegers(Object operand) {
+    return operand instanceof Tensor tensor && Kind.isInteger(tensor.dtype());
+  }
+
+  /**
+   * No type holds both UINT64 and a signed type. A negative number is below any UINT64, so such a
+   * pair compares as 0 and 1 do, and every other pair compares as UINT64.
+   */
+  private static Value asUnsigned(Value own, Value other) {
+    boolean isSigned = own.type() != DType.UINT64;
+    Term bits = own.real().to(DType.UINT64);
+    Term negative = isNegative((isSigned ? own : other).real());
+    return Value.of(negative.select(bits.constant(isSigned ? 0 : 1), bits));
+  }
+}

@@ -1,0 +1,85 @@
+package org.ndcl.internal.ops;
+
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Tensor;
+
+/** An element-wise function: its name, and how it turns operands into a typed formula. */
+public final class ElementFunction {
+  /** One call, with its types settled. The operands are tensors and launch parameters. */
+  static final class Call {
+    private final DType result;
+    private final Cost cost;
+    private final Formula formula;
+    private final Object[] operands;
+
+    Call(DType result, Cost cost, Formula formula, Object... operands) {
+      this.result = result;
+      this.cost = cost;
+      this.formula = formula;
+      this.operands = operands;
+    }
+  }
+
+  private final String name;
+  private final Function<Operands, Call> binder;
+
+  ElementFunction(String name, Function<Operands, Call> binder) {
+    this.name = name;
+    this.binder = binder;
+  }
+
+  /** A function whose result has the type that it works in. */
+  static ElementFunction of(String name, Domain domain, Cost cost, Formula formula) {
+    return of(name, domain, UnaryOperator.identity(), cost, formula);
+  }
+
+  static ElementFunction of(
+      String name, Domain domain, UnaryOperator<DType> result, Cost cost, Formula formula) {
+    return new ElementFunction(
+        name,
+        operands -> {
+          DType type = domain.resolve(operands);
+          return new Call(result.apply(type), cost, Formulas.in(type, formula), operands.as(type));
+        });
+  }
+
+  static ElementFunction transcendental(String name, Op real, UnaryOperator<Value> complex) {
+    return of(name, Domain.AS_FLOATING, Cost.COSTLY, Formulas.unary(real, complex));
+  }
+
+  static ElementFunction predicate(String name, Domain domain, Formula formula) {
+    return of(name, domain, type -> DType.BOOL, Cost.CHEAP, formula);
+  }
+
+  /** Each argument is a tensor, a public array, a boxed scalar or Java data. */
+  public Tensor apply(Object... arguments) {
+    try (Operands operands = Operands.of(name, arguments)) {
+      Call call = binder.apply(operands);
+      return Elementwise.apply(name, call.result, call.cost, call.formula, call.operands);
+    }
+  }
+
+  public void applyInPlace(Tensor target, Object other) {
+    try (Operands operands = Operands.of(name + "InPlace", target, other)) {
+      Call call = binder.apply(operands);
+      if (!Promotion.isSameKind(call.result, target.dtype())) {
+        throw operands.error(
+            operands.describe()
+                + " give "
+                + call.result
+                + ", which an array of "
+                + target.dtype()
+                + " cannot hold; call "
+                + name
+                + " for a new array");
+      }
+      Elementwise.applyInPlace(operands.function(), target, call.formula, call.operands);
+    }
+  }
+}

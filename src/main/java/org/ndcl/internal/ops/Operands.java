@@ -1,0 +1,141 @@
+package org.ndcl.internal.ops;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.lazy.Tensor;
+
+/**
+ * The arguments of one element-wise call. Arrays and Java data have a dtype of their own; scalars
+ * are weak. Closing it releases the tensors that were made of Java data.
+ */
+final class Operands implements AutoCloseable {
+  private final String function;
+  private final Object[] values;
+  private final Backend device;
+  private final List<Tensor> uploaded = new ArrayList<>(0);
+
+  private Operands(String function, Object[] values, Backend device) {
+    this.function = function;
+    this.values = values;
+    this.device = device;
+  }
+
+  /** Each argument is a tensor, a public array, a boxed scalar or Java data. */
+  static Operands of(String function, Object... arguments) {
+    Object[] values = new Object[arguments.length];
+    Tensor first = null;
+    for (int i = 0; i < values.length; i++) {
+      values[i] = unwrap(function, arguments[i]);
+      if (first == null && values[i] instanceof Tensor tensor) {
+        first = tensor;
+      }
+    }
+    if (first == null) {
+      throw new IllegalArgumentException(
+          function + ": no operand is an NdArray; pass one of them through Nd.asarray");
+    }
+    Operands operands = new Operands(function, values, first.backend());
+    try {
+      operands.uploadJavaData(first.usmType());
+    } catch (RuntimeException e) {
+      operands.close();
+      throw e;
+    }
+    return operands;
+  }
+
+  String function() {
+    return function;
+  }
+
+  /** A tensor or a boxed scalar. */
+  Object get(int index) {
+    return values[index];
+  }
+
+  DType commonType() {
+    return commonType(0, DType.BOOL);
+  }
+
+  /** The promoted type of the operands from {@code first} on, and of the type {@code least}. */
+  DType commonType(int first, DType least) {
+    List<DType> strong = new ArrayList<>(values.length + 2);
+    for (int i = first; i < values.length; i++) {
+      if (values[i] instanceof Tensor tensor) {
+        strong.add(tensor.dtype());
+      }
+    }
+    DType ofArrays = Promotion.promote(strong);
+    DType common = ofArrays;
+    for (int i = first; i < values.length; i++) {
+      if (!(values[i] instanceof Tensor)) {
+        common = Promotion.withScalar(common, JavaScalars.requireType(function, values[i]));
+      }
+    }
+    if (common != ofArrays || least == DType.BOOL) {
+      return Promotion.promote(common, least);
+    }
+    strong.add(least);
+    return Promotion.promote(strong);
+  }
+
+  /** The tensor as it is, or the scalar as a launch parameter of the type that the call works in. */
+  Object as(int index, DType type) {
+    Tensor.requireSupport(device, type);
+    Object value = values[index];
+    return value instanceof Tensor ? value : JavaScalars.convert(function, value, type);
+  }
+
+  Object[] as(DType type) {
+    Object[] bound = new Object[values.length];
+    for (int i = 0; i < bound.length; i++) {
+      bound[i] = as(i, type);
+    }
+    return bound;
+  }
+
+  /** The operands for an error message, such as "FLOAT32 and the scalar 2". */
+  String describe() {
+    StringJoiner text = new StringJoiner(" and ");
+    for (Object value : values) {
+      text.add(value instanceof Tensor tensor ? tensor.dtype().name() : "the scalar " + value);
+    }
+    return text.toString();
+  }
+
+  IllegalArgumentException error(String problem) {
+    return new IllegalArgumentException(function + ": " + problem);
+  }
+
+  @Override
+  public void close() {
+    for (Tensor tensor : uploaded) {
+      tensor.close();
+    }
+  }
+
+  private static Object unwrap(String function, @Nullable Object argument) {
+    if (argument == null) {
+      throw new IllegalArgumentException(
+          function + ": an operand is null; pass an array, a scalar or Java data");
+    }
+    boolean isPublic = !(argument instanceof Tensor) && FaceAccess.get().isArray(argument);
+    return isPublic ? FaceAccess.get().tensorOf(argument) : argument;
+  }
+
+  private void uploadJavaData(UsmType usmType) {
+    for (int i = 0; i < values.length; i++) {
+      if (!(values[i] instanceof Tensor) && JavaScalars.typeOf(values[i]) == null) {
+        Options options = new Options(function).add(usmType).preferring(device);
+        Tensor tensor = JavaData.load(values[i], null, options);
+        uploaded.add(tensor);
+        values[i] = tensor;
+      }
+    }
+  }
+}

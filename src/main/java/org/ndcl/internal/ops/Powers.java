@@ -1,0 +1,76 @@
+package org.ndcl.internal.ops;
+
+import static org.ndcl.internal.ops.Formulas.binary;
+import static org.ndcl.internal.ops.Formulas.isNegative;
+import static org.ndcl.internal.ops.Formulas.isZero;
+import static org.ndcl.internal.ops.Formulas.unary;
+
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.ops.ElementFunction.Call;
+
+/** Powers and roots. */
+public final class Powers {
+  private static final Formula SQUARED = unary(x -> x.times(x), ComplexArithmetic::square);
+  private static final Formula INVERTED =
+      unary(x -> x.constant(1).over(x), ComplexArithmetic::reciprocal);
+  private static final Formula HALF_POWER = unary(Powers::halfPower, ComplexFunctions::sqrt);
+  private static final Formula ANY_POWER = binary(Powers::power, ComplexFunctions::pow);
+
+  public static final ElementFunction POW = new ElementFunction("pow", Powers::bindPower);
+  public static final ElementFunction SQUARE =
+      ElementFunction.of("square", Domain.AS_NUMBERS, Cost.CHEAP, SQUARED);
+  public static final ElementFunction RECIPROCAL =
+      ElementFunction.of("reciprocal", Domain.AS_NUMBERS, Cost.MODERATE, INVERTED);
+  public static final ElementFunction SQRT =
+      ElementFunction.of(
+          "sqrt", Domain.AS_FLOATING, Cost.MODERATE, unary(Op.SQRT, ComplexFunctions::sqrt));
+  public static final ElementFunction CBRT =
+      ElementFunction.of("cbrt", Domain.AS_REAL_FLOATING, Cost.COSTLY, unary(Op.CBRT));
+  public static final ElementFunction HYPOT =
+      ElementFunction.of("hypot", Domain.AS_REAL_FLOATING, Cost.COSTLY, binary(Op.HYPOT));
+
+  private Powers() {}
+
+  /** Three scalar exponents get a formula of their own, which is faster and rounds correctly. */
+  private static Call bindPower(Operands operands) {
+    DType type = Domain.AS_NUMBERS.resolve(operands);
+    Object[] bound = operands.as(type);
+    if (bound[1] instanceof Scalar scalar && scalar.imagValue() == 0) {
+      double exponent = scalar.realValue();
+      if (exponent < 0 && Kind.isInteger(type)) {
+        throw operands.error(
+            "integers have no power " + scalar.real() + "; write the exponent as " + exponent);
+      }
+      if (exponent == 2) {
+        return new Call(type, Cost.CHEAP, Formulas.in(type, SQUARED), bound[0]);
+      }
+      if (exponent == 0.5 || exponent == -1) {
+        Formula formula = exponent < 0 ? INVERTED : HALF_POWER;
+        return new Call(type, Cost.MODERATE, Formulas.in(type, formula), bound[0]);
+      }
+    }
+    return new Call(type, Cost.COSTLY, Formulas.in(type, ANY_POWER), bound);
+  }
+
+  /** Unlike the square root, the power is +0 at -0 and +infinity at -infinity. */
+  private static Term halfPower(Term x) {
+    Term isBottom = x.isEqual(x.constant(Double.NEGATIVE_INFINITY));
+    return isBottom.or(isZero(x)).select(x.apply(Op.ABS), x.apply(Op.SQRT));
+  }
+
+  /** A kernel cannot refuse a negative power of an integer, so the fraction is truncated. */
+  private static Term power(Term base, Term exponent) {
+    Term power = base.apply(Op.POW, exponent);
+    if (Kind.of(base.type()) != Kind.SIGNED) {
+      return power;
+    }
+    Term isUnit = base.apply(Op.ABS).isEqual(base.constant(1));
+    return isNegative(exponent).and(isUnit.not()).select(base.constant(0), power);
+  }
+}
