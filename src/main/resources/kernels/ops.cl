@@ -13,9 +13,6 @@
 #endif
 
 #define NEGATED(T, a) WRAPPING(T, SPLAT(T, 0), -, a)
-#define SIGNED_ABS(T, a) PICK(T, a < SPLAT(T, 0), NEGATED(T, a), a)
-#define LEAST(T, a, b) PICK(T, a < b, a, b)
-#define GREATEST(T, a, b) PICK(T, a > b, a, b)
 
 // fmin and fmax drop NaN, and may return either zero. Equal values differ at most in their sign
 // bit, which the join settles.

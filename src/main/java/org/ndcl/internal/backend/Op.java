@@ -30,12 +30,13 @@ public enum Op {
   /** The remainder with the sign of the dividend. */
   FMOD(binary("fmod($a, $b)", (a, b) -> a % b)),
   NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
-  ABS(looped(FLOATS, "fabs($a)"), looped(SIGNED, "SIGNED_ABS($T, $a)")),
+  /** The compiler would turn a comparison with 0 into an intrinsic that Oclgrind lacks. */
+  ABS(looped(FLOATS, "fabs($a)"), looped(SIGNED, "max($a, NEGATED($T, $a))")),
   SQRT(looped(FLOATS, "sqrt($a)")),
   /** Propagates NaN, and puts -0 below +0. */
-  MINIMUM(looped(FLOATS, "EXTREME($T, $a, <, |, $b)"), looped(INTEGERS, "LEAST($T, $a, $b)")),
+  MINIMUM(looped(FLOATS, "EXTREME($T, $a, <, |, $b)"), looped(INTEGERS, "min($a, $b)")),
   /** Propagates NaN, and puts +0 above -0. */
-  MAXIMUM(looped(FLOATS, "EXTREME($T, $a, >, &, $b)"), looped(INTEGERS, "GREATEST($T, $a, $b)")),
+  MAXIMUM(looped(FLOATS, "EXTREME($T, $a, >, &, $b)"), looped(INTEGERS, "max($a, $b)")),
 
   BITWISE_AND(looped(INTEGERS, "$a & $b")),
   BITWISE_OR(looped(INTEGERS, "$a | $b")),
