@@ -8,6 +8,8 @@
 #define DECLARE_INPUT(k, T, parts) , global const T *operand##k
 #define OPERAND_ARGUMENTS global OUTPUT_TYPE *operand0 INPUTS(DECLARE_INPUT)
 
+#define POSITION(k) (AT(k) + CONVERT(long, LANE_NUMBERS) * STEP(k))
+
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
 

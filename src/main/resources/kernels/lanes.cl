@@ -43,5 +43,15 @@
 #define PICK(T, comparison, yes, no) (CONVERT(SIGNED(T), comparison) ? (yes) : (no))
 #endif
 
-// Scalars arrive as bits, in the geometry.
-#define PARAMETER(T, index) SPLAT(T, as_##T((UNSIGNED(T))geometry.parameter[index]))
+#define FROM_BITS(T, bits) SPLAT(T, JOIN(as_, T)((UNSIGNED(T))(bits)))
+#define PARAMETER(T, index) FROM_BITS(T, geometry.parameter[index])
+
+#if LANES == 1
+#define LANE_NUMBERS 0
+#elif LANES == 4
+#define LANE_NUMBERS ((int4)(0, 1, 2, 3))
+#elif LANES == 8
+#define LANE_NUMBERS ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#else
+#define LANE_NUMBERS ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#endif

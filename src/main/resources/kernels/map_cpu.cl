@@ -56,9 +56,7 @@
 
 kernel void map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
-  const long first_tile = get_global_id(0) * geometry.tiles_per_group;
-  const long end_tile = min(first_tile + geometry.tiles_per_group, geometry.tiles);
-  for (long tile = first_tile; tile < end_tile; tile++) {
+  FOR_EACH_TILE(tile) {
     LOCATE_TILE(tile)
     STAGED_INPUTS(FILL_STAGE)
     for (int row = 0; row < rows; row++) {
@@ -69,7 +67,6 @@ kernel void map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
         const int lanes = min(room, columns - column);
         RUNNING_INPUTS(FETCH_AHEAD)
         COMPUTE
-        STORE_RESULT;
         column += lanes;
         room = LANES;
       }

@@ -12,7 +12,16 @@ typedef struct {
   long offset[OPERANDS], row_stride[OPERANDS], column_stride[OPERANDS];
   Axis axis[RANK];
   long parameter[PARAMETERS + 1];
+#ifdef STATES
+  long length, chunk_stride[OPERANDS];
+#endif
 } Geometry;
+
+// The tiles of one work-item.
+#define FOR_EACH_TILE(tile)                                                   \
+  for (long tile = get_global_id(0) * geometry.tiles_per_group,               \
+            end_tile = min(tile + geometry.tiles_per_group, geometry.tiles);  \
+       tile < end_tile; tile++)
 
 // Declares origin[], rows and columns for one tile.
 #define LOCATE_TILE(index)                                                             \

@@ -26,7 +26,6 @@ void transpose_gpu(const Geometry geometry, OPERAND_ARGUMENTS) {
     const int row = cell / EDGE, column = cell % EDGE;
     if (row < rows && column < columns) {
       COMPUTE
-      STORE_RESULT;
     }
   }
 }

@@ -597,7 +597,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the values from a start towards a limit, in equal steps} Rounding can add an element when the step is a fraction; {@code linspace} fixes their number.
+   * {@return the values from a start towards a limit, in equal steps} Rounding can add an element
+   * when the step is a fraction; {@code linspace} fixes their number.
    *
    * @param start the first value
    * @param stop the end, which is left out
@@ -629,7 +630,8 @@ public final class Nd {
    * @param endpoint whether the end is the last value, or is left out
    * @param options a dtype ({@code FLOAT64} by default), device or USM type
    */
-  public static NdArray linspace(double start, double stop, long num, boolean endpoint, ArrayOption... options) {
+  public static NdArray linspace(
+      double start, double stop, long num, boolean endpoint, ArrayOption... options) {
     return new NdArray(Ranges.linspace(start, stop, num, endpoint, parse("linspace", options)));
   }
 
@@ -654,7 +656,8 @@ public final class Nd {
    * @param endpoint whether the end is the last value, or is left out
    * @param options a dtype ({@code COMPLEX128} by default), device or USM type
    */
-  public static NdArray linspace(Complex start, Complex stop, long num, boolean endpoint, ArrayOption... options) {
+  public static NdArray linspace(
+      Complex start, Complex stop, long num, boolean endpoint, ArrayOption... options) {
     return new NdArray(Ranges.linspace(start, stop, num, endpoint, parse("linspace", options)));
   }
 
@@ -701,7 +704,8 @@ public final class Nd {
   }
 
   /**
-   * {@return whether one dtype promotes to another} As in NumPy, 64-bit integers promote to {@code FLOAT64}, though it rounds the largest.
+   * {@return whether one dtype promotes to another} As in NumPy, 64-bit integers promote to {@code
+   * FLOAT64}, though it rounds the largest.
    *
    * @param from the dtype of the values
    * @param to the dtype that is to hold them
@@ -818,7 +822,8 @@ public final class Nd {
   }
 
   /**
-   * {@return what {@code floorDivide} leaves over} It has the sign of the divisor, unlike the result of Java's {@code %}. An integer divisor of 0 gives 0.
+   * {@return what {@code floorDivide} leaves over} It has the sign of the divisor, unlike the
+   * result of Java's {@code %}. An integer divisor of 0 gives 0.
    *
    * @param x1 an array, a scalar or Java data
    * @param x2 the same; one of the two is an array
@@ -828,7 +833,8 @@ public final class Nd {
   }
 
   /**
-   * {@return {@code x1} to the power {@code x2}} With integers, a negative scalar exponent is an error, and a negative element of an array gives the truncated fraction.
+   * {@return {@code x1} to the power {@code x2}} With integers, a negative scalar exponent is an
+   * error, and a negative element of an array gives the truncated fraction.
    *
    * @param x1 an array, a scalar or Java data
    * @param x2 the same; one of the two is an array
@@ -856,7 +862,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the absolute values} They are real for complex numbers. The most negative integer wraps to itself.
+   * {@return the absolute values} They are real for complex numbers. The most negative integer
+   * wraps to itself.
    *
    * @param x the array
    */
@@ -929,7 +936,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a view.
+   * {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a
+   * view.
    *
    * @param x the array
    */
@@ -1119,7 +1127,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the angles, from -π to π, of the points with ordinate {@code x1} and abscissa {@code x2}}
+   * {@return the angles, from -π to π, of the points with ordinate {@code x1} and abscissa {@code
+   * x2}}
    *
    * @param x1 an array, a scalar or Java data
    * @param x2 the same; one of the two is an array
@@ -1415,7 +1424,8 @@ public final class Nd {
   }
 
   /**
-   * {@return {@code x1} shifted left by {@code x2} bits} A count that is negative, or the width or more, shifts every bit out.
+   * {@return {@code x1} shifted left by {@code x2} bits} A count that is negative, or the width or
+   * more, shifts every bit out.
    *
    * @param x1 an array, a scalar or Java data
    * @param x2 the same; one of the two is an array
@@ -1425,7 +1435,8 @@ public final class Nd {
   }
 
   /**
-   * {@return {@code x1} shifted right by {@code x2} bits, keeping the sign} A count that is negative, or the width or more, shifts every bit out.
+   * {@return {@code x1} shifted right by {@code x2} bits, keeping the sign} A count that is
+   * negative, or the width or more, shifts every bit out.
    *
    * @param x1 an array, a scalar or Java data
    * @param x2 the same; one of the two is an array
@@ -1435,7 +1446,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the elements limited to a range} NaN stays NaN. Where the bounds cross, the result is {@code max}.
+   * {@return the elements limited to a range} NaN stays NaN. Where the bounds cross, the result is
+   * {@code max}.
    *
    * @param x the array
    * @param min an array, a scalar or Java data; or null for no lower bound
@@ -1446,7 +1458,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the elements of {@code x1} where a condition holds, and of {@code x2} elsewhere} All three broadcast together.
+   * {@return the elements of {@code x1} where a condition holds, and of {@code x2} elsewhere} All
+   * three broadcast together.
    *
    * @param condition an array, in which anything but zero is true
    * @param x1 an array, a scalar or Java data
@@ -1476,7 +1489,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the elements with NaN and the infinities replaced} The parts of a complex number are treated separately.
+   * {@return the elements with NaN and the infinities replaced} The parts of a complex number are
+   * treated separately.
    *
    * @param x the array
    * @param nan what replaces NaN
@@ -1498,7 +1512,8 @@ public final class Nd {
   }
 
   /**
-   * {@return where {@code abs(a - b) <= atol + rtol * abs(b)}} An infinity is close to itself alone, and NaN to nothing.
+   * {@return where {@code abs(a - b) <= atol + rtol * abs(b)}} An infinity is close to itself
+   * alone, and NaN to nothing.
    *
    * @param a an array, a scalar or Java data
    * @param b the reference, of the same kinds; one of the two is an array
@@ -1510,7 +1525,8 @@ public final class Nd {
   }
 
   /**
-   * {@return where {@code abs(a - b) <= atol + rtol * abs(b)}} An infinity is close to itself alone.
+   * {@return where {@code abs(a - b) <= atol + rtol * abs(b)}} An infinity is close to itself
+   * alone.
    *
    * @param a an array, a scalar or Java data
    * @param b the reference, of the same kinds; one of the two is an array

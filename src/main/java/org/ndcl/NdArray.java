@@ -401,7 +401,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return what {@code floorDivide} leaves over} It has the sign of the divisor, unlike the result of Java's {@code %}. An integer divisor of 0 gives 0.
+   * {@return what {@code floorDivide} leaves over} It has the sign of the divisor, unlike the
+   * result of Java's {@code %}. An integer divisor of 0 gives 0.
    *
    * @param other an array, a scalar or Java data
    */
@@ -410,7 +411,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return {@code this} to the power {@code other}} With integers, a negative scalar exponent is an error, and a negative element of an array gives the truncated fraction.
+   * {@return {@code this} to the power {@code other}} With integers, a negative scalar exponent is
+   * an error, and a negative element of an array gives the truncated fraction.
    *
    * @param other an array, a scalar or Java data
    */
@@ -428,7 +430,10 @@ public final class NdArray {
     return new NdArray(Arithmetic.POSITIVE.apply(tensor()));
   }
 
-  /** {@return the absolute values} They are real for complex numbers. The most negative integer wraps to itself. */
+  /**
+   * {@return the absolute values} They are real for complex numbers. The most negative integer
+   * wraps to itself.
+   */
   public NdArray abs() {
     return new NdArray(Arithmetic.ABS.apply(tensor()));
   }
@@ -472,7 +477,10 @@ public final class NdArray {
     return new NdArray(Arithmetic.REAL.apply(tensor()));
   }
 
-  /** {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a view. */
+  /**
+   * {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a
+   * view.
+   */
   public NdArray imag() {
     return new NdArray(Arithmetic.IMAG.apply(tensor()));
   }
@@ -582,7 +590,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return the angles, from -π to π, of the points with ordinate {@code this} and abscissa {@code other}}
+   * {@return the angles, from -π to π, of the points with ordinate {@code this} and abscissa {@code
+   * other}}
    *
    * @param other an array, a scalar or Java data
    */
@@ -805,7 +814,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return {@code this} shifted left by {@code other} bits} A count that is negative, or the width or more, shifts every bit out.
+   * {@return {@code this} shifted left by {@code other} bits} A count that is negative, or the
+   * width or more, shifts every bit out.
    *
    * @param other an array, a scalar or Java data
    */
@@ -814,7 +824,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return {@code this} shifted right by {@code other} bits, keeping the sign} A count that is negative, or the width or more, shifts every bit out.
+   * {@return {@code this} shifted right by {@code other} bits, keeping the sign} A count that is
+   * negative, or the width or more, shifts every bit out.
    *
    * @param other an array, a scalar or Java data
    */
@@ -823,7 +834,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return the elements limited to a range} NaN stays NaN. Where the bounds cross, the result is {@code max}.
+   * {@return the elements limited to a range} NaN stays NaN. Where the bounds cross, the result is
+   * {@code max}.
    *
    * @param min an array, a scalar or Java data; or null for no lower bound
    * @param max an array, a scalar or Java data; or null for no upper bound
@@ -847,7 +859,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return the elements with NaN and the infinities replaced} The parts of a complex number are treated separately.
+   * {@return the elements with NaN and the infinities replaced} The parts of a complex number are
+   * treated separately.
    *
    * @param nan what replaces NaN
    * @param posinf what replaces positive infinity
@@ -867,7 +880,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return where {@code abs(this - other) <= atol + rtol * abs(other)}} An infinity is close to itself alone, and NaN to nothing.
+   * {@return where {@code abs(this - other) <= atol + rtol * abs(other)}} An infinity is close to
+   * itself alone, and NaN to nothing.
    *
    * @param other the reference: an array, a scalar or Java data
    * @param rtol the relative tolerance
@@ -878,7 +892,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return where {@code abs(this - other) <= atol + rtol * abs(other)}} An infinity is close to itself alone.
+   * {@return where {@code abs(this - other) <= atol + rtol * abs(other)}} An infinity is close to
+   * itself alone.
    *
    * @param other the reference: an array, a scalar or Java data
    * @param rtol the relative tolerance

@@ -3,7 +3,10 @@ package org.ndcl.internal.backend;
 import java.util.List;
 import org.ndcl.core.DType;
 
-/** One step of a program, which yields a value of a real type. Steps refer to earlier ones by number. */
+/**
+ * One step of a program, which yields a value of a real type. Steps refer to earlier ones by
+ * number.
+ */
 public sealed interface Instruction {
   DType type();
 

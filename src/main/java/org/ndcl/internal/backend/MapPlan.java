@@ -7,11 +7,10 @@ import org.ndcl.internal.layout.LoopNest;
  * Runs a program once for each element of a loop nest that is not empty. Operand 0 is the output.
  * An input shares no element with it, or lies exactly on it.
  *
- * @param blocks the memory of each operand
- * @param parameters the bits of the program's scalars, as {@link Scalar} holds a part
+ * @param blocks the memory of each operand; any block will do for one that only has positions
  */
-public record MapPlan(Program program, LoopNest nest, List<Block> blocks, List<Long> parameters) {
+public record MapPlan(Program program, LoopNest nest, List<Block> blocks) {
   public MapPlan over(LoopNest part) {
-    return new MapPlan(program, part, blocks, parameters);
+    return new MapPlan(program, part, blocks);
   }
 }

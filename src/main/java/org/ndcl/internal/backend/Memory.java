@@ -19,7 +19,7 @@ public final class Memory implements AutoCloseable {
   }
 
   /** Memory that the collector manages by itself. */
-  public static Memory collected(Block block) {
+  public static Memory onHeap(Block block) {
     return new Memory(block);
   }
 
@@ -28,6 +28,10 @@ public final class Memory implements AutoCloseable {
     Memory memory = new Memory(block);
     memory.giveUp = Cleanup.whenUnreachable(memory, giveUp);
     return memory;
+  }
+
+  public boolean isOnHeap() {
+    return giveUp == null;
   }
 
   public Block block() {

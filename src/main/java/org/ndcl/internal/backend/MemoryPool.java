@@ -67,6 +67,10 @@ public final class MemoryPool {
     return lease(block, sizeClass);
   }
 
+  public long capacity() {
+    return source.capacity();
+  }
+
   /** Frees the idle blocks, and from now on every block that comes back. */
   public void close() {
     synchronized (this) {

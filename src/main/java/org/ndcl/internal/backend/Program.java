@@ -8,7 +8,8 @@ import org.ndcl.core.DType;
  * instructions see their parts.
  *
  * @param operandTypes the dtype of each operand, the output first
- * @param results the numbers of the instructions that yield the output's parts, or a reduction's state
+ * @param results the numbers of the instructions that yield the output's parts, or a reduction's
+ *     state
  * @param parameters the bits of the scalars that arrive with the launch
  */
 public record Program(

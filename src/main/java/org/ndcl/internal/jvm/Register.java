@@ -31,9 +31,24 @@ final class Register {
   }
 
   void fill(long bits) {
-    Arrays.fill(longs, bits);
-    Arrays.fill(floats, Float.intBitsToFloat((int) bits));
-    Arrays.fill(doubles, Double.longBitsToDouble(bits));
+    fill(bits, longs.length + floats.length + doubles.length);
+  }
+
+  void fill(long bits, int count) {
+    switch (type) {
+      case FLOAT32 -> Arrays.fill(floats, 0, count, Float.intBitsToFloat((int) bits));
+      case FLOAT64 -> Arrays.fill(doubles, 0, count, Double.longBitsToDouble(bits));
+      default -> Arrays.fill(longs, 0, count, bits);
+    }
+  }
+
+  /** Sets the first {@code count} lanes to another register's, from its lane {@code from} on. */
+  void copyFrom(Register source, int from, int count) {
+    switch (type) {
+      case FLOAT32 -> System.arraycopy(source.floats, from, floats, 0, count);
+      case FLOAT64 -> System.arraycopy(source.doubles, from, doubles, 0, count);
+      default -> System.arraycopy(source.longs, from, longs, 0, count);
+    }
   }
 
   /** Reads {@code count} values, {@code step} bytes apart, into the lanes from {@code lane} on. */

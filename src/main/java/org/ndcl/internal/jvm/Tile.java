@@ -7,21 +7,28 @@ import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
-/** A cursor over the tiles of a loop nest, which moves elements between memory and registers. */
+/** A movable rectangle of all operands, whose elements go to and from registers row after row. */
 final class Tile {
-  private final Tiling tiling;
+  final long[] origins;
+  final long[] rowStrides;
+  final long[] columnStrides;
+  int rows = 1;
+  int columns;
+
   private final HostBytes[] memory;
-  private final long[] origins;
-  private int rows = 1;
-  private int columns;
 
   Tile(Tiling tiling, HostBytes[] memory) {
-    this.tiling = tiling;
     this.memory = memory;
     this.origins = new long[memory.length];
+    this.rowStrides = new long[memory.length];
+    this.columnStrides = new long[memory.length];
+    for (int operand = 0; operand < memory.length; operand++) {
+      rowStrides[operand] = tiling.rowStride(operand);
+      columnStrides[operand] = tiling.columnStride(operand);
+    }
   }
 
-  void moveTo(long index) {
+  void moveTo(Tiling tiling, long index) {
     LoopNest nest = tiling.nest();
     for (int operand = 0; operand < origins.length; operand++) {
       origins[operand] = nest.offset(operand);
@@ -47,33 +54,53 @@ final class Tile {
     }
   }
 
-  /** The most elements that any tile has. */
-  int capacity() {
-    return tiling.tileRows() * tiling.tileColumns();
-  }
-
   int size() {
     return rows * columns;
   }
 
-  /** Reads one part of an operand's elements into a register, row after row. */
   void load(int operand, DType type, int part, Register register) {
-    move(operand, type, part, register, true);
+    for (int row = 0; row < rows; row++) {
+      moveRow(
+          memory[operand],
+          byteOffset(operand, type, part, row),
+          operand,
+          type,
+          register,
+          row,
+          true);
+    }
   }
 
-  void store(int operand, DType type, int part, Register register) {
-    move(operand, type, part, register, false);
+  /** Stores one part of the output's elements. */
+  void store(DType type, int part, Register register) {
+    for (int row = 0; row < rows; row++) {
+      moveRow(memory[0], byteOffset(0, type, part, row), 0, type, register, row, false);
+    }
   }
 
-  /** Copies operand 1 to operand 0 without a register, if both have contiguous rows. */
-  boolean tryCopyRows(int itemSize) {
-    if (tiling.columnStride(0) != 1 || tiling.columnStride(1) != 1) {
+  /** Stores a register's first lanes as one row of other memory that is laid out as the output. */
+  void storeRow(HostBytes target, int row, Register register) {
+    moveRow(target, byteOffset(0, register.type, 0, row), 0, register.type, register, 0, false);
+  }
+
+  void positions(int operand, long[] lanes) {
+    for (int row = 0; row < rows; row++) {
+      long first = origins[operand] + row * rowStrides[operand];
+      for (int column = 0; column < columns; column++) {
+        lanes[row * columns + column] = first + column * columnStrides[operand];
+      }
+    }
+  }
+
+  /** Copies operand 1 to the output without a register, if both have contiguous rows. */
+  boolean tryCopyRows(DType type) {
+    if (columnStrides[0] != 1 || columnStrides[1] != 1) {
       return false;
     }
-    int bytes = columns * itemSize;
+    int bytes = columns * type.itemSize();
     for (int row = 0; row < rows; row++) {
-      long to = (origins[0] + row * tiling.rowStride(0)) * itemSize;
-      long from = (origins[1] + row * tiling.rowStride(1)) * itemSize;
+      long to = byteOffset(0, type, 0, row);
+      long from = byteOffset(1, type, 0, row);
       if (!HostBytes.inOneWindow(to, to + bytes) || !HostBytes.inOneWindow(from, from + bytes)) {
         return false;
       }
@@ -83,23 +110,28 @@ final class Tile {
     return true;
   }
 
-  private void move(int operand, DType type, int part, Register register, boolean loading) {
-    long itemSize = type.itemSize();
-    long origin = origins[operand] * itemSize + (long) part * Kind.part(type).itemSize();
-    long rowStep = tiling.rowStride(operand) * itemSize;
-    long columnStep = tiling.columnStride(operand) * itemSize;
-    for (int row = 0; row < rows; row++) {
-      long first = origin + row * rowStep;
-      int run = HostBytes.inOneWindow(first, first + (columns - 1) * columnStep) ? columns : 1;
-      for (int column = 0; column < columns; column += run) {
-        long start = first + column * columnStep;
-        ByteBuffer window = memory[operand].window(start);
-        int lane = row * columns + column;
-        if (loading) {
-          register.load(window, HostBytes.index(start), (int) columnStep, lane, run);
-        } else {
-          register.store(window, HostBytes.index(start), (int) columnStep, lane, run);
-        }
+  private long byteOffset(int operand, DType type, int part, int row) {
+    long position = origins[operand] + row * rowStrides[operand];
+    return position * type.itemSize() + (long) part * Kind.part(type).itemSize();
+  }
+
+  private void moveRow(
+      HostBytes bytes,
+      long first,
+      int operand,
+      DType type,
+      Register register,
+      int row,
+      boolean loading) {
+    long step = columnStrides[operand] * type.itemSize();
+    int run = HostBytes.inOneWindow(first, first + (columns - 1) * step) ? columns : 1;
+    for (int column = 0; column < columns; column += run) {
+      long start = first + column * step;
+      int lane = row * columns + column;
+      if (loading) {
+        register.load(bytes.window(start), HostBytes.index(start), (int) step, lane, run);
+      } else {
+        register.store(bytes.window(start), HostBytes.index(start), (int) step, lane, run);
       }
     }
   }

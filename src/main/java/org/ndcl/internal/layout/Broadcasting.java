@@ -6,6 +6,24 @@ import org.ndcl.core.Shape;
 public final class Broadcasting {
   private Broadcasting() {}
 
+  /** The shape to which both stretch. */
+  public static Shape shape(String function, Shape one, Shape other) {
+    if (one.equals(other)) {
+      return one;
+    }
+    long[] lengths = new long[Math.max(one.ndim(), other.ndim())];
+    for (int fromEnd = 1; fromEnd <= lengths.length; fromEnd++) {
+      long first = fromEnd <= one.ndim() ? one.get(-fromEnd) : 1;
+      long second = fromEnd <= other.ndim() ? other.get(-fromEnd) : 1;
+      if (first != second && first != 1 && second != 1) {
+        throw new IllegalArgumentException(
+            function + ": shapes " + one + " and " + other + " do not broadcast");
+      }
+      lengths[lengths.length - fromEnd] = first == 1 ? second : first;
+    }
+    return Shape.of(lengths);
+  }
+
   public static Layout stretch(String function, Layout source, Shape target) {
     if (source.shape().equals(target)) {
       return source;

@@ -127,6 +127,15 @@ public final class Layout {
     return false;
   }
 
+  /** This layout with each axis that repeats one element cut to length 1. */
+  public Layout withoutRepeats() {
+    Shape distinct = shape;
+    for (int axis = 0; axis < strides.length; axis++) {
+      distinct = strides[axis] == 0 && shape.get(axis) > 1 ? distinct.with(axis, 1) : distinct;
+    }
+    return new Layout(distinct, strides, offset);
+  }
+
   /** The lowest position of any element, for a layout that is not empty. */
   public long lowest() {
     return reach(-1);

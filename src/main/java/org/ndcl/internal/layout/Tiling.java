@@ -54,7 +54,7 @@ public final class Tiling {
   /** All of a short axis, such as the channels of an image, by a stretch of a long one. */
   private static Tiling thin(LoopNest nest, int rowAxis, int columnAxis, Limits limits) {
     int rows = (int) nest.extent(rowAxis);
-    int columns = Integer.highestOneBit(limits.elements() / rows);
+    int columns = Integer.highestOneBit(Math.max(limits.elements() / rows, 1));
     return new Tiling(nest, rowAxis, columnAxis, rows, columns, false);
   }
 

@@ -29,23 +29,22 @@ public final class HostLoan {
       return new HostLoan(forCaller(ByteBuffer.allocateDirect(0), dense), () -> {});
     }
     Storage storage = dense.storage();
-    storage.moveToDevice();
-    Memory memory = storage.pin();
+    Memory memory = Barrier.lend(dense);
     long address;
     try {
       address = memory.block().openForHost() + dense.layout().offset() * itemSize;
     } catch (RuntimeException e) {
+      storage.countLoan(-1);
       memory.close();
       throw e;
     }
-    storage.beginLoan();
     AtomicReference<@Nullable Storage> lender = new AtomicReference<>(storage);
     Runnable end =
         () -> {
           Storage open = lender.getAndSet(null);
           if (open != null) {
-            open.endLoan();
             memory.block().closeForHost();
+            open.countLoan(-1);
           }
         };
     // Every buffer derived from this one refers to it.

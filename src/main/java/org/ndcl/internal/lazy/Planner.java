@@ -1,32 +1,30 @@
 package org.ndcl.internal.lazy;
 
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.ndcl.core.DType;
-import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Memory;
-import org.ndcl.internal.backend.ProgramBuilder;
 import org.ndcl.internal.backend.Scalar;
-import org.ndcl.internal.backend.Value;
-import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
-import org.ndcl.internal.layout.Overlap;
 
-/** Turns writes on one device into plans, and decides whether Java or a kernel runs them. */
+/** Runs element-wise work on one device, with all that is pending in it fused into one pass. */
 public final class Planner {
+  /** The pass converts the result to its target's type. */
+  public static final Formula IDENTITY = arguments -> arguments[0];
+
   private Planner() {}
 
   public static void fill(Tensor target, Scalar value) {
-    Scalar bits = value.asCarrier();
-    ProgramBuilder builder = new ProgramBuilder(bits.type());
-    run(target, builder, builder.parameter(bits), List.of());
+    try (Tensor bits = compute(target).asCarrier()) {
+      write(bits, new Call("fill", IDENTITY, List.of(value.asCarrier())));
+    }
   }
 
   /**
@@ -35,26 +33,23 @@ public final class Planner {
    */
   public static void assign(String function, Tensor target, Tensor source) {
     Layout read = Broadcasting.stretchOrDropLeading(function, source.layout(), target.shape());
-    boolean sameStorage = source.storage() == target.storage();
-    if (sameStorage && read.coincidesWith(target.layout())) {
+    if (source.storage() == target.storage() && read.coincidesWith(target.layout())) {
       return;
     }
-    // Two loans can be the same memory under different names.
-    if (sameStorage
-        ? Overlap.isPossible(read, target.layout())
-        : source.storage().isLent() && target.storage().isLent()) {
-      try (Tensor snapshot =
-          copy(source, source.dtype(), source.layout().forCopy(Order.K), UsmType.DEVICE)) {
-        assign(function, target, snapshot);
-      }
+    try (Tensor stretched = source.view(read)) {
+      move(compute(target), stretched, Planner::write);
+    }
+  }
+
+  /** Writes a call's result into a tensor of its arguments' shape. */
+  public static void write(Tensor target, Call call) {
+    if (target.size() == 0) {
       return;
     }
-    boolean converts = source.dtype() != target.dtype();
-    DType to = converts ? target.dtype() : Kind.carrier(target.dtype());
-    ProgramBuilder builder = new ProgramBuilder(to);
-    Value result = builder.cast(builder.load(converts ? source.dtype() : to), to);
-    try (Tensor input = source.view(read)) {
-      run(target, builder, result, List.of(input));
+    try (Tensor held = target.view(target.layout())) {
+      compute(held);
+      Admission.admit(held.backend(), call.arguments());
+      Barrier.write(held, call);
     }
   }
 
@@ -64,9 +59,29 @@ public final class Planner {
         .initialize(copy -> assign("copy", copy, source));
   }
 
+  /** Returns the tensor once its elements are in memory, or queued to be. */
+  public static Tensor compute(Tensor tensor) {
+    if (!tensor.isPending()) {
+      return tensor;
+    }
+    try (Tensor held = tensor.view(tensor.layout())) {
+      Storage storage = held.storage();
+      storage.lock().lock();
+      try {
+        Expression pending = storage.expression();
+        if (pending != null) {
+          fillStorage(storage, pending);
+        }
+      } finally {
+        storage.lock().unlock();
+      }
+    }
+    return tensor;
+  }
+
   /** Waits until the tensor's elements are in its memory. */
   public static void await(Tensor tensor) {
-    try (Memory memory = tensor.storage().pin()) {
+    try (Memory memory = tensor.pin()) {
       if (memory.block().isAddressable()) {
         memory.block().awaitBytes();
       } else {
@@ -75,45 +90,41 @@ public final class Planner {
     }
   }
 
-  private static void run(
-      Tensor target, ProgramBuilder builder, Value result, List<Tensor> inputs) {
-    if (target.size() == 0) {
-      return;
-    }
-    Storage[] storages = new Storage[inputs.size() + 1];
-    Layout[] layouts = new Layout[storages.length];
+  /** Copies between tensors in memory of one shape, into one that no other thread can know. */
+  static void initialize(Tensor fresh, Tensor source) {
+    move(fresh, source, Planner::run);
+  }
+
+  /** The pass itself, for a target that needs no barrier or is past it. */
+  static void run(Tensor target, Call call) {
     Backend backend = target.backend();
-    boolean inJava = backend.prefersJava(target.size());
-    boolean lent = false;
-    for (int i = 0; i < storages.length; i++) {
-      Tensor operand = i == 0 ? target : inputs.get(i - 1);
-      storages[i] = operand.storage();
-      layouts[i] = operand.layout();
-      inJava &= storages[i].isAddressable();
-      lent |= storages[i].isLent();
+    DType dtype = target.dtype();
+    try (Pass pass =
+        Pass.plan(
+            dtype, call.arguments(), values -> call.formula().apply(values).to(dtype).parts())) {
+      Memory output = pass.pinOutput(target.storage());
+      boolean inJava = pass.suitsJava(backend, target.size());
+      List<Block> blocks = pass.blocks(pass.block(target.storage(), output, inJava), inJava);
+      LoopNest nest = LoopNest.of(pass.layouts(target.layout()));
+      Pass.primitives(backend, inJava).map(new MapPlan(pass.program(), nest, blocks));
+      pass.launched(backend);
     }
-    for (int i = 0; i < storages.length && !inJava; i++) {
-      storages[i].moveToDevice();
+  }
+
+  private static void fillStorage(Storage storage, Expression pending) {
+    Storage filled = storage.sibling(storage.newMemory());
+    try (Tensor fresh = new Tensor(filled, pending.layout(), pending.dtype(), false)) {
+      run(fresh, pending.call());
+      storage.publish(filled.pin());
     }
-    List<Memory> pinned = new ArrayList<>(storages.length);
-    List<Block> blocks = new ArrayList<>(storages.length);
-    storages[0].lockForWrite();
-    try {
-      for (Storage storage : storages) {
-        Memory memory = storage.pin();
-        pinned.add(memory);
-        blocks.add(memory.block());
-      }
-      MapPlan plan =
-          new MapPlan(builder.build(result), LoopNest.of(layouts), blocks, builder.parameters());
-      (inJava ? JvmBackend.INSTANCE : backend).primitives().map(plan);
-      backend.counters().countLaunch();
-      if (lent) {
-        backend.synchronize();
-      }
-    } finally {
-      storages[0].unlock();
-      pinned.forEach(Memory::close);
+  }
+
+  /** Elements that need no conversion move as bits, which spares kernels and keeps NaN payloads. */
+  private static void move(Tensor target, Tensor source, BiConsumer<Tensor, Call> writer) {
+    boolean asBits = source.dtype() == target.dtype() && !source.isPending();
+    try (Tensor to = asBits ? target.asCarrier() : target.view(target.layout());
+        Tensor from = asBits ? source.asCarrier() : source.view(source.layout())) {
+      writer.accept(to, new Call("copy", IDENTITY, List.of(from)));
     }
   }
 }

@@ -1,20 +1,21 @@
 package org.ndcl.internal.lazy;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.jvm.HostBlock;
 
 /**
- * The memory that an array and its views share.
+ * What an array and its views share: memory, or the expression that will fill it.
  *
- * <p>Where Java runs the small work, a small storage starts on the heap, which is quick to allocate
- * and needs no freeing; it moves to the device when a kernel or a borrower needs it. A reader only
- * pins the current memory. A writer also holds the lock, so that no move can lose its write.
+ * <p>Where Java runs the small work, small memory starts on the heap, which is quick to allocate
+ * and needs no freeing; it moves to the device when a kernel or a borrower needs it.
+ *
+ * <p>A reader only pins the current memory. Whoever writes, computes or replaces the memory holds
+ * the lock and a handle, and never waits for another storage's lock meanwhile.
  */
 final class Storage {
   /** Larger arrays would burden the collector, and are quicker to take from the pool. */
@@ -22,35 +23,38 @@ final class Storage {
 
   private final Backend backend;
   private final UsmType usmType;
+  private final long elements;
   private final long bytes;
   private final ReentrantLock lock = new ReentrantLock();
-  private final AtomicInteger handles = new AtomicInteger(1);
-  private final AtomicInteger loans = new AtomicInteger();
   private volatile @Nullable Memory memory;
-  private volatile boolean onHeap;
+  private volatile @Nullable Expression expression;
+  private volatile int loans;
 
-  private Storage(Backend backend, UsmType usmType, long bytes, Memory memory, boolean onHeap) {
+  // The monitor guards these.
+  private final Readers readers = new Readers();
+  private int handles = 1;
+  private boolean freed;
+
+  /** Starts with one handle, and neither memory nor an expression. */
+  Storage(Backend backend, UsmType usmType, long elements, long bytes) {
     this.backend = backend;
     this.usmType = usmType;
+    this.elements = elements;
     this.bytes = bytes;
-    this.memory = memory;
-    this.onHeap = onHeap;
   }
 
-  /** An empty storage is on the heap too, since OpenCL has no buffers of size 0. */
-  static Storage allocate(Backend backend, UsmType usmType, long elements, long bytes) {
-    boolean onHeap = bytes == 0 || (bytes <= MOST_HEAP_BYTES && backend.prefersJava(elements));
-    Memory memory =
-        onHeap
-            ? Memory.collected(HostBlock.onHeap((int) bytes))
-            : backend.pool().allocate(bytes, usmType);
-    return new Storage(backend, usmType, bytes, memory, onHeap);
+  /** Another storage of this one's kind and size, which takes over a count on the memory. */
+  Storage sibling(Memory contents) {
+    Storage sibling = new Storage(backend, usmType, elements, bytes);
+    sibling.publish(contents);
+    return sibling;
   }
 
-  static Storage borrowed(Backend backend, Memory memory, long bytes) {
-    Storage storage = new Storage(backend, UsmType.DEVICE, bytes, memory, false);
-    storage.beginLoan();
-    return storage;
+  /** Memory of this storage's size. Empty memory is on the heap too: OpenCL has no such buffers. */
+  Memory newMemory() {
+    return bytes == 0 || (bytes <= MOST_HEAP_BYTES && backend.prefersJava(elements))
+        ? Memory.onHeap(HostBlock.onHeap((int) bytes))
+        : backend.pool().allocate(bytes, usmType);
   }
 
   Backend backend() {
@@ -61,7 +65,47 @@ final class Storage {
     return usmType;
   }
 
-  /** The current memory, which stays valid until the caller closes it. */
+  long elements() {
+    return elements;
+  }
+
+  long bytes() {
+    return bytes;
+  }
+
+  ReentrantLock lock() {
+    return lock;
+  }
+
+  /** Null once the elements are in memory. */
+  @Nullable Expression expression() {
+    return expression;
+  }
+
+  void defer(Expression pending) {
+    expression = pending;
+  }
+
+  /** Takes over a count on the memory, in place of whatever the storage held. */
+  void publish(@Nullable Memory contents) {
+    Memory oldMemory = memory;
+    Expression oldExpression = expression;
+    memory = contents;
+    expression = null;
+    if (oldMemory != null) {
+      oldMemory.close();
+    }
+    if (oldExpression != null) {
+      oldExpression.discard();
+    }
+  }
+
+  Content content() {
+    Expression pending = expression;
+    return pending != null ? new Content(null, pending) : new Content(pin(), null);
+  }
+
+  /** The memory of a storage that is not pending. It stays valid until the caller closes it. */
   Memory pin() {
     while (true) {
       Memory current = memory;
@@ -74,77 +118,77 @@ final class Storage {
     }
   }
 
-  /** Whether Java loops can work on the memory. A move from the heap never changes that. */
-  boolean isAddressable() {
-    Memory current = memory;
-    return current != null && current.block().isAddressable();
-  }
-
-  void lockForWrite() {
-    lock.lock();
-  }
-
-  void unlock() {
-    lock.unlock();
-  }
-
-  void moveToDevice() {
-    if (!onHeap) {
-      return;
-    }
-    lock.lock();
-    try (Memory heap = pin()) {
-      if (onHeap) {
-        Memory moved = backend.pool().allocate(bytes, usmType);
-        try {
-          Block block = moved.block();
-          block.write(0, heap.block().awaitBytes().slice(0, bytes));
-        } catch (RuntimeException e) {
-          moved.close();
-          throw e;
+  /**
+   * A pinned copy on the device of heap memory that the caller pinned here. The storage moves there
+   * too, unless another thread is busy with it.
+   */
+  Memory copyToDevice(Memory heap) {
+    Memory moved = backend.pool().allocate(bytes, usmType);
+    boolean locked = lock.tryLock();
+    try {
+      moved.block().write(0, heap.block().awaitBytes().slice(0, bytes));
+      synchronized (this) {
+        if (locked && !freed && memory == heap && moved.tryRetain()) {
+          publish(moved);
         }
-        memory = moved;
-        onHeap = false;
       }
+      return moved;
+    } catch (RuntimeException e) {
+      moved.close();
+      throw e;
     } finally {
-      lock.unlock();
+      if (locked) {
+        lock.unlock();
+      }
     }
   }
 
   /** Whether code outside the library can see the memory, so that no work on it may be put off. */
   boolean isLent() {
-    return loans.get() > 0;
+    return loans > 0;
   }
 
-  void beginLoan() {
-    loans.incrementAndGet();
-  }
-
-  void endLoan() {
-    loans.decrementAndGet();
+  synchronized void countLoan(int change) {
+    loans += change;
   }
 
   void addHandle() {
-    if (handles.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+    if (!tryAddHandle()) {
       throw Tensor.released();
     }
   }
 
-  /** The last handle frees the memory. If one is never dropped, the collector frees it instead. */
+  synchronized boolean tryAddHandle() {
+    handles += freed ? 0 : 1;
+    return !freed;
+  }
+
   void dropHandle() {
-    if (handles.decrementAndGet() != 0) {
-      return;
+    synchronized (this) {
+      handles--;
     }
-    Memory last;
-    lock.lock();
-    try {
-      last = memory;
-      memory = null;
-    } finally {
-      lock.unlock();
+    freeIfUnused();
+  }
+
+  synchronized void addReader(Read read) {
+    if (freed) {
+      throw Tensor.released();
     }
-    if (last != null) {
-      last.close();
+    readers.add(read, this);
+  }
+
+  synchronized List<Read> readers() {
+    return readers.current(this);
+  }
+
+  /** The last handle or reader frees the memory. If one is never dropped, the collector does. */
+  void freeIfUnused() {
+    synchronized (this) {
+      if (freed || handles > 0 || !readers.isEmpty(this)) {
+        return;
+      }
+      freed = true;
     }
+    publish(null);
   }
 }

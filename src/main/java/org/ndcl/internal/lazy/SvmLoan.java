@@ -26,28 +26,28 @@ public final class SvmLoan {
 
   public static SvmLoan lend(Tensor source) {
     requireSvm("asSvmArray", source.backend());
-    Tensor held = source.view(source.layout());
     if (source.size() == 0) {
-      held.close();
-      return new SvmLoan(
-          emptyLike(source.backend(), source.dtype(), source.layout()), OpenClBackend.NULL_POINTER);
+      Tensor empty = emptyLike(source.backend(), source.dtype(), source.layout());
+      return new SvmLoan(empty, OpenClBackend.NULL_POINTER);
     }
-    Storage storage = held.storage();
-    try {
-      storage.moveToDevice();
-      SvmLoan loan = new SvmLoan(held, pointerOf(storage));
-      storage.backend().synchronize();
-      storage.beginLoan();
-      Cleanup.whenUnreachable(
-          loan,
-          () -> {
-            storage.endLoan();
-            held.close();
-          });
+    Tensor held = source.view(source.layout());
+    Runnable end =
+        () -> {
+          held.storage().countLoan(-1);
+          held.close();
+        };
+    try (Memory memory = Barrier.lend(held)) {
+      Pointer pointer = ((DeviceBlock) memory.block()).lendSvmPointer();
+      if (pointer == null) {
+        end.run();
+        throw new IllegalArgumentException(
+            "asSvmArray: allocations near 2 GiB and above are no SVM buffers;"
+                + " lend a copy of a smaller part");
+      }
+      SvmLoan loan = new SvmLoan(held, pointer);
+      Cleanup.whenUnreachable(loan, end);
+      held.backend().synchronize();
       return loan;
-    } catch (RuntimeException e) {
-      held.close();
-      throw e;
     }
   }
 
@@ -71,7 +71,9 @@ public final class SvmLoan {
                 Reference.reachabilityFence(lender);
               }
             });
-    Storage storage = Storage.borrowed(backend, memory, bytes);
+    Storage storage = new Storage(backend, UsmType.DEVICE, bytes / dtype.itemSize(), bytes);
+    storage.publish(memory);
+    storage.countLoan(1);
     return new Tensor(storage, layout, dtype, readOnly || layout.repeatsElements());
   }
 
@@ -82,18 +84,6 @@ public final class SvmLoan {
 
   public Pointer pointer() {
     return pointer;
-  }
-
-  private static Pointer pointerOf(Storage storage) {
-    try (Memory memory = storage.pin()) {
-      Pointer pointer = ((DeviceBlock) memory.block()).lendSvmPointer();
-      if (pointer == null) {
-        throw new IllegalArgumentException(
-            "asSvmArray: allocations near 2 GiB and above are no SVM buffers;"
-                + " lend a copy of a smaller part");
-      }
-      return pointer;
-    }
   }
 
   private static long extent(Layout layout, DType dtype) {

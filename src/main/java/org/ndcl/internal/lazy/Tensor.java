@@ -8,6 +8,8 @@ import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.layout.Layout;
 
 /** One handle on a storage, with the layout and dtype through which it sees it. */
@@ -30,6 +32,13 @@ public final class Tensor implements AutoCloseable {
 
   /** New memory, with arbitrary contents, for a layout without gaps. */
   public static Tensor allocate(Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    Storage storage = storageFor(backend, dtype, layout, usmType);
+    storage.publish(storage.newMemory());
+    return new Tensor(storage, layout, dtype, false);
+  }
+
+  /** A storage of the right size that holds nothing yet. */
+  static Storage storageFor(Backend backend, DType dtype, Layout layout, UsmType usmType) {
     requireSupport(backend, dtype);
     if (layout.size() > Long.MAX_VALUE / dtype.itemSize()) {
       throw new DeviceMemoryException(
@@ -39,9 +48,7 @@ public final class Tensor implements AutoCloseable {
               + layout.shape()
               + ": its size in bytes overflows a long");
     }
-    long bytes = layout.size() * dtype.itemSize();
-    return new Tensor(
-        Storage.allocate(backend, usmType, layout.size(), bytes), layout, dtype, false);
+    return new Storage(backend, usmType, layout.size(), layout.size() * dtype.itemSize());
   }
 
   public static void requireSupport(Backend backend, DType dtype) {
@@ -118,11 +125,11 @@ public final class Tensor implements AutoCloseable {
   }
 
   public Tensor view(Layout viewLayout) {
-    return view(viewLayout, readOnly);
+    return view(viewLayout, dtype, readOnly);
   }
 
   public Tensor readOnlyView(Layout viewLayout) {
-    return view(viewLayout, true);
+    return view(viewLayout, dtype, true);
   }
 
   /** Releases this handle. Doing so again has no effect. */
@@ -144,6 +151,20 @@ public final class Tensor implements AutoCloseable {
     }
   }
 
+  boolean isPending() {
+    return storage().expression() != null;
+  }
+
+  /** The memory, with the elements computed. It stays valid until the caller closes it. */
+  Memory pin() {
+    return Planner.compute(this).storage().pin();
+  }
+
+  /** The same elements, which are in memory, seen as their bits. */
+  Tensor asCarrier() {
+    return view(layout, Kind.carrier(dtype), readOnly);
+  }
+
   Storage storage() {
     Storage held = storage.get();
     if (held == null) {
@@ -158,9 +179,9 @@ public final class Tensor implements AutoCloseable {
             + " Scope.keep lets an array outlive its scope");
   }
 
-  private Tensor view(Layout viewLayout, boolean viewReadOnly) {
+  private Tensor view(Layout viewLayout, DType viewType, boolean viewReadOnly) {
     Storage shared = storage();
     shared.addHandle();
-    return new Tensor(shared, viewLayout, dtype, viewReadOnly);
+    return new Tensor(shared, viewLayout, viewType, viewReadOnly);
   }
 }

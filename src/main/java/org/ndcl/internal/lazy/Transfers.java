@@ -35,7 +35,7 @@ public final class Transfers {
     DType dtype = source.dtype();
     long offset = position * dtype.itemSize();
     source.backend().counters().countTransfer(dtype.itemSize());
-    try (Memory memory = source.storage().pin()) {
+    try (Memory memory = source.pin()) {
       if (memory.block().isAddressable()) {
         ByteBuffer window = memory.block().awaitBytes().window(offset);
         return Scalar.read(window, HostBytes.index(offset), dtype);
@@ -78,9 +78,12 @@ public final class Transfers {
 
   /** Streams through whichever side Java can address, so that each byte is copied once. */
   private static void sendBytes(Tensor dense, Tensor fresh) {
-    boolean pulling = fresh.storage().isAddressable();
+    boolean pulling;
+    try (Memory target = fresh.pin()) {
+      pulling = target.block().isAddressable();
+    }
     Tensor far = pulling ? dense : fresh;
-    try (Memory memory = far.storage().pin()) {
+    try (Memory memory = far.pin()) {
       long[] offset = {byteOffset(far)};
       stream(
           pulling ? fresh : dense,
@@ -101,7 +104,7 @@ public final class Transfers {
       throws E {
     long start = byteOffset(dense);
     long bytes = dense.size() * dense.dtype().itemSize();
-    try (Memory memory = dense.storage().pin()) {
+    try (Memory memory = dense.pin()) {
       Block block = memory.block();
       HostBytes inPlace = block.isAddressable() ? block.awaitBytes() : null;
       HostBytes staging =

@@ -1,7 +1,11 @@
 package org.ndcl.internal.opencl;
 
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Program;
+import org.ndcl.internal.layout.Tiling;
 
 /** How a kernel moves the lanes of one operand. {@code access.cl} has the macros for each. */
 enum Access {
@@ -20,7 +24,30 @@ enum Access {
   /** The elements come from a tile that the kernel has already read in another direction. */
   STAGED;
 
-  static Access of(long stride, DType type) {
+  /** The access of each operand whose lanes lie the given distance apart. */
+  static Access[] of(Program program, IntToLongFunction strideOfOperand) {
+    Access[] accesses = new Access[program.operandTypes().size()];
+    Arrays.setAll(
+        accesses,
+        operand -> of(strideOfOperand.applyAsLong(operand), program.operandTypes().get(operand)));
+    return accesses;
+  }
+
+  /** As {@link #of}, but stages transposed inputs for as long as their tiles fit in the bytes. */
+  static Access[] staging(Program program, Tiling tiling, long tileElements, long bytes) {
+    Access[] accesses = of(program, tiling::columnStride);
+    long room = bytes;
+    for (int operand = 1; operand < accesses.length; operand++) {
+      long needed = tileElements * program.operandTypes().get(operand).itemSize();
+      if (tiling.isTransposed(operand) && program.reads(operand) && needed <= room) {
+        accesses[operand] = STAGED;
+        room -= needed;
+      }
+    }
+    return accesses;
+  }
+
+  private static Access of(long stride, DType type) {
     long parts = stride * Kind.parts(type);
     if (parts == 1 || parts == 2) {
       return parts == 1 ? UNIT : PAIRED;

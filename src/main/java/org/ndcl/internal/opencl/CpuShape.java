@@ -2,13 +2,23 @@ package org.ndcl.internal.opencl;
 
 import org.ndcl.internal.backend.Instruction;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.Program;
+import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
 /** A few work-items for each core, each looping over whole tiles with explicit vectors. */
 final class CpuShape implements KernelShape {
   private static final int TILE_EDGE = 64;
-  private static final Tiling.Limits LIMITS = new Tiling.Limits(16384, TILE_EDGE);
+  private static final int TILE_ELEMENTS = 16384;
+  private static final Tiling.Limits LIMITS = new Tiling.Limits(TILE_ELEMENTS, TILE_EDGE);
+
+  /** As many as NumPy adds in sequence before it goes on pairwise. */
+  private static final int VECTORS_PER_BLOCK = 16;
+
+  // Across memory, a tile's stack of states stays in the second-level cache.
+  private static final int CHUNKS_SIDE_BY_SIDE = 2048;
+  private static final int LONGEST_CHUNK_ACROSS = 256;
 
   /** Staged tiles lie on the stack of a driver's thread. */
   private static final long STAGING_BYTES = 256 << 10;
@@ -35,23 +45,58 @@ final class CpuShape implements KernelShape {
     Tiling tiling = Tiling.of(plan.nest(), LIMITS);
 
     Access[] accesses =
-        TiledLaunch.accesses(plan, tiling, TILE_EDGE * (TILE_EDGE + 1L), STAGING_BYTES);
+        Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), STAGING_BYTES);
     if (accesses[0] == Access.UNIT && isWorthStreaming(plan, tiling)) {
       accesses[0] = Access.STREAMED;
     }
     KernelSource source =
         new KernelSource("tiles", "map_cpu")
-            .define("LANES", lanes(plan))
+            .define("LANES", lanes(plan.program()))
             .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
             .define("STAGE_EDGE", TILE_EDGE);
+    ProgramText.defineMap(source, plan.program(), accesses);
+    return launch(source, plan, tiling);
+  }
+
+  @Override
+  public Launch reduce(ReducePlan plan) {
+    MapPlan outputs = plan.outputs();
+    int width = plan.along() ? Math.max(TILE_ELEMENTS / plan.length(), 1) : CHUNKS_SIDE_BY_SIDE;
+    Tiling tiling = Tiling.of(outputs.nest(), new Tiling.Limits(width, Math.min(width, TILE_EDGE)));
+    // The lanes decide the order of a sum, so they follow the state and not what is fused into it.
+    int lanes = lanes(plan.reducer().combine());
+    int blocks = longestChunk(plan.along()) / VECTORS_PER_BLOCK / (plan.along() ? lanes : 1);
+    KernelSource source =
+        new KernelSource("tiles", "states", "reduce_cpu")
+            .define("LANES", lanes)
+            .define("ALONG", plan.along() ? 1 : 0)
+            .define("WIDTH", CHUNKS_SIDE_BY_SIDE)
+            .define("BLOCK", VECTORS_PER_BLOCK)
+            .define("LEVELS", Integer.numberOfTrailingZeros(blocks));
+    Access[] accesses =
+        Access.of(outputs.program(), plan.along() ? plan.strides()::get : tiling::columnStride);
+    ProgramText.defineReduction(source, outputs.program(), accesses, plan.reducer());
+    Launch launch = launch(source, outputs, tiling);
+    launch.geometry().withChunks(plan, 0);
+    return launch;
+  }
+
+  @Override
+  public int longestChunk(boolean along) {
+    return along ? TILE_ELEMENTS : LONGEST_CHUNK_ACROSS;
+  }
+
+  private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
     long tilesPerGroup = (tiling.tiles() - 1) / ((long) info.computeUnits() * GROUPS_PER_CORE) + 1;
-    return TiledLaunch.of(source, plan, tiling, accesses, tilesPerGroup, 1);
+    source.define("RANK", Geometry.paddedRank(plan.nest()));
+    long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
+    return new Launch(source, Geometry.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
   }
 
   /** The widest values fill one cache line. */
-  private static int lanes(MapPlan plan) {
+  private static int lanes(Program program) {
     int widest = Float.BYTES;
-    for (Instruction instruction : plan.program().instructions()) {
+    for (Instruction instruction : program.instructions()) {
       widest = Math.max(widest, instruction.type().itemSize());
     }
     return CACHE_LINE / widest;
@@ -60,11 +105,11 @@ final class CpuShape implements KernelShape {
   /** A store past the cache spares reading the line first, but only pays for whole lines. */
   private static boolean isWorthStreaming(MapPlan plan, Tiling tiling) {
     LoopNest nest = plan.nest();
-    long itemSize = plan.program().result().type().itemSize();
+    long itemSize = plan.program().outputType().itemSize();
     if (nest.size() * itemSize < STREAMED_BYTES
         || !((DeviceBlock) plan.blocks().get(0)).isAligned()
         // Updating in place has read each line already.
-        || plan.blocks().lastIndexOf(plan.blocks().get(0)) > 0) {
+        || plan.program().reads(plan.blocks().lastIndexOf(plan.blocks().get(0)))) {
       return false;
     }
     long starts = nest.offset(0) | tiling.tileColumns();

@@ -16,6 +16,7 @@ record DeviceInfo(
     DeviceType type,
     SvmSupport svm,
     boolean hasDouble,
+    boolean canRoundDivision,
     long globalMemory,
     long largestAllocation,
     long localMemory,
@@ -29,11 +30,18 @@ record DeviceInfo(
         typeOf(number(device, CL.CL_DEVICE_TYPE)),
         svmOf(device),
         text(device, CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64"),
+        (number(device, CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+            != 0,
         number(device, CL.CL_DEVICE_GLOBAL_MEM_SIZE),
         number(device, CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         number(device, CL.CL_DEVICE_LOCAL_MEM_SIZE),
         (int) number(device, CL.CL_DEVICE_MAX_COMPUTE_UNITS),
         number(device, CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  }
+
+  /** Single-precision division and square roots round correctly only on request. */
+  String buildOptions() {
+    return canRoundDivision ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
   }
 
   /** The kernels are compiled at run time, and transfers copy bytes as they are. */

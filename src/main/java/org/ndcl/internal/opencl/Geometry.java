@@ -1,10 +1,10 @@
 package org.ndcl.internal.opencl;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
@@ -13,6 +13,8 @@ import org.ndcl.internal.layout.Tiling;
  * here and not in the source, so changing one builds nothing. Positions count parts of elements.
  */
 final class Geometry {
+  private static final int FEW_OPERANDS = 8;
+
   private final MapPlan plan;
   private long[] fields = new long[64];
   private int length;
@@ -21,8 +23,8 @@ final class Geometry {
     this.plan = plan;
   }
 
-  /** For {@code tiles.cl}. Axes of one tile pad the nest to {@code rank}, to share kernels. */
-  static Geometry ofTiles(MapPlan plan, Tiling tiling, int rank, long tilesPerGroup) {
+  /** For {@code tiles.cl}. */
+  static Geometry ofTiles(MapPlan plan, Tiling tiling, long tilesPerGroup) {
     LoopNest nest = plan.nest();
     Geometry geometry = new Geometry(plan);
     geometry.add(tiling.tiles(), tilesPerGroup);
@@ -31,17 +33,23 @@ final class Geometry {
     geometry.addPositions(nest::offset);
     geometry.addPositions(tiling::rowStride);
     geometry.addPositions(tiling::columnStride);
-    for (int i = 0; i < rank; i++) {
+    for (int i = 0; i < paddedRank(nest); i++) {
       int axis = i;
       boolean padding = axis >= nest.rank();
       geometry.add(padding ? 1 : tiling.tilesAlong(axis));
       geometry.addPositions(
           operand -> padding ? 0 : nest.stride(operand, axis) * tiling.span(axis));
     }
-    return geometry.addParameters(plan.parameters());
+    return geometry.addParameters();
   }
 
-  /** For {@code map_gpu.cl}, whose innermost loop counts vectors of {@code lanes} elements. */
+  /** Axes of one tile pad a nest, so that several ranks share a kernel, unless room is short. */
+  static int paddedRank(LoopNest nest) {
+    int granule = nest.operands() > FEW_OPERANDS ? 1 : 4;
+    return (nest.rank() + granule - 1) / granule * granule;
+  }
+
+  /** For {@code elements.cl}, whose innermost loop counts vectors of {@code lanes} elements. */
   static Geometry ofElements(MapPlan plan, int lanes, long vectors) {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
@@ -54,7 +62,7 @@ final class Geometry {
       geometry.add(extent, reciprocal(extent));
       geometry.addPositions(operand -> nest.stride(operand, axis));
     }
-    return geometry.addParameters(plan.parameters());
+    return geometry.addParameters();
   }
 
   /**
@@ -69,6 +77,14 @@ final class Geometry {
     int shift = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
     long multiplier = (((1L << shift) - divisor) << Integer.SIZE) / divisor + 1;
     return ((long) shift << Integer.SIZE) | multiplier;
+  }
+
+  /** Appends what the reduction kernels need besides. {@code spare} goes into the spare field. */
+  Geometry withChunks(ReducePlan chunks, long spare) {
+    fields[length - 1] = spare;
+    add(chunks.length());
+    addPositions(chunks.strides()::get);
+    return this;
   }
 
   int length() {
@@ -87,8 +103,8 @@ final class Geometry {
   }
 
   /** C has no empty arrays, so one spare field always follows. */
-  private Geometry addParameters(List<Long> parameters) {
-    for (long bits : parameters) {
+  private Geometry addParameters() {
+    for (long bits : plan.program().parameters()) {
       add(bits);
     }
     add(0);

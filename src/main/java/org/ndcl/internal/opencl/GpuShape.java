@@ -1,7 +1,7 @@
 package org.ndcl.internal.opencl;
 
-import org.ndcl.core.DType;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
@@ -13,15 +13,26 @@ final class GpuShape implements KernelShape {
 
   private static final int VECTOR_LANES = 4;
 
-  /** Vectors for each work-item, so that each has several loads in flight. */
-  private static final int STEPS = 4;
+  /** Single elements for each work-item, so that each has several loads in flight. */
+  private static final int TURNS = 4;
+
+  /**
+   * A longer program hides the loads' latency by itself, and is slow to build several times over.
+   */
+  private static final int LONGEST_REPEATED_PROGRAM = 24;
+
+  /** The elements that each member of a team folds in sequence. */
+  private static final int ELEMENTS_PER_MEMBER = 8;
+
+  /** The work-items whose loads the hardware merges. */
+  private static final int WARP = 32;
 
   private final DeviceInfo info;
   private final int groupSize;
 
   GpuShape(DeviceInfo info) {
     this.info = info;
-    this.groupSize = (int) Math.min(GROUP_SIZE, info.largestGroup());
+    this.groupSize = (int) Long.highestOneBit(Math.min(GROUP_SIZE, info.largestGroup()));
   }
 
   @Override
@@ -30,48 +41,74 @@ final class GpuShape implements KernelShape {
     return tiling.transposes() ? byTiles(plan, tiling) : byElements(plan);
   }
 
+  @Override
+  public Launch reduce(ReducePlan plan) {
+    MapPlan outputs = plan.outputs();
+    long chunks = outputs.nest().size();
+    int members = (plan.length() - 1) / ELEMENTS_PER_MEMBER + 1;
+    int wanted = plan.along() ? Math.max(members, Math.min(plan.length(), WARP)) : members;
+    int team = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
+    KernelSource source =
+        elementSource(outputs, 1, chunks, "elements", "states", "reduce_gpu")
+            .define("ALONG", plan.along() ? 1 : 0);
+    // With one lane, every access is the same.
+    Access[] accesses = Access.of(outputs.program(), operand -> 0);
+    ProgramText.defineReduction(source, outputs.program(), accesses, plan.reducer());
+    Geometry geometry = Geometry.ofElements(outputs, 1, chunks).withChunks(plan, team);
+    return new Launch(source, geometry, (chunks - 1) / (groupSize / team) + 1, groupSize);
+  }
+
+  @Override
+  public int longestChunk(boolean along) {
+    return ELEMENTS_PER_MEMBER * (along ? groupSize : Math.max(groupSize / WARP, 1));
+  }
+
   private Launch byTiles(MapPlan plan, Tiling tiling) {
-    Access[] accesses =
-        TiledLaunch.accesses(plan, tiling, TILE_EDGE * (TILE_EDGE + 1L), info.localMemory());
     KernelSource source =
         new KernelSource("tiles", "transpose_gpu")
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
-            .define("EDGE", TILE_EDGE);
-    return TiledLaunch.of(source, plan, tiling, accesses, 1, groupSize);
+            .define("EDGE", TILE_EDGE)
+            .define("RANK", Geometry.paddedRank(plan.nest()));
+    // Some drivers keep a little local memory for themselves.
+    long room = info.localMemory() * 3 / 4;
+    Access[] accesses = Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), room);
+    ProgramText.defineMap(source, plan.program(), accesses);
+    return new Launch(source, Geometry.ofTiles(plan, tiling, 1), tiling.tiles(), groupSize);
   }
 
   private Launch byElements(MapPlan plan) {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
-    boolean vectorised = hasAlignedRuns(plan);
-    Access[] accesses = new Access[nest.operands()];
-    for (int operand = 0; operand < accesses.length; operand++) {
-      DType type = plan.program().operandTypes().get(operand);
-      Access access = Access.of(nest.stride(operand, last), type);
-      accesses[operand] = vectorised && access == Access.UNIT ? Access.ALIGNED : access;
+    Access[] accesses = Access.of(plan.program(), operand -> nest.stride(operand, last));
+    boolean isShort = plan.program().instructions().size() <= LONGEST_REPEATED_PROGRAM;
+    int lanes = isShort && hasAlignedRuns(plan, accesses) ? VECTOR_LANES : 1;
+    for (int operand = 0; operand < accesses.length && lanes > 1; operand++) {
+      accesses[operand] = accesses[operand] == Access.UNIT ? Access.ALIGNED : accesses[operand];
     }
-    int lanes = vectorised ? VECTOR_LANES : 1;
     long vectors = nest.size() / nest.extent(last) * ((nest.extent(last) - 1) / lanes + 1);
+    int turns = isShort && lanes == 1 ? TURNS : 1;
     KernelSource source =
-        new KernelSource("map_gpu")
-            .define("LANES", lanes)
-            .define("GROUP_SIZE", groupSize)
-            .define("STEPS", STEPS)
-            .define("RANK", nest.rank())
-            .define("WIDE_INDEX", vectors > Integer.MAX_VALUE ? 1 : 0);
-    ProgramText.define(source, plan.program(), accesses, plan.parameters().size());
-    long groups = (vectors - 1) / ((long) groupSize * STEPS) + 1;
+        elementSource(plan, lanes, vectors, "elements", "map_gpu").define("TURNS", turns);
+    ProgramText.defineMap(source, plan.program(), accesses);
+    long groups = (vectors - 1) / ((long) groupSize * turns) + 1;
     return new Launch(source, Geometry.ofElements(plan, lanes, vectors), groups, groupSize);
   }
 
+  private KernelSource elementSource(MapPlan plan, int lanes, long vectors, String... files) {
+    return new KernelSource(files)
+        .define("LANES", lanes)
+        .define("GROUP_SIZE", groupSize)
+        .define("RANK", plan.nest().rank())
+        .define("WIDE_INDEX", vectors > Integer.MAX_VALUE ? 1 : 0);
+  }
+
   /** A GPU loads a vector at once only from a multiple of its size. */
-  private static boolean hasAlignedRuns(MapPlan plan) {
+  private static boolean hasAlignedRuns(MapPlan plan, Access[] accesses) {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
     for (int operand = 0; operand < nest.operands(); operand++) {
-      Access access =
-          Access.of(nest.stride(operand, last), plan.program().operandTypes().get(operand));
+      Access access = accesses[operand];
       long starts = nest.offset(operand);
       for (int axis = 0; axis < last; axis++) {
         starts |= nest.stride(operand, axis);

@@ -6,6 +6,7 @@ import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
+import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 import org.ndcl.internal.backend.Block;
@@ -21,14 +22,18 @@ final class Kernel {
     this.handle = handle;
   }
 
-  static Kernel build(CommandQueue queue, KernelSource source) {
+  static Kernel build(CommandQueue queue, KernelSource source, String options) {
     String[] text = {source.text()};
     cl_program program =
         Driver.create(
             "clCreateProgramWithSource",
             status -> CL.clCreateProgramWithSource(queue.context(), 1, text, null, status));
     try {
-      int built = Driver.status(() -> CL.clBuildProgram(program, 0, null, "-w", null, null));
+      int built =
+          Driver.status(
+              () ->
+                  CL.clBuildProgram(
+                      program, 1, new cl_device_id[] {queue.device()}, options, null, null));
       if (built != CL.CL_SUCCESS) {
         throw Driver.failure("clBuildProgram", built, ":\n" + buildLog(queue, program));
       }

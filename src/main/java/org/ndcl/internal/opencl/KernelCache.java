@@ -10,10 +10,12 @@ final class KernelCache {
   private static final int CAPACITY = 1024;
 
   private final Supplier<CommandQueue> queue;
+  private final String buildOptions;
   private final Counters counters;
   private final Map<String, Lazy<Kernel>> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
-  KernelCache(Supplier<CommandQueue> queue, Counters counters) {
+  KernelCache(Supplier<CommandQueue> queue, String buildOptions, Counters counters) {
+    this.buildOptions = buildOptions;
     this.queue = queue;
     this.counters = counters;
   }
@@ -31,7 +33,7 @@ final class KernelCache {
   }
 
   private Kernel build(KernelSource source) {
-    Kernel kernel = Kernel.build(queue.get(), source);
+    Kernel kernel = Kernel.build(queue.get(), source, buildOptions);
     counters.countBuild();
     return kernel;
   }

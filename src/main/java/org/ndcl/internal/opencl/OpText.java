@@ -10,7 +10,9 @@ final class OpText {
 
   private OpText() {}
 
-  /** The arguments are names, since the text may use each many times; the type is the last one's. */
+  /**
+   * The arguments are names, since the text may use each many times; the type is the last one's.
+   */
   static String expression(Op op, DType operandType, List<String> arguments) {
     String text = op.form(operandType).openCl().replace("$T", TypeNames.of(operandType));
     for (int i = 0; i < arguments.size(); i++) {

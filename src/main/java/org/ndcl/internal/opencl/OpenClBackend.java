@@ -34,7 +34,8 @@ public final class OpenClBackend implements Backend {
     this.queue = new Lazy<>(queueMaker);
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
-    this.primitives = new OpenClPrimitives(info, new KernelCache(queue, counters));
+    this.primitives =
+        new OpenClPrimitives(info, new KernelCache(queue, info.buildOptions(), counters));
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
   }

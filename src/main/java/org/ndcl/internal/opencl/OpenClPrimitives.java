@@ -1,7 +1,13 @@
 package org.ndcl.internal.opencl;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.layout.LoopNest;
 
 /** Runs plans as OpenCL kernels, in the shape that suits the hardware. */
 final class OpenClPrimitives implements Primitives {
@@ -15,15 +21,32 @@ final class OpenClPrimitives implements Primitives {
 
   @Override
   public void map(MapPlan plan) {
-    Launch launch = shape.map(plan);
-    if (launch.fitsArguments(plan.blocks().size())) {
+    launch(plan.nest(), plan.blocks(), part -> shape.map(plan.over(part)));
+  }
+
+  @Override
+  public void reduce(ReducePlan plan) {
+    List<Block> blocks = new ArrayList<>(plan.outputs().blocks());
+    blocks.addAll(plan.states());
+    launch(plan.outputs().nest(), blocks, part -> shape.reduce(plan.over(part)));
+  }
+
+  @Override
+  public int longestChunk(boolean along) {
+    return shape.longestChunk(along);
+  }
+
+  /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */
+  private void launch(LoopNest nest, List<Block> blocks, Function<LoopNest, Launch> fit) {
+    Launch launch = fit.apply(nest);
+    if (nest.rank() == 1 || launch.fitsArguments(blocks.size())) {
       kernels
           .get(launch.source())
-          .launch(launch.geometry().toArray(), plan.blocks(), launch.groups(), launch.groupSize());
+          .launch(launch.geometry().toArray(), blocks, launch.groups(), launch.groupSize());
       return;
     }
-    for (long index = 0; index < plan.nest().extent(0); index++) {
-      map(plan.over(plan.nest().iteration(index)));
+    for (long index = 0; index < nest.extent(0); index++) {
+      launch(nest.iteration(index), blocks, fit);
     }
   }
 }

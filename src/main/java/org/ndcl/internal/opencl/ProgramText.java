@@ -1,77 +1,134 @@
 package org.ndcl.internal.opencl;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Instruction;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Program;
-import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.backend.Reducer;
+import org.ndcl.internal.backend.Scalar;
 
 /** Writes a program as the macros that the kernel files expand. */
 final class ProgramText {
-  private ProgramText() {}
+  private final Program program;
+  private final Access[] accesses;
 
-  static void define(KernelSource source, Program program, Access[] accesses, int parameters) {
+  private ProgramText(Program program, Access[] accesses) {
+    this.program = program;
+    this.accesses = accesses;
+  }
+
+  static void defineMap(KernelSource source, Program program, Access[] accesses) {
+    ProgramText text = new ProgramText(program, accesses);
+    String type = TypeNames.of(program.outputType());
+    String store =
+        Kind.isComplex(program.outputType())
+            ? call("STORE_COMPLEX_" + accesses[0], type, text.result(0), text.result(1))
+            : call("STORE_" + accesses[0], type, text.result(0));
+    text.defineOperands(source).define("COMPUTE", text.statements() + store + ";");
+  }
+
+  /** The accumulated state is {@code a0}, {@code a1} and so on, and the arriving one {@code b0}. */
+  static void defineReduction(
+      KernelSource source, Program program, Access[] accesses, Reducer reducer) {
+    StringBuilder states = new StringBuilder();
+    for (int i = 0; i < reducer.size(); i++) {
+      Scalar identity = reducer.identity().get(i);
+      String type = TypeNames.of(identity.type());
+      states.append(call(" X", i, type, constant(type, identity.real())));
+    }
+    ProgramText entry = new ProgramText(program, accesses);
+    entry
+        .defineOperands(source)
+        .define("STATES(X)", states)
+        .define("COMPUTE", entry.assigningResultsTo("b"))
+        .define("COMBINE", new ProgramText(reducer.combine(), accesses).assigningResultsTo("a"));
+  }
+
+  private KernelSource defineOperands(KernelSource source) {
     StringBuilder inputs = new StringBuilder();
     StringBuilder staged = new StringBuilder();
     StringBuilder running = new StringBuilder();
     for (int operand = 1; operand < accesses.length; operand++) {
       DType type = program.operandTypes().get(operand);
-      String entry = call(" X", operand, typeName(type), Kind.parts(type));
+      String entry = call(" X", operand, TypeNames.of(type), Kind.parts(type));
       inputs.append(entry);
       if (accesses[operand] == Access.STAGED) {
         staged.append(entry);
-      } else if (accesses[operand] != Access.SAME) {
+      } else if (accesses[operand] != Access.SAME && program.reads(operand)) {
         running.append(entry);
       }
     }
-    Value result = program.result();
-    String store =
-        Kind.isComplex(result.type())
-            ? call(
-                "STORE_COMPLEX_" + accesses[0],
-                typeName(result.type()),
-                name(result.real()),
-                name(result.imag()))
-            : call("STORE_" + accesses[0], typeName(result.type()), name(result.real()));
-    source
+    return source
         .define("OPERANDS", accesses.length)
-        .define("PARAMETERS", parameters)
-        .define("OUTPUT_TYPE", typeName(result.type()))
+        .define("PARAMETERS", program.parameters().size())
+        .define("OUTPUT_TYPE", TypeNames.of(program.outputType()))
         .define("INPUTS(X)", inputs)
         .define("STAGED_INPUTS(X)", staged)
-        .define("RUNNING_INPUTS(X)", running)
-        .define("COMPUTE", statements(program, accesses))
-        .define("STORE_RESULT", store);
+        .define("RUNNING_INPUTS(X)", running);
   }
 
-  private static String statements(Program program, Access[] accesses) {
+  private String assigningResultsTo(String prefix) {
+    StringBuilder text = new StringBuilder("{ ").append(statements());
+    for (int i = 0; i < program.results().size(); i++) {
+      text.append(prefix).append(i).append(" = ").append(result(i)).append("; ");
+    }
+    return text.append('}').toString();
+  }
+
+  private String statements() {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < program.instructions().size(); i++) {
       Instruction instruction = program.instructions().get(i);
-      text.append("\\\n  const WIDE(").append(typeName(instruction.type())).append(") ");
-      text.append(name(i)).append(" = ").append(expression(instruction, program, accesses));
-      text.append("; ");
+      text.append("const WIDE(").append(TypeNames.of(instruction.type())).append(") ");
+      text.append(name(i)).append(" = ").append(expression(instruction)).append("; \\\n  ");
     }
     return text.toString();
   }
 
-  private static String expression(Instruction instruction, Program program, Access[] accesses) {
-    String type = typeName(instruction.type());
-    int first = instruction.first();
-    return switch (instruction.op()) {
-      case LOAD -> {
-        String load = call("LOAD_" + accesses[first], type, first, instruction.second());
-        yield instruction.type() == DType.BOOL ? call("bool_from_integer", type, type, load) : load;
-      }
-      case PARAMETER -> call("PARAMETER", type, first);
-      case ZERO -> call("SPLAT", type, 0);
-      case CONVERT -> {
-        DType from = program.instructions().get(first).type();
-        String macro = family(instruction.type(), true) + "_from_" + family(from, false);
-        yield call(macro, type, typeName(from), name(first));
-      }
-      case BITWISE_OR -> name(first) + " | " + name(instruction.second());
-    };
+  private String expression(Instruction instruction) {
+    String type = TypeNames.of(instruction.type());
+    if (instruction instanceof Instruction.Apply apply) {
+      List<String> arguments = new ArrayList<>();
+      apply.arguments().forEach(argument -> arguments.add(name(argument)));
+      DType operandType = typeOf(apply.arguments().get(arguments.size() - 1));
+      return OpText.expression(apply.op(), operandType, arguments);
+    } else if (instruction instanceof Instruction.Load load) {
+      String text = call("LOAD_" + accesses[load.operand()], type, load.operand(), load.part());
+      return load.type() == DType.BOOL ? call("bool_from_integer", type, type, text) : text;
+    } else if (instruction instanceof Instruction.Convert convert) {
+      DType from = typeOf(convert.source());
+      String macro = family(convert.type(), true) + "_from_" + family(from, false);
+      boolean narrows =
+          convert.type() == DType.FLOAT32 && Kind.isInteger(from) && from.itemSize() == Long.BYTES;
+      return call(
+          narrows ? "float_from_wide_integer" : macro,
+          type,
+          TypeNames.of(from),
+          name(convert.source()));
+    } else if (instruction instanceof Instruction.Parameter parameter) {
+      return call("PARAMETER", type, parameter.index());
+    } else if (instruction instanceof Instruction.Constant constant) {
+      return constant(type, constant.bits());
+    } else if (instruction instanceof Instruction.Position position) {
+      return call("POSITION", position.operand());
+    }
+    int index = ((Instruction.State) instruction).index();
+    int size = program.results().size();
+    return (index < size ? "a" : "b") + index % size;
+  }
+
+  private DType typeOf(int instruction) {
+    return program.instructions().get(instruction).type();
+  }
+
+  private String result(int index) {
+    return name(program.results().get(index));
+  }
+
+  private static String constant(String type, long bits) {
+    return call("FROM_BITS", type, "0x" + Long.toHexString(bits) + "UL");
   }
 
   /** The names under which {@code convert.cl} groups types. A boolean converts as 0 or 1. */
@@ -81,22 +138,6 @@ final class ProgramText {
       case FLOAT16 -> "binary16";
       case FLOAT32, FLOAT64 -> "real";
       default -> "integer";
-    };
-  }
-
-  /** The OpenCL type that holds one part of an element. */
-  private static String typeName(DType type) {
-    return switch (type) {
-      case BOOL, UINT8 -> "uchar";
-      case INT8 -> "char";
-      case INT16 -> "short";
-      case UINT16, FLOAT16 -> "ushort";
-      case INT32 -> "int";
-      case UINT32 -> "uint";
-      case INT64 -> "long";
-      case UINT64 -> "ulong";
-      case FLOAT32, COMPLEX64 -> "float";
-      case FLOAT64, COMPLEX128 -> "double";
     };
   }
 

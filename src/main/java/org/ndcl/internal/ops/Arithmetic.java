@@ -22,10 +22,16 @@ public final class Arithmetic {
           "subtract", Domain.NUMBERS, Cost.CHEAP, binary(Op.SUBTRACT, ComplexArithmetic::subtract));
   public static final ElementFunction MULTIPLY =
       ElementFunction.of(
-          "multiply", Domain.ANY, Cost.CHEAP, binary(Arithmetic::product, ComplexArithmetic::multiply));
+          "multiply",
+          Domain.ANY,
+          Cost.CHEAP,
+          binary(Arithmetic::product, ComplexArithmetic::multiply));
   public static final ElementFunction DIVIDE =
       ElementFunction.of(
-          "divide", Domain.AS_FRACTIONS, Cost.MODERATE, binary(Op.DIVIDE, ComplexArithmetic::divide));
+          "divide",
+          Domain.AS_FRACTIONS,
+          Cost.MODERATE,
+          binary(Op.DIVIDE, ComplexArithmetic::divide));
   public static final ElementFunction NEGATIVE =
       ElementFunction.of(
           "negative", Domain.NUMBERS, Cost.CHEAP, unary(Op.NEGATE, ComplexArithmetic::negative));

@@ -14,7 +14,9 @@ import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ElementFunction.Call;
 
-/** Comparisons, which are exact for integers of any two types. Complex numbers order as in NumPy. */
+/**
+ * Comparisons, which are exact for integers of any two types. Complex numbers order as in NumPy.
+ */
 public final class Comparisons {
   public static final ElementFunction EQUAL = comparison("equal", Comparisons::equal);
   public static final ElementFunction NOT_EQUAL =
@@ -50,7 +52,9 @@ public final class Comparisons {
                 Value b = x[1].to(working);
                 Term close = isClose(a, b, x[2].real(), x[3].real());
                 return Value.of(
-                    equalNan ? close.or(FloatingPoint.isnan(a).and(FloatingPoint.isnan(b))) : close);
+                    equalNan
+                        ? close.or(FloatingPoint.isnan(a).and(FloatingPoint.isnan(b)))
+                        : close);
               };
           return new Call(
               DType.BOOL,

@@ -1,9 +1,18 @@
 package org.ndcl.internal.ops;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
+import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Call;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Deferral;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 
@@ -21,12 +30,15 @@ public final class Copying {
     if (copy == Copy.NEVER) {
       throw options.error("Copy.NEVER cannot hold: " + change);
     }
-    return Transfers.copy(
-        source,
-        options.device(source.backend()),
-        options.dtype(source.dtype()),
-        source.layout().forCopy(options.order(Order.K)),
-        options.usmType(source.usmType()));
+    Backend device = options.device(source.backend());
+    DType dtype = options.dtype(source.dtype());
+    Layout layout = source.layout().forCopy(options.order(Order.K));
+    UsmType usmType = options.usmType(source.usmType());
+    if (device.equals(source.backend()) && dtype != source.dtype()) {
+      Call cast = new Call("astype", Planner.IDENTITY, List.of(source));
+      return Deferral.defer(cast, Cost.CHEAP, device, dtype, layout, usmType);
+    }
+    return Transfers.copy(source, device, dtype, layout, usmType);
   }
 
   /** As {@link #convert}, for the source's elements in C order under another shape. */

@@ -11,12 +11,17 @@ import org.ndcl.internal.lazy.Cost;
 /** Exponentials, logarithms and the error function. */
 public final class Exponentials {
   public static final ElementFunction EXP = transcendental("exp", Op.EXP, ComplexFunctions::exp);
-  public static final ElementFunction EXP2 = transcendental("exp2", Op.EXP2, ComplexFunctions::exp2);
-  public static final ElementFunction EXPM1 = transcendental("expm1", Op.EXPM1, ComplexFunctions::expm1);
+  public static final ElementFunction EXP2 =
+      transcendental("exp2", Op.EXP2, ComplexFunctions::exp2);
+  public static final ElementFunction EXPM1 =
+      transcendental("expm1", Op.EXPM1, ComplexFunctions::expm1);
   public static final ElementFunction LOG = transcendental("log", Op.LOG, ComplexFunctions::log);
-  public static final ElementFunction LOG2 = transcendental("log2", Op.LOG2, ComplexFunctions::log2);
-  public static final ElementFunction LOG10 = transcendental("log10", Op.LOG10, ComplexFunctions::log10);
-  public static final ElementFunction LOG1P = transcendental("log1p", Op.LOG1P, ComplexFunctions::log1p);
+  public static final ElementFunction LOG2 =
+      transcendental("log2", Op.LOG2, ComplexFunctions::log2);
+  public static final ElementFunction LOG10 =
+      transcendental("log10", Op.LOG10, ComplexFunctions::log10);
+  public static final ElementFunction LOG1P =
+      transcendental("log1p", Op.LOG1P, ComplexFunctions::log1p);
   public static final ElementFunction LOGADDEXP =
       ElementFunction.of(
           "logaddexp", Domain.AS_REAL_FLOATING, Cost.COSTLY, binary(Exponentials::logOfSum));

@@ -33,12 +33,7 @@ public final class Indexing {
 
   /** Writes an array on the same device, a scalar or Java data into all of the target. */
   public static void assign(String function, Tensor target, Object value) {
-    if (target.isReadOnly()) {
-      throw new IllegalStateException(
-          function
-              + ": the array is read-only, as broadcast views and single elements from get() are;"
-              + " write to the array it came from, or to a copy()");
-    }
+    requireWritable(function, target);
     if (JavaScalars.typeOf(value) != null) {
       Planner.fill(target, JavaScalars.convert(function, value, target.dtype()));
     } else if (FaceAccess.get().isArray(value)) {
@@ -51,6 +46,15 @@ public final class Indexing {
         Devices.requireSame(function, target, source);
         Planner.assign(function, target, source);
       }
+    }
+  }
+
+  static void requireWritable(String function, Tensor target) {
+    if (target.isReadOnly()) {
+      throw new IllegalStateException(
+          function
+              + ": the array is read-only, as broadcast views and single elements from get() are;"
+              + " write to the array it came from, or to a copy()");
     }
   }
 }

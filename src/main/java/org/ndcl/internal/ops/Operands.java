@@ -84,7 +84,9 @@ final class Operands implements AutoCloseable {
     return Promotion.promote(strong);
   }
 
-  /** The tensor as it is, or the scalar as a launch parameter of the type that the call works in. */
+  /**
+   * The tensor as it is, or the scalar as a launch parameter of the type that the call works in.
+   */
   Object as(int index, DType type) {
     Tensor.requireSupport(device, type);
     Object value = values[index];

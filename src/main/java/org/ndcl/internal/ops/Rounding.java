@@ -44,7 +44,9 @@ public final class Rounding {
     return truncated.minus(roundedUp.to(a.type()));
   }
 
-  /** floor(a / b) would disagree with the remainder: 1 / 0.1 rounds up to 10, yet 0.1 fits 9 times. */
+  /**
+   * floor(a / b) would disagree with the remainder: 1 / 0.1 rounds up to 10, yet 0.1 fits 9 times.
+   */
   private static Term floatFloorQuotient(Term a, Term b) {
     Term rest = a.apply(Op.FMOD, b);
     Term nearlyWhole = a.minus(rest).over(b).minus(opposes(rest, b).to(a.type()));

@@ -14,15 +14,24 @@ public final class Trigonometry {
   public static final ElementFunction SIN = transcendental("sin", Op.SIN, ComplexFunctions::sin);
   public static final ElementFunction COS = transcendental("cos", Op.COS, ComplexFunctions::cos);
   public static final ElementFunction TAN = transcendental("tan", Op.TAN, ComplexFunctions::tan);
-  public static final ElementFunction ASIN = transcendental("asin", Op.ASIN, ComplexFunctions::asin);
-  public static final ElementFunction ACOS = transcendental("acos", Op.ACOS, ComplexFunctions::acos);
-  public static final ElementFunction ATAN = transcendental("atan", Op.ATAN, ComplexFunctions::atan);
-  public static final ElementFunction SINH = transcendental("sinh", Op.SINH, ComplexFunctions::sinh);
-  public static final ElementFunction COSH = transcendental("cosh", Op.COSH, ComplexFunctions::cosh);
-  public static final ElementFunction TANH = transcendental("tanh", Op.TANH, ComplexFunctions::tanh);
-  public static final ElementFunction ASINH = transcendental("asinh", Op.ASINH, ComplexFunctions::asinh);
-  public static final ElementFunction ACOSH = transcendental("acosh", Op.ACOSH, ComplexFunctions::acosh);
-  public static final ElementFunction ATANH = transcendental("atanh", Op.ATANH, ComplexFunctions::atanh);
+  public static final ElementFunction ASIN =
+      transcendental("asin", Op.ASIN, ComplexFunctions::asin);
+  public static final ElementFunction ACOS =
+      transcendental("acos", Op.ACOS, ComplexFunctions::acos);
+  public static final ElementFunction ATAN =
+      transcendental("atan", Op.ATAN, ComplexFunctions::atan);
+  public static final ElementFunction SINH =
+      transcendental("sinh", Op.SINH, ComplexFunctions::sinh);
+  public static final ElementFunction COSH =
+      transcendental("cosh", Op.COSH, ComplexFunctions::cosh);
+  public static final ElementFunction TANH =
+      transcendental("tanh", Op.TANH, ComplexFunctions::tanh);
+  public static final ElementFunction ASINH =
+      transcendental("asinh", Op.ASINH, ComplexFunctions::asinh);
+  public static final ElementFunction ACOSH =
+      transcendental("acosh", Op.ACOSH, ComplexFunctions::acosh);
+  public static final ElementFunction ATANH =
+      transcendental("atanh", Op.ATANH, ComplexFunctions::atanh);
   public static final ElementFunction ATAN2 =
       ElementFunction.of("atan2", Domain.AS_REAL_FLOATING, Cost.COSTLY, binary(Op.ATAN2));
   public static final ElementFunction DEGREES = scaling("degrees", 180, Math.PI);

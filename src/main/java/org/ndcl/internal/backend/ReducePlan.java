@@ -1,0 +1,28 @@
+package org.ndcl.internal.backend;
+
+import java.util.List;
+import org.ndcl.internal.layout.LoopNest;
+
+/**
+ * Folds one chunk of one axis for each element of a loop nest. A backend's order of combining
+ * depends only on the length, the direction and the state's types, so fusion and the core count
+ * change no bit.
+ *
+ * @param outputs the nest of outputs, whose program turns an input element into a state
+ * @param states the memory for each part of the state, all laid out as operand 0
+ * @param strides the distance between the chunk's elements, for each operand
+ * @param length the elements in a chunk: from 1 to {@link Primitives#longestChunk}
+ * @param along whether the chunk's elements lie closer together than neighbouring chunks do
+ */
+public record ReducePlan(
+    MapPlan outputs,
+    Reducer reducer,
+    List<Block> states,
+    List<Long> strides,
+    int length,
+    boolean along) {
+
+  public ReducePlan over(LoopNest part) {
+    return new ReducePlan(outputs.over(part), reducer, states, strides, length, along);
+  }
+}

@@ -1,0 +1,46 @@
+package org.ndcl.internal.layout;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.ndcl.core.Shape;
+
+/** The parts of a memory that a view leaves out. */
+public final class Gaps {
+  private Gaps() {}
+
+  /**
+   * Layouts that cover each position below {@code elements} that the view does not. For a view
+   * whose axes interleave, it is one layout that covers everything.
+   */
+  public static List<Layout> around(Layout view, long elements) {
+    LoopNest nest = LoopNest.of(view);
+    long start = nest.offset(0);
+    long[] lengths = new long[nest.rank()];
+    long[] strides = new long[nest.rank()];
+    Arrays.setAll(lengths, nest::extent);
+    Arrays.setAll(strides, axis -> nest.stride(0, axis));
+    List<Layout> gaps = new ArrayList<>();
+    long span = 1;
+    for (int axis = nest.rank() - 1; axis >= 0; axis--) {
+      if (strides[axis] < span) {
+        return List.of(run(0, elements));
+      }
+      long[] between = Arrays.copyOf(lengths, axis + 2);
+      long[] steps = Arrays.copyOf(strides, axis + 2);
+      between[axis]--;
+      between[axis + 1] = strides[axis] - span;
+      steps[axis + 1] = 1;
+      gaps.add(new Layout(Shape.of(between), steps, start + span));
+      span += strides[axis] * (lengths[axis] - 1);
+    }
+    gaps.add(run(0, start));
+    gaps.add(run(start + span, elements - start - span));
+    gaps.removeIf(gap -> gap.size() == 0);
+    return gaps;
+  }
+
+  public static Layout run(long start, long length) {
+    return new Layout(Shape.of(length), new long[] {1}, start);
+  }
+}

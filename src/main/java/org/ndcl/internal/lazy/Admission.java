@@ -1,0 +1,103 @@
+package org.ndcl.internal.lazy;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.layout.AxisMap;
+
+/** Decides which pending arguments a call may inline, and computes the others. */
+final class Admission {
+  /** A cheap expression that is read this often is probably a constant of some loop. */
+  private static final int USES_WORTH_STORING = 4;
+
+  /** Below this, what an expression keeps alive is not worth asking the device about. */
+  private static final long NEGLIGIBLE_BYTES = 64 << 20;
+
+  private Admission() {}
+
+  /** Returns the weight of what is left to fuse, which fits one kernel. */
+  static Weight admit(Backend backend, List<Object> arguments) {
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i) instanceof Tensor tensor && !isRepeated(arguments, i)) {
+        Expression pending = tensor.storage().expression();
+        if (pending != null && !shouldInline(tensor, pending)) {
+          Planner.compute(tensor);
+        }
+      }
+    }
+    while (true) {
+      Weight weight = weigh(arguments);
+      Tensor heaviest = heaviestPending(arguments);
+      if (heaviest == null || (weight.fitsOneKernel() && !holdsTooMuch(backend, weight))) {
+        return weight;
+      }
+      Planner.compute(heaviest);
+    }
+  }
+
+  private static boolean shouldInline(Tensor tensor, Expression pending) {
+    if (AxisMap.of(tensor.layout(), pending.layout()) == null) {
+      return false;
+    }
+    int uses = pending.uses().incrementAndGet();
+    if (pending.weight().isCostly()) {
+      return uses == 1 && !tensor.layout().repeatsElements();
+    }
+    // An expression that is larger than its inputs stays quicker to compute than to read.
+    return uses < USES_WORTH_STORING || pending.weight().bytes() < tensor.storage().bytes();
+  }
+
+  private static boolean holdsTooMuch(Backend backend, Weight weight) {
+    return weight.bytes() > NEGLIGIBLE_BYTES && weight.bytes() > backend.pool().capacity() / 4;
+  }
+
+  private static Weight weigh(List<Object> arguments) {
+    Weight total = new Weight(1, 0, 0, 0, 0);
+    for (int i = 0; i < arguments.size(); i++) {
+      total = total.plus(isRepeated(arguments, i) ? Weight.NONE : weigh(arguments.get(i)));
+    }
+    return total;
+  }
+
+  private static Weight weigh(Object argument) {
+    if (argument instanceof Scalar scalar) {
+      return new Weight(0, 0, Kind.parts(scalar.type()), 0, 0);
+    }
+    if (!(argument instanceof Tensor tensor)) {
+      return new Weight(0, 1, 0, 0, 0);
+    }
+    Expression pending = tensor.storage().expression();
+    long bytes = tensor.layout().withoutRepeats().size() * tensor.dtype().itemSize();
+    return pending != null ? pending.weight() : new Weight(0, 1, 0, 0, bytes);
+  }
+
+  private static @Nullable Tensor heaviestPending(List<Object> arguments) {
+    Tensor heaviest = null;
+    int most = 0;
+    for (Object argument : arguments) {
+      if (argument instanceof Tensor tensor) {
+        Expression pending = tensor.storage().expression();
+        if (pending != null && pending.weight().nodes() > most) {
+          heaviest = tensor;
+          most = pending.weight().nodes();
+        }
+      }
+    }
+    return heaviest;
+  }
+
+  /** Whether an earlier argument is the same view, as in {@code x * x}, which a pass reads once. */
+  private static boolean isRepeated(List<Object> arguments, int index) {
+    for (int i = 0; i < index; i++) {
+      if (arguments.get(index) instanceof Tensor tensor
+          && arguments.get(i) instanceof Tensor earlier
+          && earlier.storage() == tensor.storage()
+          && earlier.layout().coincidesWith(tensor.layout())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,190 @@
+package org.ndcl.internal.lazy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ndcl.core.Order;
+import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.layout.Gaps;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Overlap;
+
+/**
+ * The step before every write to an existing array, which saves the values that pending expressions
+ * and the write's own arguments still need. Either each reader gets a copy of what it reads, or all
+ * of them keep the old memory and the array gets new; whichever moves fewer elements.
+ *
+ * <p>It computes no expression, because Java cannot tell a dead temporary from a live one.
+ */
+final class Barrier {
+  /**
+   * With more readers, those that a write leaves alone go too, or each write would scan them all.
+   */
+  private static final int MOST_READERS_LEFT = 32;
+
+  /** What a copy costs before its first element, in elements. */
+  private static final long COPY_OVERHEAD = 2048;
+
+  private Barrier() {}
+
+  /** The target is in memory, and the call's pending arguments have been admitted. */
+  static void write(Tensor target, Call call) {
+    Storage storage = target.storage();
+    List<Tensor> copies = new ArrayList<>();
+    storage.lock().lock();
+    try {
+      List<Read> readers = endangeredReaders(target);
+      long saving = costOfCopies(readers);
+      for (Object argument : call.arguments()) {
+        if (argument instanceof Tensor tensor && isEndangered(tensor, target)) {
+          saving += tensor.layout().withoutRepeats().size() + COPY_OVERHEAD;
+        }
+      }
+      boolean replaces = !storage.isLent() && saving > storage.elements() - target.size();
+      if (replaces || !copyFor(readers)) {
+        replaceMemory(
+            target,
+            Gaps.around(target.layout(), storage.elements()),
+            fresh -> Planner.run(fresh, call));
+      } else {
+        Planner.run(target, saving == 0 ? call : withCopiedArguments(call, target, copies));
+      }
+    } finally {
+      storage.lock().unlock();
+      copies.forEach(Tensor::close);
+    }
+  }
+
+  /**
+   * Starts a loan, which is a write to all of the storage at unknown times. Returns the memory,
+   * which is off the heap, will not move, and stays valid until the caller closes it.
+   */
+  static Memory lend(Tensor tensor) {
+    try (Tensor held = tensor.view(tensor.layout())) {
+      Planner.compute(held);
+      Storage storage = held.storage();
+      storage.lock().lock();
+      try {
+        boolean isFirst = !storage.isLent();
+        storage.countLoan(1);
+        List<Read> readers = isFirst ? storage.readers() : List.of();
+        if (costOfCopies(readers) > storage.elements() || !copyFor(readers)) {
+          replaceMemory(held, List.of(Gaps.run(0, storage.elements())), fresh -> {});
+        }
+        Memory memory = storage.pin();
+        return memory.isOnHeap() ? storage.copyToDevice(memory) : memory;
+      } catch (RuntimeException e) {
+        storage.countLoan(-1);
+        throw e;
+      } finally {
+        storage.lock().unlock();
+      }
+    }
+  }
+
+  /** Gives small readers copies of their own, so that they no longer keep the storage alive. */
+  static void copyForReadersUpTo(Storage storage, long elements) {
+    if (!storage.tryAddHandle()) {
+      return;
+    }
+    storage.lock().lock();
+    try {
+      for (Read reader : storage.readers()) {
+        if (reader.place().layout().withoutRepeats().size() <= elements) {
+          copyFor(List.of(reader));
+        }
+      }
+    } finally {
+      storage.lock().unlock();
+      storage.dropHandle();
+    }
+  }
+
+  private static List<Read> endangeredReaders(Tensor target) {
+    // Whatever reads lent memory runs before its call returns, so it cannot be waiting here.
+    if (target.storage().isLent()) {
+      return List.of();
+    }
+    List<Read> readers = target.storage().readers();
+    if (readers.size() <= MOST_READERS_LEFT) {
+      readers.removeIf(reader -> !Overlap.isPossible(reader.place().layout(), target.layout()));
+    }
+    return readers;
+  }
+
+  private static boolean isEndangered(Tensor argument, Tensor target) {
+    if (argument.storage() != target.storage()) {
+      // Two loans can be the same memory under different names.
+      return argument.storage().isLent() && target.storage().isLent();
+    }
+    return !argument.layout().coincidesWith(target.layout())
+        && Overlap.isPossible(argument.layout(), target.layout());
+  }
+
+  private static long costOfCopies(List<Read> readers) {
+    long elements = 0;
+    for (Read reader : readers) {
+      elements += reader.place().layout().withoutRepeats().size() + COPY_OVERHEAD;
+    }
+    return elements;
+  }
+
+  /** Returns false if another thread is computing one of the readers from the present memory. */
+  private static boolean copyFor(List<Read> readers) {
+    for (Read reader : readers) {
+      Read.Place place = reader.place();
+      place.storage().addHandle();
+      try (Tensor view = new Tensor(place.storage(), place.layout(), reader.dtype(), true);
+          Tensor copy = snapshot(view)) {
+        if (!reader.moveTo(new Read.Place(copy.storage(), copy.layout()), false)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private static Call withCopiedArguments(Call call, Tensor target, List<Tensor> copies) {
+    List<Object> arguments = new ArrayList<>(call.arguments());
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i) instanceof Tensor tensor && isEndangered(tensor, target)) {
+        Tensor copy = snapshot(tensor);
+        copies.add(copy);
+        arguments.set(i, copy);
+      }
+    }
+    return new Call(call.function(), call.formula(), arguments);
+  }
+
+  /** The same values in new memory, each stored once however often the view repeats it. */
+  private static Tensor snapshot(Tensor view) {
+    Layout distinct = view.layout().withoutRepeats();
+    try (Tensor source = view.view(distinct);
+        Tensor copy =
+            Planner.copy(source, view.dtype(), distinct.forCopy(Order.K), view.usmType())) {
+      return copy.view(Broadcasting.stretch("copy", copy.layout(), view.shape()));
+    }
+  }
+
+  /** The storage changes only after all else has succeeded, so a failure leaves it as it was. */
+  private static void replaceMemory(Tensor target, List<Layout> kept, Consumer<Tensor> write) {
+    Storage storage = target.storage();
+    try (Tensor fresh =
+        new Tensor(storage.sibling(storage.newMemory()), target.layout(), target.dtype(), false)) {
+      for (Layout part : kept) {
+        try (Tensor from = target.view(part);
+            Tensor to = fresh.view(part)) {
+          Planner.initialize(to, from);
+        }
+      }
+      write.accept(fresh);
+      Storage old = storage.sibling(storage.pin());
+      for (Read reader : storage.readers()) {
+        reader.moveTo(new Read.Place(old, reader.place().layout()), true);
+      }
+      storage.publish(fresh.storage().pin());
+      old.dropHandle();
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package org.ndcl.internal.lazy;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.layout.Layout;
+
+/**
+ * An expression's claim on the values that a view had when the expression was made. It keeps its
+ * source alive, and the write barrier points it elsewhere before those values change.
+ */
+final class Read {
+  /** Where the values are. */
+  record Place(Storage storage, Layout layout) {}
+
+  /** A place, and what it held at the same moment. */
+  record Use(Place place, Content content) {}
+
+  private final DType dtype;
+  private volatile Place place;
+  private volatile boolean finished;
+  private int users;
+  private boolean closed;
+
+  private Read(DType dtype, Place place) {
+    this.dtype = dtype;
+    this.place = place;
+  }
+
+  static Read of(Tensor tensor) {
+    Read read = new Read(tensor.dtype(), new Place(tensor.storage(), tensor.layout()));
+    read.place.storage.addReader(read);
+    return read;
+  }
+
+  DType dtype() {
+    return dtype;
+  }
+
+  Place place() {
+    return place;
+  }
+
+  boolean stillReads(Storage storage) {
+    return !finished && place.storage == storage;
+  }
+
+  /** Starts a pass's use, or returns null if the expression has been computed meanwhile. */
+  synchronized @Nullable Use begin() {
+    if (closed) {
+      return null;
+    }
+    Use use = new Use(place, place.storage.content());
+    users++;
+    return use;
+  }
+
+  void end() {
+    synchronized (this) {
+      users--;
+    }
+    finishIfUnused();
+  }
+
+  void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    finishIfUnused();
+  }
+
+  /**
+   * Points the claim at equal values elsewhere. A pass that has begun goes on reading the memory
+   * that it pinned, so unless that memory will stay as it is, this refuses and returns false.
+   */
+  boolean moveTo(Place equal, boolean oldMemoryStays) {
+    Storage old;
+    synchronized (this) {
+      if (users > 0 && !oldMemoryStays) {
+        return false;
+      }
+      old = place.storage;
+      place = equal;
+      equal.storage.addReader(this);
+    }
+    old.freeIfUnused();
+    return true;
+  }
+
+  private void finishIfUnused() {
+    synchronized (this) {
+      if (!closed || users > 0) {
+        return;
+      }
+      finished = true;
+    }
+    place.storage.freeIfUnused();
+  }
+}

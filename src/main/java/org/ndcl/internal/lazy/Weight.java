@@ -1,0 +1,37 @@
+package org.ndcl.internal.lazy;
+
+/**
+ * Upper bounds on what fusing an expression takes.
+ *
+ * @param arrays reads of memory, and sources of positions
+ * @param parameters words of scalars
+ * @param additions the time for one element, in the unit of {@link Cost}
+ * @param bytes the memory that it reads, and so keeps alive
+ */
+record Weight(int nodes, int arrays, int parameters, int additions, long bytes) {
+  static final Weight NONE = new Weight(0, 0, 0, 0, 0);
+
+  /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
+  private static final int MOST_NODES = 64;
+
+  // Together these fit the 1,024 bytes of arguments that OpenCL guarantees.
+  private static final int MOST_ARRAYS = 10;
+  private static final int MOST_PARAMETERS = 20;
+
+  Weight plus(Weight other) {
+    return new Weight(
+        nodes + other.nodes,
+        arrays + other.arrays,
+        parameters + other.parameters,
+        additions + other.additions,
+        bytes + other.bytes);
+  }
+
+  boolean fitsOneKernel() {
+    return nodes <= MOST_NODES && arrays <= MOST_ARRAYS && parameters <= MOST_PARAMETERS;
+  }
+
+  boolean isCostly() {
+    return additions >= Cost.COSTLY.additions;
+  }
+}

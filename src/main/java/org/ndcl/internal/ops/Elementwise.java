@@ -1,0 +1,123 @@
+package org.ndcl.internal.ops;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Call;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Deferral;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+
+/**
+ * What all element-wise functions share: devices, broadcasting, and the result's layout. An operand
+ * is a {@link Tensor} or a {@link Scalar}, and the formula sees each in its own dtype.
+ */
+final class Elementwise {
+  private Elementwise() {}
+
+  /** A pending result. At least one operand is a tensor. */
+  static Tensor apply(
+      String function, DType result, Cost cost, Formula formula, Object... operands) {
+    Tensor first = null;
+    Shape shape = Shape.of();
+    UsmType usmType = UsmType.HOST;
+    for (Object operand : operands) {
+      if (operand instanceof Tensor tensor) {
+        shape =
+            first == null ? tensor.shape() : Broadcasting.shape(function, shape, tensor.shape());
+        first = first == null ? tensor : first;
+        Devices.requireSame(function, first, tensor);
+        usmType = Promotion.promote(usmType, tensor.usmType());
+      }
+    }
+    Backend device = Objects.requireNonNull(first).backend();
+    try (Stretched stretched = new Stretched(function, shape, operands)) {
+      Call call = new Call(function, formula, stretched.arguments);
+      return Deferral.defer(call, cost, device, result, layoutFor(shape, operands), usmType);
+    }
+  }
+
+  static void applyInPlace(String function, Tensor target, Formula formula, Object... operands) {
+    Indexing.requireWritable(function, target);
+    for (Object operand : operands) {
+      if (operand instanceof Tensor tensor) {
+        Devices.requireSame(function, target, tensor);
+      }
+    }
+    try (Stretched stretched = new Stretched(function, target.shape(), operands)) {
+      Planner.write(target, new Call(function, formula, stretched.arguments));
+    }
+  }
+
+  /** A pending array whose formula gets each element's index in C order, and then the scalars. */
+  static Tensor generate(
+      String function,
+      Backend device,
+      UsmType usmType,
+      DType result,
+      Shape shape,
+      Formula formula,
+      Scalar... scalars) {
+    Layout layout = Layout.contiguous(shape, Order.C);
+    List<Object> arguments = new ArrayList<>(List.of(scalars));
+    arguments.add(0, layout);
+    Call call = new Call(function, formula, arguments);
+    return Deferral.defer(call, Cost.CHEAP, device, result, layout, usmType);
+  }
+
+  /** The order that all operands of the full shape share, or else C order, as in NumPy. */
+  private static Layout layoutFor(Shape shape, Object[] operands) {
+    Layout shared = null;
+    for (Object operand : operands) {
+      if (shape.ndim() > 1
+          && operand instanceof Tensor tensor
+          && tensor.shape().equals(shape)
+          && !tensor.layout().repeatsElements()) {
+        Layout own = tensor.layout().forCopy(Order.K);
+        if (shared != null && !shared.stepsLike(own)) {
+          return Layout.contiguous(shape, Order.C);
+        }
+        shared = own;
+      }
+    }
+    return shared != null ? shared : Layout.contiguous(shape, Order.C);
+  }
+
+  /** The operands, with a handle of its own and the common shape for each tensor. */
+  private static final class Stretched implements AutoCloseable {
+    final List<Object> arguments = new ArrayList<>(3);
+
+    Stretched(String function, Shape shape, Object[] operands) {
+      try {
+        for (Object operand : operands) {
+          arguments.add(
+              operand instanceof Tensor tensor
+                  ? tensor.view(Broadcasting.stretch(function, tensor.layout(), shape))
+                  : operand);
+        }
+      } catch (RuntimeException e) {
+        close();
+        throw e;
+      }
+    }
+
+    @Override
+    public void close() {
+      for (Object argument : arguments) {
+        if (argument instanceof Tensor tensor) {
+          tensor.close();
+        }
+      }
+    }
+  }
+}

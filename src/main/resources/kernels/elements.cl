@@ -1,0 +1,40 @@
+// Finds the elements of a loop nest by their number, for kernels with one work-item for each.
+// Geometry.java fills the struct.
+
+typedef struct {
+  long extent, reciprocal;
+  long stride[OPERANDS];
+} Axis;
+
+typedef struct {
+  long vectors, columns;
+  long offset[OPERANDS];
+  Axis axis[RANK];
+  long parameter[PARAMETERS + 1];
+#ifdef STATES
+  long length, chunk_stride[OPERANDS];
+#endif
+} Geometry;
+
+#if WIDE_INDEX
+typedef ulong Number;
+#define QUOTIENT(n, axis) ((n) / (ulong)axis.extent)
+#else
+typedef uint Number;
+#define QUOTIENT(n, axis) ((mul_hi(n, (uint)axis.reciprocal) + (n)) >> (uint)(axis.reciprocal >> 32))
+#endif
+
+// Sets origin[] and lanes for one vector of the innermost loop.
+#define LOCATE_VECTOR(number)                                                                   \
+  UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];                   \
+  Number rest = number;                                                                         \
+  UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                                \
+    const Number outer = a == 0 ? 0 : QUOTIENT(rest, geometry.axis[a]);                         \
+    long place = rest - outer * (Number)geometry.axis[a].extent;                                \
+    rest = outer;                                                                               \
+    if (a == RANK - 1) {                                                                        \
+      place *= LANES;                                                                           \
+      lanes = min((long)LANES, geometry.columns - place);                                       \
+    }                                                                                           \
+    UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] += place * geometry.axis[a].stride[k]; \
+  }

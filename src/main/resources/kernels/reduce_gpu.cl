@@ -1,0 +1,46 @@
+// A reduction on a GPU. A team of work-items shares each chunk: every member folds a few elements,
+// and then the team folds its members pairwise in local memory. Neighbouring work-items are of one
+// team if the chunk runs ALONG memory, and of neighbouring teams if not, so loads are coalesced.
+
+#define STEP(k) 0
+#define AT(k) (origin[k] + element * geometry.chunk_stride[k])
+
+#define DECLARE_SHARED(i, T, identity) local T shared##i[GROUP_SIZE];
+#define OFFER(i, T, identity) shared##i[item] = a##i;
+#define ACCEPT(i, T, identity) b##i = shared##i[item + distance * (ALONG ? 1 : teams)];
+#define STORE_STATE(i, T, identity) state##i[origin[0]] = a##i;
+
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+void reduce_gpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
+  STATES(DECLARE_SHARED)
+  // The host passes the team's size, a power of two, after the program's own scalars.
+  const int team = geometry.parameter[PARAMETERS], teams = GROUP_SIZE >> (31 - clz(team));
+  const int item = get_local_id(0);
+  const int member = ALONG ? item & (team - 1) : item >> (31 - clz(teams));
+  const int slot = ALONG ? item >> (31 - clz(team)) : item & (teams - 1);
+  const Number chunk = (Number)get_group_id(0) * teams + slot;
+
+  long origin[OPERANDS] = {0};
+  STATES(START_STATE)
+  if (chunk < geometry.vectors) {
+    int lanes;
+    LOCATE_VECTOR(chunk)
+    for (int element = member; element < geometry.length; element += team) {
+      COMPUTE
+      COMBINE
+    }
+  }
+  for (int distance = team >> 1; distance > 0; distance >>= 1) {
+    if (member >= distance && member < 2 * distance) {
+      STATES(OFFER)
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (member < distance) {
+      STATES(ACCEPT)
+      COMBINE
+    }
+  }
+  if (member == 0 && chunk < geometry.vectors) {
+    STATES(STORE_STATE)
+  }
+}
