@@ -6,6 +6,7 @@ import static org.ndcl.Adapter.parse;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.core.Axes;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
@@ -14,18 +15,23 @@ import org.ndcl.core.FloatInfo;
 import org.ndcl.core.IntegerInfo;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.ops.Agreement;
 import org.ndcl.internal.ops.Arithmetic;
 import org.ndcl.internal.ops.Choices;
 import org.ndcl.internal.ops.Comparisons;
 import org.ndcl.internal.ops.Creation;
 import org.ndcl.internal.ops.DataTypes;
 import org.ndcl.internal.ops.Exponentials;
+import org.ndcl.internal.ops.Extremes;
 import org.ndcl.internal.ops.FloatingPoint;
 import org.ndcl.internal.ops.JavaData;
 import org.ndcl.internal.ops.Logic;
+import org.ndcl.internal.ops.Moments;
 import org.ndcl.internal.ops.Powers;
 import org.ndcl.internal.ops.Ranges;
+import org.ndcl.internal.ops.Reducing;
 import org.ndcl.internal.ops.Rounding;
+import org.ndcl.internal.ops.Sums;
 import org.ndcl.internal.ops.Trigonometry;
 
 /**
@@ -1536,5 +1542,531 @@ public final class Nd {
    */
   public static NdArray isclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
     return new NdArray(Comparisons.isclose(a, b, rtol, atol, equalNan));
+  }
+
+  /**
+   * {@return the sum of the elements} Booleans and signed integers give {@code INT64}, and unsigned
+   * ones {@code UINT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray sum(NdArray x, int... axes) {
+    return new NdArray(Sums.sum(x.tensor(), Reducing.axes(axes), null));
+  }
+
+  /**
+   * {@return the sum of the elements} Booleans and signed integers give {@code INT64}, and unsigned
+   * ones {@code UINT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray sum(NdArray x, Axes axes) {
+    return new NdArray(Sums.sum(x.tensor(), axes, null));
+  }
+
+  /**
+   * {@return the sum of the elements}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray sum(NdArray x, Axes axes, DType dtype) {
+    return new NdArray(Sums.sum(x.tensor(), axes, dtype));
+  }
+
+  /**
+   * {@return the product of the elements} Booleans and signed integers give {@code INT64}, and
+   * unsigned ones {@code UINT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray prod(NdArray x, int... axes) {
+    return new NdArray(Sums.prod(x.tensor(), Reducing.axes(axes), null));
+  }
+
+  /**
+   * {@return the product of the elements} Booleans and signed integers give {@code INT64}, and
+   * unsigned ones {@code UINT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray prod(NdArray x, Axes axes) {
+    return new NdArray(Sums.prod(x.tensor(), axes, null));
+  }
+
+  /**
+   * {@return the product of the elements}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray prod(NdArray x, Axes axes, DType dtype) {
+    return new NdArray(Sums.prod(x.tensor(), axes, dtype));
+  }
+
+  /**
+   * {@return the mean of the elements, or NaN if there are none} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray mean(NdArray x, int... axes) {
+    return new NdArray(Moments.mean(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the mean of the elements, or NaN if there are none} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray mean(NdArray x, Axes axes) {
+    return new NdArray(Moments.mean(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the variance of the elements, which is real} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray var(NdArray x, int... axes) {
+    return new NdArray(Moments.var(x.tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the variance of the elements, which is real} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray var(NdArray x, Axes axes) {
+    return new NdArray(Moments.var(x.tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the variance of the elements, which is real} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public static NdArray var(NdArray x, Axes axes, double correction) {
+    return new NdArray(Moments.var(x.tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the standard deviation of the elements, which is real} Booleans and integers give
+   * {@code FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray std(NdArray x, int... axes) {
+    return new NdArray(Moments.std(x.tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements, which is real} Booleans and integers give
+   * {@code FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray std(NdArray x, Axes axes) {
+    return new NdArray(Moments.std(x.tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements, which is real} Booleans and integers give
+   * {@code FLOAT64}.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public static NdArray std(NdArray x, Axes axes, double correction) {
+    return new NdArray(Moments.std(x.tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the least element, or NaN if any is}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray min(NdArray x, int... axes) {
+    return new NdArray(Extremes.MIN.value(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the least element, or NaN if any is}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray min(NdArray x, Axes axes) {
+    return new NdArray(Extremes.MIN.value(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the greatest element, or NaN if any is}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray max(NdArray x, int... axes) {
+    return new NdArray(Extremes.MAX.value(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the greatest element, or NaN if any is}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray max(NdArray x, Axes axes) {
+    return new NdArray(Extremes.MAX.value(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first least element, or of the first NaN} Over several axes it counts
+   * in C order.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray argmin(NdArray x, int... axes) {
+    return new NdArray(Extremes.MIN.index(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the index of the first least element, or of the first NaN} Over several axes it counts
+   * in C order.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray argmin(NdArray x, Axes axes) {
+    return new NdArray(Extremes.MIN.index(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first greatest element, or of the first NaN} Over several axes it
+   * counts in C order.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray argmax(NdArray x, int... axes) {
+    return new NdArray(Extremes.MAX.index(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the index of the first greatest element, or of the first NaN} Over several axes it
+   * counts in C order.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray argmax(NdArray x, Axes axes) {
+    return new NdArray(Extremes.MAX.index(x.tensor(), axes));
+  }
+
+  /**
+   * {@return whether no element is zero}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray all(NdArray x, int... axes) {
+    return new NdArray(Sums.all(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return whether no element is zero}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray all(NdArray x, Axes axes) {
+    return new NdArray(Sums.all(x.tensor(), axes));
+  }
+
+  /**
+   * {@return whether some element is other than zero}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray any(NdArray x, int... axes) {
+    return new NdArray(Sums.any(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return whether some element is other than zero}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray any(NdArray x, Axes axes) {
+    return new NdArray(Sums.any(x.tensor(), axes));
+  }
+
+  /**
+   * {@return how many elements are other than zero}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray countNonzero(NdArray x, int... axes) {
+    return new NdArray(Sums.countNonzero(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return how many elements are other than zero}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray countNonzero(NdArray x, Axes axes) {
+    return new NdArray(Sums.countNonzero(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the sum of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nansum(NdArray x, int... axes) {
+    return new NdArray(Sums.nansum(x.tensor(), Reducing.axes(axes), null));
+  }
+
+  /**
+   * {@return the sum of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nansum(NdArray x, Axes axes) {
+    return new NdArray(Sums.nansum(x.tensor(), axes, null));
+  }
+
+  /**
+   * {@return the sum of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray nansum(NdArray x, Axes axes, DType dtype) {
+    return new NdArray(Sums.nansum(x.tensor(), axes, dtype));
+  }
+
+  /**
+   * {@return the mean of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanmean(NdArray x, int... axes) {
+    return new NdArray(Moments.nanmean(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the mean of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanmean(NdArray x, Axes axes) {
+    return new NdArray(Moments.nanmean(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the variance of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanvar(NdArray x, int... axes) {
+    return new NdArray(Moments.nanvar(x.tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the variance of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanvar(NdArray x, Axes axes) {
+    return new NdArray(Moments.nanvar(x.tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the variance of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public static NdArray nanvar(NdArray x, Axes axes, double correction) {
+    return new NdArray(Moments.nanvar(x.tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the standard deviation of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanstd(NdArray x, int... axes) {
+    return new NdArray(Moments.nanstd(x.tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanstd(NdArray x, Axes axes) {
+    return new NdArray(Moments.nanstd(x.tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public static NdArray nanstd(NdArray x, Axes axes, double correction) {
+    return new NdArray(Moments.nanstd(x.tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the least element that is not NaN, or NaN if all are}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray nanmin(NdArray x, int... axes) {
+    return new NdArray(Extremes.MIN.valueSkippingNan(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the least element that is not NaN, or NaN if all are}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray nanmin(NdArray x, Axes axes) {
+    return new NdArray(Extremes.MIN.valueSkippingNan(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the greatest element that is not NaN, or NaN if all are}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray nanmax(NdArray x, int... axes) {
+    return new NdArray(Extremes.MAX.valueSkippingNan(x.tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the greatest element that is not NaN, or NaN if all are}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public static NdArray nanmax(NdArray x, Axes axes) {
+    return new NdArray(Extremes.MAX.valueSkippingNan(x.tensor(), axes));
+  }
+
+  /**
+   * {@return whether {@link #isclose(Object, Object)} holds for every element}
+   *
+   * @param a an array, a scalar or Java data
+   * @param b the reference, which broadcasts with {@code a}
+   */
+  public static boolean allclose(Object a, Object b) {
+    return Agreement.allclose(a, b);
+  }
+
+  /**
+   * {@return whether {@link #isclose(Object, Object, double, double)} holds for every element}
+   *
+   * @param a an array, a scalar or Java data
+   * @param b the reference, which broadcasts with {@code a}
+   * @param rtol the relative tolerance
+   * @param atol the absolute tolerance
+   */
+  public static boolean allclose(Object a, Object b, double rtol, double atol) {
+    return Agreement.allclose(a, b, rtol, atol, false);
+  }
+
+  /**
+   * {@return whether {@link #isclose(Object, Object, double, double, boolean)} holds for every
+   * element}
+   *
+   * @param a an array, a scalar or Java data
+   * @param b the reference, which broadcasts with {@code a}
+   * @param rtol the relative tolerance
+   * @param atol the absolute tolerance
+   * @param equalNan whether NaN equals NaN
+   */
+  public static boolean allclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
+    return Agreement.allclose(a, b, rtol, atol, equalNan);
+  }
+
+  /**
+   * {@return whether two arrays have the same shape and equal elements} Their dtypes may differ.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static boolean arrayEqual(NdArray a, NdArray b) {
+    return arrayEqual(a, b, false);
+  }
+
+  /**
+   * {@return whether two arrays have the same shape and equal elements} Their dtypes may differ.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   * @param equalNan whether NaN equals NaN
+   */
+  public static boolean arrayEqual(NdArray a, NdArray b, boolean equalNan) {
+    return Agreement.arrayEqual(a.tensor(), b.tensor(), equalNan);
   }
 }

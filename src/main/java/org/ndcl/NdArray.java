@@ -4,6 +4,7 @@ import static org.ndcl.Adapter.parse;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.core.Axes;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
@@ -12,6 +13,7 @@ import org.ndcl.core.Index;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.lazy.Explanation;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Region;
 import org.ndcl.internal.lazy.Tensor;
@@ -20,15 +22,19 @@ import org.ndcl.internal.ops.Choices;
 import org.ndcl.internal.ops.Comparisons;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Exponentials;
+import org.ndcl.internal.ops.Extremes;
 import org.ndcl.internal.ops.FloatingPoint;
 import org.ndcl.internal.ops.Indexing;
 import org.ndcl.internal.ops.Lending;
 import org.ndcl.internal.ops.Logic;
+import org.ndcl.internal.ops.Moments;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Powers;
 import org.ndcl.internal.ops.Printing;
 import org.ndcl.internal.ops.Reading;
+import org.ndcl.internal.ops.Reducing;
 import org.ndcl.internal.ops.Rounding;
+import org.ndcl.internal.ops.Sums;
 import org.ndcl.internal.ops.Trigonometry;
 import org.ndcl.internal.ops.Views;
 
@@ -1122,6 +1128,441 @@ public final class NdArray {
    */
   public <T> T to(Class<T> type) {
     return Reading.nested(tensor(), type);
+  }
+
+  /**
+   * {@return the sum of the elements} Booleans and signed integers give {@code INT64}, and unsigned
+   * ones {@code UINT64}.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray sum(int... axes) {
+    return new NdArray(Sums.sum(tensor(), Reducing.axes(axes), null));
+  }
+
+  /**
+   * {@return the sum of the elements} Booleans and signed integers give {@code INT64}, and unsigned
+   * ones {@code UINT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray sum(Axes axes) {
+    return new NdArray(Sums.sum(tensor(), axes, null));
+  }
+
+  /**
+   * {@return the sum of the elements}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public NdArray sum(Axes axes, DType dtype) {
+    return new NdArray(Sums.sum(tensor(), axes, dtype));
+  }
+
+  /**
+   * {@return the product of the elements} Booleans and signed integers give {@code INT64}, and
+   * unsigned ones {@code UINT64}.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray prod(int... axes) {
+    return new NdArray(Sums.prod(tensor(), Reducing.axes(axes), null));
+  }
+
+  /**
+   * {@return the product of the elements} Booleans and signed integers give {@code INT64}, and
+   * unsigned ones {@code UINT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray prod(Axes axes) {
+    return new NdArray(Sums.prod(tensor(), axes, null));
+  }
+
+  /**
+   * {@return the product of the elements}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public NdArray prod(Axes axes, DType dtype) {
+    return new NdArray(Sums.prod(tensor(), axes, dtype));
+  }
+
+  /**
+   * {@return the mean of the elements, or NaN if there are none} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray mean(int... axes) {
+    return new NdArray(Moments.mean(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the mean of the elements, or NaN if there are none} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray mean(Axes axes) {
+    return new NdArray(Moments.mean(tensor(), axes));
+  }
+
+  /**
+   * {@return the variance of the elements, which is real} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray var(int... axes) {
+    return new NdArray(Moments.var(tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the variance of the elements, which is real} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray var(Axes axes) {
+    return new NdArray(Moments.var(tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the variance of the elements, which is real} Booleans and integers give {@code
+   * FLOAT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public NdArray var(Axes axes, double correction) {
+    return new NdArray(Moments.var(tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the standard deviation of the elements, which is real} Booleans and integers give
+   * {@code FLOAT64}.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray std(int... axes) {
+    return new NdArray(Moments.std(tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements, which is real} Booleans and integers give
+   * {@code FLOAT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray std(Axes axes) {
+    return new NdArray(Moments.std(tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements, which is real} Booleans and integers give
+   * {@code FLOAT64}.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public NdArray std(Axes axes, double correction) {
+    return new NdArray(Moments.std(tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the least element, or NaN if any is}
+   *
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray min(int... axes) {
+    return new NdArray(Extremes.MIN.value(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the least element, or NaN if any is}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray min(Axes axes) {
+    return new NdArray(Extremes.MIN.value(tensor(), axes));
+  }
+
+  /**
+   * {@return the greatest element, or NaN if any is}
+   *
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray max(int... axes) {
+    return new NdArray(Extremes.MAX.value(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the greatest element, or NaN if any is}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray max(Axes axes) {
+    return new NdArray(Extremes.MAX.value(tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first least element, or of the first NaN} Over several axes it counts
+   * in C order.
+   *
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray argmin(int... axes) {
+    return new NdArray(Extremes.MIN.index(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the index of the first least element, or of the first NaN} Over several axes it counts
+   * in C order.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray argmin(Axes axes) {
+    return new NdArray(Extremes.MIN.index(tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first greatest element, or of the first NaN} Over several axes it
+   * counts in C order.
+   *
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray argmax(int... axes) {
+    return new NdArray(Extremes.MAX.index(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the index of the first greatest element, or of the first NaN} Over several axes it
+   * counts in C order.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray argmax(Axes axes) {
+    return new NdArray(Extremes.MAX.index(tensor(), axes));
+  }
+
+  /**
+   * {@return whether no element is zero}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray all(int... axes) {
+    return new NdArray(Sums.all(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return whether no element is zero}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray all(Axes axes) {
+    return new NdArray(Sums.all(tensor(), axes));
+  }
+
+  /**
+   * {@return whether some element is other than zero}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray any(int... axes) {
+    return new NdArray(Sums.any(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return whether some element is other than zero}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray any(Axes axes) {
+    return new NdArray(Sums.any(tensor(), axes));
+  }
+
+  /**
+   * {@return how many elements are other than zero}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray countNonzero(int... axes) {
+    return new NdArray(Sums.countNonzero(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return how many elements are other than zero}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray countNonzero(Axes axes) {
+    return new NdArray(Sums.countNonzero(tensor(), axes));
+  }
+
+  /**
+   * {@return the sum of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nansum(int... axes) {
+    return new NdArray(Sums.nansum(tensor(), Reducing.axes(axes), null));
+  }
+
+  /**
+   * {@return the sum of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nansum(Axes axes) {
+    return new NdArray(Sums.nansum(tensor(), axes, null));
+  }
+
+  /**
+   * {@return the sum of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public NdArray nansum(Axes axes, DType dtype) {
+    return new NdArray(Sums.nansum(tensor(), axes, dtype));
+  }
+
+  /**
+   * {@return the mean of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanmean(int... axes) {
+    return new NdArray(Moments.nanmean(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the mean of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanmean(Axes axes) {
+    return new NdArray(Moments.nanmean(tensor(), axes));
+  }
+
+  /**
+   * {@return the variance of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanvar(int... axes) {
+    return new NdArray(Moments.nanvar(tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the variance of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanvar(Axes axes) {
+    return new NdArray(Moments.nanvar(tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the variance of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public NdArray nanvar(Axes axes, double correction) {
+    return new NdArray(Moments.nanvar(tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the standard deviation of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanstd(int... axes) {
+    return new NdArray(Moments.nanstd(tensor(), Reducing.axes(axes), 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanstd(Axes axes) {
+    return new NdArray(Moments.nanstd(tensor(), axes, 0));
+  }
+
+  /**
+   * {@return the standard deviation of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @param correction what to subtract from the count before dividing by it: NumPy's {@code ddof}.
+   *     The result is NaN if nothing is left.
+   */
+  public NdArray nanstd(Axes axes, double correction) {
+    return new NdArray(Moments.nanstd(tensor(), axes, correction));
+  }
+
+  /**
+   * {@return the least element that is not NaN, or NaN if all are}
+   *
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray nanmin(int... axes) {
+    return new NdArray(Extremes.MIN.valueSkippingNan(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the least element that is not NaN, or NaN if all are}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray nanmin(Axes axes) {
+    return new NdArray(Extremes.MIN.valueSkippingNan(tensor(), axes));
+  }
+
+  /**
+   * {@return the greatest element that is not NaN, or NaN if all are}
+   *
+   * @param axes the axes to reduce; none stands for all
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray nanmax(int... axes) {
+    return new NdArray(Extremes.MAX.valueSkippingNan(tensor(), Reducing.axes(axes)));
+  }
+
+  /**
+   * {@return the greatest element that is not NaN, or NaN if all are}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   * @throws IllegalArgumentException if a reduced axis is empty
+   */
+  public NdArray nanmax(Axes axes) {
+    return new NdArray(Extremes.MAX.valueSkippingNan(tensor(), axes));
+  }
+
+  /**
+   * {@return a description of the kernel that would compute this array now} It lists the arrays
+   * that the kernel reads and the functions fused into it, and computes nothing. The text is for
+   * people, and its form may change.
+   */
+  public String explain() {
+    return Explanation.of(tensor());
   }
 
   /**

@@ -27,8 +27,8 @@ public final class Comparisons {
   public static final ElementFunction GREATER_EQUAL =
       comparison("greaterEqual", (a, b) -> lessEqual(b, a));
 
-  private static final double DEFAULT_RTOL = 1e-5;
-  private static final double DEFAULT_ATOL = 1e-8;
+  static final double DEFAULT_RTOL = 1e-5;
+  static final double DEFAULT_ATOL = 1e-8;
 
   private Comparisons() {}
 

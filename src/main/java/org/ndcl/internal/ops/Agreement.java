@@ -1,0 +1,49 @@
+package org.ndcl.internal.ops;
+
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Tensor;
+
+/** Comparisons of whole arrays, each fused into one reduction. */
+public final class Agreement {
+  private Agreement() {}
+
+  public static boolean allclose(Object a, Object b) {
+    return allclose(a, b, Comparisons.DEFAULT_RTOL, Comparisons.DEFAULT_ATOL, false);
+  }
+
+  public static boolean allclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
+    return isAllTrue(Comparisons.closeness("allclose", rtol, atol, equalNan).apply(a, b));
+  }
+
+  public static boolean arrayEqual(Tensor a, Tensor b, boolean equalNan) {
+    Devices.requireSame("arrayEqual", a, b);
+    if (!a.shape().equals(b.shape())) {
+      return false;
+    }
+    if (!equalNan) {
+      return isAllTrue(Comparisons.EQUAL.apply(a, b));
+    }
+    try (Tensor equal = Comparisons.EQUAL.apply(a, b)) {
+      return isAllTrue(
+          Elementwise.apply(
+              "arrayEqual",
+              DType.BOOL,
+              Cost.CHEAP,
+              in -> Value.of(in[0].real().or(Sums.isNan(in[1]).and(Sums.isNan(in[2])))),
+              equal,
+              a,
+              b));
+    }
+  }
+
+  /** Releases its argument. */
+  private static boolean isAllTrue(Tensor flags) {
+    try (flags;
+        Tensor all = Sums.all(flags, Axes.ALL)) {
+      return Reading.getBoolean(all, new long[0]);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+package org.ndcl.internal.ops;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Integers;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Reducer;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Tensor;
+
+/**
+ * The least or the greatest element, and where it is. Complex numbers go by their real part first.
+ */
+public enum Extremes {
+  MIN("min", Op.MINIMUM),
+  MAX("max", Op.MAXIMUM);
+
+  private final String function;
+  private final Op op;
+
+  Extremes(String function, Op op) {
+    this.function = function;
+    this.op = op;
+  }
+
+  /** NaN if any element is. */
+  public Tensor value(Tensor x, Axes axes) {
+    DType type = Formulas.arithmeticType(x.dtype());
+    Reducer reducer = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
+    return find(function, x, axes, reducer);
+  }
+
+  /** NaN only if every element is. */
+  public Tensor valueSkippingNan(Tensor x, Axes axes) {
+    DType type = Formulas.arithmeticType(x.dtype());
+    List<Scalar> identity =
+        Kind.of(type).compareTo(Kind.FLOAT) < 0 ? worst(type) : everyPart(Double.NaN, type);
+    Reducer reducer =
+        Reducer.of(
+            identity,
+            (a, b) -> {
+              Value one = Value.ofParts(a);
+              Value other = Value.ofParts(b);
+              return pick(Sums.isNan(one), b, pick(Sums.isNan(other), a, better(one, other)));
+            });
+    return find("nan" + function, x, axes, reducer);
+  }
+
+  /** The index of the first NaN, or else of the first of the best elements. */
+  public Tensor index(Tensor x, Axes axes) {
+    DType type = Formulas.arithmeticType(x.dtype());
+    int parts = Kind.parts(type);
+    try (Reducing reducing = new Reducing("arg" + function, x, axes)) {
+      reducing.requireElements();
+      // Narrow indices fill a vector as the values do.
+      DType indexType = reducing.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
+      List<Scalar> identity = new ArrayList<>(worst(type));
+      identity.add(new Scalar(indexType, Integers.max(indexType), 0));
+      List<Tensor> states =
+          reducing.fold(
+              Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a)),
+              in -> {
+                List<Term> state = new ArrayList<>(in[0].to(type).parts());
+                state.add(in[1].real().to(indexType));
+                return state;
+              },
+              reducing.indices());
+      return reducing.resultOfParts(DType.INT64, states.subList(parts, parts + 1));
+    }
+  }
+
+  private static Tensor find(String name, Tensor x, Axes axes, Reducer reducer) {
+    DType type = Formulas.arithmeticType(x.dtype());
+    try (Reducing reducing = new Reducing(name, x, axes)) {
+      reducing.requireElements();
+      return reducing.resultOfParts(
+          x.dtype(), reducing.fold(reducer, in -> in[0].to(type).parts()));
+    }
+  }
+
+  private List<Term> better(Value a, Value b) {
+    if (!a.isComplex()) {
+      return List.of(a.real().apply(op, b.real()));
+    }
+    return (this == MIN ? ComplexArithmetic.minimum(a, b) : ComplexArithmetic.maximum(a, b))
+        .parts();
+  }
+
+  /** A strict order of states that are a value and then its index. */
+  private Term comesFirst(List<Term> one, List<Term> other) {
+    int parts = one.size() - 1;
+    Term result = one.get(parts).isLess(other.get(parts));
+    Term earlier = result;
+    for (int part = parts - 1; part >= 0; part--) {
+      Term a = one.get(part);
+      Term b = other.get(part);
+      result = (this == MIN ? a.isLess(b) : b.isLess(a)).or(a.isEqual(b).and(result));
+    }
+    Term oneIsNan = Sums.isNan(Value.ofParts(one.subList(0, parts)));
+    Term otherIsNan = Sums.isNan(Value.ofParts(other.subList(0, parts)));
+    return otherIsNan.select(oneIsNan.and(earlier), oneIsNan.or(result));
+  }
+
+  private List<Scalar> worst(DType type) {
+    double infinity = this == MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+    // An infinity saturates to the limit of an integer type.
+    return everyPart(type == DType.BOOL && this == MAX ? 0 : infinity, type);
+  }
+
+  private static List<Scalar> everyPart(double value, DType type) {
+    return Collections.nCopies(Kind.parts(type), Scalar.ofComplex(value, 0, Kind.part(type)));
+  }
+
+  private static List<Term> pick(Term condition, List<Term> ifTrue, List<Term> ifFalse) {
+    List<Term> picked = new ArrayList<>(ifTrue.size());
+    for (int i = 0; i < ifTrue.size(); i++) {
+      picked.add(condition.select(ifTrue.get(i), ifFalse.get(i)));
+    }
+    return picked;
+  }
+}

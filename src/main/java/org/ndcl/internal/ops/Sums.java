@@ -1,0 +1,122 @@
+package org.ndcl.internal.ops;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Reducer;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Tensor;
+
+/** Sums and products, and the truth tests and counts that are sums and products of booleans. */
+public final class Sums {
+  private Sums() {}
+
+  public static Tensor sum(Tensor x, Axes axes, @Nullable DType dtype) {
+    return total("sum", x, axes, dtype, Sums::adder, UnaryOperator.identity());
+  }
+
+  public static Tensor nansum(Tensor x, Axes axes, @Nullable DType dtype) {
+    return total("nansum", x, axes, dtype, Sums::adder, value -> zeroIf(isNan(value), value));
+  }
+
+  public static Tensor prod(Tensor x, Axes axes, @Nullable DType dtype) {
+    return total("prod", x, axes, dtype, Sums::multiplier, UnaryOperator.identity());
+  }
+
+  public static Tensor all(Tensor x, Axes axes) {
+    return total("all", x, axes, DType.BOOL, Sums::multiplier, UnaryOperator.identity());
+  }
+
+  public static Tensor any(Tensor x, Axes axes) {
+    return total("any", x, axes, DType.BOOL, Sums::adder, UnaryOperator.identity());
+  }
+
+  public static Tensor countNonzero(Tensor x, Axes axes) {
+    return total("countNonzero", x, axes, DType.INT64, Sums::adder, value -> value.to(DType.BOOL));
+  }
+
+  /** Adds several real values side by side. */
+  static Reducer adder(List<DType> types) {
+    List<Scalar> zeros = new ArrayList<>(types.size());
+    for (DType type : types) {
+      zeros.add(new Scalar(type, 0, 0));
+    }
+    return Reducer.of(
+        zeros,
+        (a, b) -> {
+          List<Term> sums = new ArrayList<>(a.size());
+          for (int i = 0; i < a.size(); i++) {
+            sums.add(a.get(i).apply(types.get(i) == DType.BOOL ? Op.BITWISE_OR : Op.ADD, b.get(i)));
+          }
+          return sums;
+        });
+  }
+
+  static List<DType> partTypes(DType type) {
+    return Collections.nCopies(Kind.parts(type), Kind.part(type));
+  }
+
+  static Term isNan(Value value) {
+    return value.isComplex()
+        ? ComplexArithmetic.isnan(value)
+        : value.to(Formulas.arithmeticType(value.type())).real().isNan();
+  }
+
+  static Value zeroIf(Term condition, Value value) {
+    List<Term> parts = new ArrayList<>(2);
+    for (Term part : value.parts()) {
+      parts.add(condition.select(part.constant(0), part));
+    }
+    return Value.ofParts(parts);
+  }
+
+  private static Reducer adder(DType type) {
+    return adder(partTypes(type));
+  }
+
+  private static Reducer multiplier(DType type) {
+    Scalar one = Scalar.ofInteger(1, false, Kind.part(type));
+    if (Kind.isComplex(type)) {
+      return Reducer.of(
+          List.of(one, new Scalar(one.type(), 0, 0)),
+          (a, b) -> ComplexArithmetic.multiply(Value.ofParts(a), Value.ofParts(b)).parts());
+    }
+    Op times = type == DType.BOOL ? Op.BITWISE_AND : Op.MULTIPLY;
+    return Reducer.of(List.of(one), (a, b) -> List.of(a.get(0).apply(times, b.get(0))));
+  }
+
+  /** Each element is converted to the result's type first. Halves then accumulate as FLOAT32. */
+  private static Tensor total(
+      String function,
+      Tensor x,
+      Axes axes,
+      @Nullable DType asked,
+      Function<DType, Reducer> reducer,
+      UnaryOperator<Value> prepare) {
+    DType result = asked != null ? asked : widened(x.dtype());
+    DType working = Formulas.arithmeticType(result);
+    try (Reducing reducing = new Reducing(function, x, axes)) {
+      return reducing.resultOfParts(
+          result,
+          reducing.fold(
+              reducer.apply(working), in -> prepare.apply(in[0]).to(result).to(working).parts()));
+    }
+  }
+
+  private static DType widened(DType type) {
+    return switch (Kind.of(type)) {
+      case BOOL, SIGNED -> DType.INT64;
+      case UNSIGNED -> DType.UINT64;
+      case FLOAT, COMPLEX -> type;
+    };
+  }
+}
