@@ -9,7 +9,7 @@
   (origin[k] + row * geometry.row_stride[k] + column * geometry.column_stride[k] + \
    element * geometry.chunk_stride[k])
 
-#define DECLARE_STACK(i, T, identity) WIDE(T) stack##i[LEVELS][ALONG ? 1 : WIDTH / LANES];
+#define DECLARE_STACK(i, T, identity) WIDE(T) stack##i[LEVELS][ALONG ? 1 : SIDE_BY_SIDE / LANES];
 #define POP(i, T, identity) b##i = stack##i[level][ALONG ? 0 : column / LANES];
 #define PUSH(i, T, identity) stack##i[level][ALONG ? 0 : column / LANES] = a##i;
 

@@ -70,7 +70,7 @@ final class CpuShape implements KernelShape {
         new KernelSource("tiles", "states", "reduce_cpu")
             .define("LANES", lanes)
             .define("ALONG", plan.along() ? 1 : 0)
-            .define("WIDTH", CHUNKS_SIDE_BY_SIDE)
+            .define("SIDE_BY_SIDE", CHUNKS_SIDE_BY_SIDE)
             .define("BLOCK", VECTORS_PER_BLOCK)
             .define("LEVELS", Integer.numberOfTrailingZeros(blocks));
     Access[] accesses =
