@@ -10,11 +10,42 @@ from pathlib import Path
 
 import numpy as np
 
-ROWS: dict[str, Callable[..., np.ndarray]] = {
+EARTH_DIAMETER_KM = 12_742
+
+
+def haversine(lat1: np.ndarray, lon1: np.ndarray, lat2: np.ndarray, lon2: np.ndarray) -> np.ndarray:
+    north = np.sin((lat2 - lat1) / 2) ** 2
+    east = np.sin((lon2 - lon1) / 2) ** 2
+    return np.asin(np.sqrt(north + np.cos(lat1) * np.cos(lat2) * east)) * EARTH_DIAMETER_KM
+
+
+def softmax(a: np.ndarray) -> np.ndarray:
+    weights = np.exp(a - a.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def stencil(a: np.ndarray, out: np.ndarray) -> np.ndarray:
+    out[1:-1, 1:-1] = (
+        a[1:-1, 1:-1] + a[:-2, 1:-1] + a[2:, 1:-1] + a[1:-1, :-2] + a[1:-1, 2:]
+    ) * 0.2
+    return out
+
+
+ROWS: dict[str, Callable[..., np.ndarray | np.generic]] = {
     "cast": lambda a: a.astype(np.float32),
     "transpose": lambda a: a.T.copy(order="C"),
     "images": lambda a: a.transpose(0, 3, 1, 2).astype(np.float32, order="C"),
     "strided": lambda a: a[::2, ::2].copy(),
+    "add": lambda a, b: a + b,
+    "chain": lambda a, b, c: (2 * a + 3 * b) * c - a / b,
+    "exp": np.exp,
+    "haversine": haversine,
+    "sum": lambda a: a.sum(),
+    "columns": lambda a: a.sum(axis=0),
+    "distance": lambda a, b: ((a - b) ** 2).sum(),
+    "softmax": softmax,
+    "stencil": stencil,
+    "centroid": lambda points, centroids: ((points[:, None] - centroids) ** 2).sum(2).argmin(1),
 }
 
 

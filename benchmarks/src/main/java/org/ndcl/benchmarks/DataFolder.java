@@ -3,7 +3,6 @@ package org.ndcl.benchmarks;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import org.ndcl.Device;
 import org.ndcl.Nd;
@@ -49,9 +48,16 @@ record DataFolder(Path path) {
         throw new IllegalStateException(
             row.label() + ": the result is " + describe(result) + ", not " + describe(expected));
       }
-      int mismatch = Arrays.mismatch(result.toDoubleArray(), expected.toDoubleArray());
-      if (mismatch >= 0) {
-        throw new IllegalStateException(row.label() + ": element " + mismatch + " is wrong");
+      checkValues(row, result.toDoubleArray(), expected.toDoubleArray());
+    }
+  }
+
+  private void checkValues(Row row, double[] actual, double[] expected) throws IOException {
+    NdArray[] inputs = loadInputs(row, Device.of("jvm"));
+    for (int i = 0; i < expected.length; i++) {
+      if (!row.tolerance().accepts(inputs, i, actual[i], expected[i])) {
+        throw new IllegalStateException(
+            row.label() + ": element " + i + " is " + actual[i] + ", not " + expected[i]);
       }
     }
   }

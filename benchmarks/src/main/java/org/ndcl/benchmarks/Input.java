@@ -9,9 +9,16 @@ import org.ndcl.core.Shape;
 
 /** An array of uniform random values, the same on every run. */
 enum Input {
-  FLOATS(DType.FLOAT32, Shape.of(4096, 4096), 1),
+  A(DType.FLOAT32, Shape.of(4096, 4096), 1),
+  B(DType.FLOAT32, Shape.of(4096, 4096), 1),
+  C(DType.FLOAT32, Shape.of(4096, 4096), 1),
+  D(DType.FLOAT32, Shape.of(4096, 4096), 1),
+  POINTS(DType.FLOAT32, Shape.of(100_000, Input.FEATURES), 1),
+  CENTROIDS(DType.FLOAT32, Shape.of(32, Input.FEATURES), 1),
   DOUBLES(DType.FLOAT64, Shape.of(4096, 4096), 1),
   PIXELS(DType.UINT8, Shape.of(64, 224, 224, 3), 256);
+
+  static final int FEATURES = 16;
 
   private final DType dtype;
   private final Shape shape;

@@ -8,6 +8,7 @@ import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.core.Axes;
 import org.ndcl.core.Order;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
@@ -30,7 +31,44 @@ public class NdclBenchmark {
       case TRANSPOSE -> in[0].transpose().copy(Order.C);
       case IMAGES -> in[0].permuteDims(0, 3, 1, 2).astype(FLOAT32, Order.C);
       case STRIDED -> in[0].get("::2, ::2").copy();
+      case ADD -> in[0].add(in[1]);
+      case CHAIN -> chain(in[0], in[1], in[2]);
+      case EXP -> in[0].exp();
+      case HAVERSINE -> haversine(in[0], in[1], in[2], in[3]);
+      case SUM -> in[0].sum();
+      case COLUMNS -> in[0].sum(0);
+      case DISTANCE -> in[0].subtract(in[1]).square().sum();
+      case SOFTMAX -> softmax(in[0]);
+      case STENCIL -> stencil(in[0], in[1]);
+      case CENTROID -> in[0].get(":, None").subtract(in[1]).square().sum(2).argmin(1);
     };
+  }
+
+  private static NdArray chain(NdArray a, NdArray b, NdArray c) {
+    return a.multiply(2).add(b.multiply(3)).multiply(c).subtract(a.divide(b));
+  }
+
+  private static NdArray haversine(NdArray lat1, NdArray lon1, NdArray lat2, NdArray lon2) {
+    NdArray north = lat2.subtract(lat1).divide(2).sin().square();
+    NdArray east = lon2.subtract(lon1).divide(2).sin().square();
+    NdArray haversine = north.add(lat1.cos().multiply(lat2.cos()).multiply(east));
+    return haversine.sqrt().asin().multiply(Row.EARTH_DIAMETER_KM);
+  }
+
+  private static NdArray softmax(NdArray a) {
+    NdArray weights = a.subtract(a.max(Axes.of(1).keepdims())).exp();
+    return weights.divide(weights.sum(Axes.of(1).keepdims()));
+  }
+
+  private static NdArray stencil(NdArray a, NdArray out) {
+    NdArray total =
+        a.get("1:-1, 1:-1")
+            .add(a.get(":-2, 1:-1"))
+            .add(a.get("2:, 1:-1"))
+            .add(a.get("1:-1, :-2"))
+            .add(a.get("1:-1, 2:"));
+    out.at("1:-1, 1:-1").set(total.multiply(0.2));
+    return out;
   }
 
   @Setup

@@ -1,21 +1,49 @@
 package org.ndcl.benchmarks;
 
+import static org.ndcl.benchmarks.Tolerance.EXACT;
+import static org.ndcl.benchmarks.Tolerance.epsilons;
+import static org.ndcl.benchmarks.Tolerance.nearTies;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
 /** A piece of work that each library does in its own way. */
 public enum Row {
-  CAST(2.5, Input.DOUBLES),
-  TRANSPOSE(8, Input.FLOATS),
-  IMAGES(3, Input.PIXELS),
-  STRIDED(1, Input.FLOATS);
+  CAST(2.5, EXACT, Input.DOUBLES),
+  TRANSPOSE(8, EXACT, Input.A),
+  IMAGES(3, EXACT, Input.PIXELS),
+  STRIDED(1, EXACT, Input.A),
+  ADD(1.5, EXACT, Input.A, Input.B),
+  CHAIN(6, EXACT, Input.A, Input.B, Input.C),
+  /** OpenCL allows its exponential 3 ulps, and NumPy's takes nearly as many. */
+  EXP(4, epsilons(6), Input.A),
+  /**
+   * Two latitudes and longitudes in radians. Nothing cancels after the first step, so the 4 ulps
+   * allowed to each circular function add up to less than 16 on each side.
+   */
+  HAVERSINE(2.5, epsilons(32), Input.A, Input.B, Input.C, Input.D),
+  /** A pairwise sum of 2²⁴ terms in blocks rounds about 32 times on the way from any one term. */
+  SUM(1, epsilons(32), Input.A),
+  /** NumPy adds the 4096 rows one after another, so its error grows as their number's root. */
+  COLUMNS(1, epsilons(64), Input.A),
+  /** As for {@link #SUM}. */
+  DISTANCE(5, epsilons(32), Input.A, Input.B),
+  /** An exponential over a sum of exponentials, which a peer may add as for {@link #COLUMNS}. */
+  SOFTMAX(3, epsilons(6 + 6 + 64), Input.A),
+  /** Writes the inside of its second input. */
+  STENCIL(6, EXACT, Input.A, Input.B),
+  CENTROID(12, nearTies(Input.FEATURES), Input.POINTS, Input.CENTROIDS);
+
+  static final double EARTH_DIAMETER_KM = 12_742;
 
   private final double target;
+  private final Tolerance tolerance;
   private final List<Input> inputs;
 
-  Row(double target, Input... inputs) {
+  Row(double target, Tolerance tolerance, Input... inputs) {
     this.target = target;
+    this.tolerance = tolerance;
     this.inputs = List.of(inputs);
   }
 
@@ -40,6 +68,10 @@ public enum Row {
   /** Returns how many times as fast as NumPy ndcl must be, at least. */
   double target() {
     return target;
+  }
+
+  Tolerance tolerance() {
+    return tolerance;
   }
 
   List<Input> inputs() {

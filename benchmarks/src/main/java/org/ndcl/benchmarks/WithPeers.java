@@ -71,7 +71,7 @@ public final class WithPeers {
     String overNd4j = ratio(geometricMean(results, Result::overNd4j));
     printLine("geometric mean", "", "", "", overNumpy, overNd4j, "", "");
     System.out.println();
-    System.out.println(Timing.LEGEND + " Every result equals NumPy's.");
+    System.out.println(Timing.LEGEND + " Every result agrees with NumPy's.");
     System.out.println("Part of the peers' time is page faults on fresh results; ndcl has a pool.");
   }
 

@@ -30,6 +30,6 @@ public final class WithoutPeers {
       }
       System.out.printf("%18s%n", JmhTimer.time("NdclBenchmark", row, data));
     }
-    System.out.println(Timing.LEGEND + " Every result equals the jvm device's.");
+    System.out.println(Timing.LEGEND + " Every result agrees with the jvm device's.");
   }
 }

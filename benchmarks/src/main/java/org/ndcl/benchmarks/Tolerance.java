@@ -1,0 +1,43 @@
+package org.ndcl.benchmarks;
+
+import org.ndcl.NdArray;
+
+/** How far one element of a result may be from the reference. */
+@FunctionalInterface
+interface Tolerance {
+  /** For work that only moves values, or rounds each step as IEEE 754 prescribes. */
+  Tolerance EXACT = (inputs, index, actual, expected) -> Double.compare(actual, expected) == 0;
+
+  /** Takes the row's inputs, and the position of the element in the result. */
+  boolean accepts(NdArray[] inputs, int index, double actual, double expected);
+
+  /** A relative difference of so many times FLOAT32's epsilon, which is at least one ulp. */
+  static Tolerance epsilons(int count) {
+    return (inputs, index, actual, expected) ->
+        Math.abs(actual - expected) <= count * Math.ulp(1f) * Math.abs(expected);
+  }
+
+  /**
+   * Accepts another centroid than the reference's only if rounding could have decided between the
+   * two: a sum of n squares is off by up to about n/2 epsilons, in either direction.
+   */
+  static Tolerance nearTies(int features) {
+    Tolerance rounding = epsilons(features + 2);
+    return (inputs, point, actual, expected) ->
+        actual == expected
+            || rounding.accepts(
+                inputs,
+                point,
+                squaredDistance(inputs[0].get(point), inputs[1].get((long) actual)),
+                squaredDistance(inputs[0].get(point), inputs[1].get((long) expected)));
+  }
+
+  private static double squaredDistance(NdArray point, NdArray centroid) {
+    double sum = 0;
+    for (long i = 0; i < point.size(); i++) {
+      double gap = point.getDouble(i) - centroid.getDouble(i);
+      sum += gap * gap;
+    }
+    return sum;
+  }
+}
