@@ -6,6 +6,7 @@ import static org.ndcl.internal.ops.PartMath.isSingle;
 import static org.ndcl.internal.ops.PartMath.scale;
 import static org.ndcl.internal.ops.PartMath.squared;
 
+import java.util.List;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
@@ -33,17 +34,21 @@ final class ComplexLogarithms {
     return Value.complex(isNear.select(near, far), z.imag().apply(Op.ATAN2, z.real()));
   }
 
-  /** Adds |z|² to a term in twice the working precision, as the two may all but cancel. */
+  /** Adds |z|² to a term and rounds only the total, as the two may all but cancel. */
   private static Term sumWithSquares(Term start, Value z) {
     Rounded realSquare = Rounded.square(z.real());
     Rounded imagSquare = Rounded.square(z.imag());
     Rounded partial = Rounded.sum(start, realSquare.value());
     Rounded total = Rounded.sum(partial.value(), imagSquare.value());
-    return total
-        .value()
-        .plus(partial.error())
-        .plus(realSquare.error().plus(imagSquare.error()))
-        .plus(total.error());
+    // The errors cancel in their turn, so they are added with the same care.
+    Term sum = total.value();
+    Term lost = total.error();
+    for (Rounded step : List.of(partial, realSquare, imagSquare)) {
+      Rounded corrected = Rounded.sum(sum, step.error());
+      sum = corrected.value();
+      lost = lost.plus(corrected.error());
+    }
+    return sum.plus(lost);
   }
 
   /** The result of one operation, and exactly what rounding took from it. */
