@@ -1,0 +1,72 @@
+package org.ndcl;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.ndcl.Samples.assertArray;
+import static org.ndcl.core.DType.FLOAT64;
+import static org.ndcl.core.DType.INT32;
+import static org.ndcl.core.DType.INT64;
+
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.ndcl.core.Shape;
+
+/** Element-wise inputs of the kinds that have broken other array libraries. */
+class ElementwiseCasesTest {
+  /** Its square spans many work-groups, and ends inside a vector. */
+  private static final int SIDE = 67;
+
+  @Test
+  @Tag("shapes")
+  void inPlaceWithItsOwnTranspose() {
+    NdArray a = Nd.arange(4).reshape(2, 2);
+    assertArray(a.addInPlace(a.transpose()), INT64, Shape.of(2, 2), 0, 3, 3, 6);
+    NdArray large = Nd.arange(SIDE * SIDE).reshape(SIDE, SIDE);
+    assertThat(large.addInPlace(large.transpose()).toLongArray())
+        .isEqualTo(indices().map(i -> (i / SIDE + i % SIDE) * (SIDE + 1)).toArray());
+  }
+
+  @Test
+  @Tag("shapes")
+  void bothSidesBroadcast() {
+    NdArray small = Nd.arange(2).reshape(2, 1).subtract(Nd.arange(3));
+    assertArray(small, INT64, Shape.of(2, 3), 0, -1, -2, 1, 0, -1);
+    assertThat(Nd.arange(SIDE).reshape(SIDE, 1).subtract(Nd.arange(SIDE)).toLongArray())
+        .isEqualTo(indices().map(i -> i / SIDE - i % SIDE).toArray());
+  }
+
+  @Test
+  void aWriteAfterAPendingRead() {
+    NdArray a = Nd.ones(3);
+    NdArray b = a.add(1);
+    a.get("1:").fill(9);
+    assertArray(b, FLOAT64, Shape.of(3), 2, 2, 2);
+  }
+
+  @Test
+  void aWriteToAPendingResult() {
+    NdArray b = Nd.ones(3).add(1);
+    NdArray view = b.get("::2");
+    b.at(0).set(7);
+    assertArray(view, FLOAT64, Shape.of(2), 7, 2);
+  }
+
+  @Test
+  void kernelsThatDifferOnlyInWiring() {
+    NdArray a = Nd.asarray(new double[] {5});
+    NdArray b = Nd.asarray(new double[] {3});
+    assertArray(a.multiply(b).subtract(a).eval(), FLOAT64, Shape.of(1), 10);
+    assertArray(a.multiply(b).subtract(b), FLOAT64, Shape.of(1), 12);
+  }
+
+  @Test
+  void floorDivisionAtTheEdges() {
+    NdArray a = Nd.asarray(new int[] {-7, 7, Integer.MIN_VALUE});
+    NdArray b = Nd.asarray(new int[] {2, 0, -1});
+    assertArray(Nd.floorDivide(a, b), INT32, Shape.of(3), -4, 0, Integer.MIN_VALUE);
+  }
+
+  private static LongStream indices() {
+    return LongStream.range(0, SIDE * SIDE);
+  }
+}
