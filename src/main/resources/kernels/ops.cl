@@ -60,3 +60,43 @@
 
 DEFINE_POWER(uint)
 DEFINE_POWER(ulong)
+
+#define SIN_double(a) sin(a)
+#define COS_double(a) cos(a)
+#define SIN_float(a) sine(a)
+#define COS_float(a) cosine(a)
+
+// PoCL's sin and cos are slower than NumPy's, and take over twice as long as these. They still
+// serve the lanes beyond the reach of the short reduction, which is 2^11 quarter turns.
+#define SHORT_REACH 3200.0f
+
+// The sine of a size that is not negative, advanced by some quarter turns.
+static inline WIDE(float) shifted_sine(WIDE(float) size, uint shift) {
+  // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the lowest bits.
+  const WIDE(float) rounded = size * M_2_PI_F + 0x1.8p23f;
+  const WIDE(uint) quadrant = BITS_AS(uint, rounded) + shift;
+  const WIDE(float) turns = rounded - 0x1.8p23f;
+  // Pi / 2 in four pieces. The first three have 13 bits, so their products are exact.
+  const WIDE(float) coarse = size - turns * 0x1.921p+0f - turns * 0x1.f6ap-13f;
+  const WIDE(float) r = coarse - turns * 0x1.11p-26f - turns * 0x1.68c234p-39f;
+  const WIDE(float) z = r * r;
+  const WIDE(float) odd_tail = 1.0f / 120 + z * (-1.0f / 5040 + z * (1.0f / 362880));
+  const WIDE(float) even_tail = -1.0f / 720 + z * (1.0f / 40320 + z * (-1.0f / 3628800));
+  const WIDE(float) odd = r + r * z * (-1.0f / 6 + z * odd_tail);
+  const WIDE(float) even = 1.0f + z * (-0.5f + z * (1.0f / 24 + z * even_tail));
+  const WIDE(float) value = (quadrant & 1) != 0 ? even : odd;
+  return BITS_AS(float, BITS_AS(uint, value) ^ (quadrant & 2) << 30);
+}
+
+static inline WIDE(float) sine(WIDE(float) x) {
+  const WIDE(uint) sign = BITS_AS(uint, x) & 0x80000000;
+  const WIDE(float) size = BITS_AS(float, BITS_AS(uint, x) ^ sign);
+  const WIDE(float) near = BITS_AS(float, BITS_AS(uint, shifted_sine(size, 0)) ^ sign);
+  return ANY_LANE(size > SHORT_REACH) ? (size > SHORT_REACH ? sin(x) : near) : near;
+}
+
+static inline WIDE(float) cosine(WIDE(float) x) {
+  const WIDE(float) size = BITS_AS(float, BITS_AS(uint, x) & 0x7fffffff);
+  const WIDE(float) near = shifted_sine(size, 1);
+  return ANY_LANE(size > SHORT_REACH) ? (size > SHORT_REACH ? cos(x) : near) : near;
+}

@@ -77,8 +77,8 @@ public enum Op {
   LOG1P(unary("log1p($a)", Math::log1p)),
   ERF(unary("erf($a)", RealFunctions::erf)),
 
-  SIN(unary("sin($a)", Math::sin)),
-  COS(unary("cos($a)", Math::cos)),
+  SIN(unary("SIN_$T($a)", Math::sin)),
+  COS(unary("COS_$T($a)", Math::cos)),
   TAN(unary("tan($a)", Math::tan)),
   ASIN(unary("asin($a)", Math::asin)),
   ACOS(unary("acos($a)", Math::acos)),
