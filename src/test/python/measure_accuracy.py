@@ -1,0 +1,63 @@
+"""Prints the largest error, in ulps, of each function that does not round correctly.
+
+The arguments are the command that starts AccuracyProbe. The reference is x86-64's long double.
+"""
+
+import subprocess
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+
+import numpy as np
+from make_elementwise_fixtures import INEXACT, arity, function
+
+DTYPES = [np.dtype(np.float32), np.dtype(np.float64)]
+SAMPLES_OF_EACH_KIND = 50_000
+
+
+def samples(dtype: np.dtype, operands: int) -> np.ndarray:
+    """Any bits at all, numbers of everyday sizes, and numbers close to 1 and -1."""
+    rng = np.random.default_rng(1)
+    shape = (operands, SAMPLES_OF_EACH_KIND)
+    signs = rng.choice([-1, 1], shape)
+    kinds = [
+        np.frombuffer(rng.bytes(signs.size * dtype.itemsize), dtype).reshape(shape),
+        rng.uniform(-2, 2, shape),
+        signs * 2 ** rng.uniform(-12, 12, shape),
+        signs * (1 + rng.standard_normal(shape) * 2 ** rng.uniform(-30, 0, shape)),
+    ]
+    values = np.concatenate(kinds, axis=1).astype(dtype)
+    return np.where(np.isnan(values), np.nan, values)
+
+
+def errors(name: str, operands: np.ndarray, actual: np.ndarray) -> np.ndarray:
+    precise = function(name)(*operands.astype(np.longdouble))
+    rounded = precise.astype(actual.dtype)
+    size = np.abs(rounded)
+    if name == "logaddexp":
+        # Where the result cancels, only the size of the larger operand is kept.
+        size = np.maximum(size, np.abs(operands.max(axis=0)))
+    ulps = np.abs(actual - precise) / np.spacing(size)
+    same = (actual == rounded) | (np.isnan(actual) & np.isnan(rounded))
+    return np.where(np.isfinite(ulps), ulps, np.where(same, 0, np.inf))
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as given, tempfile.TemporaryDirectory() as computed:
+        for name in INEXACT.split():
+            for dtype in DTYPES:
+                np.save(Path(given, f"{name}-{dtype}.npy"), samples(dtype, arity(name)))
+        subprocess.run([*sys.argv[1:], given, computed], check=True)
+        for name in INEXACT.split():
+            for dtype in DTYPES:
+                operands = np.load(Path(given, f"{name}-{dtype}.npy"))
+                found = errors(name, operands, np.load(Path(computed, f"{name}-{dtype}.npy")))
+                worst = found.argmax()
+                where = ", ".join(map(str, operands[:, worst]))
+                print(f"{name:10} {dtype} {found[worst]:8.1f}  at {where}")
+
+
+if __name__ == "__main__":
+    main()
