@@ -12,7 +12,7 @@ import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.ElementFunction.Call;
+import org.ndcl.internal.ops.ElementFunction.Binding;
 
 /** Functions whose result is one of their operands. */
 public final class Choices {
@@ -55,13 +55,13 @@ public final class Choices {
                     ? new Scalar(type, side < 0 ? Integers.min(type) : Integers.max(type), 0)
                     : operands.as(i, type);
           }
-          return new Call(type, Cost.CHEAP, Formulas.in(type, formula), bound);
+          return new Binding(type, Cost.CHEAP, Formulas.in(type, formula), bound);
         });
   }
 
-  private static Call bindWhere(Operands operands) {
+  private static Binding bindWhere(Operands operands) {
     DType type = operands.commonType(1, DType.BOOL);
-    return new Call(
+    return new Binding(
         type,
         Cost.CHEAP,
         x -> select(x[0].to(DType.BOOL).real(), x[1].to(type), x[2].to(type)),

@@ -12,7 +12,7 @@ import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.ElementFunction.Call;
+import org.ndcl.internal.ops.ElementFunction.Binding;
 
 /**
  * Comparisons, which are exact for integers of any two types. Complex numbers order as in NumPy.
@@ -56,7 +56,7 @@ public final class Comparisons {
                         ? close.or(FloatingPoint.isnan(a).and(FloatingPoint.isnan(b)))
                         : close);
               };
-          return new Call(
+          return new Binding(
               DType.BOOL,
               Cost.CHEAP,
               formula,
@@ -94,21 +94,21 @@ public final class Comparisons {
     return new ElementFunction(name, operands -> bind(operands, formula));
   }
 
-  private static Call bind(Operands operands, Formula test) {
+  private static Binding bind(Operands operands, Formula test) {
     DType type = operands.commonType();
     if (Kind.of(type) == Kind.FLOAT && isIntegers(operands.get(0)) && isIntegers(operands.get(1))) {
       Formula formula = x -> test.apply(asUnsigned(x[0], x[1]), asUnsigned(x[1], x[0]));
-      return new Call(DType.BOOL, Cost.CHEAP, formula, operands.get(0), operands.get(1));
+      return new Binding(DType.BOOL, Cost.CHEAP, formula, operands.get(0), operands.get(1));
     }
     int left = JavaScalars.overflow(operands.get(0), type);
     int right = JavaScalars.overflow(operands.get(1), type);
     if (left == right) {
-      return new Call(DType.BOOL, Cost.CHEAP, Formulas.in(type, test), operands.as(type));
+      return new Binding(DType.BOOL, Cost.CHEAP, Formulas.in(type, test), operands.as(type));
     }
     // The scalar is beyond every element, so its side of the range decides.
     Scalar[] sides = {new Scalar(DType.INT8, left, 0), new Scalar(DType.INT8, right, 0)};
     Object array = operands.get(left == 0 ? 0 : 1);
-    return new Call(DType.BOOL, Cost.CHEAP, x -> test.apply(x[1], x[2]), array, sides[0], sides[1]);
+    return new Binding(DType.BOOL, Cost.CHEAP, x -> test.apply(x[1], x[2]), array, sides[0], sides[1]);
   }
 
   private static boolean isIntegers(Object operand) {

@@ -12,13 +12,13 @@ import org.ndcl.internal.lazy.Tensor;
 /** An element-wise function: its name, and how it turns operands into a typed formula. */
 public final class ElementFunction {
   /** One call, with its types settled. The operands are tensors and launch parameters. */
-  static final class Call {
+  static final class Binding {
     private final DType result;
     private final Cost cost;
     private final Formula formula;
     private final Object[] operands;
 
-    Call(DType result, Cost cost, Formula formula, Object... operands) {
+    Binding(DType result, Cost cost, Formula formula, Object... operands) {
       this.result = result;
       this.cost = cost;
       this.formula = formula;
@@ -27,9 +27,9 @@ public final class ElementFunction {
   }
 
   private final String name;
-  private final Function<Operands, Call> binder;
+  private final Function<Operands, Binding> binder;
 
-  ElementFunction(String name, Function<Operands, Call> binder) {
+  ElementFunction(String name, Function<Operands, Binding> binder) {
     this.name = name;
     this.binder = binder;
   }
@@ -45,7 +45,7 @@ public final class ElementFunction {
         name,
         operands -> {
           DType type = domain.resolve(operands);
-          return new Call(result.apply(type), cost, Formulas.in(type, formula), operands.as(type));
+          return new Binding(result.apply(type), cost, Formulas.in(type, formula), operands.as(type));
         });
   }
 
@@ -60,26 +60,26 @@ public final class ElementFunction {
   /** Each argument is a tensor, a public array, a boxed scalar or Java data. */
   public Tensor apply(Object... arguments) {
     try (Operands operands = Operands.of(name, arguments)) {
-      Call call = binder.apply(operands);
-      return Elementwise.apply(name, call.result, call.cost, call.formula, call.operands);
+      Binding binding = binder.apply(operands);
+      return Elementwise.apply(name, binding.result, binding.cost, binding.formula, binding.operands);
     }
   }
 
   public void applyInPlace(Tensor target, Object other) {
     try (Operands operands = Operands.of(name + "InPlace", target, other)) {
-      Call call = binder.apply(operands);
-      if (!Promotion.isSameKind(call.result, target.dtype())) {
+      Binding binding = binder.apply(operands);
+      if (!Promotion.isSameKind(binding.result, target.dtype())) {
         throw operands.error(
             operands.describe()
                 + " give "
-                + call.result
+                + binding.result
                 + ", which an array of "
                 + target.dtype()
                 + " cannot hold; call "
                 + name
                 + " for a new array");
       }
-      Elementwise.applyInPlace(operands.function(), target, call.formula, call.operands);
+      Elementwise.applyInPlace(operands.function(), target, binding.formula, binding.operands);
     }
   }
 }

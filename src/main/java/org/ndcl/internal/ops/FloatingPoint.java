@@ -17,7 +17,7 @@ import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.ElementFunction.Call;
+import org.ndcl.internal.ops.ElementFunction.Binding;
 
 /** Functions of the floating-point format itself: its signs, its neighbours, NaN and infinity. */
 public final class FloatingPoint {
@@ -93,10 +93,10 @@ public final class FloatingPoint {
     return Value.ofParts(parts);
   }
 
-  private static Call bindNextafter(Operands operands) {
+  private static Binding bindNextafter(Operands operands) {
     DType type = Domain.AS_REAL_FLOATING.resolve(operands);
     Formula step = type == DType.FLOAT16 ? binary(FloatingPoint::nextHalf) : binary(Op.NEXTAFTER);
-    return new Call(type, Cost.MODERATE, Formulas.in(type, step), operands.as(type));
+    return new Binding(type, Cost.MODERATE, Formulas.in(type, step), operands.as(type));
   }
 
   /**

@@ -12,7 +12,7 @@ import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.lazy.Cost;
-import org.ndcl.internal.ops.ElementFunction.Call;
+import org.ndcl.internal.ops.ElementFunction.Binding;
 
 /** Powers and roots. */
 public final class Powers {
@@ -38,7 +38,7 @@ public final class Powers {
   private Powers() {}
 
   /** Three scalar exponents get a formula of their own, which is faster and rounds correctly. */
-  private static Call bindPower(Operands operands) {
+  private static Binding bindPower(Operands operands) {
     DType type = Domain.AS_NUMBERS.resolve(operands);
     Object[] bound = operands.as(type);
     if (bound[1] instanceof Scalar scalar && scalar.imagValue() == 0) {
@@ -48,14 +48,14 @@ public final class Powers {
             "integers have no power " + scalar.real() + "; write the exponent as " + exponent);
       }
       if (exponent == 2) {
-        return new Call(type, Cost.CHEAP, Formulas.in(type, SQUARED), bound[0]);
+        return new Binding(type, Cost.CHEAP, Formulas.in(type, SQUARED), bound[0]);
       }
       if (exponent == 0.5 || exponent == -1) {
         Formula formula = exponent < 0 ? INVERTED : HALF_POWER;
-        return new Call(type, Cost.MODERATE, Formulas.in(type, formula), bound[0]);
+        return new Binding(type, Cost.MODERATE, Formulas.in(type, formula), bound[0]);
       }
     }
-    return new Call(type, Cost.COSTLY, Formulas.in(type, ANY_POWER), bound);
+    return new Binding(type, Cost.COSTLY, Formulas.in(type, ANY_POWER), bound);
   }
 
   /** Unlike the square root, the power is +0 at -0 and +infinity at -infinity. */
