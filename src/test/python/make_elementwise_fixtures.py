@@ -118,7 +118,7 @@ def float_inputs(dtype: np.dtype) -> dict[int, list[np.ndarray]]:
     ]
     # Close to multiples of a right angle, where reducing the argument cancels most of its digits.
     singles += [math.pi, -math.pi / 2, 252.89820861816406, 355, 505.7964172363281, 52174, 1e22]
-    singles += [16367173 * 2.0**72, 6381956970095103 * 2.0**797]
+    singles += [16367173 * 2.0**72, 3199.7122, 3201.283]
     pairs = list(itertools.product([*special, -3], repeat=2))
     pairs += [
         (1, 0.1),

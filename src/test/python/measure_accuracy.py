@@ -28,7 +28,9 @@ def samples(dtype: np.dtype, operands: int) -> np.ndarray:
         signs * (1 + rng.standard_normal(shape) * 2 ** rng.uniform(-30, 0, shape)),
     ]
     values = np.concatenate(kinds, axis=1).astype(dtype)
-    return np.where(np.isnan(values), np.nan, values)
+    values = np.where(np.isnan(values), np.nan, values)
+    # Vector code can take another path when one lane needs it, so they all come again, shuffled.
+    return np.concatenate([values, rng.permutation(values, axis=1)], axis=1)
 
 
 def errors(name: str, operands: np.ndarray, actual: np.ndarray) -> np.ndarray:
@@ -36,8 +38,8 @@ def errors(name: str, operands: np.ndarray, actual: np.ndarray) -> np.ndarray:
     rounded = precise.astype(actual.dtype)
     size = np.abs(rounded)
     if name == "logaddexp":
-        # Where the result cancels, only the size of the larger operand is kept.
-        size = np.maximum(size, np.abs(operands.max(axis=0)))
+        # Near 0 the result is a difference, so its error is absolute.
+        size = np.maximum(size, 1)
     ulps = np.abs(actual - precise) / np.spacing(size)
     same = (actual == rounded) | (np.isnan(actual) & np.isnan(rounded))
     return np.where(np.isfinite(ulps), ulps, np.where(same, 0, np.inf))

@@ -1,6 +1,7 @@
 package org.ndcl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.ndcl.Samples.assertArray;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT32;
@@ -64,6 +65,15 @@ class ElementwiseCasesTest {
     NdArray a = Nd.asarray(new int[] {-7, 7, Integer.MIN_VALUE});
     NdArray b = Nd.asarray(new int[] {2, 0, -1});
     assertArray(Nd.floorDivide(a, b), INT32, Shape.of(3), -4, 0, Integer.MIN_VALUE);
+  }
+
+  @Test
+  void theDoubleNearestToARightAngleIsReducedInFull() {
+    assumeFalse(
+        Device.defaultDevice().name().contains("Oclgrind"),
+        "Oclgrind calls the host's C library, and glibc is 8 ulps out here");
+    double cosine = Nd.asarray(0x1.6ac5b262ca1ffp849).cos().getDouble();
+    assertThat(Accuracy.allows("cos", FLOAT64, cosine, -4.687165924254628e-19)).isTrue();
   }
 
   private static LongStream indices() {

@@ -16,7 +16,7 @@ import org.ndcl.core.DType;
 /**
  * The scalar operations that both backends implement. Operands are of one real type other than
  * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
- * the lanes past the end of an array hold anything. The macros are in {@code ops.cl}.
+ * the lanes past the end of an array hold anything. The macros are in {@code ops.cl} and {@code circular.cl}.
  */
 public enum Op {
   ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),
@@ -79,7 +79,7 @@ public enum Op {
 
   SIN(unary("SIN_$T($a)", Math::sin)),
   COS(unary("COS_$T($a)", Math::cos)),
-  TAN(unary("tan($a)", Math::tan)),
+  TAN(unary("TAN_$T($a)", Math::tan)),
   ASIN(unary("asin($a)", Math::asin)),
   ACOS(unary("acos($a)", Math::acos)),
   ATAN(unary("atan($a)", Math::atan)),

@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
 import static org.ndcl.internal.ops.Formulas.binary;
+import static org.ndcl.internal.ops.Formulas.isFloat;
 import static org.ndcl.internal.ops.Formulas.isNegative;
 import static org.ndcl.internal.ops.Formulas.isZero;
 import static org.ndcl.internal.ops.Formulas.unary;
@@ -11,6 +12,7 @@ import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.ops.ElementFunction.Binding;
 
@@ -18,7 +20,7 @@ import org.ndcl.internal.ops.ElementFunction.Binding;
 public final class Powers {
   private static final Formula SQUARED = unary(x -> x.times(x), ComplexArithmetic::square);
   private static final Formula INVERTED =
-      unary(x -> x.constant(1).over(x), ComplexArithmetic::reciprocal);
+      unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
   private static final Formula HALF_POWER = unary(Powers::halfPower, ComplexFunctions::sqrt);
   private static final Formula ANY_POWER = binary(Powers::power, ComplexFunctions::pow);
 
@@ -58,6 +60,15 @@ public final class Powers {
     return new Binding(type, Cost.COSTLY, Formulas.in(type, ANY_POWER), bound);
   }
 
+  /** Of the integers, only 1 and -1 have a reciprocal that does not truncate to 0. */
+  private static Term reciprocal(Term x) {
+    return isFloat(x) ? x.constant(1).over(x) : isUnit(x).select(x, x.constant(0));
+  }
+
+  private static Term isUnit(Term integer) {
+    return Arithmetic.abs(Value.of(integer)).isEqual(integer.constant(1));
+  }
+
   /** Unlike the square root, the power is +0 at -0 and +infinity at -infinity. */
   private static Term halfPower(Term x) {
     Term isBottom = x.isEqual(x.constant(Double.NEGATIVE_INFINITY));
@@ -70,7 +81,6 @@ public final class Powers {
     if (Kind.of(base.type()) != Kind.SIGNED) {
       return power;
     }
-    Term isUnit = base.apply(Op.ABS).isEqual(base.constant(1));
-    return isNegative(exponent).and(isUnit.not()).select(base.constant(0), power);
+    return isNegative(exponent).and(isUnit(base).not()).select(base.constant(0), power);
   }
 }
