@@ -861,7 +861,7 @@ public final class NdArray {
    * @param nan what replaces NaN
    */
   public NdArray nanToNum(double nan) {
-    return new NdArray(FloatingPoint.nanToNum(tensor(), nan));
+    return new NdArray(FloatingPoint.nanToNum(dtype(), nan).apply(tensor()));
   }
 
   /**
@@ -873,7 +873,7 @@ public final class NdArray {
    * @param neginf what replaces negative infinity
    */
   public NdArray nanToNum(double nan, double posinf, double neginf) {
-    return new NdArray(FloatingPoint.nanToNum(tensor(), nan, posinf, neginf));
+    return new NdArray(FloatingPoint.nanToNum(nan, posinf, neginf).apply(tensor()));
   }
 
   /**

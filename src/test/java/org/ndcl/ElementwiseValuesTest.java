@@ -16,11 +16,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.core.DType;
+import org.ndcl.internal.ops.Switchboard;
 
 /** Every function on the edge values of every real dtype, against NumPy. */
 class ElementwiseValuesTest {
-  /** As many functions as are sure to fuse into one kernel. */
-  private static final int FUNCTIONS_PER_KERNEL = 15;
+  /** Fewer would build more kernels; more would slow Oclgrind, as each element computes them all. */
+  private static final int FUNCTIONS_PER_KERNEL = 25;
 
   private static final Device JVM = Device.of("jvm");
 
@@ -44,8 +45,7 @@ class ElementwiseValuesTest {
   void functionsMatchNumPy(DType type) {
     Map<DType, List<Case>> byCarrier = new EnumMap<>(DType.class);
     for (Case each : cases(type)) {
-      DType carrier = each.resultType == DType.BOOL ? type : each.resultType;
-      byCarrier.computeIfAbsent(carrier, key -> new ArrayList<>()).add(each);
+      byCarrier.computeIfAbsent(carrier(type, each.resultType), key -> new ArrayList<>()).add(each);
     }
     List<String> mismatches = new ArrayList<>();
     byCarrier.forEach(
@@ -61,17 +61,26 @@ class ElementwiseValuesTest {
   @Tag("host")
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "COMPLEX.*")
-  void methodsAndInPlaceFormsMatchNumPy(DType type) {
+  void everyPublicFormMatchesNumPy(DType type) {
     List<String> methods = Arrays.stream(NdArray.class.getMethods()).map(m -> m.getName()).toList();
     for (Case each : cases(type)) {
       NdArray a = parse(each.left, type, JVM);
       Object[] operands = each.operands(a, parse(each.right, type, JVM));
+      assertThat(mismatches(each, Functions.callStatic(each.function, operands))).isEmpty();
       assertThat(mismatches(each, Functions.callMethod(each.function, operands))).isEmpty();
       if (each.resultType == type && methods.contains(each.function + "InPlace")) {
         assertThat(Functions.callMethod(each.function + "InPlace", operands)).isSameAs(a);
         assertThat(mismatches(each, a)).isEmpty();
       }
     }
+  }
+
+  /** A type that holds the result exactly, and that many functions of one input type share. */
+  private static DType carrier(DType input, DType result) {
+    if (Nd.isdtype(result, REAL_FLOATING)) {
+      return result == input ? input : DType.FLOAT64;
+    }
+    return Nd.resultType(input, DType.INT8) == DType.INT8 ? DType.INT8 : input;
   }
 
   /** Builds are slow, so the cases lie end to end and a selector picks the function for each. */
@@ -87,15 +96,11 @@ class ElementwiseValuesTest {
     try (Scope scope = Nd.scope()) {
       NdArray a = parse(left, type, Device.defaultDevice());
       NdArray b = parse(right, type, Device.defaultDevice());
-      NdArray selector = Nd.asarray(owners);
-      Object merged = false;
-      for (int i = 0; i < cases.size(); i++) {
-        Case each = cases.get(i);
-        NdArray result = Functions.callStatic(each.function, each.operands(a, b));
-        assertThat(result.dtype()).as(each.function).isEqualTo(each.resultType);
-        merged = Nd.where(selector.equal(i), result, merged);
+      Switchboard functions = new Switchboard(a.tensor(), b.tensor());
+      for (Case each : cases) {
+        assertThat(functions.add(each.function, each.arity)).isEqualTo(each.resultType);
       }
-      NdArray all = Nd.asarray(merged, JVM).astype(carrier);
+      NdArray all = new NdArray(functions.run(Nd.asarray(owners).tensor(), carrier)).toDevice(JVM);
       List<String> mismatches = new ArrayList<>();
       for (int i = 0; i < cases.size(); i++) {
         String part = owners.indexOf(i) + ":" + (owners.lastIndexOf(i) + 1);

@@ -13,10 +13,10 @@ import org.ndcl.internal.lazy.Tensor;
 public final class ElementFunction {
   /** One call, with its types settled. The operands are tensors and launch parameters. */
   static final class Binding {
-    private final DType result;
-    private final Cost cost;
-    private final Formula formula;
-    private final Object[] operands;
+    final DType result;
+    final Cost cost;
+    final Formula formula;
+    final Object[] operands;
 
     Binding(DType result, Cost cost, Formula formula, Object... operands) {
       this.result = result;
@@ -57,17 +57,25 @@ public final class ElementFunction {
     return of(name, domain, type -> DType.BOOL, Cost.CHEAP, formula);
   }
 
+  String name() {
+    return name;
+  }
+
+  Binding bind(Operands operands) {
+    return binder.apply(operands);
+  }
+
   /** Each argument is a tensor, a public array, a boxed scalar or Java data. */
   public Tensor apply(Object... arguments) {
     try (Operands operands = Operands.of(name, arguments)) {
-      Binding binding = binder.apply(operands);
+      Binding binding = bind(operands);
       return Elementwise.apply(name, binding.result, binding.cost, binding.formula, binding.operands);
     }
   }
 
   public void applyInPlace(Tensor target, Object other) {
     try (Operands operands = Operands.of(name + "InPlace", target, other)) {
-      Binding binding = binder.apply(operands);
+      Binding binding = bind(operands);
       if (!Promotion.isSameKind(binding.result, target.dtype())) {
         throw operands.error(
             operands.describe()

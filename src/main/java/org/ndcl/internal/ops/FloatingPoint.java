@@ -16,7 +16,6 @@ import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
-import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ElementFunction.Binding;
 
 /** Functions of the floating-point format itself: its signs, its neighbours, NaN and infinity. */
@@ -37,26 +36,30 @@ public final class FloatingPoint {
   private FloatingPoint() {}
 
   /** Replaces the infinities by the largest finite numbers. */
-  public static Tensor nanToNum(Tensor x, double nan) {
-    DType part = Kind.part(x.dtype());
+  public static ElementFunction nanToNum(DType type, double nan) {
+    DType part = Kind.part(type);
     double largest = Kind.of(part) == Kind.FLOAT ? DataTypes.finfo(part).max() : 0;
-    return nanToNum(x, nan, largest, -largest);
+    return nanToNum(nan, largest, -largest);
   }
 
-  public static Tensor nanToNum(Tensor x, double nan, double posinf, double neginf) {
-    DType part = Kind.part(x.dtype());
-    if (Kind.of(part) != Kind.FLOAT) {
-      return Elementwise.apply("nanToNum", part, Cost.CHEAP, same -> same[0], x);
-    }
-    return Elementwise.apply(
+  public static ElementFunction nanToNum(double nan, double posinf, double neginf) {
+    return new ElementFunction(
         "nanToNum",
-        x.dtype(),
-        Cost.CHEAP,
-        FloatingPoint::replaceNonFinite,
-        x,
-        Scalar.ofComplex(nan, 0, part),
-        Scalar.ofComplex(posinf, 0, part),
-        Scalar.ofComplex(neginf, 0, part));
+        operands -> {
+          DType type = operands.commonType();
+          DType part = Kind.part(type);
+          if (Kind.of(part) != Kind.FLOAT) {
+            return new Binding(type, Cost.CHEAP, x -> x[0], operands.get(0));
+          }
+          return new Binding(
+              type,
+              Cost.CHEAP,
+              FloatingPoint::replaceNonFinite,
+              operands.get(0),
+              Scalar.ofComplex(nan, 0, part),
+              Scalar.ofComplex(posinf, 0, part),
+              Scalar.ofComplex(neginf, 0, part));
+        });
   }
 
   static Term isnan(Value x) {
