@@ -49,6 +49,9 @@ public final class Device implements ArrayOption {
    * {@return a device that works on the caller's queue, in its context} The device holds references
    * of its own to both, until it and its arrays are unreachable.
    *
+   * <p>CPU drivers replace the JVM's signal handlers when they load. Call {@link #all()} before
+   * your own first JOCL call, and ndcl restores them.
+   *
    * @param queue a valid in-order command queue
    * @throws IllegalArgumentException if the queue executes out of order
    */

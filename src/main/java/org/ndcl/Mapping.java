@@ -13,8 +13,9 @@ import org.ndcl.internal.lazy.HostLoan;
  * }</pre>
  *
  * <p>While it is open, the buffer and the array show each other's writes. Without fine-grained SVM
- * that costs a transfer of the whole allocation for each operation, and a write to the buffer must
- * not run at the same time as another thread's write to the array or its views.
+ * that costs a transfer of the mapped bytes for each operation on the array, and a write to the
+ * buffer needs the caller's lock if it falls between the first and the last element that another
+ * thread is writing.
  */
 public final class Mapping implements AutoCloseable {
   private final HostLoan loan;

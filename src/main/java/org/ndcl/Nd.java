@@ -297,7 +297,7 @@ public final class Nd {
    * otherwise the value's own type.
    *
    * @param shape its shape
-   * @param value the value, which must fit the dtype
+   * @param value the value; an integer must fit the dtype
    * @param options a dtype, device, order or USM type
    */
   public static NdArray full(Shape shape, Number value, ArrayOption... options) {
@@ -360,7 +360,7 @@ public final class Nd {
    * {@return a new array like another, filled with one value}
    *
    * @param x the array whose shape, dtype, device, order and USM type to follow
-   * @param value the value, which must fit the dtype
+   * @param value the value; an integer must fit the dtype
    * @param options another dtype, device, order or USM type
    */
   public static NdArray fullLike(NdArray x, Number value, ArrayOption... options) {

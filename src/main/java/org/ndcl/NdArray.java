@@ -170,7 +170,7 @@ public final class NdArray {
   /**
    * Sets every element to one value.
    *
-   * @param value the value, which must fit the dtype
+   * @param value the value; an integer must fit the dtype
    * @return this array
    * @throws IllegalStateException if this array is read-only
    */

@@ -20,7 +20,9 @@ import org.ndcl.internal.ops.Switchboard;
 
 /** Every function on the edge values of every real dtype, against NumPy. */
 class ElementwiseValuesTest {
-  /** Fewer would build more kernels; more would slow Oclgrind, as each element computes them all. */
+  /**
+   * Fewer would build more kernels; more would slow Oclgrind, as each element computes them all.
+   */
   private static final int FUNCTIONS_PER_KERNEL = 25;
 
   private static final Device JVM = Device.of("jvm");

@@ -10,12 +10,16 @@ import static org.ndcl.core.UsmType.SHARED;
 
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 
+@Tag("shapes")
 class MappingTest {
   @ParameterizedTest
   @EnumSource(names = {"SHARED", "HOST"})
@@ -48,6 +52,24 @@ class MappingTest {
       assertThat(whole.buffer().asIntBuffer().get(2)).isEqualTo(-1);
     }
     assertThat(x.getLong(1, 0)).isEqualTo(-1);
+  }
+
+  @Test
+  void aWriteToOneRowLeavesWhatTheHostIsWritingInAnother() {
+    NdArray x = Nd.zeros(2, 500, INT32, SHARED);
+    try (Mapping host = x.map()) {
+      IntBuffer elements = host.buffer().asIntBuffer();
+      CompletableFuture<Void> fills =
+          CompletableFuture.runAsync(() -> IntStream.range(0, 100).forEach(x.get(1)::fill));
+      int written = 0;
+      for (; !fills.isDone(); written++) {
+        elements.put(0, elements.get(0) + 1);
+        Thread.yield();
+      }
+      fills.join();
+      assertThat(x.getLong(0, 0)).isEqualTo(written);
+      assertThat(elements.get(999)).isEqualTo(99);
+    }
   }
 
   @Test

@@ -13,6 +13,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.DType;
+import org.ndcl.core.UsmType;
 
 /**
  * The collector may free other tests' arrays at any moment, so sizes are checked in a fresh JVM.
@@ -158,7 +159,10 @@ class MemoryTest {
 
     public static void main(String[] args) {
       for (int i = 0; i < 1000; i++) {
-        Nd.empty(64 << 20, DType.UINT8);
+        NdArray x = Nd.empty(64 << 20, DType.UINT8, UsmType.SHARED);
+        if (i >= 500) {
+          x.map().close();
+        }
       }
       assertThat(Device.defaultDevice().stats().peakBytes()).isLessThan(1L << 30);
       System.out.println("bounded");

@@ -45,7 +45,13 @@ class RangesTest {
   @Test
   void arangeOfFractionsRoundsAsNumPyDoes() {
     assertArray(
-        Nd.arange(1, 1.3, 0.1), FLOAT64, Shape.of(4), 1, 1.1, 1.2000000000000002, 1.3000000000000003);
+        Nd.arange(1, 1.3, 0.1),
+        FLOAT64,
+        Shape.of(4),
+        1,
+        1.1,
+        1.2000000000000002,
+        1.3000000000000003);
     assertArray(Nd.arange(2.5), FLOAT64, Shape.of(3), 0, 1, 2);
     assertArray(Nd.arange(0, 1, Double.POSITIVE_INFINITY), FLOAT64, Shape.of(1), 0);
   }

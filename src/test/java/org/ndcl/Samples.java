@@ -17,6 +17,9 @@ final class Samples {
    */
   static final int POOLED = Device.defaultDevice().type() == DeviceType.GPU ? 4096 : 131_072;
 
+  /** Set by {@code scripts/test --full}. */
+  static final boolean IS_FULL_RUN = System.getenv("NDCL_FULL_TESTS") != null;
+
   private Samples() {}
 
   /** INT32 values 0, 1, 2 and so on. */

@@ -23,6 +23,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 
+@Tag("shapes")
 class SvmArrayTest {
   private record Foreign(
       Device device,

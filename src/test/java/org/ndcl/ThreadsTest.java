@@ -68,6 +68,26 @@ class ThreadsTest {
     }
   }
 
+  @Test
+  void aPendingResultKeepsItsValuesWhileOneThreadComputesItAndAnotherWritesItsInput()
+      throws Exception {
+    for (int round = 0; round < 10 * ROUNDS; round++) {
+      NdArray x = Nd.ones(THREADS, 10 * COLUMNS, INT32);
+      NdArray inner = x.get(0).add(1);
+      NdArray outer = inner.multiply(2);
+      together(
+          thread -> {
+            switch (thread) {
+              case 0 -> x.at(0).set(9);
+              case 1 -> assertThat(outer.sum().getLong()).isEqualTo(40L * COLUMNS);
+              case 2 -> assertThat(inner.toIntArray()).isEqualTo(filled(10 * COLUMNS, 2));
+              default -> x.get(thread).addInPlace(x.get(1).add(x.get(2)));
+            }
+          });
+      assertThat(x.get(":, -1").toIntArray()).containsExactly(9, 1, 1, 3);
+    }
+  }
+
   private static int[] filled(int length, int value) {
     int[] values = new int[length];
     Arrays.fill(values, value);

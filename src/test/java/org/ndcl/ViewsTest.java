@@ -89,6 +89,8 @@ class ViewsTest {
   void ravelIsContiguousAndAViewOnlyIfItsInputIs() {
     NdArray x = counting(2, 3);
     assertThat(x.ravel(Order.F).toIntArray()).containsExactly(0, 3, 1, 4, 2, 5);
+    assertThat(counting(3).broadcastTo(Shape.of(2, 3)).ravel(Order.K).toIntArray())
+        .containsExactly(0, 1, 2, 0, 1, 2);
     NdArray memoryOrder = x.transpose().ravel(Order.K);
     NdArray strided = x.get(":, 0").ravel();
     assertThat(memoryOrder.toIntArray()).containsExactly(0, 1, 2, 3, 4, 5);

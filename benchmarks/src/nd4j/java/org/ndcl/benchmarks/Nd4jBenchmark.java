@@ -88,7 +88,8 @@ public class Nd4jBenchmark {
 
   /** The view of all but the border, moved by some rows and columns. */
   private static INDArray inside(INDArray a, int down, int right) {
-    return a.get(interval(1 + down, a.rows() - 1 + down), interval(1 + right, a.columns() - 1 + right));
+    return a.get(
+        interval(1 + down, a.rows() - 1 + down), interval(1 + right, a.columns() - 1 + right));
   }
 
   private static INDArray centroid(INDArray points, INDArray centroids) {

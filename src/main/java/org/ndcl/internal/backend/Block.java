@@ -32,9 +32,9 @@ public interface Block {
    * Makes the bytes current in host memory until the matching {@link #closeForHost}, and returns
    * their address. The address stays valid until the block is freed.
    */
-  long openForHost();
+  long openForHost(ByteRange range);
 
-  void closeForHost();
+  void closeForHost(ByteRange range);
 
   /** False once someone outside the library may have work queued on the block. */
   default boolean isReusable() {

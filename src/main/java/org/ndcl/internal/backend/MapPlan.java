@@ -13,4 +13,13 @@ public record MapPlan(Program program, LoopNest nest, List<Block> blocks) {
   public MapPlan over(LoopNest part) {
     return new MapPlan(program, part, blocks);
   }
+
+  /** From the output's first byte to its last. */
+  public ByteRange written() {
+    long highest = nest.offset(0);
+    for (int axis = 0; axis < nest.rank(); axis++) {
+      highest += nest.stride(0, axis) * (nest.extent(axis) - 1);
+    }
+    return ByteRange.ofElements(nest.offset(0), highest, program.outputType().itemSize());
+  }
 }

@@ -1,10 +1,6 @@
 package org.ndcl.internal.backend;
 
-import java.lang.ref.PhantomReference;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.UsmType;
@@ -34,7 +30,7 @@ public final class MemoryPool {
   private final String deviceId;
   private final Source source;
   private final IdleBlocks idle = new IdleBlocks();
-  private final Set<Lease> leases = new HashSet<>();
+
   private long bytesInUse;
   private long peakBytes;
   private long watermark = LOWEST_WATERMARK;
@@ -117,30 +113,38 @@ public final class MemoryPool {
     return source.tryAllocate(sizeClass.bytes(), sizeClass.usmType());
   }
 
-  private synchronized Memory lease(Block block, IdleBlocks.SizeClass sizeClass) {
-    Lease lease = new Lease(block, sizeClass);
-    Memory memory = Memory.managed(block, lease);
-    lease.holder = new PhantomReference<>(memory, null);
-    leases.add(lease);
-    bytesInUse += sizeClass.bytes();
-    peakBytes = Math.max(peakBytes, bytesInUse);
-    return memory;
+  private Memory lease(Block block, IdleBlocks.SizeClass sizeClass) {
+    synchronized (this) {
+      bytesInUse += sizeClass.bytes();
+      peakBytes = Math.max(peakBytes, bytesInUse);
+    }
+    return Memory.managed(block, () -> takeBack(block, sizeClass));
   }
 
-  /** Takes back what the collector found unreachable, without waiting for the cleaner's thread. */
-  private void collect() {
-    System.gc();
-    List<Lease> candidates;
+  private void takeBack(Block block, IdleBlocks.SizeClass sizeClass) {
+    long idleLimit;
+    boolean pooled;
     synchronized (this) {
-      candidates = new ArrayList<>(leases);
-    }
-    for (Lease lease : candidates) {
-      if (lease.holder != null && lease.holder.refersTo(null)) {
-        lease.run();
+      bytesInUse -= sizeClass.bytes();
+      idleLimit = closed ? 0 : Math.min(MOST_IDLE_BYTES, source.capacity() / 4);
+      pooled = block.isReusable() && sizeClass.bytes() <= idleLimit;
+      if (pooled) {
+        idle.add(block, sizeClass);
       }
     }
+    if (pooled) {
+      trimIdleTo(idleLimit);
+    } else {
+      block.free();
+    }
+  }
+
+  /** Garbage may grow as large as the live arrays, but never past half of the room that is left. */
+  private void collect() {
+    Cleanup.collectNow();
     synchronized (this) {
-      watermark = Math.max(LOWEST_WATERMARK, 2 * bytesInUse);
+      long allowance = Math.min(bytesInUse, (source.capacity() - bytesInUse) / 2);
+      watermark = Math.max(LOWEST_WATERMARK, bytesInUse + allowance);
     }
   }
 
@@ -164,39 +168,5 @@ public final class MemoryPool {
             + ": "
             + reason
             + "; release arrays, work in smaller pieces or use another device");
-  }
-
-  /** A block that is out. Running it takes the block back, once. */
-  private final class Lease implements Runnable {
-    private final Block block;
-    private final IdleBlocks.SizeClass sizeClass;
-    private @Nullable PhantomReference<Memory> holder;
-
-    Lease(Block block, IdleBlocks.SizeClass sizeClass) {
-      this.block = block;
-      this.sizeClass = sizeClass;
-    }
-
-    @Override
-    public void run() {
-      long idleLimit;
-      boolean pooled;
-      synchronized (MemoryPool.this) {
-        if (!leases.remove(this)) {
-          return;
-        }
-        bytesInUse -= sizeClass.bytes();
-        idleLimit = closed ? 0 : Math.min(MOST_IDLE_BYTES, source.capacity() / 4);
-        pooled = block.isReusable() && sizeClass.bytes() <= idleLimit;
-        if (pooled) {
-          idle.add(block, sizeClass);
-        }
-      }
-      if (pooled) {
-        trimIdleTo(idleLimit);
-      } else {
-        block.free();
-      }
-    }
   }
 }

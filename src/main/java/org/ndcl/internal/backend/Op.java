@@ -16,7 +16,8 @@ import org.ndcl.core.DType;
 /**
  * The scalar operations that both backends implement. Operands are of one real type other than
  * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
- * the lanes past the end of an array hold anything. The macros are in {@code ops.cl} and {@code circular.cl}.
+ * the lanes past the end of an array hold anything. The macros are in {@code ops.cl} and {@code
+ * circular.cl}.
  */
 public enum Op {
   ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),

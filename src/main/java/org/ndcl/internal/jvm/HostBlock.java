@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.NativeMemory;
 
@@ -35,15 +36,15 @@ public final class HostBlock implements Block {
   }
 
   @Override
-  public long openForHost() {
+  public long openForHost(ByteRange range) {
     if (memory == null) {
       throw new IllegalStateException("heap memory has no fixed address");
     }
-    return memory.address();
+    return memory.address() + range.start();
   }
 
   @Override
-  public void closeForHost() {}
+  public void closeForHost(ByteRange range) {}
 
   @Override
   public void free() {

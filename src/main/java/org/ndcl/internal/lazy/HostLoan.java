@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.Cleanup;
 import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.backend.NativeMemory;
@@ -30,9 +31,11 @@ public final class HostLoan {
     }
     Storage storage = dense.storage();
     Memory memory = Barrier.lend(dense);
+    ByteRange range =
+        ByteRange.ofElements(dense.layout().lowest(), dense.layout().highest(), itemSize);
     long address;
     try {
-      address = memory.block().openForHost() + dense.layout().offset() * itemSize;
+      address = memory.block().openForHost(range);
     } catch (RuntimeException e) {
       storage.countLoan(-1);
       memory.close();
@@ -43,13 +46,13 @@ public final class HostLoan {
         () -> {
           Storage open = lender.getAndSet(null);
           if (open != null) {
-            memory.block().closeForHost();
+            memory.block().closeForHost(range);
             open.countLoan(-1);
           }
         };
     // Every buffer derived from this one refers to it.
     ByteBuffer root = NativeMemory.view(address, (int) dense.size() * itemSize);
-    Cleanup.whenUnreachable(
+    Cleanup.endLoanWhenUnreachable(
         root,
         () -> {
           try (memory) {

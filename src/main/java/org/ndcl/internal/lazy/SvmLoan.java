@@ -45,7 +45,7 @@ public final class SvmLoan {
                 + " lend a copy of a smaller part");
       }
       SvmLoan loan = new SvmLoan(held, pointer);
-      Cleanup.whenUnreachable(loan, end);
+      Cleanup.endLoanWhenUnreachable(loan, end);
       held.backend().synchronize();
       return loan;
     }

@@ -38,6 +38,7 @@ final class CommandQueue {
     this.device = device;
     this.context = context;
     this.handle = handle;
+    ExitGuard.watch(this);
   }
 
   @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
@@ -141,6 +142,11 @@ final class CommandQueue {
     if (launch > finished) {
       finish();
     }
+  }
+
+  /** Waits for the launches made through this object, and for no others if there are none. */
+  void finishLaunches() {
+    await(exclusively(() -> submitted));
   }
 
   void finish() {

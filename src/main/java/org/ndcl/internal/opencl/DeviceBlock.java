@@ -5,8 +5,8 @@ import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.NativeMemory;
 
@@ -15,9 +15,7 @@ import org.ndcl.internal.backend.NativeMemory;
  * buffer where there is one. JOCL's own SVM calls take no offsets, and mixing the two routes is
  * undefined on coarse-grained memory.
  *
- * <p>Only fine-grained memory is addressable. Any other is opened for the host through a mirror,
- * which is kept in step around each use. Unlike a driver's mapping, the mirror is still there if a
- * caller holds on to its buffer for too long.
+ * <p>Only fine-grained memory is addressable. Any other is opened for the host through a mirror.
  */
 public final class DeviceBlock implements Block {
   /** Who owns the memory under the {@code cl_mem}, and who can touch it. */
@@ -30,16 +28,13 @@ public final class DeviceBlock implements Block {
 
   private final CommandQueue queue;
   private final cl_mem buffer;
-  private final long size;
+
   private final Backing backing;
   private final @Nullable Pointer svm;
   private final @Nullable HostBytes inPlace;
+  private final Mirror mirror;
   private volatile long lastLaunch;
   private volatile boolean lent;
-
-  // The queue's lock guards these two.
-  private @Nullable NativeMemory mirror;
-  private int hostOpenings;
 
   DeviceBlock(
       CommandQueue queue,
@@ -47,13 +42,13 @@ public final class DeviceBlock implements Block {
       long size,
       Backing backing,
       @Nullable Pointer svm,
-      @Nullable NativeMemory mirror) {
+      @Nullable NativeMemory hostMemory) {
     this.queue = queue;
     this.buffer = buffer;
-    this.size = size;
+
     this.backing = backing;
     this.svm = svm;
-    this.mirror = mirror;
+    this.mirror = new Mirror(queue, buffer, size, hostMemory);
     this.inPlace =
         svm != null && backing == Backing.FINE_SVM
             ? HostBytes.at(svm.getNativePointer(), size)
@@ -108,36 +103,23 @@ public final class DeviceBlock implements Block {
         () -> {
           beforeUse();
           queue.write(buffer, offset, source);
-          afterWrite();
+          afterWrite(new ByteRange(offset, offset + source.remaining()));
         });
   }
 
   @Override
-  public long openForHost() {
-    if (svm != null && inPlace != null) {
-      awaitQueuedUse();
-      return svm.getNativePointer();
+  public long openForHost(ByteRange range) {
+    if (svm == null || inPlace == null) {
+      return queue.exclusively(() -> mirror.open(range));
     }
-    return queue.exclusively(
-        () -> {
-          long address = mirrorAddress();
-          if (hostOpenings == 0) {
-            copyMirror(false);
-          }
-          hostOpenings++;
-          return address;
-        });
+    awaitQueuedUse();
+    return svm.getNativePointer() + range.start();
   }
 
   @Override
-  public void closeForHost() {
+  public void closeForHost(ByteRange range) {
     if (inPlace == null) {
-      queue.runExclusively(
-          () -> {
-            if (--hostOpenings == 0) {
-              copyMirror(true);
-            }
-          });
+      queue.runExclusively(() -> mirror.close(range));
     }
   }
 
@@ -151,9 +133,7 @@ public final class DeviceBlock implements Block {
           if (backing == Backing.COARSE_SVM || backing == Backing.FINE_SVM) {
             CL.clSVMFree(queue.context(), svm);
           }
-          if (mirror != null) {
-            mirror.free();
-          }
+          mirror.free();
         });
   }
 
@@ -168,9 +148,7 @@ public final class DeviceBlock implements Block {
 
   /** Shows the device what the host wrote. The caller holds the queue's lock. */
   void beforeUse() {
-    if (hostOpenings > 0) {
-      copyMirror(true);
-    }
+    mirror.showDevice();
   }
 
   void usedBy(long launch) {
@@ -178,10 +156,8 @@ public final class DeviceBlock implements Block {
   }
 
   /** Shows the host what the device wrote. The caller holds the queue's lock. */
-  void afterWrite() {
-    if (hostOpenings > 0) {
-      copyMirror(false);
-    }
+  void afterWrite(ByteRange written) {
+    mirror.showHost(written);
   }
 
   private void awaitQueuedUse() {
@@ -190,29 +166,6 @@ public final class DeviceBlock implements Block {
       queue.finish();
     } else {
       queue.await(lastLaunch);
-    }
-  }
-
-  private long mirrorAddress() {
-    if (mirror == null) {
-      mirror = NativeMemory.tryAllocate(size);
-    }
-    if (mirror == null) {
-      throw new DeviceMemoryException("map: the host cannot spare " + size + " bytes");
-    }
-    return mirror.address();
-  }
-
-  private void copyMirror(boolean toDevice) {
-    HostBytes bytes = HostBytes.at(mirrorAddress(), size);
-    for (long done = 0; done < size; ) {
-      ByteBuffer piece = bytes.slice(done, size - done);
-      if (toDevice) {
-        queue.write(buffer, done, piece);
-      } else {
-        queue.read(buffer, done, piece);
-      }
-      done += piece.limit();
     }
   }
 }

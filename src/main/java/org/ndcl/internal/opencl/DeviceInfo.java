@@ -64,7 +64,7 @@ record DeviceInfo(
       return SvmSupport.NONE;
     }
     long bits = number(device, CL.CL_DEVICE_SVM_CAPABILITIES);
-    if ((bits & CL.CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0) {
+    if ((bits & CL.CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0 && Settings.allowsFineSvm()) {
       return SvmSupport.FINE;
     }
     return (bits & CL.CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) != 0 ? SvmSupport.COARSE : SvmSupport.NONE;

@@ -16,7 +16,14 @@ public final class Discovery {
 
   private static volatile @Nullable List<OpenClBackend> devices;
 
+  private static volatile @Nullable String loadFailure;
+
   private Discovery() {}
+
+  /** Why a native library did not load, if that is why there are no devices. */
+  public static @Nullable String loadFailure() {
+    return loadFailure;
+  }
 
   public static List<OpenClBackend> devices() {
     List<OpenClBackend> known = devices;
@@ -37,6 +44,7 @@ public final class Discovery {
         known = List.copyOf(SignalGuard.around(Discovery::enumerate));
       } catch (LinkageError e) {
         log(Level.DEBUG, "OpenCL cannot be loaded", e);
+        loadFailure = String.valueOf(e).lines().findFirst().orElse("");
         known = List.of();
       }
       devices = known;

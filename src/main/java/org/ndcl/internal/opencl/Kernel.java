@@ -10,6 +10,7 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.Cleanup;
 
 /** A compiled kernel. Its arguments are one struct of {@code long}s, then one buffer an operand. */
@@ -51,28 +52,29 @@ final class Kernel {
     }
   }
 
-  /** Queues the kernel. It may write only the first of its blocks. */
-  void launch(long[] geometry, List<Block> blocks, long groups, int groupSize) {
+  /** Queues the kernel. Of the blocks that the host may have open, it writes only the first. */
+  void launch(Launch launch, List<Block> blocks, ByteRange written) {
     try {
-      queue.runExclusively(() -> enqueue(geometry, blocks, groups, groupSize));
+      queue.runExclusively(() -> enqueue(launch, blocks, written));
     } finally {
       Reference.reachabilityFence(this);
     }
   }
 
-  private void enqueue(long[] geometry, List<Block> blocks, long groups, int groupSize) {
+  private void enqueue(Launch launch, List<Block> blocks, ByteRange written) {
+    long[] geometry = launch.geometry().toArray();
     setArgument(0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
     for (int i = 0; i < blocks.size(); i++) {
       DeviceBlock block = (DeviceBlock) blocks.get(i);
       block.beforeUse();
       setArgument(i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
     }
-    long launch = queue.launch(handle, groups, groupSize);
+    long number = queue.launch(handle, launch.groups(), launch.groupSize());
     for (Block block : blocks) {
-      ((DeviceBlock) block).usedBy(launch);
+      ((DeviceBlock) block).usedBy(number);
     }
     queue.flush();
-    ((DeviceBlock) blocks.get(0)).afterWrite();
+    ((DeviceBlock) blocks.get(0)).afterWrite(written);
   }
 
   private void setArgument(int index, long size, Pointer value) {

@@ -9,7 +9,8 @@ import java.util.Objects;
 
 /** The macros that fill the holes of one kernel file, and the files themselves. */
 final class KernelSource {
-  private static final List<String> SHARED_FILES = List.of("lanes", "convert", "ops", "circular", "access");
+  private static final List<String> SHARED_FILES =
+      List.of("lanes", "convert", "ops", "circular", "access");
 
   private final String name;
   private final List<String> files;

@@ -21,14 +21,14 @@ final class OpenClPrimitives implements Primitives {
 
   @Override
   public void map(MapPlan plan) {
-    launch(plan.nest(), plan.blocks(), part -> shape.map(plan.over(part)));
+    launch(plan, plan.blocks(), part -> shape.map(plan.over(part)));
   }
 
   @Override
   public void reduce(ReducePlan plan) {
     List<Block> blocks = new ArrayList<>(plan.outputs().blocks());
     blocks.addAll(plan.states());
-    launch(plan.outputs().nest(), blocks, part -> shape.reduce(plan.over(part)));
+    launch(plan.outputs(), blocks, part -> shape.reduce(plan.over(part)));
   }
 
   @Override
@@ -37,16 +37,15 @@ final class OpenClPrimitives implements Primitives {
   }
 
   /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */
-  private void launch(LoopNest nest, List<Block> blocks, Function<LoopNest, Launch> fit) {
+  private void launch(MapPlan plan, List<Block> blocks, Function<LoopNest, Launch> fit) {
+    LoopNest nest = plan.nest();
     Launch launch = fit.apply(nest);
     if (nest.rank() == 1 || launch.fitsArguments(blocks.size())) {
-      kernels
-          .get(launch.source())
-          .launch(launch.geometry().toArray(), blocks, launch.groups(), launch.groupSize());
+      kernels.get(launch.source()).launch(launch, blocks, plan.written());
       return;
     }
     for (long index = 0; index < nest.extent(0); index++) {
-      launch(nest.iteration(index), blocks, fit);
+      launch(plan.over(nest.iteration(index)), blocks, fit);
     }
   }
 }

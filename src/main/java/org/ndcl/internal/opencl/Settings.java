@@ -5,6 +5,7 @@ import org.ndcl.core.DeviceType;
 /** The system properties that steer OpenCL devices. They are read when a device is found. */
 final class Settings {
   private static final String JVM_THRESHOLD = "ndcl.jvmThreshold";
+  private static final String COARSE_SVM = "ndcl.coarseSvm";
   private static final String KERNEL_SHAPE = "ndcl.kernelShape";
 
   /** About where a launch's fixed cost is repaid. */
@@ -18,6 +19,11 @@ final class Settings {
       throw invalid(JVM_THRESHOLD, text, "a number of elements, such as 0 or 100000");
     }
     return Long.parseLong(text);
+  }
+
+  /** Tests lower it, to take on a CPU the paths that a GPU with coarse-grained memory does. */
+  static boolean allowsFineSvm() {
+    return !Boolean.getBoolean(COARSE_SVM);
   }
 
   /** Tests override the choice, to run the kernels of either shape on any device. */

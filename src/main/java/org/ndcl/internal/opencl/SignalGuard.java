@@ -25,6 +25,11 @@ final class SignalGuard {
     if (Platform.isWindows()) {
       return call.get();
     }
+    // Other threads run during the call, so the handler that gives wrong answers is not even
+    // allowed in for that long. A value that the user has set stays.
+    NativeLibrary.getProcess()
+        .getFunction("setenv")
+        .invokeVoid(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});
     Function sigaction = NativeLibrary.getProcess().getFunction("sigaction");
     byte[][] saved = new byte[LAST_STANDARD_SIGNAL + 1][ACTION_BYTES];
     boolean[] known = new boolean[saved.length];

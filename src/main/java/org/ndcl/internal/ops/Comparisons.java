@@ -108,7 +108,8 @@ public final class Comparisons {
     // The scalar is beyond every element, so its side of the range decides.
     Scalar[] sides = {new Scalar(DType.INT8, left, 0), new Scalar(DType.INT8, right, 0)};
     Object array = operands.get(left == 0 ? 0 : 1);
-    return new Binding(DType.BOOL, Cost.CHEAP, x -> test.apply(x[1], x[2]), array, sides[0], sides[1]);
+    return new Binding(
+        DType.BOOL, Cost.CHEAP, x -> test.apply(x[1], x[2]), array, sides[0], sides[1]);
   }
 
   private static boolean isIntegers(Object operand) {

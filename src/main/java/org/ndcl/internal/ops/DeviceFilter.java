@@ -67,8 +67,11 @@ public final class DeviceFilter {
   }
 
   private static String whatExists() {
-    return Devices.all().stream()
-        .map(device -> device.id() + " (" + device.name() + ")")
-        .collect(Collectors.joining(", ", "The devices are ", "."));
+    String devices =
+        Devices.all().stream()
+            .map(device -> device.id() + " (" + device.name() + ")")
+            .collect(Collectors.joining(", ", "The devices are ", "."));
+    String failure = Discovery.loadFailure();
+    return failure == null ? devices : devices + " OpenCL did not load: " + failure + ".";
   }
 }

@@ -45,7 +45,8 @@ public final class ElementFunction {
         name,
         operands -> {
           DType type = domain.resolve(operands);
-          return new Binding(result.apply(type), cost, Formulas.in(type, formula), operands.as(type));
+          return new Binding(
+              result.apply(type), cost, Formulas.in(type, formula), operands.as(type));
         });
   }
 
@@ -69,7 +70,8 @@ public final class ElementFunction {
   public Tensor apply(Object... arguments) {
     try (Operands operands = Operands.of(name, arguments)) {
       Binding binding = bind(operands);
-      return Elementwise.apply(name, binding.result, binding.cost, binding.formula, binding.operands);
+      return Elementwise.apply(
+          name, binding.result, binding.cost, binding.formula, binding.operands);
     }
   }
 

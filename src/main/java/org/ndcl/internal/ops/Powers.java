@@ -19,8 +19,7 @@ import org.ndcl.internal.ops.ElementFunction.Binding;
 /** Powers and roots. */
 public final class Powers {
   private static final Formula SQUARED = unary(x -> x.times(x), ComplexArithmetic::square);
-  private static final Formula INVERTED =
-      unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
+  private static final Formula INVERTED = unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
   private static final Formula HALF_POWER = unary(Powers::halfPower, ComplexFunctions::sqrt);
   private static final Formula ANY_POWER = binary(Powers::power, ComplexFunctions::pow);
 

@@ -48,7 +48,10 @@ public final class Views {
 
   /** As in NumPy the result is always contiguous, so a strided vector is copied. */
   public static Tensor ravel(Tensor x, Order order) {
-    Layout packed = x.layout().forCopy(order);
+    Layout packed =
+        order == Order.K
+            ? Layout.dense(x.shape(), memoryOrder(x.layout()))
+            : x.layout().forCopy(order);
     Layout flat = Layout.contiguous(Shape.of(x.size()), Order.C);
     return x.size() == 0 || packed.stepsLike(x.layout())
         ? x.view(flat.movedTo(x.layout().offset()))
@@ -149,6 +152,17 @@ public final class Views {
               + ", which has "
               + target.size());
     }
+  }
+
+  /** A broadcast axis has no place in memory, so as in NumPy it keeps its place in the shape. */
+  private static int[] memoryOrder(Layout layout) {
+    int[] moving =
+        Arrays.stream(layout.axesSlowestFirst()).filter(axis -> layout.stride(axis) != 0).toArray();
+    int[] order = new int[layout.ndim()];
+    for (int axis = 0, next = 0; axis < order.length; axis++) {
+      order[axis] = layout.stride(axis) == 0 ? axis : moving[next++];
+    }
+    return order;
   }
 
   private static Tensor copyAs(Tensor x, Layout packed, Layout result) {

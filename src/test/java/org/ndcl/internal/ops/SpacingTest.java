@@ -11,7 +11,9 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.lazy.Tensor;
 
-/** Every device that the tests run on has doubles, so the formula for the others is run by itself. */
+/**
+ * Every device that the tests run on has doubles, so the formula for the others is run by itself.
+ */
 class SpacingTest {
   @Test
   void singlePrecisionKeepsBothEndsAndStaysWithinTwoUlps() {
@@ -21,7 +23,13 @@ class SpacingTest {
     Shape shape = Shape.of(1001);
     try (Tensor x =
         Elementwise.generate(
-            "linspace", Devices.current(), UsmType.DEVICE, DType.FLOAT32, shape, spacing, parameters)) {
+            "linspace",
+            Devices.current(),
+            UsmType.DEVICE,
+            DType.FLOAT32,
+            shape,
+            spacing,
+            parameters)) {
       float[] values = Reading.flat("linspace", x, float[].class);
       assertThat(values).startsWith(-0.7f).endsWith(1.9f).isSorted();
       for (int i = 0; i < values.length; i++) {

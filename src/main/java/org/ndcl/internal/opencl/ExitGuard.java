@@ -1,0 +1,39 @@
+package org.ndcl.internal.opencl;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/**
+ * Lets queued work finish before the JVM exits. PoCL compiles a kernel on a thread of its own after
+ * the launch, and crashes if the exit tears its compiler down meanwhile.
+ */
+final class ExitGuard {
+  private static final Set<CommandQueue> QUEUES = Collections.newSetFromMap(new WeakHashMap<>());
+  private static boolean hooked;
+
+  private ExitGuard() {}
+
+  static synchronized void watch(CommandQueue queue) {
+    QUEUES.add(queue);
+    if (!hooked) {
+      hooked = true;
+      try {
+        Runtime.getRuntime().addShutdownHook(new Thread(ExitGuard::finishAll, "ndcl-exit"));
+      } catch (IllegalStateException exiting) {
+        // A device that is first used from another shutdown hook works all the same.
+        hooked = false;
+      }
+    }
+  }
+
+  private static void finishAll() {
+    List<CommandQueue> queues;
+    synchronized (ExitGuard.class) {
+      queues = new ArrayList<>(QUEUES);
+    }
+    queues.forEach(CommandQueue::finishLaunches);
+  }
+}

@@ -1,0 +1,87 @@
+package org.ndcl.internal.opencl;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.internal.backend.ByteRange;
+import org.ndcl.internal.backend.HostBytes;
+import org.ndcl.internal.backend.NativeMemory;
+
+/**
+ * Host memory that stands in for a buffer that Java cannot address. Its open ranges are kept in
+ * step around each use of the buffer. Unlike a driver's mapping, it is still there if a caller
+ * holds on to it for too long. The queue's lock guards it.
+ */
+final class Mirror {
+  private final CommandQueue queue;
+  private final cl_mem buffer;
+  private final long size;
+  private final List<ByteRange> open = new ArrayList<>();
+  private @Nullable NativeMemory memory;
+
+  /** {@code memory} is what the buffer was laid over, if anything; the mirror then owns it. */
+  Mirror(CommandQueue queue, cl_mem buffer, long size, @Nullable NativeMemory memory) {
+    this.queue = queue;
+    this.buffer = buffer;
+    this.size = size;
+    this.memory = memory;
+  }
+
+  /** Returns the address of the range's first byte. */
+  long open(ByteRange range) {
+    showDevice();
+    copy(range, false);
+    open.add(range);
+    return address() + range.start();
+  }
+
+  void close(ByteRange range) {
+    open.remove(range);
+    copy(range, true);
+  }
+
+  void showDevice() {
+    for (ByteRange range : open) {
+      copy(range, true);
+    }
+  }
+
+  /** Only what the device wrote comes back, since the host may be writing the rest just now. */
+  void showHost(ByteRange written) {
+    for (ByteRange range : open) {
+      copy(range.intersect(written), false);
+    }
+  }
+
+  void free() {
+    if (memory != null) {
+      memory.free();
+    }
+  }
+
+  private long address() {
+    if (memory == null) {
+      memory = NativeMemory.tryAllocate(size);
+    }
+    if (memory == null) {
+      throw new DeviceMemoryException("map: the host cannot spare " + size + " bytes");
+    }
+    return memory.address();
+  }
+
+  private void copy(ByteRange range, boolean toDevice) {
+    HostBytes bytes = HostBytes.at(address(), size);
+    for (long next = range.start(); next < range.end(); ) {
+      ByteBuffer piece = bytes.slice(next, range.end() - next);
+      if (toDevice) {
+        queue.write(buffer, next, piece);
+      } else {
+        queue.read(buffer, next, piece);
+      }
+      next += piece.limit();
+    }
+  }
+}
