@@ -1,5 +1,6 @@
 package org.ndcl;
 
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Region;
 
 /**
@@ -21,8 +22,9 @@ public final class Scope implements AutoCloseable {
   Scope() {}
 
   /**
-   * Lets an array outlive this scope: it passes to the enclosing scope, if there is one. An array
-   * from outside this scope stays with its owner.
+   * Lets an array outlive this scope. It is computed, so that it holds on to none of the scope's
+   * temporaries, and passes to the enclosing scope, if there is one. An array from outside this
+   * scope stays with its owner.
    *
    * @param x the array to keep
    * @return {@code x}
@@ -30,6 +32,7 @@ public final class Scope implements AutoCloseable {
    */
   public NdArray keep(NdArray x) {
     region.keep(x.tensor());
+    Planner.compute(x.tensor());
     return x;
   }
 
