@@ -116,6 +116,7 @@ def float_inputs(dtype: np.dtype) -> dict[int, list[np.ndarray]]:
         math.log(least) + 3,
         math.log2(top) - 0.1,
     ]
+    singles += [math.log(top) * (1 - eps), -(math.log(top) + math.log(2)) * (1 - eps)]
     # Close to multiples of a right angle, where reducing the argument cancels most of its digits.
     singles += [math.pi, -math.pi / 2, 252.89820861816406, 355, 505.7964172363281, 52174, 1e22]
     singles += [16367173 * 2.0**72, 3199.7122, 3201.283]

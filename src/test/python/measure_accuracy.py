@@ -17,15 +17,17 @@ SAMPLES_OF_EACH_KIND = 50_000
 
 
 def samples(dtype: np.dtype, operands: int) -> np.ndarray:
-    """Any bits at all, numbers of everyday sizes, and numbers close to 1 and -1."""
+    """Any bits at all, numbers of everyday sizes, and numbers close to where functions change."""
     rng = np.random.default_rng(1)
     shape = (operands, SAMPLES_OF_EACH_KIND)
     signs = rng.choice([-1, 1], shape)
+    overflow = np.log(float(np.finfo(dtype).max))
+    edges = signs * rng.choice([1, 1, overflow, overflow + np.log(2)], shape)
     kinds = [
         np.frombuffer(rng.bytes(signs.size * dtype.itemsize), dtype).reshape(shape),
         rng.uniform(-2, 2, shape),
         signs * 2 ** rng.uniform(-12, 12, shape),
-        signs * (1 + rng.standard_normal(shape) * 2 ** rng.uniform(-30, 0, shape)),
+        edges * (1 + rng.standard_normal(shape) * 2 ** rng.uniform(-40, 0, shape)),
     ]
     values = np.concatenate(kinds, axis=1).astype(dtype)
     values = np.where(np.isnan(values), np.nan, values)

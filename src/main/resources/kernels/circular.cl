@@ -9,9 +9,16 @@
 #define COS_float(a) UNLESS_FAR(a, cos, shifted_sine(SIZE_OF(a), 1))
 #define TAN_float(a) UNLESS_FAR(a, tan, ODD_FUNCTION(a, short_tangent(SIZE_OF(a))))
 
+// The last bit of PoCL's float versions depends on the other lanes; that of its double ones does not.
+#if defined(cl_khr_fp64) && LANES >= 8
+#define FAR(a, builtin) CONVERT(float, builtin(CONVERT(double, a)))
+#else
+#define FAR(a, builtin) builtin(a)
+#endif
+
 #define IS_FAR(a) (SIZE_OF(a) > 3200.0f)
 #define UNLESS_FAR(a, builtin, near) \
-  keep_near(a, ANY_LANE(IS_FAR(a)) ? builtin(a) : SPLAT(float, 0), near)
+  keep_near(a, ANY_LANE(IS_FAR(a)) ? FAR(a, builtin) : SPLAT(float, 0), near)
 #define SIZE_OF(a) BITS_AS(float, BITS_AS(uint, a) & 0x7fffffff)
 #define FLIP_SIGN(v, bits) BITS_AS(float, BITS_AS(uint, v) ^ ((bits) & 0x80000000))
 #define ODD_FUNCTION(a, of_size) FLIP_SIGN(of_size, BITS_AS(uint, a))

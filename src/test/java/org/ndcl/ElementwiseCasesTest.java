@@ -3,6 +3,7 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.ndcl.Samples.assertArray;
+import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT32;
 import static org.ndcl.core.DType.INT64;
@@ -74,6 +75,14 @@ class ElementwiseCasesTest {
         "Oclgrind calls the host's C library, and glibc is 8 ulps out here");
     double cosine = Nd.asarray(0x1.6ac5b262ca1ffp849).cos().getDouble();
     assertThat(Accuracy.allows("cos", FLOAT64, cosine, -4.687165924254628e-19)).isTrue();
+  }
+
+  @Test
+  void aSineDoesNotDependOnItsNeighbours() {
+    NdArray alone = Nd.linspace(0, 100_000, 1024, FLOAT32).eval();
+    NdArray interleaved = Nd.full(Shape.of(2048), 1e30, FLOAT32).at("::2").set(alone);
+    assertThat(interleaved.sin().eval().get("::2").toFloatArray())
+        .isEqualTo(alone.sin().toFloatArray());
   }
 
   private static LongStream indices() {
