@@ -127,6 +127,21 @@
     </pluginManagement>
 
     <plugins>
+      <!-- The suite runs the examples. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/examples</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- Maven runs the suite on the jvm device alone, so that a build needs no driver. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -21,8 +21,9 @@ import org.ndcl.core.Shape;
 import org.ndcl.io.Npy;
 
 /**
- * Loads an array onto the best device, converts and transposes it there, copies the result to a
- * second device and back, and checks it against plain Java. Run it with {@code scripts/demo}.
+ * Loads an array onto the best device, summarises, converts and transposes it there, copies the
+ * result to a second device and back, and checks it against plain Java. Run it with {@code
+ * scripts/demo}.
  */
 @NullMarked
 public final class Demo {
@@ -56,6 +57,7 @@ public final class Demo {
     System.out.printf(
         "%n%s: %s %s%n", file.map(Path::toString).orElse("Random values"), x.dtype(), x.shape());
     report("load onto " + best.id(), loadMillis, bytes(x));
+    System.out.println("  " + statistics(x));
 
     NdArray result = roundTrip(convertAndTranspose(x));
     verify(original, result);
@@ -80,6 +82,34 @@ public final class Demo {
   private static NdArray randomArray(Device device) {
     Shape shape = Shape.of(OWN_ARRAY_SIDE, OWN_ARRAY_SIDE);
     return Nd.asarray(new SplittableRandom(1).doubles(shape.size()).toArray(), shape, device);
+  }
+
+  /** Summarises the elements that are not NaN. Complex numbers have no order; magnitudes do. */
+  static String statistics(NdArray x) {
+    if (x.size() == 0) {
+      return "no elements, so no statistics";
+    }
+    try (Scope scope = Nd.scope()) {
+      long nans = Nd.countNonzero(x.isnan()).getLong();
+      if (nans == x.size()) {
+        return "every element is NaN";
+      }
+      boolean complex = isComplex(x.dtype());
+      // The magnitude of infinity + NaN i is infinite, but the element counts as NaN.
+      NdArray real = complex ? Nd.where(x.isnan(), Double.NaN, x.abs()) : x;
+      // In their own types, the squares of halves and singles overflow early.
+      NdArray wide =
+          real.astype(x.device().supports(DType.FLOAT64) ? DType.FLOAT64 : DType.FLOAT32);
+      return String.format(
+          Locale.ROOT,
+          "%smin %s, max %s, mean %.6g, standard deviation %.6g, NaN count %,d",
+          complex ? "magnitudes: " : "",
+          Nd.nanmin(real),
+          Nd.nanmax(real),
+          Nd.nanmean(wide).getDouble(),
+          Nd.nanstd(wide).getDouble(),
+          nans);
+    }
   }
 
   private static NdArray convertAndTranspose(NdArray x) {

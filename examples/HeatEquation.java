@@ -1,0 +1,57 @@
+import java.util.Locale;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.Scope;
+
+/**
+ * Solves the heat equation ∂u/∂t = ∇²u on the unit square, whose edges stay at zero, by explicit
+ * finite differences. The whole right-hand side of a step runs as one kernel.
+ */
+public final class HeatEquation {
+  private HeatEquation() {}
+
+  public static void main(String[] args) {
+    int points = 129;
+    double duration = 0.01;
+    NdArray start = ripple(points);
+    NdArray end = diffuse(start, duration);
+
+    // This ripple keeps its shape, and fades at a known rate.
+    NdArray exact = start.multiply(Math.exp(-5 * Math.PI * Math.PI * duration));
+    System.out.printf(
+        Locale.ROOT,
+        "The peak fell from %.4f to %.4f. The largest error is %.1e.%n",
+        start.max().getDouble(),
+        end.max().getDouble(),
+        end.subtract(exact).abs().max().getDouble());
+  }
+
+  /** Returns sin(πx) sin(2πy) on a square grid. */
+  static NdArray ripple(int points) {
+    NdArray angle = Nd.linspace(0, Math.PI, points);
+    return angle.sin().get(":, None").multiply(angle.multiply(2).sin());
+  }
+
+  /** Returns the temperatures after some time. */
+  static NdArray diffuse(NdArray start, double duration) {
+    double spacing = 1.0 / (start.shape(0) - 1);
+    // The method is stable while a step lasts at most a quarter of the squared spacing.
+    int steps = (int) Math.ceil(duration / (0.25 * spacing * spacing));
+    double rate = duration / steps / (spacing * spacing);
+
+    NdArray u = start.copy();
+    NdArray inside = u.get("1:-1, 1:-1");
+    NdArray north = u.get(":-2, 1:-1");
+    NdArray south = u.get("2:, 1:-1");
+    NdArray west = u.get("1:-1, :-2");
+    NdArray east = u.get("1:-1, 2:");
+    for (int step = 0; step < steps; step++) {
+      try (Scope scope = Nd.scope()) {
+        NdArray laplacian = north.add(south).add(west).add(east).subtract(inside.multiply(4));
+        // As in NumPy, every neighbour is read before any element is written.
+        inside.addInPlace(laplacian.multiply(rate));
+      }
+    }
+    return u;
+  }
+}

@@ -1,0 +1,112 @@
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.ndcl.Nd;
+import org.ndcl.core.Complex;
+import org.ndcl.core.DType;
+
+/** In the unnamed package, as the examples are. */
+class ExamplesTest {
+  private static final double DURATION = 1.0 / 64;
+
+  @Test
+  void heatConvergesOnTheAnalyticSolutionAtSecondOrder() {
+    double coarse = heatError(9);
+    double fine = heatError(17);
+    assertThat(fine).isLessThan(0.005);
+    assertThat(coarse / fine).isCloseTo(4, within(0.25));
+  }
+
+  @Test
+  void kMeansRecoversKnownClusters() {
+    double[][] centres = {{0, 0}, {20, 3}, {-8, 25}};
+    checkClusters(centres, 60);
+  }
+
+  @Test
+  @Tag("large")
+  void kMeansRecoversKnownClustersAmongManyPoints() {
+    double[][] centres = {{0, 0, 5}, {20, 3, -9}, {-8, 25, 1}, {30, 30, 30}, {0, -20, -20}};
+    checkClusters(centres, 50_000);
+  }
+
+  @Test
+  void kMeansMovesPointsBetweenClusters() {
+    // From the seeds 0 and 20, the point 9 joins the left cluster, and then crosses over.
+    double[][] points = {{0}, {1}, {2}, {9}, {11}, {11}, {12}, {12}, {12}, {20}};
+    KMeans.Clusters clusters = KMeans.cluster(Nd.asarray(points), 2);
+    assertThat(clusters.labels().toIntArray()).containsExactly(0, 0, 0, 1, 1, 1, 1, 1, 1, 1);
+    assertThat(clusters.centroids().toDoubleArray()).containsExactly(1, 87.0 / 7);
+  }
+
+  @Test
+  void kMeansKeepsACentroidThatHasNoPoints() {
+    KMeans.Clusters clusters = KMeans.cluster(Nd.asarray(new double[][] {{4, 5}, {4, 5}}), 2);
+    assertThat(clusters.centroids().toDoubleArray()).containsExactly(4, 5, 4, 5);
+  }
+
+  @Test
+  void demoLeavesNanOutOfItsStatistics() {
+    assertThat(Demo.statistics(Nd.asarray(new double[] {1, Double.NaN, 4})))
+        .isEqualTo("min 1.0, max 4.0, mean 2.50000, standard deviation 1.50000, NaN count 1");
+    assertThat(Demo.statistics(Nd.asarray(new double[] {Double.NaN, Double.NaN})))
+        .isEqualTo("every element is NaN");
+  }
+
+  @Test
+  @Tag("host")
+  void demoSummarisesEveryKindOfInput() {
+    assertThat(Demo.statistics(Nd.zeros(0, 3))).isEqualTo("no elements, so no statistics");
+    assertThat(Demo.statistics(Nd.asarray(new boolean[] {true, false})))
+        .isEqualTo("min False, max True, mean 0.500000, standard deviation 0.500000, NaN count 0");
+    assertThat(Demo.statistics(Nd.asarray(new long[] {Long.MAX_VALUE, -1})))
+        .startsWith("min -1, max 9223372036854775807, mean 4.61169e+18");
+    assertThat(Demo.statistics(Nd.asarray(new int[] {-1000, 1000}, DType.FLOAT16)))
+        .contains("standard deviation 1000.00");
+    Complex[] numbers = {
+      new Complex(3, 4), new Complex(0, -1), new Complex(Double.POSITIVE_INFINITY, Double.NaN)
+    };
+    assertThat(Demo.statistics(Nd.asarray(numbers)))
+        .isEqualTo(
+            "magnitudes: min 1.0, max 5.0, mean 3.00000, standard deviation 2.00000, NaN count 1");
+  }
+
+  /** The largest difference from exp(-5π²t) sin(πx) sin(2πy). */
+  private static double heatError(int points) {
+    double[][] u = HeatEquation.diffuse(HeatEquation.ripple(points), DURATION).to(double[][].class);
+    double amplitude = Math.exp(-5 * Math.PI * Math.PI * DURATION);
+    double step = Math.PI / (points - 1);
+    double error = 0;
+    for (int i = 0; i < points; i++) {
+      for (int j = 0; j < points; j++) {
+        double exact = amplitude * Math.sin(i * step) * Math.sin(2 * j * step);
+        error = Math.max(error, Math.abs(u[i][j] - exact));
+      }
+    }
+    return error;
+  }
+
+  /** The centres are so far apart that each point belongs with those made from its own. */
+  private static void checkClusters(double[][] centres, int count) {
+    int k = centres.length;
+    double[][] points = KMeans.blobs(centres, count).to(double[][].class);
+    KMeans.Clusters clusters = KMeans.cluster(Nd.asarray(points), k);
+    int[] labels = clusters.labels().toIntArray();
+    double[][] centroids = clusters.centroids().to(double[][].class);
+
+    assertThat(Arrays.copyOf(labels, k)).doesNotHaveDuplicates();
+    double[][] means = new double[k][centres[0].length];
+    for (int i = 0; i < count; i++) {
+      assertThat(labels[i]).isEqualTo(labels[i % k]);
+      for (int feature = 0; feature < points[i].length; feature++) {
+        means[i % k][feature] += points[i][feature] * k / count;
+      }
+    }
+    for (int blob = 0; blob < k; blob++) {
+      assertThat(centroids[labels[blob]]).containsExactly(means[blob], within(1e-9));
+    }
+  }
+}
