@@ -28,31 +28,46 @@
 
 #else
 
-#define VLOAD(p) JOIN(vload, LANES)(0, p)
-#define VSTORE(v, p) JOIN(vstore, LANES)(v, 0, p)
+// PoCL's vloadn and vstoren move 64 bits at a time, and the arithmetic on them is then split as well.
+// A packed struct asks Clang directly for one access that need not be aligned.
+#ifdef __clang__
+#define DEFINE_UNALIGNED(V) typedef struct __attribute__((packed, may_alias)) { V vector; } Unaligned_##V;
+#define LOAD_N(T, n, space, p) (((space const JOIN(Unaligned_, JOIN(T, n)) *)(p))->vector)
+#define STORE_N(T, n, space, v, p) (((space JOIN(Unaligned_, JOIN(T, n)) *)(p))->vector = (v))
+#else
+#define DEFINE_UNALIGNED(V)
+#define LOAD_N(T, n, space, p) JOIN(vload, n)(0, p)
+#define STORE_N(T, n, space, v, p) JOIN(vstore, n)(v, 0, p)
+#endif
+
+#define VLOAD(T, p) LOAD_N(T, LANES, global, p)
+#define VSTORE(T, v, p) STORE_N(T, LANES, global, v, p)
+#define VLOAD_PRIVATE(T, p) LOAD_N(T, LANES, private, p)
+#define VSTORE_PRIVATE(T, v, p) STORE_N(T, LANES, private, v, p)
 
 #define DEFINE_ACCESS(T)                                                                    \
+  DEFINE_UNALIGNED(T##4) DEFINE_UNALIGNED(T##8) DEFINE_UNALIGNED(T##16) \
   static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {            \
     T values[LANES] = {0};                                                                  \
     NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];                   \
-    return VLOAD(values);                                                                   \
+    return VLOAD_PRIVATE(T, values);                                                                   \
   }                                                                                         \
   static inline WIDE(T) gather_##T(global const T *p, long step) {                          \
     T values[LANES];                                                                        \
     UNROLLED for (int i = 0; i < LANES; i++) values[i] = p[i * step];                       \
-    return VLOAD(values);                                                                   \
+    return VLOAD_PRIVATE(T, values);                                                                   \
   }                                                                                         \
   static inline WIDE(T) load_every_other_##T(global const T *p) {                           \
-    return (WIDE(T))(VLOAD(p).even, VLOAD(p + LANES - 1).odd);                              \
+    return (WIDE(T))(VLOAD(T, p).even, VLOAD(T, p + LANES - 1).odd);                              \
   }                                                                                         \
   static inline void store_some_##T(WIDE(T) v, global T *p, long step, int lanes) {         \
     T values[LANES];                                                                        \
-    VSTORE(v, values);                                                                      \
+    VSTORE_PRIVATE(T, v, values);                                                                      \
     NOT_UNROLLED for (int i = 0; i < lanes; i++) p[i * step] = values[i];                   \
   }                                                                                         \
   static inline void scatter_##T(WIDE(T) v, global T *p, long step) {                       \
     T values[LANES];                                                                        \
-    VSTORE(v, values);                                                                      \
+    VSTORE_PRIVATE(T, v, values);                                                                      \
     UNROLLED for (int i = 0; i < LANES; i++) p[i * step] = values[i];                       \
   }                                                                                         \
   static inline void store_pairs_##T(WIDE(T) real, WIDE(T) imag, global T *p) {             \
@@ -61,8 +76,8 @@
     low.odd = imag.lo;                                                                      \
     high.even = real.hi;                                                                    \
     high.odd = imag.hi;                                                                     \
-    VSTORE(low, p);                                                                         \
-    VSTORE(high, p + LANES);                                                                \
+    VSTORE(T, low, p);                                                                         \
+    VSTORE(T, high, p + LANES);                                                                \
   }
 
 DEFINE_ACCESS(char)
@@ -83,7 +98,7 @@ DEFINE_ACCESS(double)
   (lanes == LANES ? (whole) : load_some_##T(FIRST(k) + part, step, lanes))
 
 #define LOAD_SAME(T, k, part) SPLAT(T, FIRST(k)[part])
-#define LOAD_UNIT(T, k, part) LOAD_OR_SOME(T, k, 0, 1, VLOAD(FIRST(k)))
+#define LOAD_UNIT(T, k, part) LOAD_OR_SOME(T, k, 0, 1, VLOAD(T, FIRST(k)))
 #define LOAD_ALIGNED(T, k, part) LOAD_OR_SOME(T, k, 0, 1, *(global const WIDE(T) *)FIRST(k))
 #define LOAD_PAIRED(T, k, part) LOAD_OR_SOME(T, k, part, 2, load_every_other_##T(FIRST(k) + part))
 #define LOAD_STRIDED(T, k, part) \
@@ -110,7 +125,7 @@ DEFINE_ACCESS(double)
 #define PREFETCH(p)
 #endif
 
-#define STORE_UNIT(T, v) STORE_OR_SOME(T, v, 0, 1, VSTORE(v, FIRST(0)))
+#define STORE_UNIT(T, v) STORE_OR_SOME(T, v, 0, 1, VSTORE(T, v, FIRST(0)))
 #define STORE_ALIGNED(T, v) STORE_OR_SOME(T, v, 0, 1, *(global WIDE(T) *)FIRST(0) = v)
 #define STORE_STREAMED(T, v) STORE_OR_SOME(T, v, 0, 1, STREAM(v, (global WIDE(T) *)FIRST(0)))
 #define STORE_PART(T, v, part) \

@@ -11,7 +11,7 @@
 #define TRANSPOSE_BLOCK(T, source, source_stride, target)                                   \
   {                                                                                         \
     T##8 now[8], next[8];                                                                   \
-    UNROLLED for (int i = 0; i < 8; i++) now[i] = vload8(0, source + i * source_stride);    \
+    UNROLLED for (int i = 0; i < 8; i++) now[i] = LOAD_N(T, 8, global, source + i * source_stride);    \
     UNROLLED for (int turn = 0; turn < 3; turn++) {                                         \
       UNROLLED for (int i = 0; i < 4; i++) {                                                \
         const T##16 both = (T##16)(now[i], now[i + 4]);                                     \
@@ -20,7 +20,7 @@
       }                                                                                     \
       UNROLLED for (int i = 0; i < 8; i++) now[i] = next[i];                                \
     }                                                                                       \
-    UNROLLED for (int i = 0; i < 8; i++) vstore8(now[i], 0, target + i * STAGE_EDGE);       \
+    UNROLLED for (int i = 0; i < 8; i++) STORE_N(T, 8, private, now[i], target + i * STAGE_EDGE);       \
   }
 
 #define FILL_STAGE(k, T, parts)                                                  \
@@ -41,7 +41,7 @@
   }
 
 // Lanes past the end of a row hold leftovers, which are never stored.
-#define LOAD_STAGED(T, k, part) VLOAD(&stage##k[part][row][column])
+#define LOAD_STAGED(T, k, part) VLOAD_PRIVATE(T, &stage##k[part][row][column])
 
 // The processor's own prefetcher stops at each page, and starts too late after it.
 #define LOOK_AHEAD 512

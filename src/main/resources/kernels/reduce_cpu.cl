@@ -77,7 +77,7 @@
 #define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + 64 * STEP(k));
 #define STORE_STATE(i, T, identity)                             \
   if (lanes == LANES && STEP(0) == 1) {                         \
-    VSTORE(a##i, state##i + AT(0));                             \
+    VSTORE(T, a##i, state##i + AT(0));                             \
   } else {                                                      \
     store_some_##T(a##i, state##i + AT(0), STEP(0), lanes);     \
   }
@@ -106,7 +106,7 @@
 
 kernel void reduce_cpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_STACK)
-  const int length = geometry.length;
+  const int length = FIXED_LENGTH ? FIXED_LENGTH : geometry.length;
   FOR_EACH_TILE(tile) {
     LOCATE_TILE(tile)
     for (int row = 0; row < rows; row++) {

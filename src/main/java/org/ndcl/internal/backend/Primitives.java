@@ -7,5 +7,5 @@ public interface Primitives {
   void reduce(ReducePlan plan);
 
   /** The most elements that {@link #reduce} folds into one state. */
-  int longestChunk(boolean along);
+  int longestChunk(Chunking chunking);
 }

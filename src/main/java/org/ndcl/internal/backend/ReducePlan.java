@@ -5,14 +5,13 @@ import org.ndcl.internal.layout.LoopNest;
 
 /**
  * Folds one chunk of one axis for each element of a loop nest. A backend's order of combining
- * depends only on the length, the direction and the state's types, so fusion and the core count
+ * depends only on the length, the chunking and the state's types, so fusion and the core count
  * change no bit.
  *
  * @param outputs the nest of outputs, whose program turns an input element into a state
  * @param states the memory for each part of the state, all laid out as operand 0
  * @param strides the distance between the chunk's elements, for each operand
  * @param length the elements in a chunk: from 1 to {@link Primitives#longestChunk}
- * @param along whether the chunk's elements lie closer together than neighbouring chunks do
  */
 public record ReducePlan(
     MapPlan outputs,
@@ -20,9 +19,13 @@ public record ReducePlan(
     List<Block> states,
     List<Long> strides,
     int length,
-    boolean along) {
+    Chunking chunking) {
 
   public ReducePlan over(LoopNest part) {
-    return new ReducePlan(outputs.over(part), reducer, states, strides, length, along);
+    return new ReducePlan(outputs.over(part), reducer, states, strides, length, chunking);
+  }
+
+  public boolean along() {
+    return chunking.along();
   }
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm;
 
 import java.util.List;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
@@ -65,8 +66,8 @@ final class JvmPrimitives implements Primitives {
   }
 
   @Override
-  public int longestChunk(boolean along) {
-    return along ? REDUCED_LANES : LONGEST_CHUNK_ACROSS;
+  public int longestChunk(Chunking chunking) {
+    return chunking.along() ? REDUCED_LANES : LONGEST_CHUNK_ACROSS;
   }
 
   private static HostBytes[] bytesOf(List<Block> blocks) {

@@ -19,14 +19,16 @@ public final class AxisMap {
   public static @Nullable AxisMap of(Layout view, Layout whole) {
     int[] sources = new int[view.ndim()];
     long shown = 1;
+    long found = 0;
     for (int axis = 0; axis < sources.length; axis++) {
       long length = view.shape().get(axis);
       sources[axis] = NONE;
       if (length != 1 && view.stride(axis) != 0) {
         sources[axis] = find(whole, length, view.stride(axis));
-        if (sources[axis] == NONE) {
+        if (sources[axis] == NONE || AxisLists.contains(found, sources[axis])) {
           return null;
         }
+        found |= 1L << sources[axis];
         shown *= length;
       }
     }

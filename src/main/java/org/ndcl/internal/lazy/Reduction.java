@@ -9,6 +9,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.ReducePlan;
@@ -32,6 +33,11 @@ public final class Reduction {
 
   /** The fastest axis goes first if it shrinks the input at least this much. */
   private static final int LONG_AXIS = 256;
+
+  /** Half of what NumPy adds in sequence. Later stages are small, and can afford to be pure. */
+  private static final int FIRST_SEQUENCE = 8;
+
+  private static final int PAIRWISE = 2;
 
   private final Backend backend;
   private final UsmType usmType;
@@ -61,7 +67,7 @@ public final class Reduction {
       return reduction.identities(result);
     }
     Admission.admit(reduction.backend, arguments);
-    List<Tensor> states = reduction.stage(arguments, order, axisSet, entry);
+    List<Tensor> states = reduction.stage(arguments, order, axisSet, entry, FIRST_SEQUENCE);
     long reduced = 0;
     for (int i = 0; i < order.length; i++) {
       reduced |= AxisLists.contains(axisSet, order[i]) ? 1L << i : 0;
@@ -71,7 +77,9 @@ public final class Reduction {
       List<Tensor> partial = seenAs(states, Layout.contiguous(shape, Order.C));
       try {
         int[] inOrder = AxisLists.identity(shape.ndim());
-        states = reduction.stage(new ArrayList<>(partial), inOrder, reduced, Reduction::asStates);
+        states =
+            reduction.stage(
+                new ArrayList<>(partial), inOrder, reduced, Reduction::asStates, PAIRWISE);
       } finally {
         partial.forEach(Tensor::close);
       }
@@ -83,17 +91,22 @@ public final class Reduction {
    * Returns partial states whose axes are the arguments' in the given order, and lie in that order.
    */
   private List<Tensor> stage(
-      List<Object> arguments, int[] order, long axisSet, Function<Value[], List<Term>> entry) {
+      List<Object> arguments,
+      int[] order,
+      long axisSet,
+      Function<Value[], List<Term>> entry,
+      int sequence) {
     Layout input = ((Tensor) arguments.get(0)).layout();
     Shape shape = Rearranging.select(input, order).shape();
     int axis = chooseAxis(shape, order, axisSet);
     long length = axis < 0 ? 1 : shape.get(axis);
-    boolean along = length >= VECTOR && sizeAfter(shape, axis) < VECTOR / 2;
+    Chunking chunking =
+        new Chunking(length >= VECTOR && sizeAfter(shape, axis) < VECTOR / 2, sequence);
     List<Tensor> states = new ArrayList<>();
     try (Pass pass = Pass.plan(reducer.identity().get(0).type(), arguments, entry)) {
       boolean inJava = pass.suitsJava(backend, shape.size());
       Primitives primitives = Pass.primitives(backend, inJava);
-      int chunk = (int) Math.min(length, primitives.longestChunk(along));
+      int chunk = (int) Math.min(length, primitives.longestChunk(chunking));
       Layout partial =
           Layout.contiguous(axis < 0 ? shape : shape.with(axis, (length - 1) / chunk + 1), Order.C);
       List<Block> outputs = new ArrayList<>();
@@ -114,7 +127,7 @@ public final class Reduction {
         LoopNest nest = LoopNest.of(chunkStarts(operands, axis, done / chunk, count, chunk));
         MapPlan starts = new MapPlan(pass.program(), nest, blocks);
         primitives.reduce(
-            new ReducePlan(starts, reducer, outputs, strides(operands, axis), size, along));
+            new ReducePlan(starts, reducer, outputs, strides(operands, axis), size, chunking));
         pass.launched(backend);
         done += count * size;
       }

@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.Instruction;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Program;
@@ -13,12 +14,12 @@ final class CpuShape implements KernelShape {
   private static final int TILE_ELEMENTS = 16384;
   private static final Tiling.Limits LIMITS = new Tiling.Limits(TILE_ELEMENTS, TILE_EDGE);
 
-  /** As many as NumPy adds in sequence before it goes on pairwise. */
-  private static final int VECTORS_PER_BLOCK = 16;
-
   // Across memory, a tile's stack of states stays in the second-level cache.
   private static final int CHUNKS_SIDE_BY_SIDE = 2048;
   private static final int LONGEST_CHUNK_ACROSS = 256;
+
+  private static final int SHORT_CHUNK = 32;
+  private static final int MANY_CHUNKS = 1 << 16;
 
   /** Staged tiles lie on the stack of a driver's thread. */
   private static final long STAGING_BYTES = 256 << 10;
@@ -65,13 +66,15 @@ final class CpuShape implements KernelShape {
     Tiling tiling = Tiling.of(outputs.nest(), new Tiling.Limits(width, Math.min(width, TILE_EDGE)));
     // The lanes decide the order of a sum, so they follow the state and not what is fused into it.
     int lanes = lanes(plan.reducer().combine());
-    int blocks = longestChunk(plan.along()) / VECTORS_PER_BLOCK / (plan.along() ? lanes : 1);
+    int blocks =
+        longestChunk(plan.chunking()) / plan.chunking().sequence() / (plan.along() ? lanes : 1);
     KernelSource source =
         new KernelSource("tiles", "states", "reduce_cpu")
             .define("LANES", lanes)
             .define("ALONG", plan.along() ? 1 : 0)
             .define("SIDE_BY_SIDE", CHUNKS_SIDE_BY_SIDE)
-            .define("BLOCK", VECTORS_PER_BLOCK)
+            .define("BLOCK", plan.chunking().sequence())
+            .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
             .define("LEVELS", Integer.numberOfTrailingZeros(blocks));
     Access[] accesses =
         Access.of(outputs.program(), plan.along() ? plan.strides()::get : tiling::columnStride);
@@ -82,8 +85,8 @@ final class CpuShape implements KernelShape {
   }
 
   @Override
-  public int longestChunk(boolean along) {
-    return along ? TILE_ELEMENTS : LONGEST_CHUNK_ACROSS;
+  public int longestChunk(Chunking chunking) {
+    return chunking.along() ? TILE_ELEMENTS : LONGEST_CHUNK_ACROSS;
   }
 
   private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
@@ -91,6 +94,11 @@ final class CpuShape implements KernelShape {
     source.define("RANK", Geometry.paddedRank(plan.nest()));
     long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
     return new Launch(source, Geometry.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
+  }
+
+  /** Their loops cost more than their arithmetic, and their length is rarely one that changes. */
+  private static boolean hasManyShortChunks(ReducePlan plan) {
+    return plan.length() <= SHORT_CHUNK && plan.outputs().nest().size() >= MANY_CHUNKS;
   }
 
   /** The widest values fill one cache line. */

@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.layout.LoopNest;
@@ -20,9 +21,6 @@ final class GpuShape implements KernelShape {
    * A longer program hides the loads' latency by itself, and is slow to build several times over.
    */
   private static final int LONGEST_REPEATED_PROGRAM = 24;
-
-  /** The elements that each member of a team folds in sequence. */
-  private static final int ELEMENTS_PER_MEMBER = 8;
 
   /** The work-items whose loads the hardware merges. */
   private static final int WARP = 32;
@@ -45,7 +43,7 @@ final class GpuShape implements KernelShape {
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
     long chunks = outputs.nest().size();
-    int members = (plan.length() - 1) / ELEMENTS_PER_MEMBER + 1;
+    int members = (plan.length() - 1) / plan.chunking().sequence() + 1;
     int wanted = plan.along() ? Math.max(members, Math.min(plan.length(), WARP)) : members;
     int team = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
     KernelSource source =
@@ -59,8 +57,8 @@ final class GpuShape implements KernelShape {
   }
 
   @Override
-  public int longestChunk(boolean along) {
-    return ELEMENTS_PER_MEMBER * (along ? groupSize : Math.max(groupSize / WARP, 1));
+  public int longestChunk(Chunking chunking) {
+    return chunking.sequence() * (chunking.along() ? groupSize : Math.max(groupSize / WARP, 1));
   }
 
   private Launch byTiles(MapPlan plan, Tiling tiling) {

@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReducePlan;
 
@@ -9,5 +10,5 @@ interface KernelShape {
 
   Launch reduce(ReducePlan plan);
 
-  int longestChunk(boolean along);
+  int longestChunk(Chunking chunking);
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.ReducePlan;
@@ -32,8 +33,8 @@ final class OpenClPrimitives implements Primitives {
   }
 
   @Override
-  public int longestChunk(boolean along) {
-    return shape.longestChunk(along);
+  public int longestChunk(Chunking chunking) {
+    return shape.longestChunk(chunking);
   }
 
   /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */
