@@ -22,7 +22,7 @@ public final class Ranges {
   private Ranges() {}
 
   public static Tensor arange(long start, long stop, long step, Options options) {
-    requireStep(step, options);
+    requireStep((double) step, options);
     BigDecimal span = BigDecimal.valueOf(stop).subtract(BigDecimal.valueOf(start));
     BigDecimal steps = span.divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING);
     long length = length(steps.doubleValue(), options) == 0 ? 0 : steps.longValueExact();
