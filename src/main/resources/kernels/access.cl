@@ -30,7 +30,7 @@
 
 // PoCL's vloadn and vstoren move 64 bits at a time, and the arithmetic on them is then split as well.
 // A packed struct asks Clang directly for one access that need not be aligned.
-#ifdef __clang__
+#ifdef CLANG_FOR_CPU
 #define DEFINE_UNALIGNED(V) typedef struct __attribute__((packed, may_alias)) { V vector; } Unaligned_##V;
 #define LOAD_N(T, n, space, p) (((space const JOIN(Unaligned_, JOIN(T, n)) *)(p))->vector)
 #define STORE_N(T, n, space, v, p) (((space JOIN(Unaligned_, JOIN(T, n)) *)(p))->vector = (v))
@@ -111,17 +111,13 @@ DEFINE_ACCESS(double)
     store_some_##T(v, FIRST(0) + part, step, lanes); \
   }
 
-// The driver's own locking at the end of a kernel makes streamed stores visible to other cores.
-#ifdef __clang__
+// OpenCL's own prefetch does nothing on PoCL. The driver's locking at the end of a kernel makes
+// streamed stores visible to other cores.
+#ifdef CLANG_FOR_CPU
 #define STREAM(v, p) __builtin_nontemporal_store(v, p)
-#else
-#define STREAM(v, p) *(p) = v
-#endif
-
-// OpenCL's own prefetch does nothing on PoCL, and only a compiler for a real processor has Clang's.
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
 #define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
 #else
+#define STREAM(v, p) *(p) = v
 #define PREFETCH(p)
 #endif
 

@@ -7,6 +7,12 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+// Clang's extensions serve where a CPU driver's own built-ins are slow. All other drivers, simulators
+// among them, get standard OpenCL C.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define CLANG_FOR_CPU
+#endif
+
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 
@@ -17,7 +23,7 @@
 #endif
 
 #define SPLAT(T, scalar) ((WIDE(T))((T)(scalar)))
-#if LANES > 1 && defined(__clang__)
+#if LANES > 1 && defined(CLANG_FOR_CPU)
 // PoCL's own conversions take a vector apart, and its optimiser often fails to put it together again.
 #define CONVERT(T, v) __builtin_convertvector(v, WIDE(T))
 #else
