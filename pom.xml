@@ -93,6 +93,13 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <!-- At the top of the class path, an application's own kernels folder would hide ours. -->
+        <targetPath>org/ndcl</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>

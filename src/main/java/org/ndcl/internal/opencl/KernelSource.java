@@ -43,7 +43,7 @@ final class KernelSource {
   }
 
   private static String read(String file) {
-    String resource = "/kernels/" + file + ".cl";
+    String resource = "/org/ndcl/kernels/" + file + ".cl";
     try (InputStream in = KernelSource.class.getResourceAsStream(resource)) {
       byte[] bytes = Objects.requireNonNull(in, resource).readAllBytes();
       return "#line 1 \"" + file + ".cl\"\n" + new String(bytes, StandardCharsets.UTF_8);
