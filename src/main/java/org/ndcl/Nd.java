@@ -933,7 +933,7 @@ public final class Nd {
   }
 
   /**
-   * {@return the real parts} The result is a new array, not a view.
+   * {@return the real parts} The result is a read-only copy, not a view.
    *
    * @param x the array
    */
@@ -942,8 +942,8 @@ public final class Nd {
   }
 
   /**
-   * {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a
-   * view.
+   * {@return the imaginary parts, which are 0 for a real array} The result is a read-only copy, not
+   * a view.
    *
    * @param x the array
    */

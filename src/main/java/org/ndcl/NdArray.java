@@ -478,17 +478,17 @@ public final class NdArray {
     return new NdArray(Powers.HYPOT.apply(tensor(), other));
   }
 
-  /** {@return the real parts} The result is a new array, not a view. */
+  /** {@return the real parts} The result is a read-only copy, not a view. */
   public NdArray real() {
-    return new NdArray(Arithmetic.REAL.apply(tensor()));
+    return new NdArray(Arithmetic.real(tensor()));
   }
 
   /**
-   * {@return the imaginary parts, which are 0 for a real array} The result is a new array, not a
-   * view.
+   * {@return the imaginary parts, which are 0 for a real array} The result is a read-only copy, not
+   * a view.
    */
   public NdArray imag() {
-    return new NdArray(Arithmetic.IMAG.apply(tensor()));
+    return new NdArray(Arithmetic.imag(tensor()));
   }
 
   /** {@return the complex conjugates} */

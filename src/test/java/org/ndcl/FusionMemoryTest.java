@@ -63,6 +63,7 @@ class FusionMemoryTest {
       }
       assertThat(x.toDoubleArray()).containsOnly(1e6);
       smallResultsLetGoOfLargeInputs();
+      probesOfAnArrayThatKeepsChangingHoldOnlyThemselves();
       updatingRowByRowNeverCopiesTheWholeArray();
       System.out.println("bounded");
     }
@@ -80,6 +81,22 @@ class FusionMemoryTest {
       for (int i = 0; i < results.size(); i++) {
         assertThat(results.get(i).toDoubleArray()).containsOnly(i + 1);
       }
+    }
+
+    private static void probesOfAnArrayThatKeepsChangingHoldOnlyThemselves() {
+      List<NdArray> probes = new ArrayList<>();
+      NdArray field = Nd.zeros(POOLED);
+      for (int i = 0; i < 1000; i++) {
+        probes.add(field.get(":3").multiply(2));
+        field.addInPlace(1);
+        // These lie on the heap, which is too small for all of them.
+        probes.add(Nd.full(Shape.of(30_000), 1.0 * i).get(":3").multiply(2));
+      }
+      assertThat(DEVICE.stats().peakBytes()).isLessThanOrEqualTo(12L * POOLED * Double.BYTES);
+      for (int i = 0; i < probes.size(); i++) {
+        assertThat(probes.get(i).toDoubleArray()).containsOnly(i / 2 * 2);
+      }
+      field.release();
     }
 
     private static void updatingRowByRowNeverCopiesTheWholeArray() {

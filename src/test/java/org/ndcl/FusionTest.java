@@ -1,11 +1,14 @@
 package org.ndcl;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.ndcl.Samples.assertArray;
 import static org.ndcl.core.DType.FLOAT64;
 
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.ndcl.core.Complex;
+import org.ndcl.core.DType;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
@@ -80,6 +83,8 @@ class FusionTest {
     assertThat(twice.explain()).contains("exp(");
     assertThat(twice.add(1).explain()).contains("add(").doesNotContain("exp(");
     assertThat(Nd.zeros(4).exp().add(Nd.ones(3, 4)).explain()).doesNotContain("exp(");
+    assertThat(Nd.ones(4, DType.COMPLEX128).abs().add(Nd.ones(3, 4)).explain())
+        .doesNotContain("abs(");
     assertThat(Nd.zeros(4).negative().add(Nd.ones(3, 4)).explain()).contains("negative(");
   }
 
@@ -112,6 +117,26 @@ class FusionTest {
     }
     assertThat(total).isEqualTo(70 * 30 * (465 + 15));
     assertThat(device.stats().kernelsBuilt()).isEqualTo(built);
+  }
+
+  @Test
+  void aLoopThatChecksItsProgressStopsBuildingKernels() {
+    NdArray x = Nd.ones(8);
+    long built = 0;
+    for (int step = 1; step <= 12; step++) {
+      built = step == 3 ? device.stats().kernelsBuilt() : built;
+      x = x.multiply(0.5);
+      assertThat(x.max().getDouble()).isEqualTo(Math.scalb(1.0, -step));
+      assertThat(x.explain().lines()).hasSize(3);
+    }
+    assertThat(device.stats().kernelsBuilt()).isEqualTo(built);
+  }
+
+  @Test
+  void thePartsOfAComplexArrayRefuseWritesThatWouldBeLost() {
+    NdArray z = Nd.asarray(new Complex(1, 2));
+    assertThatIllegalStateException().isThrownBy(() -> z.imag().fill(5));
+    assertThatIllegalStateException().isThrownBy(() -> Nd.real(z).addInPlace(5));
   }
 
   @Test

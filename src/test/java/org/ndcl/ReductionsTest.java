@@ -15,6 +15,7 @@ import static org.ndcl.core.DType.INT8;
 
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Complex;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 
@@ -76,6 +77,27 @@ class ReductionsTest {
     assertThat(Nd.asarray(new float[] {1e8f, 1e8f, 1e8f + 8}).var().getDouble())
         .isCloseTo(128.0 / 9, withinPercentage(1e-4));
     assertThat(Nd.asarray(new float[] {-3e38f, 3e38f}).var().getDouble()).isInfinite();
+  }
+
+  @Test
+  void aProductOverflowsOnlyIfItsValueDoes() {
+    assertThat(Nd.arange(1000.0).prod().getDouble()).isZero();
+    assertThat(product(1000, 0x1p1023, Double.MIN_VALUE, 0x1p51, -1)).isEqualTo(1);
+    assertThat(product(1, 0x1p1000, 0x1p23)).isEqualTo(0x1p1023);
+    assertThat(product(1, 0x1p-1000, -0x1p-74)).isEqualTo(-Double.MIN_VALUE);
+    assertThat(product(99, -1e300)).isEqualTo(Double.NEGATIVE_INFINITY);
+    assertThat(product(99, 1e-300)).isZero();
+    assertThat(product(9, 1e-300, Double.POSITIVE_INFINITY)).isInfinite();
+    assertThat(product(1, 0, Double.POSITIVE_INFINITY)).isNaN();
+    float[] floats = {0x1p127f, Float.MIN_VALUE, 0x1p22f, 1};
+    assertThat(Nd.asarray(floats).broadcastTo(Shape.of(500, 4)).prod().getDouble()).isEqualTo(1);
+    Complex[] turns = {new Complex(0x1p600, 0x1p600), new Complex(0x1p-601, -0x1p-601)};
+    assertThat(Nd.asarray(turns).broadcastTo(Shape.of(500, 2)).prod().getComplex().real())
+        .isEqualTo(1);
+  }
+
+  private static double product(int repeats, double... factors) {
+    return Nd.asarray(factors).broadcastTo(Shape.of(repeats, factors.length)).prod().getDouble();
   }
 
   @Test

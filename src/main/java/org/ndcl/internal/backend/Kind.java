@@ -25,6 +25,11 @@ public enum Kind {
     return kind == UNSIGNED || kind == SIGNED;
   }
 
+  /** Real or complex floating point. */
+  public static boolean isFloating(DType type) {
+    return of(type) == FLOAT || of(type) == COMPLEX;
+  }
+
   public static boolean isComplex(DType type) {
     return type == DType.COMPLEX64 || type == DType.COMPLEX128;
   }

@@ -15,7 +15,27 @@ final class Admission {
   /** Below this, what an expression keeps alive is not worth asking the device about. */
   private static final long NEGLIGIBLE_BYTES = 64 << 20;
 
+  private static final int FEW_NODES = 2;
+
   private Admission() {}
+
+  /**
+   * As {@link #admit}, for a call that will itself be deferred. Building on what has already run,
+   * as a loop that checks its progress does, would repeat ever more work in ever new kernels.
+   */
+  static Weight admitDeferred(Backend backend, List<Object> arguments) {
+    for (Object argument : arguments) {
+      if (argument instanceof Tensor tensor) {
+        Expression pending = tensor.storage().expression();
+        if (pending != null
+            && pending.hasRun()
+            && (pending.weight().nodes() > FEW_NODES || !isLargerThanItsInputs(tensor, pending))) {
+          Planner.compute(tensor);
+        }
+      }
+    }
+    return admit(backend, arguments);
+  }
 
   /** Returns the weight of what is left to fuse, which fits one kernel. */
   static Weight admit(Backend backend, List<Object> arguments) {
@@ -41,12 +61,16 @@ final class Admission {
     if (AxisMap.of(tensor.layout(), pending.layout()) == null) {
       return false;
     }
-    int uses = pending.uses().incrementAndGet();
+    int uses = pending.countUse();
     if (pending.weight().isCostly()) {
       return uses == 1 && !tensor.layout().repeatsElements();
     }
-    // An expression that is larger than its inputs stays quicker to compute than to read.
-    return uses < USES_WORTH_STORING || pending.weight().bytes() < tensor.storage().bytes();
+    return uses < USES_WORTH_STORING || isLargerThanItsInputs(tensor, pending);
+  }
+
+  /** Such an expression, if it is cheap, stays quicker to compute than to read. */
+  private static boolean isLargerThanItsInputs(Tensor tensor, Expression pending) {
+    return pending.weight().bytes() < tensor.storage().bytes();
   }
 
   private static boolean holdsTooMuch(Backend backend, Weight weight) {

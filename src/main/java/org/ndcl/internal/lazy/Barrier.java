@@ -84,14 +84,14 @@ final class Barrier {
   }
 
   /** Gives small readers copies of their own, so that they no longer keep the storage alive. */
-  static void copyForReadersUpTo(Storage storage, long elements) {
+  static void copyForSmallReaders(Storage storage) {
     if (!storage.tryAddHandle()) {
       return;
     }
     storage.lock().lock();
     try {
       for (Read reader : storage.readers()) {
-        if (reader.place().layout().withoutRepeats().size() <= elements) {
+        if (SmallReads.isSmall(reader.place().layout(), storage)) {
           copyFor(List.of(reader));
         }
       }
@@ -170,6 +170,7 @@ final class Barrier {
   /** The storage changes only after all else has succeeded, so a failure leaves it as it was. */
   private static void replaceMemory(Tensor target, List<Layout> kept, Consumer<Tensor> write) {
     Storage storage = target.storage();
+    copyForSmallReaders(storage);
     try (Tensor fresh =
         new Tensor(storage.sibling(storage.newMemory()), target.layout(), target.dtype(), false)) {
       for (Layout part : kept) {

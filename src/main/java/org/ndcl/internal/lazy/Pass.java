@@ -224,6 +224,10 @@ final class Pass implements AutoCloseable {
       return null;
     }
     Value value = call.formula().apply(arguments).to(expression.dtype());
-    return explanation == null ? value : explanation.call(value, call.function(), arguments);
+    if (explanation != null) {
+      return explanation.call(value, call.function(), arguments);
+    }
+    expression.markRun();
+    return value;
   }
 }

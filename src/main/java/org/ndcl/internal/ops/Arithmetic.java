@@ -11,6 +11,7 @@ import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Tensor;
 
 /** The arithmetic operators, and the functions of a number's size and sign. */
 public final class Arithmetic {
@@ -38,10 +39,12 @@ public final class Arithmetic {
   public static final ElementFunction POSITIVE =
       ElementFunction.of("positive", Domain.NUMBERS, Cost.CHEAP, x -> x[0]);
   public static final ElementFunction ABS =
-      ElementFunction.of("abs", Domain.ANY, Kind::part, Cost.CHEAP, x -> Value.of(abs(x[0])));
+      ElementFunction.of("abs", Domain.ANY, Kind::part, Cost.CHEAP, x -> Value.of(abs(x[0])))
+          .costlyIfComplex();
   public static final ElementFunction SIGN =
       ElementFunction.of(
-          "sign", Domain.NUMBERS, Cost.CHEAP, unary(Arithmetic::sign, ComplexArithmetic::sign));
+              "sign", Domain.NUMBERS, Cost.CHEAP, unary(Arithmetic::sign, ComplexArithmetic::sign))
+          .costlyIfComplex();
   public static final ElementFunction CONJ =
       ElementFunction.of(
           "conj", Domain.AS_NUMBERS, Cost.CHEAP, unary(x -> x, ComplexArithmetic::conj));
@@ -51,6 +54,21 @@ public final class Arithmetic {
       ElementFunction.of("imag", Domain.ANY, Kind::part, Cost.CHEAP, x -> Value.of(x[0].imag()));
 
   private Arithmetic() {}
+
+  public static Tensor real(Tensor x) {
+    return readOnly(REAL.apply(x));
+  }
+
+  public static Tensor imag(Tensor x) {
+    return readOnly(IMAG.apply(x));
+  }
+
+  /** NumPy's are views. A write to these copies would be lost, so it is refused. */
+  private static Tensor readOnly(Tensor part) {
+    try (part) {
+      return part.readOnlyView(part.layout());
+    }
+  }
 
   static Term abs(Value x) {
     return switch (Kind.of(x.type())) {

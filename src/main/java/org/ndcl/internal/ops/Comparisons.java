@@ -42,29 +42,30 @@ public final class Comparisons {
 
   static ElementFunction closeness(String name, double rtol, double atol, boolean equalNan) {
     return new ElementFunction(
-        name,
-        operands -> {
-          DType type = Domain.AS_FRACTIONS.resolve(operands);
-          DType working = Formulas.arithmeticType(type);
-          Formula formula =
-              x -> {
-                Value a = x[0].to(working);
-                Value b = x[1].to(working);
-                Term close = isClose(a, b, x[2].real(), x[3].real());
-                return Value.of(
-                    equalNan
-                        ? close.or(FloatingPoint.isnan(a).and(FloatingPoint.isnan(b)))
-                        : close);
-              };
-          return new Binding(
-              DType.BOOL,
-              Cost.CHEAP,
-              formula,
-              operands.as(0, type),
-              operands.as(1, type),
-              Scalar.ofComplex(rtol, 0, Kind.part(working)),
-              Scalar.ofComplex(atol, 0, Kind.part(working)));
-        });
+            name,
+            operands -> {
+              DType type = Domain.AS_FRACTIONS.resolve(operands);
+              DType working = Formulas.arithmeticType(type);
+              Formula formula =
+                  x -> {
+                    Value a = x[0].to(working);
+                    Value b = x[1].to(working);
+                    Term close = isClose(a, b, x[2].real(), x[3].real());
+                    return Value.of(
+                        equalNan
+                            ? close.or(FloatingPoint.isnan(a).and(FloatingPoint.isnan(b)))
+                            : close);
+                  };
+              return new Binding(
+                  DType.BOOL,
+                  Cost.CHEAP,
+                  formula,
+                  operands.as(0, type),
+                  operands.as(1, type),
+                  Scalar.ofComplex(rtol, 0, Kind.part(working)),
+                  Scalar.ofComplex(atol, 0, Kind.part(working)));
+            })
+        .costlyIfComplex();
   }
 
   private static Term isClose(Value a, Value b, Term rtol, Term atol) {

@@ -4,6 +4,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
@@ -64,6 +65,21 @@ public final class ElementFunction {
 
   Binding bind(Operands operands) {
     return binder.apply(operands);
+  }
+
+  /**
+   * For a function whose complex form is transcendental. Those differ in the last bits between Java
+   * and the kernels, so they must not be carried into a larger pass by broadcasting.
+   */
+  ElementFunction costlyIfComplex() {
+    return new ElementFunction(
+        name,
+        operands -> {
+          Binding bound = binder.apply(operands);
+          return Kind.isComplex(operands.commonType())
+              ? new Binding(bound.result, Cost.COSTLY, bound.formula, bound.operands)
+              : bound;
+        });
   }
 
   /** Each argument is a tensor, a public array, a boxed scalar or Java data. */

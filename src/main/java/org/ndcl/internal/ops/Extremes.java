@@ -39,8 +39,7 @@ public enum Extremes {
   /** NaN only if every element is. */
   public Tensor valueSkippingNan(Tensor x, Axes axes) {
     DType type = Formulas.arithmeticType(x.dtype());
-    List<Scalar> identity =
-        Kind.of(type).compareTo(Kind.FLOAT) < 0 ? worst(type) : everyPart(Double.NaN, type);
+    List<Scalar> identity = Kind.isFloating(type) ? everyPart(Double.NaN, type) : worst(type);
     Reducer reducer =
         Reducer.of(
             identity,

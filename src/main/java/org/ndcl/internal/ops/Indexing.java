@@ -53,7 +53,8 @@ public final class Indexing {
     if (target.isReadOnly()) {
       throw new IllegalStateException(
           function
-              + ": the array is read-only, as broadcast views and single elements from get() are;"
+              + ": the array is read-only, as broadcast views, real(), imag() and single elements"
+              + " from get() are;"
               + " write to the array it came from, or to a copy()");
     }
   }

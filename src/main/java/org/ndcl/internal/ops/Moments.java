@@ -22,7 +22,7 @@ public final class Moments {
   private final int parts;
 
   private Moments(Reducing reducing, boolean skipsNan) {
-    boolean isFloating = Kind.of(reducing.dtype()).compareTo(Kind.FLOAT) >= 0;
+    boolean isFloating = Kind.isFloating(reducing.dtype());
     this.reducing = reducing;
     this.skipsNan = skipsNan && isFloating;
     this.result = isFloating ? reducing.dtype() : DType.FLOAT64;

@@ -23,14 +23,16 @@ public final class Powers {
   private static final Formula HALF_POWER = unary(Powers::halfPower, ComplexFunctions::sqrt);
   private static final Formula ANY_POWER = binary(Powers::power, ComplexFunctions::pow);
 
-  public static final ElementFunction POW = new ElementFunction("pow", Powers::bindPower);
+  public static final ElementFunction POW =
+      new ElementFunction("pow", Powers::bindPower).costlyIfComplex();
   public static final ElementFunction SQUARE =
       ElementFunction.of("square", Domain.AS_NUMBERS, Cost.CHEAP, SQUARED);
   public static final ElementFunction RECIPROCAL =
       ElementFunction.of("reciprocal", Domain.AS_NUMBERS, Cost.MODERATE, INVERTED);
   public static final ElementFunction SQRT =
       ElementFunction.of(
-          "sqrt", Domain.AS_FLOATING, Cost.MODERATE, unary(Op.SQRT, ComplexFunctions::sqrt));
+              "sqrt", Domain.AS_FLOATING, Cost.MODERATE, unary(Op.SQRT, ComplexFunctions::sqrt))
+          .costlyIfComplex();
   public static final ElementFunction CBRT =
       ElementFunction.of("cbrt", Domain.AS_REAL_FLOATING, Cost.COSTLY, unary(Op.CBRT));
   public static final ElementFunction HYPOT =

@@ -29,6 +29,10 @@ public final class Sums {
   }
 
   public static Tensor prod(Tensor x, Axes axes, @Nullable DType dtype) {
+    DType result = dtype != null ? dtype : x.dtype();
+    if (Kind.isFloating(result)) {
+      return Products.of(x, axes, result);
+    }
     return total("prod", x, axes, dtype, Sums::multiplier, UnaryOperator.identity());
   }
 
@@ -84,12 +88,7 @@ public final class Sums {
   }
 
   private static Reducer multiplier(DType type) {
-    Scalar one = Scalar.ofInteger(1, false, Kind.part(type));
-    if (Kind.isComplex(type)) {
-      return Reducer.of(
-          List.of(one, new Scalar(one.type(), 0, 0)),
-          (a, b) -> ComplexArithmetic.multiply(Value.ofParts(a), Value.ofParts(b)).parts());
-    }
+    Scalar one = Scalar.ofInteger(1, false, type);
     Op times = type == DType.BOOL ? Op.BITWISE_AND : Op.MULTIPLY;
     return Reducer.of(List.of(one), (a, b) -> List.of(a.get(0).apply(times, b.get(0))));
   }
