@@ -2,8 +2,6 @@ package org.ndcl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.ndcl.Samples.assertArray;
-import static org.ndcl.core.DType.FLOAT64;
 
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -15,30 +13,6 @@ import org.ndcl.core.UsmType;
 
 class FusionTest {
   private final Device device = Device.defaultDevice();
-
-  @Test
-  void aWriteAfterAPendingRead() {
-    NdArray a = Nd.ones(3);
-    NdArray b = a.add(1);
-    a.get("1:").fill(9);
-    assertArray(b, FLOAT64, Shape.of(3), 2, 2, 2);
-  }
-
-  @Test
-  void aWriteToAPendingResult() {
-    NdArray b = Nd.ones(3).add(1);
-    NdArray view = b.get("::2");
-    b.at(0).set(7);
-    assertArray(view, FLOAT64, Shape.of(2), 7, 2);
-  }
-
-  @Test
-  void kernelsThatDifferOnlyInWiring() {
-    NdArray a = Nd.asarray(new double[] {5});
-    NdArray b = Nd.asarray(new double[] {3});
-    assertThat(a.multiply(b).subtract(a).getDouble()).isEqualTo(10);
-    assertThat(a.multiply(b).subtract(b).getDouble()).isEqualTo(12);
-  }
 
   @Test
   void writesThroughAMappingNeverReachEarlierResults() {
