@@ -45,39 +45,39 @@
 #define VLOAD_PRIVATE(T, p) LOAD_N(T, LANES, private, p)
 #define VSTORE_PRIVATE(T, v, p) STORE_N(T, LANES, private, v, p)
 
-#define DEFINE_ACCESS(T)                                                                    \
-  DEFINE_UNALIGNED(T##4) DEFINE_UNALIGNED(T##8) DEFINE_UNALIGNED(T##16) \
-  static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {            \
-    T values[LANES] = {0};                                                                  \
-    NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];                   \
-    return VLOAD_PRIVATE(T, values);                                                                   \
-  }                                                                                         \
-  static inline WIDE(T) gather_##T(global const T *p, long step) {                          \
-    T values[LANES];                                                                        \
-    UNROLLED for (int i = 0; i < LANES; i++) values[i] = p[i * step];                       \
-    return VLOAD_PRIVATE(T, values);                                                                   \
-  }                                                                                         \
-  static inline WIDE(T) load_every_other_##T(global const T *p) {                           \
-    return (WIDE(T))(VLOAD(T, p).even, VLOAD(T, p + LANES - 1).odd);                              \
-  }                                                                                         \
-  static inline void store_some_##T(WIDE(T) v, global T *p, long step, int lanes) {         \
-    T values[LANES];                                                                        \
-    VSTORE_PRIVATE(T, v, values);                                                                      \
-    NOT_UNROLLED for (int i = 0; i < lanes; i++) p[i * step] = values[i];                   \
-  }                                                                                         \
-  static inline void scatter_##T(WIDE(T) v, global T *p, long step) {                       \
-    T values[LANES];                                                                        \
-    VSTORE_PRIVATE(T, v, values);                                                                      \
-    UNROLLED for (int i = 0; i < LANES; i++) p[i * step] = values[i];                       \
-  }                                                                                         \
-  static inline void store_pairs_##T(WIDE(T) real, WIDE(T) imag, global T *p) {             \
-    WIDE(T) low = real, high = real;                                                        \
-    low.even = real.lo;                                                                     \
-    low.odd = imag.lo;                                                                      \
-    high.even = real.hi;                                                                    \
-    high.odd = imag.hi;                                                                     \
-    VSTORE(T, low, p);                                                                         \
-    VSTORE(T, high, p + LANES);                                                                \
+#define DEFINE_ACCESS(T)                                                            \
+  DEFINE_UNALIGNED(T##4) DEFINE_UNALIGNED(T##8) DEFINE_UNALIGNED(T##16)             \
+  static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {    \
+    T values[LANES] = {0};                                                          \
+    NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];           \
+    return VLOAD_PRIVATE(T, values);                                                \
+  }                                                                                 \
+  static inline WIDE(T) gather_##T(global const T *p, long step) {                  \
+    T values[LANES];                                                                \
+    UNROLLED for (int i = 0; i < LANES; i++) values[i] = p[i * step];               \
+    return VLOAD_PRIVATE(T, values);                                                \
+  }                                                                                 \
+  static inline WIDE(T) load_every_other_##T(global const T *p) {                   \
+    return (WIDE(T))(VLOAD(T, p).even, VLOAD(T, p + LANES - 1).odd);                \
+  }                                                                                 \
+  static inline void store_some_##T(WIDE(T) v, global T *p, long step, int lanes) { \
+    T values[LANES];                                                                \
+    VSTORE_PRIVATE(T, v, values);                                                   \
+    NOT_UNROLLED for (int i = 0; i < lanes; i++) p[i * step] = values[i];           \
+  }                                                                                 \
+  static inline void scatter_##T(WIDE(T) v, global T *p, long step) {               \
+    T values[LANES];                                                                \
+    VSTORE_PRIVATE(T, v, values);                                                   \
+    UNROLLED for (int i = 0; i < LANES; i++) p[i * step] = values[i];               \
+  }                                                                                 \
+  static inline void store_pairs_##T(WIDE(T) real, WIDE(T) imag, global T *p) {     \
+    WIDE(T) low = real, high = real;                                                \
+    low.even = real.lo;                                                             \
+    low.odd = imag.lo;                                                              \
+    high.even = real.hi;                                                            \
+    high.odd = imag.hi;                                                             \
+    VSTORE(T, low, p);                                                              \
+    VSTORE(T, high, p + LANES);                                                     \
   }
 
 DEFINE_ACCESS(char)
@@ -129,12 +129,12 @@ DEFINE_ACCESS(double)
 #define STORE_STRIDED(T, v) STORE_PART(T, v, 0)
 #define STORE_PAIRED STORE_STRIDED
 #define STORE_COMPLEX_STRIDED(T, real, imag) STORE_PART(T, real, 0) STORE_PART(T, imag, 1)
-#define STORE_COMPLEX_PAIRED(T, real, imag)        \
-  if (lanes == LANES) {                            \
-    store_pairs_##T(real, imag, FIRST(0));         \
-  } else {                                         \
-    store_some_##T(real, FIRST(0), 2, lanes);      \
-    store_some_##T(imag, FIRST(0) + 1, 2, lanes);  \
+#define STORE_COMPLEX_PAIRED(T, real, imag)       \
+  if (lanes == LANES) {                           \
+    store_pairs_##T(real, imag, FIRST(0));        \
+  } else {                                        \
+    store_some_##T(real, FIRST(0), 2, lanes);     \
+    store_some_##T(imag, FIRST(0) + 1, 2, lanes); \
   }
 
 #endif

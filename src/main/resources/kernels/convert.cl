@@ -12,8 +12,8 @@
 
 // Some drivers go from 64 bits to float by way of double, and so round twice. The first rounding is
 // exact once the bits that a double lacks survive only as one that keeps the number odd.
-#define float_from_wide_integer(T, S, v)                                \
-  CONVERT(T, PICK(S, (BITS_AS(ulong, (v) >> 53) + 1) > 1,               \
+#define float_from_wide_integer(T, S, v)                  \
+  CONVERT(T, PICK(S, (BITS_AS(ulong, (v) >> 53) + 1) > 1, \
                   ((v) | (((v) & 0x7ff) + 0x7ff)) & ~SPLAT(S, 0x7ff), v))
 
 // Truncates, saturates and maps NaN to 0. The limits are compared as powers of two, which every
@@ -27,14 +27,14 @@
     return PICK(T, v >= SPLAT(S, beyond), SPLAT(T, highest), CONVERT(T, inside)); \
   }
 
-#define DEFINE_ALL_SATURATING(S)                          \
-  DEFINE_SATURATING(char, S, CHAR_MIN, CHAR_MAX, 0x1p7f)  \
+#define DEFINE_ALL_SATURATING(S)                           \
+  DEFINE_SATURATING(char, S, CHAR_MIN, CHAR_MAX, 0x1p7f)   \
   DEFINE_SATURATING(short, S, SHRT_MIN, SHRT_MAX, 0x1p15f) \
-  DEFINE_SATURATING(int, S, INT_MIN, INT_MAX, 0x1p31f)    \
-  DEFINE_SATURATING(long, S, LONG_MIN, LONG_MAX, 0x1p63f) \
-  DEFINE_SATURATING(uchar, S, 0, UCHAR_MAX, 0x1p8f)       \
-  DEFINE_SATURATING(ushort, S, 0, USHRT_MAX, 0x1p16f)     \
-  DEFINE_SATURATING(uint, S, 0, UINT_MAX, 0x1p32f)        \
+  DEFINE_SATURATING(int, S, INT_MIN, INT_MAX, 0x1p31f)     \
+  DEFINE_SATURATING(long, S, LONG_MIN, LONG_MAX, 0x1p63f)  \
+  DEFINE_SATURATING(uchar, S, 0, UCHAR_MAX, 0x1p8f)        \
+  DEFINE_SATURATING(ushort, S, 0, USHRT_MAX, 0x1p16f)      \
+  DEFINE_SATURATING(uint, S, 0, UINT_MAX, 0x1p32f)         \
   DEFINE_SATURATING(ulong, S, 0, ULONG_MAX, 0x1p64f)
 
 DEFINE_ALL_SATURATING(float)

@@ -25,16 +25,16 @@ typedef uint Number;
 #endif
 
 // Sets origin[] and lanes for one vector of the innermost loop.
-#define LOCATE_VECTOR(number)                                                                   \
-  UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];                   \
-  Number rest = number;                                                                         \
-  UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                                \
-    const Number outer = a == 0 ? 0 : QUOTIENT(rest, geometry.axis[a]);                         \
-    long place = rest - outer * (Number)geometry.axis[a].extent;                                \
-    rest = outer;                                                                               \
-    if (a == RANK - 1) {                                                                        \
-      place *= LANES;                                                                           \
-      lanes = min((long)LANES, geometry.columns - place);                                       \
-    }                                                                                           \
+#define LOCATE_VECTOR(number)                                                                    \
+  UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];                    \
+  Number rest = number;                                                                          \
+  UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                                 \
+    const Number outer = a == 0 ? 0 : QUOTIENT(rest, geometry.axis[a]);                          \
+    long place = rest - outer * (Number)geometry.axis[a].extent;                                 \
+    rest = outer;                                                                                \
+    if (a == RANK - 1) {                                                                         \
+      place *= LANES;                                                                            \
+      lanes = min((long)LANES, geometry.columns - place);                                        \
+    }                                                                                            \
     UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] += place * geometry.axis[a].stride[k]; \
   }

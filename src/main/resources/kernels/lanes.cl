@@ -23,12 +23,14 @@
 #endif
 
 #define SPLAT(T, scalar) ((WIDE(T))((T)(scalar)))
+
 #if LANES > 1 && defined(CLANG_FOR_CPU)
 // PoCL's own conversions take a vector apart, and its optimiser often fails to put it together again.
 #define CONVERT(T, v) __builtin_convertvector(v, WIDE(T))
 #else
 #define CONVERT(T, v) JOIN(convert_, WIDE(T))(v)
 #endif
+
 #define BITS_AS(T, v) JOIN(as_, WIDE(T))(v)
 
 // The signed and the unsigned integer of each type's size.

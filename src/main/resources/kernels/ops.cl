@@ -49,13 +49,13 @@
 #define ANY_LANE(comparison) any(comparison)
 #endif
 
-#define DEFINE_POWER(T)                                                \
-  static inline WIDE(T) power_##T(WIDE(T) square, WIDE(T) exponent) {  \
-    WIDE(T) result = 1;                                                \
+#define DEFINE_POWER(T)                                                 \
+  static inline WIDE(T) power_##T(WIDE(T) square, WIDE(T) exponent) {   \
+    WIDE(T) result = 1;                                                 \
     for (; ANY_LANE(exponent != 0); exponent >>= 1, square *= square) { \
-      result = (exponent & 1) != 0 ? result * square : result;         \
-    }                                                                  \
-    return result;                                                     \
+      result = (exponent & 1) != 0 ? result * square : result;          \
+    }                                                                   \
+    return result;                                                      \
   }
 
 DEFINE_POWER(uint)
@@ -71,6 +71,6 @@ DEFINE_POWER(ulong)
 #define COSH_double(a) UNLESS_HIGH(fabs(a), cosh)
 #define HIGH 709.0
 #define HALF_E_SQUARED 3.694528049465325
-#define UNLESS_HIGH(size, builtin) \
+#define UNLESS_HIGH(size, builtin)                                               \
   (size > HIGH ? (ANY_LANE(size > HIGH) ? exp(size - 2) * HALF_E_SQUARED : size) \
                : builtin(size))

@@ -5,7 +5,7 @@
 // binary counter: level n of a stack holds the result of 2^n blocks until an equal one arrives.
 
 #undef AT
-#define AT(k)                                                                           \
+#define AT(k)                                                                      \
   (origin[k] + row * geometry.row_stride[k] + column * geometry.column_stride[k] + \
    element * geometry.chunk_stride[k])
 
@@ -14,16 +14,16 @@
 #define PUSH(i, T, identity) stack##i[level][ALONG ? 0 : column / LANES] = a##i;
 
 // Folds in the earlier blocks that are due, which at the last block is all of them.
-#define CARRY(block, is_last)                                                  \
-  int level = 0;                                                               \
-  for (; is_last ? block >> level != 0 : block >> level & 1; level++) {        \
-    if (block >> level & 1) {                                                  \
-      STATES(POP)                                                              \
-      COMBINE                                                                  \
-    }                                                                          \
-  }                                                                            \
-  if (!is_last) {                                                              \
-    STATES(PUSH)                                                               \
+#define CARRY(block, is_last)                                           \
+  int level = 0;                                                        \
+  for (; is_last ? block >> level != 0 : block >> level & 1; level++) { \
+    if (block >> level & 1) {                                           \
+      STATES(POP)                                                       \
+      COMBINE                                                           \
+    }                                                                   \
+  }                                                                     \
+  if (!is_last) {                                                       \
+    STATES(PUSH)                                                        \
   }
 
 #if ALONG
@@ -48,58 +48,58 @@
 #define FOLD_TO_8_LANES
 #endif
 
-#define REDUCE_ROW                                                                \
-  for (int column = 0; column < columns; column++) {                              \
-    for (int block = 0, element = 0; element < length; block++) {                 \
-      STATES(START_STATE)                                                         \
-      const int end = min(element + BLOCK * LANES, length);                       \
-      NOT_UNROLLED for (; element < end; element += LANES) {                      \
-        const int lanes = min(LANES, length - element);                           \
-        RUNNING_INPUTS(FETCH_AHEAD)                                               \
-        COMPUTE                                                                   \
-        if (lanes < LANES) {                                                      \
-          STATES(CLEAR_SPARE_LANES)                                               \
-        }                                                                         \
-        COMBINE                                                                   \
-      }                                                                           \
-      const bool is_last = end == length;                                         \
-      CARRY(block, is_last)                                                       \
-      if (is_last) {                                                              \
-        FOLD_TO_8_LANES                                                           \
-        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE   \
-        STATES(STORE_STATE)                                                       \
-      }                                                                           \
-    }                                                                             \
+#define REDUCE_ROW                                                              \
+  for (int column = 0; column < columns; column++) {                            \
+    for (int block = 0, element = 0; element < length; block++) {               \
+      STATES(START_STATE)                                                       \
+      const int end = min(element + BLOCK * LANES, length);                     \
+      NOT_UNROLLED for (; element < end; element += LANES) {                    \
+        const int lanes = min(LANES, length - element);                         \
+        RUNNING_INPUTS(FETCH_AHEAD)                                             \
+        COMPUTE                                                                 \
+        if (lanes < LANES) {                                                    \
+          STATES(CLEAR_SPARE_LANES)                                             \
+        }                                                                       \
+        COMBINE                                                                 \
+      }                                                                         \
+      const bool is_last = end == length;                                       \
+      CARRY(block, is_last)                                                     \
+      if (is_last) {                                                            \
+        FOLD_TO_8_LANES                                                         \
+        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE \
+        STATES(STORE_STATE)                                                     \
+      }                                                                         \
+    }                                                                           \
   }
 
 #else
 
 #define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + 64 * STEP(k));
-#define STORE_STATE(i, T, identity)                             \
-  if (lanes == LANES && STEP(0) == 1) {                         \
-    VSTORE(T, a##i, state##i + AT(0));                             \
-  } else {                                                      \
-    store_some_##T(a##i, state##i + AT(0), STEP(0), lanes);     \
+#define STORE_STATE(i, T, identity)                         \
+  if (lanes == LANES && STEP(0) == 1) {                     \
+    VSTORE(T, a##i, state##i + AT(0));                      \
+  } else {                                                  \
+    store_some_##T(a##i, state##i + AT(0), STEP(0), lanes); \
   }
 
-#define REDUCE_ROW                                                 \
-  for (int block = 0; block * BLOCK < length; block++) {           \
-    const int end = min(block * BLOCK + BLOCK, length);            \
-    const bool is_last = end == length;                            \
-    for (int column = 0; column < columns; column += LANES) {      \
-      const int lanes = min(LANES, columns - column);              \
-      STATES(START_STATE)                                          \
-      int element = block * BLOCK;                                 \
-      NOT_UNROLLED for (; element < end; element++) {              \
-        RUNNING_INPUTS(FETCH_AHEAD)                                \
-        COMPUTE                                                    \
-        COMBINE                                                    \
-      }                                                            \
-      CARRY(block, is_last)                                        \
-      if (is_last) {                                               \
-        STATES(STORE_STATE)                                        \
-      }                                                            \
-    }                                                              \
+#define REDUCE_ROW                                            \
+  for (int block = 0; block * BLOCK < length; block++) {      \
+    const int end = min(block * BLOCK + BLOCK, length);       \
+    const bool is_last = end == length;                       \
+    for (int column = 0; column < columns; column += LANES) { \
+      const int lanes = min(LANES, columns - column);         \
+      STATES(START_STATE)                                     \
+      int element = block * BLOCK;                            \
+      NOT_UNROLLED for (; element < end; element++) {         \
+        RUNNING_INPUTS(FETCH_AHEAD)                           \
+        COMPUTE                                               \
+        COMBINE                                               \
+      }                                                       \
+      CARRY(block, is_last)                                   \
+      if (is_last) {                                          \
+        STATES(STORE_STATE)                                   \
+      }                                                       \
+    }                                                         \
   }
 
 #endif

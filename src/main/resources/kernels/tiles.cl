@@ -18,34 +18,34 @@ typedef struct {
 } Geometry;
 
 // The tiles of one work-item.
-#define FOR_EACH_TILE(tile)                                                   \
-  for (long tile = get_global_id(0) * geometry.tiles_per_group,               \
-            end_tile = min(tile + geometry.tiles_per_group, geometry.tiles);  \
+#define FOR_EACH_TILE(tile)                                                  \
+  for (long tile = get_global_id(0) * geometry.tiles_per_group,              \
+            end_tile = min(tile + geometry.tiles_per_group, geometry.tiles); \
        tile < end_tile; tile++)
 
 // Declares origin[], rows and columns for one tile.
-#define LOCATE_TILE(index)                                                             \
-  long origin[OPERANDS];                                                               \
-  int rows = 1, columns = 0;                                                           \
-  UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];          \
-  ulong rest = index;                                                                  \
-  UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                       \
-    const ulong tiles = geometry.axis[a].tiles;                                        \
-    long place = 0;                                                                    \
-    if (tiles > 1) {                                                                   \
-      place = rest % tiles;                                                            \
-      rest /= tiles;                                                                   \
-    }                                                                                  \
-    UNROLLED for (int k = 0; k < OPERANDS; k++) {                                      \
-      origin[k] += place * geometry.axis[a].step[k];                                   \
-    }                                                                                  \
-    if (a == geometry.row_axis) {                                                      \
-      rows = min(geometry.tile_rows, geometry.rows - place * geometry.tile_rows);      \
-    }                                                                                  \
-    if (a == geometry.column_axis) {                                                   \
-      columns =                                                                        \
+#define LOCATE_TILE(index)                                                              \
+  long origin[OPERANDS];                                                                \
+  int rows = 1, columns = 0;                                                            \
+  UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];           \
+  ulong rest = index;                                                                   \
+  UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                        \
+    const ulong tiles = geometry.axis[a].tiles;                                         \
+    long place = 0;                                                                     \
+    if (tiles > 1) {                                                                    \
+      place = rest % tiles;                                                             \
+      rest /= tiles;                                                                    \
+    }                                                                                   \
+    UNROLLED for (int k = 0; k < OPERANDS; k++) {                                       \
+      origin[k] += place * geometry.axis[a].step[k];                                    \
+    }                                                                                   \
+    if (a == geometry.row_axis) {                                                       \
+      rows = min(geometry.tile_rows, geometry.rows - place * geometry.tile_rows);       \
+    }                                                                                   \
+    if (a == geometry.column_axis) {                                                    \
+      columns =                                                                         \
           min(geometry.tile_columns, geometry.columns - place * geometry.tile_columns); \
-    }                                                                                  \
+    }                                                                                   \
   }
 
 #define STEP(k) geometry.column_stride[k]

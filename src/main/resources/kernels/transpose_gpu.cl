@@ -4,8 +4,8 @@
 // The spare column spreads a tile's column over all banks.
 #define DECLARE_STAGE(k, T, parts) local T stage##k[parts][EDGE][EDGE + 1];
 
-#define FILL_STAGE(k, T, parts)                         \
-  UNROLLED for (int part = 0; part < parts; part++) {   \
+#define FILL_STAGE(k, T, parts)                             \
+  UNROLLED for (int part = 0; part < parts; part++) {       \
     stage##k[part][column][row] = operand##k[AT(k) + part]; \
   }
 
