@@ -25,9 +25,16 @@ class ViewChainsTest {
   }
 
   @Tag("shapes")
-  @Property(tries = 150, seed = "4589", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 50, seed = "4589", shrinking = ShrinkingMode.OFF)
   void acrossManyLayouts(@ForAll long seed) {
     check(new Random(seed), DType.INT32, DType.FLOAT32);
+  }
+
+  /** Views are the same arithmetic on all devices, so the long search needs only one. */
+  @Tag("host")
+  @Property(tries = 600, seed = "77", shrinking = ShrinkingMode.OFF)
+  void atLength(@ForAll long seed) {
+    check(new Random(seed), DType.values());
   }
 
   private static void check(Random random, DType... types) {
