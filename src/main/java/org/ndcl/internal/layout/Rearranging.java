@@ -17,10 +17,6 @@ public final class Rearranging {
     return new Layout(Shape.of(lengths), strides, source.offset());
   }
 
-  public static Layout reverseAxes(Layout source) {
-    return select(source, AxisLists.reversed(source.ndim()));
-  }
-
   public static Layout drop(Layout source, long axisSet) {
     int[] kept = new int[source.ndim() - Long.bitCount(axisSet)];
     for (int axis = 0, next = 0; next < kept.length; axis++) {

@@ -32,7 +32,9 @@ public final class Agreement {
               "arrayEqual",
               DType.BOOL,
               Cost.CHEAP,
-              in -> Value.of(in[0].real().or(Sums.isNan(in[1]).and(Sums.isNan(in[2])))),
+              in ->
+                  Value.of(
+                      in[0].real().or(FloatingPoint.isnan(in[1]).and(FloatingPoint.isnan(in[2])))),
               equal,
               a,
               b));

@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops;
 
+import static org.ndcl.internal.ops.Formulas.isZero;
 import static org.ndcl.internal.ops.PartMath.LN_2;
 import static org.ndcl.internal.ops.PartMath.choose;
 import static org.ndcl.internal.ops.PartMath.copySign;
@@ -8,7 +9,6 @@ import static org.ndcl.internal.ops.PartMath.isBelow;
 import static org.ndcl.internal.ops.PartMath.isFinite;
 import static org.ndcl.internal.ops.PartMath.isInfinite;
 import static org.ndcl.internal.ops.PartMath.isSingle;
-import static org.ndcl.internal.ops.PartMath.isZero;
 import static org.ndcl.internal.ops.PartMath.magnitude;
 import static org.ndcl.internal.ops.PartMath.scale;
 import static org.ndcl.internal.ops.PartMath.squared;

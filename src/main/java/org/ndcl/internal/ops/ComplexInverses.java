@@ -1,12 +1,12 @@
 package org.ndcl.internal.ops;
 
+import static org.ndcl.internal.ops.Formulas.isZero;
 import static org.ndcl.internal.ops.PartMath.LN_2;
 import static org.ndcl.internal.ops.PartMath.choose;
 import static org.ndcl.internal.ops.PartMath.copySign;
 import static org.ndcl.internal.ops.PartMath.isAbove;
 import static org.ndcl.internal.ops.PartMath.isBelow;
 import static org.ndcl.internal.ops.PartMath.isInfinite;
-import static org.ndcl.internal.ops.PartMath.isZero;
 import static org.ndcl.internal.ops.PartMath.magnitude;
 import static org.ndcl.internal.ops.PartMath.negate;
 import static org.ndcl.internal.ops.PartMath.scale;

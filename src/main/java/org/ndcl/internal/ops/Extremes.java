@@ -46,7 +46,10 @@ public enum Extremes {
             (a, b) -> {
               Value one = Value.ofParts(a);
               Value other = Value.ofParts(b);
-              return pick(Sums.isNan(one), b, pick(Sums.isNan(other), a, better(one, other)));
+              return pick(
+                  FloatingPoint.isnan(one),
+                  b,
+                  pick(FloatingPoint.isnan(other), a, better(one, other)));
             });
     return find("nan" + function, x, axes, reducer);
   }
@@ -101,8 +104,8 @@ public enum Extremes {
       Term b = other.get(part);
       result = (this == MIN ? a.isLess(b) : b.isLess(a)).or(a.isEqual(b).and(result));
     }
-    Term oneIsNan = Sums.isNan(Value.ofParts(one.subList(0, parts)));
-    Term otherIsNan = Sums.isNan(Value.ofParts(other.subList(0, parts)));
+    Term oneIsNan = FloatingPoint.isnan(Value.ofParts(one.subList(0, parts)));
+    Term otherIsNan = FloatingPoint.isnan(Value.ofParts(other.subList(0, parts)));
     return otherIsNan.select(oneIsNan.and(earlier), oneIsNan.or(result));
   }
 

@@ -63,7 +63,9 @@ public final class FloatingPoint {
   }
 
   static Term isnan(Value x) {
-    return x.isComplex() ? ComplexArithmetic.isnan(x) : x.real().isNan();
+    return x.isComplex()
+        ? ComplexArithmetic.isnan(x)
+        : x.real().to(Formulas.arithmeticType(x.type())).isNan();
   }
 
   static Term isfinite(Value x) {

@@ -87,7 +87,7 @@ public final class Moments {
         reducing.fold(
             Sums.adder(types),
             in -> {
-              Term missing = Sums.isNan(in[0]);
+              Term missing = FloatingPoint.isnan(in[0]);
               List<Term> state = new ArrayList<>(Sums.zeroIf(missing, in[0].to(working)).parts());
               state.add(missing.not().to(DType.INT64));
               return state;
@@ -147,7 +147,7 @@ public final class Moments {
             : Value.of(element.real().minus(in[1].real()));
     List<Term> state =
         new ArrayList<>(
-            (skipsNan ? Sums.zeroIf(Sums.isNan(element), deviation) : deviation).parts());
+            (skipsNan ? Sums.zeroIf(FloatingPoint.isnan(element), deviation) : deviation).parts());
     Term square = state.get(0).times(state.get(0));
     state.add(parts == 1 ? square : square.plus(state.get(1).times(state.get(1))));
     return state;

@@ -43,10 +43,6 @@ final class PartMath {
     return x.times(x);
   }
 
-  static Term isZero(Term x) {
-    return x.isEqual(x.constant(0));
-  }
-
   static Term isBelow(Term x, double limit) {
     return x.isLess(x.constant(limit));
   }

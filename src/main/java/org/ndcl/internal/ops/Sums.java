@@ -25,7 +25,8 @@ public final class Sums {
   }
 
   public static Tensor nansum(Tensor x, Axes axes, @Nullable DType dtype) {
-    return total("nansum", x, axes, dtype, Sums::adder, value -> zeroIf(isNan(value), value));
+    return total(
+        "nansum", x, axes, dtype, Sums::adder, value -> zeroIf(FloatingPoint.isnan(value), value));
   }
 
   public static Tensor prod(Tensor x, Axes axes, @Nullable DType dtype) {
@@ -67,12 +68,6 @@ public final class Sums {
 
   static List<DType> partTypes(DType type) {
     return Collections.nCopies(Kind.parts(type), Kind.part(type));
-  }
-
-  static Term isNan(Value value) {
-    return value.isComplex()
-        ? ComplexArithmetic.isnan(value)
-        : value.to(Formulas.arithmeticType(value.type())).real().isNan();
   }
 
   static Value zeroIf(Term condition, Value value) {
