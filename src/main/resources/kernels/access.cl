@@ -19,6 +19,7 @@
 #define LOAD_UNIT LOAD_SAME
 #define LOAD_PAIRED LOAD_SAME
 #define LOAD_STRIDED LOAD_SAME
+#define GATHER(T, k, part, distance) operand##k[AT(k) + part + distance]
 
 #define STORE_UNIT(T, v) operand0[AT(0)] = v
 #define STORE_PAIRED STORE_UNIT
@@ -103,6 +104,13 @@ DEFINE_ACCESS(double)
 #define LOAD_PAIRED(T, k, part) LOAD_OR_SOME(T, k, part, 2, load_every_other_##T(FIRST(k) + part))
 #define LOAD_STRIDED(T, k, part) \
   LOAD_OR_SOME(T, k, part, STEP(k), gather_##T(FIRST(k) + part, STEP(k)))
+
+// Every lane is read, in use or not: the program has drawn each distance into the table.
+#define GATHER_2(p, at) (p)[(at).s0], (p)[(at).s1]
+#define GATHER_4(p, at) GATHER_2(p, (at).lo), GATHER_2(p, (at).hi)
+#define GATHER_8(p, at) GATHER_4(p, (at).lo), GATHER_4(p, (at).hi)
+#define GATHER_16(p, at) GATHER_8(p, (at).lo), GATHER_8(p, (at).hi)
+#define GATHER(T, k, part, distance) ((WIDE(T))(JOIN(GATHER_, LANES)(FIRST(k) + part, distance)))
 
 #define STORE_OR_SOME(T, v, part, step, whole)       \
   if (lanes == LANES) {                              \

@@ -1,5 +1,6 @@
 package org.ndcl;
 
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
@@ -52,6 +53,18 @@ final class Adapter extends FaceAccess {
           Copying.convert(borrowed, Objects.requireNonNullElse(shape, borrowed.shape()), options);
       return new NdArray(result == borrowed ? borrowed.view(borrowed.layout()) : result);
     }
+  }
+
+  static List<Tensor> tensors(List<NdArray> arrays) {
+    return arrays.stream().map(NdArray::tensor).toList();
+  }
+
+  static @Nullable Tensor tensorOrNull(@Nullable NdArray array) {
+    return array == null ? null : array.tensor();
+  }
+
+  static List<NdArray> wrapAll(List<Tensor> tensors) {
+    return tensors.stream().map(NdArray::new).toList();
   }
 
   private static Tensor borrow(SvmArray lender) {

@@ -2,37 +2,75 @@ package org.ndcl;
 
 import static java.util.Objects.requireNonNull;
 import static org.ndcl.Adapter.parse;
+import static org.ndcl.Adapter.tensorOrNull;
+import static org.ndcl.Adapter.tensors;
+import static org.ndcl.Adapter.wrapAll;
 
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Complex;
+import org.ndcl.core.ConvolveMode;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.core.DTypeKind;
+import org.ndcl.core.Direction;
 import org.ndcl.core.FloatInfo;
+import org.ndcl.core.GridIndexing;
+import org.ndcl.core.Initial;
 import org.ndcl.core.IntegerInfo;
 import org.ndcl.core.Order;
+import org.ndcl.core.PadMode;
+import org.ndcl.core.QuantileMethod;
 import org.ndcl.core.Shape;
+import org.ndcl.core.Side;
+import org.ndcl.core.Variables;
+import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Agreement;
 import org.ndcl.internal.ops.Arithmetic;
+import org.ndcl.internal.ops.Bins;
 import org.ndcl.internal.ops.Choices;
 import org.ndcl.internal.ops.Comparisons;
+import org.ndcl.internal.ops.Contractions;
+import org.ndcl.internal.ops.Convolution;
+import org.ndcl.internal.ops.Covariance;
 import org.ndcl.internal.ops.Creation;
 import org.ndcl.internal.ops.DataTypes;
+import org.ndcl.internal.ops.Diagonals;
+import org.ndcl.internal.ops.Differences;
+import org.ndcl.internal.ops.Einsum;
 import org.ndcl.internal.ops.Exponentials;
 import org.ndcl.internal.ops.Extremes;
 import org.ndcl.internal.ops.FloatingPoint;
+import org.ndcl.internal.ops.Gathering;
+import org.ndcl.internal.ops.Gradients;
+import org.ndcl.internal.ops.Grids;
+import org.ndcl.internal.ops.Histograms;
+import org.ndcl.internal.ops.Interpolation;
 import org.ndcl.internal.ops.JavaData;
+import org.ndcl.internal.ops.Joining;
 import org.ndcl.internal.ops.Logic;
+import org.ndcl.internal.ops.MatrixProducts;
 import org.ndcl.internal.ops.Moments;
+import org.ndcl.internal.ops.Nonzero;
+import org.ndcl.internal.ops.Padding;
 import org.ndcl.internal.ops.Powers;
+import org.ndcl.internal.ops.Quantiles;
 import org.ndcl.internal.ops.Ranges;
 import org.ndcl.internal.ops.Reducing;
+import org.ndcl.internal.ops.Repeating;
+import org.ndcl.internal.ops.Rolling;
 import org.ndcl.internal.ops.Rounding;
+import org.ndcl.internal.ops.Scans;
+import org.ndcl.internal.ops.Searching;
+import org.ndcl.internal.ops.Sets;
+import org.ndcl.internal.ops.Sorting;
+import org.ndcl.internal.ops.Splitting;
 import org.ndcl.internal.ops.Sums;
 import org.ndcl.internal.ops.Trigonometry;
+import org.ndcl.internal.ops.Windows;
 
 /**
  * The functions of ndcl, named as in the Python Array API standard and NumPy, in camel case.
@@ -2068,5 +2106,1481 @@ public final class Nd {
    */
   public static boolean arrayEqual(NdArray a, NdArray b, boolean equalNan) {
     return Agreement.arrayEqual(a.tensor(), b.tensor(), equalNan);
+  }
+
+  /**
+   * {@return the elements of the flattened array at the indices, in the shape of the indices}
+   *
+   * @param x the array
+   * @param indices an integer array, or Java integers; a negative index counts from the end
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray take(NdArray x, Object indices) {
+    return new NdArray(Gathering.take(x.tensor(), indices, Axes.ALL));
+  }
+
+  /**
+   * {@return the slices at the indices along one axis} The axes of the indices replace that axis.
+   *
+   * @param x the array
+   * @param indices an integer array, or Java integers; a negative index counts from the end
+   * @param axis the axis to pick from
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray take(NdArray x, Object indices, int axis) {
+    return new NdArray(Gathering.take(x.tensor(), indices, Axes.of(axis)));
+  }
+
+  /**
+   * {@return the elements that each row of indices picks from its own row, along the last axis}
+   *
+   * @param x the array
+   * @param indices an integer array with as many axes as {@code x}, which broadcasts with it on all
+   *     the others
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray takeAlongAxis(NdArray x, NdArray indices) {
+    return takeAlongAxis(x, indices, -1);
+  }
+
+  /**
+   * {@return the elements that each line of indices picks from its own line} It applies the result
+   * of {@link #argsort}.
+   *
+   * @param x the array
+   * @param indices an integer array with as many axes as {@code x}, which broadcasts with it on all
+   *     the others
+   * @param axis the axis to pick from
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray takeAlongAxis(NdArray x, NdArray indices, int axis) {
+    return new NdArray(Gathering.takeAlongAxis(x.tensor(), indices.tensor(), axis));
+  }
+
+  /**
+   * {@return for each axis, the indices of the elements that are not zero, in C order}
+   *
+   * @param x an array with at least one axis
+   */
+  public static List<NdArray> nonzero(NdArray x) {
+    return wrapAll(Nonzero.indices(x.tensor()));
+  }
+
+  /**
+   * {@return the indices in the flattened array of the elements that are not zero}
+   *
+   * @param x the array
+   */
+  public static NdArray flatnonzero(NdArray x) {
+    return new NdArray(Nonzero.flat(x.tensor()));
+  }
+
+  /**
+   * {@return one row of indices for each element that is not zero, in C order}
+   *
+   * @param x the array
+   */
+  public static NdArray argwhere(NdArray x) {
+    return new NdArray(Nonzero.rows(x.tensor()));
+  }
+
+  /**
+   * {@return the arrays joined along the first axis}
+   *
+   * @param arrays at least one array, all of one shape but for that axis; their dtypes are promoted
+   */
+  public static NdArray concat(NdArray... arrays) {
+    return concat(List.of(arrays), 0);
+  }
+
+  /**
+   * {@return the arrays joined along the first axis}
+   *
+   * @param arrays at least one array, all of one shape but for that axis; their dtypes are promoted
+   */
+  public static NdArray concat(List<NdArray> arrays) {
+    return concat(arrays, 0);
+  }
+
+  /**
+   * {@return the arrays joined along an axis that they have}
+   *
+   * @param arrays at least one array, all of one shape but for that axis; their dtypes are promoted
+   * @param axis the axis
+   */
+  public static NdArray concat(List<NdArray> arrays, int axis) {
+    return concat(arrays, Axes.of(axis));
+  }
+
+  /**
+   * {@return the arrays joined along an axis that they have, or end to end}
+   *
+   * @param arrays at least one array, all of one shape but for that axis; their dtypes are promoted
+   * @param axis one axis, or {@link Axes#ALL} to flatten arrays of any shapes first
+   */
+  public static NdArray concat(List<NdArray> arrays, Axes axis) {
+    return new NdArray(Joining.concat(tensors(arrays), axis));
+  }
+
+  /**
+   * {@return the arrays joined along a new first axis}
+   *
+   * @param arrays at least one array, all of one shape; their dtypes are promoted
+   */
+  public static NdArray stack(NdArray... arrays) {
+    return stack(List.of(arrays), 0);
+  }
+
+  /**
+   * {@return the arrays joined along a new first axis}
+   *
+   * @param arrays at least one array, all of one shape; their dtypes are promoted
+   */
+  public static NdArray stack(List<NdArray> arrays) {
+    return stack(arrays, 0);
+  }
+
+  /**
+   * {@return the arrays joined along a new axis}
+   *
+   * @param arrays at least one array, all of one shape; their dtypes are promoted
+   * @param axis the place of the new axis in the result
+   */
+  public static NdArray stack(List<NdArray> arrays, int axis) {
+    return new NdArray(Joining.stack(tensors(arrays), axis));
+  }
+
+  /**
+   * {@return the arrays side by side: joined along axis 1, or end to end if they are vectors}
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray hstack(NdArray... arrays) {
+    return hstack(List.of(arrays));
+  }
+
+  /**
+   * {@return the arrays side by side: joined along axis 1, or end to end if they are vectors}
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray hstack(List<NdArray> arrays) {
+    return new NdArray(Joining.hstack(tensors(arrays)));
+  }
+
+  /**
+   * {@return the arrays one below another: joined along axis 0, with a vector as one row}
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray vstack(NdArray... arrays) {
+    return vstack(List.of(arrays));
+  }
+
+  /**
+   * {@return the arrays one below another: joined along axis 0, with a vector as one row}
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray vstack(List<NdArray> arrays) {
+    return new NdArray(Joining.vstack(tensors(arrays)));
+  }
+
+  /**
+   * {@return a view for each index of the first axis}
+   *
+   * @param x the array
+   */
+  public static List<NdArray> unstack(NdArray x) {
+    return unstack(x, 0);
+  }
+
+  /**
+   * {@return a view for each index of an axis}
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static List<NdArray> unstack(NdArray x, int axis) {
+    return wrapAll(Splitting.unstack(x.tensor(), axis));
+  }
+
+  /**
+   * {@return views of equal parts of the first axis}
+   *
+   * @param x the array
+   * @param sections how many parts; it must divide the length
+   */
+  public static List<NdArray> split(NdArray x, int sections) {
+    return split(x, sections, 0);
+  }
+
+  /**
+   * {@return views of equal parts of an axis}
+   *
+   * @param x the array
+   * @param sections how many parts; it must divide the length
+   * @param axis the axis
+   */
+  public static List<NdArray> split(NdArray x, int sections, int axis) {
+    return wrapAll(Splitting.evenly(x.tensor(), sections, axis));
+  }
+
+  /**
+   * {@return views of the parts between cuts of the first axis}
+   *
+   * @param x the array
+   * @param cuts where each part but the first starts, read as the bounds of slices are
+   */
+  public static List<NdArray> split(NdArray x, long[] cuts) {
+    return split(x, cuts, 0);
+  }
+
+  /**
+   * {@return views of the parts between cuts of an axis}
+   *
+   * @param x the array
+   * @param cuts where each part but the first starts, read as the bounds of slices are
+   * @param axis the axis
+   */
+  public static List<NdArray> split(NdArray x, long[] cuts, int axis) {
+    return wrapAll(Splitting.at(x.tensor(), cuts, axis));
+  }
+
+  /**
+   * {@return copies of the whole array, side by side}
+   *
+   * @param x the array
+   * @param repetitions how many copies along each of the last axes; more of them than axes add axes
+   *     in front
+   */
+  public static NdArray tile(NdArray x, long... repetitions) {
+    return new NdArray(Repeating.tile(x.tensor(), repetitions));
+  }
+
+  /**
+   * {@return a vector in which each element is repeated}
+   *
+   * @param x the array
+   * @param repeats how often each one appears
+   */
+  public static NdArray repeat(NdArray x, long repeats) {
+    return new NdArray(Repeating.repeat(x.tensor(), repeats, Axes.ALL));
+  }
+
+  /**
+   * {@return the array with each slice along an axis repeated}
+   *
+   * @param x the array
+   * @param repeats how often each one appears
+   * @param axis the axis
+   */
+  public static NdArray repeat(NdArray x, long repeats, int axis) {
+    return new NdArray(Repeating.repeat(x.tensor(), repeats, Axes.of(axis)));
+  }
+
+  /**
+   * {@return a vector in which each element is repeated as often as its own count says}
+   *
+   * @param x the array
+   * @param repeats an integer vector with a count for each, or one count for all
+   */
+  public static NdArray repeat(NdArray x, NdArray repeats) {
+    return new NdArray(Repeating.repeat(x.tensor(), repeats.tensor(), Axes.ALL));
+  }
+
+  /**
+   * {@return the array with each slice along an axis repeated as often as its own count says}
+   *
+   * @param x the array
+   * @param repeats an integer vector with a count for each, or one count for all
+   * @param axis the axis
+   */
+  public static NdArray repeat(NdArray x, NdArray repeats, int axis) {
+    return new NdArray(Repeating.repeat(x.tensor(), repeats.tensor(), Axes.of(axis)));
+  }
+
+  /**
+   * {@return the elements rolled in C order, in the same shape}
+   *
+   * @param x the array
+   * @param shift how many places towards the end; what passes it returns at the start
+   */
+  public static NdArray roll(NdArray x, long shift) {
+    return roll(x, shift, Axes.ALL);
+  }
+
+  /**
+   * {@return the elements rolled along an axis}
+   *
+   * @param x the array
+   * @param shift how many places towards the end; what passes it returns at the start
+   * @param axis the axis
+   */
+  public static NdArray roll(NdArray x, long shift, int axis) {
+    return roll(x, shift, Axes.of(axis));
+  }
+
+  /**
+   * {@return the elements rolled equally along several axes}
+   *
+   * @param x the array
+   * @param shift how many places towards the end; what passes it returns at the start
+   * @param axes the axes; {@link Axes#ALL} rolls the flattened array, as {@code axis=None} does
+   */
+  public static NdArray roll(NdArray x, long shift, Axes axes) {
+    return roll(x, new long[] {shift}, axes);
+  }
+
+  /**
+   * {@return the elements rolled along several axes}
+   *
+   * @param x the array
+   * @param shifts one shift for each axis, or one for all
+   * @param axes the axes; {@link Axes#ALL} rolls the flattened array, as {@code axis=None} does
+   */
+  public static NdArray roll(NdArray x, long[] shifts, Axes axes) {
+    return new NdArray(Rolling.roll(x.tensor(), shifts, axes));
+  }
+
+  /**
+   * {@return the array in a border of zeros}
+   *
+   * @param x the array
+   * @param width how many elements to add at both ends of every axis
+   */
+  public static NdArray pad(NdArray x, long width) {
+    return pad(x, width, PadMode.CONSTANT);
+  }
+
+  /**
+   * {@return the array in a border}
+   *
+   * @param x the array
+   * @param width how many elements to add at both ends of every axis
+   * @param mode what fills the padding
+   */
+  public static NdArray pad(NdArray x, long width, PadMode mode) {
+    return new NdArray(Padding.pad(x.tensor(), new long[][] {{width, width}}, mode, null));
+  }
+
+  /**
+   * {@return the array in a border of one value}
+   *
+   * @param x the array
+   * @param width how many elements to add at both ends of every axis
+   * @param mode {@link PadMode#CONSTANT}
+   * @param constant the scalar that fills it
+   */
+  public static NdArray pad(NdArray x, long width, PadMode mode, Object constant) {
+    return new NdArray(
+        Padding.pad(
+            x.tensor(), new long[][] {{width, width}}, mode, requireNonNull(constant, "constant")));
+  }
+
+  /**
+   * {@return the array in a border of zeros}
+   *
+   * @param x the array
+   * @param widths how many elements to add before and after: one pair for each axis, or one for all
+   */
+  public static NdArray pad(NdArray x, long[][] widths) {
+    return pad(x, widths, PadMode.CONSTANT);
+  }
+
+  /**
+   * {@return the array in a border}
+   *
+   * @param x the array
+   * @param widths how many elements to add before and after: one pair for each axis, or one for all
+   * @param mode what fills the padding
+   */
+  public static NdArray pad(NdArray x, long[][] widths, PadMode mode) {
+    return new NdArray(Padding.pad(x.tensor(), widths, mode, null));
+  }
+
+  /**
+   * {@return the array in a border of one value}
+   *
+   * @param x the array
+   * @param widths how many elements to add before and after: one pair for each axis, or one for all
+   * @param mode {@link PadMode#CONSTANT}
+   * @param constant the scalar that fills it
+   */
+  public static NdArray pad(NdArray x, long[][] widths, PadMode mode, Object constant) {
+    return new NdArray(Padding.pad(x.tensor(), widths, mode, requireNonNull(constant, "constant")));
+  }
+
+  /**
+   * {@return for each vector, its coordinate at every point of the Cartesian grid that they span}
+   *
+   * @param vectors the coordinates along each axis
+   */
+  public static List<NdArray> meshgrid(NdArray... vectors) {
+    return meshgrid(GridIndexing.XY, vectors);
+  }
+
+  /**
+   * {@return for each vector, its coordinate at every point of the grid that they span}
+   *
+   * @param indexing the order of the first two axes
+   * @param vectors the coordinates along each axis
+   */
+  public static List<NdArray> meshgrid(GridIndexing indexing, NdArray... vectors) {
+    return wrapAll(Grids.meshgrid(tensors(List.of(vectors)), indexing));
+  }
+
+  /**
+   * {@return the indices of every point of a grid} Element {@code [k, i, j]} is {@code i} if {@code
+   * k} is 0, and {@code j} if it is 1.
+   *
+   * @param shape the shape of the grid
+   * @param options a dtype, device or USM type
+   */
+  public static NdArray indices(Shape shape, ArrayOption... options) {
+    return new NdArray(Grids.indices(shape, parse("indices", options)));
+  }
+
+  /**
+   * {@return read-only views of the arrays, all in the shape that they broadcast to}
+   *
+   * @param arrays arrays whose shapes broadcast
+   */
+  public static List<NdArray> broadcastArrays(NdArray... arrays) {
+    return wrapAll(Grids.broadcastArrays(tensors(List.of(arrays))));
+  }
+
+  /**
+   * {@return the shape that all the shapes broadcast to}
+   *
+   * @param shapes shapes that broadcast
+   */
+  public static Shape broadcastShapes(Shape... shapes) {
+    return Grids.broadcastShapes(shapes);
+  }
+
+  /**
+   * {@return a copy with zeros above the main diagonal}
+   *
+   * @param x a matrix, or a stack of them
+   */
+  public static NdArray tril(NdArray x) {
+    return tril(x, 0);
+  }
+
+  /**
+   * {@return a copy with zeros above a diagonal}
+   *
+   * @param x a matrix, or a stack of them
+   * @param k the diagonal: 0 is the main one, and positive ones lie above it
+   */
+  public static NdArray tril(NdArray x, long k) {
+    return new NdArray(Diagonals.tril(x.tensor(), k));
+  }
+
+  /**
+   * {@return a copy with zeros below the main diagonal}
+   *
+   * @param x a matrix, or a stack of them
+   */
+  public static NdArray triu(NdArray x) {
+    return triu(x, 0);
+  }
+
+  /**
+   * {@return a copy with zeros below a diagonal}
+   *
+   * @param x a matrix, or a stack of them
+   * @param k the diagonal: 0 is the main one, and positive ones lie above it
+   */
+  public static NdArray triu(NdArray x, long k) {
+    return new NdArray(Diagonals.triu(x.tensor(), k));
+  }
+
+  /**
+   * {@return the matrix that has a vector on its diagonal, or a read-only view of a matrix's
+   * diagonal}
+   *
+   * @param x a vector or a matrix
+   */
+  public static NdArray diag(NdArray x) {
+    return diag(x, 0);
+  }
+
+  /**
+   * {@return the matrix that has a vector on a diagonal, or a read-only view of a matrix's
+   * diagonal}
+   *
+   * @param x a vector or a matrix
+   * @param k the diagonal: 0 is the main one, and positive ones lie above it
+   */
+  public static NdArray diag(NdArray x, long k) {
+    return new NdArray(Diagonals.diag(x.tensor(), k));
+  }
+
+  /**
+   * {@return a read-only view of the diagonal of the first two axes, which comes last}
+   *
+   * @param x the array
+   */
+  public static NdArray diagonal(NdArray x) {
+    return diagonal(x, 0);
+  }
+
+  /**
+   * {@return a read-only view of a diagonal of the first two axes, which comes last}
+   *
+   * @param x the array
+   * @param offset the diagonal: 0 is the main one, and positive ones lie above it
+   */
+  public static NdArray diagonal(NdArray x, long offset) {
+    return diagonal(x, offset, 0, 1);
+  }
+
+  /**
+   * {@return a read-only view of a diagonal of two axes, which comes last}
+   *
+   * @param x the array
+   * @param offset the diagonal: 0 is the main one, and positive ones lie above it
+   * @param axis1 the axis of the rows
+   * @param axis2 the axis of the columns
+   */
+  public static NdArray diagonal(NdArray x, long offset, int axis1, int axis2) {
+    return new NdArray(Diagonals.diagonal("diagonal", x.tensor(), offset, axis1, axis2));
+  }
+
+  /**
+   * {@return the sum of the diagonal of the first two axes}
+   *
+   * @param x the array
+   */
+  public static NdArray trace(NdArray x) {
+    return trace(x, 0);
+  }
+
+  /**
+   * {@return the sum of a diagonal of the first two axes}
+   *
+   * @param x the array
+   * @param offset the diagonal: 0 is the main one, and positive ones lie above it
+   */
+  public static NdArray trace(NdArray x, long offset) {
+    return trace(x, offset, 0, 1);
+  }
+
+  /**
+   * {@return the sum of a diagonal of two axes}
+   *
+   * @param x the array
+   * @param offset the diagonal: 0 is the main one, and positive ones lie above it
+   * @param axis1 the axis of the rows
+   * @param axis2 the axis of the columns
+   */
+  public static NdArray trace(NdArray x, long offset, int axis1, int axis2) {
+    return new NdArray(Diagonals.trace(x.tensor(), offset, axis1, axis2, null));
+  }
+
+  /**
+   * {@return a read-only view of a vector with one window in each row}
+   *
+   * @param x a vector
+   * @param length the length of a window
+   */
+  public static NdArray slidingWindowView(NdArray x, long length) {
+    return slidingWindowView(x, Shape.of(length));
+  }
+
+  /**
+   * {@return a read-only view of every window along an axis} A new last axis runs within a window.
+   *
+   * @param x the array
+   * @param length the length of a window
+   * @param axis the axis that the window slides along
+   */
+  public static NdArray slidingWindowView(NdArray x, long length, int axis) {
+    return slidingWindowView(x, Shape.of(length), Axes.of(axis));
+  }
+
+  /**
+   * {@return a read-only view of every window} New last axes run within a window.
+   *
+   * @param x the array
+   * @param window the length of a window on each axis
+   */
+  public static NdArray slidingWindowView(NdArray x, Shape window) {
+    return slidingWindowView(x, window, Axes.ALL);
+  }
+
+  /**
+   * {@return a read-only view of every window along some axes} New last axes run within a window.
+   *
+   * @param x the array
+   * @param window the length of a window on each of those axes
+   * @param axes the axes that the window slides along
+   */
+  public static NdArray slidingWindowView(NdArray x, Shape window, Axes axes) {
+    return new NdArray(Windows.sliding(x.tensor(), window, axes));
+  }
+
+  /**
+   * {@return the running sums of a vector} The dtype is that of {@code sum}.
+   *
+   * @param x a vector
+   */
+  public static NdArray cumulativeSum(NdArray x) {
+    return new NdArray(Scans.cumulativeSum(x.tensor(), null, null, Initial.EXCLUDED));
+  }
+
+  /**
+   * {@return the running sums along an axis} The dtype is that of {@code sum}.
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray cumulativeSum(NdArray x, int axis) {
+    return cumulativeSum(x, Axes.of(axis));
+  }
+
+  /**
+   * {@return the running sums along an axis, or over all elements} The dtype is that of {@code
+   * sum}.
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray cumulativeSum(NdArray x, Axes axis) {
+    return cumulativeSum(x, axis, Initial.EXCLUDED);
+  }
+
+  /**
+   * {@return the running sums in a given dtype}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray cumulativeSum(NdArray x, Axes axis, DType dtype) {
+    return cumulativeSum(x, axis, dtype, Initial.EXCLUDED);
+  }
+
+  /**
+   * {@return the running sums, from before the first element if asked} The dtype is that of {@code
+   * sum}.
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param initial whether the result for no elements comes first
+   */
+  public static NdArray cumulativeSum(NdArray x, Axes axis, Initial initial) {
+    return new NdArray(Scans.cumulativeSum(x.tensor(), axis, null, initial));
+  }
+
+  /**
+   * {@return the running sums in a given dtype, from before the first element if asked}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param dtype the type of the result, to which each element is converted first
+   * @param initial whether the result for no elements comes first
+   */
+  public static NdArray cumulativeSum(NdArray x, Axes axis, DType dtype, Initial initial) {
+    return new NdArray(Scans.cumulativeSum(x.tensor(), axis, dtype, initial));
+  }
+
+  /**
+   * {@return the running products of a vector} The dtype is that of {@code prod}.
+   *
+   * @param x a vector
+   */
+  public static NdArray cumulativeProd(NdArray x) {
+    return new NdArray(Scans.cumulativeProd(x.tensor(), null, null, Initial.EXCLUDED));
+  }
+
+  /**
+   * {@return the running products along an axis} The dtype is that of {@code prod}.
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray cumulativeProd(NdArray x, int axis) {
+    return cumulativeProd(x, Axes.of(axis));
+  }
+
+  /**
+   * {@return the running products along an axis, or over all elements} The dtype is that of {@code
+   * prod}.
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray cumulativeProd(NdArray x, Axes axis) {
+    return cumulativeProd(x, axis, Initial.EXCLUDED);
+  }
+
+  /**
+   * {@return the running products in a given dtype}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray cumulativeProd(NdArray x, Axes axis, DType dtype) {
+    return cumulativeProd(x, axis, dtype, Initial.EXCLUDED);
+  }
+
+  /**
+   * {@return the running products, from before the first element if asked} The dtype is that of
+   * {@code prod}.
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param initial whether the result for no elements comes first
+   */
+  public static NdArray cumulativeProd(NdArray x, Axes axis, Initial initial) {
+    return new NdArray(Scans.cumulativeProd(x.tensor(), axis, null, initial));
+  }
+
+  /**
+   * {@return the running products in a given dtype, from before the first element if asked}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param dtype the type of the result, to which each element is converted first
+   * @param initial whether the result for no elements comes first
+   */
+  public static NdArray cumulativeProd(NdArray x, Axes axis, DType dtype, Initial initial) {
+    return new NdArray(Scans.cumulativeProd(x.tensor(), axis, dtype, initial));
+  }
+
+  /**
+   * {@return the differences of neighbours along the last axis} For booleans, whether they differ.
+   *
+   * @param x the array
+   */
+  public static NdArray diff(NdArray x) {
+    return diff(x, 1);
+  }
+
+  /**
+   * {@return the repeated differences of neighbours along the last axis}
+   *
+   * @param x the array
+   * @param n how many times to take differences
+   */
+  public static NdArray diff(NdArray x, int n) {
+    return diff(x, n, -1);
+  }
+
+  /**
+   * {@return the differences of neighbours along an axis}
+   *
+   * @param x the array
+   * @param axis one axis
+   */
+  public static NdArray diff(NdArray x, Axes axis) {
+    return new NdArray(Differences.diff(x.tensor(), 1, axis, null, null));
+  }
+
+  /**
+   * {@return the repeated differences of neighbours along an axis}
+   *
+   * @param x the array
+   * @param n how many times to take differences
+   * @param axis the axis
+   */
+  public static NdArray diff(NdArray x, int n, int axis) {
+    return diff(x, n, axis, null, null);
+  }
+
+  /**
+   * {@return the repeated differences of neighbours along an axis that is first extended}
+   *
+   * @param x the array
+   * @param n how many times to take differences
+   * @param axis the axis
+   * @param prepend an array or a scalar to put before the first element, or null
+   * @param append an array or a scalar to put after the last element, or null
+   */
+  public static NdArray diff(
+      NdArray x, int n, int axis, @Nullable Object prepend, @Nullable Object append) {
+    return new NdArray(Differences.diff(x.tensor(), n, Axes.of(axis), prepend, append));
+  }
+
+  /**
+   * {@return the derivative along each axis, by central differences inside and one-sided ones at
+   * the ends}
+   *
+   * @param x the array
+   * @param spacing nothing for a distance of 1; one distance for all axes; or for each axis, a
+   *     distance or a vector of coordinates
+   */
+  public static List<NdArray> gradient(NdArray x, Object... spacing) {
+    return gradient(x, Axes.ALL, spacing);
+  }
+
+  /**
+   * {@return the derivative along some axes, by central differences inside and one-sided ones at
+   * the ends}
+   *
+   * @param x the array
+   * @param axes the axes
+   * @param spacing nothing for a distance of 1; one distance for all axes; or for each axis, a
+   *     distance or a vector of coordinates
+   */
+  public static List<NdArray> gradient(NdArray x, Axes axes, Object... spacing) {
+    return wrapAll(Gradients.of(x.tensor(), axes, spacing));
+  }
+
+  /**
+   * {@return the full discrete convolution of two vectors}
+   *
+   * @param a a vector that is not empty
+   * @param v another
+   */
+  public static NdArray convolve(NdArray a, NdArray v) {
+    return convolve(a, v, ConvolveMode.FULL);
+  }
+
+  /**
+   * {@return the discrete convolution of two vectors}
+   *
+   * @param a a vector that is not empty
+   * @param v another
+   * @param mode which part is wanted
+   */
+  public static NdArray convolve(NdArray a, NdArray v, ConvolveMode mode) {
+    return new NdArray(Convolution.of(a.tensor(), v.tensor(), mode));
+  }
+
+  /**
+   * {@return the values of the function that joins known points by straight lines} Outside them it
+   * is constant.
+   *
+   * @param x where to evaluate it: an array, a scalar or Java data
+   * @param xp the increasing coordinates of the known points; the order is not checked
+   * @param fp their values, real or complex
+   */
+  public static NdArray interp(Object x, NdArray xp, NdArray fp) {
+    return interp(x, xp, fp, null, null);
+  }
+
+  /**
+   * {@return the values of the function that joins known points by straight lines}
+   *
+   * @param x where to evaluate it: an array, a scalar or Java data
+   * @param xp the increasing coordinates of the known points; the order is not checked
+   * @param fp their values, real or complex
+   * @param left the scalar to give before the first point, or null for its value
+   * @param right the scalar to give after the last point, or null for its value
+   */
+  public static NdArray interp(
+      Object x, NdArray xp, NdArray fp, @Nullable Object left, @Nullable Object right) {
+    return new NdArray(Interpolation.linear(x, xp.tensor(), fp.tensor(), left, right));
+  }
+
+  /**
+   * {@return a sorted copy, along the last axis} Equal elements keep their order, NaN comes last,
+   * and complex numbers go by their real part first.
+   *
+   * @param x the array
+   */
+  public static NdArray sort(NdArray x) {
+    return sort(x, -1);
+  }
+
+  /**
+   * {@return a sorted copy, along an axis}
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray sort(NdArray x, int axis) {
+    return sort(x, Axes.of(axis));
+  }
+
+  /**
+   * {@return a sorted copy, along an axis or over all elements}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray sort(NdArray x, Axes axis) {
+    return sort(x, axis, Direction.ASCENDING);
+  }
+
+  /**
+   * {@return a sorted copy, along the last axis in either direction}
+   *
+   * @param x the array
+   * @param direction which end comes first
+   */
+  public static NdArray sort(NdArray x, Direction direction) {
+    return sort(x, -1, direction);
+  }
+
+  /**
+   * {@return a sorted copy, along an axis in either direction}
+   *
+   * @param x the array
+   * @param axis the axis
+   * @param direction which end comes first
+   */
+  public static NdArray sort(NdArray x, int axis, Direction direction) {
+    return sort(x, Axes.of(axis), direction);
+  }
+
+  /**
+   * {@return a sorted copy, along an axis or over all elements, in either direction}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param direction which end comes first
+   */
+  public static NdArray sort(NdArray x, Axes axis, Direction direction) {
+    return new NdArray(Sorting.sort(x.tensor(), axis, direction));
+  }
+
+  /**
+   * {@return the indices that would sort the array, along the last axis} Equal elements keep their
+   * order, NaN comes last, and complex numbers go by their real part first.
+   *
+   * @param x the array
+   */
+  public static NdArray argsort(NdArray x) {
+    return argsort(x, -1);
+  }
+
+  /**
+   * {@return the indices that would sort the array, along an axis}
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray argsort(NdArray x, int axis) {
+    return argsort(x, Axes.of(axis));
+  }
+
+  /**
+   * {@return the indices that would sort the array, along an axis or over all elements}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray argsort(NdArray x, Axes axis) {
+    return argsort(x, axis, Direction.ASCENDING);
+  }
+
+  /**
+   * {@return the indices that would sort the array, along the last axis in either direction}
+   *
+   * @param x the array
+   * @param direction which end comes first
+   */
+  public static NdArray argsort(NdArray x, Direction direction) {
+    return argsort(x, -1, direction);
+  }
+
+  /**
+   * {@return the indices that would sort the array, along an axis in either direction}
+   *
+   * @param x the array
+   * @param axis the axis
+   * @param direction which end comes first
+   */
+  public static NdArray argsort(NdArray x, int axis, Direction direction) {
+    return argsort(x, Axes.of(axis), direction);
+  }
+
+  /**
+   * {@return the indices that would sort the array, along an axis or over all elements, in either
+   * direction}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param direction which end comes first
+   */
+  public static NdArray argsort(NdArray x, Axes axis, Direction direction) {
+    return new NdArray(Sorting.argsort(x.tensor(), axis, direction));
+  }
+
+  /**
+   * {@return for each value, the first index at which inserting it keeps the order}
+   *
+   * @param sorted a vector in ascending order; the order is not checked
+   * @param values an array, a scalar or Java data
+   */
+  public static NdArray searchsorted(NdArray sorted, Object values) {
+    return searchsorted(sorted, values, Side.LEFT);
+  }
+
+  /**
+   * {@return for each value, the first or last index at which inserting it keeps the order}
+   *
+   * @param sorted a vector in ascending order; the order is not checked
+   * @param values an array, a scalar or Java data
+   * @param side the place among equal elements
+   */
+  public static NdArray searchsorted(NdArray sorted, Object values, Side side) {
+    return new NdArray(Searching.searchsorted(sorted.tensor(), values, side));
+  }
+
+  /**
+   * {@return for each value, its place in a vector once that is sorted}
+   *
+   * @param x a vector
+   * @param values an array, a scalar or Java data
+   * @param side the place among equal elements
+   * @param sorter the indices that sort it, as from {@link #argsort}
+   */
+  public static NdArray searchsorted(NdArray x, Object values, Side side, NdArray sorter) {
+    return new NdArray(Searching.searchsorted(x.tensor(), values, side, sorter.tensor()));
+  }
+
+  /**
+   * {@return the distinct elements} They are sorted, and each NaN is distinct.
+   *
+   * @param x the array
+   */
+  public static NdArray uniqueValues(NdArray x) {
+    return new NdArray(Sets.uniqueValues(x.tensor()));
+  }
+
+  /**
+   * {@return the distinct elements, and how often each occurs} They are sorted, and each NaN is
+   * distinct.
+   *
+   * @param x the array
+   */
+  public static UniqueCounts uniqueCounts(NdArray x) {
+    List<NdArray> parts = wrapAll(Sets.uniqueCounts(x.tensor()));
+    return new UniqueCounts(parts.get(0), parts.get(1));
+  }
+
+  /**
+   * {@return the distinct elements, and the indices that rebuild the array from them} They are
+   * sorted, and each NaN is distinct.
+   *
+   * @param x the array
+   */
+  public static UniqueInverse uniqueInverse(NdArray x) {
+    List<NdArray> parts = wrapAll(Sets.uniqueInverse(x.tensor()));
+    return new UniqueInverse(parts.get(0), parts.get(1));
+  }
+
+  /**
+   * {@return the distinct elements, with their first places, their inverse and their counts} They
+   * are sorted, and each NaN is distinct.
+   *
+   * @param x the array
+   */
+  public static UniqueAll uniqueAll(NdArray x) {
+    List<NdArray> parts = wrapAll(Sets.uniqueAll(x.tensor()));
+    return new UniqueAll(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+  }
+
+  /**
+   * {@return for each element, whether it equals any element of the set} NaN equals nothing.
+   *
+   * @param elements an array, a scalar or Java data
+   * @param set the same, of any shape
+   */
+  public static NdArray isin(Object elements, Object set) {
+    return new NdArray(Sets.isin(elements, set));
+  }
+
+  /**
+   * {@return the middle element, or the mean of the middle two} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray median(NdArray x, int... axes) {
+    return median(x, Reducing.axes(axes));
+  }
+
+  /**
+   * {@return the middle element, or the mean of the middle two} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray median(NdArray x, Axes axes) {
+    return new NdArray(Quantiles.median(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the value below which a fraction of the elements lie} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray quantile(NdArray x, Object q, int... axes) {
+    return quantile(x, q, Reducing.axes(axes));
+  }
+
+  /**
+   * {@return the value below which a fraction of the elements lie} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray quantile(NdArray x, Object q, Axes axes) {
+    return quantile(x, q, axes, QuantileMethod.LINEAR);
+  }
+
+  /**
+   * {@return the value below which a fraction of the elements lie} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   * @param method what a quantile between two elements is
+   */
+  public static NdArray quantile(NdArray x, Object q, Axes axes, QuantileMethod method) {
+    return new NdArray(Quantiles.quantile(x.tensor(), q, axes, method));
+  }
+
+  /**
+   * {@return how often each integer from 0 to the largest occurs}
+   *
+   * @param x a vector of integers that are not negative
+   */
+  public static NdArray bincount(NdArray x) {
+    return bincount(x, null);
+  }
+
+  /**
+   * {@return the total weight of each integer from 0 to the largest}
+   *
+   * @param x a vector of integers that are not negative
+   * @param weights what each element adds to its bin, or null for 1
+   */
+  public static NdArray bincount(NdArray x, @Nullable NdArray weights) {
+    return bincount(x, weights, 0);
+  }
+
+  /**
+   * {@return the total weight of each integer from 0 to the largest, in at least so many bins}
+   *
+   * @param x a vector of integers that are not negative
+   * @param weights what each element adds to its bin, or null for 1
+   * @param minlength the least length of the result
+   */
+  public static NdArray bincount(NdArray x, @Nullable NdArray weights, long minlength) {
+    return new NdArray(Bins.count(x.tensor(), tensorOrNull(weights), minlength));
+  }
+
+  /**
+   * {@return the counts in 10 equal bins from the smallest element to the largest} A bin holds its
+   * lower edge, and the last one its upper edge too.
+   *
+   * @param x a real array of any shape
+   */
+  public static Histogram histogram(NdArray x) {
+    return histogram(x, 10);
+  }
+
+  /**
+   * {@return the counts in equal bins from the smallest element to the largest} A bin holds its
+   * lower edge, and the last one its upper edge too.
+   *
+   * @param x a real array of any shape
+   * @param bins how many bins
+   */
+  public static Histogram histogram(NdArray x, int bins) {
+    return histogramOf(Histograms.even(x.tensor(), bins));
+  }
+
+  /**
+   * {@return the counts in equal bins over a range} Elements outside it are left out.
+   *
+   * @param x a real array of any shape
+   * @param bins how many bins
+   * @param low the first edge
+   * @param high the last edge
+   */
+  public static Histogram histogram(NdArray x, int bins, double low, double high) {
+    return histogram(x, bins, low, high, null);
+  }
+
+  /**
+   * {@return the total weights in equal bins over a range} Elements outside it are left out.
+   *
+   * @param x a real array of any shape
+   * @param bins how many bins
+   * @param low the first edge
+   * @param high the last edge
+   * @param weights what each element adds to its bin, in the shape of {@code x}, or null for 1
+   */
+  public static Histogram histogram(
+      NdArray x, int bins, double low, double high, @Nullable NdArray weights) {
+    return histogramOf(Histograms.even(x.tensor(), bins, low, high, tensorOrNull(weights)));
+  }
+
+  /**
+   * {@return the counts between given edges} A bin holds its lower edge, and the last one its upper
+   * edge too.
+   *
+   * @param x a real array of any shape
+   * @param edges a vector of edges that never decrease
+   */
+  public static Histogram histogram(NdArray x, NdArray edges) {
+    return histogram(x, edges, null);
+  }
+
+  /**
+   * {@return the total weights between given edges} A bin holds its lower edge, and the last one
+   * its upper edge too.
+   *
+   * @param x a real array of any shape
+   * @param edges a vector of edges that never decrease
+   * @param weights what each element adds to its bin, in the shape of {@code x}, or null for 1
+   */
+  public static Histogram histogram(NdArray x, NdArray edges, @Nullable NdArray weights) {
+    return histogramOf(Histograms.between(x.tensor(), edges.tensor(), tensorOrNull(weights)));
+  }
+
+  /**
+   * {@return the sample covariance of each pair of rows}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   */
+  public static NdArray cov(NdArray x) {
+    return cov(x, Variables.ROWS);
+  }
+
+  /**
+   * {@return the sample covariance of each pair among the rows of two arrays}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   * @param y more variables, with as many observations
+   */
+  public static NdArray cov(NdArray x, NdArray y) {
+    return new NdArray(Covariance.cov(x.tensor(), y.tensor(), Variables.ROWS, 1));
+  }
+
+  /**
+   * {@return the sample covariance of each pair of variables}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   * @param variables whether the variables are rows or columns
+   */
+  public static NdArray cov(NdArray x, Variables variables) {
+    return cov(x, variables, 1);
+  }
+
+  /**
+   * {@return the covariance of each pair of variables}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   * @param variables whether the variables are rows or columns
+   * @param ddof what to subtract from the number of observations, to get the divisor
+   */
+  public static NdArray cov(NdArray x, Variables variables, int ddof) {
+    return new NdArray(Covariance.cov(x.tensor(), null, variables, ddof));
+  }
+
+  /**
+   * {@return Pearson's correlation of each pair of rows}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   */
+  public static NdArray corrcoef(NdArray x) {
+    return corrcoef(x, Variables.ROWS);
+  }
+
+  /**
+   * {@return Pearson's correlation of each pair among the rows of two arrays}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   * @param y more variables, with as many observations
+   */
+  public static NdArray corrcoef(NdArray x, NdArray y) {
+    return new NdArray(Covariance.corrcoef(x.tensor(), y.tensor(), Variables.ROWS));
+  }
+
+  /**
+   * {@return Pearson's correlation of each pair of variables}
+   *
+   * @param x a vector of observations, or a matrix with several variables
+   * @param variables whether the variables are rows or columns
+   */
+  public static NdArray corrcoef(NdArray x, Variables variables) {
+    return new NdArray(Covariance.corrcoef(x.tensor(), null, variables));
+  }
+
+  /**
+   * {@return the matrix product, Python's {@code a @ b}} The last two axes are the matrices, and
+   * the others broadcast. A vector is a row on the left and a column on the right.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static NdArray matmul(NdArray a, NdArray b) {
+    return new NdArray(MatrixProducts.matmul(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the dot products along the last axis, with {@code a} conjugated} The other axes
+   * broadcast.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static NdArray vecdot(NdArray a, NdArray b) {
+    return vecdot(a, b, -1);
+  }
+
+  /**
+   * {@return the dot products along an axis, with {@code a} conjugated} The other axes broadcast.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   * @param axis the axis of the vectors, in each array
+   */
+  public static NdArray vecdot(NdArray a, NdArray b, int axis) {
+    return new NdArray(Contractions.vecdot(a.tensor(), b.tensor(), axis));
+  }
+
+  /**
+   * {@return the sums of products over the last two axes of {@code a} and the first two of {@code
+   * b}}
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static NdArray tensordot(NdArray a, NdArray b) {
+    return tensordot(a, b, 2);
+  }
+
+  /**
+   * {@return the sums of products over the last axes of {@code a} and the first of {@code b}}
+   *
+   * @param a an array
+   * @param b an array on the same device
+   * @param count how many axes
+   */
+  public static NdArray tensordot(NdArray a, NdArray b, int count) {
+    return new NdArray(Contractions.tensordot(a.tensor(), b.tensor(), count));
+  }
+
+  /**
+   * {@return the sums of products over pairs of axes}
+   *
+   * @param a an array
+   * @param b an array on the same device
+   * @param axesOfA the axes of {@code a} to sum over
+   * @param axesOfB the axis of {@code b} that goes with each
+   */
+  public static NdArray tensordot(NdArray a, NdArray b, Axes axesOfA, Axes axesOfB) {
+    return new NdArray(Contractions.tensordot(a.tensor(), b.tensor(), axesOfA, axesOfB));
+  }
+
+  /**
+   * {@return the sums of products over the last axis of {@code a} and the last but one of {@code
+   * b}} For vectors and matrices it is {@link #matmul}, and with a 0-d array {@link #multiply}.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static NdArray dot(NdArray a, NdArray b) {
+    return new NdArray(Contractions.dot(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the product of every pair of elements, with a row for each of {@code a}} Both are
+   * flattened.
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static NdArray outer(NdArray a, NdArray b) {
+    return new NdArray(Contractions.outer(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the Kronecker product: a block {@code b}, scaled, for each element of {@code a}}
+   *
+   * @param a an array
+   * @param b an array on the same device
+   */
+  public static NdArray kron(NdArray a, NdArray b) {
+    return new NdArray(Contractions.kron(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the sums of products that Einstein's notation describes}
+   *
+   * <pre>{@code
+   * Nd.einsum("bij,bjk->bik", a, b)   // a stack of matrix products
+   * Nd.einsum("...ii", a)             // the trace of each matrix
+   * }</pre>
+   *
+   * @param subscripts a letter for each axis of each operand, in NumPy's syntax
+   * @param operands arrays on one device
+   */
+  public static NdArray einsum(String subscripts, NdArray... operands) {
+    return new NdArray(Einsum.evaluate(subscripts, tensors(List.of(operands))));
+  }
+
+  /**
+   * Chooses whether this thread's fluent calls may return 0-d arrays, as NumPy's do. When it is
+   * off, {@link NdArray#get} and the reductions of {@code NdArray} return shape {@code (1,)} in
+   * place of {@code ()}. Static functions, files and other threads never see it.
+   *
+   * @param enabled false for the rule of at least one dimension
+   * @return a handle that restores the earlier setting when it is closed
+   */
+  public static NumpyCompat setNumpyCompat(boolean enabled) {
+    return new NumpyCompat(enabled);
+  }
+
+  /** {@return whether this thread follows NumPy in returning 0-d arrays} It does by default. */
+  public static boolean isNumpyCompat() {
+    return NumpyCompat.isOn();
+  }
+
+  /**
+   * The result of {@link #uniqueCounts}.
+   *
+   * @param values the distinct elements
+   * @param counts how often each occurs
+   */
+  public record UniqueCounts(NdArray values, NdArray counts) {}
+
+  /**
+   * The result of {@link #uniqueInverse}.
+   *
+   * @param values the distinct elements
+   * @param inverseIndices for each element of the array, and in its shape, the index of its value
+   */
+  public record UniqueInverse(NdArray values, NdArray inverseIndices) {}
+
+  /**
+   * The result of {@link #uniqueAll}.
+   *
+   * @param values the distinct elements
+   * @param indices where each first occurs in the flattened array
+   * @param inverseIndices for each element of the array, and in its shape, the index of its value
+   * @param counts how often each occurs
+   */
+  public record UniqueAll(
+      NdArray values, NdArray indices, NdArray inverseIndices, NdArray counts) {}
+
+  /**
+   * The result of {@link #histogram(NdArray)}.
+   *
+   * @param hist the count or total weight of each bin
+   * @param binEdges the edges, one more than there are bins
+   */
+  public record Histogram(NdArray hist, NdArray binEdges) {}
+
+  private static Histogram histogramOf(List<Tensor> parts) {
+    return new Histogram(new NdArray(parts.get(0)), new NdArray(parts.get(1)));
   }
 }

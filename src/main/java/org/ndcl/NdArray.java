@@ -11,6 +11,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.Index;
 import org.ndcl.core.Order;
+import org.ndcl.core.QuantileMethod;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.lazy.Explanation;
@@ -31,6 +32,7 @@ import org.ndcl.internal.ops.Moments;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Powers;
 import org.ndcl.internal.ops.Printing;
+import org.ndcl.internal.ops.Quantiles;
 import org.ndcl.internal.ops.Reading;
 import org.ndcl.internal.ops.Reducing;
 import org.ndcl.internal.ops.Rounding;
@@ -141,7 +143,7 @@ public final class NdArray {
    * @throws IndexOutOfBoundsException if an integer is out of range, or there are too many indices
    */
   public NdArray get(Object... indices) {
-    return new NdArray(Indexing.get(tensor(), indices));
+    return fluent(Indexing.get(tensor(), indices));
   }
 
   /**
@@ -1137,7 +1139,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray sum(int... axes) {
-    return new NdArray(Sums.sum(tensor(), Reducing.axes(axes), null));
+    return fluent(Sums.sum(tensor(), Reducing.axes(axes), null));
   }
 
   /**
@@ -1147,7 +1149,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray sum(Axes axes) {
-    return new NdArray(Sums.sum(tensor(), axes, null));
+    return fluent(Sums.sum(tensor(), axes, null));
   }
 
   /**
@@ -1157,7 +1159,7 @@ public final class NdArray {
    * @param dtype the type of the result, to which each element is converted first
    */
   public NdArray sum(Axes axes, DType dtype) {
-    return new NdArray(Sums.sum(tensor(), axes, dtype));
+    return fluent(Sums.sum(tensor(), axes, dtype));
   }
 
   /**
@@ -1167,7 +1169,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray prod(int... axes) {
-    return new NdArray(Sums.prod(tensor(), Reducing.axes(axes), null));
+    return fluent(Sums.prod(tensor(), Reducing.axes(axes), null));
   }
 
   /**
@@ -1177,7 +1179,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray prod(Axes axes) {
-    return new NdArray(Sums.prod(tensor(), axes, null));
+    return fluent(Sums.prod(tensor(), axes, null));
   }
 
   /**
@@ -1187,7 +1189,7 @@ public final class NdArray {
    * @param dtype the type of the result, to which each element is converted first
    */
   public NdArray prod(Axes axes, DType dtype) {
-    return new NdArray(Sums.prod(tensor(), axes, dtype));
+    return fluent(Sums.prod(tensor(), axes, dtype));
   }
 
   /**
@@ -1197,7 +1199,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray mean(int... axes) {
-    return new NdArray(Moments.mean(tensor(), Reducing.axes(axes)));
+    return fluent(Moments.mean(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1207,7 +1209,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray mean(Axes axes) {
-    return new NdArray(Moments.mean(tensor(), axes));
+    return fluent(Moments.mean(tensor(), axes));
   }
 
   /**
@@ -1217,7 +1219,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray var(int... axes) {
-    return new NdArray(Moments.var(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.var(tensor(), Reducing.axes(axes), 0));
   }
 
   /**
@@ -1227,7 +1229,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray var(Axes axes) {
-    return new NdArray(Moments.var(tensor(), axes, 0));
+    return fluent(Moments.var(tensor(), axes, 0));
   }
 
   /**
@@ -1239,7 +1241,7 @@ public final class NdArray {
    *     The result is NaN if nothing is left.
    */
   public NdArray var(Axes axes, double correction) {
-    return new NdArray(Moments.var(tensor(), axes, correction));
+    return fluent(Moments.var(tensor(), axes, correction));
   }
 
   /**
@@ -1249,7 +1251,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray std(int... axes) {
-    return new NdArray(Moments.std(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.std(tensor(), Reducing.axes(axes), 0));
   }
 
   /**
@@ -1259,7 +1261,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray std(Axes axes) {
-    return new NdArray(Moments.std(tensor(), axes, 0));
+    return fluent(Moments.std(tensor(), axes, 0));
   }
 
   /**
@@ -1271,7 +1273,7 @@ public final class NdArray {
    *     The result is NaN if nothing is left.
    */
   public NdArray std(Axes axes, double correction) {
-    return new NdArray(Moments.std(tensor(), axes, correction));
+    return fluent(Moments.std(tensor(), axes, correction));
   }
 
   /**
@@ -1281,7 +1283,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray min(int... axes) {
-    return new NdArray(Extremes.MIN.value(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MIN.value(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1291,7 +1293,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray min(Axes axes) {
-    return new NdArray(Extremes.MIN.value(tensor(), axes));
+    return fluent(Extremes.MIN.value(tensor(), axes));
   }
 
   /**
@@ -1301,7 +1303,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray max(int... axes) {
-    return new NdArray(Extremes.MAX.value(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MAX.value(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1311,7 +1313,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray max(Axes axes) {
-    return new NdArray(Extremes.MAX.value(tensor(), axes));
+    return fluent(Extremes.MAX.value(tensor(), axes));
   }
 
   /**
@@ -1322,7 +1324,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmin(int... axes) {
-    return new NdArray(Extremes.MIN.index(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MIN.index(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1333,7 +1335,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmin(Axes axes) {
-    return new NdArray(Extremes.MIN.index(tensor(), axes));
+    return fluent(Extremes.MIN.index(tensor(), axes));
   }
 
   /**
@@ -1344,7 +1346,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmax(int... axes) {
-    return new NdArray(Extremes.MAX.index(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MAX.index(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1355,7 +1357,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmax(Axes axes) {
-    return new NdArray(Extremes.MAX.index(tensor(), axes));
+    return fluent(Extremes.MAX.index(tensor(), axes));
   }
 
   /**
@@ -1364,7 +1366,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray all(int... axes) {
-    return new NdArray(Sums.all(tensor(), Reducing.axes(axes)));
+    return fluent(Sums.all(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1373,7 +1375,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray all(Axes axes) {
-    return new NdArray(Sums.all(tensor(), axes));
+    return fluent(Sums.all(tensor(), axes));
   }
 
   /**
@@ -1382,7 +1384,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray any(int... axes) {
-    return new NdArray(Sums.any(tensor(), Reducing.axes(axes)));
+    return fluent(Sums.any(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1391,7 +1393,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray any(Axes axes) {
-    return new NdArray(Sums.any(tensor(), axes));
+    return fluent(Sums.any(tensor(), axes));
   }
 
   /**
@@ -1400,7 +1402,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray countNonzero(int... axes) {
-    return new NdArray(Sums.countNonzero(tensor(), Reducing.axes(axes)));
+    return fluent(Sums.countNonzero(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1409,7 +1411,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray countNonzero(Axes axes) {
-    return new NdArray(Sums.countNonzero(tensor(), axes));
+    return fluent(Sums.countNonzero(tensor(), axes));
   }
 
   /**
@@ -1418,7 +1420,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nansum(int... axes) {
-    return new NdArray(Sums.nansum(tensor(), Reducing.axes(axes), null));
+    return fluent(Sums.nansum(tensor(), Reducing.axes(axes), null));
   }
 
   /**
@@ -1427,7 +1429,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray nansum(Axes axes) {
-    return new NdArray(Sums.nansum(tensor(), axes, null));
+    return fluent(Sums.nansum(tensor(), axes, null));
   }
 
   /**
@@ -1437,7 +1439,7 @@ public final class NdArray {
    * @param dtype the type of the result, to which each element is converted first
    */
   public NdArray nansum(Axes axes, DType dtype) {
-    return new NdArray(Sums.nansum(tensor(), axes, dtype));
+    return fluent(Sums.nansum(tensor(), axes, dtype));
   }
 
   /**
@@ -1446,7 +1448,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanmean(int... axes) {
-    return new NdArray(Moments.nanmean(tensor(), Reducing.axes(axes)));
+    return fluent(Moments.nanmean(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1455,7 +1457,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray nanmean(Axes axes) {
-    return new NdArray(Moments.nanmean(tensor(), axes));
+    return fluent(Moments.nanmean(tensor(), axes));
   }
 
   /**
@@ -1464,7 +1466,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanvar(int... axes) {
-    return new NdArray(Moments.nanvar(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.nanvar(tensor(), Reducing.axes(axes), 0));
   }
 
   /**
@@ -1473,7 +1475,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray nanvar(Axes axes) {
-    return new NdArray(Moments.nanvar(tensor(), axes, 0));
+    return fluent(Moments.nanvar(tensor(), axes, 0));
   }
 
   /**
@@ -1484,7 +1486,7 @@ public final class NdArray {
    *     The result is NaN if nothing is left.
    */
   public NdArray nanvar(Axes axes, double correction) {
-    return new NdArray(Moments.nanvar(tensor(), axes, correction));
+    return fluent(Moments.nanvar(tensor(), axes, correction));
   }
 
   /**
@@ -1493,7 +1495,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanstd(int... axes) {
-    return new NdArray(Moments.nanstd(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.nanstd(tensor(), Reducing.axes(axes), 0));
   }
 
   /**
@@ -1502,7 +1504,7 @@ public final class NdArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray nanstd(Axes axes) {
-    return new NdArray(Moments.nanstd(tensor(), axes, 0));
+    return fluent(Moments.nanstd(tensor(), axes, 0));
   }
 
   /**
@@ -1513,7 +1515,7 @@ public final class NdArray {
    *     The result is NaN if nothing is left.
    */
   public NdArray nanstd(Axes axes, double correction) {
-    return new NdArray(Moments.nanstd(tensor(), axes, correction));
+    return fluent(Moments.nanstd(tensor(), axes, correction));
   }
 
   /**
@@ -1523,7 +1525,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmin(int... axes) {
-    return new NdArray(Extremes.MIN.valueSkippingNan(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MIN.valueSkippingNan(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1533,7 +1535,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmin(Axes axes) {
-    return new NdArray(Extremes.MIN.valueSkippingNan(tensor(), axes));
+    return fluent(Extremes.MIN.valueSkippingNan(tensor(), axes));
   }
 
   /**
@@ -1543,7 +1545,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmax(int... axes) {
-    return new NdArray(Extremes.MAX.valueSkippingNan(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MAX.valueSkippingNan(tensor(), Reducing.axes(axes)));
   }
 
   /**
@@ -1553,7 +1555,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmax(Axes axes) {
-    return new NdArray(Extremes.MAX.valueSkippingNan(tensor(), axes));
+    return fluent(Extremes.MAX.valueSkippingNan(tensor(), axes));
   }
 
   /**
@@ -1615,6 +1617,130 @@ public final class NdArray {
     return Printing.format(tensor);
   }
 
+  /**
+   * {@return the middle element, or the mean of the middle two} Any NaN makes it NaN.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray median(int... axes) {
+    return median(Reducing.axes(axes));
+  }
+
+  /**
+   * {@return the middle element, or the mean of the middle two} Any NaN makes it NaN.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray median(Axes axes) {
+    return fluent(Quantiles.median(tensor(), axes));
+  }
+
+  /**
+   * {@return the value below which a fraction of the elements lie} Any NaN makes it NaN.
+   *
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray quantile(Object q, int... axes) {
+    return quantile(q, Reducing.axes(axes));
+  }
+
+  /**
+   * {@return the value below which a fraction of the elements lie} Any NaN makes it NaN.
+   *
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray quantile(Object q, Axes axes) {
+    return quantile(q, axes, QuantileMethod.LINEAR);
+  }
+
+  /**
+   * {@return the value below which a fraction of the elements lie} Any NaN makes it NaN.
+   *
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   * @param method what a quantile between two elements is
+   */
+  public NdArray quantile(Object q, Axes axes, QuantileMethod method) {
+    return fluent(Quantiles.quantile(tensor(), q, axes, method));
+  }
+
+  /**
+   * {@return the matrix product, as {@link Nd#matmul} describes it}
+   *
+   * @param b an array on the same device
+   */
+  public NdArray matmul(NdArray b) {
+    return Nd.matmul(this, b);
+  }
+
+  /** {@return a read-only view of the diagonal of the first two axes, which comes last} */
+  public NdArray diagonal() {
+    return Nd.diagonal(this);
+  }
+
+  /**
+   * {@return a read-only view of a diagonal of the first two axes, which comes last}
+   *
+   * @param offset the diagonal: 0 is the main one, and positive ones lie above it
+   */
+  public NdArray diagonal(long offset) {
+    return Nd.diagonal(this, offset);
+  }
+
+  /**
+   * {@return a read-only view of a diagonal of two axes, which comes last}
+   *
+   * @param offset the diagonal: 0 is the main one, and positive ones lie above it
+   * @param axis1 the axis of the rows
+   * @param axis2 the axis of the columns
+   */
+  public NdArray diagonal(long offset, int axis1, int axis2) {
+    return Nd.diagonal(this, offset, axis1, axis2);
+  }
+
+  /**
+   * {@return a read-only view of this vector with one window in each row}
+   *
+   * @param length the length of a window
+   */
+  public NdArray slidingWindowView(long length) {
+    return Nd.slidingWindowView(this, length);
+  }
+
+  /**
+   * {@return a read-only view of every window along an axis} A new last axis runs within a window.
+   *
+   * @param length the length of a window
+   * @param axis the axis that the window slides along
+   */
+  public NdArray slidingWindowView(long length, int axis) {
+    return Nd.slidingWindowView(this, length, axis);
+  }
+
+  /**
+   * {@return a read-only view of every window} New last axes run within a window.
+   *
+   * @param window the length of a window on each axis
+   */
+  public NdArray slidingWindowView(Shape window) {
+    return Nd.slidingWindowView(this, window);
+  }
+
+  /**
+   * {@return a read-only view of every window along some axes} New last axes run within a window.
+   *
+   * @param window the length of a window on each of those axes
+   * @param axes the axes that the window slides along
+   */
+  public NdArray slidingWindowView(Shape window, Axes axes) {
+    return Nd.slidingWindowView(this, window, axes);
+  }
+
   Tensor tensor() {
     return tensor.requireLive();
   }
@@ -1622,5 +1748,9 @@ public final class NdArray {
   /** This array if the result is its own tensor, so that no scope adopts it. */
   NdArray unlessSame(Tensor result) {
     return result.equals(tensor) ? this : new NdArray(result);
+  }
+
+  private static NdArray fluent(Tensor result) {
+    return new NdArray(NumpyCompat.isOn() ? result : Views.atLeastVector(result));
   }
 }

@@ -44,6 +44,33 @@ public final class HostBytes {
     return offset >> WINDOW_BITS == other >> WINDOW_BITS;
   }
 
+  /** The INT64 element with the given number. */
+  public long longAt(long element) {
+    return bitsAt(element * Long.BYTES, Long.BYTES);
+  }
+
+  /** The 1, 2, 4 or 8 bytes at an offset, extended as a signed integer. */
+  public long bitsAt(long offset, int size) {
+    ByteBuffer window = window(offset);
+    return switch (size) {
+      case 1 -> window.get(index(offset));
+      case 2 -> window.getShort(index(offset));
+      case 4 -> window.getInt(index(offset));
+      default -> window.getLong(index(offset));
+    };
+  }
+
+  /** The reverse of {@link #bitsAt}. */
+  public void putBits(long offset, int size, long bits) {
+    ByteBuffer window = window(offset);
+    switch (size) {
+      case 1 -> window.put(index(offset), (byte) bits);
+      case 2 -> window.putShort(index(offset), (short) bits);
+      case 4 -> window.putInt(index(offset), (int) bits);
+      default -> window.putLong(index(offset), bits);
+    }
+  }
+
   /** A buffer of its own over at most {@code length} bytes: fewer where a window ends. */
   public ByteBuffer slice(long offset, long length) {
     int index = index(offset);

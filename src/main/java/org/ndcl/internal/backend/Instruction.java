@@ -13,6 +13,9 @@ public sealed interface Instruction {
   /** One part of an operand's element. Any byte but 0 is a true boolean. */
   record Load(DType type, int operand, int part) implements Instruction {}
 
+  /** As {@link Load}, but further on by as many elements as an earlier INT64 value says. */
+  record Gather(DType type, int operand, int part, int distance) implements Instruction {}
+
   /** The position of an operand's element, whose memory is never read. */
   record Position(int operand) implements Instruction {
     @Override

@@ -8,4 +8,19 @@ public interface Primitives {
 
   /** The most elements that {@link #reduce} folds into one state. */
   int longestChunk(Chunking chunking);
+
+  void scan(ScanPlan plan);
+
+  void scatter(ScatterPlan plan);
+
+  void locate(LocatePlan plan);
+
+  void sort(SortPlan plan);
+
+  void random(RandomPlan plan);
+
+  void matmul(MatmulPlan plan);
+
+  /** Whether {@link #scatter} can keep the order of updates to one element wherever they lie. */
+  boolean scattersInOrder();
 }

@@ -33,7 +33,7 @@ public record Program(
         && operandTypes.get(load.operand()) == outputType();
   }
 
-  /** False for the output, and for an operand that only has positions. */
+  /** False for the output, for a table, and for an operand that only has positions. */
   public boolean reads(int operand) {
     for (Instruction instruction : instructions) {
       if (instruction instanceof Instruction.Load load && load.operand() == operand) {

@@ -25,6 +25,22 @@ public final class ProgramBuilder {
         : Value.complex(real, emit(new Instruction.Load(part, operand, 1)));
   }
 
+  /** Adds the next operand, whose elements lie within the given distances of its position. */
+  public Table table(DType type, long lowest, long highest) {
+    int operand = operandTypes.size();
+    operandTypes.add(type);
+    Term low = parameter(DType.INT64, lowest);
+    Term high = parameter(DType.INT64, highest);
+    return distance -> {
+      int safe = distance.apply(Op.MAXIMUM, low).apply(Op.MINIMUM, high).number();
+      List<Term> parts = new ArrayList<>(2);
+      for (int part = 0; part < Kind.parts(type); part++) {
+        parts.add(emit(new Instruction.Gather(Kind.part(type), operand, part, safe)));
+      }
+      return Value.ofParts(parts);
+    };
+  }
+
   /** Adds the next operand, which has no memory, and yields the position of its element. */
   public Value position() {
     operandTypes.add(DType.INT64);

@@ -8,6 +8,10 @@ import org.ndcl.core.DType;
  * floating-point number; {@code imag} is 0 unless the type is complex.
  */
 public record Scalar(DType type, long real, long imag) {
+  public static Scalar ofLong(long value) {
+    return new Scalar(DType.INT64, value, 0);
+  }
+
   /** Converts as {@code astype} does. */
   public static Scalar ofInteger(long value, boolean unsigned, DType type) {
     long real =

@@ -2,6 +2,8 @@ package org.ndcl.internal.jvm;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Instruction;
 import org.ndcl.internal.backend.Program;
@@ -49,18 +51,22 @@ final class Interpreter {
   }
 
   /** Computes the first {@code count} lanes, reading any operands from the tile. */
-  void run(Tile tile, int count) {
+  void run(@Nullable Tile tile, int count) {
     for (int i = 0; i < registers.length; i++) {
       Instruction instruction = program.instructions().get(i);
       if (instruction instanceof Instruction.Apply apply) {
         Operations.run(apply.op(), registers[i], arguments[i], count);
       } else if (instruction instanceof Instruction.Load load) {
         DType type = program.operandTypes().get(load.operand());
-        tile.load(load.operand(), type, load.part(), registers[i]);
+        Objects.requireNonNull(tile).load(load.operand(), type, load.part(), registers[i]);
+      } else if (instruction instanceof Instruction.Gather gather) {
+        DType type = program.operandTypes().get(gather.operand());
+        Objects.requireNonNull(tile)
+            .gather(gather.operand(), type, gather.part(), arguments[i][0].longs, registers[i]);
       } else if (instruction instanceof Instruction.Convert) {
         Conversions.convert(arguments[i][0], registers[i], count);
       } else if (instruction instanceof Instruction.Position position) {
-        tile.positions(position.operand(), registers[i].longs);
+        Objects.requireNonNull(tile).positions(position.operand(), registers[i].longs);
       }
     }
   }
@@ -109,6 +115,9 @@ final class Interpreter {
   private static List<Integer> sources(Instruction instruction) {
     if (instruction instanceof Instruction.Apply apply) {
       return apply.arguments();
+    }
+    if (instruction instanceof Instruction.Gather gather) {
+      return List.of(gather.distance());
     }
     return instruction instanceof Instruction.Convert convert
         ? List.of(convert.source())

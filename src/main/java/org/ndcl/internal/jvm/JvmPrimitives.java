@@ -4,10 +4,16 @@ import java.util.List;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.HostBytes;
+import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.MatmulPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.Program;
+import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.backend.ScanPlan;
+import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.layout.Tiling;
 
 /** Runs plans in Java, on any addressable blocks. */
@@ -68,6 +74,41 @@ final class JvmPrimitives implements Primitives {
   @Override
   public int longestChunk(Chunking chunking) {
     return chunking.along() ? REDUCED_LANES : LONGEST_CHUNK_ACROSS;
+  }
+
+  @Override
+  public void scan(ScanPlan plan) {
+    JvmScan.run(plan);
+  }
+
+  @Override
+  public void scatter(ScatterPlan plan) {
+    JvmScatter.run(plan);
+  }
+
+  @Override
+  public void locate(LocatePlan plan) {
+    JvmLocate.run(plan);
+  }
+
+  @Override
+  public void sort(SortPlan plan) {
+    JvmSort.run(plan);
+  }
+
+  @Override
+  public void random(RandomPlan plan) {
+    JvmRandom.run(plan);
+  }
+
+  @Override
+  public void matmul(MatmulPlan plan) {
+    JvmMatmul.run(plan);
+  }
+
+  @Override
+  public boolean scattersInOrder() {
+    return true;
   }
 
   private static HostBytes[] bytesOf(List<Block> blocks) {

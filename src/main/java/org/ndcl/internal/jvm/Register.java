@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.ndcl.core.DType;
+import org.ndcl.internal.backend.HostBytes;
 
 /**
  * One value for each element of a tile. The lanes are {@code floats} for FLOAT32, {@code doubles}
@@ -51,8 +52,48 @@ final class Register {
     }
   }
 
-  /** Reads {@code count} values, {@code step} bytes apart, into the lanes from {@code lane} on. */
-  void load(ByteBuffer bytes, int start, int step, int lane, int count) {
+  /** Loads or stores {@code count} values, {@code step} bytes apart, from {@code lane} on. */
+  void move(HostBytes bytes, long first, long step, int lane, int count, boolean loading) {
+    int run = HostBytes.inOneWindow(first, first + (count - 1) * step) ? count : 1;
+    for (int done = 0; done < count; done += run) {
+      long start = first + done * step;
+      if (loading) {
+        load(bytes.window(start), HostBytes.index(start), (int) step, lane + done, run);
+      } else {
+        store(bytes.window(start), HostBytes.index(start), (int) step, lane + done, run);
+      }
+    }
+  }
+
+  /** Reads into each lane the value that lies its own number of steps from the first. */
+  void gather(HostBytes bytes, long first, int step, long[] distances, int count) {
+    int size = type.itemSize();
+    switch (type) {
+      case FLOAT32 -> {
+        for (int i = 0; i < count; i++) {
+          floats[i] = Float.intBitsToFloat((int) bytes.bitsAt(first + distances[i] * step, size));
+        }
+      }
+      case FLOAT64 -> {
+        for (int i = 0; i < count; i++) {
+          doubles[i] = Double.longBitsToDouble(bytes.bitsAt(first + distances[i] * step, size));
+        }
+      }
+      case BOOL -> {
+        for (int i = 0; i < count; i++) {
+          longs[i] = bytes.bitsAt(first + distances[i] * step, size) == 0 ? 0 : 1;
+        }
+      }
+      default -> {
+        long mask = integerMask();
+        for (int i = 0; i < count; i++) {
+          longs[i] = bytes.bitsAt(first + distances[i] * step, size) & mask;
+        }
+      }
+    }
+  }
+
+  private void load(ByteBuffer bytes, int start, int step, int lane, int count) {
     if (isBulk(step, count)) {
       ByteBuffer run = run(bytes, start, step * count);
       switch (type) {
@@ -83,8 +124,7 @@ final class Register {
     }
   }
 
-  /** The reverse of {@link #load}. */
-  void store(ByteBuffer bytes, int start, int step, int lane, int count) {
+  private void store(ByteBuffer bytes, int start, int step, int lane, int count) {
     if (isBulk(step, count)) {
       ByteBuffer run = run(bytes, start, step * count);
       switch (type) {
@@ -111,8 +151,7 @@ final class Register {
   }
 
   private void loadIntegers(ByteBuffer bytes, int start, int step, int lane, int end) {
-    boolean signed = type == DType.INT8 || type == DType.INT16 || type == DType.INT32;
-    long mask = signed ? -1 : -1L >>> (Long.SIZE - Byte.SIZE * type.itemSize());
+    long mask = integerMask();
     switch (type.itemSize()) {
       case 1 -> {
         for (int i = lane, at = start; i < end; i++, at += step) {
@@ -160,6 +199,12 @@ final class Register {
         }
       }
     }
+  }
+
+  /** Undoes the extension of the sign for the types that have none. */
+  private long integerMask() {
+    boolean signed = type == DType.INT8 || type == DType.INT16 || type == DType.INT32;
+    return signed ? -1 : -1L >>> (Long.SIZE - Byte.SIZE * type.itemSize());
   }
 
   /** Whether the run has the same bytes in memory as in the lanes. */

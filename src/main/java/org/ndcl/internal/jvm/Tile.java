@@ -71,6 +71,12 @@ final class Tile {
     }
   }
 
+  /** Reads one part of a table's elements, at a distance from its position for each lane. */
+  void gather(int operand, DType type, int part, long[] distances, Register register) {
+    register.gather(
+        memory[operand], byteOffset(operand, type, part, 0), type.itemSize(), distances, size());
+  }
+
   /** Stores one part of the output's elements. */
   void store(DType type, int part, Register register) {
     for (int row = 0; row < rows; row++) {
@@ -124,15 +130,6 @@ final class Tile {
       int row,
       boolean loading) {
     long step = columnStrides[operand] * type.itemSize();
-    int run = HostBytes.inOneWindow(first, first + (columns - 1) * step) ? columns : 1;
-    for (int column = 0; column < columns; column += run) {
-      long start = first + column * step;
-      int lane = row * columns + column;
-      if (loading) {
-        register.load(bytes.window(start), HostBytes.index(start), (int) step, lane, run);
-      } else {
-        register.store(bytes.window(start), HostBytes.index(start), (int) step, lane, run);
-      }
-    }
+    register.move(bytes, first, step, row * columns, columns, loading);
   }
 }

@@ -52,6 +52,11 @@ public final class AxisLists {
     return set;
   }
 
+  /** The set of the axes from {@code start} up to {@code stop}. */
+  public static long range(int start, int stop) {
+    return start >= stop ? 0 : -1L >>> (Long.SIZE - (stop - start)) << start;
+  }
+
   public static boolean contains(long set, int axis) {
     return (set >>> axis & 1) != 0;
   }

@@ -43,6 +43,12 @@ public final class Slicing {
     return position;
   }
 
+  public static IndexOutOfBoundsException outOfRange(
+      String function, long index, Shape shape, int axis) {
+    return new IndexOutOfBoundsException(
+        function + ": index " + index + " is out of range for axis " + axis + " of shape " + shape);
+  }
+
   private Result applyAll(List<Object> terms) {
     int ellipses = 0;
     int newAxes = 0;
@@ -106,14 +112,7 @@ public final class Slicing {
   private static long checked(String function, long index, Layout source, int axis) {
     long length = source.shape().get(axis);
     if (index < -length || index >= length) {
-      throw new IndexOutOfBoundsException(
-          function
-              + ": index "
-              + index
-              + " is out of range for axis "
-              + axis
-              + " of shape "
-              + source.shape());
+      throw outOfRange(function, index, source.shape(), axis);
     }
     return index < 0 ? index + length : index;
   }

@@ -56,6 +56,17 @@ final class Barrier {
     }
   }
 
+  /** Runs a write that changes some of the elements of a target in memory, and may read any. */
+  static void update(Tensor target, Runnable write) {
+    target.storage().lock().lock();
+    try {
+      detach(endangeredReaders(target), target);
+      write.run();
+    } finally {
+      target.storage().lock().unlock();
+    }
+  }
+
   /**
    * Starts a loan, which is a write to all of the storage at unknown times. Returns the memory,
    * which is off the heap, will not move, and stays valid until the caller closes it.
@@ -68,10 +79,7 @@ final class Barrier {
       try {
         boolean isFirst = !storage.isLent();
         storage.countLoan(1);
-        List<Read> readers = isFirst ? storage.readers() : List.of();
-        if (costOfCopies(readers) > storage.elements() || !copyFor(readers)) {
-          replaceMemory(held, List.of(Gaps.run(0, storage.elements())), fresh -> {});
-        }
+        detach(isFirst ? storage.readers() : List.of(), held);
         Memory memory = storage.pin();
         return memory.isOnHeap() ? storage.copyToDevice(memory) : memory;
       } catch (RuntimeException e) {
@@ -101,6 +109,14 @@ final class Barrier {
     }
   }
 
+  /** Leaves the tensor's values as they are, in memory that the readers no longer see. */
+  private static void detach(List<Read> readers, Tensor tensor) {
+    long elements = tensor.storage().elements();
+    if (costOfCopies(readers) > elements || !copyFor(readers)) {
+      replaceMemory(tensor, List.of(Gaps.run(0, elements)), fresh -> {});
+    }
+  }
+
   private static List<Read> endangeredReaders(Tensor target) {
     // Whatever reads lent memory runs before its call returns, so it cannot be waiting here.
     if (target.storage().isLent()) {
@@ -114,12 +130,9 @@ final class Barrier {
   }
 
   private static boolean isEndangered(Tensor argument, Tensor target) {
-    if (argument.storage() != target.storage()) {
-      // Two loans can be the same memory under different names.
-      return argument.storage().isLent() && target.storage().isLent();
-    }
-    return !argument.layout().coincidesWith(target.layout())
-        && Overlap.isPossible(argument.layout(), target.layout());
+    boolean liesOnTarget =
+        argument.storage() == target.storage() && argument.layout().coincidesWith(target.layout());
+    return !liesOnTarget && Planner.mayShareMemory(argument, target);
   }
 
   private static long costOfCopies(List<Read> readers) {

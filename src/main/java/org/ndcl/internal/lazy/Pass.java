@@ -3,9 +3,11 @@ package org.ndcl.internal.lazy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Memory;
@@ -13,6 +15,7 @@ import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.ProgramBuilder;
 import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Table;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.jvm.JvmBackend;
@@ -53,10 +56,18 @@ final class Pass implements AutoCloseable {
       List<Object> arguments,
       Function<Value[], List<Term>> results,
       @Nullable Explanation explanation) {
+    return tryPlanWith(outputType, arguments, (pass, values) -> results.apply(values), explanation);
+  }
+
+  private static @Nullable Pass tryPlanWith(
+      DType outputType,
+      List<Object> arguments,
+      BiFunction<Pass, Value[], List<Term>> results,
+      @Nullable Explanation explanation) {
     Pass pass = new Pass(outputType, explanation);
     try {
       Value[] values = pass.values(arguments, null);
-      pass.program = values == null ? null : pass.builder.build(results.apply(values));
+      pass.program = values == null ? null : pass.builder.build(results.apply(pass, values));
       return values == null ? null : pass;
     } finally {
       if (pass.program == null) {
@@ -70,12 +81,32 @@ final class Pass implements AutoCloseable {
    */
   static Pass plan(
       DType outputType, List<Object> arguments, Function<Value[], List<Term>> results) {
+    return planWith(outputType, arguments, (pass, values) -> results.apply(values));
+  }
+
+  /** As {@link #plan}, for results that also read a {@link #table}. */
+  static Pass planWith(
+      DType outputType, List<Object> arguments, BiFunction<Pass, Value[], List<Term>> results) {
     while (true) {
-      Pass pass = tryPlan(outputType, arguments, results, null);
+      Pass pass = tryPlanWith(outputType, arguments, results, null);
       if (pass != null) {
         return pass;
       }
     }
+  }
+
+  /** A pass that runs no program, and only holds memory. */
+  static Pass withoutProgram() {
+    return new Pass(DType.BOOL, null);
+  }
+
+  /** Adds an input that is in memory and not empty, to a pass over the given shape. */
+  Table table(Tensor table, Shape shape) {
+    Layout layout = table.layout();
+    layouts.add(new Layout(shape, new long[shape.ndim()], layout.offset()));
+    inputs.add(new Pinned(table.storage(), pin(table.storage())));
+    return builder.table(
+        table.dtype(), layout.lowest() - layout.offset(), layout.highest() - layout.offset());
   }
 
   Program program() {
@@ -105,11 +136,13 @@ final class Pass implements AutoCloseable {
     return (inJava ? JvmBackend.INSTANCE : backend).primitives();
   }
 
-  /** Pins an output, whose lock the caller holds unless no other thread knows it. */
-  Memory pinOutput(Storage output) {
-    Memory memory = output.pin();
+  /**
+   * Pins a storage that is in memory. To write it, the caller holds its lock or is its only user.
+   */
+  Memory pin(Storage storage) {
+    Memory memory = storage.pin();
     held.add(memory);
-    touchesLoan |= output.isLent();
+    touchesLoan |= storage.isLent();
     return memory;
   }
 

@@ -1,5 +1,6 @@
 package org.ndcl.internal.lazy;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.ndcl.core.DType;
@@ -10,9 +11,11 @@ import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Table;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.layout.Overlap;
 
 /** Runs element-wise work on one device, with all that is pending in it fused into one pass. */
 public final class Planner {
@@ -51,6 +54,43 @@ public final class Planner {
       Admission.admit(held.backend(), call.arguments());
       Barrier.write(held, call);
     }
+  }
+
+  /**
+   * Fills a new tensor by a formula that also reads tables, none of them empty. The arguments are
+   * as in a {@link Call}, and those that are pending are fused into the pass.
+   */
+  public static void lookUp(
+      Tensor fresh, List<Tensor> tables, Lookup lookup, List<Object> arguments) {
+    if (fresh.size() == 0) {
+      return;
+    }
+    tables.forEach(Planner::compute);
+    Admission.admit(fresh.backend(), arguments);
+    try (Pass pass =
+        Pass.planWith(
+            fresh.dtype(),
+            arguments,
+            (planned, values) -> {
+              Table[] readable = new Table[tables.size()];
+              Arrays.setAll(readable, i -> planned.table(tables.get(i), fresh.shape()));
+              return lookup.apply(readable, values).to(fresh.dtype()).parts();
+            })) {
+      map(pass, fresh);
+    }
+  }
+
+  /** A view of the elements' bits as another type of the same size. It computes them first. */
+  public static Tensor bitsAs(Tensor tensor, DType dtype) {
+    return compute(tensor).as(dtype);
+  }
+
+  /** Whether writing one tensor could change the other. */
+  public static boolean mayShareMemory(Tensor one, Tensor other) {
+    // Two loans can be the same memory under different names.
+    return one.storage() == other.storage()
+        ? Overlap.isPossible(one.layout(), other.layout())
+        : one.storage().isLent() && other.storage().isLent();
   }
 
   /** A copy in new memory on the same device. */
@@ -97,18 +137,22 @@ public final class Planner {
 
   /** The pass itself, for a target that needs no barrier or is past it. */
   static void run(Tensor target, Call call) {
-    Backend backend = target.backend();
     DType dtype = target.dtype();
     try (Pass pass =
         Pass.plan(
             dtype, call.arguments(), values -> call.formula().apply(values).to(dtype).parts())) {
-      Memory output = pass.pinOutput(target.storage());
-      boolean inJava = pass.suitsJava(backend, target.size());
-      List<Block> blocks = pass.blocks(pass.block(target.storage(), output, inJava), inJava);
-      LoopNest nest = LoopNest.of(pass.layouts(target.layout()));
-      Pass.primitives(backend, inJava).map(new MapPlan(pass.program(), nest, blocks));
-      pass.launched(backend);
+      map(pass, target);
     }
+  }
+
+  private static void map(Pass pass, Tensor target) {
+    Backend backend = target.backend();
+    Memory output = pass.pin(target.storage());
+    boolean inJava = pass.suitsJava(backend, target.size());
+    List<Block> blocks = pass.blocks(pass.block(target.storage(), output, inJava), inJava);
+    LoopNest nest = LoopNest.of(pass.layouts(target.layout()));
+    Pass.primitives(backend, inJava).map(new MapPlan(pass.program(), nest, blocks));
+    pass.launched(backend);
   }
 
   private static void fillStorage(Storage storage, Expression pending) {

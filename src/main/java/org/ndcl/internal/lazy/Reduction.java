@@ -113,7 +113,7 @@ public final class Reduction {
       for (Scalar identity : reducer.identity()) {
         Tensor state = Tensor.allocate(backend, identity.type(), partial, usmType);
         states.add(state);
-        outputs.add(pass.block(state.storage(), pass.pinOutput(state.storage()), inJava));
+        outputs.add(pass.block(state.storage(), pass.pin(state.storage()), inJava));
       }
       Layout[] operands = pass.layouts(partial);
       for (int i = 1; i < operands.length; i++) {

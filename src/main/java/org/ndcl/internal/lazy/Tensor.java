@@ -162,7 +162,14 @@ public final class Tensor implements AutoCloseable {
 
   /** The same elements, which are in memory, seen as their bits. */
   Tensor asCarrier() {
-    return view(layout, Kind.carrier(dtype), readOnly);
+    return as(Kind.carrier(dtype));
+  }
+
+  Tensor as(DType sameSize) {
+    if (sameSize.itemSize() != dtype.itemSize()) {
+      throw new AssertionError(dtype + " cannot be seen as " + sameSize);
+    }
+    return view(layout, sameSize, readOnly);
   }
 
   Storage storage() {

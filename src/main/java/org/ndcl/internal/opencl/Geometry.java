@@ -1,7 +1,11 @@
 package org.ndcl.internal.opencl;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReducePlan;
@@ -15,12 +19,19 @@ import org.ndcl.internal.layout.Tiling;
 final class Geometry {
   private static final int FEW_OPERANDS = 8;
 
-  private final MapPlan plan;
+  private final @Nullable MapPlan plan;
   private long[] fields = new long[64];
   private int length;
 
-  private Geometry(MapPlan plan) {
+  private Geometry(@Nullable MapPlan plan) {
     this.plan = plan;
+  }
+
+  /** For a kernel that runs no program over a nest, and has a struct of its own. */
+  static Geometry of(long... fields) {
+    Geometry geometry = new Geometry(null);
+    geometry.add(fields);
+    return geometry;
   }
 
   /** For {@code tiles.cl}. */
@@ -96,15 +107,16 @@ final class Geometry {
   }
 
   private void addPositions(IntToLongFunction elementsOfOperand) {
-    for (int operand = 0; operand < plan.nest().operands(); operand++) {
-      int parts = Kind.parts(plan.program().operandTypes().get(operand));
+    List<DType> types = Objects.requireNonNull(plan).program().operandTypes();
+    for (int operand = 0; operand < types.size(); operand++) {
+      int parts = Kind.parts(types.get(operand));
       add(elementsOfOperand.applyAsLong(operand) * parts);
     }
   }
 
   /** C has no empty arrays, so one spare field always follows. */
   private Geometry addParameters() {
-    for (long bits : plan.program().parameters()) {
+    for (long bits : Objects.requireNonNull(plan).program().parameters()) {
       add(bits);
     }
     add(0);
@@ -113,7 +125,7 @@ final class Geometry {
 
   private void add(long... values) {
     if (length + values.length > fields.length) {
-      fields = Arrays.copyOf(fields, 2 * fields.length);
+      fields = Arrays.copyOf(fields, 2 * (length + values.length));
     }
     System.arraycopy(values, 0, fields, length, values.length);
     length += values.length;

@@ -2,7 +2,9 @@ package org.ndcl.internal.opencl;
 
 import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -13,14 +15,20 @@ import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.Cleanup;
 
-/** A compiled kernel. Its arguments are one struct of {@code long}s, then one buffer an operand. */
+/**
+ * The compiled kernels of one source. The arguments of each are one struct of {@code long}s, and
+ * then buffers.
+ */
 final class Kernel {
   private final CommandQueue queue;
-  private final cl_kernel handle;
+  private final cl_program program;
 
-  private Kernel(CommandQueue queue, cl_kernel handle) {
+  /** Touched only while the queue is held. */
+  private final Map<String, cl_kernel> handles = new HashMap<>();
+
+  private Kernel(CommandQueue queue, cl_program program) {
     this.queue = queue;
-    this.handle = handle;
+    this.program = program;
   }
 
   static Kernel build(CommandQueue queue, KernelSource source, String options) {
@@ -29,6 +37,10 @@ final class Kernel {
         Driver.create(
             "clCreateProgramWithSource",
             status -> CL.clCreateProgramWithSource(queue.context(), 1, text, null, status));
+    Kernel kernel = new Kernel(queue, program);
+    Map<String, cl_kernel> made = kernel.handles;
+    // A thread may still be about to launch a kernel that the cache has dropped.
+    Cleanup.whenUnreachable(kernel, () -> queue.runExclusively(() -> release(program, made)));
     try {
       int built =
           Driver.status(
@@ -38,17 +50,9 @@ final class Kernel {
       if (built != CL.CL_SUCCESS) {
         throw Driver.failure("clBuildProgram", built, ":\n" + buildLog(queue, program));
       }
-      cl_kernel handle =
-          Driver.create(
-              "clCreateKernel", status -> CL.clCreateKernel(program, source.name(), status));
-      Kernel kernel = new Kernel(queue, handle);
-      // A thread may still be about to launch a kernel that the cache has dropped.
-      Cleanup.whenUnreachable(
-          kernel,
-          () -> queue.runExclusively(() -> Driver.status(() -> CL.clReleaseKernel(handle))));
       return kernel;
     } finally {
-      Driver.status(() -> CL.clReleaseProgram(program));
+      Reference.reachabilityFence(kernel);
     }
   }
 
@@ -62,12 +66,13 @@ final class Kernel {
   }
 
   private void enqueue(Launch launch, List<Block> blocks, ByteRange written) {
+    cl_kernel handle = handles.computeIfAbsent(launch.kernel(), this::create);
     long[] geometry = launch.geometry().toArray();
-    setArgument(0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
+    setArgument(handle, 0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
     for (int i = 0; i < blocks.size(); i++) {
       DeviceBlock block = (DeviceBlock) blocks.get(i);
       block.beforeUse();
-      setArgument(i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
+      setArgument(handle, i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
     }
     long number = queue.launch(handle, launch.groups(), launch.groupSize());
     for (Block block : blocks) {
@@ -77,8 +82,19 @@ final class Kernel {
     ((DeviceBlock) blocks.get(0)).afterWrite(written);
   }
 
-  private void setArgument(int index, long size, Pointer value) {
+  private cl_kernel create(String name) {
+    return Driver.create("clCreateKernel", status -> CL.clCreateKernel(program, name, status));
+  }
+
+  private static void setArgument(cl_kernel handle, int index, long size, Pointer value) {
     Driver.call("clSetKernelArg", () -> CL.clSetKernelArg(handle, index, size, value));
+  }
+
+  private static void release(cl_program program, Map<String, cl_kernel> handles) {
+    for (cl_kernel handle : handles.values()) {
+      Driver.status(() -> CL.clReleaseKernel(handle));
+    }
+    Driver.status(() -> CL.clReleaseProgram(program));
   }
 
   private static String buildLog(CommandQueue queue, cl_program program) {

@@ -16,7 +16,7 @@ final class KernelSource {
   private final List<String> files;
   private final StringBuilder macros = new StringBuilder(512);
 
-  /** The last file holds the kernel, and they share a name. */
+  /** The last file holds the kernels, and gives the source its name. */
   KernelSource(String... files) {
     this.files = List.of(files);
     this.name = files[files.length - 1];
@@ -32,7 +32,7 @@ final class KernelSource {
   }
 
   String key() {
-    return name + macros;
+    return files + macros.toString();
   }
 
   String text() {

@@ -35,7 +35,8 @@ public final class OpenClBackend implements Backend {
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
     this.primitives =
-        new OpenClPrimitives(info, new KernelCache(queue, info.buildOptions(), counters));
+        new OpenClPrimitives(
+            new Launcher(info, new KernelCache(queue, info.buildOptions(), counters), pool));
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
   }

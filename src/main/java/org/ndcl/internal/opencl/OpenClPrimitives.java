@@ -5,19 +5,26 @@ import java.util.List;
 import java.util.function.Function;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Chunking;
+import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.MatmulPlan;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.backend.ScanPlan;
+import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.layout.LoopNest;
 
 /** Runs plans as OpenCL kernels, in the shape that suits the hardware. */
 final class OpenClPrimitives implements Primitives {
   private final KernelShape shape;
-  private final KernelCache kernels;
+  private final Launcher launcher;
 
-  OpenClPrimitives(DeviceInfo info, KernelCache kernels) {
-    this.shape = Settings.usesCpuKernels(info.type()) ? new CpuShape(info) : new GpuShape(info);
-    this.kernels = kernels;
+  OpenClPrimitives(Launcher launcher) {
+    this.shape =
+        launcher.usesCpuShape() ? new CpuShape(launcher.info()) : new GpuShape(launcher.info());
+    this.launcher = launcher;
   }
 
   @Override
@@ -37,12 +44,47 @@ final class OpenClPrimitives implements Primitives {
     return shape.longestChunk(chunking);
   }
 
+  @Override
+  public void scan(ScanPlan plan) {
+    ScanKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void scatter(ScatterPlan plan) {
+    ScatterKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void locate(LocatePlan plan) {
+    LocateKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void sort(SortPlan plan) {
+    SortKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void random(RandomPlan plan) {
+    RandomKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void matmul(MatmulPlan plan) {
+    MatmulKernels.run(launcher, plan);
+  }
+
+  @Override
+  public boolean scattersInOrder() {
+    return launcher.usesCpuShape();
+  }
+
   /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */
   private void launch(MapPlan plan, List<Block> blocks, Function<LoopNest, Launch> fit) {
     LoopNest nest = plan.nest();
     Launch launch = fit.apply(nest);
     if (nest.rank() == 1 || launch.fitsArguments(blocks.size())) {
-      kernels.get(launch.source()).launch(launch, blocks, plan.written());
+      launcher.launch(launch, blocks, plan.written());
       return;
     }
     for (long index = 0; index < nest.extent(0); index++) {

@@ -42,8 +42,13 @@ final class ProgramText {
     entry
         .defineOperands(source)
         .define("STATES(X)", states)
-        .define("COMPUTE", entry.assigningResultsTo("b"))
-        .define("COMBINE", new ProgramText(reducer.combine(), accesses).assigningResultsTo("a"));
+        .define("COMPUTE", entry.assigningResultsTo("b"));
+    defineCombination(source, reducer.combine());
+  }
+
+  /** For a program over two states, which leaves its results in the first. */
+  static void defineCombination(KernelSource source, Program combine) {
+    source.define("COMBINE", new ProgramText(combine, new Access[0]).assigningResultsTo("a"));
   }
 
   private KernelSource defineOperands(KernelSource source) {
@@ -96,7 +101,11 @@ final class ProgramText {
       return OpText.expression(apply.op(), operandType, arguments);
     } else if (instruction instanceof Instruction.Load load) {
       String text = call("LOAD_" + accesses[load.operand()], type, load.operand(), load.part());
-      return load.type() == DType.BOOL ? call("bool_from_integer", type, type, text) : text;
+      return loaded(load.type(), text);
+    } else if (instruction instanceof Instruction.Gather gather) {
+      int parts = Kind.parts(program.operandTypes().get(gather.operand()));
+      String distance = name(gather.distance()) + " * " + parts + "L";
+      return loaded(gather.type(), call("GATHER", type, gather.operand(), gather.part(), distance));
     } else if (instruction instanceof Instruction.Convert convert) {
       DType from = typeOf(convert.source());
       String macro = family(convert.type(), true) + "_from_" + family(from, false);
@@ -125,6 +134,10 @@ final class ProgramText {
 
   private String result(int index) {
     return name(program.results().get(index));
+  }
+
+  private static String loaded(DType type, String load) {
+    return type == DType.BOOL ? call("bool_from_integer", "uchar", "uchar", load) : load;
   }
 
   private static String constant(String type, long bits) {

@@ -15,6 +15,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Deferral;
+import org.ndcl.internal.lazy.Lookup;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -28,22 +29,30 @@ final class Elementwise {
   /** A pending result. At least one operand is a tensor. */
   static Tensor apply(
       String function, DType result, Cost cost, Formula formula, Object... operands) {
-    Tensor first = null;
-    Shape shape = Shape.of();
-    UsmType usmType = UsmType.HOST;
-    for (Object operand : operands) {
-      if (operand instanceof Tensor tensor) {
-        shape =
-            first == null ? tensor.shape() : Broadcasting.shape(function, shape, tensor.shape());
-        first = first == null ? tensor : first;
-        Devices.requireSame(function, first, tensor);
-        usmType = Promotion.promote(usmType, tensor.usmType());
-      }
-    }
-    Backend device = Objects.requireNonNull(first).backend();
-    try (Stretched stretched = new Stretched(function, shape, operands)) {
+    Meeting meeting = Meeting.of(function, operands);
+    try (Stretched stretched = new Stretched(function, meeting.shape, operands)) {
       Call call = new Call(function, formula, stretched.arguments);
-      return Deferral.defer(call, cost, device, result, layoutFor(shape, operands), usmType);
+      Layout layout = layoutFor(meeting.shape, operands);
+      return Deferral.defer(call, cost, meeting.first.backend(), result, layout, meeting.usmType);
+    }
+  }
+
+  /**
+   * As {@link #apply}, for a formula that also reads tables, which may be empty only if the result
+   * is. It runs at once, and the result is in C order.
+   */
+  static Tensor lookUp(
+      String function, DType result, List<Tensor> tables, Lookup lookup, Object... operands) {
+    Meeting meeting = Meeting.of(function, operands);
+    UsmType usmType = meeting.usmType;
+    for (Tensor table : tables) {
+      Devices.requireSame(function, table, meeting.first);
+      usmType = Promotion.promote(usmType, table.usmType());
+    }
+    Layout layout = Layout.contiguous(meeting.shape, Order.C);
+    try (Stretched stretched = new Stretched(function, meeting.shape, operands)) {
+      return Tensor.allocate(meeting.first.backend(), result, layout, usmType)
+          .initialize(fresh -> Planner.lookUp(fresh, tables, lookup, stretched.arguments));
     }
   }
 
@@ -91,6 +100,25 @@ final class Elementwise {
       }
     }
     return shared != null ? shared : Layout.contiguous(shape, Order.C);
+  }
+
+  /** What the tensors among some operands have in common. */
+  private record Meeting(Tensor first, Shape shape, UsmType usmType) {
+    static Meeting of(String function, Object[] operands) {
+      Tensor first = null;
+      Shape shape = Shape.of();
+      UsmType usmType = UsmType.HOST;
+      for (Object operand : operands) {
+        if (operand instanceof Tensor tensor) {
+          shape =
+              first == null ? tensor.shape() : Broadcasting.shape(function, shape, tensor.shape());
+          first = first == null ? tensor : first;
+          Devices.requireSame(function, first, tensor);
+          usmType = Promotion.promote(usmType, tensor.usmType());
+        }
+      }
+      return new Meeting(Objects.requireNonNull(first), shape, usmType);
+    }
   }
 
   /** The operands, with a handle of its own and the common shape for each tensor. */

@@ -139,6 +139,23 @@ public final class Views {
     return x.readOnlyView(Broadcasting.stretch("broadcastTo", x.layout(), shape));
   }
 
+  /** Exchanges a 0-d tensor for a vector of its one element. */
+  public static Tensor atLeastVector(Tensor x) {
+    if (x.ndim() > 0) {
+      return x;
+    }
+    try (x) {
+      return x.view(Rearranging.insert(x.layout(), 1));
+    }
+  }
+
+  static void requireDimensions(String function, int ndim) {
+    if (ndim > MAX_DIMENSIONS) {
+      throw new IllegalArgumentException(
+          function + ": the result would have " + ndim + " dimensions, and the limit is 64");
+    }
+  }
+
   static void requireSameSize(String function, Shape source, Shape target) {
     if (source.size() != target.size()) {
       throw new IllegalArgumentException(

@@ -1,0 +1,9 @@
+package org.ndcl.core;
+
+/** The way in which values are sorted. NaN comes last in both. */
+public enum Direction {
+  /** From the smallest to the largest. */
+  ASCENDING,
+  /** From the largest to the smallest. */
+  DESCENDING
+}

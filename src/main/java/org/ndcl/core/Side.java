@@ -1,0 +1,9 @@
+package org.ndcl.core;
+
+/** Where a value is placed among sorted elements that equal it. */
+public enum Side {
+  /** Before them. */
+  LEFT,
+  /** After them. */
+  RIGHT
+}

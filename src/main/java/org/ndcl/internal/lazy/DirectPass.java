@@ -1,0 +1,65 @@
+package org.ndcl.internal.lazy;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.Primitives;
+
+/** Runs a primitive that works on whole arrays in memory, and has nothing fused into it. */
+public final class DirectPass {
+  /** Calls a primitive. The operands stand for the tensors, in the same order. */
+  @FunctionalInterface
+  public interface Body {
+    void run(Primitives primitives, List<Operand> operands);
+  }
+
+  private DirectPass() {}
+
+  /**
+   * The tensors are on one device and not empty. The body writes only those that the caller has
+   * made, and that no pending expression reads.
+   *
+   * @param work what the pass costs, as the number of elements of a cheap map that takes as long
+   */
+  public static void run(long work, Body body, Tensor... tensors) {
+    Backend backend = tensors[0].backend();
+    for (Tensor tensor : tensors) {
+      Planner.compute(tensor);
+    }
+    try (Pass pass = Pass.withoutProgram()) {
+      // Views of one storage must reach one block, even if it has to leave the heap first.
+      IdentityHashMap<Storage, Memory> pinned = new IdentityHashMap<>(tensors.length);
+      for (Tensor tensor : tensors) {
+        pinned.computeIfAbsent(tensor.storage(), pass::pin);
+      }
+      boolean inJava = pass.suitsJava(backend, work);
+      IdentityHashMap<Storage, Block> blocks = new IdentityHashMap<>(tensors.length);
+      pinned.forEach((storage, memory) -> blocks.put(storage, pass.block(storage, memory, inJava)));
+      List<Operand> operands = new ArrayList<>(tensors.length);
+      for (Tensor tensor : tensors) {
+        Block block = Objects.requireNonNull(blocks.get(tensor.storage()));
+        operands.add(new Operand(block, tensor.dtype(), tensor.layout()));
+      }
+      body.run(Pass.primitives(backend, inJava), operands);
+      pass.launched(backend);
+    }
+  }
+
+  /**
+   * As {@link #run}, but the body may change any elements of the first tensor, whoever else knows
+   * it. No other tensor shares memory with that one.
+   */
+  public static void update(long work, Body body, Tensor... tensors) {
+    for (Tensor tensor : tensors) {
+      Planner.compute(tensor);
+    }
+    try (Tensor held = tensors[0].view(tensors[0].layout())) {
+      Barrier.update(held, () -> run(work, body, tensors));
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package org.ndcl.internal.ops;
+
+import java.util.Collections;
+import java.util.List;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Reducer;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+
+/** Checks arrays of indices, and turns them into distances in memory. */
+final class IndexArrays {
+  private static final Reducer RANGE =
+      Reducer.of(
+          List.of(Scalar.ofLong(Long.MAX_VALUE), Scalar.ofLong(Long.MIN_VALUE)),
+          (a, b) ->
+              List.of(a.get(0).apply(Op.MINIMUM, b.get(0)), a.get(1).apply(Op.MAXIMUM, b.get(1))));
+
+  /** The smallest and the largest of some integers. One beyond INT64 counts as its largest. */
+  record Range(long lowest, long highest) {}
+
+  private IndexArrays() {}
+
+  /** A tensor, a public array or Java data, as a tensor on the device of {@code x}. */
+  static Tensor beside(String function, Tensor x, Object data, Temporaries owner) {
+    Tensor tensor;
+    if (data instanceof Tensor given) {
+      tensor = given;
+    } else if (FaceAccess.get().isArray(data)) {
+      tensor = FaceAccess.get().tensorOf(data);
+    } else {
+      tensor =
+          owner.own(
+              JavaData.load(
+                  data, null, new Options(function).add(x.usmType()).preferring(x.backend())));
+    }
+    Devices.requireSame(function, x, tensor);
+    return tensor;
+  }
+
+  /** As {@link #beside}, for data that must be integers. */
+  static Tensor integers(String function, Tensor x, Object data, Temporaries owner) {
+    Tensor indices = beside(function, x, data, owner);
+    // An empty list has no type to go by.
+    if (data instanceof List<?> && indices.size() == 0) {
+      return owner.as(indices, DType.INT64);
+    }
+    if (!Kind.isInteger(indices.dtype())) {
+      throw new IllegalArgumentException(
+          function
+              + ": indices must be integers, not "
+              + indices.dtype()
+              + "; convert them with astype(INT64)");
+    }
+    return indices;
+  }
+
+  /** Waits for the device, which is the price of throwing from the call that made the mistake. */
+  static Range rangeOf(String function, Tensor integers) {
+    try (Reducing reducing = new Reducing(function, Planner.compute(integers), Axes.ALL)) {
+      List<Tensor> ends =
+          reducing.fold(RANGE, in -> Collections.nCopies(2, saturated(in[0].real())));
+      return new Range(
+          Reading.getLong(ends.get(0), new long[0]), Reading.getLong(ends.get(1), new long[0]));
+    }
+  }
+
+  static void requireInRange(String function, Tensor indices, Shape shape, int axis) {
+    if (indices.size() > 0) {
+      Range range = rangeOf(function, indices);
+      long length = shape.get(axis);
+      if (range.lowest < -length || range.highest >= length) {
+        throw Slicing.outOfRange(
+            function, range.highest >= length ? range.highest : range.lowest, shape, axis);
+      }
+    }
+  }
+
+  /** How far along one axis of a layout each index lies. A negative one counts from the end. */
+  static Tensor distances(
+      String function, Tensor indices, Layout layout, int axis, Temporaries owner) {
+    return owner.derive(
+        function,
+        DType.INT64,
+        in -> {
+          Term index = in[0].to(DType.INT64);
+          return Formulas.isNegative(index).select(index.plus(in[1]), index).times(in[2]);
+        },
+        indices,
+        Scalar.ofLong(layout.shape().get(axis)),
+        Scalar.ofLong(layout.stride(axis)));
+  }
+
+  private static Term saturated(Term integer) {
+    return integer.type() == DType.UINT64
+        ? integer
+            .apply(Op.MINIMUM, integer.constant(new Scalar(DType.UINT64, Long.MAX_VALUE, 0)))
+            .to(DType.INT64)
+        : integer.to(DType.INT64);
+  }
+}

@@ -1,0 +1,103 @@
+package org.ndcl.internal.ops;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Term;
+import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Call;
+import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Deferral;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+
+/** The tensors that a function makes on its way, released together, also after a failure. */
+final class Temporaries implements AutoCloseable {
+  private final List<Tensor> tensors = new ArrayList<>();
+
+  Tensor own(Tensor temporary) {
+    tensors.add(temporary);
+    return temporary;
+  }
+
+  /** A temporary's elements under a handle that outlives this. */
+  static Tensor keep(Tensor temporary) {
+    return temporary.view(temporary.layout());
+  }
+
+  Tensor view(Tensor x, Layout layout) {
+    return own(x.view(layout));
+  }
+
+  /** The elements in C order under another shape: a view where possible. */
+  Tensor reshape(Tensor x, long... dimensions) {
+    return own(Views.reshape(x, dimensions));
+  }
+
+  /** The elements from {@code start} up to {@code stop} of one axis. Both lie within it. */
+  Tensor slice(Tensor x, int axis, long start, long stop) {
+    Layout whole = x.layout();
+    long offset = whole.offset() + (start < stop ? start * whole.stride(axis) : 0);
+    return view(x, new Layout(whole.shape().with(axis, stop - start), whole.strides(), offset));
+  }
+
+  /** The tensor itself if it has the dtype and is contiguous in C order, and otherwise a copy. */
+  Tensor dense(Tensor x, DType dtype) {
+    return x.dtype() == dtype && x.layout().isContiguous(Order.C)
+        ? x
+        : own(Planner.copy(x, dtype, Layout.contiguous(x.shape(), Order.C), x.usmType()));
+  }
+
+  /** The tensor itself if it has the dtype, and otherwise a pending conversion. */
+  Tensor as(Tensor x, DType dtype) {
+    return x.dtype() == dtype
+        ? x
+        : own(Elementwise.apply("astype", dtype, Cost.CHEAP, Planner.IDENTITY, x));
+  }
+
+  /** New memory in C order beside a model, with arbitrary contents. */
+  Tensor allocate(Tensor model, DType dtype, Shape shape) {
+    return own(
+        Tensor.allocate(
+            model.backend(), dtype, Layout.contiguous(shape, Order.C), model.usmType()));
+  }
+
+  /** A pending function of real operands that is about as cheap as an addition. */
+  Tensor derive(String function, DType dtype, Function<Term[], Term> formula, Object... operands) {
+    return own(
+        Elementwise.apply(
+            function,
+            dtype,
+            Cost.CHEAP,
+            in -> Value.of(formula.apply(Arrays.stream(in).map(Value::real).toArray(Term[]::new))),
+            operands));
+  }
+
+  /** A pending INT64 array beside a model, of the positions that a layout gives its elements. */
+  Tensor positions(Tensor model, Layout layout) {
+    Call call = new Call("positions", Planner.IDENTITY, List.of(layout));
+    return own(
+        Deferral.defer(
+            call,
+            Cost.CHEAP,
+            model.backend(),
+            DType.INT64,
+            Layout.contiguous(layout.shape(), Order.C),
+            model.usmType()));
+  }
+
+  /** A pending INT64 vector beside a model: 0, 1, 2 and so on. */
+  Tensor counting(Tensor model, long length) {
+    return positions(model, Layout.contiguous(Shape.of(length), Order.C));
+  }
+
+  @Override
+  public void close() {
+    tensors.forEach(Tensor::close);
+  }
+}
