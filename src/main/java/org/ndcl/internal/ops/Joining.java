@@ -1,27 +1,122 @@
 package org.ndcl.internal.ops;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
-/** Not yet written. */
-@SuppressWarnings("DoNotCallSuggester")
+/** Copies several arrays into one, which is in C order. */
 public final class Joining {
   private Joining() {}
 
   public static Tensor concat(List<Tensor> arrays, Axes axis) {
-    throw new UnsupportedOperationException();
+    requireCompatible("concat", arrays);
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Line> lines = arrays.stream().map(x -> Line.of("concat", x, axis, temporaries)).toList();
+      return along("concat", lines.stream().map(Line::array).toList(), lines.get(0).axis());
+    }
   }
 
   public static Tensor stack(List<Tensor> arrays, int axis) {
-    throw new UnsupportedOperationException();
+    requireCompatible("stack", arrays);
+    Shape shape = arrays.get(0).shape();
+    Views.requireDimensions("stack", shape.ndim() + 1);
+    int added = AxisLists.normalize("stack", axis, shape.ndim() + 1);
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> layers = new ArrayList<>(arrays.size());
+      for (Tensor x : arrays) {
+        if (!x.shape().equals(shape)) {
+          throw mismatch("stack", shape, x.shape(), layers.size(), "all must be equal");
+        }
+        layers.add(temporaries.view(x, Rearranging.insert(x.layout(), 1L << added)));
+      }
+      return along("stack", layers, added);
+    }
   }
 
   public static Tensor hstack(List<Tensor> arrays) {
-    throw new UnsupportedOperationException();
+    requireCompatible("hstack", arrays);
+    return withLeadingAxes("hstack", arrays, 1, arrays.get(0).ndim() > 1 ? 1 : 0);
   }
 
   public static Tensor vstack(List<Tensor> arrays) {
-    throw new UnsupportedOperationException();
+    requireCompatible("vstack", arrays);
+    return withLeadingAxes("vstack", arrays, 2, 0);
+  }
+
+  /** For at least one array, all on one device, and an axis that the first has. */
+  static Tensor along(String function, List<Tensor> arrays, int axis) {
+    Shape shape = joinedShape(function, arrays, axis);
+    DType dtype = Promotion.promote(arrays.stream().map(Tensor::dtype).distinct().toList());
+    UsmType usmType = arrays.stream().map(Tensor::usmType).reduce(UsmType.HOST, Promotion::promote);
+    Layout layout = Layout.contiguous(shape, Order.C);
+    return Tensor.allocate(arrays.get(0).backend(), dtype, layout, usmType)
+        .initialize(joined -> copyInto(function, joined, arrays, axis));
+  }
+
+  private static void copyInto(String function, Tensor joined, List<Tensor> arrays, int axis) {
+    try (Temporaries temporaries = new Temporaries()) {
+      long start = 0;
+      for (Tensor x : arrays) {
+        long stop = start + x.shape().get(axis);
+        Planner.assign(function, temporaries.slice(joined, axis, start, stop), x);
+        start = stop;
+      }
+    }
+  }
+
+  private static Tensor withLeadingAxes(String function, List<Tensor> arrays, int ndim, int axis) {
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> raised = new ArrayList<>(arrays.size());
+      for (Tensor x : arrays) {
+        long added = AxisLists.range(0, ndim - x.ndim());
+        raised.add(temporaries.view(x, Rearranging.insert(x.layout(), added)));
+      }
+      return along(function, raised, axis);
+    }
+  }
+
+  private static Shape joinedShape(String function, List<Tensor> arrays, int axis) {
+    Shape first = arrays.get(0).shape();
+    Shape across = first.remove(axis);
+    long length = 0;
+    int index = 0;
+    for (Tensor x : arrays) {
+      if (x.ndim() != first.ndim() || !x.shape().remove(axis).equals(across)) {
+        throw mismatch(function, first, x.shape(), index, "only axis " + axis + " may differ");
+      }
+      length = Lengths.sum(function, length, x.shape().get(axis));
+      index++;
+    }
+    return first.with(axis, length);
+  }
+
+  private static void requireCompatible(String function, List<Tensor> arrays) {
+    if (arrays.isEmpty()) {
+      throw new IllegalArgumentException(function + ": there are no arrays; give at least one");
+    }
+    arrays.forEach(x -> Devices.requireSame(function, arrays.get(0), x));
+  }
+
+  private static IllegalArgumentException mismatch(
+      String function, Shape first, Shape other, int index, String rule) {
+    return new IllegalArgumentException(
+        function
+            + ": array 0 has shape "
+            + first
+            + " and array "
+            + index
+            + " has "
+            + other
+            + "; "
+            + rule);
   }
 }
