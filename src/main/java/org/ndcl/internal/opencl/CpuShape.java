@@ -28,9 +28,9 @@ final class CpuShape implements KernelShape {
   private static final int GROUPS_PER_CORE = 16;
 
   /** An output this large would leave the cache before anyone read it. */
-  private static final long STREAMED_BYTES = 8 << 20;
+  static final long STREAMED_BYTES = 8 << 20;
 
-  private static final int CACHE_LINE = 64;
+  static final int CACHE_LINE = 64;
 
   /** Shorter rows spend too large a share on their unaligned ends. */
   private static final int LONG_ROW_BYTES = 2048;

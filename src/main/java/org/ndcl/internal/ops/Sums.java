@@ -106,7 +106,7 @@ public final class Sums {
     }
   }
 
-  private static DType widened(DType type) {
+  static DType widened(DType type) {
     return switch (Kind.of(type)) {
       case BOOL, SIGNED -> DType.INT64;
       case UNSIGNED -> DType.UINT64;
