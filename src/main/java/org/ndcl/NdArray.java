@@ -134,13 +134,18 @@ public final class NdArray {
    * x.get(1)                        // x[1]
    * x.get("1:-1, ::2, None, ...")   // x[1:-1, ::2, None, ...]
    * x.get(Index.from(k + 1), k)     // x[k + 1:, k]
+   * x.get(x.greater(0))             // x[x > 0]
+   * x.get(":", new int[] {0, 2})    // x[:, [0, 2]]
    * }</pre>
    *
    * <p>The result is a view, except that an integer on every axis gives a read-only 0-d copy, so
-   * that swapping two elements works.
+   * that swapping two elements works. With an index array it is a copy, whose axes are arranged as
+   * in NumPy. A {@code List} of arrays, as from {@link Nd#nonzero}, stands for one index each.
    *
-   * @param indices integers, strings in Python's syntax, and {@link Index} values
-   * @throws IndexOutOfBoundsException if an integer is out of range, or there are too many indices
+   * @param indices integers, strings in Python's syntax, {@link Index} values, and arrays of
+   *     integers or booleans, on this array's device or as Java data
+   * @throws IndexOutOfBoundsException if an integer is out of range, a mask does not match its
+   *     axes, or there are too many indices
    */
   public NdArray get(Object... indices) {
     return fluent(Indexing.get(tensor(), indices));

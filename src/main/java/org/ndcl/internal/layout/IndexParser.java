@@ -6,14 +6,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Index;
 
-/** Reads the arguments of {@code get} and {@code at} into terms: a {@code Long} or an Index. */
+/**
+ * Reads the arguments of {@code get} and {@code at} into terms: a {@code Long}, an Index or a
+ * Claim.
+ */
 final class IndexParser {
   private IndexParser() {}
 
   static List<Object> parse(String function, @Nullable Object[] arguments) {
     List<Object> terms = new ArrayList<>(arguments.length + 2);
     for (Object argument : arguments) {
-      if (argument instanceof Index) {
+      if (argument instanceof Index || argument instanceof Slicing.Claim) {
         terms.add(argument);
       } else if (argument instanceof Integer
           || argument instanceof Long
@@ -25,7 +28,7 @@ final class IndexParser {
       } else {
         throw new IllegalArgumentException(
             function
-                + ": an index is an integer, a slice string or an Index, not "
+                + ": an index is an integer, a slice string, an Index, or an array of integers or booleans, not "
                 + (argument == null ? "null" : argument.getClass().getSimpleName()));
       }
     }

@@ -1,16 +1,31 @@
 package org.ndcl.internal.layout;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
 
-/** Basic indexing: integers, slices, new axes and one ellipsis. */
+/** Integers, slices, new axes and one ellipsis, and the axes that they leave to index arrays. */
 public final class Slicing {
   /** What an index selects, and whether it did so by one integer on every axis. */
   public record Result(Layout layout, boolean isElement) {}
 
+  /** Stands for an index array, whose axes are kept whole. One of no axes gets a new axis. */
+  public record Claim(int axes) {}
+
+  /** The first of a claim's axes, in the source and in the view. */
+  public record Claimed(int sourceAxis, int viewAxis) {}
+
+  /**
+   * A view with the axes that each claim got.
+   *
+   * @param place how many of the other axes come before those that the index arrays make
+   */
+  public record Remainder(Layout view, List<Claimed> claimed, int place) {}
+
   private final String function;
+  private final List<Claimed> claimed = new ArrayList<>(0);
   private final Layout source;
   private final long[] lengths;
   private final long[] strides;
@@ -29,6 +44,21 @@ public final class Slicing {
   public static Result apply(String function, Layout source, Object[] indices) {
     List<Object> terms = IndexParser.parse(function, indices);
     return new Slicing(function, source, terms.size()).applyAll(terms);
+  }
+
+  /** For indices with at least one {@link Claim}. */
+  public static Remainder applyAround(String function, Layout source, Object[] indices) {
+    List<Object> terms = IndexParser.parse(function, indices);
+    Slicing slicing = new Slicing(function, source, terms.size());
+    Layout view = slicing.applyAll(terms).layout();
+    // As in NumPy, integers count as arrays here, and arrays that anything separates go first.
+    int groups = 0;
+    for (int i = 0; i < terms.size(); i++) {
+      groups +=
+          !(terms.get(i) instanceof Index) && (i == 0 || terms.get(i - 1) instanceof Index) ? 1 : 0;
+    }
+    return new Remainder(
+        view, slicing.claimed, groups == 1 ? slicing.claimed.get(0).viewAxis() : 0);
   }
 
   /** The position of the element that one integer on every axis selects. */
@@ -51,15 +81,15 @@ public final class Slicing {
 
   private Result applyAll(List<Object> terms) {
     int ellipses = 0;
-    int newAxes = 0;
+    int indexed = 0;
     for (Object term : terms) {
       ellipses += term.equals(Index.ellipsis()) ? 1 : 0;
-      newAxes += term.equals(Index.newAxis()) ? 1 : 0;
+      indexed += axesTakenBy(term);
     }
     if (ellipses > 1) {
-      throw new IllegalArgumentException(function + ": " + terms + " has more than one ellipsis");
+      throw new IllegalArgumentException(function + ": the index has more than one ellipsis");
     }
-    int indexed = terms.size() - ellipses - newAxes;
+
     if (indexed > source.ndim()) {
       throw wrongCount(function, indexed, source);
     }
@@ -67,6 +97,8 @@ public final class Slicing {
       if (term instanceof Long index) {
         offset += source.stride(taken) * checked(function, index, source, taken);
         taken++;
+      } else if (term instanceof Claim claim) {
+        claim(claim.axes());
       } else if (term.equals(Index.newAxis())) {
         lengths[made++] = 1;
       } else if (term.equals(Index.ellipsis())) {
@@ -80,6 +112,21 @@ public final class Slicing {
     long start = shape.size() == 0 ? source.offset() : offset;
     return new Result(
         new Layout(shape, Arrays.copyOf(strides, made), start), made == 0 && ellipses == 0);
+  }
+
+  private static int axesTakenBy(Object term) {
+    if (term instanceof Claim claim) {
+      return claim.axes();
+    }
+    return term.equals(Index.ellipsis()) || term.equals(Index.newAxis()) ? 0 : 1;
+  }
+
+  private void claim(int axes) {
+    claimed.add(new Claimed(taken, made));
+    if (axes == 0) {
+      lengths[made++] = 1;
+    }
+    keep(axes);
   }
 
   private void keep(int axes) {

@@ -151,7 +151,7 @@ public final class Tensor implements AutoCloseable {
     }
   }
 
-  boolean isPending() {
+  public boolean isPending() {
     return storage().expression() != null;
   }
 

@@ -42,7 +42,7 @@ public final class Agreement {
   }
 
   /** Releases its argument. */
-  private static boolean isAllTrue(Tensor flags) {
+  static boolean isAllTrue(Tensor flags) {
     try (flags;
         Tensor all = Sums.all(flags, Axes.ALL)) {
       return Reading.getBoolean(all, new long[0]);

@@ -76,6 +76,21 @@ public final class Comparisons {
     return within.and(FloatingPoint.isfinite(b)).or(equal(a, b));
   }
 
+  /** A value in the type in which it compares with another. */
+  static Value comparable(Value own, Value other) {
+    DType common = Promotion.promote(own.type(), other.type());
+    if (Kind.of(common) == Kind.FLOAT
+        && Kind.isInteger(own.type())
+        && Kind.isInteger(other.type())) {
+      return asUnsigned(own, other);
+    }
+    return own.to(common).to(Formulas.arithmeticType(common));
+  }
+
+  static Term equalAcrossTypes(Value a, Value b) {
+    return equal(comparable(a, b), comparable(b, a));
+  }
+
   private static Term equal(Value a, Value b) {
     return a.isComplex() ? ComplexArithmetic.equal(a, b) : a.real().isEqual(b.real());
   }

@@ -93,19 +93,25 @@ public final class ElementFunction {
 
   public void applyInPlace(Tensor target, Object other) {
     try (Operands operands = Operands.of(name + "InPlace", target, other)) {
-      Binding binding = bind(operands);
-      if (!Promotion.isSameKind(binding.result, target.dtype())) {
-        throw operands.error(
-            operands.describe()
-                + " give "
-                + binding.result
-                + ", which an array of "
-                + target.dtype()
-                + " cannot hold; call "
-                + name
-                + " for a new array");
-      }
+      Binding binding = bindInPlace(operands, target.dtype());
       Elementwise.applyInPlace(operands.function(), target, binding.formula, binding.operands);
     }
+  }
+
+  /** For a result that goes back into the first operand, which has the given dtype. */
+  Binding bindInPlace(Operands operands, DType target) {
+    Binding binding = bind(operands);
+    if (!Promotion.isSameKind(binding.result, target)) {
+      throw operands.error(
+          operands.describe()
+              + " give "
+              + binding.result
+              + ", which an array of "
+              + target
+              + " cannot hold; call "
+              + name
+              + " for a new array");
+    }
+    return binding;
   }
 }

@@ -47,12 +47,22 @@ final class IndexArrays {
 
   /** As {@link #beside}, for data that must be integers. */
   static Tensor integers(String function, Tensor x, Object data, Temporaries owner) {
+    Tensor indices = integersOrMask(function, x, data, owner);
+    if (indices.dtype() == DType.BOOL) {
+      throw new IllegalArgumentException(
+          function + ": indices must be integers; a mask goes to get");
+    }
+    return indices;
+  }
+
+  /** As {@link #beside}, for data that must be integers or booleans. */
+  static Tensor integersOrMask(String function, Tensor x, Object data, Temporaries owner) {
     Tensor indices = beside(function, x, data, owner);
     // An empty list has no type to go by.
     if (data instanceof List<?> && indices.size() == 0) {
-      return owner.as(indices, DType.INT64);
+      return owner.allocate(x, DType.INT64, indices.shape());
     }
-    if (!Kind.isInteger(indices.dtype())) {
+    if (Kind.isFloating(indices.dtype())) {
       throw new IllegalArgumentException(
           function
               + ": indices must be integers, not "

@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops;
 
+import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Slicing;
 import org.ndcl.internal.lazy.Planner;
@@ -11,6 +12,12 @@ public final class Indexing {
 
   /** A single element is copied, as NumPy's scalars are, so that swapping two of them works. */
   public static Tensor get(Tensor x, Object[] indices) {
+    if (Picks.hasArrays(indices)) {
+      try (Picks picks = Picks.of("get", x, indices);
+          Temporaries temporaries = new Temporaries()) {
+        return Gathering.slices("get", x, picks.slice(), picks.starts(temporaries), picks.place());
+      }
+    }
     Slicing.Result selected = Slicing.apply("get", x.layout(), indices);
     if (!selected.isElement()) {
       return x.view(selected.layout());
@@ -21,11 +28,7 @@ public final class Indexing {
     }
   }
 
-  public static Layout select(Tensor x, Object[] indices) {
-    return Slicing.apply("at", x.layout(), indices).layout();
-  }
-
-  public static void set(Tensor x, Layout selected, Object value) {
+  static void set(Tensor x, Layout selected, Object value) {
     try (Tensor target = x.view(selected)) {
       assign("set", target, value);
     }
@@ -34,19 +37,28 @@ public final class Indexing {
   /** Writes an array on the same device, a scalar or Java data into all of the target. */
   public static void assign(String function, Tensor target, Object value) {
     requireWritable(function, target);
-    if (JavaScalars.typeOf(value) != null) {
-      Planner.fill(target, JavaScalars.convert(function, value, target.dtype()));
-    } else if (FaceAccess.get().isArray(value)) {
-      Tensor source = FaceAccess.get().tensorOf(value);
-      Devices.requireSame(function, target, source);
-      Planner.assign(function, target, source);
-    } else {
-      Options options = new Options(function).add(target.dtype()).preferring(target.backend());
-      try (Tensor source = JavaData.load(value, null, options)) {
-        Devices.requireSame(function, target, source);
-        Planner.assign(function, target, source);
+    try (Temporaries temporaries = new Temporaries()) {
+      Object source = source(function, target, value, temporaries);
+      if (source instanceof Tensor tensor) {
+        Planner.assign(function, target, tensor);
+      } else {
+        Planner.fill(target, (Scalar) source);
       }
     }
+  }
+
+  /** A value to assign, as a {@code Scalar} of the target's dtype or a tensor on its device. */
+  static Object source(String function, Tensor target, Object value, Temporaries owner) {
+    if (JavaScalars.typeOf(value) != null) {
+      return JavaScalars.convert(function, value, target.dtype());
+    }
+    Options options = new Options(function).add(target.dtype()).preferring(target.backend());
+    Tensor source =
+        FaceAccess.get().isArray(value)
+            ? FaceAccess.get().tensorOf(value)
+            : owner.own(JavaData.load(value, null, options));
+    Devices.requireSame(function, target, source);
+    return source;
   }
 
   static void requireWritable(String function, Tensor target) {

@@ -93,6 +93,24 @@ final class Operands implements AutoCloseable {
     return value instanceof Tensor ? value : JavaScalars.convert(function, value, type);
   }
 
+  /** The tensor as it is, or the scalar as a 0-d one: of the common type, if that holds it. */
+  Tensor asTensor(int index) {
+    Object value = values[index];
+    if (value instanceof Tensor tensor) {
+      return tensor;
+    }
+    DType common = commonType();
+    DType type =
+        JavaScalars.overflow(value, common) == 0
+            ? common
+            : JavaScalars.requireType(function, value);
+    // The weakest kind of memory leaves the result's to the other operands.
+    Options options = new Options(function).add(type).add(UsmType.HOST).preferring(device);
+    Tensor tensor = JavaData.load(value, null, options);
+    uploaded.add(tensor);
+    return tensor;
+  }
+
   Object[] as(DType type) {
     Object[] bound = new Object[values.length];
     for (int i = 0; i < bound.length; i++) {

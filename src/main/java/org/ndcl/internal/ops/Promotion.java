@@ -3,6 +3,7 @@ package org.ndcl.internal.ops;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Kind;
 
 /** NumPy's rules for the type that holds two others. */
@@ -90,5 +91,14 @@ final class Promotion {
       return toSize >= fromSize;
     }
     return toSize > fromSize || Kind.part(to) == DType.FLOAT64;
+  }
+
+  /**
+   * The type in which NumPy computes what it always gives in double precision. Floating-point input
+   * on a device without that stays in single precision.
+   */
+  static DType widest(DType input, Backend device) {
+    boolean isSingle = Kind.isFloating(input) && !device.supports(DType.FLOAT64);
+    return promote(input, isSingle ? DType.FLOAT32 : DType.FLOAT64);
   }
 }

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.layout.Layout;
@@ -30,6 +31,10 @@ final class Temporaries implements AutoCloseable {
     return temporary.view(temporary.layout());
   }
 
+  static List<Tensor> keep(List<Tensor> temporaries) {
+    return temporaries.stream().map(Temporaries::keep).toList();
+  }
+
   Tensor view(Tensor x, Layout layout) {
     return own(x.view(layout));
   }
@@ -44,6 +49,13 @@ final class Temporaries implements AutoCloseable {
     Layout whole = x.layout();
     long offset = whole.offset() + (start < stop ? start * whole.stride(axis) : 0);
     return view(x, new Layout(whole.shape().with(axis, stop - start), whole.strides(), offset));
+  }
+
+  /** A 0-d view of one element of a vector. */
+  Tensor element(Tensor vector, long index) {
+    return view(
+        vector,
+        Layout.SCALAR.movedTo(vector.layout().offset() + index * vector.layout().stride(0)));
   }
 
   /** The tensor itself if it has the dtype and is contiguous in C order, and otherwise a copy. */
@@ -65,6 +77,13 @@ final class Temporaries implements AutoCloseable {
     return own(
         Tensor.allocate(
             model.backend(), dtype, Layout.contiguous(shape, Order.C), model.usmType()));
+  }
+
+  /** One value in every element of an array beside a model. */
+  Tensor filled(Tensor model, Shape shape, Scalar value) {
+    Tensor filled = allocate(model, value.type(), shape);
+    Planner.fill(filled, value);
+    return filled;
   }
 
   /** A pending function of real operands that is about as cheap as an addition. */
