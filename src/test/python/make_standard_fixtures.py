@@ -13,7 +13,8 @@ TRANSCENDENTAL = (
     "acos acosh asin asinh atan atanh cos cosh exp expm1 log log1p log2 log10 sin sinh tan tanh"
 )
 EXACT_OF_TWO = """add copysign divide equal floorDivide greater greaterEqual less lessEqual
-    logicalAnd logicalOr logicalXor maximum minimum multiply nextafter notEqual remainder subtract"""
+    logicalAnd logicalOr logicalXor maximum minimum multiply nextafter notEqual remainder
+    subtract"""
 TRANSCENDENTAL_OF_TWO = "atan2 hypot logaddexp pow"
 BITS_OF_TWO = "bitwiseAnd bitwiseLeftShift bitwiseOr bitwiseRightShift bitwiseXor"
 REDUCTIONS = "all any argmax argmin countNonzero max mean min prod std sum var"
