@@ -94,10 +94,17 @@ kernel void scan_across(ARGUMENTS) {
         const Total carried = carry[v];
         Total total = running[v];
         FETCH(from + ahead);
-        for (int r = 0; r < rows; r++) {
-          const Total next = load(from + r * step, lanes);
-          total = EXTEND(total, next, row + r);
-          if (!totals_only) store(WITH_CARRY(carried, total), to + r * step, lanes, streams);
+        if (totals_only) {
+          UNROLLED for (int r = 0; r < ROWS_AT_ONCE; r++) {
+            if (r < rows) total = combine(total, load(from + r * step, lanes));
+          }
+        } else {
+          UNROLLED for (int r = 0; r < ROWS_AT_ONCE; r++) {
+            if (r >= rows) break;
+            const Total next = load(from + r * step, lanes);
+            total = EXTEND(total, next, row + r);
+            store(WITH_CARRY(carried, total), to + r * step, lanes, streams);
+          }
         }
         running[v] = total;
       }

@@ -123,7 +123,8 @@ class ScanKernelsTest {
     Arrays.fill(values, 0, 3, 0);
     try (Scope scope = Nd.scope()) {
       for (int inner : new int[] {1, 19}) {
-        double[] signs = type == DType.BOOL ? Arrays.stream(values).map(Math::abs).toArray() : values;
+        double[] signs =
+            type == DType.BOOL ? Arrays.stream(values).map(Math::abs).toArray() : values;
         NdArray x = inType(signs, type).reshape(-1, length, inner);
         assertSame(
             Nd.cumulativeSum(x, Axes.of(1), type),
@@ -142,7 +143,8 @@ class ScanKernelsTest {
 
   private static void checkSums(int outer, int length, int inner, Initial initial) {
     int[] values = new Random(length).ints((long) outer * length * inner).toArray();
-    double[] sums = naive(Arrays.stream(values).asDoubleStream().toArray(), length, inner, Double::sum);
+    double[] sums =
+        naive(Arrays.stream(values).asDoubleStream().toArray(), length, inner, Double::sum);
     int gap = initial == Initial.INCLUDED ? inner : 0;
     long[] expected = new long[sums.length + outer * gap];
     for (int i = 0; i < sums.length; i++) {

@@ -103,7 +103,8 @@ final class ScanKernels {
     long slots = (long) groupSize * RUN;
     long columns = powerOfTwoFrom(Math.min(plan.inner(), Math.min(COALESCED, groupSize)));
     long tileRows = powerOfTwoFrom(Math.min(plan.length(), slots / columns));
-    long segments = Math.max(ENOUGH_GPU_GROUPS / (plan.outer() * divideUp(plan.inner(), columns)), 1);
+    long segments =
+        Math.max(ENOUGH_GPU_GROUPS / (plan.outer() * divideUp(plan.inner(), columns)), 1);
     long rows = roundUp(divideUp(plan.length(), segments), tileRows);
     Share share = new Share(slots / columns / tileRows, rows, columns);
     launchPasses(source, "scan_tiles", share, 1, groupSize);
