@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 EARTH_DIAMETER_KM = 12_742
+NORMALS = 1 << 24
 
 
 def haversine(lat1: np.ndarray, lon1: np.ndarray, lat2: np.ndarray, lon2: np.ndarray) -> np.ndarray:
@@ -46,6 +47,11 @@ ROWS: dict[str, Callable[..., np.ndarray | np.generic]] = {
     "softmax": softmax,
     "stencil": stencil,
     "centroid": lambda points, centroids: ((points[:, None] - centroids) ** 2).sum(2).argmin(1),
+    "cumsum": np.cumsum,
+    "sort": np.sort,
+    "normal": lambda: np.random.default_rng(0).standard_normal(NORMALS, dtype=np.float32),
+    "sgemm": np.matmul,
+    "dgemm": np.matmul,
 }
 
 

@@ -48,7 +48,7 @@ record DataFolder(Path path) {
         throw new IllegalStateException(
             row.label() + ": the result is " + describe(result) + ", not " + describe(expected));
       }
-      checkValues(row, result.toDoubleArray(), expected.toDoubleArray());
+      checkValues(row, row.tolerance().compared(result), row.tolerance().compared(expected));
     }
   }
 

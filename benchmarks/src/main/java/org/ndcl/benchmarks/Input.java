@@ -15,6 +15,11 @@ enum Input {
   D(DType.FLOAT32, Shape.of(4096, 4096), 1),
   POINTS(DType.FLOAT32, Shape.of(100_000, Input.FEATURES), 1),
   CENTROIDS(DType.FLOAT32, Shape.of(32, Input.FEATURES), 1),
+  KEYS(DType.FLOAT32, Shape.of(1 << 22), 1),
+  LEFT(DType.FLOAT32, Shape.of(1024, 1024), 1),
+  RIGHT(DType.FLOAT32, Shape.of(1024, 1024), 1),
+  LEFT_DOUBLES(DType.FLOAT64, Shape.of(1024, 1024), 1),
+  RIGHT_DOUBLES(DType.FLOAT64, Shape.of(1024, 1024), 1),
   DOUBLES(DType.FLOAT64, Shape.of(4096, 4096), 1),
   PIXELS(DType.UINT8, Shape.of(64, 224, 224, 3), 256);
 

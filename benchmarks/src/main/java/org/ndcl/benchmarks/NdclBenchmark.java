@@ -1,5 +1,7 @@
 package org.ndcl.benchmarks;
 
+import org.ndcl.Generator;
+import org.ndcl.core.Shape;
 import static org.ndcl.core.DType.FLOAT32;
 
 import java.io.IOException;
@@ -41,6 +43,10 @@ public class NdclBenchmark {
       case SOFTMAX -> softmax(in[0]);
       case STENCIL -> stencil(in[0], in[1]);
       case CENTROID -> in[0].get(":, None").subtract(in[1]).square().sum(2).argmin(1);
+ case CUMSUM -> Nd.cumulativeSum(in[0], Axes.ALL);
+ case SORT -> Nd.sort(in[0]);
+ case NORMAL -> Generator.of(0).standardNormal(Shape.of(Row.NORMALS), FLOAT32);
+ case SGEMM, DGEMM -> in[0].matmul(in[1]);
     };
   }
 

@@ -1,5 +1,7 @@
 package org.ndcl.benchmarks;
 
+import static org.ndcl.benchmarks.Tolerance.relative;
+import static org.ndcl.benchmarks.Tolerance.percentilesWithin;
 import static org.ndcl.benchmarks.Tolerance.EXACT;
 import static org.ndcl.benchmarks.Tolerance.epsilons;
 import static org.ndcl.benchmarks.Tolerance.nearTies;
@@ -33,9 +35,19 @@ public enum Row {
   SOFTMAX(3, epsilons(6 + 6 + 64), Input.A),
   /** Writes the inside of its second input. */
   STENCIL(6, EXACT, Input.A, Input.B),
-  CENTROID(12, nearTies(Input.FEATURES), Input.POINTS, Input.CENTROIDS);
+  CENTROID(12, nearTies(Input.FEATURES), Input.POINTS, Input.CENTROIDS),
+  /** NumPy adds the 2²⁴ terms one after another, so its error grows as their number's root. */
+  CUMSUM(4, epsilons(4096), Input.A),
+  SORT(1, EXACT, Input.KEYS),
+  /** The percentiles of two such samples differ by about 0.001 by chance. */
+  NORMAL(3, percentilesWithin(0.01)),
+  /** Either library may add a result's 1024 positive terms in sequence. */
+  SGEMM(0.8, epsilons(64), Input.LEFT, Input.RIGHT),
+  /** As for {@link #SGEMM}. */
+  DGEMM(0.8, relative(64 * Math.ulp(1.0)), Input.LEFT_DOUBLES, Input.RIGHT_DOUBLES);
 
-  static final double EARTH_DIAMETER_KM = 12_742;
+  static final int NORMALS = 1 << 24;
+ static final double EARTH_DIAMETER_KM = 12_742;
 
   private final double target;
   private final Tolerance tolerance;

@@ -1,5 +1,7 @@
 package org.ndcl.benchmarks;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.ndcl.NdArray;
 
 /** How far one element of a result may be from the reference. */
@@ -11,10 +13,35 @@ interface Tolerance {
   /** Takes the row's inputs, and the position of the element in the result. */
   boolean accepts(NdArray[] inputs, int index, double actual, double expected);
 
+  /** The numbers that stand for a result. */
+  default double[] compared(NdArray result) {
+    return result.toDoubleArray();
+  }
+
   /** A relative difference of so many times FLOAT32's epsilon, which is at least one ulp. */
   static Tolerance epsilons(int count) {
-    return (inputs, index, actual, expected) ->
-        Math.abs(actual - expected) <= count * Math.ulp(1f) * Math.abs(expected);
+    return relative(count * (double) Math.ulp(1f));
+  }
+
+  static Tolerance relative(double share) {
+    return (inputs, index, actual, expected) -> Math.abs(actual - expected) <= share * Math.abs(expected);
+  }
+
+  /** For random numbers, which each library draws from a generator of its own. */
+  static Tolerance percentilesWithin(double distance) {
+    return new Tolerance() {
+      @Override
+      public boolean accepts(NdArray[] inputs, int index, double actual, double expected) {
+        return Math.abs(actual - expected) <= distance;
+      }
+
+      @Override
+      public double[] compared(NdArray result) {
+        double[] sorted = result.toDoubleArray();
+        Arrays.sort(sorted);
+        return IntStream.range(1, 100).mapToDouble(p -> sorted[sorted.length / 100 * p]).toArray();
+      }
+    };
   }
 
   /**
