@@ -7,10 +7,10 @@
   <property name="charset" value="UTF-8"/>
   <module name="SuppressWarningsFilter"/>
 
-  <!-- Nd and NdArray hold a documented one-line method for every function, and nothing else. -->
+  <!-- Nd, NdArray and Linalg hold a documented one-line method for every function, and nothing else. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="FileLength"/>
-    <property name="files" value="[\\/](Nd|NdArray)\.java$"/>
+    <property name="files" value="[\\/](Nd|NdArray|Linalg)\.java$"/>
   </module>
   <module name="FileLength">
     <property name="max" value="600"/>
@@ -45,7 +45,10 @@
     <module name="PackageName"/>
     <module name="ParameterName"/>
     <module name="PatternVariableName"/>
-    <module name="RecordComponentName"/>
+    <module name="RecordComponentName">
+      <!-- The standard names the factors of a matrix Q, R, U, S and Vh. -->
+      <property name="format" value="^([a-z][a-zA-Z0-9]*|[A-Z][a-z]?)$"/>
+    </module>
     <module name="StaticVariableName"/>
     <module name="TypeName"/>
 

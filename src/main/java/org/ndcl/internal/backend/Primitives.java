@@ -21,6 +21,10 @@ public interface Primitives {
 
   void matmul(MatmulPlan plan);
 
+  void fft(FftPlan plan);
+
+  void panel(PanelPlan plan);
+
   /** Whether {@link #scatter} can keep the order of updates to one element wherever they lie. */
   boolean scattersInOrder();
 }

@@ -3,10 +3,12 @@ package org.ndcl.internal.jvm;
 import java.util.List;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Chunking;
+import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.RandomPlan;
@@ -104,6 +106,16 @@ final class JvmPrimitives implements Primitives {
   @Override
   public void matmul(MatmulPlan plan) {
     JvmMatmul.run(plan);
+  }
+
+  @Override
+  public void fft(FftPlan plan) {
+    JvmFft.run(plan);
+  }
+
+  @Override
+  public void panel(PanelPlan plan) {
+    JvmPanel.run(plan);
   }
 
   @Override

@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Chunking;
+import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.backend.ReducePlan;
@@ -72,6 +74,16 @@ final class OpenClPrimitives implements Primitives {
   @Override
   public void matmul(MatmulPlan plan) {
     MatmulKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void fft(FftPlan plan) {
+    FftKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void panel(PanelPlan plan) {
+    PanelKernels.run(launcher, plan);
   }
 
   @Override

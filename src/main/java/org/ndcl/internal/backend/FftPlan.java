@@ -1,0 +1,4 @@
+package org.ndcl.internal.backend;
+
+/** Not yet written. */
+public record FftPlan(Operand output) {}

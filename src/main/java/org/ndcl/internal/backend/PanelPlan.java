@@ -1,0 +1,4 @@
+package org.ndcl.internal.backend;
+
+/** Not yet written. */
+public record PanelPlan(Operand output) {}

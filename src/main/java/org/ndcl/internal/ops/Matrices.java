@@ -1,0 +1,48 @@
+package org.ndcl.internal.ops;
+
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.lazy.Tensor;
+
+/** What the functions on stacks of matrices all check and choose. */
+final class Matrices {
+  private Matrices() {}
+
+  static void requireMatrices(String function, Tensor x) {
+    if (x.ndim() < 2) {
+      throw new IllegalArgumentException(
+          function + ": shape " + x.shape() + " has fewer than two axes");
+    }
+  }
+
+  /** Returns the number of rows. */
+  static long requireSquare(String function, Tensor x) {
+    requireMatrices(function, x);
+    if (x.shape().get(-1) != x.shape().get(-2)) {
+      throw new IllegalArgumentException(
+          function + ": the last two axes of shape " + x.shape() + " must be equally long");
+    }
+    return x.shape().get(-1);
+  }
+
+  /** The shape without its last two axes. */
+  static Shape stackShape(Tensor x) {
+    return x.shape().remove(-1).remove(-1);
+  }
+
+  /** The dtype in which the arrays are decomposed, as NumPy chooses it. They share a device. */
+  static DType workingType(String function, Tensor... arrays) {
+    DType common = DType.FLOAT32;
+    for (Tensor x : arrays) {
+      Devices.requireSame(function, arrays[0], x);
+      if (x.dtype() == DType.FLOAT16) {
+        throw new IllegalArgumentException(
+            function + ": FLOAT16 has too few digits; convert with astype(FLOAT32)");
+      }
+      common = Promotion.promote(common, Kind.isFloating(x.dtype()) ? x.dtype() : DType.FLOAT64);
+    }
+    Tensor.requireSupport(arrays[0].backend(), common);
+    return common;
+  }
+}
