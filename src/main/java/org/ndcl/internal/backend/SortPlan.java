@@ -1,4 +1,54 @@
 package org.ndcl.internal.backend;
 
-/** Not yet written. */
-public record SortPlan(Operand output) {}
+/**
+ * Sorts each row of a matrix of real elements, and keeps equal ones in their order.
+ *
+ * <p>Elements move as bits, and are compared by a signed integer <em>key</em> of their own size. An
+ * integer's key is its bits. A float's is its magnitude, negated if its sign is set, which gives
+ * both zeros one key. Either is then combined with {@link #flip} by exclusive or, but every NaN has
+ * the largest key.
+ *
+ * @param input contiguous in C order
+ * @param output new memory of the input's shape, in C order from the start of its block
+ * @param indexed whether the output gets the elements' INT64 positions in their rows, and not the
+ *     elements
+ */
+public record SortPlan(Operand input, Operand output, boolean descending, boolean indexed) {
+  public long rows() {
+    return input.layout().shape().get(0);
+  }
+
+  /** The number of elements in a row. */
+  public long length() {
+    return input.layout().shape().get(1);
+  }
+
+  public int itemSize() {
+    return input.type().itemSize();
+  }
+
+  public boolean isFloating() {
+    return Kind.isFloating(input.type());
+  }
+
+  /** All bits of an element but its sign. */
+  public long largestKey() {
+    return Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * itemSize());
+  }
+
+  /** The bits that turn the order of signed integers into the one that is wanted. */
+  public long flip() {
+    long sign = Kind.of(input.type()) == Kind.UNSIGNED ? ~largestKey() : 0;
+    return descending ? ~sign : sign;
+  }
+
+  /** The largest magnitude that is not a NaN. */
+  public long infinity() {
+    return switch (input.type()) {
+      case FLOAT16 -> 0x7c00;
+      case FLOAT32 -> Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
+      case FLOAT64 -> Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
+      default -> largestKey();
+    };
+  }
+}

@@ -1,0 +1,15 @@
+// The order that SortPlan.java describes. BITS is the signed integer of an element's size, and KEY
+// is int or long. Every kernel's geometry has a flip.
+
+typedef BITS Bits;
+typedef KEY Key;
+
+static inline Key key_of(Bits bits, Key flip) {
+#if FLOATING
+  const Key magnitude = bits & (Key)LARGEST_KEY;
+  const Key key = (bits < 0 ? -magnitude : magnitude) ^ flip;
+  return magnitude > (Key)INFINITE_MAGNITUDE ? (Key)LARGEST_KEY : key;
+#else
+  return bits ^ flip;
+#endif
+}
