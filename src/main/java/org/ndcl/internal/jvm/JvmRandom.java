@@ -1,13 +1,147 @@
 package org.ndcl.internal.jvm;
 
+import java.nio.ByteBuffer;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Distribution.Continuous;
+import org.ndcl.internal.backend.Distribution.Discrete;
+import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.RandomPlan;
 
-/** Not yet written. */
-@SuppressWarnings("DoNotCallSuggester")
+/**
+ * Draws random elements, as {@code random.cl} does, a batch at a time. A word of either size is
+ * held at the top of a {@code long}, where it is the same fraction of 2^64, so one formula serves
+ * both.
+ */
 final class JvmRandom {
-  private JvmRandom() {}
+  /** A power of two, so that no batch straddles two windows. */
+  private static final int BATCH = 512;
+
+  private static final int BLOCK_BITS = 128;
+  private static final long HIGH_WORD = -1L << Integer.SIZE;
+
+  private final RandomPlan plan;
+  private final HostBytes output;
+  private final long size;
+  private final int itemSize;
+  private final int wordBits;
+  private final int wordsPerBlock;
+  private final long[] words;
+
+  private JvmRandom(RandomPlan plan, HostBytes output) {
+    this.plan = plan;
+    this.output = output;
+    this.size = plan.output().layout().size();
+    this.itemSize = plan.output().type().itemSize();
+    this.wordBits = plan.wordBits();
+    this.wordsPerBlock = BLOCK_BITS / wordBits;
+    this.words = new long[((countFrom(0) - 1) / wordsPerBlock + 1) * wordsPerBlock];
+  }
 
   static void run(RandomPlan plan) {
-    throw new UnsupportedOperationException();
+    HostBytes output = plan.output().block().awaitBytes();
+    long size = plan.output().layout().size();
+    Parallel.forRanges(
+        (size - 1) / BATCH + 1,
+        size * RandomPlan.WORK,
+        (from, to) -> {
+          JvmRandom worker = new JvmRandom(plan, output);
+          if (plan.distribution() instanceof Continuous reals) {
+            worker.fillReals(reals, from * BATCH, to * BATCH);
+          } else {
+            worker.fillIntegers((Discrete) plan.distribution(), from * BATCH, to * BATCH);
+          }
+        });
+  }
+
+  private void fillIntegers(Discrete range, long start, long end) {
+    long threshold = range.threshold() << (Long.SIZE - wordBits);
+    for (long first = start; first < end; first += BATCH) {
+      drawBatch(first);
+      scaleIntegers(range, threshold, first);
+      int count = countFrom(first);
+      if (itemSize == Long.BYTES) {
+        bytesFrom(first).asLongBuffer().put(words, 0, count);
+      } else {
+        for (int i = 0; i < count; i++) {
+          output.putBits((first + i) * itemSize, itemSize, words[i]);
+        }
+      }
+    }
+  }
+
+  private void scaleIntegers(Discrete range, long threshold, long first) {
+    long span = range.span();
+    long[] redrawn = new long[wordsPerBlock];
+    for (int i = 0; i < words.length; i++) {
+      long word = words[i];
+      for (long attempt = 1; Long.compareUnsigned(word * span, threshold) < 0; attempt++) {
+        drawBlock((first + i) / wordsPerBlock, attempt, redrawn, 0);
+        word = redrawn[i % wordsPerBlock];
+      }
+      words[i] = range.low() + unsignedMultiplyHigh(word, span);
+    }
+  }
+
+  private void fillReals(Continuous reals, long start, long end) {
+    StandardVariates standard = new StandardVariates(words, wordBits);
+    float[] floats = new float[words.length];
+    for (long first = start; first < end; first += BATCH) {
+      drawBatch(first);
+      double[] values = standard.of(reals.law());
+      if (plan.output().type() == DType.FLOAT32) {
+        scale(reals, values, floats);
+        bytesFrom(first).asFloatBuffer().put(floats, 0, countFrom(first));
+      } else {
+        scale(reals, values);
+        bytesFrom(first).asDoubleBuffer().put(values, 0, countFrom(first));
+      }
+    }
+  }
+
+  private static void scale(Continuous reals, double[] values) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = Math.min(reals.shift() + reals.scale() * values[i], reals.ceiling());
+    }
+  }
+
+  private static void scale(Continuous reals, double[] values, float[] scaled) {
+    float shift = (float) reals.shift();
+    float scale = (float) reals.scale();
+    float ceiling = (float) reals.ceiling();
+    for (int i = 0; i < values.length; i++) {
+      scaled[i] = (float) values[i];
+    }
+    for (int i = 0; i < scaled.length; i++) {
+      scaled[i] = Math.min(shift + scale * scaled[i], ceiling);
+    }
+  }
+
+  private void drawBatch(long first) {
+    long block = first / wordsPerBlock;
+    for (int i = 0; i < words.length; i += wordsPerBlock) {
+      drawBlock(block++, 0, words, i);
+    }
+  }
+
+  private void drawBlock(long block, long attempt, long[] target, int at) {
+    plan.source().block(block, attempt, target, at);
+    if (wordBits == Integer.SIZE) {
+      target[at + 3] = target[at + 1] & HIGH_WORD;
+      target[at + 2] = target[at + 1] << Integer.SIZE;
+      target[at + 1] = target[at] & HIGH_WORD;
+      target[at] <<= Integer.SIZE;
+    }
+  }
+
+  private int countFrom(long first) {
+    return (int) Math.min(size - first, BATCH);
+  }
+
+  private ByteBuffer bytesFrom(long first) {
+    return output.slice(first * itemSize, (long) countFrom(first) * itemSize);
+  }
+
+  private static long unsignedMultiplyHigh(long a, long b) {
+    return Math.multiplyHigh(a, b) + ((a >> 63) & b) + ((b >> 63) & a);
   }
 }

@@ -62,7 +62,7 @@ public final class Creation {
     return allocate(shape, dtype, options).initialize(fresh -> Planner.fill(fresh, element));
   }
 
-  private static Tensor allocate(Shape shape, DType dtype, Options options) {
+  static Tensor allocate(Shape shape, DType dtype, Options options) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     Order order = options.order(Order.C);
     if (order != Order.C && order != Order.F) {
