@@ -17,8 +17,10 @@ class ArchitectureTest {
   /** A package may use only those after it. */
   private static final List<String> LAYERS =
       List.of(
+          "org.ndcl.interop",
           "org.ndcl.io",
           "org.ndcl",
+          "org.ndcl.internal.dlpack",
           "org.ndcl.internal.ops",
           "org.ndcl.internal.lazy",
           "org.ndcl.internal.opencl",

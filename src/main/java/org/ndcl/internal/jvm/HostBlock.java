@@ -9,20 +9,26 @@ import org.ndcl.internal.backend.NativeMemory;
 /** A block that only Java code touches, on the heap or outside it. */
 public final class HostBlock implements Block {
   private final HostBytes bytes;
-  private final @Nullable NativeMemory memory;
+  private final long address;
+  private final @Nullable NativeMemory owned;
 
   HostBlock(NativeMemory memory, long size) {
-    this.bytes = HostBytes.at(memory.address(), size);
-    this.memory = memory;
+    this(HostBytes.at(memory.address(), size), memory.address(), memory);
   }
 
-  private HostBlock(int size) {
-    this.bytes = HostBytes.onHeap(size);
-    this.memory = null;
+  private HostBlock(HostBytes bytes, long address, @Nullable NativeMemory owned) {
+    this.bytes = bytes;
+    this.address = address;
+    this.owned = owned;
   }
 
   public static HostBlock onHeap(int size) {
-    return new HostBlock(size);
+    return new HostBlock(HostBytes.onHeap(size), 0, null);
+  }
+
+  /** A block over another library's memory, which freeing the block leaves alone. */
+  public static HostBlock borrow(long address, long size) {
+    return new HostBlock(HostBytes.at(address, size), address, null);
   }
 
   @Override
@@ -37,10 +43,10 @@ public final class HostBlock implements Block {
 
   @Override
   public long openForHost(ByteRange range) {
-    if (memory == null) {
+    if (address == 0) {
       throw new IllegalStateException("heap memory has no fixed address");
     }
-    return memory.address() + range.start();
+    return address + range.start();
   }
 
   @Override
@@ -48,8 +54,8 @@ public final class HostBlock implements Block {
 
   @Override
   public void free() {
-    if (memory != null) {
-      memory.free();
+    if (owned != null) {
+      owned.free();
     }
   }
 }

@@ -9,7 +9,6 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Cleanup;
-import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.opencl.DeviceBlock;
 import org.ndcl.internal.opencl.OpenClBackend;
@@ -30,28 +29,22 @@ public final class SvmLoan {
       Tensor empty = emptyLike(source.backend(), source.dtype(), source.layout());
       return new SvmLoan(empty, OpenClBackend.NULL_POINTER);
     }
-    Tensor held = source.view(source.layout());
-    Runnable end =
-        () -> {
-          held.storage().countLoan(-1);
-          held.close();
-        };
-    try (Memory memory = Barrier.lend(held)) {
-      Pointer pointer = ((DeviceBlock) memory.block()).lendSvmPointer();
-      if (pointer == null) {
-        end.run();
-        throw new IllegalArgumentException(
-            "asSvmArray: allocations near 2 GiB and above are no SVM buffers;"
-                + " lend a copy of a smaller part");
-      }
-      SvmLoan loan = new SvmLoan(held, pointer);
-      Cleanup.endLoanWhenUnreachable(loan, end);
-      held.backend().synchronize();
-      return loan;
+    Loan loan = Loan.of(source);
+    Pointer pointer = ((DeviceBlock) loan.block()).lendSvmPointer();
+    if (pointer == null) {
+      loan.close();
+      throw new IllegalArgumentException(
+          "asSvmArray: allocations near 2 GiB and above, and DLPack imports, are no SVM buffers;"
+              + " lend a copy, of a smaller part if need be");
     }
+    SvmLoan lent = new SvmLoan(loan.tensor(), pointer);
+    Cleanup.endLoanWhenUnreachable(lent, loan::close);
+    loan.tensor().backend().synchronize();
+    return lent;
   }
 
   /** A tensor over another library's buffer. It keeps {@code lender} reachable. */
+  @SuppressWarnings("ReachabilityFenceUsage") // The loan runs the fence in a finally block.
   public static Tensor borrow(
       Object lender, Backend backend, Pointer base, DType dtype, Layout layout, boolean readOnly) {
     OpenClBackend device = requireSvm("asarray", backend);
@@ -59,22 +52,9 @@ public final class SvmLoan {
     if (layout.size() == 0) {
       return emptyLike(backend, dtype, layout);
     }
-    long bytes = extent(layout, dtype);
-    Block block = device.borrow(base, bytes, dtype.itemSize());
-    Memory memory =
-        Memory.managed(
-            block,
-            () -> {
-              try {
-                block.free();
-              } finally {
-                Reference.reachabilityFence(lender);
-              }
-            });
-    Storage storage = new Storage(backend, UsmType.DEVICE, bytes / dtype.itemSize(), bytes);
-    storage.publish(memory);
-    storage.countLoan(1);
-    return new Tensor(storage, layout, dtype, readOnly || layout.repeatsElements());
+    Block block = device.borrow(base, extent(layout, dtype), dtype.itemSize());
+    return Loan.borrow(
+        backend, block, dtype, layout, readOnly, () -> Reference.reachabilityFence(lender));
   }
 
   /** The loan's own handle, which outlives a release of the array that was lent. */

@@ -1,14 +1,15 @@
 package org.ndcl.internal.opencl;
 
 import java.lang.ref.WeakReference;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jocl.cl_command_queue;
 import org.ndcl.internal.backend.Cleanup;
 
 /** The backends that work on queues of the caller's own, one for each queue in use. */
 public final class CallerQueues {
-  private static final Map<Long, WeakReference<OpenClBackend>> BACKENDS = new HashMap<>();
+  private static final Map<Long, WeakReference<OpenClBackend>> BACKENDS = new LinkedHashMap<>();
 
   private CallerQueues() {}
 
@@ -34,5 +35,13 @@ public final class CallerQueues {
       BACKENDS.put(address, new WeakReference<>(backend));
     }
     return backend;
+  }
+
+  /** The backends that work in a context, the oldest first. */
+  static synchronized List<OpenClBackend> inContext(long context) {
+    return BACKENDS.values().stream()
+        .map(WeakReference::get)
+        .filter(backend -> backend != null && backend.context().getNativePointer() == context)
+        .toList();
   }
 }

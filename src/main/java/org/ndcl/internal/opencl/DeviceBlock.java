@@ -15,12 +15,14 @@ import org.ndcl.internal.backend.NativeMemory;
  * buffer where there is one. JOCL's own SVM calls take no offsets, and mixing the two routes is
  * undefined on coarse-grained memory.
  *
- * <p>Only fine-grained memory is addressable. Any other is opened for the host through a mirror.
+ * <p>Only fine-grained memory, and host memory that the device works on in place, is addressable.
+ * Any other is opened for the host through a mirror.
  */
 public final class DeviceBlock implements Block {
   /** Who owns the memory under the {@code cl_mem}, and who can touch it. */
   enum Backing {
     PLAIN,
+    HOST_IN_PLACE,
     COARSE_SVM,
     FINE_SVM,
     BORROWED_SVM
@@ -28,30 +30,32 @@ public final class DeviceBlock implements Block {
 
   private final CommandQueue queue;
   private final cl_mem buffer;
-
   private final Backing backing;
+  private final long address;
   private final @Nullable Pointer svm;
   private final @Nullable HostBytes inPlace;
   private final Mirror mirror;
   private volatile long lastLaunch;
   private volatile boolean lent;
 
+  /** {@code address} is that of the memory under the buffer, or 0 if the driver chose it. */
   DeviceBlock(
       CommandQueue queue,
       cl_mem buffer,
       long size,
       Backing backing,
+      long address,
       @Nullable Pointer svm,
       @Nullable NativeMemory hostMemory) {
     this.queue = queue;
     this.buffer = buffer;
-
     this.backing = backing;
+    this.address = address;
     this.svm = svm;
     this.mirror = new Mirror(queue, buffer, size, hostMemory);
     this.inPlace =
-        svm != null && backing == Backing.FINE_SVM
-            ? HostBytes.at(svm.getNativePointer(), size)
+        backing == Backing.FINE_SVM || backing == Backing.HOST_IN_PLACE
+            ? HostBytes.at(address, size)
             : null;
   }
 
@@ -59,6 +63,17 @@ public final class DeviceBlock implements Block {
   public @Nullable Pointer lendSvmPointer() {
     lent |= svm != null;
     return svm;
+  }
+
+  /** The {@code cl_mem} for another library, once all that was queued on it has finished. */
+  public long lendHandle() {
+    lent = true;
+    queue.runExclusively(
+        () -> {
+          beforeUse();
+          awaitQueuedUse();
+        });
+    return buffer.getNativePointer();
   }
 
   @Override
@@ -74,7 +89,7 @@ public final class DeviceBlock implements Block {
   @Override
   public HostBytes awaitBytes() {
     if (inPlace == null) {
-      throw new IllegalStateException("only fine-grained memory is addressable");
+      throw new IllegalStateException("the block is not addressable");
     }
     awaitQueuedUse();
     return inPlace;
@@ -109,11 +124,11 @@ public final class DeviceBlock implements Block {
 
   @Override
   public long openForHost(ByteRange range) {
-    if (svm == null || inPlace == null) {
+    if (inPlace == null) {
       return queue.exclusively(() -> mirror.open(range));
     }
     awaitQueuedUse();
-    return svm.getNativePointer() + range.start();
+    return address + range.start();
   }
 
   @Override
@@ -143,7 +158,7 @@ public final class DeviceBlock implements Block {
 
   /** Whether the memory starts at a multiple of every vector's size. */
   boolean isAligned() {
-    return svm == null || svm.getNativePointer() % NativeMemory.ALIGNMENT == 0;
+    return address % NativeMemory.ALIGNMENT == 0;
   }
 
   /** Shows the device what the host wrote. The caller holds the queue's lock. */

@@ -1,9 +1,11 @@
 package org.ndcl.internal.opencl;
 
+import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
@@ -22,6 +24,7 @@ final class DeviceBlocks implements MemoryPool.Source {
 
   private final DeviceInfo info;
   private final Supplier<CommandQueue> queue;
+  private final Lazy<Boolean> worksInPlace = new Lazy<>(this::probeInPlace);
 
   DeviceBlocks(DeviceInfo info, Supplier<CommandQueue> queue) {
     this.info = info;
@@ -40,14 +43,13 @@ final class DeviceBlocks implements MemoryPool.Source {
 
   @Override
   public @Nullable Block tryAllocate(long bytes, UsmType usmType) {
-    boolean forHost = usmType != UsmType.DEVICE || info.type() == DeviceType.CPU;
     try {
       if (info.svm() != SvmSupport.NONE && bytes <= LARGEST_SVM_BUFFER) {
-        return onSvm(bytes, forHost && info.svm() == SvmSupport.FINE);
+        return onSvm(bytes, isAddressable(usmType));
       }
-      return forHost
+      return isForHost(usmType)
           ? onHostMemory(bytes)
-          : new DeviceBlock(queue.get(), buffer(bytes, null), bytes, Backing.PLAIN, null, null);
+          : new DeviceBlock(queue.get(), buffer(bytes, null), bytes, Backing.PLAIN, 0, null, null);
     } catch (DeviceMemoryException e) {
       return null;
     }
@@ -55,7 +57,26 @@ final class DeviceBlocks implements MemoryPool.Source {
 
   /** A block over another library's SVM buffer, which freeing the block leaves alone. */
   DeviceBlock borrow(Pointer svm, long bytes) {
-    return new DeviceBlock(queue.get(), buffer(bytes, svm), bytes, Backing.BORROWED_SVM, svm, null);
+    return overSvm(svm, bytes, Backing.BORROWED_SVM);
+  }
+
+  /** As {@link #borrow}, for host memory and a device that {@link #worksInPlace}. */
+  DeviceBlock borrowHost(long address, long bytes) {
+    return overHost(address, bytes, Backing.HOST_IN_PLACE, null);
+  }
+
+  /** Whether kernels work on the very host memory that a buffer is laid over. */
+  boolean worksInPlace() {
+    return worksInPlace.get();
+  }
+
+  /** Whether blocks of this type are addressable, short of the sizes that SVM cannot have. */
+  boolean isAddressable(UsmType usmType) {
+    return isForHost(usmType) && info.svm() == SvmSupport.FINE;
+  }
+
+  private boolean isForHost(UsmType usmType) {
+    return usmType != UsmType.DEVICE || info.type() == DeviceType.CPU;
   }
 
   private @Nullable Block onSvm(long bytes, boolean fine) {
@@ -67,8 +88,7 @@ final class DeviceBlocks implements MemoryPool.Source {
       NativeMemory.adviseHugePages(svm.getNativePointer(), bytes);
     }
     try {
-      Backing backing = fine ? Backing.FINE_SVM : Backing.COARSE_SVM;
-      return new DeviceBlock(queue.get(), buffer(bytes, svm), bytes, backing, svm, null);
+      return overSvm(svm, bytes, fine ? Backing.FINE_SVM : Backing.COARSE_SVM);
     } catch (RuntimeException e) {
       CL.clSVMFree(queue.get().context(), svm);
       throw e;
@@ -92,12 +112,52 @@ final class DeviceBlocks implements MemoryPool.Source {
       return null;
     }
     try {
-      cl_mem buffer = buffer(bytes, new Pointer().withByteOffset(memory.address()));
-      return new DeviceBlock(queue.get(), buffer, bytes, Backing.PLAIN, null, memory);
+      Backing backing = worksInPlace() ? Backing.HOST_IN_PLACE : Backing.PLAIN;
+      return overHost(memory.address(), bytes, backing, memory);
     } catch (RuntimeException e) {
       memory.free();
       throw e;
     }
+  }
+
+  /**
+   * OpenCL lets a driver keep a copy of the host memory under a buffer, and has no query for
+   * whether it does. One that needs no map to see and change bytes at an odd address keeps none.
+   */
+  private boolean probeInPlace() {
+    if (info.type() != DeviceType.CPU || info.svm() != SvmSupport.FINE) {
+      return false;
+    }
+    NativeMemory memory = NativeMemory.tryAllocate(3);
+    if (memory == null) {
+      throw new DeviceMemoryException("the host has no memory left");
+    }
+    ByteBuffer pair = NativeMemory.view(memory.address() + 1, 2).putShort(0, (short) 0);
+    DeviceBlock block = overHost(memory.address() + 1, 2, Backing.PLAIN, memory);
+    try {
+      pair.put(0, (byte) 1);
+      cl_command_queue handle = queue.get().handle();
+      Driver.call(
+          "clEnqueueCopyBuffer",
+          () ->
+              CL.clEnqueueCopyBuffer(
+                  handle, block.buffer(), block.buffer(), 0, 1, 1, 0, null, null));
+      queue.get().finish();
+      return pair.get(1) == 1;
+    } finally {
+      block.free();
+    }
+  }
+
+  private DeviceBlock overSvm(Pointer svm, long bytes, Backing backing) {
+    return new DeviceBlock(
+        queue.get(), buffer(bytes, svm), bytes, backing, svm.getNativePointer(), svm, null);
+  }
+
+  private DeviceBlock overHost(
+      long address, long bytes, Backing backing, @Nullable NativeMemory owned) {
+    cl_mem buffer = buffer(bytes, new Pointer().withByteOffset(address));
+    return new DeviceBlock(queue.get(), buffer, bytes, backing, address, null, owned);
   }
 
   private cl_mem buffer(long bytes, @Nullable Pointer over) {

@@ -4,9 +4,11 @@ import java.util.function.Supplier;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
+import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Counters;
@@ -116,6 +118,40 @@ public final class OpenClBackend implements Backend {
               + "; give a distance from it as offset()");
     }
     return blocks.borrow(svm, bytes);
+  }
+
+  /** Whether this device can work on elements of a type where they lie in the host's memory. */
+  public boolean sharesHost(DType dtype) {
+    return supports(dtype) && blocks.worksInPlace();
+  }
+
+  /** A block over host memory, or null unless this device can work on it where it lies. */
+  public @Nullable Block tryBorrowHost(long address, long bytes, DType dtype) {
+    return sharesHost(dtype) && address % dtype.itemSize() == 0 && bytes <= blocks.largestBlock()
+        ? blocks.borrowHost(address, bytes)
+        : null;
+  }
+
+  /** Whether the host can touch this device's ordinary allocations of a type in place. */
+  public boolean isAddressable(UsmType usmType) {
+    return blocks.isAddressable(usmType);
+  }
+
+  /** The hardware's place among the discovered devices, or -1 for a sub-device. */
+  public int number() {
+    return Discovery.devices().stream()
+        .map(device -> device.info.handle())
+        .toList()
+        .indexOf(info.handle());
+  }
+
+  CommandQueue commandQueue() {
+    return queue.get();
+  }
+
+  boolean hasMadeContext(long handle) {
+    CommandQueue made = queue.ifMade();
+    return made != null && made.context().getNativePointer() == handle;
   }
 
   boolean usesQueue(cl_command_queue handle) {

@@ -88,7 +88,7 @@ public final class Options {
   }
 
   /** The default device is looked up only if it is needed, because that can load the drivers. */
-  Backend deviceOrDefault() {
+  public Backend deviceOrDefault() {
     if (values.get(Key.DEVICE) instanceof Backend given) {
       return given;
     }
@@ -103,11 +103,11 @@ public final class Options {
     return values.get(Key.USM_TYPE) instanceof UsmType given ? given : fallback;
   }
 
-  Copy copy(Copy fallback) {
+  public Copy copy(Copy fallback) {
     return values.get(Key.COPY) instanceof Copy given ? given : fallback;
   }
 
-  IllegalArgumentException error(String problem) {
+  public IllegalArgumentException error(String problem) {
     return new IllegalArgumentException(function + ": " + problem);
   }
 

@@ -1,0 +1,98 @@
+package org.ndcl.internal.dlpack;
+
+import com.sun.jna.Callback;
+import com.sun.jna.CallbackReference;
+import com.sun.jna.Native;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Copy;
+import org.ndcl.internal.backend.ByteRange;
+import org.ndcl.internal.lazy.Loan;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.opencl.DeviceBlock;
+import org.ndcl.internal.ops.Copying;
+import org.ndcl.internal.ops.Options;
+
+/** Lends tensors as structs, each until its deleter runs. */
+public final class Exports {
+  /** A struct whose deleter has yet to run. */
+  record Export(Envelope envelope, Loan loan) {}
+
+  /** JNA makes a C function of this, and attaches whichever thread calls it to the JVM. */
+  public interface Deleter extends Callback {
+    void invoke(long address);
+  }
+
+  /** By address. Nothing else keeps the memory alive, since the collector cannot see consumers. */
+  private static final Map<Long, Export> OPEN = new ConcurrentHashMap<>();
+
+  /** The C function lasts for as long as this object does. */
+  private static final Deleter DELETER = Exports::delete;
+
+  private Exports() {}
+
+  /** Returns the address of a new struct. */
+  public static long export(Envelope envelope, Tensor x, Options options) {
+    options.allow(Options.Key.DEVICE, Options.Key.COPY);
+    Tensor source = Copying.convert(x, options, Copy.IF_NEEDED);
+    if (envelope == Envelope.LEGACY && source.isReadOnly()) {
+      if (options.copy(Copy.IF_NEEDED) == Copy.NEVER) {
+        throw options.error(
+            "Copy.NEVER cannot hold: the legacy struct cannot say that the array is read-only;"
+                + " allow a copy, or use DLPack.export");
+      }
+      source = Copying.copy(x, new Options("DLPack.exportLegacy"));
+    }
+    if (source.equals(x)) {
+      return lend(envelope, x, x.isReadOnly() ? Envelope.READ_ONLY : 0);
+    }
+    try (Tensor copy = source) {
+      return lend(envelope, copy, Envelope.IS_COPIED);
+    }
+  }
+
+  /** Null unless the struct is one of ours. */
+  static @Nullable Export at(long address) {
+    return OPEN.get(address);
+  }
+
+  private static long lend(Envelope envelope, Tensor tensor, long flags) {
+    Loan loan = Loan.of(tensor);
+    try {
+      long address =
+          envelope.allocate(describe(loan), flags, CallbackReference.getFunctionPointer(DELETER));
+      OPEN.put(address, new Export(envelope, loan));
+      return address;
+    } catch (RuntimeException | OutOfMemoryError e) {
+      loan.close();
+      throw e;
+    }
+  }
+
+  /** Waits for the work that is queued on the memory. */
+  private static DLTensor describe(Loan loan) {
+    Tensor tensor = loan.tensor();
+    Place place = Place.of(tensor);
+    if (tensor.size() == 0) {
+      return new DLTensor(0, 0, place, tensor.dtype(), tensor.layout());
+    }
+    long first = tensor.layout().offset() * tensor.dtype().itemSize();
+    if (place.isOpenCl()) {
+      long handle = ((DeviceBlock) loan.block()).lendHandle();
+      return new DLTensor(handle, first, place, tensor.dtype(), tensor.layout());
+    }
+    // An addressable block needs no closing. The offset goes into the address, as NumPy's does,
+    // because some consumers ignore byte_offset.
+    long address = loan.block().openForHost(new ByteRange(first, first));
+    return new DLTensor(address, 0, place, tensor.dtype(), tensor.layout());
+  }
+
+  private static void delete(long address) {
+    Export export = OPEN.remove(address);
+    if (export != null) {
+      Native.free(address);
+      export.loan().close();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package org.ndcl.internal.opencl;
+
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jocl.CL;
+import org.jocl.NativePointerObject;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
+import org.jocl.cl_mem;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.opencl.DeviceBlock.Backing;
+
+/** A {@code cl_mem} that another library made, and that stays valid for as long as it is used. */
+public final class ForeignBuffer {
+  private final cl_mem buffer = new cl_mem();
+
+  /** Needs a driver to be loaded. */
+  public ForeignBuffer(long handle) {
+    try {
+      // JOCL has no way to wrap a handle that it did not get from the driver itself.
+      Field nativePointer = NativePointerObject.class.getDeclaredField("nativePointer");
+      nativePointer.setAccessible(true);
+      nativePointer.setLong(buffer, handle);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException("this version of JOCL cannot wrap a cl_mem; use 2.0.6", e);
+    }
+  }
+
+  public long size() {
+    return query(CL.CL_MEM_SIZE, Sizeof.size_t);
+  }
+
+  /** False for an image, a pipe, or a buffer that kernels may only write. */
+  public boolean isReadableBuffer() {
+    return query(CL.CL_MEM_TYPE, Sizeof.cl_uint) == CL.CL_MEM_OBJECT_BUFFER
+        && !hasFlag(CL.CL_MEM_WRITE_ONLY);
+  }
+
+  public boolean isReadOnly() {
+    return hasFlag(CL.CL_MEM_READ_ONLY);
+  }
+
+  /** The backends that work in the buffer's context, the discovered one first. */
+  public List<OpenClBackend> backends() {
+    long context = query(CL.CL_MEM_CONTEXT, Sizeof.cl_context);
+    return Stream.concat(
+            Discovery.devices().stream().filter(backend -> backend.hasMadeContext(context)),
+            CallerQueues.inContext(context).stream())
+        .toList();
+  }
+
+  /** A block with a reference of its own to the buffer, for one of its {@link #backends}. */
+  public Block borrow(OpenClBackend backend) {
+    long size = size();
+    long address = query(CL.CL_MEM_HOST_PTR, Sizeof.POINTER);
+    Driver.call("clRetainMemObject", () -> CL.clRetainMemObject(buffer));
+    return new DeviceBlock(
+        backend.commandQueue(), buffer, size, Backing.PLAIN, address, null, null);
+  }
+
+  private boolean hasFlag(long flag) {
+    return (query(CL.CL_MEM_FLAGS, Sizeof.cl_long) & flag) != 0;
+  }
+
+  /** A value narrower than a long lands in its low bytes, since hosts are little-endian. */
+  private long query(int property, int bytes) {
+    long[] value = new long[1];
+    Driver.call(
+        "clGetMemObjectInfo",
+        () -> CL.clGetMemObjectInfo(buffer, property, bytes, Pointer.to(value), null));
+    return value[0];
+  }
+}
