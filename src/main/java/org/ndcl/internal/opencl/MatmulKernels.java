@@ -1,13 +1,144 @@
 package org.ndcl.internal.opencl;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.MatmulPlan.Axis;
+import org.ndcl.internal.backend.Memory;
 
-/** Not yet written. */
-@SuppressWarnings("DoNotCallSuggester")
+/** Launches {@code matmul_cpu.cl} and {@code matmul_gpu.cl}, which explain these numbers. */
 final class MatmulKernels {
-  private MatmulKernels() {}
+  /** The host runs the loops over any further ones. */
+  private static final int BATCH_AXES = 4;
+
+  private static final int VECTOR_BYTES = 32;
+  private static final int SLIVER_ROWS = 6;
+  private static final int PACKED_ROWS = 8 * SLIVER_ROWS;
+  private static final int BLOCK_DEPTH = 256;
+
+  /** With the depth, this makes a packed block of 256 KiB, for a core's second-level cache. */
+  private static final int BLOCK_ROW_BYTES = 1024;
+
+  private static final int GROUPS_PER_CORE = 4;
+
+  /** A GPU's tiles would be mostly padding for matrices with a shorter side. */
+  private static final int SHORTEST_TILED_SIDE = 17;
+
+  private final Launcher launcher;
+  private final MatmulPlan plan;
+  private final List<Axis> batch;
+  private final long matrices;
+
+  private MatmulKernels(Launcher launcher, MatmulPlan plan) {
+    this.launcher = launcher;
+    this.plan = plan;
+    this.batch = plan.batch().subList(0, Math.min(plan.batch().size(), BATCH_AXES));
+    this.matrices = batch.stream().mapToLong(Axis::length).reduce(1, Math::multiplyExact);
+  }
 
   static void run(Launcher launcher, MatmulPlan plan) {
-    throw new UnsupportedOperationException();
+    MatmulKernels kernels = new MatmulKernels(launcher, plan);
+    for (long first = 0; first < plan.matrices(); first += kernels.matrices) {
+      if (launcher.usesCpuShape()) {
+        kernels.runOnCpu(plan.origins(first));
+      } else {
+        kernels.runOnGpu(plan.origins(first));
+      }
+    }
+  }
+
+  private void runOnCpu(long[] origins) {
+    int itemSize = plan.type().itemSize();
+    int partSize = Kind.part(plan.type()).itemSize();
+    long columns = plan.columns().length();
+    long rows = plan.rows().length();
+    long wanted = (long) launcher.info().computeUnits() * GROUPS_PER_CORE;
+    long tileColumns =
+        share(columns, countOf(columns, BLOCK_ROW_BYTES / itemSize), 2 * VECTOR_BYTES / itemSize);
+    long strips = matrices * countOf(columns, tileColumns);
+    // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
+    long rowTiles = Math.min(countOf(wanted, strips), countOf(rows, PACKED_ROWS));
+    long tileRows = share(rows, rowTiles, SLIVER_ROWS);
+    long groups = Math.min(wanted, strips * countOf(rows, tileRows));
+    KernelSource source =
+        source("matmul_cpu")
+            .define("LANES", VECTOR_BYTES / partSize)
+            .define("SLIVER_ROWS", SLIVER_ROWS)
+            .define("PACKED_ROWS", PACKED_ROWS)
+            .define("BLOCK_DEPTH", BLOCK_DEPTH);
+    long depth = Math.min(plan.depth().length() * Kind.parts(plan.type()), BLOCK_DEPTH);
+    long scratchBytes = depth * (tileColumns * itemSize + (long) PACKED_ROWS * partSize);
+    try (Memory scratch = launcher.scratch(groups * scratchBytes)) {
+      Geometry geometry = geometry(origins, tileRows, tileColumns, scratchBytes / partSize);
+      launch(new Launch(source, geometry, groups, 1), scratch.block());
+    }
+  }
+
+  private void runOnGpu(long[] origins) {
+    long rows = plan.rows().length();
+    long columns = plan.columns().length();
+    int side = 1 << (Integer.numberOfTrailingZeros(launcher.groupSize()) / 2);
+    int groupSize = side * side;
+    // Blocks of 8 × 8 read local memory half as often, if the registers hold them and the larger
+    // tiles still occupy the whole device.
+    boolean isLarge =
+        plan.type().itemSize() == Float.BYTES
+            && matrices * (rows / (8L * side)) * (columns / (8L * side))
+                >= launcher.info().computeUnits();
+    int block = isLarge ? 8 : 4;
+    int tile = block * side;
+    KernelSource source =
+        source("matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
+    Geometry geometry = geometry(origins, tile, tile, 0);
+    if (Math.min(rows, columns) < SHORTEST_TILED_SIDE) {
+      long groups = countOf(matrices * rows * columns, groupSize);
+      launch(new Launch(source, "matmul_thin", geometry, groups, groupSize));
+    } else {
+      long groups = matrices * countOf(rows, tile) * countOf(columns, tile);
+      launch(new Launch(source, "matmul_tiled", geometry, groups, groupSize));
+    }
+  }
+
+  private KernelSource source(String file) {
+    DType type = plan.type();
+    return new KernelSource("matmul", file)
+        .define("PART", TypeNames.of(type))
+        .define("PARTS", Kind.parts(type))
+        .define("BATCH_AXES", BATCH_AXES);
+  }
+
+  private Geometry geometry(long[] origins, long tileRows, long tileColumns, long scratchParts) {
+    List<Axis> axes = new ArrayList<>(List.of(plan.rows(), plan.columns(), plan.depth()));
+    for (int i = 0; i < BATCH_AXES; i++) {
+      axes.add(i < batch.size() ? batch.get(i) : Axis.SINGLE);
+    }
+    LongStream.Builder fields = LongStream.builder();
+    for (Axis axis : axes) {
+      fields.add(axis.length()).add(axis.output()).add(axis.left()).add(axis.right());
+    }
+    fields.add(origins[0]).add(origins[1]).add(origins[2]);
+    fields.add(matrices).add(plan.subtracts() ? 1 : 0);
+    fields.add(tileRows).add(tileColumns).add(scratchParts);
+    return Geometry.of(fields.build().toArray());
+  }
+
+  private void launch(Launch launch, Block... scratch) {
+    List<Block> blocks =
+        new ArrayList<>(List.of(plan.output().block(), plan.left().block(), plan.right().block()));
+    blocks.addAll(List.of(scratch));
+    launcher.launch(launch, blocks, plan.output().span());
+  }
+
+  /** The least multiple of a granule of which so many shares cover a length. */
+  private static long share(long length, long shares, int granule) {
+    return countOf(countOf(length, shares), granule) * granule;
+  }
+
+  private static long countOf(long length, long piece) {
+    return (length - 1) / piece + 1;
   }
 }

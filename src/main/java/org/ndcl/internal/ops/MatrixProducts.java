@@ -1,13 +1,245 @@
 package org.ndcl.internal.ops;
 
+import java.util.Arrays;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.DirectPass;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
-/** Not yet written. */
-@SuppressWarnings("DoNotCallSuggester")
+/** The matrix product, on which the other contractions are built. */
 public final class MatrixProducts {
+  /** Sums at least twice this long are cut into pieces, whose results are added pairwise. */
+  private static final long PIECE = 4096;
+
+  /** The pieces' results take at most one part in this many of the factors' memory. */
+  private static final long PIECE_ECONOMY = 8;
+
+  /** Below this many multiplications, planning a reduction takes longer than the product. */
+  private static final long FEW_TERMS = 8192;
+
+  private static final Formula TIMES = Formulas.binary(Op.MULTIPLY, ComplexArithmetic::multiply);
+
   private MatrixProducts() {}
 
   public static Tensor matmul(Tensor a, Tensor b) {
-    throw new UnsupportedOperationException();
+    return matmul("matmul", a, b);
+  }
+
+  static Tensor matmul(String function, Tensor a, Tensor b) {
+    Devices.requireSame(function, a, b);
+    requireMatrices(function, a.shape(), b.shape());
+    if (a.ndim() > 1 && b.ndim() > 1) {
+      return product(function, a, b);
+    }
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor left = a.ndim() > 1 ? a : temporaries.view(a, Rearranging.insert(a.layout(), 0b01));
+      Tensor right = b.ndim() > 1 ? b : temporaries.view(b, Rearranging.insert(b.layout(), 0b10));
+      Tensor product = temporaries.own(product(function, left, right));
+      long row = 1L << (product.ndim() - 2);
+      long added = (a.ndim() == 1 ? row : 0) | (b.ndim() == 1 ? row << 1 : 0);
+      return product.view(Rearranging.drop(product.layout(), added));
+    }
+  }
+
+  /**
+   * Computes {@code c -= a @ b} in place, with no temporary of {@code c}'s size. All three have one
+   * floating dtype of at least 32 bits, and at least two axes; the batch axes of the factors
+   * broadcast to those of {@code c}. They may be views of one storage, but {@code c} shares no
+   * element with the others, and no pending expression reads it.
+   */
+  static void subtractProduct(Tensor c, Tensor a, Tensor b) {
+    if (c.size() == 0 || a.shape().get(-1) == 0) {
+      return;
+    }
+    Shape batch = batchOf(c.shape());
+    try (Tensor left = a.view(stretched(a.layout(), batch));
+        Tensor right = b.view(stretched(b.layout(), batch))) {
+      run(c, left, right, true);
+    }
+  }
+
+  private static void requireMatrices(String function, Shape a, Shape b) {
+    if (a.ndim() == 0 || b.ndim() == 0) {
+      throw mismatch(function, a, b, "a 0-d array is no matrix; use multiply");
+    }
+    long depth = b.get(Math.max(b.ndim() - 2, 0));
+    if (a.get(-1) != depth) {
+      throw mismatch(
+          function, a, b, "the inner lengths " + a.get(-1) + " and " + depth + " must be equal");
+    }
+    for (int axis = -3; -axis <= Math.min(a.ndim(), b.ndim()); axis--) {
+      if (a.get(axis) != b.get(axis) && a.get(axis) != 1 && b.get(axis) != 1) {
+        throw mismatch(function, a, b, "the axes before the last two do not broadcast");
+      }
+    }
+  }
+
+  static IllegalArgumentException mismatch(String function, Shape a, Shape b, String reason) {
+    return new IllegalArgumentException(
+        function + ": shapes " + a + " and " + b + " do not fit: " + reason);
+  }
+
+  private static Tensor product(String function, Tensor a, Tensor b) {
+    DType dtype = Promotion.promote(a.dtype(), b.dtype());
+    Tensor.requireSupport(a.backend(), dtype);
+    Shape batch = Broadcasting.shape(function, batchOf(a.shape()), batchOf(b.shape()));
+    Shape shape = batch.append(a.shape().get(-2)).append(b.shape().get(-1));
+    long terms = terms(shape, a.shape().get(-1));
+    try (Temporaries temporaries = new Temporaries()) {
+      if (terms == 0) {
+        Tensor zeros = allocate(temporaries, a, b, dtype, shape);
+        Planner.fill(zeros, Scalar.ofInteger(0, false, dtype));
+        return Temporaries.keep(zeros);
+      }
+      if (terms >= FEW_TERMS && terms == Math.max(a.size(), b.size())) {
+        return reduce(function, a, b, dtype, shape);
+      }
+      DType working = workingType(dtype);
+      Tensor left = factor(temporaries, a, working, batch);
+      Tensor right = factor(temporaries, b, working, batch);
+      Tensor sums = multiply(temporaries, left, right, shape);
+      return Temporaries.keep(
+          isSameBits(working, dtype)
+              ? temporaries.own(Planner.bitsAs(sums, dtype))
+              : temporaries.as(sums, dtype));
+    }
+  }
+
+  /**
+   * Where the larger factor is read only once, as beside a vector, memory sets the pace. A
+   * reduction keeps up with it, and fuses conversions and pending operands.
+   */
+  private static Tensor reduce(String function, Tensor a, Tensor b, DType dtype, Shape shape) {
+    boolean isLeftLarger = a.size() >= b.size();
+    DType working = Formulas.arithmeticType(dtype);
+    Formula term =
+        Formulas.in(dtype, dtype == DType.BOOL ? Formulas.binary(Op.BITWISE_AND) : TIMES);
+    // Beside a row, the sum runs down the columns of b, and beside a column along the rows of a.
+    Tensor matrix = isLeftLarger ? a : b;
+    Tensor vector = isLeftLarger ? b : a;
+    Shape all = stretched(matrix.layout(), batchOf(shape)).shape();
+    try (Tensor large = matrix.view(Broadcasting.stretch(function, matrix.layout(), all));
+        Tensor turned = Views.matrixTranspose(vector);
+        Tensor small = vector.view(Broadcasting.stretch(function, turned.layout(), all));
+        Reducing reducing =
+            new Reducing(function, large, Axes.of(isLeftLarger ? -1 : -2).keepdims())) {
+      return reducing.resultOfParts(
+          dtype,
+          reducing.fold(Sums.adder(Sums.partTypes(working)), in -> term.apply(in).parts(), small));
+    }
+  }
+
+  /**
+   * The type that the primitive computes in. Narrow integers wrap as the low bits of wide ones do,
+   * and a sum of floats that are 0 or 1 never comes back to 0.
+   */
+  private static DType workingType(DType dtype) {
+    if (Kind.isInteger(dtype)) {
+      return dtype.itemSize() == Long.BYTES ? DType.UINT64 : DType.UINT32;
+    }
+    return dtype == DType.BOOL ? DType.FLOAT32 : Formulas.arithmeticType(dtype);
+  }
+
+  private static boolean isSameBits(DType one, DType other) {
+    return one == other
+        || (Kind.isInteger(one) && Kind.isInteger(other) && one.itemSize() == other.itemSize());
+  }
+
+  /** An operand in the working type and with the whole batch. Repeats are never written out. */
+  private static Tensor factor(Temporaries temporaries, Tensor x, DType working, Shape batch) {
+    Shape shape = stretched(x.layout(), batch).shape();
+    Tensor converted = x;
+    if (!isSameBits(x.dtype(), working)) {
+      converted = temporaries.as(temporaries.view(x, x.layout().withoutRepeats()), working);
+    } else if (x.dtype() != working) {
+      converted = temporaries.own(Planner.bitsAs(x, working));
+    }
+    return temporaries.view(converted, Broadcasting.stretch("matmul", converted.layout(), shape));
+  }
+
+  /** The pieces of a long sum also give a small result enough work to share among cores. */
+  private static Tensor multiply(Temporaries temporaries, Tensor a, Tensor b, Shape shape) {
+    long depth = a.shape().get(-1);
+    long pieces = depth / PIECE;
+    if (pieces > 1) {
+      long factors = a.layout().withoutRepeats().size() + b.layout().withoutRepeats().size();
+      pieces = Math.min(pieces, Math.max(factors, depth) / PIECE_ECONOMY / shape.size());
+    }
+    if (pieces <= 1) {
+      Tensor sums = allocate(temporaries, a, b, a.dtype(), shape);
+      run(sums, a, b, false);
+      return sums;
+    }
+    long length = (depth - 1) / pieces + 1;
+    long whole = depth / length;
+    long rest = depth % length;
+    int last = shape.ndim() - 1;
+    Tensor partial =
+        allocate(temporaries, a, b, a.dtype(), shape.insert(0, whole + Long.signum(rest)));
+    run(
+        temporaries.slice(partial, 0, 0, whole),
+        temporaries.view(a, cut(a.layout(), last, 0, whole, length)),
+        temporaries.view(b, cut(b.layout(), last - 1, 0, whole, length)),
+        false);
+    if (rest > 0) {
+      run(
+          temporaries.slice(partial, 0, whole, whole + 1),
+          temporaries.view(a, cut(a.layout(), last, depth - rest, 1, rest)),
+          temporaries.view(b, cut(b.layout(), last - 1, depth - rest, 1, rest)),
+          false);
+    }
+    return temporaries.own(Sums.sum(partial, Axes.of(0), a.dtype()));
+  }
+
+  /** Consecutive pieces of an axis, counted by a new first axis. */
+  private static Layout cut(Layout whole, int axis, long start, long pieces, long length) {
+    long[] strides = new long[whole.ndim() + 1];
+    strides[0] = whole.stride(axis) * length;
+    System.arraycopy(whole.strides(), 0, strides, 1, whole.ndim());
+    Shape shape = whole.shape().with(axis, length).insert(0, pieces);
+    return new Layout(shape, strides, whole.offset() + start * whole.stride(axis));
+  }
+
+  private static void run(Tensor c, Tensor a, Tensor b, boolean subtracts) {
+    DirectPass.run(
+        terms(c.shape(), a.shape().get(-1)),
+        (primitives, operands) ->
+            primitives.matmul(
+                MatmulPlan.of(operands.get(0), operands.get(1), operands.get(2), subtracts)),
+        c,
+        a,
+        b);
+  }
+
+  private static Tensor allocate(
+      Temporaries temporaries, Tensor a, Tensor b, DType dtype, Shape shape) {
+    Layout layout = Layout.contiguous(shape, Order.C);
+    return temporaries.own(
+        Tensor.allocate(a.backend(), dtype, layout, Promotion.promote(a.usmType(), b.usmType())));
+  }
+
+  /** The number of multiplications. The cast saturates. */
+  private static long terms(Shape result, long depth) {
+    return (long) ((double) result.size() * depth);
+  }
+
+  private static Shape batchOf(Shape matrices) {
+    return Shape.of(Arrays.copyOf(matrices.toArray(), matrices.ndim() - 2));
+  }
+
+  private static Layout stretched(Layout matrices, Shape batch) {
+    Shape shape = batch.append(matrices.shape().get(-2)).append(matrices.shape().get(-1));
+    return Broadcasting.stretch("matmul", matrices, shape);
   }
 }

@@ -1,0 +1,32 @@
+package org.ndcl.internal.jvm;
+
+import org.ndcl.internal.backend.HostBytes;
+
+/**
+ * The loops of {@link JvmMatmul}, for one primitive type. A row holds the parts of its elements
+ * side by side. Positions and strides in memory count elements.
+ *
+ * @param <R> a primitive array
+ */
+interface RowProducts<R> {
+  /** The length of a row that {@link #multiplyNarrow} can take in whole steps. */
+  static int padded(int width) {
+    return (width + 3) & -4;
+  }
+
+  R[] allocate(int rows, int length);
+
+  void read(R row, HostBytes bytes, long first, long stride, int count, int parts);
+
+  /** A sign of 1 adds the row to the memory, -1 subtracts it, and 0 overwrites. */
+  void write(R row, HostBytes bytes, long first, long stride, int count, int parts, int sign);
+
+  /** Multiplies complex elements by the imaginary unit. */
+  void timesI(R row, R result, int count);
+
+  /** One row times a block, in loops that the JIT vectorises. */
+  void multiplyWide(R factors, R[] block, R sums, int depth, int width);
+
+  /** Two rows times a block, with 2 × 4 sums at a time in registers. */
+  void multiplyNarrow(R[] factors, R[] block, R[] sums, int depth, int width);
+}

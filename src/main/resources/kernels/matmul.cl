@@ -1,0 +1,48 @@
+// What the matrix product's kernels share. MatmulPlan.java describes the work, and
+// MatmulKernels.java fills the struct. Positions and strides count elements.
+
+// Nothing is ever fused with a matrix product, so it may use the hardware's fused multiply-add.
+// Calling fma() would emulate one, slowly, where there is none.
+#pragma OPENCL FP_CONTRACT ON
+
+#if PARTS == 2
+typedef JOIN(PART, 2) Element;
+#else
+typedef PART Element;
+#endif
+
+typedef struct {
+  long length, output, left, right;
+} Axis;
+
+typedef struct {
+  long output, left, right;
+} Origins;
+
+typedef struct {
+  Axis rows, columns, depth, batch[BATCH_AXES];
+  Origins first;
+  long matrices, subtracts;
+  long tile_rows, tile_columns, scratch_parts;
+} Geometry;
+
+#define MATRIX_ARGUMENTS                                                       \
+  const Geometry geometry, global Element *output, global const Element *left, \
+      global const Element *right
+
+#define COUNT_OF(length, piece) (((length) - 1) / (piece) + 1)
+
+// Declares `origins`, the positions of one matrix's first elements. Most batches have one axis or
+// none, and need no division.
+#define LOCATE_MATRIX(matrix)                                                     \
+  Origins origins = geometry.first;                                               \
+  ulong rest = matrix;                                                            \
+  UNROLLED for (int i = 0; i < BATCH_AXES; i++) {                                 \
+    const Axis axis = geometry.batch[i];                                          \
+    const ulong outer = rest < (ulong)axis.length ? 0 : rest / (ulong)axis.length; \
+    const long index = rest - outer * axis.length;                                \
+    origins.output += index * axis.output;                                        \
+    origins.left += index * axis.left;                                            \
+    origins.right += index * axis.right;                                          \
+    rest = outer;                                                                 \
+  }

@@ -1,0 +1,202 @@
+// A work-item computes whole tiles of the output. It packs a block of the right factor into panels
+// two vectors wide, which stay in the second-level cache. Slivers of SLIVER_ROWS rows of the left
+// factor then pass over the panels, with all the sums of one sliver and one panel in registers.
+//
+// A complex product is a real one of twice the depth and width. The parts of the left factor and of
+// the output already lie side by side, and packing follows each row of the right factor by that row
+// times i. So below the kernel itself, all lengths and strides count parts.
+//
+// The order of a sum depends on BLOCK_DEPTH alone, and not on the tiles. Only rows and columns are
+// padded, and their sums are dropped, so padding cannot meet an infinity in a result.
+
+typedef WIDE(PART) Vector;
+
+#define PANEL_COLUMNS (2 * LANES)
+#define INLINE static inline __attribute__((always_inline))
+
+// The rows of the right factor that are read side by side.
+#define STREAMS 8
+
+typedef struct {
+  long row, column;
+} Strides;
+
+// Returns how many columns it has packed: those that fill panels.
+INLINE int pack_whole_panels(global Vector *panels, global const PART *b, long row_stride,
+                             int depth, int width) {
+  const int count = width / PANEL_COLUMNS;
+  for (int first = 0; first < depth; first += STREAMS * PARTS) {
+    const int end = min(first + STREAMS * PARTS, depth);
+    for (int panel = 0; panel < count; panel++) {
+      global const PART *from = b + first / PARTS * row_stride + panel * PANEL_COLUMNS;
+      NOT_UNROLLED for (int p = first; p < end; p += PARTS, from += row_stride) {
+        panels[2 * (panel * depth + p)] = VLOAD(PART, from);
+        panels[2 * (panel * depth + p) + 1] = VLOAD(PART, from + LANES);
+      }
+    }
+  }
+  return count * PANEL_COLUMNS;
+}
+
+INLINE void pack_panel(global Vector *panel, global const PART *b, Strides strides, int depth,
+                       int width) {
+  if (width < PANEL_COLUMNS) {
+    NOT_UNROLLED for (int p = 0; p < depth; p += PARTS) panel[2 * p] = panel[2 * p + 1] = 0;
+  }
+  NOT_UNROLLED for (int j = 0; j < width; j++) {
+    global const PART *from = b + j / PARTS * strides.column + j % PARTS;
+    global PART *to = (global PART *)panel + j;
+    NOT_UNROLLED for (int p = 0; p < depth; p += PARTS, from += strides.row) {
+      to[p * PANEL_COLUMNS] = *from;
+    }
+  }
+}
+
+INLINE void pack_right(global Vector *panels, global const PART *b, Strides strides, int depth,
+                       int width) {
+  int j = strides.column == PARTS ? pack_whole_panels(panels, b, strides.row, depth, width) : 0;
+  for (; j < width; j += PANEL_COLUMNS) {
+    pack_panel(panels + j / LANES * depth, b + j / PARTS * strides.column, strides, depth,
+               min(width - j, PANEL_COLUMNS));
+  }
+#if PARTS == 2
+  for (int row = 0; row < j / PANEL_COLUMNS * depth; row += 2) {
+    UNROLLED for (int v = 0; v < 2; v++) {
+      const Vector z = panels[2 * row + v];
+      Vector times_i = z;
+      times_i.even = -z.odd;
+      times_i.odd = z.even;
+      panels[2 * row + 2 + v] = times_i;
+    }
+  }
+#endif
+}
+
+// Lays each sliver out column by column.
+INLINE void pack_left(global PART *slivers, global const PART *a, Strides strides, int height,
+                      int depth) {
+  for (int p = 0; p < depth; p++) {
+    global const PART *column = a + p / PARTS * strides.column + p % PARTS;
+    NOT_UNROLLED for (int row = 0; row < height; row += SLIVER_ROWS) {
+      global PART *to = slivers + row * depth + p * SLIVER_ROWS;
+      PART values[SLIVER_ROWS];
+      if (strides.row == 1 && row + SLIVER_ROWS <= height) {
+        UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) values[r] = column[row + r];
+        UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) to[r] = values[r];
+      } else {
+        NOT_UNROLLED for (int r = 0; r < min(height - row, SLIVER_ROWS); r++) {
+          to[r] = column[(row + r) * strides.row];
+        }
+      }
+    }
+  }
+}
+
+// A sign of 1 adds the sums to the output, -1 subtracts them, and 0 overwrites.
+INLINE void write_sums(global PART *c, Strides strides, const Vector *sums, int height, int width,
+                       int sign) {
+  const int vectors = strides.column == PARTS ? width / LANES : 0;
+  NOT_UNROLLED for (int r = 0; r < height; r++, c += strides.row) {
+    UNROLLED for (int v = 0; v < 2; v++) {
+      if (v < vectors) {
+        Vector sum = sums[2 * r + v];
+        if (sign != 0) sum = VLOAD(PART, c + v * LANES) + (PART)sign * sum;
+        VSTORE(PART, sum, c + v * LANES);
+      }
+    }
+    NOT_UNROLLED for (int j = vectors * LANES; j < width; j++) {
+      global PART *to = c + j / PARTS * strides.column + j % PARTS;
+      const PART sum = ((const PART *)sums)[r * PANEL_COLUMNS + j];
+      *to = sign == 0 ? sum : *to + (PART)sign * sum;
+    }
+  }
+}
+
+// Where the sliver has too few rows, its last one stands in for the others.
+INLINE void multiply_panel(Vector *results, global const PART *a, Strides strides,
+                           global const Vector *panel, int height, int depth) {
+  Vector sums[2 * SLIVER_ROWS];
+  long rows[SLIVER_ROWS];
+  UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+    sums[2 * r] = sums[2 * r + 1] = 0;
+    rows[r] = min(r, height - 1) * strides.row;
+  }
+  NOT_UNROLLED for (int p = 0; p < depth; p++, a += strides.column, panel += 2) {
+    const Vector low = panel[0], high = panel[1];
+    UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+      const Vector factor = a[rows[r]];
+      sums[2 * r] += factor * low;
+      sums[2 * r + 1] += factor * high;
+    }
+  }
+  UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) results[v] = sums[v];
+}
+
+INLINE void multiply_sliver(global PART *c, Strides c_strides, global const PART *a,
+                            Strides a_strides, global const Vector *panels, int height, int depth,
+                            int width, int sign) {
+  for (int j = 0; j < width; j += PANEL_COLUMNS, panels += 2 * depth) {
+    global PART *corner = c + j / PARTS * c_strides.column;
+    UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+      PREFETCH(corner + r * c_strides.row + PANEL_COLUMNS - 1);
+    }
+    Vector sums[2 * SLIVER_ROWS];
+    multiply_panel(sums, a, a_strides, panels, height, depth);
+    write_sums(corner, c_strides, sums, height, min(width - j, PANEL_COLUMNS), sign);
+  }
+}
+
+// The left factor is read in place if its rows are contiguous, or too seldom to repay packing.
+INLINE void multiply_block(global PART *c, Strides c_strides, global const PART *a,
+                           Strides a_strides, global const Vector *panels, global PART *slivers,
+                           long height, int depth, int width, int sign) {
+  const bool is_contiguous = a_strides.column == PARTS;
+  const bool packs = !is_contiguous && (PARTS == 2 || width > 2 * PANEL_COLUMNS);
+  const Strides sliver_strides = {packs ? 1 : a_strides.row,
+                                  packs ? SLIVER_ROWS : a_strides.column / PARTS};
+  for (long first = 0; first < height; first += PACKED_ROWS) {
+    const int count = min(height - first, (long)PACKED_ROWS);
+    global const PART *rows = a + first * a_strides.row;
+    if (packs) pack_left(slivers, rows, a_strides, count, depth);
+    for (int row = 0; row < count; row += SLIVER_ROWS) {
+      multiply_sliver(c + (first + row) * c_strides.row, c_strides,
+                      packs ? slivers + row * depth : rows + row * a_strides.row, sliver_strides,
+                      panels, min(count - row, SLIVER_ROWS), depth, width, sign);
+    }
+  }
+}
+
+kernel void matmul_cpu(MATRIX_ARGUMENTS, global PART *scratch) {
+  const Axis rows = geometry.rows, columns = geometry.columns, depth = geometry.depth;
+  const Strides c_strides = {rows.output * PARTS, columns.output * PARTS};
+  const Strides a_strides = {rows.left * PARTS, depth.left * PARTS};
+  const Strides b_strides = {depth.right * PARTS, columns.right * PARTS};
+  const long block_depth = min(depth.length, (long)(BLOCK_DEPTH / PARTS));
+  global PART *slivers = scratch + get_global_id(0) * geometry.scratch_parts;
+  global Vector *panels = (global Vector *)(slivers + PACKED_ROWS * block_depth * PARTS);
+
+  const long row_tiles = COUNT_OF(rows.length, geometry.tile_rows);
+  const long matrix_tiles = row_tiles * COUNT_OF(columns.length, geometry.tile_columns);
+  const long tiles = geometry.matrices * matrix_tiles;
+  const long end = tiles * (get_global_id(0) + 1) / get_global_size(0);
+  for (long tile = tiles * get_global_id(0) / get_global_size(0); tile < end; tile++) {
+    long matrix = tile, row = 0, column = 0;
+    if (matrix_tiles > 1) {
+      matrix = tile / matrix_tiles;
+      row = tile % row_tiles * geometry.tile_rows;
+      column = tile % matrix_tiles / row_tiles * geometry.tile_columns;
+    }
+    LOCATE_MATRIX(matrix)
+    const long height = min(geometry.tile_rows, rows.length - row);
+    const int width = min(geometry.tile_columns, columns.length - column) * PARTS;
+    global Element *c = output + origins.output + row * rows.output + column * columns.output;
+    for (long done = 0; done < depth.length; done += block_depth) {
+      const int terms = min(block_depth, depth.length - done) * PARTS;
+      global const Element *a = left + origins.left + row * rows.left + done * depth.left;
+      global const Element *b = right + origins.right + done * depth.right + column * columns.right;
+      pack_right(panels, (global const PART *)b, b_strides, terms, width);
+      multiply_block((global PART *)c, c_strides, (global const PART *)a, a_strides, panels, slivers,
+                     height, terms, width, geometry.subtracts ? -1 : done > 0);
+    }
+  }
+}
