@@ -1,17 +1,17 @@
 package org.ndcl.benchmarks;
 
-import org.ndcl.Generator;
-import org.ndcl.core.Shape;
 import static org.ndcl.core.DType.FLOAT32;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import org.ndcl.Device;
+import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
@@ -43,10 +43,10 @@ public class NdclBenchmark {
       case SOFTMAX -> softmax(in[0]);
       case STENCIL -> stencil(in[0], in[1]);
       case CENTROID -> in[0].get(":, None").subtract(in[1]).square().sum(2).argmin(1);
- case CUMSUM -> Nd.cumulativeSum(in[0], Axes.ALL);
- case SORT -> Nd.sort(in[0]);
- case NORMAL -> Generator.of(0).standardNormal(Shape.of(Row.NORMALS), FLOAT32);
- case SGEMM, DGEMM -> in[0].matmul(in[1]);
+      case CUMSUM -> Nd.cumulativeSum(in[0], Axes.ALL);
+      case SORT -> Nd.sort(in[0]);
+      case NORMAL -> Generator.of(0).standardNormal(Shape.of(Row.NORMALS), FLOAT32);
+      case SGEMM, DGEMM -> in[0].matmul(in[1]);
     };
   }
 

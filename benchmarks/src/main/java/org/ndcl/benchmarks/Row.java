@@ -1,10 +1,10 @@
 package org.ndcl.benchmarks;
 
-import static org.ndcl.benchmarks.Tolerance.relative;
-import static org.ndcl.benchmarks.Tolerance.percentilesWithin;
 import static org.ndcl.benchmarks.Tolerance.EXACT;
 import static org.ndcl.benchmarks.Tolerance.epsilons;
 import static org.ndcl.benchmarks.Tolerance.nearTies;
+import static org.ndcl.benchmarks.Tolerance.percentilesWithin;
+import static org.ndcl.benchmarks.Tolerance.relative;
 
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +47,7 @@ public enum Row {
   DGEMM(0.8, relative(64 * Math.ulp(1.0)), Input.LEFT_DOUBLES, Input.RIGHT_DOUBLES);
 
   static final int NORMALS = 1 << 24;
- static final double EARTH_DIAMETER_KM = 12_742;
+  static final double EARTH_DIAMETER_KM = 12_742;
 
   private final double target;
   private final Tolerance tolerance;

@@ -24,7 +24,8 @@ interface Tolerance {
   }
 
   static Tolerance relative(double share) {
-    return (inputs, index, actual, expected) -> Math.abs(actual - expected) <= share * Math.abs(expected);
+    return (inputs, index, actual, expected) ->
+        Math.abs(actual - expected) <= share * Math.abs(expected);
   }
 
   /** For random numbers, which each library draws from a generator of its own. */

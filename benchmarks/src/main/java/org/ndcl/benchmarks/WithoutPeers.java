@@ -24,7 +24,9 @@ public final class WithoutPeers {
     for (Row row : rows) {
       System.out.printf("%-15s", row.label());
       data.writeInputs(row);
-      try (Scope scope = Nd.scope(); Device.Use reference = Device.of("jvm").use()) { NdArray[] inputs = data.loadInputs(row, Device.defaultDevice());
+      try (Scope scope = Nd.scope();
+          Device.Use reference = Device.of("jvm").use()) {
+        NdArray[] inputs = data.loadInputs(row, Device.defaultDevice());
         Npy.save(data.expectedFile(row), NdclBenchmark.compute(row, inputs));
       }
       System.out.printf("%18s%n", JmhTimer.time("NdclBenchmark", row, data));

@@ -44,10 +44,11 @@ public class Nd4jBenchmark {
       case SOFTMAX -> Nd4j.nn().softmax(in[0], 1);
       case STENCIL -> stencil(in[0], in[1]);
       case CENTROID -> centroid(in[0], in[1]);
- case CUMSUM -> Nd4j.base().cumsum(in[0].reshape(-1), 0);
- case SORT -> Nd4j.sort(in[0].dup(), true);
- case NORMAL -> Nd4j.randn(DataType.FLOAT, Row.NORMALS);
- case SGEMM, DGEMM -> in[0].mmul(in[1], Nd4j.createUninitialized(in[0].dataType(), in[0].shape(), 'c'));
+      case CUMSUM -> Nd4j.base().cumsum(in[0].reshape(-1), 0);
+      case SORT -> Nd4j.sort(in[0].dup(), true);
+      case NORMAL -> Nd4j.randn(DataType.FLOAT, Row.NORMALS);
+      case SGEMM, DGEMM ->
+          in[0].mmul(in[1], Nd4j.createUninitialized(in[0].dataType(), in[0].shape(), 'c'));
     };
   }
 

@@ -131,7 +131,7 @@ public final class Planner {
   }
 
   /** Copies between tensors in memory of one shape, into one that no other thread can know. */
-  static void initialize(Tensor fresh, Tensor source) {
+  public static void initialize(Tensor fresh, Tensor source) {
     move(fresh, source, Planner::run);
   }
 

@@ -82,7 +82,7 @@ public final class Arithmetic {
     return a.type() == DType.BOOL ? a.or(b) : a.plus(b);
   }
 
-  private static Term product(Term a, Term b) {
+  static Term product(Term a, Term b) {
     return a.type() == DType.BOOL ? a.and(b) : a.times(b);
   }
 

@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
@@ -15,6 +16,11 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** Copies several arrays into one, which is in C order. */
 public final class Joining {
+  /** Each of so many arrays, if it fills only part of a cache line at a time, visits them all. */
+  private static final int MANY_ARRAYS = 8;
+
+  private static final int CACHE_LINE = 64;
+
   private Joining() {}
 
   public static Tensor concat(List<Tensor> arrays, Axes axis) {
@@ -58,8 +64,23 @@ public final class Joining {
     DType dtype = Promotion.promote(arrays.stream().map(Tensor::dtype).distinct().toList());
     UsmType usmType = arrays.stream().map(Tensor::usmType).reduce(UsmType.HOST, Promotion::promote);
     Layout layout = Layout.contiguous(shape, Order.C);
-    return Tensor.allocate(arrays.get(0).backend(), dtype, layout, usmType)
-        .initialize(joined -> copyInto(function, joined, arrays, axis));
+    boolean transposes =
+        arrays.size() >= MANY_ARRAYS
+            && layout.stride(axis) * shape.get(axis) < shape.size()
+            && layout.stride(axis) * shape.get(axis) / arrays.size()
+                < CACHE_LINE / dtype.itemSize();
+    Layout first = transposes ? withSlowest(shape, axis) : layout;
+    try (Tensor joined = Tensor.allocate(arrays.get(0).backend(), dtype, first, usmType)) {
+      copyInto(function, joined, arrays, axis);
+      return transposes ? Planner.copy(joined, dtype, layout, usmType) : Temporaries.keep(joined);
+    }
+  }
+
+  /** A layout in which each slice of the axis is one run of memory. */
+  private static Layout withSlowest(Shape shape, int axis) {
+    int[] order = new int[shape.ndim()];
+    Arrays.setAll(order, i -> i == 0 ? axis : i <= axis ? i - 1 : i);
+    return Layout.dense(shape, order);
   }
 
   private static void copyInto(String function, Tensor joined, List<Tensor> arrays, int axis) {
