@@ -13,6 +13,16 @@
 #define UNROLLED _Pragma("unroll")
 #define NOT_UNROLLED _Pragma("unroll 1")
 
+// OpenCL's own prefetch does nothing on PoCL. The driver's locking at the end of a kernel makes
+// streamed stores visible to other cores.
+#ifdef CLANG_FOR_CPU
+#define STREAM(v, p) __builtin_nontemporal_store(v, p)
+#define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
+#else
+#define STREAM(v, p) *(p) = v
+#define PREFETCH(p)
+#endif
+
 #if LANES == 1
 
 #define LOAD_SAME(T, k, part) operand##k[AT(k) + part]
@@ -118,16 +128,6 @@ DEFINE_ACCESS(double)
   } else {                                           \
     store_some_##T(v, FIRST(0) + part, step, lanes); \
   }
-
-// OpenCL's own prefetch does nothing on PoCL. The driver's locking at the end of a kernel makes
-// streamed stores visible to other cores.
-#ifdef CLANG_FOR_CPU
-#define STREAM(v, p) __builtin_nontemporal_store(v, p)
-#define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
-#else
-#define STREAM(v, p) *(p) = v
-#define PREFETCH(p)
-#endif
 
 #define STORE_UNIT(T, v) STORE_OR_SOME(T, v, 0, 1, VSTORE(T, v, FIRST(0)))
 #define STORE_ALIGNED(T, v) STORE_OR_SOME(T, v, 0, 1, *(global WIDE(T) *)FIRST(0) = v)

@@ -35,6 +35,8 @@ typedef struct {
 
 #if FOR_CPU
 
+#define LOOK_AHEAD 24
+
 // A work-item takes a share of the outer slices, and of the updates too if no two of them meet.
 kernel void scatter(ARGUMENTS) {
   const long update_shares = (geometry.updates - 1) / geometry.update_share + 1;
@@ -46,6 +48,8 @@ kernel void scatter(ARGUMENTS) {
   for (long o = first_outer; o < end_outer; o++) {
     for (long i = first_update; i < end_update; i++) {
       const long start = PLACE(o, i);
+      // Scattered elements miss the cache, and the processor looks too few updates ahead by itself.
+      PREFETCH(target + PLACE(o, min(i + LOOK_AHEAD, end_update - 1)) * PARTS);
       if (!IS_INSIDE(start) || !IS_INSIDE(start + (inner - 1) * geometry.step)) continue;
       for (long k = 0; k < inner; k++) {
         const long place = start + k * geometry.step;
