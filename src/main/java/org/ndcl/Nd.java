@@ -27,6 +27,8 @@ import org.ndcl.core.QuantileMethod;
 import org.ndcl.core.Shape;
 import org.ndcl.core.Side;
 import org.ndcl.core.Variables;
+import org.ndcl.internal.dlpack.Envelope;
+import org.ndcl.internal.dlpack.Imports;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Agreement;
 import org.ndcl.internal.ops.Arithmetic;
@@ -146,6 +148,19 @@ public final class Nd {
   public static NdArray frombuffer(
       ByteBuffer bytes, DType dtype, Shape shape, ArrayOption... options) {
     return new NdArray(JavaData.frombuffer(bytes, dtype, shape, parse("frombuffer", options)));
+  }
+
+  /**
+   * {@return an array on the memory of another library's tensor} It is the standard's name for
+   * {@link org.ndcl.interop.DLPack#from}, which has the rules.
+   *
+   * @param address of a {@code DLManagedTensorVersioned}, which this call takes over even if it
+   *     throws
+   * @param options a device or {@link Copy}
+   */
+  public static NdArray fromDlpack(long address, ArrayOption... options) {
+    return new NdArray(
+        Imports.take(Envelope.VERSIONED, address, () -> parse("fromDlpack", options)));
   }
 
   /**

@@ -83,6 +83,12 @@ class DLPackImportTest {
   }
 
   @Test
+  void theStandardsNameSharesMemoryToo() {
+    Nd.fromDlpack(produce(DLPackImportTest::backwardsRows)).get("0, :1").fill(-9);
+    assertThat(memory.getIntArray(32, 3)).containsExactly(8, -9, 10);
+  }
+
+  @Test
   void missingStridesMeanCOrderAndUnusedOnesMeanNothing() {
     assertThat(DLPack.from(produce(tensor -> tensor.shape(2, 3))).strides()).containsExactly(3, 1);
     NdArray row = DLPack.from(strided(new long[] {1, 3}, Long.MIN_VALUE, 1));
