@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.within;
 import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.ndcl.Device;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 
 /** In the unnamed package, as the examples are. */
 class ExamplesTest {
@@ -52,16 +50,17 @@ class ExamplesTest {
   }
 
   @Test
+  @Tag("host")
   void simulatedOptionPriceIsWithinItsErrorOfBlackScholes() {
     OptionPricing.Call call = new OptionPricing.Call(100, 100, 0.05, 0.2, 1);
     double exact = OptionPricing.blackScholes(call);
     assertThat(exact).isCloseTo(10.450584, within(1e-6));
 
-    int paths = Device.defaultDevice().type() == DeviceType.GPU ? 2000 : 400_000;
+    int paths = 400_000;
     OptionPricing.Estimate estimate = OptionPricing.simulate(call, paths, Generator.of(42));
     assertThat(estimate.price()).isCloseTo(exact, within(3 * estimate.standardError()));
     // The payoff's standard deviation has a closed form too.
-    assertThat(estimate.standardError() * Math.sqrt(paths)).isCloseTo(14.72, within(1.0));
+    assertThat(estimate.standardError() * Math.sqrt(paths)).isCloseTo(14.72, within(0.1));
   }
 
   @Test

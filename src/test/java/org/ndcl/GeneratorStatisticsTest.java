@@ -29,6 +29,7 @@ import org.ndcl.core.Shape;
 class GeneratorStatisticsTest {
   private static final int COUNT = 1 << 20;
   private static final Shape SAMPLE = Shape.of(COUNT);
+  private static final int RANK_STEP = 32;
   private static final double SIGNIFICANCE = 1e-4;
   private static final double STANDARD_ERRORS = 3.9;
   private static final double KOLMOGOROV_BOUND = Math.sqrt(Math.log(2 / SIGNIFICANCE) / 2);
@@ -41,7 +42,7 @@ class GeneratorStatisticsTest {
   @ParameterizedTest
   @EnumSource(names = {"FLOAT32", "FLOAT64"})
   void normalsFollowTheirLaw(DType type) {
-    double[] z = rng.standardNormal(SAMPLE, type).toDoubleArray();
+    double[] z = rng.standardNormal(SAMPLE, type).toDevice(JVM).toDoubleArray();
     assertMean(z, x -> x, 0, 1);
     assertMean(z, x -> x * x, 1, 2);
     assertMean(z, x -> x * x * x, 0, 15);
@@ -56,7 +57,7 @@ class GeneratorStatisticsTest {
   @ParameterizedTest
   @EnumSource(names = {"FLOAT32", "FLOAT64"})
   void exponentialsFollowTheirLaw(DType type) {
-    double[] waits = rng.exponential(2, SAMPLE, type).toDoubleArray();
+    double[] waits = rng.exponential(2, SAMPLE, type).toDevice(JVM).toDoubleArray();
     assertMean(waits, x -> x, 2, 4);
     assertMean(waits, x -> x * x, 8, 320);
     assertFollows(waits, new ExponentialDistribution(2));
@@ -65,7 +66,7 @@ class GeneratorStatisticsTest {
   @ParameterizedTest
   @EnumSource(names = {"FLOAT32", "FLOAT64"})
   void uniformsFollowTheirLaw(DType type) {
-    double[] u = rng.uniform(-1, 2, SAMPLE, type).toDoubleArray();
+    double[] u = rng.uniform(-1, 2, SAMPLE, type).toDevice(JVM).toDoubleArray();
     assertMean(u, x -> x, 0.5, 0.75);
     assertFollows(u, new UniformRealDistribution(-1, 2));
   }
@@ -145,11 +146,13 @@ class GeneratorStatisticsTest {
   private static void assertFollows(double[] sample, RealDistribution law) {
     Arrays.sort(sample);
     double distance = 0;
-    for (int i = 0; i < COUNT; i++) {
+    // Both functions rise, so skipping ranks hides at most their share of the sample.
+    for (int i = 0; i < COUNT; i += RANK_STEP) {
       distance =
           Math.max(distance, Math.abs(law.cumulativeProbability(sample[i]) - (i + 0.5) / COUNT));
     }
-    assertThat(distance * Math.sqrt(COUNT)).isLessThan(KOLMOGOROV_BOUND);
+    assertThat((distance + (double) RANK_STEP / COUNT) * Math.sqrt(COUNT))
+        .isLessThan(KOLMOGOROV_BOUND);
 
     double[] levels = {0, 1e-5, 1e-4, 1e-3, 0.01, 0.5, 0.99, 0.999, 0.9999, 0.99999, 1};
     long[] counts = new long[levels.length - 1];

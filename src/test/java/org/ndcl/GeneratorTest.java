@@ -209,7 +209,7 @@ class GeneratorTest {
   }
 
   @Test
-  @Tag("large")
+  @Tag("host")
   void temporariesAreReleased() {
     int n = Samples.POOLED;
     NdArray p = Nd.asarray(DoubleStream.generate(() -> 1.0 / n).limit(n).toArray()).eval();
@@ -220,6 +220,7 @@ class GeneratorTest {
       rng.choice(n, Shape.of(n), WITHOUT_REPLACEMENT, p);
       rng.choice(4L * n, Shape.of(n), WITHOUT_REPLACEMENT);
       refuses("choice: p is", () -> rng.choice(2, Shape.of(n), p));
+      assertThat(p.device().stats().bytesInUse()).isGreaterThan(before);
     }
     assertThat(p.device().stats().bytesInUse()).isLessThanOrEqualTo(before);
     p.release();

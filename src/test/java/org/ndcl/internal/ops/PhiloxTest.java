@@ -15,6 +15,7 @@ import org.ndcl.internal.backend.Distribution.Continuous;
 import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.Distribution.Law;
 import org.ndcl.internal.backend.Philox;
+import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
 
 /** Sets keys and counters that no seed is known to reach. */
@@ -86,9 +87,11 @@ class PhiloxTest {
 
   private static <T> T draw(
       Philox source, Distribution distribution, DType type, int length, Class<T> arrayType) {
-    try (Tensor x = Creation.allocate(Shape.of(length), type, new Options("draw"))) {
+    try (Temporaries owner = new Temporaries()) {
+      Tensor x = owner.own(Creation.allocate(Shape.of(length), type, new Options("draw")));
       Variates.fill(x, source, distribution);
-      return Reading.flat("draw", x, arrayType);
+      Tensor onHost = owner.own(Copying.copy(x, new Options("draw").add(JvmBackend.INSTANCE)));
+      return Reading.flat("draw", onHost, arrayType);
     }
   }
 
