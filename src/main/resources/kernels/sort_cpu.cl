@@ -3,8 +3,8 @@
 
 #define MOST_BUCKETS 256
 #define SAMPLES_PER_BUCKET 16
-// So many searches of the splitters run side by side, to hide the wait for each step's load.
-#define SEARCHES 8
+#define CELL_BITS_PER_BUCKET 4
+#define LINE_BYTES 64
 
 // A share is the rows or the buckets of one work-item. There are 2^levels buckets in a row.
 typedef struct {
@@ -12,8 +12,8 @@ typedef struct {
   long share, levels, chunks, chunk_length;
 } Geometry;
 
-#define BUFFERS                                                                        \
-  const Geometry geometry, global const Bits *input, global Bits *values,              \
+#define BUFFERS                                                                 \
+  const Geometry geometry, global const Bits *input, global Bits *values,       \
       global long *positions, global Bits *spare_values, global long *spare_positions
 
 // Spare memory has one row for each work-item, and so has `values` if only positions are wanted.
@@ -33,8 +33,8 @@ kernel void sort_rows(BUFFERS) {
   }
 }
 
-// Writes a row's splitters as a search tree, in which node n has the children 2n and 2n + 1.
-kernel void choose_splitters(BUFFERS, global Key *trees) {
+// A splitter is the lowest key of its bucket. A row's first bucket has none.
+kernel void choose_splitters(BUFFERS, global Key *splitters) {
   const long row = get_global_id(0), start = row * geometry.length;
   const int buckets = 1 << geometry.levels, count = buckets * SAMPLES_PER_BUCKET;
   const ulong spacing = geometry.length / count;
@@ -51,37 +51,62 @@ kernel void choose_splitters(BUFFERS, global Key *trees) {
     const Key before = key_of(sample.values[(bucket - 1) * SAMPLES_PER_BUCKET], geometry.flip);
     // A frequent key gets a bucket to itself, which needs no sorting.
     const bool repeats = bucket > 1 && key == before && key < (Key)LARGEST_KEY;
-    trees[row * buckets + (buckets + bucket) / (2 * (bucket & -bucket))] = key + repeats;
+    splitters[row * buckets + bucket] = key + repeats;
   }
 }
 
-// Finds the bucket of each element in a chunk of a row, and counts the chunk's share of each.
-kernel void classify(const Geometry geometry, global const Bits *input, global const Key *trees,
+static inline uint cell_of(Key key, Scale scale, Key highest) {
+  key = key < scale.lowest ? scale.lowest : key;
+  return ((Distance)(key > highest ? highest : key) - (Distance)scale.lowest) >> scale.shift;
+}
+
+// Finds the bucket of each element in a chunk of a row, and counts the chunk's share of each. Equal
+// cells divide the range of the splitters, and a key's binary search starts from its cell's first
+// bucket. That takes one or two steps, unless the splitters crowd into few cells.
+kernel void classify(const Geometry geometry, global const Bits *input, global const Key *splitters,
                      global uchar *labels, global long *counts) {
   const long item = get_global_id(0), row = item / geometry.chunks;
   const long start = row * geometry.length + item % geometry.chunks * geometry.chunk_length;
   const long end = min(start + geometry.chunk_length, (row + 1) * geometry.length);
-  const int buckets = 1 << geometry.levels;
-  global const Key *tree = trees + row * buckets;
-  global const Bits *source = input + geometry.first;
-  COUNT tally[MOST_BUCKETS] = {0};
-  long i = start;
-  for (; i + SEARCHES <= end; i += SEARCHES) {
-    Key keys[SEARCHES];
-    size_t nodes[SEARCHES];
-    UNROLLED for (int k = 0; k < SEARCHES; k++) {
-      keys[k] = key_of(source[i + k], geometry.flip);
-      nodes[k] = 1;
-    }
-    for (int level = 0; level < geometry.levels; level++) {
-      UNROLLED for (int k = 0; k < SEARCHES; k++) nodes[k] += nodes[k] + (keys[k] >= tree[nodes[k]]);
-    }
-    UNROLLED for (int k = 0; k < SEARCHES; k++) tally[labels[i + k] = nodes[k] - buckets]++;
+  const uint buckets = 1 << geometry.levels;
+  Key bounds[2 * MOST_BUCKETS];
+  for (int b = 1; b < 2 * buckets; b++) {
+    bounds[b] = b < buckets ? splitters[row * buckets + b] : (Key)LARGEST_KEY;
   }
-  for (; i < end; i++) {
-    int node = 1;
-    while (node < buckets) node += node + (key_of(source[i], geometry.flip) >= tree[node]);
-    tally[labels[i] = node - buckets]++;
+  const Key highest = bounds[buckets - 1];
+  const int cell_bits = geometry.levels + CELL_BITS_PER_BUCKET;
+  const int range_bits = bit_length((Distance)highest - (Distance)bounds[1]);
+  const Scale scale = {bounds[1], max(range_bits - cell_bits, 0)};
+  COUNT cells[MOST_BUCKETS << CELL_BITS_PER_BUCKET], most_in_cell = 0;
+  for (int cell = 0; cell < 1 << cell_bits; cell++) cells[cell] = 0;
+  for (int b = 1; b < buckets; b++) {
+    most_in_cell = max(most_in_cell, ++cells[cell_of(bounds[b], scale, highest)]);
+  }
+  counts_to_starts(cells, 1 << cell_bits);
+  const int steps = bit_length(most_in_cell);
+
+  COUNT tally[MOST_BUCKETS] = {0};
+  for (long first = start; first < end; first += BATCH) {
+    const int count = min(end - first, (long)BATCH);
+    Key keys[BATCH];
+    uint found[BATCH];
+    for (int k = 0; k < count; k++) {
+      keys[k] = key_of(input[geometry.first + first + k], geometry.flip);
+      found[k] = cell_of(keys[k], scale, highest);
+    }
+    SCALAR_LOOP for (int k = 0; k < count; k++) found[k] = cells[found[k]];
+    for (int bit = steps - 1; bit >= 0; bit--) {
+      // A shift, because the compiler makes a branch of a choice or a product.
+      SCALAR_LOOP for (int k = 0; k < count; k++) {
+        found[k] += (uint)(keys[k] >= (bounds + (1 << bit))[found[k]]) << bit;
+      }
+    }
+    // Only the largest key reaches the padding.
+    for (int k = 0; k < count; k++) {
+      found[k] = found[k] < buckets ? found[k] : buckets - 1;
+      labels[first + k] = found[k];
+    }
+    SCALAR_LOOP for (int k = 0; k < count; k++) tally[found[k]]++;
   }
   for (int bucket = 0; bucket < buckets; bucket++) counts[item * buckets + bucket] = tally[bucket];
 }
@@ -101,10 +126,15 @@ kernel void deal(BUFFERS, global const uchar *labels, global const long *counts,
     }
   }
   const long end = min((own + 1) * geometry.chunk_length, geometry.length);
-  for (long i = own * geometry.chunk_length; i < end; i++) {
+  SCALAR_LOOP for (long i = own * geometry.chunk_length; i < end; i++) {
     const long to = next[labels[row_start + i]]++;
     values[to] = input[geometry.first + row_start + i];
-    if (INDEXED) positions[to] = i;
+    // The hardware cannot follow so many streams by itself.
+    PREFETCH(values + to + LINE_BYTES / sizeof(Bits));
+    if (INDEXED) {
+      positions[to] = i;
+      PREFETCH(positions + to + LINE_BYTES / sizeof(long));
+    }
   }
 }
 

@@ -12,15 +12,15 @@ typedef struct {
 } Geometry;
 
 // Sets `taken` to how many of a merge's first `outputs` come from the left run, which wins ties.
-#define FIND_CUT(T, taken, outputs, KEY_AT, left, right, end)                           \
-  T taken = max((T)0, (outputs) - ((end) - (right)));                                   \
-  for (T most = min(outputs, (right) - (left)); taken < most;) {                        \
-    const T middle = (taken + most) >> 1;                                               \
-    if (KEY_AT((left) + middle) <= KEY_AT((right) + (outputs) - 1 - middle)) {          \
-      taken = middle + 1;                                                               \
-    } else {                                                                            \
-      most = middle;                                                                    \
-    }                                                                                   \
+#define FIND_CUT(T, taken, outputs, KEY_AT, left, right, end)                  \
+  T taken = max((T)0, (outputs) - ((end) - (right)));                          \
+  for (T most = min(outputs, (right) - (left)); taken < most;) {               \
+    const T middle = (taken + most) >> 1;                                      \
+    if (KEY_AT((left) + middle) <= KEY_AT((right) + (outputs) - 1 - middle)) { \
+      taken = middle + 1;                                                      \
+    } else {                                                                   \
+      most = middle;                                                           \
+    }                                                                          \
   }
 #define LOCAL_KEY(slot) tile[slot]
 #define GLOBAL_KEY(place) key_of(values[place], geometry.flip)

@@ -8,6 +8,14 @@
 #define LONGEST_RANKED 48
 // A run that is too long to be ranked settles at least 14 of a key's 64 bits.
 #define DEEPEST_TIE 5
+#define BATCH 256
+
+// For a short loop over computed places, which vectors only slow down.
+#ifdef CLANG_FOR_CPU
+#define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll_count(4)")
+#else
+#define SCALAR_LOOP
+#endif
 
 typedef UNSIGNED(KEY) Distance;
 
@@ -37,7 +45,24 @@ static inline uint leading_bits(Bits bits, Key flip, Scale scale) {
   return ((Distance)key_of(bits, flip) - (Distance)scale.lowest) >> scale.shift;
 }
 
+// Loops over the elements, with their leading bits. Those are found a batch ahead, in a loop of
+// their own that the compiler can vectorise.
+#define FOR_EACH_LEADING(values, statement)                                                  \
+  for (long first = 0; first < length; first += BATCH) {                                     \
+    const int count = min(length - first, (long)BATCH);                                      \
+    uint batch[BATCH];                                                                       \
+    for (int k = 0; k < count; k++) batch[k] = leading_bits(values[first + k], flip, scale); \
+    SCALAR_LOOP for (int k = 0; k < count; k++) {                                            \
+      const long i = first + k;                                                              \
+      const uint leading = batch[k];                                                         \
+      statement;                                                                             \
+    }                                                                                        \
+  }
+
 static inline int bit_length(ulong n) { return 64 - (int)clz(n); }
+
+// -1 where a comparison holds. Without the conversion, Oclgrind miscomputes sums of these.
+#define MASK(comparison) CONVERT(KEY, comparison)
 
 // Each element goes behind as many as precede it. That takes no branch that depends on the keys.
 static inline void sort_by_rank(Items run, int length, Key flip) {
@@ -57,17 +82,17 @@ static inline void sort_by_rank(Items run, int length, Key flip) {
     const WIDE(KEY) own = keys.wide[first / LANES];
     const WIDE(KEY) places = CONVERT(KEY, LANE_NUMBERS + first);
     const int end = min(first + LANES, length);
-    // A true comparison is -1. All earlier elements precede, but for those that are greater.
+    // All earlier elements precede, but for those that are greater.
     WIDE(KEY) rank = places;
-    for (int i = 0; i < first; i++) rank += keys.one[i] > own;
+    for (int i = 0; i < first; i++) rank += MASK(keys.one[i] > own);
     for (int i = first; i < end; i++) {
-      rank += (keys.one[i] > own) & ((Key)i < places);
-      rank -= (keys.one[i] < own) & ((Key)i > places);
+      rank += MASK(keys.one[i] > own) & MASK((Key)i < places);
+      rank -= MASK(keys.one[i] < own) & MASK((Key)i > places);
     }
-    for (int i = end; i < length; i++) rank -= keys.one[i] < own;
+    for (int i = end; i < length; i++) rank -= MASK(keys.one[i] < own);
     ranks.wide[first / LANES] = rank;
   }
-  for (int i = 0; i < length; i++) {
+  SCALAR_LOOP for (int i = 0; i < length; i++) {
     run.values[ranks.one[i]] = values[i];
     if (INDEXED) run.positions[ranks.one[i]] = positions[i];
   }
@@ -75,7 +100,7 @@ static inline void sort_by_rank(Items run, int length, Key flip) {
 
 static inline void counts_to_starts(COUNT *counts, int digits) {
   COUNT start = 0;
-  for (int digit = 0; digit < digits; digit++) {
+  SCALAR_LOOP for (int digit = 0; digit < digits; digit++) {
     const COUNT count = counts[digit];
     counts[digit] = start;
     start += count;
@@ -100,22 +125,14 @@ static inline Scale sort_by_leading_bits(Items run, Items spare, long length, Ke
   COUNT low[1 << WIDEST_DIGIT], high[1 << WIDEST_DIGIT];
   for (int digit = 0; digit < low_digits; digit++) low[digit] = 0;
   for (int digit = 0; digit < high_digits; digit++) high[digit] = 0;
-  for (long i = 0; i < length; i++) {
-    const uint leading = leading_bits(run.values[i], flip, scale);
-    low[leading & (low_digits - 1)]++;
-    high[leading >> low_bits]++;
-  }
+  FOR_EACH_LEADING(run.values, (low[leading & (low_digits - 1)]++, high[leading >> low_bits]++))
   counts_to_starts(low, low_digits);
   counts_to_starts(high, high_digits);
-  for (long i = 0; i < length; i++) {
-    move(spare, low[leading_bits(run.values[i], flip, scale) & (low_digits - 1)]++, run, i);
-  }
+  FOR_EACH_LEADING(run.values, move(spare, low[leading & (low_digits - 1)]++, run, i))
   if (high_digits == 1) {
     for (long i = 0; i < length; i++) move(run, i, spare, i);
   } else {
-    for (long i = 0; i < length; i++) {
-      move(run, high[leading_bits(spare.values[i], flip, scale) >> low_bits]++, spare, i);
-    }
+    FOR_EACH_LEADING(spare.values, move(run, high[leading >> low_bits]++, spare, i))
   }
   return scale;
 }

@@ -75,18 +75,18 @@ final class SortKernels implements AutoCloseable {
     KernelSource source = cpuSource();
     Items result = result(rows * length);
     Items spare = spare(rows * length);
-    Block trees = allocate(buckets * Long.BYTES);
+    Block splitters = allocate(buckets * Long.BYTES);
     Block counts = allocate(buckets * chunks * Long.BYTES);
     Block starts = allocate(buckets * Long.BYTES);
     // The labels are needed only while the spare memory is not.
     Block labels = spare.values;
     launcher.launch(
         new Launch(source, "choose_splitters", geometry, rows, 1),
-        cpuBuffers(result, spare, trees));
+        cpuBuffers(result, spare, splitters));
     launcher.launch(
         new Launch(source, "classify", geometry, rows * chunks, 1),
         plan.input().block(),
-        trees,
+        splitters,
         labels,
         counts);
     launcher.launch(
