@@ -93,7 +93,8 @@ final class Admission {
       return new Weight(0, 1, 0, 0, 0);
     }
     Expression pending = tensor.storage().expression();
-    long bytes = tensor.layout().withoutRepeats().size() * tensor.dtype().itemSize();
+    // Sliding windows show more elements than their storage has.
+    long bytes = Math.min(tensor.layout().withoutRepeats().size(), tensor.storage().elements()) * tensor.dtype().itemSize();
     return pending != null ? pending.weight() : new Weight(0, 1, 0, 0, bytes);
   }
 

@@ -87,8 +87,9 @@ public final class Repeating {
     if (range.lowest() < 0 || highest == Long.MAX_VALUE) {
       throw Lengths.overflow("repeat", "a sum of counts up to " + highest);
     }
-    Tensor places = owner.counting(ends, range.highest());
-    return owner.own(Searching.searchsorted(ends, places, Side.RIGHT));
+    // The source of a place is the number of runs that have ended by then.
+    Tensor ended = owner.own(Bins.tally("repeat", ends, null, range.highest()));
+    return owner.own(Scans.cumulativeSum(ended, null, null, Initial.EXCLUDED));
   }
 
   private static long requireCount(String function, long count) {
