@@ -18,6 +18,7 @@
     <excluded.tags>opencl,svm,platforms,small-work,numpy</excluded.tags>
     <nullaway.jspecify>false</nullaway.jspecify>
     <formatter.version>1.28.0</formatter.version>
+    <arrow.version>19.0.0</arrow.version>
   </properties>
 
   <dependencyManagement>
@@ -53,6 +54,31 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+
+    <!-- For org.ndcl.testing. -->
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- For org.ndcl.interop.Arrow. -->
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+      <version>${arrow.version}</version>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -66,9 +92,9 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-unsafe</artifactId>
+      <version>${arrow.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -154,7 +180,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>-Xmx1g --enable-native-access=ALL-UNNAMED -Dndcl.device=jvm</argLine>
+          <argLine>
+            -Xmx1g --enable-native-access=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED
+            -Dndcl.device=jvm
+          </argLine>
           <excludedGroups>${excluded.tags}</excludedGroups>
           <!-- Every class, so that a test is never skipped for its name. -->
           <includes>
