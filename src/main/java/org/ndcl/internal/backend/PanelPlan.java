@@ -1,4 +1,80 @@
 package org.ndcl.internal.backend;
 
-/** Not yet written. */
-public record PanelPlan(Operand output) {}
+import java.util.List;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+
+/**
+ * One narrow step of a blocked factorisation or triangular solve, in place on a stack of matrices.
+ * Every operand has three axes, of which the first counts the matrices, and none is empty. The
+ * first operand is the target, of a floating type of at least 32 bits.
+ *
+ * <p>A step that factors works on the panel: the columns from {@code start} up to {@code end}, from
+ * row {@code start} down. The caller has applied all earlier columns to it. Any other step works on
+ * the rows from {@code start} up to {@code end}, which are contiguous.
+ *
+ * <p>A status is INT64, of shape (matrices, 1, 1). It holds a matrix's own number once that has
+ * failed, and {@link #SOUND} until then. The panel that starts at 0 initialises it.
+ */
+public record PanelPlan(Step step, List<Operand> operands, long start, long end) {
+  public static final int WIDEST_PANEL = 32;
+  public static final long SOUND = Long.MAX_VALUE;
+
+  /** Each names its operands after the target. */
+  public enum Step {
+    /**
+     * Pivots and a status. Factors with partial pivoting, and swaps whole rows, which are
+     * contiguous. The pivots are INT64, of shape (matrices, rows, 1), and give the row that each
+     * was swapped with. A pivot of 0 is a failure. NaN is the first choice, so that it spreads.
+     */
+    LU,
+    /**
+     * A status. Factors, and clears what lies above the diagonal in the panel's columns. A pivot
+     * that is 0 or negative is a failure.
+     */
+    CHOLESKY,
+    /**
+     * V and T. Leaves R in the panel, and the reflections as {@code I - V T V^H}, with LAPACK's
+     * signs. The panel of V lies where the target's does. T is as long and wide as the panel is
+     * wide, and only its upper triangle is written.
+     */
+    HOUSEHOLDER,
+    /** The pivots of {@link #LU}. Makes the same swaps. */
+    SWAP,
+    /** Factors. Solves with their lower triangle in these rows and columns, with 1 as diagonal. */
+    FORWARD,
+    /** Factors. Solves with their upper triangle in these rows and columns. */
+    BACKWARD;
+
+    public boolean factors() {
+      return this == LU || this == CHOLESKY || this == HOUSEHOLDER;
+    }
+
+    /** The cost on a target of some shape, as the elements of a cheap map that takes as long. */
+    public long work(Shape target, long start, long end) {
+      double width = (double) (end - start);
+      double length = (double) (factors() ? target.get(1) - start : target.get(2));
+      return (long) (target.get(0) * length * width * (this == SWAP ? 2 : width + 2));
+    }
+  }
+
+  public Operand target() {
+    return operands.get(0);
+  }
+
+  public DType type() {
+    return target().type();
+  }
+
+  public long matrices() {
+    return target().layout().shape().get(0);
+  }
+
+  public long rows() {
+    return target().layout().shape().get(1);
+  }
+
+  public long columns() {
+    return target().layout().shape().get(2);
+  }
+}

@@ -1,0 +1,226 @@
+// The steps that PanelPlan.java describes. A team copies a panel into its own scratch memory, column
+// by column, and factors it there: contiguous columns suit a CPU's vectors and a GPU's coalescing
+// alike. A team of several has at least WIDEST_PANEL members. Positions and strides count elements.
+
+typedef struct {
+  long first, matrix, row, column;
+} Strides;
+
+typedef struct {
+  long tasks, tasks_per_team;
+  long rows, columns, start, end;
+  long pitch, tiles, tile_columns, is_backward;
+  Strides operand[3];
+} Geometry;
+
+// The position of an element of the current matrix in operand k.
+#define PLACE(k, i, j)                                              \
+  (geometry.operand[k].first + matrix * geometry.operand[k].matrix + \
+   (i) * geometry.operand[k].row + (j) * geometry.operand[k].column)
+
+#if TEAM == 1
+#define TEAM_NUMBER ((long)get_global_id(0))
+#define FOR_EACH_TASK(task)                                             \
+  NOT_UNROLLED for (long task = TEAM_NUMBER * geometry.tasks_per_team,  \
+                         last = min(task + geometry.tasks_per_team, geometry.tasks); \
+                    task < last; task++)
+#else
+#define TEAM_NUMBER ((long)get_group_id(0))
+#define FOR_EACH_TASK(task) const long task = TEAM_NUMBER;
+#endif
+
+#define DECLARE_PANEL                                                   \
+  const long start = geometry.start, height = geometry.rows - start;    \
+  const long pitch = geometry.pitch;                                    \
+  const int width = geometry.end - start;                               \
+  global Element *panel = scratch + TEAM_NUMBER * width * pitch;
+
+// Each row of a large matrix lies on a page of its own, where the hardware does not look ahead.
+#define ROWS_AHEAD 8
+#define CACHE_LINE 64
+
+INLINE void move_panel(global Element *panel, long pitch, global Element *corner, Strides strides,
+                       long height, int width, bool packs) {
+  SHARE_OUT(i, 0, height) {
+    global Element *row = corner + i * strides.row;
+    NOT_UNROLLED for (int j = 0; j < width && i + ROWS_AHEAD < height; j += CACHE_LINE / sizeof(Element)) {
+      PREFETCH(row + ROWS_AHEAD * strides.row + j * strides.column);
+    }
+    NOT_UNROLLED for (int j = 0; j < width; j++) {
+      if (packs) {
+        panel[j * pitch + i] = row[j * strides.column];
+      } else {
+        row[j * strides.column] = panel[j * pitch + i];
+      }
+    }
+  }
+}
+
+#define PACK \
+  move_panel(panel, pitch, target + PLACE(0, start, start), geometry.operand[0], height, width, true)
+#define UNPACK(k, p) \
+  move_panel(panel, pitch, p + PLACE(k, start, start), geometry.operand[k], height, width, false)
+
+#define REPORT(k, failed) \
+  if (MEMBER == 0 && (failed || start == 0)) status[PLACE(k, 0, 0)] = failed ? matrix : LONG_MAX
+
+// In Crout's order, which writes each element once: a column of L, and then a row of U.
+kernel void panel_lu(const Geometry geometry, global Element *target, global long *pivots,
+                     global long *status, global Element *scratch) {
+  SHARED Largest found[TEAM];
+  DECLARE_PANEL
+  FOR_EACH_TASK(matrix) {
+    bool failed = false;
+    PACK;
+    SYNC;
+    NOT_UNROLLED for (int j = 0; j < width; j++) {
+      global Element *column = panel + j * pitch;
+      const Combination left = {panel + j, column, pitch, 1, j, false};
+      subtract_combination(column + j, height - j, left);
+      SYNC;
+      const Largest pivot = find_largest(column + j, height - j, found);
+      SHARE_OUT(k, 0, width) swap(panel + k * pitch + j, panel + k * pitch + j + pivot.index);
+      if (MEMBER == 0) pivots[PLACE(1, start + j, 0)] = start + j + pivot.index;
+      SYNC;
+      failed |= pivot.size == 0;
+      divide(column + j + 1, pivot.size == 0 ? 0 : height - j - 1, column[j]);
+      SHARE_OUT(k, j + 1, width) {
+        const Combination above = {panel + j, panel + k * pitch, pitch, 1, j, false};
+        panel[k * pitch + j] = minus_combination(panel[k * pitch + j], above, 0);
+      }
+      SYNC;
+    }
+    UNPACK(0, target);
+    NOT_UNROLLED for (long i = start; i < geometry.end && width < geometry.columns; i++) {
+      global Element *row = target + PLACE(0, i, 0);
+      global Element *other = target + PLACE(0, pivots[PLACE(1, i, 0)], 0);
+      if (row == other) continue;
+      swap_runs(row, other, start);
+      swap_runs(row + geometry.end, other + geometry.end, geometry.columns - geometry.end);
+    }
+    REPORT(2, failed);
+  }
+}
+
+kernel void panel_cholesky(const Geometry geometry, global Element *target, global long *status,
+                           global Element *scratch) {
+  DECLARE_PANEL
+  FOR_EACH_TASK(matrix) {
+    bool failed = false;
+    PACK;
+    SYNC;
+    NOT_UNROLLED for (int j = 0; j < width; j++) {
+      global Element *column = panel + j * pitch;
+      const Combination left = {panel + j, panel + j, pitch, pitch, j, true};
+      subtract_combination(column + j, height - j, left);
+      SYNC;
+      failed |= REAL(column[j]) <= 0;
+      const PART root = sqrt(REAL(column[j]));
+      divide_by_real(column + j + 1, height - j - 1, root);
+      SYNC;
+      SHARE_OUT(i, 0, j + 1) column[i] = FROM_REAL(i == j ? root : 0);
+    }
+    SYNC;
+    UNPACK(0, target);
+    SHARE_OUT(i, 0, start) {
+      NOT_UNROLLED for (int j = 0; j < width; j++) target[PLACE(0, i, start + j)] = 0;
+    }
+    REPORT(1, failed);
+  }
+}
+
+// I - tau v v^H, whose adjoint takes a column to (diagonal, 0, 0, ...).
+typedef struct {
+  Element tau, diagonal;
+} Reflection;
+
+// Replaces the column by v. The column is scaled first, so that no square overflows or vanishes.
+INLINE Reflection find_reflection(global Element *column, long length, SHARED Largest *found,
+                                  SHARED Element *dots, SHARED Element *shares) {
+  const Element head = column[0];
+  global Element *tail = column + 1;
+  const Size largest = find_largest(tail, length - 1, found).size;
+  const bool is_identity = largest == 0 && IMAG(head) == 0;
+  const PART scale = scale_for(max(largest, size_of(head)));
+  multiply_by_real(tail, length - 1, scale);
+  SYNC;
+  find_dots(tail, tail, 0, 1, length - 1, dots, shares);
+  const Element alpha = head * scale;
+  const PART beta = -copysign(sqrt(squared_modulus(alpha) + REAL(dots[0])), REAL(alpha));
+  divide(tail, is_identity ? 0 : length - 1, alpha - FROM_REAL(beta));
+  if (MEMBER == 0) column[0] = FROM_REAL(1);
+  SYNC;
+  const Reflection reflection = {is_identity ? FROM_REAL(0) : (FROM_REAL(beta) - alpha) / beta,
+                                 is_identity ? head : FROM_REAL(beta / scale)};
+  return reflection;
+}
+
+kernel void panel_householder(const Geometry geometry, global Element *target, global Element *v,
+                              global Element *t, global Element *scratch) {
+  SHARED Largest found[TEAM];
+  SHARED Element dots[WIDEST_PANEL], shares[TEAM];
+  DECLARE_PANEL
+  FOR_EACH_TASK(matrix) {
+    PACK;
+    SYNC;
+    NOT_UNROLLED for (int j = 0; j < width; j++) {
+      global Element *column = panel + j * pitch;
+      const Reflection reflection = find_reflection(column + j, height - j, found, dots, shares);
+      const Element tau = reflection.tau;
+      find_dots(column + j, panel + j, pitch, width, height - j, dots, shares);
+      NOT_UNROLLED for (int k = j + 1; k < width && size_of(tau) != 0; k++) {
+        subtract_multiple(panel + k * pitch + j, column + j, height - j,
+                          times(dots[k], conjugate(tau)));
+      }
+      // Column j of T and of R is now known, and the panel keeps only V.
+      SHARE_OUT(i, 0, j + 1) {
+        Element sum = 0;
+        NOT_UNROLLED for (int k = i; k < j; k++) sum -= times(t[PLACE(2, i, k)], conjugate(dots[k]));
+        t[PLACE(2, i, j)] = i == j ? tau : times(sum, tau);
+        target[PLACE(0, start + i, start + j)] = i == j ? reflection.diagonal : column[i];
+        if (i < j) column[i] = 0;
+      }
+      SYNC;
+    }
+    UNPACK(1, v);
+    SHARE_OUT(i, 1, height) {
+      NOT_UNROLLED for (int j = 0; j < width && j < i; j++) target[PLACE(0, start + i, start + j)] = 0;
+    }
+  }
+}
+
+#if TEAM == 1
+
+// Columns are independent here, so a task is a tile of them.
+#define DECLARE_TILE                                                             \
+  const long matrix = geometry.tiles == 1 ? task : task / geometry.tiles;        \
+  const long column = (task - matrix * geometry.tiles) * geometry.tile_columns;  \
+  const long length = min(geometry.tile_columns, geometry.columns - column);
+
+kernel void panel_swap(const Geometry geometry, global Element *target, global const long *pivots) {
+  FOR_EACH_TASK(task) {
+    DECLARE_TILE
+    NOT_UNROLLED for (long i = geometry.start; i < geometry.end; i++) {
+      swap_runs(target + PLACE(0, i, column), target + PLACE(0, pivots[PLACE(1, i, 0)], column), length);
+    }
+  }
+}
+
+kernel void panel_substitute(const Geometry geometry, global Element *target,
+                             global const Element *factors) {
+  const long first = geometry.is_backward ? geometry.end - 1 : geometry.start;
+  const long step = geometry.is_backward ? -1 : 1;
+  FOR_EACH_TASK(task) {
+    DECLARE_TILE
+    NOT_UNROLLED for (int solved = 0; solved < geometry.end - geometry.start; solved++) {
+      const long i = first + solved * step;
+      const Combination known = {target + PLACE(0, first, column), factors + PLACE(1, i, first),
+                                 step * geometry.operand[0].row, step * geometry.operand[1].column,
+                                 solved, false};
+      subtract_combination(target + PLACE(0, i, column), length, known);
+      if (geometry.is_backward) divide(target + PLACE(0, i, column), length, factors[PLACE(1, i, i)]);
+    }
+  }
+}
+
+#endif

@@ -1,0 +1,251 @@
+// Arithmetic on contiguous runs of real or complex elements, for panel.cl.
+//
+// A team works on a run. It is either a work-group of TEAM members, who take every TEAM-th element,
+// or one work-item, which takes vectors if LANES is above 1. The caller puts a SYNC between a write
+// and another member's read.
+
+#define INLINE static inline __attribute__((always_inline))
+
+#if TEAM == 1
+#define MEMBER 0
+#define SHARED private
+#define SYNC
+#else
+#define MEMBER ((int)get_local_id(0))
+#define SHARED local
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
+#define SHARE_OUT(i, from, to) NOT_UNROLLED for (long i = (from) + MEMBER; i < (to); i += TEAM)
+
+#if PARTS == 2
+typedef JOIN(PART, 2) Element;
+#define REAL(z) (z).x
+#define IMAG(z) (z).y
+#define ELEMENT(real, imag) ((Element)(real, imag))
+#define DEFINE_TIMES(name, T)       \
+  INLINE T name(T z, Element c) {   \
+    T times_i = z;                  \
+    times_i.even = -z.odd;          \
+    times_i.odd = z.even;           \
+    return z * c.x + times_i * c.y; \
+  }
+#else
+typedef PART Element;
+#define REAL(z) (z)
+#define IMAG(z) ((PART)0)
+#define ELEMENT(real, imag) (real)
+#define DEFINE_TIMES(name, T) \
+  INLINE T name(T z, Element c) { return z * c; }
+#endif
+
+#define FROM_REAL(x) ELEMENT((PART)(x), (PART)0)
+
+DEFINE_TIMES(times, Element)
+
+INLINE Element conjugate(Element z) { return ELEMENT(REAL(z), -IMAG(z)); }
+
+INLINE PART squared_modulus(Element z) { return REAL(z) * REAL(z) + IMAG(z) * IMAG(z); }
+
+#if LANES > 1
+typedef WIDE(PART) Vector;
+#define PER_VECTOR (LANES / PARTS)
+#define LOAD(p) VLOAD(PART, (global const PART *)(p))
+#define STORE(v, p) VSTORE(PART, v, (global PART *)(p))
+DEFINE_TIMES(vector_times, Vector)
+
+// Advances `i`, and leaves the last few elements to the loop that follows.
+#define FOR_VECTORS(i, length, count) \
+  NOT_UNROLLED for (; i + (count) * PER_VECTOR <= (length); i += (count) * PER_VECTOR)
+#endif
+
+// The bits of |re| + |im|. They order as the numbers do, with NaN above infinity.
+#define PART_BITS JOIN(SIGNED_, PART)
+typedef PART_BITS Size;
+
+INLINE Size size_of(Element z) {
+  return JOIN(as_, PART_BITS)(fabs(PARTS == 1 ? REAL(z) : fabs(REAL(z)) + fabs(IMAG(z))));
+}
+
+// The power of two that brings a number of this size near 1. Multiplying by it is exact.
+INLINE PART scale_for(Size size) {
+  const Size one = size_of(FROM_REAL(1)), least = size_of(FROM_REAL(2)) - one;
+  return JOIN(as_, PART)(max(2 * one - (size & -least), least));
+}
+
+// Computes y = (y * scale) * turn / divisor, which is every kind of division that is needed.
+INLINE void rescale(global Element *y, long length, PART scale, bool turns, Element turn,
+                    PART divisor) {
+  long done = 0;
+#if LANES > 1
+  FOR_VECTORS(done, length, 1) {
+    const Vector scaled = LOAD(y + done) * scale;
+    STORE((turns ? vector_times(scaled, turn) : scaled) / divisor, y + done);
+  }
+#endif
+  SHARE_OUT(i, done, length) y[i] = (turns ? times(y[i] * scale, turn) : y[i] * scale) / divisor;
+}
+
+INLINE void multiply_by_real(global Element *y, long length, PART factor) {
+  rescale(y, length, factor, false, FROM_REAL(1), 1);
+}
+
+INLINE void divide_by_real(global Element *y, long length, PART divisor) {
+  rescale(y, length, 1, false, FROM_REAL(1), divisor);
+}
+
+// Unlike Smith's method or a reciprocal, this gives exactly 1 for z / z, so equal rows cancel.
+INLINE void divide(global Element *y, long length, Element divisor) {
+#if PARTS == 2
+  const PART scale = scale_for(size_of(divisor));
+  rescale(y, length, scale, true, conjugate(divisor * scale), squared_modulus(divisor * scale));
+#else
+  divide_by_real(y, length, divisor);
+#endif
+}
+
+INLINE void subtract_multiple(global Element *y, global const Element *x, long length, Element c) {
+  long done = 0;
+#if LANES > 1
+  FOR_VECTORS(done, length, 1) STORE(LOAD(y + done) - vector_times(LOAD(x + done), c), y + done);
+#endif
+  SHARE_OUT(i, done, length) y[i] -= times(x[i], c);
+}
+
+// Some runs, `pitch` apart, and a weight for each, `stride` apart.
+typedef struct {
+  global const Element *runs, *weights;
+  long pitch, stride;
+  int terms;
+  bool conjugates;
+} Combination;
+
+INLINE Element weight(Combination c, int k) {
+  return c.conjugates ? conjugate(c.weights[k * c.stride]) : c.weights[k * c.stride];
+}
+
+INLINE Element minus_combination(Element y, Combination c, long i) {
+  NOT_UNROLLED for (int k = 0; k < c.terms; k++) y -= times(c.runs[k * c.pitch + i], weight(c, k));
+  return y;
+}
+
+#define SUBTRACT_FROM_VECTORS(count)                                                  \
+  FOR_VECTORS(done, length, count) {                                                  \
+    Vector rest[count];                                                               \
+    UNROLLED for (int v = 0; v < count; v++) rest[v] = LOAD(y + done + v * PER_VECTOR); \
+    global const Element *run = c.runs + done;                                        \
+    NOT_UNROLLED for (int k = 0; k < c.terms; k++, run += c.pitch) {                  \
+      const Element factor = weight(c, k);                                            \
+      UNROLLED for (int v = 0; v < count; v++) {                                      \
+        rest[v] -= vector_times(LOAD(run + v * PER_VECTOR), factor);                  \
+      }                                                                               \
+    }                                                                                 \
+    UNROLLED for (int v = 0; v < count; v++) STORE(rest[v], y + done + v * PER_VECTOR); \
+  }
+
+INLINE void subtract_combination(global Element *y, long length, Combination c) {
+  long done = 0;
+#if LANES > 1
+  SUBTRACT_FROM_VECTORS(8)
+  SUBTRACT_FROM_VECTORS(1)
+#endif
+  SHARE_OUT(i, done, length) y[i] = minus_combination(y[i], c, i);
+}
+
+INLINE void swap(global Element *x, global Element *y) {
+  const Element held = *x;
+  *x = *y;
+  *y = held;
+}
+
+INLINE void swap_runs(global Element *x, global Element *y, long length) {
+  long done = 0;
+#if LANES > 1
+  FOR_VECTORS(done, length, 1) {
+    const Vector held = LOAD(x + done);
+    STORE(LOAD(y + done), x + done);
+    STORE(held, y + done);
+  }
+#endif
+  SHARE_OUT(i, done, length) swap(x + i, y + i);
+}
+
+typedef struct {
+  long size, index;
+} Largest;
+
+// Every member gets the first of the largest elements. `found` has room for one from each.
+INLINE Largest find_largest(global const Element *x, long length, SHARED Largest *found) {
+  Largest best = {0, 0};
+  SHARE_OUT(i, 0, length) {
+    const Size size = size_of(x[i]);
+    if (size > best.size) best.size = size, best.index = i;
+  }
+#if TEAM > 1
+  found[MEMBER].size = best.size;
+  found[MEMBER].index = best.index;
+  SYNC;
+  for (int member = 0; member < TEAM && member < length; member++) {
+    const long size = found[member].size, index = found[member].index;
+    if (size > best.size || (size == best.size && index < best.index)) {
+      best.size = size, best.index = index;
+    }
+  }
+  SYNC;
+#endif
+  return best;
+}
+
+// A long sum is made of sums of this many terms, which keeps its rounding error small.
+#define TERMS_PER_SUM 1024
+
+// The sum of conj(x) * y over every `step`-th element, from `first` on.
+INLINE Element partial_dot(global const Element *x, global const Element *y, long length, long first,
+                           int step) {
+  Element total = 0;
+  NOT_UNROLLED for (long i = first; i < length;) {
+    const long end = min(i + (long)TERMS_PER_SUM * step, length);
+    Element sum = 0;
+#if LANES > 1
+    if (i + 4 * PER_VECTOR <= end) {
+      Vector straight[4] = {0, 0, 0, 0}, crossed[4] = {0, 0, 0, 0};
+      FOR_VECTORS(i, end, 4) {
+        UNROLLED for (int v = 0; v < 4; v++) {
+          const Vector a = LOAD(x + i + v * PER_VECTOR), b = LOAD(y + i + v * PER_VECTOR);
+          Vector minus_i_b = b;
+          minus_i_b.even = b.odd;
+          minus_i_b.odd = -b.even;
+          straight[v] += a * b;
+          crossed[v] += a * minus_i_b;
+        }
+      }
+      PART real[LANES], imag[LANES];
+      VSTORE_PRIVATE(PART, (straight[0] + straight[1]) + (straight[2] + straight[3]), real);
+      VSTORE_PRIVATE(PART, (crossed[0] + crossed[1]) + (crossed[2] + crossed[3]), imag);
+      UNROLLED for (int lane = 0; lane < LANES; lane++) sum += ELEMENT(real[lane], imag[lane]);
+    }
+#endif
+    NOT_UNROLLED for (; i < end; i += step) sum += times(y[i], conjugate(x[i]));
+    total += sum;
+  }
+  return total;
+}
+
+// Leaves in dots[k], for every member, the dot product of x with the run at y + k * pitch. `shares`
+// has room for one element from each member.
+INLINE void find_dots(global const Element *x, global const Element *y, long pitch, int count,
+                      long length, SHARED Element *dots, SHARED Element *shares) {
+#if TEAM == 1
+  SHARE_OUT(k, 0, count) dots[k] = partial_dot(x, y + k * pitch, length, 0, 1);
+#else
+  const int helpers = TEAM / count, k = MEMBER / helpers;
+  if (k < count) shares[MEMBER] = partial_dot(x, y + k * pitch, length, MEMBER - k * helpers, helpers);
+  SYNC;
+  if (MEMBER < count) {
+    Element sum = 0;
+    for (int helper = 0; helper < helpers; helper++) sum += shares[MEMBER * helpers + helper];
+    dots[MEMBER] = sum;
+  }
+  SYNC;
+#endif
+}
