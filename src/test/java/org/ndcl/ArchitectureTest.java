@@ -26,6 +26,7 @@ class ArchitectureTest {
           "org.ndcl.internal.opencl",
           "org.ndcl.internal.jvm",
           "org.ndcl.internal.backend",
+          "org.ndcl.internal.spectral",
           "org.ndcl.internal.layout",
           "org.ndcl.internal.text",
           "org.ndcl.core");

@@ -1,0 +1,66 @@
+package org.ndcl.internal.spectral;
+
+import org.ndcl.core.LinalgException;
+
+/**
+ * Decides when a QR iteration may take an element for zero, and bounds the iteration.
+ *
+ * <p>An element is compared with its neighbours, which preserves the small values of a graded
+ * matrix. Rounding can keep it from ever getting so small, so an iteration that stalls compares it
+ * with the whole matrix, which is still backward stable.
+ */
+final class Deflation {
+  static final double EPSILON = 0x1p-52;
+
+  /** Far enough above underflow that a matrix scaled to 1 can be divided by anything larger. */
+  static final double TINY = 0x1p-900;
+
+  private static final int PATIENCE = 30;
+  private static final int MOST_SWEEPS = 1000;
+
+  private final double norm;
+  private int last = -1;
+  private int sweeps;
+
+  /** For a matrix whose largest element has the given magnitude. */
+  Deflation(double norm) {
+    this.norm = norm;
+  }
+
+  /** For a matrix of two diagonals. */
+  static Deflation of(double[] diagonal, double[] beside) {
+    double norm = 0;
+    for (int i = 0; i < diagonal.length; i++) {
+      norm = Math.max(norm, Math.max(Math.abs(diagonal[i]), Math.abs(beside[i])));
+    }
+    return new Deflation(norm);
+  }
+
+  /** Counts one more try for the value at an index, and returns how many it has had. */
+  int count(int index) {
+    sweeps = index == last ? sweeps + 1 : 1;
+    last = index;
+    if (sweeps > MOST_SWEEPS) {
+      throw new LinalgException("has a value that did not converge in " + MOST_SWEEPS + " sweeps");
+    }
+    return sweeps;
+  }
+
+  boolean isNegligible(double element, double neighbour, double otherNeighbour) {
+    int stalls = sweeps / PATIENCE;
+    double reference = Math.max(Math.abs(neighbour) + Math.abs(otherNeighbour), stalls * norm);
+    return Math.abs(element) <= Math.max(EPSILON * reference, TINY);
+  }
+
+  /** Where the block that ends at an index starts. The element that cuts it off becomes zero. */
+  int split(double[] diagonal, double[] beside, int end) {
+    count(end);
+    for (int k = end; k > 0; k--) {
+      if (isNegligible(beside[k - 1], diagonal[k - 1], diagonal[k])) {
+        beside[k - 1] = 0;
+        return k;
+      }
+    }
+    return 0;
+  }
+}
