@@ -28,6 +28,10 @@ final class Launcher {
     return info;
   }
 
+  MemoryPool pool() {
+    return pool;
+  }
+
   boolean usesCpuShape() {
     return usesCpuShape;
   }

@@ -1,0 +1,106 @@
+package org.ndcl.internal.backend;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+
+/**
+ * One pass of Stockham's algorithm over memory, with a radix as large as fast memory allows.
+ *
+ * <p>Each transform has {@code length / radix} lines. Line {@code b}, whose phase is {@code b %
+ * span}, reads the points {@code b + t * length / radix}, turns each by {@code t * phase / (span *
+ * radix)} of a circle, transforms them, and writes the points {@code (b - phase) * radix + phase +
+ * k * span}. An inverse pass swaps real and imaginary parts first and last, which conjugates every
+ * factor in between.
+ *
+ * @param span the product of the radices of the earlier passes
+ * @param roots {@link FftTables#roots} of the radix
+ * @param twiddles {@link FftTables#twiddles} of the length; not read if the span is 1
+ */
+public record FftPass(
+    Port input,
+    Port output,
+    long length,
+    int radix,
+    long span,
+    boolean inverse,
+    double scale,
+    Block roots,
+    Block twiddles) {
+
+  /** How memory holds a sequence. */
+  public enum Form {
+    COMPLEX,
+    REAL,
+    /**
+     * Points 0 and {@code period / 2} are real, whatever memory or rounding says. In an input,
+     * point {@code period - i} is the conjugate of point {@code i}.
+     */
+    HERMITIAN
+  }
+
+  /**
+   * One end of a pass. Points beyond the operand's middle axis are read as zero, and not written.
+   *
+   * @param weights a complex factor for each of the pass's points; an output takes its conjugate
+   */
+  public record Port(Operand operand, Form form, long period, @Nullable Block weights) {
+    static Port plain(Operand operand) {
+      return new Port(operand, Form.COMPLEX, 0, null);
+    }
+
+    Port weightedBy(Block factors) {
+      return new Port(operand, form, period, factors);
+    }
+
+    public long count() {
+      return operand.layout().shape().get(1);
+    }
+  }
+
+  /** {@code FLOAT32} or {@code FLOAT64}. */
+  public DType precision() {
+    return Kind.part(output.operand.type());
+  }
+
+  public long inner() {
+    return output.operand.layout().shape().get(2);
+  }
+
+  public long linesPerTransform() {
+    return length / radix;
+  }
+
+  /**
+   * Lines are numbered by the outer axis, then by their place in a transform, then by the inner.
+   */
+  public long lines() {
+    return output.operand.layout().shape().get(0) * linesPerTransform() * inner();
+  }
+
+  /** Whether a line's input lies closer together than that of neighbouring lines. */
+  public boolean readsAlongLines() {
+    return inner() == 1 && radix == length;
+  }
+
+  public boolean writesAlongLines() {
+    return inner() == 1 && span == 1;
+  }
+
+  /**
+   * The radices of the stages that transform so many points, one in each byte, from the lowest.
+   * They are powers of two up to {@code widest}, and then odd primes.
+   */
+  public static long stages(int points, int widest) {
+    long stages = 0;
+    int shift = 0;
+    for (int rest = points; rest > 1; shift += Byte.SIZE) {
+      int factor = Math.min(Integer.lowestOneBit(rest), widest);
+      while (factor == 1 || rest % factor != 0) {
+        factor += 2;
+      }
+      stages |= (long) factor << shift;
+      rest /= factor;
+    }
+    return stages;
+  }
+}

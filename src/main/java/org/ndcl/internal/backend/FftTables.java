@@ -1,0 +1,174 @@
+package org.ndcl.internal.backend;
+
+import java.lang.ref.WeakReference;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Complex;
+import org.ndcl.core.DType;
+import org.ndcl.core.UsmType;
+
+/**
+ * The complex constants of Fourier transforms, in one device's memory and one precision. They are
+ * computed in double precision and rounded once. The caller closes each table that it gets.
+ */
+final class FftTables {
+  private static final int CHUNK_ENTRIES = 1 << 16;
+  private static final Complex ZERO = Complex.of(0, 0);
+  private static final Map<MemoryPool, Recent> RECENT = new WeakHashMap<>();
+
+  private enum Content {
+    ROOTS,
+    TWIDDLES,
+    CHIRP,
+    FILTER
+  }
+
+  private record Key(Content content, long length, DType type) {}
+
+  private final MemoryPool pool;
+  private final DType type;
+  private final Recent recent;
+
+  FftTables(MemoryPool pool, DType type) {
+    this.pool = pool;
+    this.type = type;
+    synchronized (RECENT) {
+      this.recent = RECENT.computeIfAbsent(pool, unused -> new Recent());
+    }
+  }
+
+  /** Every power of {@code exp(-2 pi i / order)}. */
+  Memory roots(int order) {
+    return table(
+        Content.ROOTS, order, order, block -> fill(block, order, i -> UnitRoots.direct(i, order)));
+  }
+
+  /** The two tables of {@link UnitRoots}, the fine one first. */
+  Memory twiddles(long order) {
+    int entries = UnitRoots.entries(order);
+    return table(
+        Content.TWIDDLES,
+        order,
+        entries,
+        block -> {
+          UnitRoots roots = new UnitRoots(order);
+          fill(block, entries, i -> roots.entry((int) i));
+        });
+  }
+
+  /**
+   * {@code exp(-pi i j^2 / length)} for each {@code j} between {@code -length} and {@code length},
+   * at {@code j} modulo the padded length, and zeros between.
+   */
+  Memory chirp(long length, long padded) {
+    return table(
+        Content.CHIRP,
+        length,
+        padded,
+        block -> {
+          UnitRoots roots = new UnitRoots(2 * length);
+          fill(
+              block,
+              padded,
+              i -> {
+                long j = Math.min(i, padded - i);
+                return j < length ? roots.power(squareModulo(j, 2 * length)) : ZERO;
+              });
+        });
+  }
+
+  /** The spectrum of the {@link #chirp}, which {@code transform} computes if it is not at hand. */
+  Memory filter(long length, long padded, Consumer<Block> transform) {
+    return table(Content.FILTER, length, padded, transform);
+  }
+
+  private static long squareModulo(long value, long modulus) {
+    return value <= Integer.MAX_VALUE
+        ? value * value % modulus
+        : BigInteger.valueOf(value).pow(2).mod(BigInteger.valueOf(modulus)).longValue();
+  }
+
+  private Memory table(Content content, long length, long entries, Consumer<Block> filler) {
+    Key key = new Key(content, length, type);
+    Memory known = recent.retain(key);
+    if (known != null) {
+      return known;
+    }
+    long bytes = entries * type.itemSize();
+    try (Memory fresh = pool.allocate(bytes, UsmType.DEVICE)) {
+      filler.accept(fresh.block());
+      recent.offer(key, fresh, bytes);
+      fresh.tryRetain();
+      return fresh;
+    }
+  }
+
+  private void fill(Block block, long entries, LongFunction<Complex> entry) {
+    int chunkBytes = (int) Math.min(entries, CHUNK_ENTRIES) * type.itemSize();
+    ByteBuffer chunk = ByteBuffer.allocate(chunkBytes).order(ByteOrder.nativeOrder());
+    for (long first = 0; first < entries; first += CHUNK_ENTRIES) {
+      chunk.clear();
+      for (long i = first; i < Math.min(first + CHUNK_ENTRIES, entries); i++) {
+        Complex value = entry.apply(i);
+        if (type == DType.COMPLEX64) {
+          chunk.putFloat((float) value.real()).putFloat((float) value.imag());
+        } else {
+          chunk.putDouble(value.real()).putDouble(value.imag());
+        }
+      }
+      block.write(first * type.itemSize(), chunk.flip());
+    }
+  }
+
+  /**
+   * The tables that a device used last. They are held weakly, so the collection that a pool asks
+   * for when memory is short frees them too.
+   */
+  private static final class Recent {
+    private static final int MOST_TABLES = 64;
+    private static final long MOST_BYTES = 128L << 20;
+
+    private record Entry(WeakReference<Memory> table, long bytes) {}
+
+    private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
+    private long bytesHeld;
+
+    synchronized @Nullable Memory retain(Key key) {
+      Entry entry = entries.get(key);
+      Memory table = entry == null ? null : entry.table.get();
+      return table != null && table.tryRetain() ? table : null;
+    }
+
+    synchronized void offer(Key key, Memory table, long bytes) {
+      if (bytes > MOST_BYTES || !table.tryRetain()) {
+        return;
+      }
+      bytesHeld += bytes;
+      Entry replaced = entries.put(key, new Entry(new WeakReference<>(table), bytes));
+      if (replaced != null) {
+        release(replaced);
+      }
+      Iterator<Entry> eldestFirst = entries.values().iterator();
+      while (entries.size() > MOST_TABLES || bytesHeld > MOST_BYTES) {
+        release(eldestFirst.next());
+        eldestFirst.remove();
+      }
+    }
+
+    private void release(Entry entry) {
+      bytesHeld -= entry.bytes;
+      Memory table = entry.table.get();
+      if (table != null) {
+        table.close();
+      }
+    }
+  }
+}

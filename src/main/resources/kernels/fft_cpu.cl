@@ -1,0 +1,77 @@
+// A pass of a Fourier transform on a CPU. A work-item takes one tile of `width` vectors of lines
+// after another through scratch memory of its own, which stays in the cache.
+
+#define FOR_EACH_POINT(t, count, v) \
+  for (int t = 0; t < (count); t++) NOT_UNROLLED for (int v = 0; v < width; v++)
+
+INLINED void advance(const Geometry *g, Cursor *at) {
+  if (++at->inner < g->inner) return;
+  at->inner = 0;
+  if (++at->phase == g->span) at->phase = 0;
+  if (++at->place < g->lines_per_transform) return;
+  at->place = 0;
+  at->outer++;
+}
+
+// The processor's own prefetcher follows neither long strides nor so many short rows. A cache line
+// holds LANES points, so one lane's request for each point covers all of them.
+INLINED void look_ahead(const Port *port, global const REAL *memory, long first, long gap, int t) {
+  const int ahead = port->along_lines ? 8 * LANES : 4;
+  PREFETCH(memory + (first + (t + ahead) * gap * port->step) * (port->form == FORM_REAL ? 1 : 2));
+}
+
+#define LANE_IN_TURN(v, t) lines[(v) * LANES + ((t) & (LANES - 1))]
+
+kernel void fft_cpu(ARGUMENTS, global Point *scratch) {
+  const Geometry own = geometry, *g = &own;
+  const int radix = g->radix, width = g->width, tile_lines = width * LANES;
+  const int length = g->folded ? radix / 2 : radix;
+  const bool folds_input = g->folded && g->in.form == FORM_REAL;
+  const bool folds_output = g->folded && g->out.form == FORM_REAL;
+  const long share = g->tiles_per_group * tile_lines, unit = turn_unit(g);
+  const long start = get_global_id(0) * share, end = min(start + share, g->lines);
+  global Point *tile = scratch + get_global_id(0) * 2 * radix * width, *spare = tile + radix * width;
+  Cursor at;
+  seek(g, &at, start);
+  Line lines[WIDEST_TILE * LANES];
+  for (long first = start; first < end; first += tile_lines) {
+    // Spare lanes repeat the last line, and write its results again.
+    NOT_UNROLLED for (int i = 0; i < tile_lines; i++) {
+      locate(g, &at, unit, lines + i);
+      if (first + i + 1 < g->lines) advance(g, &at);
+    }
+
+    if (folds_input) {
+      FOR_EACH_POINT(t, length, v) {
+        look_ahead(&g->in, input, LANE_IN_TURN(v, t).source, 2, t);
+        tile[t * width + v] = read_folded(g, input, lines + v * LANES, t);
+      }
+    } else {
+      global Point *raw = folds_output ? spare : tile;
+      FOR_EACH_POINT(t, folds_output ? length + 1 : length, v) {
+        look_ahead(&g->in, input, LANE_IN_TURN(v, t).source, g->lines_per_transform, t);
+        raw[t * width + v] = read_point(g, input, input_weights, twiddles, lines + v * LANES, t);
+      }
+      FOR_EACH_POINT(t, folds_output ? length : 0, v) {
+        tile[t * width + v] = unfold(g, raw[t * width + v], raw[(length - t) * width + v], roots[t]);
+      }
+    }
+
+    global const Point *results = transform_tile(g, length, tile, spare, roots);
+
+    if (folds_output) {
+      FOR_EACH_POINT(k, length, v) {
+        look_ahead(&g->out, output, LANE_IN_TURN(v, k).target, 2, k);
+        write_folded(g, output, lines + v * LANES, k, results[k * width + v]);
+      }
+    } else {
+      FOR_EACH_POINT(k, min((long)radix, g->out.count), v) {
+        look_ahead(&g->out, output, LANE_IN_TURN(v, k).target, g->span, k);
+        const int place = k < length ? k : k - length, across = place == 0 ? 0 : length - place;
+        Point z = results[place * width + v];
+        if (folds_input) z = scaled(unfold(g, z, results[across * width + v], roots[k]), 0.5f);
+        write_point(g, output, output_weights, lines + v * LANES, k, z);
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+// A folded pass has a real side, and transforms half as many points: each even real number is the
+// real part of one, and the next is its imaginary part.
+
+// The point opposite z in the transform of real numbers, also when an inverse has swapped its parts.
+INLINED Point opposite(const Geometry *g, Point z) {
+  return g->inverse ? point(-z.re, z.im) : point(z.re, -z.im);
+}
+
+INLINED Point read_folded(const Geometry *g, global const REAL *input, const Line *lines, int t) {
+  const long step = g->in.step;
+#define NEIGHBOURS(lane) LOAD_PAIR(input + lines[lane].source, t)
+#define APART(lane) \
+  (PAIR)(fetch(&g->in, input, lines + lane, 2 * t).x, fetch(&g->in, input, lines + lane, 2 * t + 1).x)
+  const Point z = step == 1 && 2 * t + 1 < g->in.count ? ASSEMBLE(NEIGHBOURS) : ASSEMBLE(APART);
+  return g->inverse ? point(-z.im, z.re) : z;
+}
+
+INLINED void write_folded(const Geometry *g, global REAL *output, const Line *lines, int k,
+                          Point z) {
+  Pairs pairs;
+  pairs.all = join(scaled(g->inverse ? point(z.im, z.re) : point(z.re, -z.im), scale_of(g)));
+  const long step = g->out.step;
+  if (step == 1) {
+    UNROLLED for (int i = 0; i < LANES; i++) {
+      ((global PAIR *)(output + lines[i].target))[k] = pairs.lane[i];
+    }
+  } else {
+    UNROLLED for (int i = 0; i < LANES; i++) {
+      output[lines[i].target + 2 * k * step] = pairs.lane[i].x;
+      output[lines[i].target + (2 * k + 1) * step] = pairs.lane[i].y;
+    }
+  }
+}
+
+// The one butterfly that leads from a folded transform to the whole one, and also back.
+INLINED Point unfold(const Geometry *g, Point z, Point across, PAIR root) {
+  const Point mirror = opposite(g, across);
+  return minus_i(plus(z, mirror), times(minus(z, mirror), spread(root)));
+}
