@@ -1,10 +1,12 @@
 package org.ndcl.internal.ops;
 
 import java.util.Arrays;
+import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.MatmulPlan;
@@ -38,7 +40,7 @@ public final class MatrixProducts {
 
   static Tensor matmul(String function, Tensor a, Tensor b) {
     Devices.requireSame(function, a, b);
-    requireMatrices(function, a.shape(), b.shape());
+    requireMatrices(function, a, b);
     if (a.ndim() > 1 && b.ndim() > 1) {
       return product(function, a, b);
     }
@@ -69,25 +71,34 @@ public final class MatrixProducts {
     }
   }
 
-  private static void requireMatrices(String function, Shape a, Shape b) {
+  /** The result of sums that have no terms. */
+  static Tensor zeros(List<Tensor> operands, DType dtype, Shape shape) {
+    return allocate(operands, dtype, shape)
+        .initialize(zeros -> Planner.fill(zeros, Scalar.ofInteger(0, false, dtype)));
+  }
+
+  static IllegalArgumentException mismatch(String function, Tensor a, Tensor b, String reason) {
+    return new IllegalArgumentException(
+        function + ": shapes " + a.shape() + " and " + b.shape() + " do not fit: " + reason);
+  }
+
+  private static void requireMatrices(String function, Tensor a, Tensor b) {
     if (a.ndim() == 0 || b.ndim() == 0) {
       throw mismatch(function, a, b, "a 0-d array is no matrix; use multiply");
     }
-    long depth = b.get(Math.max(b.ndim() - 2, 0));
-    if (a.get(-1) != depth) {
+    long columns = a.shape().get(-1);
+    long rows = b.shape().get(Math.max(b.ndim() - 2, 0));
+    if (columns != rows) {
       throw mismatch(
-          function, a, b, "the inner lengths " + a.get(-1) + " and " + depth + " must be equal");
+          function, a, b, "the inner lengths " + columns + " and " + rows + " must be equal");
     }
     for (int axis = -3; -axis <= Math.min(a.ndim(), b.ndim()); axis--) {
-      if (a.get(axis) != b.get(axis) && a.get(axis) != 1 && b.get(axis) != 1) {
+      long one = a.shape().get(axis);
+      long other = b.shape().get(axis);
+      if (one != other && one != 1 && other != 1) {
         throw mismatch(function, a, b, "the axes before the last two do not broadcast");
       }
     }
-  }
-
-  static IllegalArgumentException mismatch(String function, Shape a, Shape b, String reason) {
-    return new IllegalArgumentException(
-        function + ": shapes " + a + " and " + b + " do not fit: " + reason);
   }
 
   private static Tensor product(String function, Tensor a, Tensor b) {
@@ -96,15 +107,13 @@ public final class MatrixProducts {
     Shape batch = Broadcasting.shape(function, batchOf(a.shape()), batchOf(b.shape()));
     Shape shape = batch.append(a.shape().get(-2)).append(b.shape().get(-1));
     long terms = terms(shape, a.shape().get(-1));
+    if (terms == 0) {
+      return zeros(List.of(a, b), dtype, shape);
+    }
+    if (terms >= FEW_TERMS && terms == Math.max(a.size(), b.size())) {
+      return reduce(function, a, b, dtype, shape);
+    }
     try (Temporaries temporaries = new Temporaries()) {
-      if (terms == 0) {
-        Tensor zeros = allocate(temporaries, a, b, dtype, shape);
-        Planner.fill(zeros, Scalar.ofInteger(0, false, dtype));
-        return Temporaries.keep(zeros);
-      }
-      if (terms >= FEW_TERMS && terms == Math.max(a.size(), b.size())) {
-        return reduce(function, a, b, dtype, shape);
-      }
       DType working = workingType(dtype);
       Tensor left = factor(temporaries, a, working, batch);
       Tensor right = factor(temporaries, b, working, batch);
@@ -177,7 +186,7 @@ public final class MatrixProducts {
       pieces = Math.min(pieces, Math.max(factors, depth) / PIECE_ECONOMY / shape.size());
     }
     if (pieces <= 1) {
-      Tensor sums = allocate(temporaries, a, b, a.dtype(), shape);
+      Tensor sums = temporaries.own(allocate(List.of(a, b), a.dtype(), shape));
       run(sums, a, b, false);
       return sums;
     }
@@ -186,7 +195,7 @@ public final class MatrixProducts {
     long rest = depth % length;
     int last = shape.ndim() - 1;
     Tensor partial =
-        allocate(temporaries, a, b, a.dtype(), shape.insert(0, whole + Long.signum(rest)));
+        temporaries.own(allocate(List.of(a, b), a.dtype(), shape.insert(0, whole + Long.signum(rest))));
     run(
         temporaries.slice(partial, 0, 0, whole),
         temporaries.view(a, cut(a.layout(), last, 0, whole, length)),
@@ -222,11 +231,13 @@ public final class MatrixProducts {
         b);
   }
 
-  private static Tensor allocate(
-      Temporaries temporaries, Tensor a, Tensor b, DType dtype, Shape shape) {
+  private static Tensor allocate(List<Tensor> operands, DType dtype, Shape shape) {
+    UsmType usmType = UsmType.HOST;
+    for (Tensor operand : operands) {
+      usmType = Promotion.promote(usmType, operand.usmType());
+    }
     Layout layout = Layout.contiguous(shape, Order.C);
-    return temporaries.own(
-        Tensor.allocate(a.backend(), dtype, layout, Promotion.promote(a.usmType(), b.usmType())));
+    return Tensor.allocate(operands.get(0).backend(), dtype, layout, usmType);
   }
 
   /** The number of multiplications. The cast saturates. */
