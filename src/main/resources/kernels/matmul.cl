@@ -30,7 +30,14 @@ typedef struct {
   const Geometry geometry, global Element *output, global const Element *left, \
       global const Element *right
 
+#define INLINE static inline __attribute__((always_inline))
 #define COUNT_OF(length, piece) (((length) - 1) / (piece) + 1)
+
+// On a CPU, each work-item takes an equal run of the tiles.
+#define FOR_OWN_TILES(tile, tiles)                                      \
+  for (long tile = (tiles) * get_global_id(0) / get_global_size(0),     \
+            end = (tiles) * (get_global_id(0) + 1) / get_global_size(0); \
+       tile < end; tile++)
 
 // Declares `origins`, the positions of one matrix's first elements. Most batches have one axis or
 // none, and need no division.

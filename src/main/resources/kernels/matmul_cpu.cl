@@ -12,7 +12,9 @@
 typedef WIDE(PART) Vector;
 
 #define PANEL_COLUMNS (2 * LANES)
-#define INLINE static inline __attribute__((always_inline))
+
+// A sliver's depth, divided among the 16 panels of a whole block.
+#define AHEAD (BLOCK_DEPTH / 16)
 
 // The rows of the right factor that are read side by side.
 #define STREAMS 8
@@ -121,7 +123,7 @@ INLINE void multiply_panel(Vector *results, global const PART *a, Strides stride
     sums[2 * r] = sums[2 * r + 1] = 0;
     rows[r] = min(r, height - 1) * strides.row;
   }
-  NOT_UNROLLED for (int p = 0; p < depth; p++, a += strides.column, panel += 2) {
+  _Pragma("unroll 4") for (int p = 0; p < depth; p++, a += strides.column, panel += 2) {
     const Vector low = panel[0], high = panel[1];
     UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
       const Vector factor = a[rows[r]];
@@ -139,6 +141,15 @@ INLINE void multiply_sliver(global PART *c, Strides c_strides, global const PART
     global PART *corner = c + j / PARTS * c_strides.column;
     UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
       PREFETCH(corner + r * c_strides.row + PANEL_COLUMNS - 1);
+    }
+    // Each panel asks for its share of the next sliver, which has then arrived when it is needed.
+    if (a_strides.column == 1) {
+      for (int p = j / PANEL_COLUMNS * AHEAD; p < min((j / PANEL_COLUMNS + 1) * AHEAD, depth);
+           p += PANEL_COLUMNS) {
+        UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+          PREFETCH(a + (SLIVER_ROWS + r) * a_strides.row + p);
+        }
+      }
     }
     Vector sums[2 * SLIVER_ROWS];
     multiply_panel(sums, a, a_strides, panels, height, depth);
@@ -177,9 +188,7 @@ kernel void matmul_cpu(MATRIX_ARGUMENTS, global PART *scratch) {
 
   const long row_tiles = COUNT_OF(rows.length, geometry.tile_rows);
   const long matrix_tiles = row_tiles * COUNT_OF(columns.length, geometry.tile_columns);
-  const long tiles = geometry.matrices * matrix_tiles;
-  const long end = tiles * (get_global_id(0) + 1) / get_global_size(0);
-  for (long tile = tiles * get_global_id(0) / get_global_size(0); tile < end; tile++) {
+  FOR_OWN_TILES(tile, geometry.matrices * matrix_tiles) {
     long matrix = tile, row = 0, column = 0;
     if (matrix_tiles > 1) {
       matrix = tile / matrix_tiles;

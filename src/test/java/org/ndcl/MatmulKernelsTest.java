@@ -87,11 +87,26 @@ class MatmulKernelsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"70 131, 131 1", "1 131, 131 70", "1 9001, 9001 1", "2 3 12301, 12301 2"})
+  @CsvSource({
+    "2 1101 3, 3 1",
+    "70 131, 131 1",
+    "1 131, 131 70",
+    "1 9001, 9001 1",
+    "2 3 12301, 12301 2"
+  })
   @Tag("large")
   void multipliesVectorsAndSplitsLongSums(String left, String right) {
     for (Arrangement arrangement : List.of(Arrangement.ROWS, Arrangement.COLUMNS)) {
       check(FLOAT64, Shape.of(Fixtures.longs(left)), Shape.of(Fixtures.longs(right)), arrangement);
+    }
+  }
+
+  @Test
+  @Tag("shapes")
+  void multipliesByShortVectorsOnBothSides() {
+    for (Arrangement arrangement : Arrangement.values()) {
+      check(FLOAT64, Shape.of(2, 21, 11), Shape.of(2, 11, 1), arrangement);
+      check(FLOAT32, Shape.of(1, 11), Shape.of(11, 21), arrangement);
     }
   }
 
@@ -107,8 +122,10 @@ class MatmulKernelsTest {
         NdArray b = all.get(":, :3, 3:");
         NdArray expected = onJvm(all);
         expected.get(":, 3:, 3:").subtractInPlace(naive(a, b).astype(dtype));
+        expected.get(":, 3:, 3:4").subtractInPlace(naive(a, b.get("..., :1")).astype(dtype));
 
         ProductUpdates.subtract(c.tensor(), a.tensor(), b.tensor());
+        ProductUpdates.subtract(c.get("..., :1").tensor(), a.tensor(), b.get("..., :1").tensor());
 
         assertSame(all, expected, arrangement.name());
       }

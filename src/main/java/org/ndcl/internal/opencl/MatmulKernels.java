@@ -10,7 +10,7 @@ import org.ndcl.internal.backend.MatmulPlan;
 import org.ndcl.internal.backend.MatmulPlan.Axis;
 import org.ndcl.internal.backend.Memory;
 
-/** Launches {@code matmul_cpu.cl} and {@code matmul_gpu.cl}, which explain these numbers. */
+/** Launches {@code matmul_cpu.cl}, {@code matvec_cpu.cl} and {@code matmul_gpu.cl}. */
 final class MatmulKernels {
   /** The host runs the loops over any further ones. */
   private static final int BATCH_AXES = 4;
@@ -22,6 +22,9 @@ final class MatmulKernels {
 
   /** With the depth, this makes a packed block of 256 KiB, for a core's second-level cache. */
   private static final int BLOCK_ROW_BYTES = 1024;
+
+  /** Beside a vector, the sums of so many rows stay on the stack. */
+  private static final int STREAMED_ROWS = 1024;
 
   private static final int GROUPS_PER_CORE = 4;
 
@@ -41,14 +44,42 @@ final class MatmulKernels {
   }
 
   static void run(Launcher launcher, MatmulPlan plan) {
-    MatmulKernels kernels = new MatmulKernels(launcher, plan);
-    for (long first = 0; first < plan.matrices(); first += kernels.matrices) {
-      if (launcher.usesCpuShape()) {
-        kernels.runOnCpu(plan.origins(first));
+    boolean turns = plan.rows().length() == 1 && streams(plan.transposed());
+    new MatmulKernels(launcher, turns ? plan.transposed() : plan).run();
+  }
+
+  private void run() {
+    for (long first = 0; first < plan.matrices(); first += matrices) {
+      long[] origins = plan.origins(first);
+      if (!launcher.usesCpuShape()) {
+        runOnGpu(origins);
+      } else if (streams(plan)) {
+        streamOnCpu(origins);
       } else {
-        kernels.runOnGpu(plan.origins(first));
+        runOnCpu(origins);
       }
     }
+  }
+
+  /** Whether {@code matvec_cpu.cl} can do the work. */
+  private static boolean streams(MatmulPlan plan) {
+    return plan.columns().length() == 1
+        && !Kind.isComplex(plan.type())
+        && (plan.rows().left() == 1 || (plan.depth().left() == 1 && plan.depth().right() == 1));
+  }
+
+  private void streamOnCpu(long[] origins) {
+    long rows = plan.rows().length();
+    int itemSize = plan.type().itemSize();
+    int cores = launcher.info().computeUnits();
+    long rowTiles = share(countOf(rows, STREAMED_ROWS), 1, (int) countOf(cores, matrices));
+    long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
+    long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * countOf(rows, tileRows));
+    KernelSource source =
+        source("matvec_cpu")
+            .define("LANES", VECTOR_BYTES / itemSize)
+            .define("MOST_ROWS", STREAMED_ROWS);
+    launch(new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
   }
 
   private void runOnCpu(long[] origins) {

@@ -145,7 +145,11 @@ public final class Contractions {
           function,
           a,
           b,
-          "axis " + axisOfA + " of the first must be as long as axis " + axisOfB + " of the second");
+          "axis "
+              + axisOfA
+              + " of the first must be as long as axis "
+              + axisOfB
+              + " of the second");
     }
   }
 

@@ -76,7 +76,8 @@ public final class Einsum {
     DType dtype = Promotion.promote(operands.stream().map(Tensor::dtype).distinct().toList());
     if (subscripts.hasEmptyAxis()) {
       // Summing one operand first would give 0, and then NaN beside an infinity of another.
-      return MatrixProducts.zeros(operands, dtype, Shape.of(subscripts.lengths(subscripts.output())));
+      return MatrixProducts.zeros(
+          operands, dtype, Shape.of(subscripts.lengths(subscripts.output())));
     }
     try (Temporaries temporaries = new Temporaries()) {
       Einsum einsum = new Einsum(subscripts, temporaries);

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
@@ -110,7 +111,7 @@ public final class MatrixProducts {
     if (terms == 0) {
       return zeros(List.of(a, b), dtype, shape);
     }
-    if (terms >= FEW_TERMS && terms == Math.max(a.size(), b.size())) {
+    if (terms >= FEW_TERMS && terms == Math.max(a.size(), b.size()) && !streams(a, b)) {
       return reduce(function, a, b, dtype, shape);
     }
     try (Temporaries temporaries = new Temporaries()) {
@@ -123,6 +124,18 @@ public final class MatrixProducts {
               ? temporaries.own(Planner.bitsAs(sums, dtype))
               : temporaries.as(sums, dtype));
     }
+  }
+
+  /** Whether the primitive has a kernel for this matrix and vector that outruns a reduction. */
+  private static boolean streams(Tensor a, Tensor b) {
+    Tensor matrix = a.size() >= b.size() ? a : b;
+    return matrix.backend().type() == DeviceType.CPU
+        && !matrix.backend().prefersJava(matrix.size())
+        && a.dtype() == b.dtype()
+        && (a.dtype() == DType.FLOAT32 || a.dtype() == DType.FLOAT64)
+        && Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) > 1
+        && (matrix.layout().stride(matrix.ndim() - 2) == 1
+            || matrix.layout().stride(matrix.ndim() - 1) == 1);
   }
 
   /**
@@ -195,7 +208,8 @@ public final class MatrixProducts {
     long rest = depth % length;
     int last = shape.ndim() - 1;
     Tensor partial =
-        temporaries.own(allocate(List.of(a, b), a.dtype(), shape.insert(0, whole + Long.signum(rest))));
+        temporaries.own(
+            allocate(List.of(a, b), a.dtype(), shape.insert(0, whole + Long.signum(rest))));
     run(
         temporaries.slice(partial, 0, 0, whole),
         temporaries.view(a, cut(a.layout(), last, 0, whole, length)),

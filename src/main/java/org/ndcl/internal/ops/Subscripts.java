@@ -31,7 +31,8 @@ final class Subscripts {
     for (int i = 0; i < terms.length; i++) {
       inputs.add(parseInput(terms[i], i, shapes.get(i)));
     }
-    this.output = arrow < 0 ? implicitOutput() : parseOutput(text.substring(arrow + ARROW.length()));
+    this.output =
+        arrow < 0 ? implicitOutput() : parseOutput(text.substring(arrow + ARROW.length()));
     Views.requireDimensions("einsum", output.size());
   }
 
