@@ -14,10 +14,19 @@ typedef WIDE(PART) Vector;
 #define PANEL_COLUMNS (2 * LANES)
 
 // A sliver's depth, divided among the 16 panels of a whole block.
-#define AHEAD (BLOCK_DEPTH / 16)
+#define TERMS_PER_PANEL (BLOCK_DEPTH / 16)
 
 // The rows of the right factor that are read side by side.
 #define STREAMS 8
+
+// How far ahead a panel is called into the first-level cache.
+#define TERMS_AHEAD 8
+
+#ifdef CLANG_FOR_CPU
+#define PREFETCH_CLOSEST(p) __builtin_prefetch((const void *)(size_t)(p), 0, 3)
+#else
+#define PREFETCH_CLOSEST(p)
+#endif
 
 typedef struct {
   long row, column;
@@ -114,7 +123,19 @@ INLINE void write_sums(global PART *c, Strides strides, const Vector *sums, int 
   }
 }
 
-// Where the sliver has too few rows, its last one stands in for the others.
+INLINE void add_term(Vector *sums, global const PART *a, const long *rows,
+                     global const Vector *panel) {
+  PREFETCH_CLOSEST(panel + 2 * TERMS_AHEAD);
+  const Vector low = panel[0], high = panel[1];
+  UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+    const Vector factor = a[rows[r]];
+    sums[2 * r] += factor * low;
+    sums[2 * r + 1] += factor * high;
+  }
+}
+
+// Where the sliver has too few rows, its last one stands in for the others. Only a constant stride
+// is unrolled: the offsets for any other would not fit the registers.
 INLINE void multiply_panel(Vector *results, global const PART *a, Strides strides,
                            global const Vector *panel, int height, int depth) {
   Vector sums[2 * SLIVER_ROWS];
@@ -123,13 +144,14 @@ INLINE void multiply_panel(Vector *results, global const PART *a, Strides stride
     sums[2 * r] = sums[2 * r + 1] = 0;
     rows[r] = min(r, height - 1) * strides.row;
   }
-  _Pragma("unroll 4") for (int p = 0; p < depth; p++, a += strides.column, panel += 2) {
-    const Vector low = panel[0], high = panel[1];
-    UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
-      const Vector factor = a[rows[r]];
-      sums[2 * r] += factor * low;
-      sums[2 * r + 1] += factor * high;
+  int p = 0;
+  if (strides.column == 1) {
+    NOT_UNROLLED for (; p + 4 <= depth; p += 4, a += 4, panel += 8) {
+      UNROLLED for (int i = 0; i < 4; i++) add_term(sums, a + i, rows, panel + 2 * i);
     }
+  }
+  NOT_UNROLLED for (; p < depth; p++, a += strides.column, panel += 2) {
+    add_term(sums, a, rows, panel);
   }
   UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) results[v] = sums[v];
 }
@@ -140,12 +162,12 @@ INLINE void multiply_sliver(global PART *c, Strides c_strides, global const PART
   for (int j = 0; j < width; j += PANEL_COLUMNS, panels += 2 * depth) {
     global PART *corner = c + j / PARTS * c_strides.column;
     UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
-      PREFETCH(corner + r * c_strides.row + PANEL_COLUMNS - 1);
+      PREFETCH_CLOSEST(corner + r * c_strides.row + PANEL_COLUMNS - 1);
     }
     // Each panel asks for its share of the next sliver, which has then arrived when it is needed.
     if (a_strides.column == 1) {
-      for (int p = j / PANEL_COLUMNS * AHEAD; p < min((j / PANEL_COLUMNS + 1) * AHEAD, depth);
-           p += PANEL_COLUMNS) {
+      const int first = j / PANEL_COLUMNS * TERMS_PER_PANEL;
+      for (int p = first; p < min(first + TERMS_PER_PANEL, depth); p += PANEL_COLUMNS) {
         UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
           PREFETCH(a + (SLIVER_ROWS + r) * a_strides.row + p);
         }
@@ -153,7 +175,17 @@ INLINE void multiply_sliver(global PART *c, Strides c_strides, global const PART
     }
     Vector sums[2 * SLIVER_ROWS];
     multiply_panel(sums, a, a_strides, panels, height, depth);
-    write_sums(corner, c_strides, sums, height, min(width - j, PANEL_COLUMNS), sign);
+    if (height == SLIVER_ROWS && j + PANEL_COLUMNS <= width && c_strides.column == PARTS) {
+      UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) {
+        global PART *to = corner + v / 2 * c_strides.row + v % 2 * LANES;
+        VSTORE(PART, sign == 0 ? sums[v] : VLOAD(PART, to) + (PART)sign * sums[v], to);
+      }
+      continue;
+    }
+    // An edge needs sums that it can index. It gets a copy, so that the others stay in registers.
+    Vector spilled[2 * SLIVER_ROWS];
+    UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) spilled[v] = sums[v];
+    write_sums(corner, c_strides, spilled, height, min(width - j, PANEL_COLUMNS), sign);
   }
 }
 

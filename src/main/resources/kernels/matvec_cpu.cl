@@ -14,60 +14,57 @@ static inline PART total_of(Vector v) {
   return (four.x + four.z) + (four.y + four.w);
 }
 
-// For contiguous rows, and a contiguous column. The last row stands in for missing ones.
+// For STREAMS contiguous rows, and a contiguous column.
 static inline void dot_rows(PART *results, global const PART *a, long stride, global const PART *x,
-                            int height, long depth) {
-  const long whole = depth / LANES * LANES;
-  for (int first = 0; first < height; first += STREAMS) {
-    global const PART *rows[STREAMS];
-    PART totals[STREAMS];
-    UNROLLED for (int r = 0; r < STREAMS; r++) {
-      rows[r] = a + min(first + r, height - 1) * stride;
-      totals[r] = 0;
-    }
-    if (whole > 0) {
-      Vector sums[STREAMS];
-      UNROLLED for (int r = 0; r < STREAMS; r++) sums[r] = 0;
-      NOT_UNROLLED for (long p = 0; p < whole; p += LANES) {
-        const Vector factor = VLOAD(PART, x + p);
-        UNROLLED for (int r = 0; r < STREAMS; r++) sums[r] += VLOAD(PART, rows[r] + p) * factor;
-      }
-      UNROLLED for (int r = 0; r < STREAMS; r++) totals[r] = total_of(sums[r]);
-    }
-    NOT_UNROLLED for (long p = whole; p < depth; p++) {
-      UNROLLED for (int r = 0; r < STREAMS; r++) totals[r] += rows[r][p] * x[p];
-    }
-    UNROLLED for (int r = 0; r < STREAMS; r++) results[first + r] = totals[r];
+                            long depth) {
+  Vector sums[STREAMS];
+  UNROLLED for (int r = 0; r < STREAMS; r++) sums[r] = 0;
+  NOT_UNROLLED for (; depth >= LANES; depth -= LANES, a += LANES, x += LANES) {
+    const Vector factor = VLOAD(PART, x);
+    UNROLLED for (int r = 0; r < STREAMS; r++) sums[r] += VLOAD(PART, a + r * stride) * factor;
+  }
+  PART totals[STREAMS];
+  UNROLLED for (int r = 0; r < STREAMS; r++) totals[r] = total_of(sums[r]);
+  NOT_UNROLLED for (; depth > 0; depth--, a++, x++) {
+    UNROLLED for (int r = 0; r < STREAMS; r++) totals[r] += a[r * stride] * *x;
+  }
+  UNROLLED for (int r = 0; r < STREAMS; r++) results[r] = totals[r];
+}
+
+// Each of the last rows is read as all the streams, and so is added in the same order as the others.
+static inline void dot_all_rows(PART *results, global const PART *a, long stride,
+                                global const PART *x, int height, long depth) {
+  for (int row = 0; row < height;) {
+    const bool is_whole = row + STREAMS <= height;
+    dot_rows(results + row, a + row * stride, is_whole ? stride : 0, x, depth);
+    row += is_whole ? STREAMS : 1;
   }
 }
 
-// Adds multiples of `count` contiguous columns. The last rows get the same arithmetic as those in
+// Adds multiples of COUNT contiguous columns. The last rows get the same arithmetic as those in
 // vectors, so that a result does not depend on the tiles.
-INLINE void add_columns(PART *results, global const PART *a, long stride, global const PART *x,
-                        long step, int height, const int count) {
-  PART factors[STREAMS];
-  UNROLLED for (int p = 0; p < count; p++) factors[p] = x[p * step];
-  int row = 0;
-  NOT_UNROLLED for (; row + LANES <= height; row += LANES) {
-    Vector sum = 0;
-    UNROLLED for (int p = 0; p < count; p++) sum += VLOAD(PART, a + p * stride + row) * factors[p];
-    VSTORE_PRIVATE(PART, VLOAD_PRIVATE(PART, results + row) + sum, results + row);
+#define ADD_COLUMNS(COUNT)                                                                         \
+  for (; depth >= COUNT; depth -= COUNT, a += COUNT * stride, x += COUNT * step) {                 \
+    PART factors[COUNT];                                                                           \
+    UNROLLED for (int p = 0; p < COUNT; p++) factors[p] = x[p * step];                             \
+    int row = 0;                                                                                   \
+    NOT_UNROLLED for (; row + LANES <= height; row += LANES) {                                     \
+      Vector sum = 0;                                                                              \
+      UNROLLED for (int p = 0; p < COUNT; p++) sum += VLOAD(PART, a + p * stride + row) * factors[p]; \
+      VSTORE_PRIVATE(PART, VLOAD_PRIVATE(PART, results + row) + sum, results + row);               \
+    }                                                                                              \
+    NOT_UNROLLED for (; row < height; row++) {                                                     \
+      PART sum = 0;                                                                                \
+      UNROLLED for (int p = 0; p < COUNT; p++) sum += a[p * stride + row] * factors[p];            \
+      results[row] += sum;                                                                         \
+    }                                                                                              \
   }
-  NOT_UNROLLED for (; row < height; row++) {
-    PART sum = 0;
-    UNROLLED for (int p = 0; p < count; p++) sum += a[p * stride + row] * factors[p];
-    results[row] += sum;
-  }
-}
 
 static inline void sum_columns(PART *results, global const PART *a, long stride,
                                global const PART *x, long step, int height, long depth) {
   for (int row = 0; row < height; row++) results[row] = 0;
-  long p = 0;
-  for (; p + STREAMS <= depth; p += STREAMS) {
-    add_columns(results, a + p * stride, stride, x + p * step, step, height, STREAMS);
-  }
-  for (; p < depth; p++) add_columns(results, a + p * stride, stride, x + p * step, step, height, 1);
+  ADD_COLUMNS(STREAMS)
+  ADD_COLUMNS(1)
 }
 
 kernel void matvec_cpu(MATRIX_ARGUMENTS) {
@@ -79,9 +76,9 @@ kernel void matvec_cpu(MATRIX_ARGUMENTS) {
     const int height = min(geometry.tile_rows, rows.length - row);
     LOCATE_MATRIX(matrix)
     global const PART *a = left + origins.left + row * rows.left, *x = right + origins.right;
-    PART results[MOST_ROWS];
+    PART results[MOST_ROWS + STREAMS];
     if (depth.left == 1 && depth.right == 1) {
-      dot_rows(results, a, rows.left, x, height, depth.length);
+      dot_all_rows(results, a, rows.left, x, height, depth.length);
     } else {
       sum_columns(results, a, depth.left, x, depth.right, height, depth.length);
     }

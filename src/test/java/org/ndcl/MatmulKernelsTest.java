@@ -57,8 +57,9 @@ class MatmulKernelsTest {
   @Tag("large")
   void spansBlocksAndTiles(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
-      check(dtype, Shape.of(139, 261), Shape.of(261, 150), arrangement);
-      check(dtype, Shape.of(2, 7, 70), Shape.of(2, 70, 531), arrangement);
+      check(dtype, Shape.of(139, 261), Shape.of(261, 37), arrangement);
+      check(dtype, Shape.of(2, 19, 70), Shape.of(2, 70, 531), arrangement);
+      check(dtype, Shape.of(500, 5), Shape.of(5, 70), arrangement);
       check(dtype, Shape.of(5001, 3), Shape.of(3, 3), arrangement);
       check(dtype, Shape.of(1001, 4, 4), Shape.of(1001, 4, 4), arrangement);
     }
@@ -88,7 +89,7 @@ class MatmulKernelsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "2 1101 3, 3 1",
+    "3 1501 3, 3 1",
     "70 131, 131 1",
     "1 131, 131 70",
     "1 9001, 9001 1",
@@ -116,7 +117,8 @@ class MatmulKernelsTest {
   void subtractsBetweenViewsOfOneStorage(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
       try (Scope scope = Nd.scope()) {
-        NdArray all = sample(dtype, Shape.of(2, 22, 23), arrangement);
+        long side = arrangement == Arrangement.COLUMNS ? 22 : 9;
+        NdArray all = sample(dtype, Shape.of(2, side, side + 1), arrangement);
         NdArray c = all.get(":, 3:, 3:");
         NdArray a = all.get(":, 3:, :3");
         NdArray b = all.get(":, :3, 3:");

@@ -94,7 +94,9 @@ final class Admission {
     }
     Expression pending = tensor.storage().expression();
     // Sliding windows show more elements than their storage has.
-    long bytes = Math.min(tensor.layout().withoutRepeats().size(), tensor.storage().elements()) * tensor.dtype().itemSize();
+    long bytes =
+        Math.min(tensor.layout().withoutRepeats().size(), tensor.storage().elements())
+            * tensor.dtype().itemSize();
     return pending != null ? pending.weight() : new Weight(0, 1, 0, 0, bytes);
   }
 

@@ -6,7 +6,6 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Initial;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
