@@ -4,7 +4,7 @@ import numpy as np
 from recorded_calls import CODES, Table, constant, sample, view, with_nan
 
 NAN, INF = np.nan, np.inf
-SIDES = [constant("Side.LEFT"), constant("Side.RIGHT")]
+SIDES = [constant("SearchSide.LEFT"), constant("SearchSide.RIGHT")]
 UNIQUES = {
     "uniqueValues": lambda x: np.unique_all(x).values,
     "uniqueCounts": lambda x: np.unique_all(x)[::3],

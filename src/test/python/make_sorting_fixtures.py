@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from recorded_calls import CODES, Java, Table, axes, constant, sample, view, with_nan
 
-ASCENDING, DESCENDING = constant("Direction.ASCENDING"), constant("Direction.DESCENDING")
+ASCENDING, DESCENDING = constant("SortDirection.ASCENDING"), constant("SortDirection.DESCENDING")
 NO_SUCH_AXIS = "IndexOutOfBoundsException"
 METHODS = [
     constant(f"QuantileMethod.{name}")

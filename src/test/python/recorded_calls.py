@@ -52,7 +52,7 @@ def long_rows(*rows: tuple[int, ...]) -> Java:
 
 
 def constant(name: str) -> Java:
-    """A constant of an enum, such as `Side.LEFT`. NumPy gets "left"."""
+    """A constant of an enum, such as `SearchSide.LEFT`. NumPy gets "left"."""
     return Java(f"e:{name}", name.split(".")[1].lower())
 
 

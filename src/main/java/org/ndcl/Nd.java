@@ -16,7 +16,6 @@ import org.ndcl.core.ConvolveMode;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.core.DTypeKind;
-import org.ndcl.core.Direction;
 import org.ndcl.core.FloatInfo;
 import org.ndcl.core.GridIndexing;
 import org.ndcl.core.Initial;
@@ -24,8 +23,9 @@ import org.ndcl.core.IntegerInfo;
 import org.ndcl.core.Order;
 import org.ndcl.core.PadMode;
 import org.ndcl.core.QuantileMethod;
+import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
+import org.ndcl.core.SortDirection;
 import org.ndcl.core.Variables;
 import org.ndcl.internal.dlpack.Envelope;
 import org.ndcl.internal.dlpack.Imports;
@@ -3020,7 +3020,7 @@ public final class Nd {
    * @param axis one axis, or {@link Axes#ALL} to flatten the array first
    */
   public static NdArray sort(NdArray x, Axes axis) {
-    return sort(x, axis, Direction.ASCENDING);
+    return sort(x, axis, SortDirection.ASCENDING);
   }
 
   /**
@@ -3029,7 +3029,7 @@ public final class Nd {
    * @param x the array
    * @param direction which end comes first
    */
-  public static NdArray sort(NdArray x, Direction direction) {
+  public static NdArray sort(NdArray x, SortDirection direction) {
     return sort(x, -1, direction);
   }
 
@@ -3040,7 +3040,7 @@ public final class Nd {
    * @param axis the axis
    * @param direction which end comes first
    */
-  public static NdArray sort(NdArray x, int axis, Direction direction) {
+  public static NdArray sort(NdArray x, int axis, SortDirection direction) {
     return sort(x, Axes.of(axis), direction);
   }
 
@@ -3051,7 +3051,7 @@ public final class Nd {
    * @param axis one axis, or {@link Axes#ALL} to flatten the array first
    * @param direction which end comes first
    */
-  public static NdArray sort(NdArray x, Axes axis, Direction direction) {
+  public static NdArray sort(NdArray x, Axes axis, SortDirection direction) {
     return new NdArray(Sorting.sort(x.tensor(), axis, direction));
   }
 
@@ -3082,7 +3082,7 @@ public final class Nd {
    * @param axis one axis, or {@link Axes#ALL} to flatten the array first
    */
   public static NdArray argsort(NdArray x, Axes axis) {
-    return argsort(x, axis, Direction.ASCENDING);
+    return argsort(x, axis, SortDirection.ASCENDING);
   }
 
   /**
@@ -3091,7 +3091,7 @@ public final class Nd {
    * @param x the array
    * @param direction which end comes first
    */
-  public static NdArray argsort(NdArray x, Direction direction) {
+  public static NdArray argsort(NdArray x, SortDirection direction) {
     return argsort(x, -1, direction);
   }
 
@@ -3102,7 +3102,7 @@ public final class Nd {
    * @param axis the axis
    * @param direction which end comes first
    */
-  public static NdArray argsort(NdArray x, int axis, Direction direction) {
+  public static NdArray argsort(NdArray x, int axis, SortDirection direction) {
     return argsort(x, Axes.of(axis), direction);
   }
 
@@ -3114,7 +3114,7 @@ public final class Nd {
    * @param axis one axis, or {@link Axes#ALL} to flatten the array first
    * @param direction which end comes first
    */
-  public static NdArray argsort(NdArray x, Axes axis, Direction direction) {
+  public static NdArray argsort(NdArray x, Axes axis, SortDirection direction) {
     return new NdArray(Sorting.argsort(x.tensor(), axis, direction));
   }
 
@@ -3125,7 +3125,7 @@ public final class Nd {
    * @param values an array, a scalar or Java data
    */
   public static NdArray searchsorted(NdArray sorted, Object values) {
-    return searchsorted(sorted, values, Side.LEFT);
+    return searchsorted(sorted, values, SearchSide.LEFT);
   }
 
   /**
@@ -3135,7 +3135,7 @@ public final class Nd {
    * @param values an array, a scalar or Java data
    * @param side the place among equal elements
    */
-  public static NdArray searchsorted(NdArray sorted, Object values, Side side) {
+  public static NdArray searchsorted(NdArray sorted, Object values, SearchSide side) {
     return new NdArray(Searching.searchsorted(sorted.tensor(), values, side));
   }
 
@@ -3147,7 +3147,7 @@ public final class Nd {
    * @param side the place among equal elements
    * @param sorter the indices that sort it, as from {@link #argsort}
    */
-  public static NdArray searchsorted(NdArray x, Object values, Side side, NdArray sorter) {
+  public static NdArray searchsorted(NdArray x, Object values, SearchSide side, NdArray sorter) {
     return new NdArray(Searching.searchsorted(x.tensor(), values, side, sorter.tensor()));
   }
 

@@ -140,7 +140,8 @@ public final class NdArray {
    *
    * <p>The result is a view, except that an integer on every axis gives a read-only 0-d copy, so
    * that swapping two elements works. With an index array it is a copy, whose axes are arranged as
-   * in NumPy. A {@code List} of arrays, as from {@link Nd#nonzero}, stands for one index each.
+   * in NumPy. A {@code List} of arrays that have axes, as from {@link Nd#nonzero}, stands for one
+   * index each.
    *
    * @param indices integers, strings in Python's syntax, {@link Index} values, and arrays of
    *     integers or booleans, on this array's device or as Java data

@@ -151,6 +151,7 @@ class IndexArraysTest {
     assertArray(x.get(new boolean[] {false, true}), INT64, Shape.of(1, 2), 6, 0);
     assertArray(x.get(":", new int[] {1}), INT64, Shape.of(2, 1), 5, 0);
     assertArray(x.get(List.of()), INT64, Shape.of(0, 2));
+    assertArray(x.get(List.of(Nd.asarray(1L), Nd.asarray(0L))), INT64, Shape.of(2, 2), 6, 0, 0, 5);
   }
 
   @Test

@@ -166,7 +166,7 @@ class OperandsTest {
     assertArray(bytes, INT8, THREE, -128, 1, -128);
     assertThatIllegalArgumentException()
         .isThrownBy(() -> bytes.divideInPlace(2))
-        .withMessageContainingAll("divideInPlace", "FLOAT64", "INT8", "call divide");
+        .withMessageContainingAll("divideInPlace", "FLOAT64", "INT8", "call Nd.divide");
   }
 
   @Test

@@ -2,7 +2,9 @@ package org.ndcl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -11,7 +13,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
-import org.ndcl.core.Side;
+import org.ndcl.core.SearchSide;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
 
 /** Searches, sets, histograms and interpolation. */
 class SearchingTest {
@@ -54,6 +58,33 @@ class SearchingTest {
   @Test
   void aScalarIsFoundInTheArraysOwnPrecision() {
     NdArray tenth = Nd.asarray(new float[] {0.1f});
-    assertThat(Nd.searchsorted(tenth, 0.1, Side.RIGHT).getLong()).isEqualTo(1);
+    assertThat(Nd.searchsorted(tenth, 0.1, SearchSide.RIGHT).getLong()).isEqualTo(1);
+  }
+
+  @Test
+  @Tag("kernels")
+  void everyByteButZeroIsTheSameTrue() {
+    NdArray flags =
+        Nd.frombuffer(ByteBuffer.wrap(new byte[] {2, 0, -1, 0, 1}), DType.BOOL, Shape.of(5));
+    assertThat(Nd.argsort(flags).toLongArray()).containsExactly(1, 3, 0, 2, 4);
+    assertThat(Nd.flatnonzero(flags).toLongArray()).containsExactly(0, 2, 4);
+    assertThat(Nd.cumulativeSum(flags).toLongArray()).containsExactly(1, 1, 2, 2, 3);
+  }
+
+  @Test
+  @Tag("host")
+  void deviceMemoryWinsOverHostMemory() {
+    NdArray host = Nd.asarray(new long[] {1, 2}, UsmType.HOST);
+    NdArray device = Nd.asarray(new long[] {2, 2});
+    NdArray none = host.get(":0");
+    assertThat(
+            List.of(
+                Nd.repeat(host, device),
+                Nd.bincount(host, device),
+                Nd.gradient(host, Nd.arange(2)).get(0),
+                Nd.searchsorted(none, device),
+                Nd.isin(host, device.get(":0"))))
+        .extracting(NdArray::usmType)
+        .containsOnly(UsmType.DEVICE);
   }
 }

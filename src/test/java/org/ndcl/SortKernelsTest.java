@@ -11,8 +11,8 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
-import org.ndcl.core.Direction;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
 
 /** Compares sorts with Java's stable one, at lengths that reach every branch of every backend. */
 class SortKernelsTest {
@@ -34,16 +34,16 @@ class SortKernelsTest {
   @Tag("shapes")
   void sortsShortRows() {
     for (int length : new int[] {1, 3, 8, 21, 49}) {
-      checkFloats(5, length, Direction.DESCENDING);
-      checkLongs(5, length, Direction.ASCENDING, i -> random.nextInt(9) - 4);
+      checkFloats(5, length, SortDirection.DESCENDING);
+      checkLongs(5, length, SortDirection.ASCENDING, i -> random.nextInt(9) - 4);
     }
   }
 
   @Test
   @Tag("shapes")
   void sortsRowsOfSeveralTiles() {
-    checkLongs(1, 3700, Direction.DESCENDING, i -> clustered());
-    checkFloats(2, 1800, Direction.ASCENDING);
+    checkLongs(1, 3700, SortDirection.DESCENDING, i -> clustered());
+    checkFloats(2, 1800, SortDirection.ASCENDING);
   }
 
   @Test
@@ -52,8 +52,8 @@ class SortKernelsTest {
   void sortsManyRowsOfEachLength() {
     for (int length : new int[] {2, 7, 20, 32, 48, 49, 300, 896, 897, 1792, 1793, 32_768}) {
       int rows = 20_000 / length + 2;
-      checkFloats(rows, length, Direction.ASCENDING);
-      checkLongs(rows, length, Direction.DESCENDING, i -> clustered());
+      checkFloats(rows, length, SortDirection.ASCENDING);
+      checkLongs(rows, length, SortDirection.DESCENDING, i -> clustered());
     }
   }
 
@@ -73,10 +73,10 @@ class SortKernelsTest {
             i -> random.nextInt(4) == 0 ? i : Long.MIN_VALUE,
             i -> clustered());
     for (IntToLongFunction distribution : distributions) {
-      checkLongs(1, 131_101, Direction.ASCENDING, distribution);
+      checkLongs(1, 131_101, SortDirection.ASCENDING, distribution);
     }
-    checkLongs(3, 70_001, Direction.DESCENDING, i -> clustered());
-    checkFloats(2, 70_001, Direction.DESCENDING);
+    checkLongs(3, 70_001, SortDirection.DESCENDING, i -> clustered());
+    checkFloats(2, 70_001, SortDirection.DESCENDING);
   }
 
   @Test
@@ -85,8 +85,8 @@ class SortKernelsTest {
     boolean everyType = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
     for (DType dtype : everyType ? List.of(DType.values()) : List.of(DType.UINT8)) {
       if (dtype != DType.COMPLEX64 && dtype != DType.COMPLEX128) {
-        checkAsDoubles(dtype, 500, Direction.DESCENDING);
-        checkAsDoubles(dtype, 70_001, Direction.ASCENDING);
+        checkAsDoubles(dtype, 500, SortDirection.DESCENDING);
+        checkAsDoubles(dtype, 70_001, SortDirection.ASCENDING);
       }
     }
   }
@@ -96,7 +96,7 @@ class SortKernelsTest {
     return random.nextLong() >> random.nextInt(Long.SIZE);
   }
 
-  private void checkAsDoubles(DType dtype, int length, Direction direction) {
+  private void checkAsDoubles(DType dtype, int length, SortDirection direction) {
     // Multiples of 2048 stay apart as doubles, even when a cast to UINT64 makes them huge.
     long scale = dtype.itemSize() == Long.BYTES ? 2048 : 1;
     long[] numbers = random.longs(length, -70_000, 70_000).map(n -> n * scale).toArray();
@@ -113,7 +113,7 @@ class SortKernelsTest {
     }
   }
 
-  private void checkLongs(int rows, int length, Direction direction, IntToLongFunction source) {
+  private void checkLongs(int rows, int length, SortDirection direction, IntToLongFunction source) {
     long[] values = IntStream.range(0, rows * length).mapToLong(source).toArray();
     int[] order =
         order(rows, length, directed(Comparator.comparingLong(i -> values[i]), direction));
@@ -126,7 +126,7 @@ class SortKernelsTest {
   }
 
   /** Compares bits, since only they show the order of zeros and of NaNs. */
-  private void checkFloats(int rows, int length, Direction direction) {
+  private void checkFloats(int rows, int length, SortDirection direction) {
     float[] values = new float[rows * length];
     for (int i = 0; i < values.length; i++) {
       int choice = random.nextInt(3 * SPECIAL_FLOATS.length);
@@ -134,7 +134,7 @@ class SortKernelsTest {
           choice < SPECIAL_FLOATS.length ? SPECIAL_FLOATS[choice] : (float) random.nextGaussian();
     }
     // Adding zero makes both zeros positive, and Java puts every NaN last.
-    float sign = direction == Direction.ASCENDING ? 1 : -1;
+    float sign = direction == SortDirection.ASCENDING ? 1 : -1;
     int[] order = order(rows, length, Comparator.comparingDouble(i -> sign * values[i] + 0f));
     try (Scope scope = Nd.scope()) {
       float[] sorted =
@@ -148,14 +148,15 @@ class SortKernelsTest {
     return indices.map(i -> Float.floatToRawIntBits(values[i])).toArray();
   }
 
-  private static void assertPositions(NdArray x, Direction direction, int[] order, int length) {
+  private static void assertPositions(NdArray x, SortDirection direction, int[] order, int length) {
     assertThat(Nd.argsort(x, -1, direction).toLongArray())
         .as("%s %s", x.dtype(), x.shape())
         .isEqualTo(IntStream.of(order).mapToLong(i -> i % length).toArray());
   }
 
-  private static Comparator<Integer> directed(Comparator<Integer> ascending, Direction direction) {
-    return direction == Direction.ASCENDING ? ascending : ascending.reversed();
+  private static Comparator<Integer> directed(
+      Comparator<Integer> ascending, SortDirection direction) {
+    return direction == SortDirection.ASCENDING ? ascending : ascending.reversed();
   }
 
   /** The flat indices of each row's elements, in their stable order. */

@@ -1,22 +1,24 @@
 package org.ndcl;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
-import org.junit.jupiter.api.DynamicTest;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import org.ndcl.core.Order;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.util.Set;
-import java.util.HashSet;
-import java.util.Locale;
-import java.util.regex.Pattern;
+import org.ndcl.core.Order;
+
 /** The main namespace of the Python Array API standard 2025.12. */
 class StandardTest {
   private static final String OF_ARRAYS =
@@ -36,18 +38,23 @@ class StandardTest {
       cumulative_prod cumulative_sum max mean min prod std sum var all any diff
       """;
 
-  private static final List<String> TABLES = List.of("arranging","indexing","products","scan","searching","sorting","standard");
+  private static final List<String> TABLES =
+      List.of("arranging", "indexing", "products", "scan", "searching", "sorting", "standard");
 
-private static final String OF_SHAPES = "arange broadcast_shapes eye full linspace ones zeros";
+  private static final String OF_SHAPES = "arange broadcast_shapes eye full linspace ones zeros";
 
   /** NumPy's answer has no elements to record. Each has a test of its own. */
-  private static final String OTHERS = "empty empty_like from_dlpack can_cast finfo iinfo isdtype result_type";
+  private static final String OTHERS =
+      "empty empty_like from_dlpack can_cast finfo iinfo isdtype result_type";
 
   @Test
   @Tag("host")
   void everyFunctionIsOnNd() {
     List<String> ours =
-        Arrays.stream(Nd.class.getMethods()).filter(method -> Modifier.isStatic(method.getModifiers())).map(Method::getName).toList();
+        Arrays.stream(Nd.class.getMethods())
+            .filter(method -> Modifier.isStatic(method.getModifiers()))
+            .map(Method::getName)
+            .toList();
     assertThat(ours).containsAll(names(OF_ARRAYS + OF_SHAPES + " " + OTHERS));
   }
 
@@ -67,7 +74,8 @@ private static final String OF_SHAPES = "arange broadcast_shapes eye full linspa
     }
     assertThat(seen).containsKeys(names(OF_SHAPES).toArray(String[]::new));
     assertThat(names(OF_ARRAYS))
-        .allSatisfy(name -> assertThat(seen.get(name)).as(name).contains("empty", "0-d", "strided", "NaN"));
+        .allSatisfy(
+            name -> assertThat(seen.get(name)).as(name).contains("empty", "0-d", "strided", "NaN"));
   }
 
   @TestFactory
@@ -86,7 +94,10 @@ private static final String OF_SHAPES = "arange broadcast_shapes eye full linspa
   }
 
   private static List<String> names(String python) {
-    String camelCase = Pattern.compile("_(.)").matcher(python).replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
+    String camelCase =
+        Pattern.compile("_(.)")
+            .matcher(python)
+            .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
     return List.of(camelCase.strip().split("\\s+"));
   }
 }

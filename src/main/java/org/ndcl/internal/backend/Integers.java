@@ -44,4 +44,9 @@ public final class Integers {
   private static int spareBits(DType type) {
     return Long.SIZE - Byte.SIZE * type.itemSize();
   }
+
+  /** The quotient of two positive numbers, rounded up. */
+  public static long ceilDiv(long count, long divisor) {
+    return (count - 1) / divisor + 1;
+  }
 }

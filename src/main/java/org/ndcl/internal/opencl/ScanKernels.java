@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Kind;
@@ -65,19 +67,19 @@ final class ScanKernels {
             ? plan.length() >= 2L * widest && !plan.isSequential()
             : plan.inner() >= widest && !Kind.isComplex(totalType);
     int lanes = fillsVectors ? widest : 1;
-    long vectors = divideUp(plan.inner(), lanes);
+    long vectors = ceilDiv(plan.inner(), lanes);
     long rows = plan.length();
     if (!plan.isSequential()
-        && plan.outer() * divideUp(vectors, NARROWEST_STRIP) < ENOUGH_CPU_SHARES) {
-      long shortest = divideUp(ELEMENTS_PER_SHARE, plan.inner());
-      rows = Math.min(rows, roundUp(Math.max(divideUp(rows, MOST_CPU_SEGMENTS), shortest), widest));
+        && plan.outer() * ceilDiv(vectors, NARROWEST_STRIP) < ENOUGH_CPU_SHARES) {
+      long shortest = ceilDiv(ELEMENTS_PER_SHARE, plan.inner());
+      rows = Math.min(rows, roundUp(Math.max(ceilDiv(rows, MOST_CPU_SEGMENTS), shortest), widest));
     }
     // Wide strips are the fastest, but each core needs one.
     long stripsWanted =
-        divideUp(launcher.info().computeUnits(), plan.outer() * divideUp(plan.length(), rows));
-    long strip = Math.min(Math.max(divideUp(vectors, stripsWanted), NARROWEST_STRIP), WIDEST_STRIP);
-    long columns = divideUp(vectors, divideUp(vectors, strip)) * lanes;
-    long outer = divideUp(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
+        ceilDiv(launcher.info().computeUnits(), plan.outer() * ceilDiv(plan.length(), rows));
+    long strip = Math.min(Math.max(ceilDiv(vectors, stripsWanted), NARROWEST_STRIP), WIDEST_STRIP);
+    long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
+    long outer = ceilDiv(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
     launchPasses(
         source("scan_cpu", lanes).define("STRIP_VECTORS", WIDEST_STRIP),
         along ? "scan_along" : "scan_across",
@@ -96,25 +98,24 @@ final class ScanKernels {
       Geometry geometry = geometry(new Share(1, plan.length(), 1), false);
       Block output = plan.output().block();
       launch(
-          new Launch(source, "scan_lines", geometry, divideUp(lines, groupSize), groupSize),
-          output);
+          new Launch(source, "scan_lines", geometry, ceilDiv(lines, groupSize), groupSize), output);
       return;
     }
     long slots = (long) groupSize * RUN;
     long columns = powerOfTwoFrom(Math.min(plan.inner(), Math.min(COALESCED, groupSize)));
     long tileRows = powerOfTwoFrom(Math.min(plan.length(), slots / columns));
     long segments =
-        Math.max(ENOUGH_GPU_GROUPS / (plan.outer() * divideUp(plan.inner(), columns)), 1);
-    long rows = roundUp(divideUp(plan.length(), segments), tileRows);
+        Math.max(ENOUGH_GPU_GROUPS / (plan.outer() * ceilDiv(plan.inner(), columns)), 1);
+    long rows = roundUp(ceilDiv(plan.length(), segments), tileRows);
     Share share = new Share(slots / columns / tileRows, rows, columns);
     launchPasses(source, "scan_tiles", share, 1, groupSize);
   }
 
   private void launchPasses(
       KernelSource source, String kernel, Share share, int lanes, int groupSize) {
-    long segments = divideUp(plan.length(), share.rows());
+    long segments = ceilDiv(plan.length(), share.rows());
     long groups =
-        divideUp(plan.outer(), share.outer()) * segments * divideUp(plan.inner(), share.columns());
+        ceilDiv(plan.outer(), share.outer()) * segments * ceilDiv(plan.inner(), share.columns());
     Launch results = new Launch(source, kernel, geometry(share, false), groups, groupSize);
     if (segments == 1) {
       launch(results, plan.output().block());
@@ -145,7 +146,7 @@ final class ScanKernels {
         plan.input().layout().offset(),
         plan.output().layout().offset(),
         plan.output().layout().stride(0),
-        divideUp(plan.length(), share.rows()),
+        ceilDiv(plan.length(), share.rows()),
         share.rows(),
         share.outer(),
         share.columns(),
@@ -174,12 +175,8 @@ final class ScanKernels {
     return Kind.isInteger(type) ? Kind.carrier(type) : type;
   }
 
-  private static long divideUp(long count, long divisor) {
-    return (count - 1) / divisor + 1;
-  }
-
   private static long roundUp(long count, long multiple) {
-    return divideUp(count, multiple) * multiple;
+    return ceilDiv(count, multiple) * multiple;
   }
 
   private static long powerOfTwoFrom(long least) {

@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -196,10 +198,6 @@ final class SortKernels implements AutoCloseable {
     Memory memory = launcher.scratch(bytes);
     scratch.add(memory);
     return memory.block();
-  }
-
-  private static long ceilDiv(long count, long divisor) {
-    return (count - 1) / divisor + 1;
   }
 
   private static int ceilLog2(long count) {

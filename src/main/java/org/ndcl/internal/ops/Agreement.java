@@ -1,6 +1,5 @@
 package org.ndcl.internal.ops;
 
-import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Cost;
@@ -15,7 +14,7 @@ public final class Agreement {
   }
 
   public static boolean allclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
-    return isAllTrue(Comparisons.closeness("allclose", rtol, atol, equalNan).apply(a, b));
+    return Flags.isAllTrue(Comparisons.closeness("allclose", rtol, atol, equalNan).apply(a, b));
   }
 
   public static boolean arrayEqual(Tensor a, Tensor b, boolean equalNan) {
@@ -24,10 +23,10 @@ public final class Agreement {
       return false;
     }
     if (!equalNan) {
-      return isAllTrue(Comparisons.EQUAL.apply(a, b));
+      return Flags.isAllTrue(Comparisons.EQUAL.apply(a, b));
     }
     try (Tensor equal = Comparisons.EQUAL.apply(a, b)) {
-      return isAllTrue(
+      return Flags.isAllTrue(
           Elementwise.apply(
               "arrayEqual",
               DType.BOOL,
@@ -38,14 +37,6 @@ public final class Agreement {
               equal,
               a,
               b));
-    }
-  }
-
-  /** Releases its argument. */
-  static boolean isAllTrue(Tensor flags) {
-    try (flags;
-        Tensor all = Sums.all(flags, Axes.ALL)) {
-      return Reading.getBoolean(all, new long[0]);
     }
   }
 }

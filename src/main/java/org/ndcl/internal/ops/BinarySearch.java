@@ -1,7 +1,6 @@
 package org.ndcl.internal.ops;
 
-import org.ndcl.core.DType;
-import org.ndcl.core.Side;
+import org.ndcl.core.SearchSide;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Table;
@@ -19,9 +18,9 @@ final class BinarySearch {
   private static final int STEP_GRANULE = 4;
 
   private final int steps;
-  private final Side side;
+  private final SearchSide side;
 
-  BinarySearch(long length, Side side) {
+  BinarySearch(long length, SearchSide side) {
     int needed = Long.SIZE - Long.numberOfLeadingZeros(length);
     this.steps = (needed + STEP_GRANULE - 1) / STEP_GRANULE * STEP_GRANULE;
     this.side = side;
@@ -34,7 +33,8 @@ final class BinarySearch {
     for (int step = steps - 1; step >= 0; step--) {
       Term probe = last.plus(last.constant(Scalar.ofLong(1L << step)));
       Value element = sorted.at(probe);
-      Term isBefore = side == Side.LEFT ? precedes(element, value) : precedes(value, element).not();
+      Term isBefore =
+          side == SearchSide.LEFT ? precedes(element, value) : precedes(value, element).not();
       last = isBefore.select(probe, last);
     }
     return last.plus(last.constant(1)).apply(Op.MINIMUM, length);
@@ -47,9 +47,9 @@ final class BinarySearch {
     if (!a.isComplex()) {
       return precedes(a.real(), b.real());
     }
-    // Numbers without NaN come first, then those with it in the imaginary part, the real, and both.
-    Term rankOfA = nanRank(a);
-    Term rankOfB = nanRank(b);
+
+    Term rankOfA = Sorting.nanClass(a);
+    Term rankOfB = Sorting.nanClass(b);
     Term byImag = b.real().isLess(a.real()).not().and(a.imag().isLess(b.imag()));
     Term withinRank = a.real().isLess(b.real()).or(byImag);
     return rankOfA.isLess(rankOfB).or(rankOfA.isEqual(rankOfB).and(withinRank));
@@ -57,10 +57,5 @@ final class BinarySearch {
 
   private static Term precedes(Term a, Term b) {
     return Formulas.isFloat(a) ? a.isLess(b).or(b.isNan().and(a.isEqual(a))) : a.isLess(b);
-  }
-
-  private static Term nanRank(Value z) {
-    Term real = z.real().isNan().to(DType.UINT8);
-    return real.plus(real).plus(z.imag().isNan().to(DType.UINT8));
   }
 }

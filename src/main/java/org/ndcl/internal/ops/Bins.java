@@ -3,9 +3,9 @@ package org.ndcl.internal.ops;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Direction;
+import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Scalar;
@@ -55,15 +55,20 @@ public final class Bins {
     try (Temporaries temporaries = new Temporaries()) {
       if (weights == null && !numbers.backend().primitives().scattersInOrder()) {
         // A scatter would sort too, and then leave each crowded bin to one work-item.
-        Tensor sorted = temporaries.own(Sorting.sort(numbers, Axes.ALL, Direction.ASCENDING));
+        Tensor sorted = temporaries.own(Sorting.sort(numbers, Axes.ALL, SortDirection.ASCENDING));
         Tensor starts =
             temporaries.own(
-                Searching.searchsorted(sorted, temporaries.counting(numbers, bins + 1), Side.LEFT));
+                Searching.searchsorted(
+                    sorted, temporaries.counting(numbers, bins + 1), SearchSide.LEFT));
         return Differences.diff(starts, 1, Axes.of(0), null, null);
       }
       Tensor values =
           weights != null ? weights : temporaries.filled(numbers, Shape.of(), Scalar.ofLong(1));
-      Tensor totals = temporaries.filled(numbers, Shape.of(bins), new Scalar(values.dtype(), 0, 0));
+      Tensor totals =
+          temporaries.filled(
+              Promotion.memoryModel(numbers, values),
+              Shape.of(bins),
+              new Scalar(values.dtype(), 0, 0));
       try (Operands operands = Operands.of(function, totals, values)) {
         Formula sum = Arithmetic.ADD.bind(operands).formula;
         Scattering.combine(

@@ -108,7 +108,7 @@ public final class ElementFunction {
               + binding.result
               + ", which an array of "
               + target
-              + " cannot hold; call "
+              + " cannot hold; call Nd."
               + name
               + " for a new array");
     }

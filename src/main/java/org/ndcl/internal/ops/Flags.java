@@ -9,8 +9,13 @@ final class Flags {
 
   /** Whether a predicate is true of every element of its operands. It waits for the device. */
   static boolean holds(ElementFunction predicate, Object... operands) {
-    try (Tensor truths = predicate.apply(operands);
-        Tensor all = Sums.all(truths, Axes.ALL)) {
+    return isAllTrue(predicate.apply(operands));
+  }
+
+  /** Releases its argument. */
+  static boolean isAllTrue(Tensor flags) {
+    try (flags;
+        Tensor all = Sums.all(flags, Axes.ALL)) {
       return Reading.getBoolean(all, new long[0]);
     }
   }

@@ -117,7 +117,8 @@ public final class Gradients {
   }
 
   private Tensor assemble(Object firstStep, Tensor interior, Object lastStep) {
-    Tensor result = owner.allocate(samples, dtype, samples.shape());
+    Tensor result =
+        owner.allocate(Promotion.memoryModel(samples, interior), dtype, samples.shape());
     Planner.assign(FUNCTION, owner.slice(result, axis, 0, 1), slope(0, firstStep));
     Planner.assign(FUNCTION, owner.slice(result, axis, 1, length - 1), interior);
     Planner.assign(

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
+import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
@@ -34,9 +34,13 @@ public final class Histograms {
     }
     try (Tensor low = Extremes.MIN.value(Planner.compute(x), Axes.ALL);
         Tensor high = Extremes.MAX.value(x, Axes.ALL)) {
-      long[] only = {};
-      return even(
-          x, bins, Reading.getDouble(low, only), Reading.getDouble(high, only), edgeType(x), null);
+      double first = Reading.getDouble(low, new long[0]);
+      double last = Reading.getDouble(high, new long[0]);
+      if (!Double.isFinite(first) || !Double.isFinite(last)) {
+        throw new IllegalArgumentException(
+            NAME + ": the elements include NaN or an infinity, so they give no range; pass one");
+      }
+      return even(x, bins, first, last, edgeType(x), null);
     }
   }
 
@@ -173,7 +177,7 @@ public final class Histograms {
 
   /** As {@link #byEstimate}, for any edges. */
   private static Tensor bySearch(Tensor x, Tensor edges) {
-    BinarySearch search = new BinarySearch(edges.size(), Side.RIGHT);
+    BinarySearch search = new BinarySearch(edges.size(), SearchSide.RIGHT);
     Lookup number =
         (tables, in) -> {
           Term count = in[1].real();
@@ -201,9 +205,10 @@ public final class Histograms {
   private static boolean allNeighbours(Tensor edges, ElementFunction comparison) {
     try (Temporaries temporaries = new Temporaries()) {
       long size = edges.size();
-      return Agreement.isAllTrue(
-          comparison.apply(
-              temporaries.slice(edges, 0, 0, size - 1), temporaries.slice(edges, 0, 1, size)));
+      return Flags.holds(
+          comparison,
+          temporaries.slice(edges, 0, 0, size - 1),
+          temporaries.slice(edges, 0, 1, size));
     }
   }
 

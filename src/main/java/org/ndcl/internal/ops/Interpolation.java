@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
@@ -58,7 +58,7 @@ public final class Interpolation {
   }
 
   private static Lookup formula(long points, DType real, DType result) {
-    BinarySearch search = new BinarySearch(points, Side.RIGHT);
+    BinarySearch search = new BinarySearch(points, SearchSide.RIGHT);
     return (tables, in) -> {
       Term x = in[0].real().to(real);
       Term length = in[1].real();

@@ -49,7 +49,13 @@ final class JavaScalars {
   static DType requireType(String function, @Nullable Object value) {
     DType type = typeOf(value);
     if (type == null) {
-      throw new IllegalArgumentException(function + ": " + value + " is not a number");
+      boolean isArray = value != null && FaceAccess.get().isArray(value);
+      throw new IllegalArgumentException(
+          function
+              + ": "
+              + (isArray
+                  ? "an NdArray stands where a scalar must; read it with getDouble or getLong"
+                  : value + " is not a number"));
     }
     return type;
   }

@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.PadMode;
@@ -76,6 +77,7 @@ public final class Padding {
   }
 
   private static Scalar filler(DType dtype, PadMode mode, @Nullable Object constant) {
+    Objects.requireNonNull(mode, "mode");
     if (constant == null) {
       return new Scalar(dtype, 0, 0);
     }

@@ -136,7 +136,10 @@ final class Picks implements AutoCloseable {
     choice.close();
   }
 
-  /** A list of arrays is a tuple of indices, as the result of {@code nonzero} is in Python. */
+  /**
+   * A list of arrays is a tuple of indices, as the result of {@code nonzero} is in Python. One of
+   * single elements is a vector.
+   */
   private static Object[] terms(Object[] indices) {
     if (isNestedArray(indices)) {
       return new Object[] {indices};
@@ -145,13 +148,17 @@ final class Picks implements AutoCloseable {
     for (Object index : indices) {
       if (index instanceof List<?> list
           && !list.isEmpty()
-          && list.stream().allMatch(FaceAccess.get()::isArray)) {
+          && list.stream().allMatch(Picks::isArrayWithAxes)) {
         terms.addAll(list);
       } else {
         terms.add(index);
       }
     }
     return terms.toArray();
+  }
+
+  private static boolean isArrayWithAxes(Object candidate) {
+    return FaceAccess.get().isArray(candidate) && FaceAccess.get().tensorOf(candidate).ndim() > 0;
   }
 
   /** Java passes a lone {@code int[][]} as the variable arguments themselves. */

@@ -4,8 +4,8 @@ import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Initial;
+import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
 import org.ndcl.internal.backend.Distribution.Continuous;
 import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.Distribution.Law;
@@ -69,7 +69,7 @@ record Probabilities(Tensor values, long possible) {
     Tensor ends = owner.own(Scans.cumulativeSum(weights, Axes.of(0), null, Initial.EXCLUDED));
     Discrete range = new Discrete(0, Reading.getLong(ends, new long[] {ends.size() - 1}));
     Tensor points = Variates.beside(values, source, range, DType.INT64, Shape.of(count), owner);
-    return owner.own(Searching.searchsorted(ends, points, Side.RIGHT));
+    return owner.own(Searching.searchsorted(ends, points, SearchSide.RIGHT));
   }
 
   /**

@@ -5,6 +5,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.lazy.Tensor;
 
 /** NumPy's rules for the type that holds two others. */
 final class Promotion {
@@ -100,5 +101,10 @@ final class Promotion {
   static DType widest(DType input, Backend device) {
     boolean isSingle = Kind.isFloating(input) && !device.supports(DType.FLOAT64);
     return promote(input, isSingle ? DType.FLOAT32 : DType.FLOAT64);
+  }
+
+  /** Of two operands, one whose kind of memory their result has. */
+  static Tensor memoryModel(Tensor one, Tensor other) {
+    return promote(one.usmType(), other.usmType()) == one.usmType() ? one : other;
   }
 }

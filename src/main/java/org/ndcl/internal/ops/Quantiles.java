@@ -6,9 +6,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Direction;
 import org.ndcl.core.QuantileMethod;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
@@ -124,7 +124,7 @@ public final class Quantiles {
 
   /** One column for each result, so that picking from the first axis puts q's axes in front. */
   private Tensor sorted() {
-    Tensor sorted = temporaries.own(Sorting.sort(rows, Axes.of(1), Direction.ASCENDING));
+    Tensor sorted = temporaries.own(Sorting.sort(rows, Axes.of(1), SortDirection.ASCENDING));
     return temporaries.own(Views.matrixTranspose(sorted));
   }
 

@@ -30,10 +30,14 @@ public final class Repeating {
       walk.add(lengths[axis], source.stride(axis));
       lengths[axis] = Lengths.product("tile", lengths[axis], times);
     }
-    return walk.copy("tile", x, Shape.of(lengths));
+    return walk.copy("tile", x, Shape.of(lengths), x);
   }
 
   public static Tensor repeat(Tensor x, long repeats, Axes axis) {
+    return evenly(x, repeats, axis, x);
+  }
+
+  private static Tensor evenly(Tensor x, long repeats, Axes axis, Tensor model) {
     requireCount("repeat", repeats);
     // Walking the last axis of an array is walking it flattened, without a copy to flatten it.
     boolean flattens = axis.equals(Axes.ALL);
@@ -46,7 +50,7 @@ public final class Repeating {
     walk.addAxes(x.layout(), 0, along + 1);
     walk.add(repeats, 0);
     walk.addAxes(x.layout(), along + 1, x.ndim());
-    return walk.copy("repeat", x, shape);
+    return walk.copy("repeat", x, shape, model);
   }
 
   public static Tensor repeat(Tensor x, Tensor repeats, Axes axis) {
@@ -65,11 +69,11 @@ public final class Repeating {
               + length);
     }
     if (repeats.size() == 0) {
-      return repeat(x, 0, axis);
+      return evenly(x, 0, axis, Promotion.memoryModel(x, repeats));
     }
     IndexArrays.Range counts = IndexArrays.rangeOf("repeat", repeats);
     if (requireCount("repeat", counts.lowest()) == counts.highest()) {
-      return repeat(x, counts.lowest(), axis);
+      return evenly(x, counts.lowest(), axis, Promotion.memoryModel(x, repeats));
     }
     try (Temporaries temporaries = new Temporaries()) {
       Tensor sources = sources(repeats, counts.highest(), temporaries);
@@ -121,9 +125,9 @@ public final class Repeating {
     }
 
     /** A new array of the elements in the order in which the loops visit them. */
-    Tensor copy(String function, Tensor x, Shape shape) {
+    Tensor copy(String function, Tensor x, Shape shape, Tensor model) {
       try (Temporaries temporaries = new Temporaries()) {
-        Tensor result = temporaries.allocate(x, x.dtype(), shape);
+        Tensor result = temporaries.allocate(model, x.dtype(), shape);
         if (shape.size() > 0) {
           Shape loops = Shape.of(lengths.build().toArray());
           Planner.assign(

@@ -6,9 +6,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Direction;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Program;
@@ -117,7 +117,8 @@ final class Scattering {
               values, Rearranging.select(stretched, valueAxes(places, axes, run.split)));
       values = temporaries.reshape(values, outer.size(), starts.size(), run.length);
       if (!places.distinct && starts.size() > 1 && !x.backend().primitives().scattersInOrder()) {
-        Tensor order = temporaries.own(Sorting.argsort(starts, Axes.of(0), Direction.ASCENDING));
+        Tensor order =
+            temporaries.own(Sorting.argsort(starts, Axes.of(0), SortDirection.ASCENDING));
         starts = temporaries.own(Gathering.takeUnchecked(function, starts, order, 0));
         if (values.layout().stride(1) != 0) {
           values = temporaries.own(Gathering.takeUnchecked(function, values, order, 1));

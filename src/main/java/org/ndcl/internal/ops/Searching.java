@@ -3,7 +3,7 @@ package org.ndcl.internal.ops;
 import java.util.List;
 import java.util.Objects;
 import org.ndcl.core.DType;
-import org.ndcl.core.Side;
+import org.ndcl.core.SearchSide;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Tensor;
@@ -14,7 +14,7 @@ public final class Searching {
 
   private Searching() {}
 
-  public static Tensor searchsorted(Tensor sorted, Object values, Side side) {
+  public static Tensor searchsorted(Tensor sorted, Object values, SearchSide side) {
     Objects.requireNonNull(side, "side");
     requireVector(NAME, "the sorted array", sorted);
     try (Operands operands = Operands.of(NAME, sorted, values);
@@ -22,7 +22,9 @@ public final class Searching {
       Tensor wanted = operands.asTensor(1);
       if (sorted.size() == 0) {
         Devices.requireSame(NAME, sorted, wanted);
-        return Temporaries.keep(temporaries.filled(sorted, wanted.shape(), Scalar.ofLong(0)));
+        return Temporaries.keep(
+            temporaries.filled(
+                Promotion.memoryModel(sorted, wanted), wanted.shape(), Scalar.ofLong(0)));
       }
       BinarySearch search = new BinarySearch(sorted.size(), side);
       return Elementwise.lookUp(
@@ -35,7 +37,7 @@ public final class Searching {
     }
   }
 
-  public static Tensor searchsorted(Tensor x, Object values, Side side, Tensor sorter) {
+  public static Tensor searchsorted(Tensor x, Object values, SearchSide side, Tensor sorter) {
     requireVector(NAME, "the searched array", x);
     if (!sorter.shape().equals(x.shape())) {
       throw new IllegalArgumentException(

@@ -39,7 +39,7 @@ public final class Selected {
       Indexing.set(x, view, value);
       return;
     }
-    Indexing.requireWritable("set", x);
+    requireWritable("set", x);
     try (Temporaries temporaries = new Temporaries()) {
       Object source = Indexing.source("set", x, value, temporaries);
       if (!tryThroughMask("set", x, picks, source, SECOND)) {
@@ -51,7 +51,7 @@ public final class Selected {
   /** An element that is selected several times is updated each time. */
   public void update(Tensor x, ElementFunction function, Object value) {
     String name = function.name();
-    Indexing.requireWritable(name, x);
+    requireWritable(name, x);
     try (Temporaries temporaries = new Temporaries();
         Tensor target = x.view(view);
         Operands operands = Operands.of(name, target, value)) {
@@ -96,6 +96,14 @@ public final class Selected {
           in -> Choices.select(in[2].real(), formula.apply(in[0], in[1]).to(in[0].type()), in[0]);
       Elementwise.applyInPlace(function, target, masked, target, value, mask);
       return true;
+    }
+  }
+
+  private void requireWritable(String function, Tensor x) {
+    Indexing.requireWritable(function, x);
+    if (picks != null && picks.choice().isReleased()) {
+      throw new IllegalStateException(
+          function + ": the Scope in which the selection was made has ended; call at again");
     }
   }
 

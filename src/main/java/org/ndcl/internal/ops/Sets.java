@@ -3,10 +3,10 @@ package org.ndcl.internal.ops;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Direction;
 import org.ndcl.core.Initial;
+import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.Side;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.lazy.Planner;
@@ -35,7 +35,7 @@ public final class Sets {
   public static List<Tensor> uniqueInverse(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor flat = temporaries.reshape(x, x.size());
-      Tensor order = temporaries.own(Sorting.argsort(flat, ALONG, Direction.ASCENDING));
+      Tensor order = temporaries.own(Sorting.argsort(flat, ALONG, SortDirection.ASCENDING));
       Runs runs = Runs.of(take(flat, order, temporaries), temporaries);
       return Temporaries.keep(List.of(runs.values(), runs.inverse(order, x.shape())));
     }
@@ -44,7 +44,7 @@ public final class Sets {
   public static List<Tensor> uniqueAll(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor flat = temporaries.reshape(x, x.size());
-      Tensor order = temporaries.own(Sorting.argsort(flat, ALONG, Direction.ASCENDING));
+      Tensor order = temporaries.own(Sorting.argsort(flat, ALONG, SortDirection.ASCENDING));
       Runs runs = Runs.of(take(flat, order, temporaries), temporaries);
       Tensor firsts = take(order, runs.starts, temporaries);
       return Temporaries.keep(
@@ -60,9 +60,12 @@ public final class Sets {
       Devices.requireSame("isin", wanted, members);
       if (members.size() == 0) {
         return Temporaries.keep(
-            temporaries.filled(wanted, wanted.shape(), new Scalar(DType.BOOL, 0, 0)));
+            temporaries.filled(
+                Promotion.memoryModel(wanted, members),
+                wanted.shape(),
+                new Scalar(DType.BOOL, 0, 0)));
       }
-      BinarySearch search = new BinarySearch(members.size(), Side.LEFT);
+      BinarySearch search = new BinarySearch(members.size(), SearchSide.LEFT);
       return Elementwise.lookUp(
           "isin",
           DType.BOOL,
@@ -77,7 +80,7 @@ public final class Sets {
   }
 
   private static Tensor sorted(Tensor x, Temporaries owner) {
-    return owner.own(Sorting.sort(x, Axes.ALL, Direction.ASCENDING));
+    return owner.own(Sorting.sort(x, Axes.ALL, SortDirection.ASCENDING));
   }
 
   private static Tensor take(Tensor vector, Tensor indices, Temporaries owner) {

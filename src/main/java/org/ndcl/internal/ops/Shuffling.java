@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Direction;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.backend.Scalar;
@@ -89,7 +89,7 @@ public final class Shuffling {
   }
 
   static Tensor argsort(Tensor keys, Temporaries owner) {
-    return owner.own(Sorting.argsort(keys, Axes.of(0), Direction.ASCENDING));
+    return owner.own(Sorting.argsort(keys, Axes.of(0), SortDirection.ASCENDING));
   }
 
   private static Tensor order(Philox source, Tensor model, long n, Temporaries owner) {

@@ -2,8 +2,8 @@ package org.ndcl.internal.ops;
 
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Direction;
 import org.ndcl.core.Order;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.SortPlan;
@@ -25,17 +25,17 @@ public final class Sorting {
     this.temporaries = temporaries;
   }
 
-  public static Tensor sort(Tensor x, Axes axis, Direction direction) {
+  public static Tensor sort(Tensor x, Axes axis, SortDirection direction) {
     return along("sort", x, axis, direction, /* indexed= */ false);
   }
 
-  public static Tensor argsort(Tensor x, Axes axis, Direction direction) {
+  public static Tensor argsort(Tensor x, Axes axis, SortDirection direction) {
     return along("argsort", x, axis, direction, /* indexed= */ true);
   }
 
   private static Tensor along(
-      String function, Tensor x, Axes axis, Direction direction, boolean indexed) {
-    boolean descending = direction.equals(Direction.DESCENDING);
+      String function, Tensor x, Axes axis, SortDirection direction, boolean indexed) {
+    boolean descending = direction.equals(SortDirection.DESCENDING);
     try (Temporaries temporaries = new Temporaries()) {
       // NumPy's argsort takes a 0-d array for a vector, and its sort does not.
       Tensor array = indexed && x.ndim() == 0 ? temporaries.reshape(x, 1) : x;
@@ -80,7 +80,10 @@ public final class Sorting {
         order, sortRows(inOrder(nans, order), /* descending= */ false, /* indexed= */ true));
   }
 
-  private static Term nanClass(Value z) {
+  /**
+   * Numbers without NaN come first, then those with it in the imaginary part, the real, and both.
+   */
+  static Term nanClass(Value z) {
     Term inReal = z.real().isNan().to(DType.UINT8);
     return inReal.plus(inReal).plus(z.imag().isNan().to(DType.UINT8));
   }
@@ -93,8 +96,10 @@ public final class Sorting {
     return temporaries.own(Gathering.takeAlongAxisUnchecked(function, rows, order, 1));
   }
 
+  /** Any byte but 0 is true, and the primitive compares bytes, so booleans are written anew. */
   private Tensor dense(Tensor x) {
-    return temporaries.dense(x, x.dtype());
+    Tensor keys = x.dtype() == DType.BOOL ? keys(x, DType.BOOL, in -> in[0].to(DType.UINT8)) : x;
+    return temporaries.dense(keys, x.dtype());
   }
 
   private Tensor sortRows(Tensor rows, boolean descending, boolean indexed) {

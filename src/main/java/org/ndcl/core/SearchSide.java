@@ -1,7 +1,7 @@
 package org.ndcl.core;
 
 /** Where a value is placed among sorted elements that equal it. */
-public enum Side {
+public enum SearchSide {
   /** Before them. */
   LEFT,
   /** After them. */

@@ -1,7 +1,7 @@
 package org.ndcl.core;
 
 /** The way in which values are sorted. NaN comes last in both. */
-public enum Direction {
+public enum SortDirection {
   /** From the smallest to the largest. */
   ASCENDING,
   /** From the largest to the smallest. */
