@@ -57,8 +57,9 @@ class MatmulKernelsTest {
   @Tag("large")
   void spansBlocksAndTiles(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
-      check(dtype, Shape.of(139, 261), Shape.of(261, 150), arrangement);
-      check(dtype, Shape.of(2, 7, 70), Shape.of(2, 70, 531), arrangement);
+      check(dtype, Shape.of(139, 261), Shape.of(261, 37), arrangement);
+      check(dtype, Shape.of(2, 19, 70), Shape.of(2, 70, 531), arrangement);
+      check(dtype, Shape.of(500, 5), Shape.of(5, 70), arrangement);
       check(dtype, Shape.of(5001, 3), Shape.of(3, 3), arrangement);
       check(dtype, Shape.of(1001, 4, 4), Shape.of(1001, 4, 4), arrangement);
     }
@@ -87,11 +88,26 @@ class MatmulKernelsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"70 131, 131 1", "1 131, 131 70", "1 9001, 9001 1", "2 3 12301, 12301 2"})
+  @CsvSource({
+    "3 1501 3, 3 1",
+    "70 131, 131 1",
+    "1 131, 131 70",
+    "1 9001, 9001 1",
+    "2 3 12301, 12301 2"
+  })
   @Tag("large")
   void multipliesVectorsAndSplitsLongSums(String left, String right) {
     for (Arrangement arrangement : List.of(Arrangement.ROWS, Arrangement.COLUMNS)) {
       check(FLOAT64, Shape.of(Fixtures.longs(left)), Shape.of(Fixtures.longs(right)), arrangement);
+    }
+  }
+
+  @Test
+  @Tag("shapes")
+  void multipliesByShortVectorsOnBothSides() {
+    for (Arrangement arrangement : Arrangement.values()) {
+      check(FLOAT64, Shape.of(2, 21, 11), Shape.of(2, 11, 1), arrangement);
+      check(FLOAT32, Shape.of(1, 11), Shape.of(11, 21), arrangement);
     }
   }
 
@@ -101,14 +117,17 @@ class MatmulKernelsTest {
   void subtractsBetweenViewsOfOneStorage(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
       try (Scope scope = Nd.scope()) {
-        NdArray all = sample(dtype, Shape.of(2, 22, 23), arrangement);
+        long side = arrangement == Arrangement.COLUMNS ? 22 : 9;
+        NdArray all = sample(dtype, Shape.of(2, side, side + 1), arrangement);
         NdArray c = all.get(":, 3:, 3:");
         NdArray a = all.get(":, 3:, :3");
         NdArray b = all.get(":, :3, 3:");
         NdArray expected = onJvm(all);
         expected.get(":, 3:, 3:").subtractInPlace(naive(a, b).astype(dtype));
+        expected.get(":, 3:, 3:4").subtractInPlace(naive(a, b.get("..., :1")).astype(dtype));
 
         ProductUpdates.subtract(c.tensor(), a.tensor(), b.tensor());
+        ProductUpdates.subtract(c.get("..., :1").tensor(), a.tensor(), b.get("..., :1").tensor());
 
         assertSame(all, expected, arrangement.name());
       }
