@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
-import org.ndcl.internal.ops.FaceAccess;
 import org.ndcl.internal.ops.Options;
 
 /**
@@ -38,10 +37,7 @@ public final class Npy {
    *     lacks the dtype
    */
   public static NdArray load(Path path, ArrayOption... options) throws IOException {
-    Options wanted =
-        FaceAccess.get()
-            .options("Npy.load", options)
-            .allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
+    Options wanted = LoadOptions.of("Npy.load", options);
     try {
       RegularFile.require(path);
       try (SeekableByteChannel file = Files.newByteChannel(path)) {

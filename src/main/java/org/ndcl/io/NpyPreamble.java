@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
@@ -32,7 +33,7 @@ final class NpyPreamble {
     ByteBuffer field = input.next(major == 1 ? Short.BYTES : Integer.BYTES, "the header's length");
     long length = major == 1 ? field.getChar() : Integer.toUnsignedLong(field.getInt());
     if (length > LONGEST_HEADER) {
-      throw new IOException(
+      throw new UnsupportedContentException(
           ("the header claims " + length + " bytes, more than the limit of " + LONGEST_HEADER)
               + "; the file is damaged, or holds records, whose fields must be saved one by one");
     }
@@ -54,6 +55,11 @@ final class NpyPreamble {
         .flip();
   }
 
+  /** Reads the start of a stream, to tell whether it has the signature. */
+  static boolean opens(InputStream stream) throws IOException {
+    return new String(stream.readNBytes(SIGNATURE.length()), ISO_8859_1).equals(SIGNATURE);
+  }
+
   /** A file that ends inside the signature passes, and is then reported as truncated. */
   private static void readSignature(BoundedInput input) throws IOException {
     if (input.remaining() == 0) {
@@ -66,8 +72,7 @@ final class NpyPreamble {
       return;
     }
     if (start.startsWith("PK\3\4") || start.startsWith("PK\5\6")) {
-      throw new IOException(
-          "it is a zip archive, as an .npz file is; unzip it and load the .npy files inside");
+      throw new IOException("it is a zip archive, as an .npz file is; load it with Npz.load");
     }
     String found =
         start.matches("[\\p{Print}\\s]+")

@@ -61,7 +61,7 @@ record NpyType(DType dtype, ByteOrder byteOrder) {
   }
 
   private static IOException unsupported(String kind, PythonLiteral descr, String wayOut) {
-    return new IOException(
+    return new UnsupportedContentException(
         "it holds " + kind + " (dtype " + descr + "), for which ndcl has no type; " + wayOut);
   }
 

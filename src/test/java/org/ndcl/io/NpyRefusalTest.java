@@ -157,7 +157,7 @@ class NpyRefusalTest {
       zip.write(fromNumPy("scalar"));
     }
 
-    assertRefused(archive.toByteArray(), ".npz");
+    assertRefused(archive.toByteArray(), ".npz file is; load it with Npz.load");
     assertRefused(new byte[0], "the file is empty");
     assertRefused(bytes("1,2\n3,4\n"), "not a .npy file: it starts with the text \"1,2\"");
     assertRefused(bytes("\u0089PNG\r\n\32\n"), "starts with the bytes 89 50 4e 47 0d 0a");

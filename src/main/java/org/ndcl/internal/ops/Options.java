@@ -79,7 +79,7 @@ public final class Options {
     return values.containsKey(key);
   }
 
-  DType dtype(DType fallback) {
+  public DType dtype(DType fallback) {
     return values.get(Key.DTYPE) instanceof DType given ? given : fallback;
   }
 

@@ -1,0 +1,241 @@
+package org.ndcl.io;
+
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ndcl.NdArray;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.ops.Options;
+
+/**
+ * Tables of numbers as text, separated by commas, semicolons, tabs or runs of spaces.
+ *
+ * <pre>{@code
+ * NdArray table = Csv.load(Path.of("readings.csv"));
+ *
+ * Csv.Format prices = Csv.Format.DEFAULT.columns("Open", "Close").missing("n/a");
+ * NdArray x = Csv.load(Path.of("shares.csv"), prices, FLOAT32);
+ * Csv.save(Path.of("doubled.csv"), x.multiply(2), prices);
+ * }</pre>
+ *
+ * <p>Rows stream between the file and the device, so a table may be larger than the Java heap.
+ */
+public final class Csv {
+  private Csv() {}
+
+  /**
+   * Reads a table whose delimiter, decimal mark and header the file itself shows.
+   *
+   * @param path the file
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new array of shape (rows, columns), by default of {@code FLOAT64}
+   * @throws IOException as {@link #load(Path, Format, ArrayOption...)} does
+   */
+  public static NdArray load(Path path, ArrayOption... options) throws IOException {
+    return load(path, Format.DEFAULT, options);
+  }
+
+  /**
+   * Reads a table. What the format leaves open is taken from the file, and a file that can be read
+   * in two ways is an error that names the setting for each.
+   *
+   * <p>The text is UTF-8, unless a byte-order mark says otherwise. Comments, empty rows, a header
+   * and titles above it are skipped. An empty cell is NaN. Each number is rounded once, straight to
+   * the dtype, and for an integer dtype it must be whole and in range.
+   *
+   * @param path the file
+   * @param format what is known about the file, and which columns to read
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new array of shape (rows, columns), even for one row or one column, by default of
+   *     {@code FLOAT64}
+   * @throws IOException if the file cannot be read, is ambiguous, lacks a chosen column, or has
+   *     rows of different lengths or a cell that is no number of the dtype
+   * @throws IllegalArgumentException if an option is repeated or does not apply, or the device
+   *     lacks the dtype
+   */
+  public static NdArray load(Path path, Format format, ArrayOption... options) throws IOException {
+    Options wanted = LoadOptions.of("Csv.load", options);
+    try {
+      RegularFile.require(path);
+      try (SeekableByteChannel file = Files.newByteChannel(path)) {
+        return CsvLoader.load(file, format.settings, wanted);
+      }
+    } catch (IOException cause) {
+      throw FileErrors.naming("Csv.load", path, cause);
+    }
+  }
+
+  /**
+   * Writes a matrix, or a vector as one column, with commas and no header.
+   *
+   * @param path the file to create or replace, in a folder that exists and is writable
+   * @param x the array
+   * @throws IOException as {@link #save(Path, NdArray, Format)} does
+   */
+  public static void save(Path path, NdArray x) throws IOException {
+    save(path, x, Format.DEFAULT);
+  }
+
+  /**
+   * Writes a matrix, or a vector as one column, so that a load with its dtype gives the same
+   * values. Booleans are 0 and 1, and a complex number is written as {@code 1.5-2.0j}.
+   *
+   * <p>The file is UTF-8, and is replaced atomically, as by {@link Npy#save}.
+   *
+   * @param path the file to create or replace, in a folder that exists and is writable
+   * @param x the array
+   * @param format the delimiter, the decimal mark, and the header as {@link
+   *     Format#columns(String...)}; the other settings concern loading only
+   * @throws IOException if the file cannot be written, or the path leads to something other than a
+   *     regular file
+   * @throws IllegalArgumentException if the array has neither one nor two dimensions, or the header
+   *     does not have one name for each column
+   * @throws IllegalStateException if the array has been released
+   */
+  public static void save(Path path, NdArray x, Format format) throws IOException {
+    CsvSaver saver = new CsvSaver(x, format.settings);
+    try {
+      AtomicFile.replace(path, saver::writeTo);
+    } catch (IOException cause) {
+      throw FileErrors.naming("Csv.save", path, cause);
+    }
+  }
+
+  /**
+   * How a table is written. A format is immutable: each method returns a copy with one setting
+   * replaced, or throws {@link IllegalArgumentException} if no file could have that setting.
+   */
+  public static final class Format {
+    /** Loads what the file shows, and saves with commas, decimal points and no header. */
+    public static final Format DEFAULT = new Format(new CsvSettings());
+
+    private final CsvSettings settings;
+
+    private Format(CsvSettings settings) {
+      this.settings = settings;
+    }
+
+    /**
+     * Sets what separates cells.
+     *
+     * @param delimiter a tab, a punctuation mark, or a space for any run of spaces and tabs
+     * @return the changed copy
+     */
+    public Format delimiter(char delimiter) {
+      require(CsvSettings.isMark(delimiter), "delimiter", delimiter, "use ',', ';' or the like");
+      return with(copy -> copy.delimiter = delimiter);
+    }
+
+    /**
+     * Sets the decimal mark. With a comma, a save's default delimiter is a semicolon.
+     *
+     * @param mark a point or a comma
+     * @return the changed copy
+     */
+    public Format decimal(char mark) {
+      require(mark == '.' || mark == ',', "decimal", mark, "use '.' or ','");
+      return with(copy -> copy.decimal = mark);
+    }
+
+    /**
+     * Accepts a mark between groups of digits. A point implies a decimal comma, and the reverse.
+     *
+     * @param mark a comma, a point, an apostrophe, or a space for spaces of any width
+     * @return the changed copy
+     */
+    public Format thousands(char mark) {
+      require(",.' ".indexOf(mark) >= 0, "thousands", mark, "use ',', '.', '\\'' or ' '");
+      return with(copy -> copy.thousands = mark);
+    }
+
+    /**
+     * Sets what starts a comment, which by default is {@code '#'}.
+     *
+     * @param mark a punctuation mark, or {@code '\0'} for a file without comments
+     * @return the changed copy
+     */
+    public Format comments(char mark) {
+      boolean usable = CsvSettings.isMark(mark) && !Character.isWhitespace(mark) && mark != ',';
+      require(usable, "comments", mark, "use '#', '%' or the like");
+      return with(copy -> copy.comment = mark);
+    }
+
+    /**
+     * Skips the start of the file, whatever it holds.
+     *
+     * @param lines how many lines, counting comments and empty ones
+     * @return the changed copy
+     */
+    public Format skipRows(int lines) {
+      require(lines >= 0, "skipRows", lines, "give a count of 0 or more");
+      return with(copy -> copy.skipRows = lines);
+    }
+
+    /**
+     * Says whether the table's first row names its columns, for a file that leaves it in doubt.
+     *
+     * @param present true for a header, false for data
+     * @return the changed copy
+     */
+    public Format header(boolean present) {
+      return with(copy -> copy.header = present);
+    }
+
+    /**
+     * Names the array's columns: a load finds them in the header, and a save writes them as one.
+     * Case matters only where it tells two columns apart.
+     *
+     * <p>A saved name is quoted, and one that a spreadsheet would run as a formula gets an
+     * apostrophe in front. A load finds it by the name without.
+     *
+     * @param names at least one, in the array's order
+     * @return the changed copy
+     */
+    public Format columns(String... names) {
+      require(names.length > 0, "columns", "[]", "name at least one column");
+      return with(copy -> copy.choose(List.of(names), List.of()));
+    }
+
+    /**
+     * Chooses the columns to load by position.
+     *
+     * @param positions at least one, counted from 0, in the array's order
+     * @return the changed copy
+     */
+    public Format columns(int... positions) {
+      List<Integer> chosen = Arrays.stream(positions).boxed().toList();
+      boolean usable = !chosen.isEmpty() && chosen.stream().allMatch(position -> position >= 0);
+      require(usable, "columns", chosen, "give at least one position, counted from 0");
+      return with(copy -> copy.choose(List.of(), chosen));
+    }
+
+    /**
+     * Sets the cells that load as NaN, as empty ones always do.
+     *
+     * @param markers the exact texts, such as {@code "n/a"} or {@code "-999"}
+     * @return the changed copy
+     */
+    public Format missing(String... markers) {
+      return with(copy -> copy.missing = Arrays.stream(markers).map(String::strip).toList());
+    }
+
+    private Format with(Consumer<CsvSettings> change) {
+      CsvSettings copy = settings.copy();
+      change.accept(copy);
+      copy.requireConsistent();
+      return new Format(copy);
+    }
+
+    private static void require(boolean usable, String setting, Object value, String wayOut) {
+      if (!usable) {
+        String shown = value instanceof Character mark ? Quoted.mark(mark) : value.toString();
+        throw new IllegalArgumentException(
+            "Csv.Format." + setting + ": " + shown + " is not allowed; " + wayOut);
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package org.ndcl.io;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import org.ndcl.NdArray;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.ops.Options;
+
+/**
+ * NumPy's {@code .npz} files: zip archives of named arrays.
+ *
+ * <pre>{@code
+ * Npz.save(Path.of("model.npz"), Map.of("weights", weights, "bias", bias));
+ * NdArray w = Npz.load(Path.of("model.npz"), Device.of("gpu")).get("weights");
+ * }</pre>
+ *
+ * <p>Elements stream between the file and the device, so an array may be larger than the Java heap,
+ * and larger than 4 GiB.
+ */
+public final class Npz {
+  private Npz() {}
+
+  /**
+   * Reads every array of an archive, compressed or not, and checks every entry's CRC. The file is
+   * closed when the call returns.
+   *
+   * <p>An entry that holds no array of numbers, such as strings or pickled objects, is left out of
+   * the map's keys, size and iteration. Asking for it with {@code get} throws an {@link
+   * UncheckedIOException} that names its type. Nothing is ever unpickled.
+   *
+   * @param path the file
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code
+   *     UsmType}, which apply to every array
+   * @return an unmodifiable map in the file's order, whose keys lack the {@code .npy} suffix
+   * @throws IOException if the file cannot be read, is no {@code .npz} file, is damaged or cut
+   *     short, or has two entries of one name
+   * @throws IllegalArgumentException if an option is repeated or does not apply, or the device
+   *     lacks a dtype
+   */
+  public static Map<String, NdArray> load(Path path, ArrayOption... options) throws IOException {
+    Options wanted = LoadOptions.of("Npz.load", options);
+    try {
+      return NpzReader.read(path, wanted);
+    } catch (IOException cause) {
+      throw FileErrors.naming("Npz.load", path, cause);
+    }
+  }
+
+  /**
+   * Writes arrays without compression, in the map's order, as {@code numpy.savez} does.
+   *
+   * <p>The file is replaced atomically, as by {@link Npy#save}, and {@code .npz} is never added to
+   * its name.
+   *
+   * @param path the file to create or replace, in a folder that exists and is writable
+   * @param arrays the arrays by name; a name is any text, and is never taken for a path
+   * @throws IOException if the file cannot be written, or the path leads to something other than a
+   *     regular file
+   * @throws IllegalArgumentException if a name or an array is null, or a zip archive cannot hold a
+   *     name
+   * @throws IllegalStateException if an array has been released
+   */
+  public static void save(Path path, Map<String, NdArray> arrays) throws IOException {
+    write("Npz.save", path, arrays, ZipEntry.STORED);
+  }
+
+  /**
+   * Writes arrays as {@link #save} does, but deflated, as {@code numpy.savez_compressed} does.
+   *
+   * @param path the file to create or replace, in a folder that exists and is writable
+   * @param arrays the arrays by name
+   * @throws IOException if the file cannot be written
+   */
+  public static void saveCompressed(Path path, Map<String, NdArray> arrays) throws IOException {
+    write("Npz.saveCompressed", path, arrays, ZipEntry.DEFLATED);
+  }
+
+  private static void write(String function, Path path, Map<String, NdArray> arrays, int method)
+      throws IOException {
+    arrays.forEach((name, x) -> NpzWriter.requireStorable(function, name, x));
+    try {
+      AtomicFile.replace(path, file -> NpzWriter.write(file, arrays, method));
+    } catch (IOException cause) {
+      throw FileErrors.naming(function, path, cause);
+    }
+  }
+}
