@@ -52,6 +52,11 @@ ROWS: dict[str, Callable[..., np.ndarray | np.generic]] = {
     "normal": lambda: np.random.default_rng(0).standard_normal(NORMALS, dtype=np.float32),
     "sgemm": np.matmul,
     "dgemm": np.matmul,
+    "fft": np.fft.fft,
+    "solve": np.linalg.solve,
+    "cholesky": np.linalg.cholesky,
+    "svd": lambda a: np.linalg.svd(a).S,
+    "eigh": lambda a: np.linalg.eigh(a).eigenvalues,
 }
 
 

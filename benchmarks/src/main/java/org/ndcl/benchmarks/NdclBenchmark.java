@@ -1,5 +1,7 @@
 package org.ndcl.benchmarks;
 
+import org.ndcl.Fft;
+import org.ndcl.Linalg;
 import static org.ndcl.core.DType.FLOAT32;
 
 import java.io.IOException;
@@ -47,6 +49,11 @@ public class NdclBenchmark {
       case SORT -> Nd.sort(in[0]);
       case NORMAL -> Generator.of(0).standardNormal(Shape.of(Row.NORMALS), FLOAT32);
       case SGEMM, DGEMM -> in[0].matmul(in[1]);
+ case FFT -> Fft.fft(in[0]);
+ case SOLVE -> Linalg.solve(in[0], in[1]);
+ case CHOLESKY -> Linalg.cholesky(in[0]);
+ case SVD -> Linalg.svd(in[0]).S();
+ case EIGH -> Linalg.eigh(in[0]).eigenvalues();
     };
   }
 

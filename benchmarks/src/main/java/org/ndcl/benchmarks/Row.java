@@ -1,5 +1,6 @@
 package org.ndcl.benchmarks;
 
+import static org.ndcl.benchmarks.Tolerance.within;
 import static org.ndcl.benchmarks.Tolerance.EXACT;
 import static org.ndcl.benchmarks.Tolerance.epsilons;
 import static org.ndcl.benchmarks.Tolerance.nearTies;
@@ -44,9 +45,20 @@ public enum Row {
   /** Either library may add a result's 1024 positive terms in sequence. */
   SGEMM(0.8, epsilons(64), Input.LEFT, Input.RIGHT),
   /** As for {@link #SGEMM}. */
-  DGEMM(0.8, relative(64 * Math.ulp(1.0)), Input.LEFT_DOUBLES, Input.RIGHT_DOUBLES);
+  DGEMM(0.8, relative(64 * Math.ulp(1.0)), Input.LEFT_DOUBLES, Input.RIGHT_DOUBLES),
+  /** The largest terms are about 512, and ten levels of butterflies round on the way to each. */
+  FFT(2, within(512 * 10 * Math.ulp(1f)), Input.SIGNALS),
+  /** Such a matrix has a condition number of about 10⁶, and the solution's elements are about 1. */
+  SOLVE(0.5, within(1e-7), Input.SYSTEM, Input.RIGHT_HAND_SIDE),
+  /** The matrix is well conditioned, and the factor's elements are under 50. */
+  CHOLESKY(0.5, within(1e-11), Input.DEFINITE),
+  /** Computes the vectors too, and compares the values, which are under 300. */
+  SVD(Row.NO_TARGET, within(1e-10), Input.SQUARE),
+  /** As {@link #SVD}, with values under 800. */
+  EIGH(Row.NO_TARGET, within(1e-10), Input.SMALL_DEFINITE);
 
-  static final int NORMALS = 1 << 24;
+  static final double NO_TARGET = 0;
+ static final int NORMALS = 1 << 24;
   static final double EARTH_DIAMETER_KM = 12_742;
 
   private final double target;
@@ -80,6 +92,11 @@ public enum Row {
   /** Returns how many times as fast as NumPy ndcl must be, at least. */
   double target() {
     return target;
+  }
+
+  /** Whether the row stands in the table of decompositions, beside Commons Math. */
+  boolean isDecomposition() {
+    return compareTo(SOLVE) >= 0;
   }
 
   Tolerance tolerance() {

@@ -1,5 +1,7 @@
 package org.ndcl.benchmarks;
 
+import org.ndcl.Nd;
+import org.ndcl.core.DTypeKind;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.ndcl.NdArray;
@@ -15,8 +17,8 @@ interface Tolerance {
 
   /** The numbers that stand for a result. */
   default double[] compared(NdArray result) {
-    return result.toDoubleArray();
-  }
+    boolean isComplex = Nd.isdtype(result.dtype(), DTypeKind.COMPLEX_FLOATING);
+ return (isComplex ? Nd.stack(result.real(), result.imag()) : result).toDoubleArray(); }
 
   /** A relative difference of so many times FLOAT32's epsilon, which is at least one ulp. */
   static Tolerance epsilons(int count) {
@@ -26,6 +28,10 @@ interface Tolerance {
   static Tolerance relative(double share) {
     return (inputs, index, actual, expected) ->
         Math.abs(actual - expected) <= share * Math.abs(expected);
+  }
+
+  static Tolerance within(double distance) {
+    return (inputs, index, actual, expected) -> Math.abs(actual - expected) <= distance;
   }
 
   /** For random numbers, which each library draws from a generator of its own. */

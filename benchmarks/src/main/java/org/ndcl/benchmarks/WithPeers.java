@@ -1,5 +1,7 @@
 package org.ndcl.benchmarks;
 
+import java.util.Optional;
+import java.util.stream.DoubleStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,17 +10,18 @@ import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
 import org.ndcl.Device;
 
-/** Times NumPy, ndcl and ND4J one after another, and prints a table of ratios. */
+/** Times NumPy, ndcl and a Java peer one after another, and prints a table of ratios. */
 public final class WithPeers {
-  private static final String COLUMNS = "%-15s%18s%18s%18s%9s%9s%8s  %s";
+  private static final String COLUMNS = "%-15s%18s%18s%20s%9s%11s%8s  %s";
 
-  private record Result(Row row, Timing numpy, Timing ndcl, Timing nd4j) {
+  /** The Java peer is ND4J, which has no FFT, or for a decomposition Commons Math. */
+  private record Result(Row row, Timing numpy, Timing ndcl, Optional<Timing> peer) {
     double overNumpy() {
       return ndcl.timesAsFastAs(numpy);
     }
 
-    double overNd4j() {
-      return ndcl.timesAsFastAs(nd4j);
+    double overPeer() {
+      return peer.map(ndcl::timesAsFastAs).orElse(Double.NaN);
     }
   }
 
@@ -41,38 +44,51 @@ public final class WithPeers {
               row,
               show("NumPy", () -> numpy.time(row, data)),
               show("ndcl", () -> JmhTimer.time("NdclBenchmark", row, data)),
-              show("ND4J", () -> JmhTimer.time("Nd4jBenchmark", row, data))));
+              timePeer(row, data)));
     }
-    printTable(results);
+    printTable("ND4J", results.stream().filter(each -> !each.row().isDecomposition()).toList());
+    printTable("Commons", results.stream().filter(each -> each.row().isDecomposition()).toList());
+    System.out.println();
+    System.out.println(Timing.LEGEND + " Every result agrees with NumPy's.");
+    System.out.println("Part of the peers' time is page faults on fresh results; ndcl has a pool.");
+  }
+
+  private static Optional<Timing> timePeer(Row row, DataFolder data) throws Exception {
+    if (row.isDecomposition()) {
+      return Optional.of(show("Commons", () -> CommonsMathTimer.time(row, data)));
+    }
+    return row == Row.FFT ? Optional.empty() : Optional.of(show("ND4J", () -> JmhTimer.time("Nd4jBenchmark", row, data)));
   }
 
   private static Timing show(String library, Callable<Timing> timer) throws Exception {
-    System.out.printf("  %-6s", library);
+    System.out.printf("  %-8s", library);
     Timing timing = timer.call();
     System.out.printf("%18s ms%n", timing);
     return timing;
   }
 
-  private static void printTable(List<Result> results) {
+  private static void printTable(String peer, List<Result> results) {
+    if (results.isEmpty()) {
+      return;
+    }
     System.out.println();
-    printLine("row", "ndcl", "NumPy", "ND4J", "x NumPy", "x ND4J", "target", "");
+    printLine("row", "ndcl", "NumPy", peer, "x NumPy", "x " + peer, "target", "");
     for (Result result : results) {
+      double target = result.row().target();
+      String verdict = result.overNumpy() >= target ? "met" : "MISSED";
       printLine(
           result.row().label(),
           result.ndcl(),
           result.numpy(),
-          result.nd4j(),
+          result.peer().map(Timing::toString).orElse(""),
           ratio(result.overNumpy()),
-          ratio(result.overNd4j()),
-          ratio(result.row().target()),
-          result.overNumpy() >= result.row().target() ? "met" : "MISSED");
+          ratio(result.overPeer()),
+          target == Row.NO_TARGET ? "" : ratio(target),
+          target == Row.NO_TARGET ? "" : verdict);
     }
     String overNumpy = ratio(geometricMean(results, Result::overNumpy));
-    String overNd4j = ratio(geometricMean(results, Result::overNd4j));
-    printLine("geometric mean", "", "", "", overNumpy, overNd4j, "", "");
-    System.out.println();
-    System.out.println(Timing.LEGEND + " Every result agrees with NumPy's.");
-    System.out.println("Part of the peers' time is page faults on fresh results; ndcl has a pool.");
+    String overPeer = ratio(geometricMean(results, Result::overPeer));
+    printLine("geometric mean", "", "", "", overNumpy, overPeer, "", "");
   }
 
   private static void printLine(Object... cells) {
@@ -80,10 +96,11 @@ public final class WithPeers {
   }
 
   private static String ratio(double value) {
-    return String.format(Locale.ROOT, "%.2f", value);
+    return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%.2f", value);
   }
 
   private static double geometricMean(List<Result> results, ToDoubleFunction<Result> ratio) {
-    return Math.exp(results.stream().mapToDouble(ratio).map(Math::log).average().orElseThrow());
+    DoubleStream known = results.stream().mapToDouble(ratio).filter(Double::isFinite);
+ return Math.exp(known.map(Math::log).average().orElse(Double.NaN));
   }
 }
