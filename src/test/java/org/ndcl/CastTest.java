@@ -1,5 +1,6 @@
 package org.ndcl;
 
+import org.ndcl.core.DeviceType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.FLOAT16;
@@ -18,8 +19,13 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 
+/**
+ * Conversions. Each pair of dtypes is a kernel, and PoCL builds slowly, so outside a full run a CPU
+ * takes a diagonal of the table that still meets every source and target. Other devices take it all.
+ */
 @Tag("kernels")
 class CastTest {
+  private static final int DIAGONAL = 5;
   @ParameterizedTest
   @EnumSource
   void everyConversionMatchesNumPy(DType source) {
@@ -28,6 +34,9 @@ class CastTest {
     assertThat(rows).hasSize(DType.values().length);
     for (String[] row : rows) {
       DType target = DType.of(row[1]);
+ if (!isTried(source, target)) {
+ continue;
+}
       assertThat(NaiveElements.read(Fixtures.vector(row[3], source).astype(target)))
           .as("%s to %s", source, target)
           .isEqualTo(NaiveElements.read(Fixtures.vector(row[4], target)));
@@ -41,7 +50,9 @@ class CastTest {
     Twin input = Twin.of(NaiveArray.of(source, Shape.of(values.size()), values));
     input.assertAgrees();
     for (DType target : DType.values()) {
-      input.cast(target, Order.C).assertAgrees();
+      if (isTried(source, target)) {
+ input.cast(target, Order.C).assertAgrees();
+}
     }
   }
 
@@ -70,5 +81,11 @@ class CastTest {
     assertThat(flags.astype(INT32).toIntArray()).containsExactly(0, 1, 1);
     assertThat(flags.getLong(2)).isEqualTo(1);
     assertThat(flags.astype(INT16).toShortArray()).containsExactly(0, 1, 1);
+  }
+
+  private static boolean isTried(DType source, DType target) {
+    return Samples.IS_FULL_RUN
+        || Device.defaultDevice().type() != DeviceType.CPU
+        || (source.ordinal() + target.ordinal()) % DIAGONAL == 1;
   }
 }
