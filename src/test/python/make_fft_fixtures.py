@@ -36,14 +36,15 @@ def some(*numbers: int) -> Java:
 def along_one(table: Table, name: str) -> None:
     code = input_code(name)
     x = sample(code, 3, 4)
-    for each in (x, view(sample(code, 5, 4), "::-1, 1::2", transposed=True), x[:0]):
+    record(table, name, x, wide=True)
+    for each in (view(sample(code, 5, 4), "::-1, 1::2", transposed=True), x[:0]):
         record(table, name, each)
     record(table, name, np.full(3, np.nan, code) * (1 + 1j if code == "c16" else 1), n=1)
     record(table, name, x, axis=axes(0), wide=True)
     record(table, name, x, axis=axes(-2), norm=NORMS[2], wide=True)
     record(table, name, x, n=5, norm=NORMS[1], wide=True)
     record(table, name, x, n=2, axis=0, wide=True)
-    record(table, name, x[:, :2], n=7, axis=0, norm=NORMS[2])
+    record(table, name, x[:, :2], n=7, axis=0, norm=NORMS[2], wide=True)
     for norm in NORMS:
         record(table, name, x[0], norm=norm, wide=True)
     for n in (1, 2, 3, 6, 9, 67):

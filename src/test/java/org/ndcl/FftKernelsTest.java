@@ -23,7 +23,7 @@ class FftKernelsTest {
   private static final Device HOST = Device.of("jvm");
 
   /** Long transforms are checked at as many places as this many terms allow. */
-  private static final int TERMS = 1 << 20;
+  private static final int TERMS = 1 << 17;
 
   /** For the error's root mean square against the result's. NumPy's own reaches 4.4. */
   private static final double EPSILONS = 4;
@@ -139,10 +139,10 @@ class FftKernelsTest {
   }
 
   @Test
-  @Tag("large")
+  @Tag("host")
   void evictedTablesAreFreed() {
     try (Scope scope = Nd.scope()) {
-      NdArray x = Nd.asarray(new double[] {1, 2, 3});
+      NdArray x = Nd.asarray(new double[] {1, 2, 3}, HOST);
       long before = x.device().stats().bytesInUse();
       for (int n = 1; n <= 300; n++) {
         Fft.fft(x, n).release();
@@ -186,7 +186,27 @@ class FftKernelsTest {
       assertThat(error(kind, x, shape, n, parts(result)) / Nd.finfo(type).eps())
           .as("%s of %d points, of %s %s", kind, n, type, shape)
           .isLessThan(EPSILONS);
+      // The way back reaches the places that the sums leave out.
+      if (shape.get(1) == n && (kind == Transform.FFT || kind == Transform.RFFT)) {
+        Transform inverse = kind == Transform.FFT ? Transform.IFFT : Transform.IRFFT;
+        assertThat(distance(parts(inverse.apply(result, n)), x) / Nd.finfo(type).eps())
+            .as("%s and back of %d points, of %s %s", kind, n, type, shape)
+            .isLessThan(2 * EPSILONS);
+      }
     }
+  }
+
+  private static double distance(double[][] found, double[][] wanted) {
+    double errors = 0;
+    double squares = 0;
+    for (int part = 0; part < 2; part++) {
+      for (int i = 0; i < wanted[part].length; i++) {
+        double error = found[part][i] - wanted[part][i];
+        errors += error * error;
+        squares += wanted[part][i] * wanted[part][i];
+      }
+    }
+    return Math.sqrt(errors / squares);
   }
 
   /** The root mean square of the error over that of the result, at evenly spread places. */
