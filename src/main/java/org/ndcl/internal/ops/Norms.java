@@ -137,7 +137,7 @@ public final class Norms {
     if (isSafe || triesPlainSquares) {
       List<Tensor> sum = sum(in -> square(in[0]));
       Formula isSound = Formulas.unary(ScaledSquares::isSoundWithoutScaling);
-      if (isSafe || Agreement.isAllTrue(reducing.derive(DType.BOOL, isSound, sum))) {
+      if (isSafe || Flags.isAllTrue(reducing.derive(DType.BOOL, isSound, sum))) {
         return reducing.derive(result, Formulas.unary(Op.SQRT), sum);
       }
     }
