@@ -50,8 +50,8 @@ public final class LinearSystems {
     if (b.ndim() == 0 || b.shape().get(Math.max(b.ndim() - 2, 0)) != order) {
       throw MatrixProducts.mismatch(
           SOLVE,
-          a.shape(),
-          b.shape(),
+          a,
+          b,
           "b must have " + order + " rows; for a stack of vectors, use expandDims(b, -1)");
     }
     Shape stack = Matrices.stackShape(a);
