@@ -17,6 +17,7 @@ class ArchitectureTest {
   /** A package may use only those after it. */
   private static final List<String> LAYERS =
       List.of(
+          "org.ndcl.testing",
           "org.ndcl.interop",
           "org.ndcl.io",
           "org.ndcl",
@@ -57,6 +58,17 @@ class ArchitectureTest {
         .should()
         .accessClassesThat()
         .resideInAPackage("org.jocl")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void onlyTheTestingPackageNeedsTestLibraries() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("org.ndcl.testing")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.assertj..", "org.junit..", "org.opentest4j..")
         .check(LIBRARY);
   }
 

@@ -1,86 +1,94 @@
 package org.ndcl;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.ndcl.Samples.assertArray;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT16;
 import static org.ndcl.core.DType.INT32;
 import static org.ndcl.core.DType.UINT64;
+import static org.ndcl.testing.NdAssertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 import org.ndcl.core.Shape;
+import org.ndcl.testing.OnEachDevice;
 
 /** Small inputs of the kinds that have broken other array libraries. */
 class CasesTest {
   private static final int[][] TWO_BY_THREE = {{1, 2, 3}, {4, 5, 6}};
 
-  @Test
+  @OnEachDevice
   void booleansKeepTheirType() {
-    assertArray(Nd.asarray(List.of(List.of(true), List.of(false))), BOOL, Shape.of(2, 1), 1, 0);
+    assertThat(Nd.asarray(List.of(List.of(true), List.of(false))))
+        .hasDType(BOOL)
+        .isEqualTo(new boolean[][] {{true}, {false}});
   }
 
-  @Test
+  @OnEachDevice
   void doublesNeverPassThroughFloat() {
-    assertArray(Nd.asarray(List.of(0.1, 1e-300)), FLOAT64, Shape.of(2), 0.1, 1e-300);
+    assertThat(Nd.asarray(List.of(0.1, 1e-300)))
+        .hasDType(FLOAT64)
+        .isEqualTo(new double[] {0.1, 1e-300});
   }
 
-  @Test
+  @OnEachDevice
   void longsNeverPassThroughDouble() {
     NdArray x = Nd.asarray(List.of(9007199254740993L), UINT64);
-    assertThat(x.dtype()).isEqualTo(UINT64);
+    assertThat(x).hasDType(UINT64).isEqualTo(new long[] {9007199254740993L});
     assertThat(x.toLongArray()).containsExactly(9007199254740993L);
     assertThat(x.fill(9007199254740995L).getLong()).isEqualTo(9007199254740995L);
   }
 
-  @Test
+  @OnEachDevice
   void aBufferIsReadInItsByteOrder() {
     NdArray x = Nd.frombuffer(ByteBuffer.wrap(new byte[] {1, 2, 3, 4}), INT16, Shape.of(2));
-    assertArray(x, INT16, Shape.of(2), 258, 772);
+    assertThat(x).hasDType(INT16).isEqualTo(new int[] {258, 772});
   }
 
-  @Test
+  @OnEachDevice
   void anEmptyArrayConverts() {
-    assertArray(Nd.zeros(0, 3).transpose().astype(FLOAT32), FLOAT32, Shape.of(3, 0));
+    assertThat(Nd.zeros(0, 3).transpose().astype(FLOAT32))
+        .hasDType(FLOAT32)
+        .hasShape(3, 0)
+        .isEqualTo(new float[3][0]);
   }
 
-  @Test
+  @OnEachDevice
   void aViewExportsItsOwnElements() {
     NdArray column = Nd.asarray(new double[][] {{1, 2}, {3, 4}}).get(":, 1");
-    assertArray(Nd.asarray(column.toDoubleArray()), FLOAT64, Shape.of(2), 2, 4);
+    assertThat(Nd.asarray(column.toDoubleArray())).hasDType(FLOAT64).isEqualTo(new double[] {2, 4});
   }
 
-  @Test
+  @OnEachDevice
   void reshapeAfterASlice() {
-    assertArray(Nd.asarray(TWO_BY_THREE).get(":, 1:").reshape(-1), INT32, Shape.of(4), 2, 3, 5, 6);
+    assertThat(Nd.asarray(TWO_BY_THREE).get(":, 1:").reshape(-1))
+        .hasDType(INT32)
+        .isEqualTo(new int[] {2, 3, 5, 6});
   }
 
-  @Test
+  @OnEachDevice
   void negativeStrides() {
     NdArray x = Nd.asarray(TWO_BY_THREE).get("::-1, 2::-2").astype(FLOAT32);
-    assertArray(x, FLOAT32, Shape.of(2, 2), 6, 4, 3, 1);
+    assertThat(x).hasDType(FLOAT32).isEqualTo(new float[][] {{6, 4}, {3, 1}});
   }
 
-  @Test
+  @OnEachDevice
   void overlappingAssignment() {
     NdArray a = Nd.asarray(new int[] {1, 2, 3, 4});
     a.at("1:").set(a.get(":-1"));
-    assertArray(a, INT32, Shape.of(4), 1, 1, 2, 3);
+    assertThat(a).hasDType(INT32).isEqualTo(new int[] {1, 1, 2, 3});
   }
 
-  @Test
+  @OnEachDevice
   void aBroadcastViewRefusesWrites() {
     NdArray stretched = Nd.broadcastTo(Nd.ones(3), Shape.of(2, 3));
     assertThatIllegalStateException().isThrownBy(() -> stretched.fill(0));
     assertThatIllegalStateException().isThrownBy(() -> stretched.get(0).at(1).set(0));
   }
 
-  @Test
+  @OnEachDevice
   void raggedInputIsRefused() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Nd.asarray(new int[][] {{1, 2}, {3}}))

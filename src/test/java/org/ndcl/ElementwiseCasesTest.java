@@ -1,77 +1,89 @@
 package org.ndcl;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import static org.ndcl.Samples.assertArray;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT32;
 import static org.ndcl.core.DType.INT64;
+import static org.ndcl.testing.NdAssertions.assertThat;
 
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.Shape;
+import org.ndcl.testing.OnEachDevice;
 
 /** Element-wise inputs of the kinds that have broken other array libraries. */
 class ElementwiseCasesTest {
   /** Its square spans many work-groups, and ends inside a vector. */
   private static final int SIDE = 67;
 
-  @Test
-  @Tag("shapes")
+  @OnEachDevice
   void inPlaceWithItsOwnTranspose() {
     NdArray a = Nd.arange(4).reshape(2, 2);
-    assertArray(a.addInPlace(a.transpose()), INT64, Shape.of(2, 2), 0, 3, 3, 6);
+    assertThat(a.addInPlace(a.transpose()))
+        .hasDType(INT64)
+        .isEqualTo(new long[][] {{0, 3}, {3, 6}});
+  }
+
+  @Test
+  @Tag("shapes")
+  void inPlaceWithItsOwnTransposeAcrossWorkGroups() {
     NdArray large = Nd.arange(SIDE * SIDE).reshape(SIDE, SIDE);
     assertThat(large.addInPlace(large.transpose()).toLongArray())
         .isEqualTo(indices().map(i -> (i / SIDE + i % SIDE) * (SIDE + 1)).toArray());
   }
 
-  @Test
-  @Tag("shapes")
+  @OnEachDevice
   void bothSidesBroadcast() {
     NdArray small = Nd.arange(2).reshape(2, 1).subtract(Nd.arange(3));
-    assertArray(small, INT64, Shape.of(2, 3), 0, -1, -2, 1, 0, -1);
+    assertThat(small).hasDType(INT64).isEqualTo(new long[][] {{0, -1, -2}, {1, 0, -1}});
+  }
+
+  @Test
+  @Tag("shapes")
+  void bothSidesBroadcastAcrossWorkGroups() {
     assertThat(Nd.arange(SIDE).reshape(SIDE, 1).subtract(Nd.arange(SIDE)).toLongArray())
         .isEqualTo(indices().map(i -> i / SIDE - i % SIDE).toArray());
   }
 
-  @Test
+  @OnEachDevice
   void aWriteAfterAPendingRead() {
     NdArray a = Nd.ones(3);
     NdArray b = a.add(1);
     a.get("1:").fill(9);
-    assertArray(b, FLOAT64, Shape.of(3), 2, 2, 2);
+    assertThat(b).hasDType(FLOAT64).isEqualTo(new double[] {2, 2, 2});
   }
 
-  @Test
+  @OnEachDevice
   void aWriteToAPendingResult() {
     NdArray b = Nd.ones(3).add(1);
     NdArray view = b.get("::2");
     b.at(0).set(7);
-    assertArray(view, FLOAT64, Shape.of(2), 7, 2);
+    assertThat(view).hasDType(FLOAT64).isEqualTo(new double[] {7, 2});
   }
 
-  @Test
+  @OnEachDevice
   void kernelsThatDifferOnlyInWiring() {
     NdArray a = Nd.asarray(new double[] {5});
     NdArray b = Nd.asarray(new double[] {3});
-    assertArray(a.multiply(b).subtract(a).eval(), FLOAT64, Shape.of(1), 10);
-    assertArray(a.multiply(b).subtract(b), FLOAT64, Shape.of(1), 12);
+    assertThat(a.multiply(b).subtract(a).eval()).hasDType(FLOAT64).isEqualTo(new double[] {10});
+    assertThat(a.multiply(b).subtract(b)).hasDType(FLOAT64).isEqualTo(new double[] {12});
   }
 
-  @Test
+  @OnEachDevice
   void floorDivisionAtTheEdges() {
     NdArray a = Nd.asarray(new int[] {-7, 7, Integer.MIN_VALUE});
     NdArray b = Nd.asarray(new int[] {2, 0, -1});
-    assertArray(Nd.floorDivide(a, b), INT32, Shape.of(3), -4, 0, Integer.MIN_VALUE);
+    assertThat(Nd.floorDivide(a, b))
+        .hasDType(INT32)
+        .isEqualTo(new int[] {-4, 0, Integer.MIN_VALUE});
   }
 
-  @Test
-  void theDoubleNearestToARightAngleIsReducedInFull() {
+  @OnEachDevice
+  void theDoubleNearestToARightAngleIsReducedInFull(Device device) {
     assumeFalse(
-        Device.defaultDevice().name().contains("Oclgrind"),
+        device.name().contains("Oclgrind"),
         "Oclgrind calls the host's C library, and glibc is 8 ulps out here");
     double cosine = Nd.asarray(0x1.6ac5b262ca1ffp849).cos().getDouble();
     assertThat(Accuracy.allows("cos", FLOAT64, cosine, -4.687165924254628e-19)).isTrue();
@@ -81,8 +93,7 @@ class ElementwiseCasesTest {
   void aSineDoesNotDependOnItsNeighbours() {
     NdArray alone = Nd.linspace(0, 100_000, 1024, FLOAT32).eval();
     NdArray interleaved = Nd.full(Shape.of(2048), 1e30, FLOAT32).at("::2").set(alone);
-    assertThat(interleaved.sin().eval().get("::2").toFloatArray())
-        .isEqualTo(alone.sin().toFloatArray());
+    assertThat(interleaved.sin().eval().get("::2")).isEqualTo(alone.sin());
   }
 
   private static LongStream indices() {

@@ -1,7 +1,8 @@
 package org.ndcl;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import static org.ndcl.testing.NdAssertions.assertThat;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.ndcl.core.ArrayOption;
@@ -15,7 +16,7 @@ final class Samples {
    * Enough FLOAT64 or INT32 elements to live in the device's pool. On a GPU few are, which matters
    * because Oclgrind's race check scans all allocated memory at each launch.
    */
-  static final int POOLED = Device.defaultDevice().type() == DeviceType.GPU ? 4096 : 131_072;
+  static final int POOLED = configuredDevice().type() == DeviceType.GPU ? 4096 : 131_072;
 
   /** Set by {@code scripts/test --full}. */
   static final boolean IS_FULL_RUN = System.getenv("NDCL_FULL_TESTS") != null;
@@ -31,10 +32,15 @@ final class Samples {
     return counting(Shape.of(dimensions));
   }
 
+  /** Of complex elements, it checks the real parts. */
   static void assertArray(NdArray actual, DType dtype, Shape shape, double... elements) {
-    assertThat(actual.dtype()).isEqualTo(dtype);
-    assertThat(actual.shape()).isEqualTo(shape);
-    assertThat(actual.toDevice("jvm").toDoubleArray()).containsExactly(elements);
+    assertThat(actual).hasDType(dtype).hasShape(shape);
+    try (Scope scope = Nd.scope()) {
+      Device jvm = Device.of("jvm");
+      boolean complex = dtype == DType.COMPLEX64 || dtype == DType.COMPLEX128;
+      assertThat(complex ? actual.toDevice(jvm).real() : actual)
+          .isEqualTo(Nd.asarray(elements, shape, jvm));
+    }
   }
 
   /** Collects garbage until the condition holds, and fails if it never does. */
@@ -44,5 +50,11 @@ final class Samples {
       Thread.sleep(20);
     }
     assertThat(condition.getAsBoolean()).as("the condition after many collections").isTrue();
+  }
+
+  /** Asks a new thread, since this class may first load in a test that has changed the default. */
+  private static Device configuredDevice() {
+    return CompletableFuture.supplyAsync(Device::defaultDevice, task -> new Thread(task).start())
+        .join();
   }
 }

@@ -1,0 +1,103 @@
+package org.ndcl.internal.lazy;
+
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.HostBytes;
+import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.layout.Layout;
+
+/** Reads any view in C order, one element at a time, with no kernel and no copy on the heap. */
+public final class HostCursor implements AutoCloseable {
+  /** So many elements cross a bus in about the time that one call of the driver takes. */
+  private static final long ELEMENTS_PER_CALL = 1 << 14;
+
+  private final DType dtype;
+  private final Positions positions;
+  private final Memory memory;
+  private final HostBytes bytes;
+
+  public HostCursor(Tensor source) {
+    try (Tensor local = onJvm(source)) {
+      dtype = local.dtype();
+      positions = new Positions(local.layout());
+      memory = local.pin();
+      bytes = memory.block().awaitBytes();
+    }
+  }
+
+  /** A new handle on the same values on {@code jvm}. Gaps travel too, since packing is a kernel. */
+  public static Tensor onJvm(Tensor source) {
+    Layout layout = source.layout();
+    if (source.backend() == JvmBackend.INSTANCE) {
+      return source.view(layout);
+    }
+    if (layout.size() == 0
+        || (layout.highest() - layout.lowest()) / layout.size() > ELEMENTS_PER_CALL) {
+      return fetchOneByOne(source);
+    }
+    long lowest = layout.lowest();
+    Layout span = Layout.contiguous(Shape.of(layout.highest() - lowest + 1), Order.C);
+    try (Tensor far = source.view(span.movedTo(lowest));
+        Tensor near = Transfers.copy(far, JvmBackend.INSTANCE, far.dtype(), span, UsmType.DEVICE)) {
+      return near.view(layout.movedTo(layout.offset() - lowest));
+    }
+  }
+
+  /** To be called at most once for each element. */
+  public Scalar next() {
+    long offset = positions.next() * dtype.itemSize();
+    return Scalar.read(bytes.window(offset), HostBytes.index(offset), dtype);
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+
+  private static Tensor fetchOneByOne(Tensor source) {
+    Positions positions = new Positions(source.layout());
+    Layout packed = Layout.contiguous(source.shape(), Order.C);
+    return Tensor.allocate(JvmBackend.INSTANCE, source.dtype(), packed, UsmType.DEVICE)
+        .initialize(
+            fresh ->
+                Transfers.upload(
+                    fresh,
+                    chunk -> {
+                      while (chunk.hasRemaining()) {
+                        Transfers.element(source, positions.next()).write(chunk);
+                      }
+                    }));
+  }
+
+  /** Where a layout's elements lie, in C order. */
+  private static final class Positions {
+    private final long[] lengths;
+    private final long[] strides;
+    private final long[] index;
+    private long position;
+
+    Positions(Layout layout) {
+      lengths = layout.shape().toArray();
+      strides = layout.strides();
+      index = new long[lengths.length];
+      position = layout.offset();
+    }
+
+    long next() {
+      long current = position;
+      for (int axis = lengths.length - 1; axis >= 0; axis--) {
+        position += strides[axis];
+        if (++index[axis] < lengths[axis]) {
+          break;
+        }
+        position -= strides[axis] * lengths[axis];
+        index[axis] = 0;
+      }
+      return current;
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package org.ndcl.testing;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.Scope;
+import org.ndcl.core.Complex;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.lazy.HostCursor;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.JavaData;
+import org.ndcl.internal.ops.Options;
+
+/** Turns what a test expects into a tensor on {@code jvm}, without changing any value. */
+final class ExpectedValues {
+  private static final int MOST_DEPTH = 64;
+
+  private ExpectedValues() {}
+
+  static Tensor load(String function, Object expected) {
+    if (expected instanceof NdArray array) {
+      return HostCursor.onJvm(FaceAccess.get().tensorOf(array));
+    }
+    try (Scope scope = Nd.scope()) {
+      Object local = withArraysOnJvm(function, expected, 0);
+      return stack(function, local)
+          .initialize(
+              loaded -> {
+                if (Kind.part(loaded.dtype()) == DType.FLOAT64) {
+                  requireDoubles(function, local);
+                }
+              });
+    }
+  }
+
+  private static Tensor stack(String function, @Nullable Object data) {
+    return JavaData.load(data, null, new Options(function).add(JvmBackend.INSTANCE));
+  }
+
+  /** Stacking would pack and convert arrays on their own devices, with kernels. */
+  private static @Nullable Object withArraysOnJvm(
+      String function, @Nullable Object node, int depth) {
+    if (node instanceof NdArray array) {
+      FaceAccess face = FaceAccess.get();
+      return face.wrap(HostCursor.onJvm(face.tensorOf(array)), NdArray.class);
+    }
+    List<?> children = children(node);
+    if (children.isEmpty()) {
+      return node;
+    }
+    if (depth == MOST_DEPTH) {
+      throw new IllegalArgumentException(
+          function + ": the data is nested more than " + MOST_DEPTH + " deep, or contains itself");
+    }
+    List<@Nullable Object> moved = new ArrayList<>(children.size());
+    for (Object child : children) {
+      moved.add(withArraysOnJvm(function, child, depth + 1));
+    }
+    return moved;
+  }
+
+  /** Promotion rounds in one case only: to double precision, from a type with more digits. */
+  private static void requireDoubles(String function, @Nullable Object node) {
+    if (node instanceof Object[] || node instanceof List) {
+      children(node).forEach(child -> requireDoubles(function, child));
+    } else if (node instanceof BigDecimal decimal) {
+      double rounded = decimal.doubleValue();
+      if (Double.isInfinite(rounded) || new BigDecimal(rounded).compareTo(decimal) != 0) {
+        throw wouldRound(function, decimal.toString());
+      }
+    } else if (!(node instanceof Double || node instanceof double[] || node instanceof Complex)) {
+      try (Tensor leaf = stack(function, node);
+          HostCursor elements = new HostCursor(leaf)) {
+        for (long left = Kind.isInteger(leaf.dtype()) ? leaf.size() : 0; left > 0; left--) {
+          Scalar element = elements.next();
+          if (Differences.real(element, element.as(DType.FLOAT64)) != 0) {
+            throw wouldRound(function, "an integer near " + element.realValue());
+          }
+        }
+      }
+    }
+  }
+
+  private static List<?> children(@Nullable Object node) {
+    if (node instanceof Object[] array) {
+      return Arrays.asList(array);
+    }
+    return node instanceof List<?> list ? list : List.of();
+  }
+
+  private static IllegalArgumentException wouldRound(String function, String value) {
+    return new IllegalArgumentException(
+        function
+            + ": the expected values need double precision, which would round "
+            + value
+            + "; give them all as doubles, or all as integers of one dtype");
+  }
+}
