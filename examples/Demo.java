@@ -4,10 +4,10 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.NullMarked;
 import org.ndcl.Device;
+import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
@@ -16,19 +16,22 @@ import org.ndcl.core.DType;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceStats;
 import org.ndcl.core.DeviceType;
+import org.ndcl.core.Index;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.io.Images;
 import org.ndcl.io.Npy;
 
 /**
  * Loads an array onto the best device, summarises, converts and transposes it there, copies the
- * result to a second device and back, and checks it against plain Java. Run it with {@code
- * scripts/demo}.
+ * result to a second device and back, checks it against plain Java, and draws it. Run it with
+ * {@code scripts/demo}.
  */
 @NullMarked
 public final class Demo {
   private static final int OWN_ARRAY_SIDE = 4096;
   private static final int WARM_RUNS = 9;
+  private static final int LONGEST_PICTURE_SIDE = 1024;
 
   private Demo() {}
 
@@ -50,12 +53,12 @@ public final class Demo {
 
     // The check reads its own copy, which has never been through a driver.
     Device jvm = Device.of("jvm");
-    NdArray original = file.isPresent() ? Npy.load(file.get(), jvm) : randomArray(jvm);
+    NdArray original = file.isPresent() ? Npy.load(file.get(), jvm) : ripples(jvm);
     long start = System.nanoTime();
     NdArray x = (file.isPresent() ? Npy.load(file.get(), best) : original.toDevice(best)).eval();
     double loadMillis = millisSince(start);
     System.out.printf(
-        "%n%s: %s %s%n", file.map(Path::toString).orElse("Random values"), x.dtype(), x.shape());
+        "%n%s: %s %s%n", file.map(Path::toString).orElse("Noisy ripples"), x.dtype(), x.shape());
     report("load onto " + best.id(), loadMillis, bytes(x));
     System.out.println("  " + statistics(x));
 
@@ -63,6 +66,24 @@ public final class Demo {
     verify(original, result);
     System.out.printf(
         Locale.ROOT, "%nVerified: all %,d elements match plain Java exactly.%n", result.size());
+    if (result.size() > 0) {
+      Path picture = Path.of(System.getProperty("demo.picture", "demo.png"));
+      draw(picture, result);
+      System.out.println("A picture of the result: " + picture);
+    }
+  }
+
+  /** Draws the first matrix of an array that is not empty, thinned out if it is large. */
+  static void draw(Path picture, NdArray x) throws IOException {
+    try (Scope scope = Nd.scope()) {
+      NdArray matrix = x;
+      while (matrix.ndim() != 2) {
+        matrix = matrix.ndim() > 2 ? matrix.get(0) : matrix.expandDims(0);
+      }
+      long step = (Math.max(matrix.shape(0), matrix.shape(1)) - 1) / LONGEST_PICTURE_SIDE + 1;
+      NdArray thinned = matrix.get(Index.all().step(step), Index.all().step(step));
+      Images.saveHeatmap(picture, isComplex(x.dtype()) ? thinned.abs() : thinned);
+    }
   }
 
   private static void listDevices(Device best) {
@@ -79,9 +100,14 @@ public final class Demo {
     }
   }
 
-  private static NdArray randomArray(Device device) {
-    Shape shape = Shape.of(OWN_ARRAY_SIDE, OWN_ARRAY_SIDE);
-    return Nd.asarray(new SplittableRandom(1).doubles(shape.size()).toArray(), shape, device);
+  /** The waves from two stones in a pond. Noise lets the check notice any misplaced element. */
+  private static NdArray ripples(Device device) {
+    NdArray x = Nd.linspace(0, 100, OWN_ARRAY_SIDE, device);
+    NdArray y = x.get(":, None");
+    NdArray first = x.subtract(30).hypot(y.subtract(40)).sin();
+    NdArray second = x.subtract(55).hypot(y.subtract(70)).sin();
+    NdArray noise = Generator.of(1).random(first.shape(), device);
+    return first.add(second).add(noise.multiply(0.1)).eval();
   }
 
   /** Summarises the elements that are not NaN. Complex numbers have no order; magnitudes do. */

@@ -1,16 +1,21 @@
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.io.Images;
 
 /**
  * Solves the heat equation ∂u/∂t = ∇²u on the unit square, whose edges stay at zero, by explicit
- * finite differences. The whole right-hand side of a step runs as one kernel.
+ * finite differences. The whole right-hand side of a step runs as one kernel. The result is drawn
+ * to the PNG file that the argument names, or else to {@code heat.png}.
  */
 public final class HeatEquation {
   private HeatEquation() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     int points = 129;
     double duration = 0.01;
     NdArray start = ripple(points);
@@ -24,6 +29,15 @@ public final class HeatEquation {
         start.max().getDouble(),
         end.max().getDouble(),
         end.subtract(exact).abs().max().getDouble());
+
+    Path picture = Path.of(args.length > 0 ? args[0] : "heat.png");
+    draw(picture, start, end);
+    System.out.println("Before and after: " + picture);
+  }
+
+  /** Draws two states side by side, so that they share one scale of colours. */
+  static void draw(Path picture, NdArray start, NdArray end) throws IOException {
+    Images.saveHeatmap(picture, Nd.concat(List.of(start, end), 1));
   }
 
   /** Returns sin(πx) sin(2πy) on a square grid. */

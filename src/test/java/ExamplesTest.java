@@ -1,13 +1,18 @@
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.ndcl.testing.NdAssertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
+import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
+import org.ndcl.io.Images;
 
 /** In the unnamed package, as the examples are. */
 class ExamplesTest {
@@ -19,6 +24,29 @@ class ExamplesTest {
     double fine = heatError(17);
     assertThat(fine).isLessThan(0.005);
     assertThat(coarse / fine).isCloseTo(4, within(0.25));
+  }
+
+  @Test
+  @Tag("host")
+  void heatDrawsBothStatesOnOneScale(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("heat.png");
+    NdArray start = HeatEquation.ripple(9);
+    HeatEquation.draw(file, start, start.multiply(0.5));
+    NdArray picture = Images.load(file);
+    assertThat(picture).hasShape(9, 18, 4);
+    assertThat(picture.get(":, :9")).isNotEqualTo(picture.get(":, 9:"));
+  }
+
+  @Test
+  @Tag("host")
+  void demoDrawsArraysOfAnyRank(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("demo.png");
+    Demo.draw(file, Nd.asarray(new Complex(3, 4)));
+    assertThat(Images.load(file)).hasShape(1, 1, 4);
+    Demo.draw(file, Nd.arange(1025));
+    assertThat(Images.load(file)).hasShape(1, 513, 4);
+    Demo.draw(file, Nd.zeros(2, 3, 4, 5));
+    assertThat(Images.load(file)).hasShape(4, 5, 4);
   }
 
   @Test

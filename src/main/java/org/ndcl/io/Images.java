@@ -1,0 +1,130 @@
+package org.ndcl.io;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.ndcl.NdArray;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.Options;
+
+/**
+ * PNG and JPEG files, as arrays of shape {@code (height, width, channels)}.
+ *
+ * <pre>{@code
+ * NdArray photo = Images.load(Path.of("photo.jpg"), FLOAT32).divide(255);
+ * Images.save(Path.of("mirrored.png"), photo.flip(1));
+ * Images.saveHeatmap(Path.of("brightness.png"), photo.mean(2));
+ * }</pre>
+ *
+ * <p>One channel is grey, two are grey and alpha, three are RGB and four are RGBA. Alpha is not
+ * premultiplied, and row 0 is the top. The JDK's ImageIO does the coding. It needs no display, but
+ * it holds the picture on the Java heap.
+ */
+public final class Images {
+  private Images() {}
+
+  /**
+   * Reads a PNG or a JPEG file, whatever its name.
+   *
+   * <p>The array holds the samples as stored, in {@code UINT16} for a 16-bit PNG and otherwise in
+   * {@code UINT8}. Nothing is scaled, not even by a {@code DType} option: a 2-bit grey PNG gives 0
+   * to 3. A palette gives its colours as RGB, or as RGBA if one is not opaque. Gamma, colour
+   * profiles and the one transparent colour that a grey or RGB PNG may name are ignored. So is EXIF
+   * orientation: a photograph that a viewer would turn upright arrives as the camera stored it.
+   *
+   * @param path the file
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new array of shape {@code (height, width, channels)}, also for a grey picture
+   * @throws IOException if the file cannot be read, is neither PNG nor JPEG, is damaged or cut
+   *     short, is a CMYK JPEG, or claims more pixels than it or the heap can hold
+   * @throws IllegalArgumentException if an option is repeated or does not apply, or the device
+   *     lacks the dtype
+   */
+  public static NdArray load(Path path, ArrayOption... options) throws IOException {
+    Options wanted =
+        FaceAccess.get()
+            .options("Images.load", options)
+            .allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
+    try {
+      RegularFile.require(path);
+      return FaceAccess.get().wrap(ImageDecoder.decode(path).toTensor(wanted), NdArray.class);
+    } catch (IOException cause) {
+      throw FileErrors.naming("Images.load", path, cause);
+    }
+  }
+
+  /**
+   * Writes a picture, replacing the file atomically as {@link Npy#save} does.
+   *
+   * <table>
+   *   <caption>The dtypes that can be saved</caption>
+   *   <tr><th>dtype<th>from black to white<th>bits in the file
+   *   <tr><td>{@code UINT8}<td>0 to 255<td>8
+   *   <tr><td>{@code UINT16}, for PNG only<td>0 to 65535<td>16
+   *   <tr><td>{@code BOOL}<td>false to true<td>8
+   *   <tr><td>real floating-point<td>0 to 1<td>8, rounded to nearest
+   * </table>
+   *
+   * @param path a name that ends in {@code .png}, or in {@code .jpg} or {@code .jpeg} for a JPEG of
+   *     quality 95, in upper or lower case
+   * @param x an array of shape {@code (height, width)} or {@code (height, width, channels)}, with 1
+   *     to 4 channels for PNG, and 1 or 3 for JPEG
+   * @throws IOException if the file cannot be written
+   * @throws IllegalArgumentException for another name, shape or dtype, an empty array, or a
+   *     floating-point value that is NaN or outside 0 to 1
+   */
+  public static void save(Path path, NdArray x) throws IOException {
+    String function = "Images.save";
+    ImageFormat format = ImageFormat.named(function, path);
+    write(function, path, format, Pictures.of(function, tensor(x), format));
+  }
+
+  /**
+   * Draws a matrix as {@link #saveHeatmap(Path, NdArray, double, double)} does, over the range of
+   * its finite values. If those are all equal, they take the middle colour.
+   *
+   * @param path a name that ends in {@code .png}
+   * @param x a 2-D array that is neither empty nor complex
+   * @throws IOException if the file cannot be written
+   * @throws IllegalArgumentException for another name, shape or dtype
+   */
+  public static void saveHeatmap(Path path, NdArray x) throws IOException {
+    Heatmap.requirePng(path);
+    write(Heatmap.FUNCTION, path, ImageFormat.PNG, Heatmap.draw(tensor(x)));
+  }
+
+  /**
+   * Draws a matrix with one pixel for each element, replacing the file atomically.
+   *
+   * <p>The 255 colours run from dark violet through blue and green to yellow, in steps that look
+   * equal and grow steadily lighter. Values beyond the range take the colour of its nearer end. NaN
+   * is transparent. Values are read as {@code double}s.
+   *
+   * @param path a name that ends in {@code .png}
+   * @param x a 2-D array that is neither empty nor complex
+   * @param min the value of the darkest colour
+   * @param max the value of the lightest colour
+   * @throws IOException if the file cannot be written
+   * @throws IllegalArgumentException for another name, shape or dtype, or unless the bounds are
+   *     finite and {@code min < max}
+   */
+  public static void saveHeatmap(Path path, NdArray x, double min, double max) throws IOException {
+    Heatmap.requirePng(path);
+    write(Heatmap.FUNCTION, path, ImageFormat.PNG, Heatmap.draw(tensor(x), min, max));
+  }
+
+  private static void write(String function, Path path, ImageFormat format, BufferedImage picture)
+      throws IOException {
+    try {
+      AtomicFile.replace(path, file -> format.write(picture, file));
+    } catch (IOException cause) {
+      throw FileErrors.naming(function, path, cause);
+    }
+  }
+
+  private static Tensor tensor(NdArray x) {
+    return FaceAccess.get().tensorOf(x);
+  }
+}
