@@ -2,6 +2,7 @@ package org.ndcl.internal.lazy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.ndcl.core.Order;
 import org.ndcl.internal.backend.Memory;
@@ -25,6 +26,12 @@ final class Barrier {
 
   /** What a copy costs before its first element, in elements. */
   private static final long COPY_OVERHEAD = 2048;
+
+  /**
+   * Only its holder may wait for a storage's lock while it has another's, so no two threads wait
+   * for each other.
+   */
+  private static final ReentrantLock SEVERAL_TARGETS = new ReentrantLock();
 
   private Barrier() {}
 
@@ -64,6 +71,22 @@ final class Barrier {
       write.run();
     } finally {
       target.storage().lock().unlock();
+    }
+  }
+
+  /** The same for any number of targets, which may share memory. */
+  static void update(List<Tensor> targets, Runnable write) {
+    if (targets.isEmpty()) {
+      write.run();
+    } else if (targets.size() == 1) {
+      update(targets.get(0), write);
+    } else {
+      SEVERAL_TARGETS.lock();
+      try {
+        update(targets.get(0), () -> update(targets.subList(1, targets.size()), write));
+      } finally {
+        SEVERAL_TARGETS.unlock();
+      }
     }
   }
 

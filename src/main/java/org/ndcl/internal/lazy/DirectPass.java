@@ -18,6 +18,9 @@ public final class DirectPass {
     void run(Primitives primitives, List<Operand> operands);
   }
 
+  /** The work of a body that has no form in Java, and needs every array on the device. */
+  public static final long NEVER_IN_JAVA = Long.MAX_VALUE;
+
   private DirectPass() {}
 
   /**
@@ -61,5 +64,16 @@ public final class DirectPass {
     try (Tensor held = tensors[0].view(tensors[0].layout())) {
       Barrier.update(held, () -> run(work, body, tensors));
     }
+  }
+
+  /**
+   * As {@link #run}, but the body may change any elements of the targets, which are among the
+   * tensors. They are handles that only the caller knows, so no other thread releases them.
+   */
+  public static void update(long work, Body body, List<Tensor> targets, Tensor... tensors) {
+    for (Tensor tensor : tensors) {
+      Planner.compute(tensor);
+    }
+    Barrier.update(targets, () -> run(work, body, tensors));
   }
 }

@@ -13,6 +13,7 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Cleanup;
 
 /**
@@ -123,14 +124,19 @@ final class CommandQueue {
 
   /** Returns the launch's number. The caller has set the arguments in the same exclusive step. */
   long launch(cl_kernel kernel, long groups, int groupSize) {
+    return launch(kernel, new long[] {groups * groupSize}, new long[] {groupSize});
+  }
+
+  /** The same in up to three dimensions. Without a local size, the driver chooses one. */
+  long launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
     if (submitted - finished >= MOST_LAUNCHES_AHEAD) {
       finish();
     }
-    long[] global = {groups * groupSize};
-    long[] local = {groupSize};
     Driver.call(
         "clEnqueueNDRangeKernel",
-        () -> CL.clEnqueueNDRangeKernel(handle, kernel, 1, null, global, local, 0, null, null));
+        () ->
+            CL.clEnqueueNDRangeKernel(
+                handle, kernel, global.length, null, global, local, 0, null, null));
     return ++submitted;
   }
 

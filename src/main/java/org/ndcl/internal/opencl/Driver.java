@@ -1,9 +1,12 @@
 package org.ndcl.internal.opencl;
 
+import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.CLException;
+import org.jocl.Pointer;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 
@@ -41,6 +44,19 @@ final class Driver {
       status[0] = e.getStatus();
     }
     throw failure(name, status[0], "");
+  }
+
+  /** One of the {@code clGet...Info} calls, with all but its last three arguments bound. */
+  interface Query {
+    int ask(long size, @Nullable Pointer value, long @Nullable [] needed);
+  }
+
+  static String text(String name, Query query) {
+    long[] size = new long[1];
+    call(name, () -> query.ask(0, null, size));
+    byte[] value = new byte[(int) size[0] + 1];
+    call(name, () -> query.ask(value.length, Pointer.to(value), null));
+    return new String(value, StandardCharsets.UTF_8).trim();
   }
 
   static DeviceException failure(String name, int status, String detail) {

@@ -1,23 +1,29 @@
 package org.ndcl.internal.opencl;
 
 import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.Cleanup;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.Scalar;
 
 /**
- * The compiled kernels of one source. The arguments of each are one struct of {@code long}s, and
- * then buffers.
+ * The compiled kernels of one source. The arguments of each of ndcl's own are one struct of {@code
+ * long}s, and then buffers.
  */
 final class Kernel {
   private final CommandQueue queue;
@@ -25,6 +31,8 @@ final class Kernel {
 
   /** Touched only while the queue is held. */
   private final Map<String, cl_kernel> handles = new HashMap<>();
+
+  private final Map<String, Signature> signatures = new ConcurrentHashMap<>();
 
   private Kernel(CommandQueue queue, cl_program program) {
     this.queue = queue;
@@ -47,6 +55,10 @@ final class Kernel {
               () ->
                   CL.clBuildProgram(
                       program, 1, new cl_device_id[] {queue.device()}, options, null, null));
+      if (built == CL.CL_BUILD_PROGRAM_FAILURE && source.isCustom()) {
+        throw new IllegalArgumentException(
+            source.name() + ": the source does not compile:\n" + buildLog(queue, program));
+      }
       if (built != CL.CL_SUCCESS) {
         throw Driver.failure("clBuildProgram", built, ":\n" + buildLog(queue, program));
       }
@@ -82,11 +94,82 @@ final class Kernel {
     ((DeviceBlock) blocks.get(0)).afterWrite(written);
   }
 
+  /** What the driver knows of one kernel in a user's source. */
+  Signature signature(String name) {
+    try {
+      return signatures.computeIfAbsent(name, key -> queue.exclusively(() -> describe(name)));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private Signature describe(String name) {
+    String listed =
+        Driver.text(
+            "clGetProgramInfo",
+            (size, value, needed) ->
+                CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, size, value, needed));
+    if (!List.of(listed.split(";")).contains(name)) {
+      throw new IllegalArgumentException(
+          name
+              + ": the source has no kernel of that name; its kernels are ["
+              + listed.replace(";", ", ")
+              + "]");
+    }
+    return Signature.of(name, handles.computeIfAbsent(name, this::create), queue.device());
+  }
+
+  /**
+   * Queues a user's kernel. Each argument is a scalar, an operand that starts its block, or null
+   * for a null pointer.
+   */
+  void launch(
+      String name, List<@Nullable Object> arguments, long[] global, long @Nullable [] local) {
+    List<Signature.Parameter> parameters = signature(name).parameters();
+    try {
+      queue.runExclusively(
+          () -> {
+            cl_kernel handle = handles.computeIfAbsent(name, this::create);
+            for (int i = 0; i < arguments.size(); i++) {
+              bind(handle, i, arguments.get(i));
+            }
+            long number = queue.launch(handle, global, local);
+            for (Object argument : arguments) {
+              if (argument instanceof Operand array) {
+                ((DeviceBlock) array.block()).usedBy(number);
+              }
+            }
+            queue.flush();
+            for (int i = 0; i < arguments.size(); i++) {
+              if (arguments.get(i) instanceof Operand array && parameters.get(i).isWritten()) {
+                ((DeviceBlock) array.block()).afterWrite(array.span());
+              }
+            }
+          });
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private static void bind(cl_kernel handle, int index, @Nullable Object argument) {
+    if (argument instanceof Scalar scalar) {
+      ByteBuffer bytes = ByteBuffer.allocate(scalar.type().itemSize());
+      scalar.write(bytes.order(ByteOrder.nativeOrder()));
+      setArgument(handle, index, bytes.capacity(), Pointer.to(bytes.array()));
+    } else if (argument instanceof Operand array) {
+      DeviceBlock block = (DeviceBlock) array.block();
+      block.beforeUse();
+      setArgument(handle, index, Sizeof.cl_mem, Pointer.to(block.buffer()));
+    } else {
+      setArgument(handle, index, Sizeof.cl_mem, null);
+    }
+  }
+
   private cl_kernel create(String name) {
     return Driver.create("clCreateKernel", status -> CL.clCreateKernel(program, name, status));
   }
 
-  private static void setArgument(cl_kernel handle, int index, long size, Pointer value) {
+  private static void setArgument(cl_kernel handle, int index, long size, @Nullable Pointer value) {
     Driver.call("clSetKernelArg", () -> CL.clSetKernelArg(handle, index, size, value));
   }
 

@@ -33,7 +33,8 @@ final class KernelCache {
   }
 
   private Kernel build(KernelSource source) {
-    Kernel kernel = Kernel.build(queue.get(), source, buildOptions);
+    String options = source.isCustom() ? buildOptions + " -cl-kernel-arg-info" : buildOptions;
+    Kernel kernel = Kernel.build(queue.get(), source, options);
     counters.countBuild();
     return kernel;
   }

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The macros that fill the holes of one kernel file, and the files themselves. */
 final class KernelSource {
@@ -15,11 +16,26 @@ final class KernelSource {
   private final String name;
   private final List<String> files;
   private final StringBuilder macros = new StringBuilder(512);
+  private final @Nullable String custom;
 
   /** The last file holds the kernels, and gives the source its name. */
   KernelSource(String... files) {
-    this.files = List.of(files);
-    this.name = files[files.length - 1];
+    this(files[files.length - 1], List.of(files), null);
+  }
+
+  private KernelSource(String name, List<String> files, @Nullable String custom) {
+    this.name = name;
+    this.files = files;
+    this.custom = custom;
+  }
+
+  /** A whole program with a user's code in it, which gets neither macros nor the shared files. */
+  static KernelSource custom(String name, String text) {
+    return new KernelSource(name, List.of(), text);
+  }
+
+  boolean isCustom() {
+    return custom != null;
   }
 
   KernelSource define(String macro, Object value) {
@@ -32,17 +48,20 @@ final class KernelSource {
   }
 
   String key() {
-    return files + macros.toString();
+    return custom != null ? custom : files + macros.toString();
   }
 
   String text() {
+    if (custom != null) {
+      return custom;
+    }
     StringBuilder text = new StringBuilder(macros);
     SHARED_FILES.forEach(file -> text.append(read(file)));
     files.forEach(file -> text.append(read(file)));
     return text.toString();
   }
 
-  private static String read(String file) {
+  static String read(String file) {
     String resource = "/org/ndcl/kernels/" + file + ".cl";
     try (InputStream in = KernelSource.class.getResourceAsStream(resource)) {
       byte[] bytes = Objects.requireNonNull(in, resource).readAllBytes();

@@ -16,6 +16,10 @@ record Launch(KernelSource source, String kernel, Geometry geometry, long groups
   }
 
   boolean fitsArguments(int operands) {
+    return fitsArguments(geometry, operands);
+  }
+
+  static boolean fitsArguments(Geometry geometry, int operands) {
     return geometry.length() * Sizeof.cl_long + operands * Sizeof.cl_mem <= ARGUMENT_BYTES;
   }
 }

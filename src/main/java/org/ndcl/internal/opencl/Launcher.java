@@ -46,6 +46,11 @@ final class Launcher {
     return pool.allocate(bytes, UsmType.DEVICE);
   }
 
+  /** The source, compiled for this device. */
+  Kernel build(KernelSource source) {
+    return kernels.get(source);
+  }
+
   /** Queues a kernel that writes only new or scratch memory. */
   void launch(Launch launch, Block... blocks) {
     launch(launch, List.of(blocks), NOTHING);
@@ -53,6 +58,6 @@ final class Launcher {
 
   /** Queues a kernel. Of the blocks that the host may have open, it writes only the first. */
   void launch(Launch launch, List<Block> blocks, ByteRange written) {
-    kernels.get(launch.source()).launch(launch, blocks, written);
+    build(launch.source()).launch(launch, blocks, written);
   }
 }

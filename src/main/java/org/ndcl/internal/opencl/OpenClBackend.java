@@ -27,6 +27,7 @@ public final class OpenClBackend implements Backend {
   private final DeviceBlocks blocks;
   private final MemoryPool pool;
   private final Counters counters = new Counters();
+  private final Launcher launcher;
   private final Primitives primitives;
   private final long jvmThreshold;
 
@@ -36,9 +37,8 @@ public final class OpenClBackend implements Backend {
     this.queue = new Lazy<>(queueMaker);
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
-    this.primitives =
-        new OpenClPrimitives(
-            new Launcher(info, new KernelCache(queue, info.buildOptions(), counters), pool));
+    this.launcher = new Launcher(info, new KernelCache(queue, info.buildOptions(), counters), pool);
+    this.primitives = new OpenClPrimitives(launcher);
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
   }
@@ -143,6 +143,10 @@ public final class OpenClBackend implements Backend {
         .map(device -> device.info.handle())
         .toList()
         .indexOf(info.handle());
+  }
+
+  Launcher launcher() {
+    return launcher;
   }
 
   CommandQueue commandQueue() {

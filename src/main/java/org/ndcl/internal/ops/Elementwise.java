@@ -85,7 +85,7 @@ final class Elementwise {
   }
 
   /** The order that all operands of the full shape share, or else C order, as in NumPy. */
-  private static Layout layoutFor(Shape shape, Object[] operands) {
+  static Layout layoutFor(Shape shape, Object[] operands) {
     Layout shared = null;
     for (Object operand : operands) {
       if (shape.ndim() > 1
@@ -103,7 +103,7 @@ final class Elementwise {
   }
 
   /** What the tensors among some operands have in common. */
-  private record Meeting(Tensor first, Shape shape, UsmType usmType) {
+  record Meeting(Tensor first, Shape shape, UsmType usmType) {
     static Meeting of(String function, Object[] operands) {
       Tensor first = null;
       Shape shape = Shape.of();

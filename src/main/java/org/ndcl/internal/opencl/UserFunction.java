@@ -1,0 +1,205 @@
+package org.ndcl.internal.opencl;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.layout.LoopNest;
+
+/** Launches {@code custom_map.cl} around a user's scalar function. */
+public final class UserFunction {
+  /** With no more, a nest of {@link #RANK_GRANULE} axes always fits a kernel's arguments. */
+  public static final int MOST_PARAMETERS = 16;
+
+  /** Ranks are rounded up to a multiple of this, so that they share kernels. */
+  private static final int RANK_GRANULE = 4;
+
+  /** Enough for cores that finish early to take work from the others. */
+  private static final int SHARES_PER_CORE = 16;
+
+  /** Shares are multiples of this, so that no two cores write one cache line. */
+  private static final int SHARE_GRANULE = 1024;
+
+  /** On a GPU, the elements of one work-item. */
+  private static final int TURNS = 4;
+
+  /** All that a launch's source depends on. */
+  private record Variant(List<Boolean> isScalar, int rank, boolean forCpu) {}
+
+  private final UserSource source;
+  private final DType result;
+  private final List<DType> parameters;
+  private final String prefix;
+  private final Map<Variant, KernelSource> variants = new ConcurrentHashMap<>();
+
+  public UserFunction(UserSource source, DType result, List<DType> parameters) {
+    this.source = source;
+    this.result = result;
+    this.parameters = parameters;
+    this.prefix = source.unusedPrefix();
+  }
+
+  /** Whether a launch over the nest, of the result and the arrays, has room for its strides. */
+  public boolean fits(LoopNest nest) {
+    int scalars = parameters.size() + 1 - nest.operands();
+    Scalar zero = Scalar.ofLong(0);
+    return Launch.fitsArguments(
+        geometry(nest, 0, Collections.nCopies(scalars, zero)), nest.operands());
+  }
+
+  /**
+   * Fills new memory. The arrays are the result, and then those among the arguments, all of one
+   * shape. Each argument has its parameter's dtype, and stands for an array unless it is a scalar.
+   */
+  public void run(OpenClBackend device, LoopNest nest, List<Operand> arrays, List<?> arguments) {
+    Launcher launcher = device.launcher();
+    boolean forCpu = launcher.usesCpuShape();
+    int groupSize = forCpu ? 1 : launcher.groupSize();
+    long shares = (long) launcher.info().computeUnits() * SHARES_PER_CORE;
+    long share =
+        forCpu
+            ? ((nest.size() - 1) / shares / SHARE_GRANULE + 1) * SHARE_GRANULE
+            : (long) groupSize * TURNS;
+    List<Boolean> isScalar = arguments.stream().map(Scalar.class::isInstance).toList();
+    List<Scalar> scalars =
+        arguments.stream().filter(Scalar.class::isInstance).map(Scalar.class::cast).toList();
+    KernelSource program =
+        variants.computeIfAbsent(new Variant(isScalar, paddedRank(nest), forCpu), this::write);
+    long groups = (nest.size() - 1) / share + 1;
+    launcher.launch(
+        new Launch(program, prefix + "map", geometry(nest, share, scalars), groups, groupSize),
+        arrays.stream().map(Operand::block).toArray(Block[]::new));
+  }
+
+  private static int paddedRank(LoopNest nest) {
+    return (nest.rank() + RANK_GRANULE - 1) / RANK_GRANULE * RANK_GRANULE;
+  }
+
+  private static Geometry geometry(LoopNest nest, long share, List<Scalar> scalars) {
+    LongStream.Builder fields = LongStream.builder().add(nest.size()).add(share).add(nest.rank());
+    for (int array = 0; array < nest.operands(); array++) {
+      fields.add(nest.offset(array));
+    }
+    for (int axis = nest.rank() - 1; axis >= nest.rank() - paddedRank(nest); axis--) {
+      long extent = axis < 0 ? 1 : nest.extent(axis);
+      fields.add(extent).add(Geometry.reciprocal(extent));
+      for (int array = 0; array < nest.operands(); array++) {
+        fields.add(axis < 0 ? 0 : nest.stride(array, axis));
+      }
+    }
+    for (Scalar scalar : scalars) {
+      Scalar seen = scalar.type() == DType.FLOAT16 ? scalar.as(DType.FLOAT32) : scalar;
+      fields.add(seen.real()).add(seen.imag());
+    }
+    return Geometry.of(fields.add(0).build().toArray());
+  }
+
+  /** The kernel, the user's source, and last the one call that joins the two. */
+  private KernelSource write(Variant variant) {
+    StringJoiner types = new StringJoiner(", ", "(", ")");
+    StringJoiner declared = new StringJoiner(", ", valueType(result) + " ndcl_call(", ")");
+    StringJoiner passed = new StringJoiner(", ", "(", ")");
+    for (int i = 0; i < parameters.size(); i++) {
+      types.add(valueType(parameters.get(i)));
+      declared.add(valueType(parameters.get(i)) + " ndcl_" + i);
+      passed.add(prefix + i);
+    }
+    Map<String, Object> macros = macros(variant);
+    macros.put("PROTOTYPE", declared);
+    StringBuilder kernel = new StringBuilder();
+    macros.forEach((macro, value) -> kernel.append("#define " + macro + " " + value + "\n"));
+    kernel.append(KernelSource.read("custom_map"));
+    macros.keySet().forEach(macro -> kernel.append("#undef " + macro.replace("(AT)", "") + "\n"));
+
+    // Declaring the function again makes an error of types that a call would convert in silence.
+    String expected = valueType(result) + " " + source.name() + types;
+    String call =
+        String.join(
+            "\n",
+            "#line 1 \"the dtypes ask for " + expected + "\"",
+            declared.toString().replace("ndcl_", prefix) + " {",
+            "return " + source.name() + passed + "; }",
+            expected + ";\n");
+    return KernelSource.custom(
+        source.name(), kernel.toString().replace("ndcl_", prefix) + source.numbered() + call);
+  }
+
+  private Map<String, Object> macros(Variant variant) {
+    List<String> buffers = new ArrayList<>();
+    buffers.add("global " + storedType(result) + " *restrict array0");
+    StringJoiner call = new StringJoiner(", ", "ndcl_call(", ")");
+    int fields = 0;
+    for (int i = 0; i < parameters.size(); i++) {
+      DType type = parameters.get(i);
+      if (variant.isScalar().get(i)) {
+        call.add(scalar(type, fields));
+        fields += 2;
+      } else {
+        String array = "array" + buffers.size();
+        String at = "AT(" + buffers.size() + ")";
+        call.add(
+            type == DType.FLOAT16
+                ? "vload_half(" + at + ", " + array + ")"
+                : array + "[" + at + "]");
+        buffers.add("global const " + storedType(type) + " *restrict " + array);
+      }
+    }
+    Map<String, Object> macros = new LinkedHashMap<>();
+    macros.put("FOR_CPU", variant.forCpu() ? 1 : 0);
+    macros.put("RANK", variant.rank());
+    macros.put("ARRAYS", buffers.size());
+    macros.put("SCALAR_FIELDS", fields);
+    macros.put("BUFFERS", String.join(", ", buffers));
+    macros.put(
+        "COMPUTE(AT)",
+        result == DType.FLOAT16
+            ? "vstore_half_rte(" + call + ", AT(0), array0)"
+            : "array0[AT(0)] = " + call);
+    return macros;
+  }
+
+  private static String scalar(DType type, int field) {
+    String bits = "geometry.scalar[" + field + "]";
+    return switch (type) {
+      case FLOAT16, FLOAT32 -> "as_float((uint)" + bits + ")";
+      case FLOAT64 -> "as_double(" + bits + ")";
+      case COMPLEX64, COMPLEX128 -> {
+        DType part = Kind.part(type);
+        yield "("
+            + valueType(type)
+            + ")("
+            + scalar(part, field)
+            + ", "
+            + scalar(part, field + 1)
+            + ")";
+      }
+      default -> "(" + valueType(type) + ")" + bits;
+    };
+  }
+
+  /** What the user's function sees. */
+  private static String valueType(DType type) {
+    return switch (type) {
+      case BOOL -> "bool";
+      case FLOAT16 -> "float";
+      default -> storedType(type);
+    };
+  }
+
+  private static String storedType(DType type) {
+    return switch (type) {
+      case FLOAT16 -> "half";
+      case COMPLEX64, COMPLEX128 -> TypeNames.of(type) + "2";
+      default -> TypeNames.of(type);
+    };
+  }
+}

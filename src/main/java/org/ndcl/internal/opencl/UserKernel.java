@@ -1,0 +1,51 @@
+package org.ndcl.internal.opencl;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Operand;
+
+/** A user's kernel, compiled as it stands for each device that runs it. */
+public final class UserKernel {
+  private final UserSource source;
+  private final KernelSource program;
+
+  public UserKernel(UserSource source) {
+    this.source = source;
+    this.program = KernelSource.custom(source.name(), source.numbered());
+  }
+
+  public UserSource source() {
+    return source;
+  }
+
+  /** Builds the kernel if this is its first use on the device. */
+  public Signature signature(OpenClBackend device) {
+    return device.launcher().build(program).signature(source.name());
+  }
+
+  /**
+   * The arguments suit the signature. Each is a scalar, an operand that starts its block and has no
+   * gaps, or null for an empty array.
+   */
+  public void launch(
+      OpenClBackend device, List<@Nullable Object> arguments, Shape global, @Nullable Shape local) {
+    Kernel kernel = device.launcher().build(program);
+    List<Signature.Parameter> parameters = kernel.signature(source.name()).parameters();
+    for (int i = 0; i < arguments.size(); i++) {
+      // A driver loads vectors with instructions that fault on other addresses.
+      if (arguments.get(i) instanceof Operand array
+          && parameters.get(i).lanes() > Kind.parts(array.type())
+          && !((DeviceBlock) array.block()).isAligned()) {
+        throw new IllegalArgumentException(
+            source.name()
+                + ": borrowed memory is not aligned for "
+                + parameters.get(i).declaration()
+                + "; pass a copy()");
+      }
+    }
+    kernel.launch(
+        source.name(), arguments, global.toArray(), local == null ? null : local.toArray());
+  }
+}

@@ -1,0 +1,89 @@
+// Calls a user's function for each element. UserFunction.java fills the struct, and defines ndcl_call
+// after the user's source.
+//
+// That source comes after this file, so its macros cannot reach it. In return this file shares none
+// of the others, removes its macros, and gives all its global names one prefix, which the host
+// changes if the user's source has it too.
+
+typedef struct {
+  long extent, reciprocal;
+  long stride[ARRAYS];
+} ndcl_Axis;
+
+typedef struct {
+  long size, share, rank;
+  long offset[ARRAYS];
+  ndcl_Axis axis[RANK]; // The innermost comes first.
+  long scalar[SCALAR_FIELDS + 1];
+} ndcl_Geometry;
+
+static PROTOTYPE;
+
+#define UNROLLED _Pragma("unroll")
+
+// The outermost axis needs no division, so contiguous arrays have none.
+#define LOCATE(element)                                                                            \
+  long origin[ARRAYS], column = 0, rest = element;                                                 \
+  UNROLLED for (int k = 0; k < ARRAYS; k++) origin[k] = geometry.offset[k];                        \
+  UNROLLED for (int a = 0; a < RANK; a++) {                                                        \
+    if (a < geometry.rank) {                                                                       \
+      const long extent = geometry.axis[a].extent, reciprocal = geometry.axis[a].reciprocal;       \
+      long outer = 0;                                                                              \
+      if (a + 1 < geometry.rank) {                                                                 \
+        outer = geometry.size > INT_MAX                                                            \
+                    ? rest / extent                                                                \
+                    : ((rest * (uint)reciprocal >> 32) + rest) >> (reciprocal >> 32);              \
+      }                                                                                            \
+      const long place = rest - outer * extent;                                                    \
+      UNROLLED for (int k = 0; k < ARRAYS; k++) origin[k] += place * geometry.axis[a].stride[k];   \
+      column = a == 0 ? place : column;                                                            \
+      rest = outer;                                                                                \
+    }                                                                                              \
+  }
+
+#if FOR_CPU
+
+#define ADJACENT(k) (origin[k] + i)
+#define STRIDED(k) (origin[k] + i * geometry.axis[0].stride[k])
+
+// Each work-item walks its share a row at a time, in loops that the driver can vectorise.
+kernel void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
+  bool adjacent = true;
+  UNROLLED for (int k = 0; k < ARRAYS; k++) adjacent &= geometry.axis[0].stride[k] == 1;
+  long next = get_group_id(0) * geometry.share;
+  const long end = min(next + geometry.share, geometry.size);
+  while (next < end) {
+    LOCATE(next)
+    const long count = min(geometry.axis[0].extent - column, end - next);
+    if (adjacent) {
+      for (long i = 0; i < count; i++) COMPUTE(ADJACENT);
+    } else {
+      for (long i = 0; i < count; i++) COMPUTE(STRIDED);
+    }
+    next += count;
+  }
+}
+
+#undef ADJACENT
+#undef STRIDED
+
+#else
+
+#define LOCATED(k) origin[k]
+
+// Neighbouring work-items take neighbouring elements of the result.
+kernel void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
+  const long first = get_group_id(0) * geometry.share;
+  const long end = min(first + geometry.share, geometry.size);
+  for (long next = first + get_local_id(0); next < end; next += get_local_size(0)) {
+    LOCATE(next)
+    COMPUTE(LOCATED);
+  }
+}
+
+#undef LOCATED
+
+#endif
+
+#undef LOCATE
+#undef UNROLLED
