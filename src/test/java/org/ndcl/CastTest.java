@@ -1,6 +1,5 @@
 package org.ndcl;
 
-import org.ndcl.core.DeviceType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.FLOAT16;
@@ -16,16 +15,19 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 
 /**
  * Conversions. Each pair of dtypes is a kernel, and PoCL builds slowly, so outside a full run a CPU
- * takes a diagonal of the table that still meets every source and target. Other devices take it all.
+ * takes a diagonal of the table that still meets every source and target. Other devices take it
+ * all.
  */
 @Tag("kernels")
 class CastTest {
   private static final int DIAGONAL = 5;
+
   @ParameterizedTest
   @EnumSource
   void everyConversionMatchesNumPy(DType source) {
@@ -34,9 +36,9 @@ class CastTest {
     assertThat(rows).hasSize(DType.values().length);
     for (String[] row : rows) {
       DType target = DType.of(row[1]);
- if (!isTried(source, target)) {
- continue;
-}
+      if (!isTried(source, target)) {
+        continue;
+      }
       assertThat(NaiveElements.read(Fixtures.vector(row[3], source).astype(target)))
           .as("%s to %s", source, target)
           .isEqualTo(NaiveElements.read(Fixtures.vector(row[4], target)));
@@ -51,8 +53,8 @@ class CastTest {
     input.assertAgrees();
     for (DType target : DType.values()) {
       if (isTried(source, target)) {
- input.cast(target, Order.C).assertAgrees();
-}
+        input.cast(target, Order.C).assertAgrees();
+      }
     }
   }
 

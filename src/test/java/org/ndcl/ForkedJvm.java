@@ -24,6 +24,17 @@ public final class ForkedJvm {
 
   public static String run(
       Class<?> main, Map<String, String> environment, List<String> jvmOptions, String... args) {
+    ProcessBuilder builder = new ProcessBuilder(command(main, jvmOptions, args));
+    builder.environment().putAll(environment);
+    return outputOf(builder);
+  }
+
+  /** With another working directory. */
+  static String runIn(Path folder, Class<?> main, List<String> jvmOptions, String... args) {
+    return outputOf(new ProcessBuilder(command(main, jvmOptions, args)).directory(folder.toFile()));
+  }
+
+  private static List<String> command(Class<?> main, List<String> jvmOptions, String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
@@ -33,11 +44,13 @@ public final class ForkedJvm {
     command.addAll(jvmOptions);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(args));
-    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-    builder.environment().putAll(environment);
+    return command;
+  }
+
+  private static String outputOf(ProcessBuilder builder) {
     try {
       Path log = Files.createTempFile("ndcl-fork", ".log");
-      Process process = builder.redirectOutput(log.toFile()).start();
+      Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
       try {
         boolean ended = process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES);
         String output = Files.readString(log);

@@ -1,10 +1,10 @@
 package org.ndcl.benchmarks;
 
-import org.ndcl.core.Complex;
 import java.util.SplittableRandom;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 

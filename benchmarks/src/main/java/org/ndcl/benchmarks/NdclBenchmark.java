@@ -1,13 +1,13 @@
 package org.ndcl.benchmarks;
 
-import org.ndcl.Fft;
-import org.ndcl.Linalg;
 import static org.ndcl.core.DType.FLOAT32;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import org.ndcl.Device;
+import org.ndcl.Fft;
 import org.ndcl.Generator;
+import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
@@ -49,11 +49,11 @@ public class NdclBenchmark {
       case SORT -> Nd.sort(in[0]);
       case NORMAL -> Generator.of(0).standardNormal(Shape.of(Row.NORMALS), FLOAT32);
       case SGEMM, DGEMM -> in[0].matmul(in[1]);
- case FFT -> Fft.fft(in[0]);
- case SOLVE -> Linalg.solve(in[0], in[1]);
- case CHOLESKY -> Linalg.cholesky(in[0]);
- case SVD -> Linalg.svd(in[0]).S();
- case EIGH -> Linalg.eigh(in[0]).eigenvalues();
+      case FFT -> Fft.fft(in[0]);
+      case SOLVE -> Linalg.solve(in[0], in[1]);
+      case CHOLESKY -> Linalg.cholesky(in[0]);
+      case SVD -> Linalg.svd(in[0]).S();
+      case EIGH -> Linalg.eigh(in[0]).eigenvalues();
     };
   }
 

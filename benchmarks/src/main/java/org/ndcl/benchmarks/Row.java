@@ -1,11 +1,11 @@
 package org.ndcl.benchmarks;
 
-import static org.ndcl.benchmarks.Tolerance.within;
 import static org.ndcl.benchmarks.Tolerance.EXACT;
 import static org.ndcl.benchmarks.Tolerance.epsilons;
 import static org.ndcl.benchmarks.Tolerance.nearTies;
 import static org.ndcl.benchmarks.Tolerance.percentilesWithin;
 import static org.ndcl.benchmarks.Tolerance.relative;
+import static org.ndcl.benchmarks.Tolerance.within;
 
 import java.util.Arrays;
 import java.util.List;
@@ -58,7 +58,7 @@ public enum Row {
   EIGH(Row.NO_TARGET, within(1e-10), Input.SMALL_DEFINITE);
 
   static final double NO_TARGET = 0;
- static final int NORMALS = 1 << 24;
+  static final int NORMALS = 1 << 24;
   static final double EARTH_DIAMETER_KM = 12_742;
 
   private final double target;

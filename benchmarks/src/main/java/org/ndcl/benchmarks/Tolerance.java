@@ -1,10 +1,10 @@
 package org.ndcl.benchmarks;
 
-import org.ndcl.Nd;
-import org.ndcl.core.DTypeKind;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.core.DTypeKind;
 
 /** How far one element of a result may be from the reference. */
 @FunctionalInterface
@@ -18,7 +18,8 @@ interface Tolerance {
   /** The numbers that stand for a result. */
   default double[] compared(NdArray result) {
     boolean isComplex = Nd.isdtype(result.dtype(), DTypeKind.COMPLEX_FLOATING);
- return (isComplex ? Nd.stack(result.real(), result.imag()) : result).toDoubleArray(); }
+    return (isComplex ? Nd.stack(result.real(), result.imag()) : result).toDoubleArray();
+  }
 
   /** A relative difference of so many times FLOAT32's epsilon, which is at least one ulp. */
   static Tolerance epsilons(int count) {

@@ -1,13 +1,13 @@
 package org.ndcl.benchmarks;
 
-import java.util.Optional;
-import java.util.stream.DoubleStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import org.ndcl.Device;
 
 /** Times NumPy, ndcl and a Java peer one after another, and prints a table of ratios. */
@@ -57,7 +57,9 @@ public final class WithPeers {
     if (row.isDecomposition()) {
       return Optional.of(show("Commons", () -> CommonsMathTimer.time(row, data)));
     }
-    return row == Row.FFT ? Optional.empty() : Optional.of(show("ND4J", () -> JmhTimer.time("Nd4jBenchmark", row, data)));
+    return row == Row.FFT
+        ? Optional.empty()
+        : Optional.of(show("ND4J", () -> JmhTimer.time("Nd4jBenchmark", row, data)));
   }
 
   private static Timing show(String library, Callable<Timing> timer) throws Exception {
@@ -101,6 +103,6 @@ public final class WithPeers {
 
   private static double geometricMean(List<Result> results, ToDoubleFunction<Result> ratio) {
     DoubleStream known = results.stream().mapToDouble(ratio).filter(Double::isFinite);
- return Math.exp(known.map(Math::log).average().orElse(Double.NaN));
+    return Math.exp(known.map(Math::log).average().orElse(Double.NaN));
   }
 }

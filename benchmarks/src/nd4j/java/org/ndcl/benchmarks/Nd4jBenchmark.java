@@ -49,7 +49,8 @@ public class Nd4jBenchmark {
       case NORMAL -> Nd4j.randn(DataType.FLOAT, Row.NORMALS);
       case SGEMM, DGEMM ->
           in[0].mmul(in[1], Nd4j.createUninitialized(in[0].dataType(), in[0].shape(), 'c'));
- case FFT, SOLVE, CHOLESKY, SVD, EIGH -> throw new IllegalArgumentException(row.label() + " is not timed in ND4J");
+      case FFT, SOLVE, CHOLESKY, SVD, EIGH ->
+          throw new IllegalArgumentException(row.label() + " is not timed in ND4J");
     };
   }
 
