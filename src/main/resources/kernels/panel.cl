@@ -14,14 +14,14 @@ typedef struct {
 } Geometry;
 
 // The position of an element of the current matrix in operand k.
-#define PLACE(k, i, j)                                              \
+#define PLACE(k, i, j)                                               \
   (geometry.operand[k].first + matrix * geometry.operand[k].matrix + \
    (i) * geometry.operand[k].row + (j) * geometry.operand[k].column)
 
 #if TEAM == 1
 #define TEAM_NUMBER ((long)get_global_id(0))
-#define FOR_EACH_TASK(task)                                             \
-  NOT_UNROLLED for (long task = TEAM_NUMBER * geometry.tasks_per_team,  \
+#define FOR_EACH_TASK(task)                                                          \
+  NOT_UNROLLED for (long task = TEAM_NUMBER * geometry.tasks_per_team,               \
                          last = min(task + geometry.tasks_per_team, geometry.tasks); \
                     task < last; task++)
 #else
@@ -29,21 +29,21 @@ typedef struct {
 #define FOR_EACH_TASK(task) const long task = TEAM_NUMBER;
 #endif
 
-#define DECLARE_PANEL                                                   \
-  const long start = geometry.start, height = geometry.rows - start;    \
-  const long pitch = geometry.pitch;                                    \
-  const int width = geometry.end - start;                               \
+#define DECLARE_PANEL                                                \
+  const long start = geometry.start, height = geometry.rows - start; \
+  const long pitch = geometry.pitch;                                 \
+  const int width = geometry.end - start;                            \
   global Element *panel = scratch + TEAM_NUMBER * width * pitch;
 
 // Each row of a large matrix lies on a page of its own, where the hardware does not look ahead.
 #define ROWS_AHEAD 8
-#define CACHE_LINE 64
+#define PER_CACHE_LINE (64 / sizeof(Element))
 
 INLINE void move_panel(global Element *panel, long pitch, global Element *corner, Strides strides,
                        long height, int width, bool packs) {
   SHARE_OUT(i, 0, height) {
     global Element *row = corner + i * strides.row;
-    NOT_UNROLLED for (int j = 0; j < width && i + ROWS_AHEAD < height; j += CACHE_LINE / sizeof(Element)) {
+    NOT_UNROLLED for (int j = 0; j < width && i + ROWS_AHEAD < height; j += PER_CACHE_LINE) {
       PREFETCH(row + ROWS_AHEAD * strides.row + j * strides.column);
     }
     NOT_UNROLLED for (int j = 0; j < width; j++) {
@@ -183,8 +183,8 @@ kernel void panel_householder(const Geometry geometry, global Element *target, g
       SYNC;
     }
     UNPACK(1, v);
-    SHARE_OUT(i, 1, height) {
-      NOT_UNROLLED for (int j = 0; j < width && j < i; j++) target[PLACE(0, start + i, start + j)] = 0;
+    SHARE_OUT(i, start + 1, geometry.rows) {
+      NOT_UNROLLED for (long j = start; j < min(i, geometry.end); j++) target[PLACE(0, i, j)] = 0;
     }
   }
 }
@@ -192,16 +192,17 @@ kernel void panel_householder(const Geometry geometry, global Element *target, g
 #if TEAM == 1
 
 // Columns are independent here, so a task is a tile of them.
-#define DECLARE_TILE                                                             \
-  const long matrix = geometry.tiles == 1 ? task : task / geometry.tiles;        \
-  const long column = (task - matrix * geometry.tiles) * geometry.tile_columns;  \
+#define DECLARE_TILE                                                            \
+  const long matrix = geometry.tiles == 1 ? task : task / geometry.tiles;       \
+  const long column = (task - matrix * geometry.tiles) * geometry.tile_columns; \
   const long length = min(geometry.tile_columns, geometry.columns - column);
 
 kernel void panel_swap(const Geometry geometry, global Element *target, global const long *pivots) {
   FOR_EACH_TASK(task) {
     DECLARE_TILE
     NOT_UNROLLED for (long i = geometry.start; i < geometry.end; i++) {
-      swap_runs(target + PLACE(0, i, column), target + PLACE(0, pivots[PLACE(1, i, 0)], column), length);
+      const long other = pivots[PLACE(1, i, 0)];
+      swap_runs(target + PLACE(0, i, column), target + PLACE(0, other, column), length);
     }
   }
 }
@@ -217,8 +218,9 @@ kernel void panel_substitute(const Geometry geometry, global Element *target,
       const Combination known = {target + PLACE(0, first, column), factors + PLACE(1, i, first),
                                  step * geometry.operand[0].row, step * geometry.operand[1].column,
                                  solved, false};
-      subtract_combination(target + PLACE(0, i, column), length, known);
-      if (geometry.is_backward) divide(target + PLACE(0, i, column), length, factors[PLACE(1, i, i)]);
+      global Element *row = target + PLACE(0, i, column);
+      subtract_combination(row, length, known);
+      if (geometry.is_backward) divide(row, length, factors[PLACE(1, i, i)]);
     }
   }
 }

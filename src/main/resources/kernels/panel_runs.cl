@@ -129,17 +129,17 @@ INLINE Element minus_combination(Element y, Combination c, long i) {
   return y;
 }
 
-#define SUBTRACT_FROM_VECTORS(count)                                                  \
-  FOR_VECTORS(done, length, count) {                                                  \
-    Vector rest[count];                                                               \
+#define SUBTRACT_FROM_VECTORS(count)                                                    \
+  FOR_VECTORS(done, length, count) {                                                    \
+    Vector rest[count];                                                                 \
     UNROLLED for (int v = 0; v < count; v++) rest[v] = LOAD(y + done + v * PER_VECTOR); \
-    global const Element *run = c.runs + done;                                        \
-    NOT_UNROLLED for (int k = 0; k < c.terms; k++, run += c.pitch) {                  \
-      const Element factor = weight(c, k);                                            \
-      UNROLLED for (int v = 0; v < count; v++) {                                      \
-        rest[v] -= vector_times(LOAD(run + v * PER_VECTOR), factor);                  \
-      }                                                                               \
-    }                                                                                 \
+    global const Element *run = c.runs + done;                                          \
+    NOT_UNROLLED for (int k = 0; k < c.terms; k++, run += c.pitch) {                    \
+      const Element factor = weight(c, k);                                              \
+      UNROLLED for (int v = 0; v < count; v++) {                                        \
+        rest[v] -= vector_times(LOAD(run + v * PER_VECTOR), factor);                    \
+      }                                                                                 \
+    }                                                                                   \
     UNROLLED for (int v = 0; v < count; v++) STORE(rest[v], y + done + v * PER_VECTOR); \
   }
 
@@ -239,7 +239,8 @@ INLINE void find_dots(global const Element *x, global const Element *y, long pit
   SHARE_OUT(k, 0, count) dots[k] = partial_dot(x, y + k * pitch, length, 0, 1);
 #else
   const int helpers = TEAM / count, k = MEMBER / helpers;
-  if (k < count) shares[MEMBER] = partial_dot(x, y + k * pitch, length, MEMBER - k * helpers, helpers);
+  const int first = MEMBER - k * helpers;
+  if (k < count) shares[MEMBER] = partial_dot(x, y + k * pitch, length, first, helpers);
   SYNC;
   if (MEMBER < count) {
     Element sum = 0;

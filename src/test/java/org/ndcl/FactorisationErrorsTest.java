@@ -17,7 +17,7 @@ import org.ndcl.core.Triangle;
 
 /**
  * Backward errors, which stay small however badly a matrix is conditioned. The sizes cross panels
- * of 32 columns, triangles of 64 rows and strips of 128 columns.
+ * of 32 columns, triangles of 64 and 512 rows, and strips of 128 columns.
  */
 @Tag("shapes")
 class FactorisationErrorsTest {
@@ -39,7 +39,7 @@ class FactorisationErrorsTest {
         dtype -> {
           checkSolve(dtype, 2, randoms(11, 3, 3, dtype));
           checkSolve(dtype, 3, List.of(hilbert(12), graded(12, 12, dtype)));
-          checkSolve(dtype, 1, randoms(1, 65, 65, dtype));
+          checkSolve(dtype, 4, randoms(1, 65, 65, dtype));
         });
   }
 
@@ -70,7 +70,7 @@ class FactorisationErrorsTest {
         dtype -> {
           List<NaiveMatrix> stack = List.of(graded(150, 150, dtype), hilbert(150));
           checkSolve(dtype, 75, stack);
-          checkSolve(dtype, 1, randoms(1, 270, 270, dtype));
+          checkSolve(dtype, 1, randoms(1, 515, 515, dtype));
         });
   }
 

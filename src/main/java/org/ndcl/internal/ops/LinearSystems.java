@@ -48,11 +48,13 @@ public final class LinearSystems {
   private static Shape commonStack(Tensor a, Tensor b) {
     long order = Matrices.requireSquare(SOLVE, a);
     if (b.ndim() == 0 || b.shape().get(Math.max(b.ndim() - 2, 0)) != order) {
-      throw MatrixProducts.mismatch(
-          SOLVE,
-          a.shape(),
-          b.shape(),
-          "b must have " + order + " rows; for a stack of vectors, use expandDims(b, -1)");
+      throw new IllegalArgumentException(
+          SOLVE
+              + ": b of shape "
+              + b.shape()
+              + " needs a row for each of a, of shape "
+              + a.shape()
+              + "; for a stack of vectors, use expandDims(b, -1)");
     }
     Shape stack = Matrices.stackShape(a);
     return b.ndim() == 1 ? stack : Broadcasting.shape(SOLVE, stack, Matrices.stackShape(b));

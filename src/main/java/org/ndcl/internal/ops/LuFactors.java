@@ -3,6 +3,7 @@ package org.ndcl.internal.ops;
 import static org.ndcl.internal.ops.Panels.block;
 
 import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.PanelPlan.Step;
 import org.ndcl.internal.lazy.Tensor;
@@ -15,6 +16,11 @@ import org.ndcl.internal.lazy.Tensor;
 record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   /** The most rows that one step of substitution solves for. */
   private static final int TALLEST_TRIANGLE = 64;
+
+  /** Beside so few columns, a CPU substitutes quicker than it launches small products. */
+  private static final int FEW_SIDES = 3;
+
+  private static final int TALLEST_FOR_FEW_SIDES = 512;
 
   /** For square matrices that are not empty. */
   static LuFactors of(Temporaries temporaries, Tensor x, DType dtype) {
@@ -52,7 +58,10 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   }
 
   private void substitute(Step direction, Tensor sides, long start, long end) {
-    if (end - start <= TALLEST_TRIANGLE) {
+    DeviceType device = sides.backend().type();
+    boolean isThinOnCpu =
+        sides.shape().get(2) <= FEW_SIDES && (device == DeviceType.CPU || device == DeviceType.JVM);
+    if (end - start <= (isThinOnCpu ? TALLEST_FOR_FEW_SIDES : TALLEST_TRIANGLE)) {
       Panels.run(direction, start, end, sides, factors);
       return;
     }
