@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.ndcl.core.Order;
 
-/** The main namespace of the Python Array API standard 2025.12. */
+/** The functions of the Python Array API standard 2025.12. */
 class StandardTest {
   private static final String OF_ARRAYS =
       """
@@ -36,6 +36,13 @@ class StandardTest {
       argmax argmin count_nonzero nonzero searchsorted where
       isin unique_all unique_counts unique_inverse unique_values argsort sort
       cumulative_prod cumulative_sum max mean min prod std sum var all any diff
+      """;
+
+  private static final String LINALG =
+      """
+      cholesky cross det diagonal eig eigh eigvals eigvalsh inv matmul matrix_norm matrix_power
+      matrix_rank matrix_transpose outer pinv qr slogdet solve svd svdvals tensordot trace vecdot
+      vector_norm
       """;
 
   private static final List<String> TABLES =
@@ -56,6 +63,12 @@ class StandardTest {
             .map(Method::getName)
             .toList();
     assertThat(ours).containsAll(names(OF_ARRAYS + OF_SHAPES + " " + OTHERS));
+  }
+
+  @Test
+  @Tag("host")
+  void everyFunctionOfTheExtensionIsOnLinalg() {
+    assertThat(Linalg.class.getMethods()).extracting(Method::getName).containsAll(names(LINALG));
   }
 
   @Test
