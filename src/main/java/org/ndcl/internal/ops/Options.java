@@ -83,7 +83,7 @@ public final class Options {
     return values.get(Key.DTYPE) instanceof DType given ? given : fallback;
   }
 
-  Backend device(Backend fallback) {
+  public Backend device(Backend fallback) {
     return values.get(Key.DEVICE) instanceof Backend given ? given : fallback;
   }
 
