@@ -11,7 +11,7 @@ typedef struct {
 } ndcl_Axis;
 
 typedef struct {
-  long size, share, rank;
+  long size, share, streams, rank;
   long offset[ARRAYS];
   ndcl_Axis axis[RANK]; // The innermost comes first.
   long scalar[SCALAR_FIELDS + 1];
@@ -44,6 +44,8 @@ static PROTOTYPE;
 #if FOR_CPU
 
 #define ADJACENT(k) (origin[k] + i)
+#define BLOCK 64
+#define IN_BLOCK(k) (origin[k] + i + j)
 #define STRIDED(k) (origin[k] + i * geometry.axis[0].stride[k])
 
 // Each work-item walks its share a row at a time, in loops that the driver can vectorise.
@@ -56,15 +58,33 @@ kernel void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
     LOCATE(next)
     const long count = min(geometry.axis[0].extent - column, end - next);
     if (adjacent) {
-      for (long i = 0; i < count; i++) COMPUTE(ADJACENT);
+      long i = 0;
+#if CAN_STREAM && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+      // A store past the cache spares reading the line first. It takes whole lines, so the results
+      // gather in a block.
+      typedef uint16 __attribute__((may_alias)) Line;
+      if (geometry.streams && origin[0] * sizeof(RESULT) % sizeof(Line) == 0) {
+        for (; i + BLOCK <= count; i += BLOCK) {
+          RESULT block[BLOCK] __attribute__((aligned(sizeof(Line))));
+          for (int j = 0; j < BLOCK; j++) COMPUTE(block, j, IN_BLOCK);
+          UNROLLED for (int line = 0; line < sizeof(block) / sizeof(Line); line++) {
+            __builtin_nontemporal_store(
+                ((Line *)block)[line], (global Line *)(array0 + ADJACENT(0)) + line);
+          }
+        }
+      }
+#endif
+      for (; i < count; i++) COMPUTE(array0, ADJACENT(0), ADJACENT);
     } else {
-      for (long i = 0; i < count; i++) COMPUTE(STRIDED);
+      for (long i = 0; i < count; i++) COMPUTE(array0, STRIDED(0), STRIDED);
     }
     next += count;
   }
 }
 
 #undef ADJACENT
+#undef BLOCK
+#undef IN_BLOCK
 #undef STRIDED
 
 #else
@@ -77,7 +97,7 @@ kernel void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
   const long end = min(first + geometry.share, geometry.size);
   for (long next = first + get_local_id(0); next < end; next += get_local_size(0)) {
     LOCATE(next)
-    COMPUTE(LOCATED);
+    COMPUTE(array0, origin[0], LOCATED);
   }
 }
 

@@ -73,6 +73,21 @@ class CustomFunctionTest {
     assertThat(x.device().stats().kernelsBuilt()).isEqualTo(built);
   }
 
+  /** Its rows start on and off the cache's lines, and end within a block. */
+  @Test
+  @Tag("opencl")
+  @Tag("large")
+  void aResultThatIsStoredPastTheCacheIsWhole() {
+    int columns = 1001;
+    int[] elements = ints(2100 * columns);
+    try (Scope scope = Nd.scope()) {
+      NdArray x = Nd.asarray(elements, Shape.of(2100, columns));
+      int[] actual = AXPY.apply(3, x, ints(columns)).toIntArray();
+      int[] expected = Arrays.stream(elements).map(i -> 3 * i + i % columns).toArray();
+      assertThat(Arrays.mismatch(actual, expected)).isEqualTo(-1);
+    }
+  }
+
   @Test
   void smallPendingAndConvertedOperandsReachTheKernel() {
     assumeFalse(Device.defaultDevice().id().equals("jvm"));
@@ -120,6 +135,15 @@ class CustomFunctionTest {
             "bool above(double x, double y) { return x > y; }", "above", BOOL, FLOAT64, FLOAT64);
     assertThat(above.apply(Nd.asarray(new double[] {1, 3}), 2).toBooleanArray())
         .containsExactly(false, true);
+
+    CustomKernel.Elementwise turn =
+        CustomKernel.elementwise(
+            "double2 turn(double2 z) { return (double2)(-z.y, z.x); }",
+            "turn",
+            COMPLEX128,
+            COMPLEX128);
+    assertThat(turn.apply(Nd.asarray(new Complex(1, 2))).getComplex())
+        .isEqualTo(new Complex(-2, 1));
   }
 
   @Test

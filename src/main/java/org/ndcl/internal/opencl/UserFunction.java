@@ -53,7 +53,7 @@ public final class UserFunction {
     int scalars = parameters.size() + 1 - nest.operands();
     Scalar zero = Scalar.ofLong(0);
     return Launch.fitsArguments(
-        geometry(nest, 0, Collections.nCopies(scalars, zero)), nest.operands());
+        geometry(nest, 0, false, Collections.nCopies(scalars, zero)), nest.operands());
   }
 
   /**
@@ -75,8 +75,12 @@ public final class UserFunction {
     KernelSource program =
         variants.computeIfAbsent(new Variant(isScalar, paddedRank(nest), forCpu), this::write);
     long groups = (nest.size() - 1) / share + 1;
+    boolean streams =
+        nest.size() * result.itemSize() >= CpuShape.STREAMED_BYTES
+            && ((DeviceBlock) arrays.get(0).block()).isAligned();
+    Geometry geometry = geometry(nest, share, streams, scalars);
     launcher.launch(
-        new Launch(program, prefix + "map", geometry(nest, share, scalars), groups, groupSize),
+        new Launch(program, prefix + "map", geometry, groups, groupSize),
         arrays.stream().map(Operand::block).toArray(Block[]::new));
   }
 
@@ -84,8 +88,10 @@ public final class UserFunction {
     return (nest.rank() + RANK_GRANULE - 1) / RANK_GRANULE * RANK_GRANULE;
   }
 
-  private static Geometry geometry(LoopNest nest, long share, List<Scalar> scalars) {
-    LongStream.Builder fields = LongStream.builder().add(nest.size()).add(share).add(nest.rank());
+  private static Geometry geometry(
+      LoopNest nest, long share, boolean streams, List<Scalar> scalars) {
+    LongStream.Builder fields = LongStream.builder();
+    fields.add(nest.size()).add(share).add(streams ? 1 : 0).add(nest.rank());
     for (int array = 0; array < nest.operands(); array++) {
       fields.add(nest.offset(array));
     }
@@ -118,7 +124,7 @@ public final class UserFunction {
     StringBuilder kernel = new StringBuilder();
     macros.forEach((macro, value) -> kernel.append("#define " + macro + " " + value + "\n"));
     kernel.append(KernelSource.read("custom_map"));
-    macros.keySet().forEach(macro -> kernel.append("#undef " + macro.replace("(AT)", "") + "\n"));
+    macros.keySet().forEach(macro -> kernel.append("#undef " + macro.split("\\(", 2)[0] + "\n"));
 
     // Declaring the function again makes an error of types that a call would convert in silence.
     String expected = valueType(result) + " " + source.name() + types;
@@ -155,15 +161,18 @@ public final class UserFunction {
     }
     Map<String, Object> macros = new LinkedHashMap<>();
     macros.put("FOR_CPU", variant.forCpu() ? 1 : 0);
+    // OpenCL C has no private arrays of half.
+    macros.put("CAN_STREAM", result == DType.FLOAT16 ? 0 : 1);
+    macros.put("RESULT", storedType(result));
     macros.put("RANK", variant.rank());
     macros.put("ARRAYS", buffers.size());
     macros.put("SCALAR_FIELDS", fields);
     macros.put("BUFFERS", String.join(", ", buffers));
     macros.put(
-        "COMPUTE(AT)",
+        "COMPUTE(target, place, AT)",
         result == DType.FLOAT16
-            ? "vstore_half_rte(" + call + ", AT(0), array0)"
-            : "array0[AT(0)] = " + call);
+            ? "vstore_half_rte(" + call + ", place, target)"
+            : "target[place] = " + call);
     return macros;
   }
 
