@@ -3,8 +3,8 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.ndcl.Samples.assertArray;
-import static org.ndcl.Samples.counting;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.COMPLEX128;
 import static org.ndcl.core.DType.COMPLEX64;
@@ -92,7 +92,7 @@ class CustomFunctionTest {
   void smallPendingAndConvertedOperandsReachTheKernel() {
     assumeFalse(Device.defaultDevice().id().equals("jvm"));
     NdArray x = Nd.asarray(new long[] {1, 2, 3});
-    NdArray y = counting(3);
+    NdArray y = Nd.asarray(ints(3));
     NdArray result = AXPY.apply(10, x.add(1), y);
     assertArray(result, INT32, Shape.of(3), 20, 31, 42);
     assertThat(y.toIntArray()).containsExactly(0, 1, 2);
@@ -116,11 +116,12 @@ class CustomFunctionTest {
             COMPLEX128,
             INT8,
             UINT64);
+    Device device = Device.defaultDevice();
     NdArray picked =
         pick.apply(
             Nd.asarray(new boolean[] {true, false, true}),
-            Nd.asarray(new float[] {3, 0, Float.NaN}, FLOAT16),
-            Nd.asarray(new Complex(10, 20), COMPLEX64),
+            Nd.asarray(new float[] {3, 0, Float.NaN}, "jvm", FLOAT16).toDevice(device),
+            Nd.asarray(new Complex(10, 20), "jvm", COMPLEX64).toDevice(device),
             0.5,
             new Complex(7, 3),
             -2,
@@ -150,6 +151,7 @@ class CustomFunctionTest {
   @Tag("opencl")
   @Tag("large")
   void stridesThatOutgrowAKernelsArgumentsAreCopiedAway() {
+    assumeTrue(Samples.IS_FULL_RUN);
     DType[] types = new DType[16];
     Arrays.fill(types, INT32);
     String parameters =

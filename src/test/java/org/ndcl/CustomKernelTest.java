@@ -70,7 +70,7 @@ class CustomKernelTest {
   @Tag("opencl")
   void viewsAreCopiedInAndOut() {
     NdArray x = of(0, 1, 2, 3, 4, 5, 6);
-    NdArray tens = Nd.broadcastTo(of(10), TWO);
+    NdArray tens = Nd.broadcastTo(of(10, 10), Shape.of(1, 2));
     EXCHANGE.launch(TWO, x.get("1:3"), x.get("6:3:-2"), tens, 2);
     assertThat(x.toIntArray()).containsExactly(0, 16, 14, 3, 2, 5, 1);
     assertRefused("may overlap", EXCHANGE, TWO, x, x.get("1:"), tens, 2);
@@ -102,17 +102,19 @@ class CustomKernelTest {
     NdArray out = Nd.empty(2, 3, 4, UINT32);
     CustomKernel pairs = CustomKernel.of(SOURCE, "pairs");
     pairs.launch(Shape.of(4, 3, 2), out);
-    assertThat(out.toIntArray()).isEqualTo(IntStream.range(0, 24).map(i -> i ^ 1).toArray());
+    assertThat(out.toDevice("jvm").toIntArray())
+        .isEqualTo(IntStream.range(0, 24).map(i -> i ^ 1).toArray());
     assertRefused("requires (2,)", pairs.withLocalSize(Shape.of(4)), Shape.of(4), out);
   }
 
   @Test
   @Tag("opencl")
   void passesVectorsHalvesBooleansAndComplexScalars() {
-    NdArray z = Nd.asarray(new float[] {1, 2}, COMPLEX64);
+    NdArray z = Nd.asarray(new float[] {1, 2}, "jvm", COMPLEX64).toDevice(Device.defaultDevice());
+    NdArray half = Nd.asarray(0.5f, "jvm", FLOAT16).toDevice(z.device());
     NdArray flag = Nd.asarray(false);
     CustomKernel.of(SOURCE, "types")
-        .launch(Shape.of(1), z, Nd.asarray(0.5f, FLOAT16), flag, new Complex(3, 4), 5L << 40);
+        .launch(Shape.of(1), z, half, flag, new Complex(3, 4), 5L << 40);
     assertThat(z.getComplex(0)).isEqualTo(new Complex(4, 4));
     assertThat(z.getComplex(1)).isEqualTo(new Complex(2.5, 5));
     assertThat(flag.getBoolean()).isTrue();
