@@ -3,7 +3,6 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.ndcl.Samples.assertArray;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.COMPLEX128;
@@ -151,7 +150,6 @@ class CustomFunctionTest {
   @Tag("opencl")
   @Tag("large")
   void stridesThatOutgrowAKernelsArgumentsAreCopiedAway() {
-    assumeTrue(Samples.IS_FULL_RUN);
     DType[] types = new DType[16];
     Arrays.fill(types, INT32);
     String parameters =
@@ -202,7 +200,7 @@ class CustomFunctionTest {
     assumeFalse(
         Device.defaultDevice().name().contains("Oclgrind"),
         "Oclgrind logs a failed build as a misuse of the API");
-    assertFailsToCompile("float f(float x) {\n\n  return oops;\n}", "f.cl:3:", "oops");
+    assertFailsToCompile("float f(float x) {\n\n  return oops;\n}", "source:3:", "oops");
     assertFailsToCompile("float f(int x) { return x; }", "the dtypes ask for float f(float)");
     assertFailsToCompile("float g(float x) { return x; }", "'f'");
   }

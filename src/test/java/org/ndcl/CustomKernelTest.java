@@ -142,6 +142,7 @@ class CustomKernelTest {
   void refusesCallsThatDoNotSuitTheKernel() {
     NdArray x = of(1, 2);
     assertRefused("[int* a, int* b, int* add, int count]", EXCHANGE, TWO, x);
+    long built = x.device().stats().kernelsBuilt();
     assertRefused("int* b needs an NdArray", EXCHANGE, TWO, x, 1, x, 2);
     assertRefused("int count needs a scalar", EXCHANGE, TWO, x, x, x, x);
     assertRefused("needs INT32, not INT64", EXCHANGE, TWO, x, x, Nd.asarray(new long[2]), 2);
@@ -164,6 +165,7 @@ class CustomKernelTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> EXCHANGE.withLocalSize(Shape.of(0)))
         .withMessageContaining("positive");
+    assertThat(x.device().stats().kernelsBuilt()).isEqualTo(built);
     assertThat(x.toIntArray()).containsExactly(1, 2);
   }
 

@@ -13,7 +13,8 @@ public final class UserKernel {
 
   public UserKernel(UserSource source) {
     this.source = source;
-    this.program = KernelSource.custom(source.name(), source.numbered());
+    // All the kernels of one source share its build, so that goes by none of their names.
+    this.program = KernelSource.custom("CustomKernel", source.numbered());
   }
 
   public UserSource source() {

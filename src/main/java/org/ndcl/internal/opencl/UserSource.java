@@ -38,7 +38,7 @@ public record UserSource(String text, String name) {
 
   /** With the user's own line numbers. The empty line ends one that a backslash continues. */
   String numbered() {
-    return "#line 1 \"" + name + ".cl\"\n" + text + "\n\n";
+    return "#line 1 \"source\"\n" + text + "\n\n";
   }
 
   /** A start for global names that cannot clash with the user's. */
