@@ -151,8 +151,8 @@ final class ArrowImport {
       owner.release();
       throw e;
     }
-    return Loan.borrow(
-        memory.backend(), memory.block(), dtype, layout, true, () -> giveBack(owner));
+    return Loan.audited(
+        Loan.borrow(memory.backend(), memory.block(), dtype, layout, true, () -> giveBack(owner)));
   }
 
   private static void giveBack(ReferenceManager owner) {

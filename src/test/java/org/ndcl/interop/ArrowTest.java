@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.INT32;
 
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -249,6 +250,20 @@ class ArrowTest {
     assertThat(allocator.getAllocatedMemory()).isPositive();
     assertThat(view.toIntArray()).containsExactly(998, 999);
     view.release();
+    assertThat(allocator.getAllocatedMemory()).isZero();
+  }
+
+  @Test
+  void aScopeGivesBackTheMemoryOfACollectedArray() {
+    try (Scope inner = Nd.scope();
+        IntVector vector = ints(1000)) {
+      WeakReference<NdArray> x = new WeakReference<>(Arrow.from(vector));
+      vector.clear();
+      for (int i = 0; i < 3 || !x.refersTo(null); i++) {
+        System.gc();
+      }
+      assertThat(allocator.getAllocatedMemory()).isPositive();
+    }
     assertThat(allocator.getAllocatedMemory()).isZero();
   }
 

@@ -73,6 +73,15 @@ public final class Loan implements AutoCloseable {
     return new Tensor(storage, layout, dtype, readOnly || mayOverlapItself(layout));
   }
 
+  /**
+   * Returns a tensor just borrowed, whose memory is then back by the time that a scope which owns
+   * all its views has closed, even if the collector finds them first.
+   */
+  public static Tensor audited(Tensor borrowed) {
+    borrowed.storage().markAudited();
+    return borrowed;
+  }
+
   /** The loan's own handle. */
   public Tensor tensor() {
     return tensor;

@@ -94,14 +94,19 @@ public final class Region {
     private final WeakReference<Storage> storage;
     private volatile boolean forgotten;
 
+    /** Kept from the cleaner, which might free it only after the region has closed. */
+    private volatile @Nullable Storage audited;
+
     private Entry(Tensor tensor, Region region) {
       super(tensor);
       this.region = region;
       this.storage = new WeakReference<>(tensor.storage());
+      this.audited = tensor.storage().isAudited() ? tensor.storage() : null;
     }
 
     void forget() {
       forgotten = true;
+      audited = null;
     }
 
     /** Returns whether the entry has nothing left to do. */
@@ -117,7 +122,8 @@ public final class Region {
       if (forgotten) {
         return;
       }
-      Storage orphaned = storage.get();
+      Storage held = audited;
+      Storage orphaned = held != null ? held : storage.get();
       if (tensor != null) {
         tensor.close();
       } else if (orphaned != null) {

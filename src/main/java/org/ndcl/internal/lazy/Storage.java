@@ -29,6 +29,7 @@ final class Storage {
   private volatile @Nullable Memory memory;
   private volatile @Nullable Expression expression;
   private volatile int loans;
+  private volatile boolean audited;
 
   // The monitor guards these.
   private final Readers readers = new Readers();
@@ -146,6 +147,15 @@ final class Storage {
   /** Whether code outside the library can see the memory, so that no work on it may be put off. */
   boolean isLent() {
     return loans > 0;
+  }
+
+  /** Whether the memory's owner checks that it is back by the time its scope has closed. */
+  boolean isAudited() {
+    return audited;
+  }
+
+  void markAudited() {
+    audited = true;
   }
 
   synchronized void countLoan(int change) {
