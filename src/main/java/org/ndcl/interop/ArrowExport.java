@@ -17,7 +17,6 @@ import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Loan;
@@ -137,10 +136,8 @@ final class ArrowExport {
           }
         };
     try {
-      long first = x.layout().offset() * x.dtype().itemSize();
-      long address = loan.block().openForHost(new ByteRange(first, first));
       return allocator.wrapForeignAllocation(
-          new ForeignAllocation(ArrowElements.bytes(x.dtype(), x.size()), address) {
+          new ForeignAllocation(ArrowElements.bytes(x.dtype(), x.size()), loan.address()) {
             @Override
             protected void release0() {
               end.run();

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
-import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.lazy.Loan;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.opencl.DeviceBlock;
@@ -77,15 +76,13 @@ public final class Exports {
     if (tensor.size() == 0) {
       return new DLTensor(0, 0, place, tensor.dtype(), tensor.layout());
     }
-    long first = tensor.layout().offset() * tensor.dtype().itemSize();
     if (place.isOpenCl()) {
+      long first = tensor.layout().offset() * tensor.dtype().itemSize();
       long handle = ((DeviceBlock) loan.block()).lendHandle();
       return new DLTensor(handle, first, place, tensor.dtype(), tensor.layout());
     }
-    // An addressable block needs no closing. The offset goes into the address, as NumPy's does,
-    // because some consumers ignore byte_offset.
-    long address = loan.block().openForHost(new ByteRange(first, first));
-    return new DLTensor(address, 0, place, tensor.dtype(), tensor.layout());
+    // The offset goes into the address, as NumPy's does, because some consumers ignore byte_offset.
+    return new DLTensor(loan.address(), 0, place, tensor.dtype(), tensor.layout());
   }
 
   private static void delete(long address) {

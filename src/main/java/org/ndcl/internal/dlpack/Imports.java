@@ -10,8 +10,6 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.jvm.HostBlock;
-import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Loan;
 import org.ndcl.internal.lazy.Tensor;
@@ -19,6 +17,7 @@ import org.ndcl.internal.opencl.Discovery;
 import org.ndcl.internal.opencl.ForeignBuffer;
 import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.ops.Copying;
+import org.ndcl.internal.ops.HostMemory;
 import org.ndcl.internal.ops.Options;
 
 /** Makes tensors of the structs that producers hand over. */
@@ -86,8 +85,8 @@ public final class Imports {
       int id = tensor.place().id();
       boolean isThere = backend instanceof OpenClBackend device && device.number() == id;
       backend = isThere || id < 0 || id >= devices.size() ? backend : devices.get(id);
-    } else if (!(backend instanceof OpenClBackend device && device.sharesHost(tensor.dtype()))) {
-      backend = JvmBackend.INSTANCE;
+    } else {
+      backend = HostMemory.deviceFor(tensor.dtype(), options);
     }
     Layout layout = tensor.layout().forCopy(Order.C);
     try (Tensor empty = Tensor.allocate(backend, tensor.dtype(), layout, UsmType.DEVICE)) {
@@ -106,13 +105,8 @@ public final class Imports {
       throw options.error(
           "from the data at " + hex(first) + ", the strides reach beyond any address");
     }
-    if (options.deviceOrDefault() instanceof OpenClBackend device) {
-      Block block = device.tryBorrowHost(start, bytes, dtype);
-      if (block != null) {
-        return borrow(device, block, dtype, layout, false);
-      }
-    }
-    return borrow(JvmBackend.INSTANCE, HostBlock.borrow(start, bytes), dtype, layout, false);
+    HostMemory memory = HostMemory.at(start, bytes, dtype, options);
+    return borrow(memory.backend(), memory.block(), dtype, layout, false);
   }
 
   private Tensor onDevice(DLTensor tensor, Options options) {

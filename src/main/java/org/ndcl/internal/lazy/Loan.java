@@ -6,6 +6,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.opencl.OpenClBackend;
@@ -90,6 +91,16 @@ public final class Loan implements AutoCloseable {
   /** The memory of a tensor that is not empty. */
   public Block block() {
     return Objects.requireNonNull(memory).block();
+  }
+
+  /**
+   * Where the first element of an addressable tensor that is not empty lies. Waits for the work
+   * that is queued on the memory.
+   */
+  public long address() {
+    // An addressable block needs no closing.
+    long first = tensor.layout().offset() * tensor.dtype().itemSize();
+    return block().openForHost(new ByteRange(first, first));
   }
 
   /** To be called once. */
