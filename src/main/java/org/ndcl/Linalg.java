@@ -282,7 +282,8 @@ public final class Linalg {
 
   /**
    * {@return the shortest {@code x} that brings {@code a @ x} closest to {@code b}, from {@link
-   * #svd}} Singular values up to {@code max(m, n)} epsilons of the largest count as 0.
+   * #svd}} Singular values up to {@code max(m, n)} double-precision epsilons of the largest count
+   * as 0.
    *
    * @param a a matrix
    * @param b a vector, or a matrix whose columns are the right-hand sides

@@ -111,7 +111,8 @@ class SpectralTest {
     NdArray spoiled = Nd.asarray(elements, Shape.of(count, 2, 2));
     assertThatThrownBy(() -> Linalg.svd(spoiled))
         .isInstanceOf(LinalgException.class)
-        .hasMessageStartingWith("svd: matrix 29000 of the stack has an element that is not finite");
+        .hasMessageStartingWith(
+            "svd: matrix [29000] of the stack has an element that is not finite");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package org.ndcl.internal.backend;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 
@@ -49,6 +50,10 @@ public final class Value {
 
   public List<Term> parts() {
     return imag == null ? List.of(real) : List.of(real, imag);
+  }
+
+  public Value eachPart(UnaryOperator<Term> function) {
+    return new Value(function.apply(real), imag == null ? null : function.apply(imag));
   }
 
   /** Converts as {@code astype} does, which reduces all 196 conversions to a backend's few. */

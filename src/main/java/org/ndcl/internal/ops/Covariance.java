@@ -1,7 +1,6 @@
 package org.ndcl.internal.ops;
 
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
@@ -10,7 +9,6 @@ import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
-import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.Cost;
@@ -44,7 +42,7 @@ public final class Covariance {
           "corrcoef",
           c.dtype(),
           Cost.MODERATE,
-          in -> eachPart(in[0], part -> clipped(part.over(in[1].real()).over(in[2].real()))),
+          in -> in[0].eachPart(part -> clipped(part.over(in[1].real()).over(in[2].real()))),
           c,
           temporaries.view(spreads, Rearranging.insert(spreads.layout(), 0b10)),
           spreads);
@@ -58,18 +56,19 @@ public final class Covariance {
       @Nullable Tensor y,
       Variables variables,
       int ddof) {
-    Tensor rows = asRows(function, temporaries, x, variables == Variables.COLUMNS && x.ndim() == 2);
+    boolean inColumns = variables.equals(Variables.COLUMNS);
+    Tensor rows = asRows(function, temporaries, x, inColumns && x.ndim() == 2);
     if (y != null) {
       Devices.requireSame(function, x, y);
       // As in NumPy, a second array of one row is one variable either way.
-      boolean turns = variables == Variables.COLUMNS && y.ndim() == 2 && y.shape().get(0) != 1;
+      boolean turns = inColumns && y.ndim() == 2 && y.shape().get(0) != 1;
       Tensor more = asRows(function, temporaries, y, turns);
       if (more.shape().get(1) != rows.shape().get(1)) {
         throw MatrixProducts.mismatch(function, x, y, "they need equally many observations");
       }
       rows = temporaries.own(Joining.along(function, List.of(rows, more), 0));
     }
-    DType dtype = resultType(rows);
+    DType dtype = Promotion.widest(rows.dtype(), rows.backend());
     Tensor values = temporaries.as(rows, dtype);
     Tensor means = Planner.compute(temporaries.own(Moments.mean(values, Axes.of(1).keepdims())));
     Tensor deviations = temporaries.own(Arithmetic.SUBTRACT.apply(values, means));
@@ -82,7 +81,7 @@ public final class Covariance {
             function,
             dtype,
             Cost.CHEAP,
-            in -> eachPart(in[0], part -> part.times(in[1].real())),
+            in -> in[0].eachPart(part -> part.times(in[1].real())),
             sums,
             Scalar.ofComplex(1 / freedom, 0, Kind.part(dtype))));
   }
@@ -95,16 +94,6 @@ public final class Covariance {
     return turns
         ? temporaries.own(Views.matrixTranspose(x))
         : temporaries.view(x, Rearranging.insert(x.layout(), AxisLists.range(0, 2 - x.ndim())));
-  }
-
-  /** NumPy's double precision, except for floats on a device that has none. */
-  private static DType resultType(Tensor x) {
-    boolean staysSingle = Kind.isFloating(x.dtype()) && !x.backend().supports(DType.FLOAT64);
-    return Promotion.promote(x.dtype(), staysSingle ? DType.FLOAT32 : DType.FLOAT64);
-  }
-
-  private static Value eachPart(Value value, UnaryOperator<Term> function) {
-    return Value.ofParts(value.parts().stream().map(function).toList());
   }
 
   private static Term clipped(Term x) {

@@ -104,7 +104,7 @@ public final class Determinants {
 
   /** Each swap of two rows changes the determinant's sign. */
   private static Value signed(Value pivot, Value row, Value origin) {
-    Value negated = Value.ofParts(pivot.parts().stream().map(PartMath::negate).toList());
+    Value negated = pivot.eachPart(PartMath::negate);
     return Choices.select(row.real().isEqual(origin.real()), pivot, negated);
   }
 

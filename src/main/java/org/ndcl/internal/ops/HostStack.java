@@ -115,7 +115,7 @@ final class HostStack {
     try {
       return algorithm.apply(matrix);
     } catch (LinalgException e) {
-      String which = x.ndim() == 2 ? "the matrix" : "matrix " + index + " of the stack";
+      String which = Matrices.name(Matrices.stackShape(x), index);
       throw new LinalgException(function + ": " + which + " " + e.getMessage());
     }
   }
@@ -137,7 +137,7 @@ final class HostStack {
         + (long) (leastHeapBytes() / (1 << 20))
         + " MiB of its "
         + (Runtime.getRuntime().maxMemory() >> 20)
-        + " MiB; raise -Xmx, or ask for only the values or SvdMode.REDUCED";
+        + " MiB; raise -Xmx, or for a full svd pass SvdMode.REDUCED";
   }
 
   /** Walks the elements of some matrices in C order, from one chunk of bytes to the next. */

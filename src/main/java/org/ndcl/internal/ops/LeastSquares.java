@@ -7,7 +7,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Scalar;
-import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.HostStack.Part;
@@ -82,12 +82,15 @@ public final class LeastSquares {
               + b.shape()
               + " are not a matrix, and a vector or matrix with as many rows");
     }
-    DType type = Matrices.workingType("lstsq", a, b);
+    DType result = Matrices.workingType("lstsq", a, b);
+    DType type = Promotion.widest(result, a.backend());
     DType real = Kind.part(type);
     long m = a.shape().get(0);
     long n = a.shape().get(1);
-    // A negative rcond stands for one epsilon, in NumPy as in LAPACK.
-    Double rtol = rcond != null && rcond < 0 ? Double.valueOf(DataTypes.finfo(real).eps()) : rcond;
+    // The epsilon is always double's, as in NumPy: a single one for each of many rows would drop
+    // real singular values. A negative rcond stands for one epsilon, as in LAPACK.
+    double epsilon = Math.ulp(1.0);
+    double rtol = rcond == null ? Math.max(m, n) * epsilon : rcond < 0 ? epsilon : rcond;
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("lstsq", a, real, rtol, temporaries);
       Factors factors = Factors.of("lstsq", a, type, temporaries);
@@ -102,7 +105,11 @@ public final class LeastSquares {
               ? residuals(sides, factors.uh, along, temporaries)
               : temporaries.allocate(x, real, Shape.of(0));
       return Temporaries.keep(
-          List.of(b.ndim() == 1 ? temporaries.reshape(x, n) : x, residuals, rank, factors.s));
+          List.of(
+              temporaries.as(b.ndim() == 1 ? temporaries.reshape(x, n) : x, result),
+              temporaries.as(residuals, Kind.part(result)),
+              rank,
+              temporaries.as(factors.s, Kind.part(result))));
     }
   }
 
@@ -123,6 +130,7 @@ public final class LeastSquares {
         return operands.as(1, real);
       }
       Devices.requireSame(function, x, each);
+      Broadcasting.shape(function + "'s stack and rtol", Matrices.stackShape(x), each.shape());
       return temporaries.reshape(each, each.shape().append(1).toArray());
     }
   }
@@ -146,11 +154,7 @@ public final class LeastSquares {
             function,
             rows.dtype(),
             Cost.MODERATE,
-            in ->
-                Sums.zeroIf(
-                    in[2].real().not(),
-                    Value.ofParts(
-                        in[0].parts().stream().map(part -> part.over(in[1].real())).toList())),
+            in -> Sums.zeroIf(in[2].real().not(), in[0].eachPart(part -> part.over(in[1].real()))),
             rows,
             temporaries.reshape(s, s.shape().append(1).toArray()),
             temporaries.reshape(kept, kept.shape().append(1).toArray())));

@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops;
 
+import java.util.Arrays;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Kind;
@@ -29,6 +30,17 @@ final class Matrices {
   /** The shape without its last two axes. */
   static Shape stackShape(Tensor x) {
     return x.shape().remove(-1).remove(-1);
+  }
+
+  /** How a message refers to the matrix with a given number in C order. */
+  static String name(Shape stack, long number) {
+    long[] index = new long[stack.ndim()];
+    long rest = number;
+    for (int axis = index.length - 1; axis >= 0; axis--) {
+      index[axis] = rest % stack.get(axis);
+      rest /= stack.get(axis);
+    }
+    return index.length == 0 ? "the matrix" : "matrix " + Arrays.toString(index) + " of the stack";
   }
 
   /** The dtype in which the arrays are decomposed, as NumPy chooses it. They share a device. */

@@ -1,6 +1,5 @@
 package org.ndcl.internal.ops;
 
-import java.util.Arrays;
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.Order;
@@ -91,13 +90,7 @@ final class Panels {
     if (failed == PanelPlan.SOUND) {
       return;
     }
-    long[] index = new long[stackShape.ndim()];
-    for (int axis = index.length - 1; axis >= 0; axis--) {
-      index[axis] = failed % stackShape.get(axis);
-      failed /= stackShape.get(axis);
-    }
-    String which =
-        index.length == 0 ? "the matrix" : "matrix " + Arrays.toString(index) + " of the stack";
-    throw new LinalgException(function + ": " + which + " " + complaint);
+    throw new LinalgException(
+        function + ": " + Matrices.name(stackShape, failed) + " " + complaint);
   }
 }

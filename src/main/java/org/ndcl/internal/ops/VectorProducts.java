@@ -53,9 +53,7 @@ public final class VectorProducts {
               + b.shape()
               + " must have one axis each; flatten them with ravel");
     }
-    try (Tensor column = a.view(Rearranging.insert(a.layout(), 1L << 1))) {
-      return Arithmetic.MULTIPLY.apply(column, b);
-    }
+    return Contractions.outer(a, b);
   }
 
   private static Shape otherAxes(Tensor x, int axis) {
