@@ -3,6 +3,7 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.ndcl.core.DType.COMPLEX64;
 import static org.ndcl.core.DType.FLOAT16;
@@ -174,5 +175,22 @@ class CustomKernelTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> kernel.launch(global, arguments))
         .withMessageContaining(message);
+  }
+
+  @Test
+  @Tag("opencl")
+  void refusesMoreLocalMemoryThanTheDeviceHas() {
+    CustomKernel greedy =
+        CustomKernel.of(
+            """
+            kernel void greedy(global int *x) {
+              local int room[1 << 24];
+              room[x[0]] = 1;
+              x[1] = room[x[1]];
+            }""",
+            "greedy");
+    assertThatThrownBy(() -> greedy.launch(Shape.of(1), of(0, 0)))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("local memory");
   }
 }

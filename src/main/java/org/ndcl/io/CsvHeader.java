@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * is taken for data only if nothing suggests a header.
  */
 final class CsvHeader {
-  private static final Pattern LETTER = Pattern.compile("\\p{L}");
+  /** A letter of another encoding arrives as the replacement character. */
+  private static final Pattern LETTER = Pattern.compile("[\\p{L}\\x{FFFD}]");
 
   /** Numbers with a slip, a unit or a currency, and the usual words for a value or for none. */
   private static final Pattern VALUE_IN_WORDS =
@@ -161,11 +162,16 @@ final class CsvHeader {
         && IntStream.of(numbers).mapToObj(next::cell).noneMatch(YEAR.asMatchPredicate());
   }
 
-  /** Columns without names are 0, 1, 2 to pandas. */
+  /** Columns without names are 0, 1, 2 to pandas, which leaves the cell above its index empty. */
   private static boolean arePositions(CsvRow row, CsvRow next, int[] numbers) {
-    return numbers.length > 1
-        && IntStream.range(0, numbers.length)
-            .allMatch(i -> row.cell(numbers[i]).equals(Integer.toString(i)))
-        && IntStream.of(numbers).mapToObj(next::cell).noneMatch(INTEGER.asMatchPredicate());
+    boolean counts =
+        IntStream.range(0, numbers.length)
+            .allMatch(i -> row.cell(numbers[i]).equals(Integer.toString(i)));
+    boolean besideIndex =
+        row.cell(0).isEmpty() && numbers.length == row.size() - 1 && !next.cell(0).isEmpty();
+    boolean aboveFractions =
+        numbers.length > 1
+            && IntStream.of(numbers).mapToObj(next::cell).noneMatch(INTEGER.asMatchPredicate());
+    return counts && numbers.length > 0 && (besideIndex || aboveFractions);
   }
 }

@@ -74,14 +74,15 @@ final class CsvLoader {
   }
 
   private void survey() throws IOException {
+    // "Mass, kg" is one name with a unit.
     boolean mayBeOneColumn =
-        header == null
+        (header == null || (header.padded() && header.size() == 2 && settings.names.isEmpty()))
             && settings.delimiter == null
             && settings.notation() == null
             && CsvCells.hasNaN(dtype)
             && IntStream.of(columns).allMatch(column -> column == 0);
     width = header == null ? 0 : header.filled();
-    CsvRows rows = new CsvRows(file, settings, delimiter);
+    CsvRows rows = new CsvRows(file, settings, delimiter).questioningComments();
     for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
       if (firstRow == null) {
         firstRow = row;

@@ -21,13 +21,18 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows {
   /** What a spreadsheet shows for a failed formula or a narrow column. It is no comment. */
   private static final Pattern FAILED_FORMULA =
-      Pattern.compile("#(#{2,}|N/\\p{Lu}|NV|\u041D/\u0414|[\u00A1\u00BF]?\\p{Lu}[\\p{Lu}/0]+[!?])");
+      Pattern.compile(
+          "#(#{2,}|\\p{Lu}/\\p{Lu}|NV|\u041D/\u0414|[\u00A1\u00BF]?\\p{Lu}[\\p{Lu}/0_]+[!?])");
+
+  private static final Pattern WORD_AFTER_HASH = Pattern.compile("#\\p{L}.*");
 
   private final CsvSettings settings;
   private final char delimiter;
   private final Cells cells = new Cells();
   private final Iterator<CsvRow> records;
   private @Nullable String lastComment;
+  private boolean hasBegun;
+  private boolean questionsComments;
 
   /** The file stays its owner's to close. */
   CsvRows(SeekableByteChannel file, CsvSettings settings, char delimiter) throws IOException {
@@ -49,6 +54,12 @@ final class CsvRows {
     records = reader.iterator();
   }
 
+  /** For a pass with the right delimiter. One that only tries a delimiter must not stop early. */
+  CsvRows questioningComments() {
+    questionsComments = true;
+    return this;
+  }
+
   /** Returns null after the last row. */
   @Nullable CsvRow next() throws IOException {
     try {
@@ -58,10 +69,15 @@ final class CsvRows {
         if (comment != null) {
           lastComment = comment;
           String text = settings.comment + comment;
-          row = startsWithCell(text) ? split(text, row.line()) : row;
+          if (startsWithCell(text)) {
+            row = split(text, row.line());
+          } else if (hasBegun && questionsComments) {
+            requireNoRow(text, row.line());
+          }
         }
         // A lone "" is how a table of one column writes an empty cell.
         if (row.filled() > 0 || (row.size() == 1 && row.quotedCells() == 1)) {
+          hasBegun = true;
           return row;
         }
       }
@@ -91,6 +107,26 @@ final class CsvRows {
     String first = (end < 0 ? line : line.substring(0, end)).strip();
     // Alone or before a space, a run of hashes is a ruler or a heading.
     return standsForNumber(first) && (!first.startsWith("##") || (end >= 0 && delimiter != ' '));
+  }
+
+  /** Spreadsheets name their errors in every language, so a word among numbers is in doubt. */
+  private void requireNoRow(String comment, long line) throws IOException {
+    List<String> fields = List.of(comment.split(Pattern.quote(String.valueOf(delimiter)), -1));
+    if (delimiter != ' '
+        && fields.size() > 1
+        && WORD_AFTER_HASH.matcher(fields.get(0)).matches()
+        && fields.stream()
+            .skip(1)
+            .map(String::strip)
+            .allMatch(cell -> CsvCells.isValue(cell) || cell.startsWith("#"))) {
+      throw new IOException(
+          ("line "
+                  + line
+                  + " ("
+                  + Quoted.text(comment)
+                  + ") may be a comment or a row; for a comment, put a space after the mark,")
+              + (" and for a row, use Csv.Format's missing(" + Quoted.text(fields.get(0)) + ")"));
+    }
   }
 
   private boolean standsForNumber(String text) {

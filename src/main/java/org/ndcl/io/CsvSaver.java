@@ -52,7 +52,7 @@ final class CsvSaver {
     }
     Notation notation = settings.notation();
     decimal = notation == null ? '.' : notation.decimal();
-    char usual = decimal == ',' ? ';' : ',';
+    char usual = settings.numbersHold(',') ? ';' : ',';
     delimiter = settings.delimiter == null ? usual : settings.delimiter;
     spacesPairs =
         width == 2

@@ -326,13 +326,22 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
   }
 
   private boolean hasValuesOfAny(String function, Iterable<?> candidates) {
-    if (!candidates.iterator().hasNext()) {
-      throw new IllegalArgumentException(function + ": there are no candidates; give at least one");
-    }
+    boolean hasRival = false;
     for (Object candidate : candidates) {
       if (hasValuesOf(function, candidate)) {
         return true;
       }
+      if (candidate != null) {
+        try (Tensor values = ExpectedValues.load(function, candidate)) {
+          hasRival |= values.ndim() == array().ndim();
+        }
+      }
+    }
+    // Java spreads a nested array or a list into its rows, none of which could ever match.
+    if (!hasRival) {
+      throw new IllegalArgumentException(
+          function
+              + ": no candidate has as many axes as the array; for one value, use isEqualTo or isNotEqualTo");
     }
     return false;
   }

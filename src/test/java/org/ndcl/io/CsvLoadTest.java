@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
@@ -182,7 +183,30 @@ class CsvLoadTest {
   }
 
   @Test
+  void stopsAtWhatMayBeACommentOrAFailedFormula() throws IOException {
+    assertRefused("a;b\n1,5;2\n#YOK;3\n4,5;6\n", DEFAULT, "line 3", "missing(\"#YOK\")");
+    assertLoads("a;b\n1,5;2\n#YOK;3\n", DEFAULT.missing("#YOK"), 2, 1.5, 2, Double.NaN, 3);
+    assertLoads("#rate;50\n1,5;2\n# was;3\n#7,5;8\n", DEFAULT, 2, 1.5, 2);
+  }
+
+  @Test
+  void stopsAtTheHeaderThatPandasGivesNamelessColumns() throws IOException {
+    assertRefused(",0\n0,1.5\n1,2.5\n", DEFAULT, "line 1", "header(true)");
+    assertLoads(",0,1\n0,5,6\n", DEFAULT.header(true), 3, 0, 5, 6);
+    assertLoads("0,1\n1,0.5\n", DEFAULT, 2, 0, 1, 1, 0.5);
+  }
+
+  @Test
+  void aFormatThatGroupsByCommasReadsItsOwnFile() throws IOException {
+    Path file = folder.resolve("grouped.csv");
+    Csv.save(
+        file, Nd.asarray(new int[][] {{1, 200, 300}, {640, 480, 100}}), DEFAULT.thousands(','));
+    assertLoads(Files.readString(file), DEFAULT.thousands(','), 3, 1, 200, 300, 640, 480, 100);
+  }
+
+  @Test
   void stopsAtWhatMayBeOneColumnOfDecimalCommas() throws IOException {
+    assertRefused("Mass, kg\n70,5\n81,25\n", DEFAULT, "line 2", "decimal(',')");
     assertRefused("1,5\n2,25\n", DEFAULT, "line 1 (\"1,5\")", "delimiter(',')", "decimal(',')");
     assertRefused("mass\n1,5\n2,25\n", DEFAULT, "line 1", "decimal(',')");
     assertRefused("mass\n1,5\n2,25\n", DEFAULT.header(true), "decimal(',')");

@@ -144,6 +144,8 @@ class NdArrayAssertTest {
     assertThatIllegalArgumentException().isThrownBy(() -> assertThat(x).isCloseTo(x, 0, -1));
     assertThatIllegalArgumentException().isThrownBy(() -> assertThat(x).isWithinUlpsOf(x, -1));
     assertThatIllegalArgumentException().isThrownBy(() -> assertThat(x).isNotIn(List.of()));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> assertThat(Nd.arange(3)).isNotIn(List.of(0, 1, 2)));
     assertUnequal(x, null);
     fails(() -> assertThat((NdArray) null).isEqualTo(x)).withMessageContaining("not to be null");
     x.release();

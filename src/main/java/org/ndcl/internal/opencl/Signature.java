@@ -71,6 +71,18 @@ public record Signature(
     for (int i = 0; i < count[0]; i++) {
       parameters.add(parameter(name, kernel, i));
     }
+    // PoCL aborts the process if it is asked to launch such a kernel.
+    long local = sizes(kernel, device, CL.CL_KERNEL_LOCAL_MEM_SIZE, 1)[0];
+    long room = DeviceInfo.of(device).localMemory();
+    if (local > room) {
+      throw new IllegalArgumentException(
+          name
+              + ": it declares "
+              + local
+              + " bytes of local memory, and the device has "
+              + room
+              + "; use smaller arrays");
+    }
     long[] largest = sizes(kernel, device, CL.CL_KERNEL_WORK_GROUP_SIZE, 1);
     long[] required = sizes(kernel, device, CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3);
     return new Signature(
