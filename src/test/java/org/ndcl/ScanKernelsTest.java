@@ -1,9 +1,9 @@
 package org.ndcl;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
@@ -111,13 +111,16 @@ class ScanKernelsTest {
     }
   }
 
+  static List<DType> sweptTypes() {
+    boolean everyType = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
+    return everyType ? List.of(DType.values()) : List.of(DType.COMPLEX64);
+  }
+
   /** Signs and zeros, whose totals every type holds exactly or wraps as a conversion would. */
   @ParameterizedTest
   @Tag("kernels")
-  @EnumSource(DType.class)
+  @MethodSource("sweptTypes")
   void scansEveryTypeInVectorsAndTiles(DType type) {
-    boolean everyType = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
-    assumeTrue(everyType);
     int length = 41;
     double[] values = new Random(1).doubles(length * 19).map(u -> u < 0.5 ? -1 : 1).toArray();
     Arrays.fill(values, 0, 3, 0);
