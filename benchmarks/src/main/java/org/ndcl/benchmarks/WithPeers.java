@@ -12,7 +12,7 @@ import org.ndcl.Device;
 
 /** Times NumPy, ndcl and a Java peer one after another, and prints a table of ratios. */
 public final class WithPeers {
-  private static final String COLUMNS = "%-15s%18s%18s%20s%9s%11s%8s  %s";
+  private static final String COLUMNS = "%-15s%18s%18s%22s%9s%11s%8s  %s";
 
   /** The Java peer is ND4J, which has no FFT, or for a decomposition Commons Math. */
   private record Result(Row row, Timing numpy, Timing ndcl, Optional<Timing> peer) {

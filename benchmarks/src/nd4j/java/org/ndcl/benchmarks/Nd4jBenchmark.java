@@ -8,6 +8,7 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
+import org.nd4j.linalg.factory.ops.NDBase;
 import org.nd4j.linalg.ops.transforms.Transforms;
 import org.ndcl.Device;
 import org.ndcl.io.Npy;
@@ -20,6 +21,8 @@ import org.openjdk.jmh.annotations.State;
 /** The rows in ND4J, which reuse their temporaries in place and free them at once. */
 @State(Scope.Benchmark)
 public class Nd4jBenchmark {
+  private static final long NORMALS_IN_A_PIECE = 1 << 20;
+
   @Param public Row row = Row.CAST;
 
   @Param("")
@@ -44,9 +47,9 @@ public class Nd4jBenchmark {
       case SOFTMAX -> Nd4j.nn().softmax(in[0], 1);
       case STENCIL -> stencil(in[0], in[1]);
       case CENTROID -> centroid(in[0], in[1]);
-      case CUMSUM -> Nd4j.base().cumsum(in[0].reshape(-1), 0);
+      case CUMSUM -> new NDBase().cumsum(in[0].reshape(-1), 0);
       case SORT -> Nd4j.sort(in[0].dup(), true);
-      case NORMAL -> Nd4j.randn(DataType.FLOAT, Row.NORMALS);
+      case NORMAL -> normals();
       case SGEMM, DGEMM ->
           in[0].mmul(in[1], Nd4j.createUninitialized(in[0].dataType(), in[0].shape(), 'c'));
       case FFT, SOLVE, CHOLESKY, SVD, EIGH ->
@@ -83,6 +86,20 @@ public class Nd4jBenchmark {
     try (INDArray gap = a.sub(b)) {
       return total(gap.muli(gap));
     }
+  }
+
+  /**
+   * Draws in pieces, which takes a fifth longer. In one step, ND4J's 2²⁴ normals fail the check:
+   * their first percentile is near -2.57, where it should be -2.33.
+   */
+  private static INDArray normals() {
+    INDArray all = Nd4j.createUninitialized(DataType.FLOAT, Row.NORMALS);
+    for (long start = 0; start < Row.NORMALS; start += NORMALS_IN_A_PIECE) {
+      try (INDArray piece = Nd4j.randn(DataType.FLOAT, NORMALS_IN_A_PIECE)) {
+        all.get(interval(start, start + NORMALS_IN_A_PIECE)).assign(piece);
+      }
+    }
+    return all;
   }
 
   private static INDArray stencil(INDArray a, INDArray out) {
