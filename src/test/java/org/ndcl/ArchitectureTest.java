@@ -27,6 +27,7 @@ class ArchitectureTest {
           "org.ndcl.internal.opencl",
           "org.ndcl.internal.jvm",
           "org.ndcl.internal.backend",
+          "org.ndcl.internal.npy",
           "org.ndcl.internal.spectral",
           "org.ndcl.internal.layout",
           "org.ndcl.internal.text",

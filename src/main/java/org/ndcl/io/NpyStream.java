@@ -8,6 +8,10 @@ import java.nio.channels.WritableByteChannel;
 import org.ndcl.NdArray;
 import org.ndcl.core.Order;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.npy.BoundedInput;
+import org.ndcl.internal.npy.NpyHeader;
+import org.ndcl.internal.npy.NpyType;
+import org.ndcl.internal.npy.StoredHeader;
 import org.ndcl.internal.ops.ByteOrders;
 import org.ndcl.internal.ops.FaceAccess;
 import org.ndcl.internal.ops.HostData;
@@ -24,10 +28,9 @@ final class NpyStream {
   /** Reads from a channel that has {@code length} bytes left. */
   static NdArray read(ReadableByteChannel channel, long length, Options options)
       throws IOException {
-    BoundedInput input = new BoundedInput(channel, length);
-    NpyHeader header = NpyHeader.parse(NpyPreamble.read(input));
+    NpyHeader header = StoredHeader.read(channel, length).header();
     NpyType type = header.type();
-    input.require(header.dataBytes(), "the data of " + header.summary());
+    BoundedInput input = new BoundedInput(channel, header.dataBytes());
     Tensor tensor =
         HostData.ingest(
             type.dtype(),
@@ -46,7 +49,7 @@ final class NpyStream {
     Order order = x.isContiguous(Order.F) && !x.isContiguous(Order.C) ? Order.F : Order.C;
     NpyHeader header =
         new NpyHeader(new NpyType(x.dtype(), ByteOrder.nativeOrder()), order, x.shape());
-    drain(NpyPreamble.around(header.text()), channel);
+    drain(header.bytes(), channel);
     HostData.emit(tensor, x.dtype(), order, chunk -> drain(chunk, channel));
   }
 

@@ -19,6 +19,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.ndcl.NdArray;
+import org.ndcl.internal.npy.StoredHeader;
+import org.ndcl.internal.npy.UnsupportedContentException;
 import org.ndcl.internal.ops.Options;
 
 /** Reads the entries of an {@code .npz} file, believing no size that the file cannot back. */
@@ -63,7 +65,7 @@ final class NpzReader {
       throw new IOException("it is not on the default file system; copy it to a folder first");
     }
     try (InputStream start = Files.newInputStream(path)) {
-      if (NpyPreamble.opens(start)) {
+      if (StoredHeader.opens(start)) {
         throw new IOException("it is a .npy file, which holds one array; load it with Npy.load");
       }
     }
@@ -121,7 +123,7 @@ final class NpzReader {
   /** Like NumPy, this goes by an entry's content and not by its name. */
   private void requireNpy(InputStream content) throws IOException {
     content.mark(BUFFER_BYTES);
-    if (!NpyPreamble.opens(content)) {
+    if (!StoredHeader.opens(content)) {
       throw new UnsupportedContentException("it is not a .npy file; read it with java.util.zip");
     }
     content.reset();

@@ -1,4 +1,4 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 /**
  * A constant written in Python.

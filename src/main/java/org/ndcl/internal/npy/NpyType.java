@@ -1,4 +1,4 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -11,7 +11,7 @@ import org.ndcl.core.DType;
  * @param dtype the element's type
  * @param byteOrder the order of the bytes of each number
  */
-record NpyType(DType dtype, ByteOrder byteOrder) {
+public record NpyType(DType dtype, ByteOrder byteOrder) {
   static NpyType parse(PythonLiteral descr) throws IOException {
     if (descr.value() instanceof List<?>) {
       throw unsupported("records", descr, "save each field as an array of its own");

@@ -1,12 +1,12 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 import java.io.IOException;
 
 /** Content that may be sound but is no array of ours, and so does not spoil its archive. */
-final class UnsupportedContentException extends IOException {
+public final class UnsupportedContentException extends IOException {
   private static final long serialVersionUID = 1;
 
-  UnsupportedContentException(String message) {
+  public UnsupportedContentException(String message) {
     super(message);
   }
 }

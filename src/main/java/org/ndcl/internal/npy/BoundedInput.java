@@ -1,4 +1,4 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -6,11 +6,11 @@ import java.nio.ByteOrder;
 import java.nio.channels.ReadableByteChannel;
 
 /** A channel of known length, against which a file's claims are checked before they cost memory. */
-final class BoundedInput {
+public final class BoundedInput {
   private final ReadableByteChannel channel;
   private long remaining;
 
-  BoundedInput(ReadableByteChannel channel, long length) {
+  public BoundedInput(ReadableByteChannel channel, long length) {
     this.channel = channel;
     this.remaining = length;
   }
@@ -37,7 +37,7 @@ final class BoundedInput {
     return bytes.flip();
   }
 
-  void fill(ByteBuffer buffer) throws IOException {
+  public void fill(ByteBuffer buffer) throws IOException {
     while (buffer.hasRemaining()) {
       int count = channel.read(buffer);
       if (count < 0) {

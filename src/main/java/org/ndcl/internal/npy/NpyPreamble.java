@@ -1,4 +1,4 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,4 +1,4 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 import java.io.IOException;
 import java.math.BigInteger;

@@ -1,7 +1,8 @@
-package org.ndcl.io;
+package org.ndcl.internal.npy;
 
 import java.io.IOException;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +17,7 @@ import org.ndcl.core.Shape;
  * @param order C or F
  * @param shape the array's shape
  */
-record NpyHeader(NpyType type, Order order, Shape shape) {
+public record NpyHeader(NpyType type, Order order, Shape shape) {
   private static final Set<String> KEYS = Set.of("descr", "fortran_order", "shape");
 
   /** NumPy leaves room for the slowest axis to grow to this many digits in place. */
@@ -37,8 +38,13 @@ record NpyHeader(NpyType type, Order order, Shape shape) {
     return new IOException("the header is damaged: " + fault + "; copy or save the file again");
   }
 
+  /** Returns everything before the first element, as {@code numpy.save} writes it. */
+  public ByteBuffer bytes() {
+    return NpyPreamble.around(text());
+  }
+
   /** Returns the dictionary, spelled and spaced as {@code numpy.save} writes it. */
-  String text() {
+  private String text() {
     String dictionary =
         "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }"
             .formatted(type.descr(), order == Order.F ? "True" : "False", shape);
@@ -49,7 +55,7 @@ record NpyHeader(NpyType type, Order order, Shape shape) {
     return dictionary + " ".repeat(GROWING_AXIS_DIGITS - Long.toString(slowestAxis).length());
   }
 
-  long dataBytes() throws IOException {
+  public long dataBytes() throws IOException {
     int itemSize = type.dtype().itemSize();
     if (shape.size() > Long.MAX_VALUE / itemSize) {
       throw damaged("the size in bytes of " + summary() + " overflows a long");
