@@ -2,7 +2,8 @@
 # Where things are, and how Maven is called.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-python_env=${XDG_CACHE_HOME:-$HOME/.cache}/ndcl/python
+environments=${XDG_CACHE_HOME:-$HOME/.cache}/ndcl
+python_env=$environments/python
 pocl_icd=/etc/OpenCL/vendors/pocl.icd
 oclgrind_library=/usr/lib/oclgrind/liboclgrind-rt-icd.so
 # The same JDK as Maven's.
@@ -25,6 +26,18 @@ have() {
 icd_loader() {
   PATH=$PATH:/sbin ldconfig -p 2>/dev/null |
     awk '$1 == "libOpenCL.so.1" && !found { print $NF; found = 1 } END { exit !found }'
+}
+
+# Prints the home of a JDK 25, and fails if there is none.
+jdk25_home() {
+  local home
+  for home in ${NDCL_JDK25:+"$NDCL_JDK25"} /usr/lib/jvm/* "$environments/jdk25/lib/jvm"; do
+    if [[ -x $home/bin/javac ]] && grep -qs '^JAVA_VERSION="25[."-]' "$home/release"; then
+      echo "$home"
+      return
+    fi
+  done
+  return 1
 }
 
 # Points NDCL_PYTHON at the interpreter that scripts/setup made, unless the caller chose one.

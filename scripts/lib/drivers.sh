@@ -1,0 +1,30 @@
+# shellcheck shell=bash disable=SC2154 # common.sh is sourced first.
+# The OpenCL drivers that ndcl is tested on, by name: pocl, oclgrind, pocl7 and intel.
+# scripts/setup installs the first two with --dev, and each of the others when it is named.
+
+# driver_library NAME: prints what the driver's .icd file must hold, and fails if it is not installed.
+driver_library() {
+  case $1 in
+    pocl) cat "$pocl_icd" ;;
+    oclgrind) ls "$oclgrind_library" ;;
+    pocl7 | intel) cat "$environments/$1"/etc/OpenCL/vendors/*.icd ;;
+    *) return 1 ;;
+  esac 2>/dev/null
+}
+
+# use_drivers FOLDER [NAME...]: from now on, programs see these drivers and no others. Their .icd
+# files go in FOLDER, an absolute path. Fails if one of them is not installed.
+use_drivers() {
+  local name
+  export OCL_ICD_VENDORS=$1
+  mkdir -p "$1"
+  rm -f "$1"/*.icd
+  for name in "${@:2}"; do
+    driver_library "$name" >"$1/$name.icd" || return 1
+    if [[ $name == intel ]]; then
+      # It opens its compiler and TBB by their bare names.
+      local folders=$environments/intel/lib/intel-ocl-cpu:$environments/intel/lib
+      export LD_LIBRARY_PATH=$folders${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    fi
+  done
+}
