@@ -49,7 +49,9 @@ static PROTOTYPE;
 #define STRIDED(k) (origin[k] + i * geometry.axis[0].stride[k])
 
 // Each work-item walks its share a row at a time, in loops that the driver can vectorise.
-kernel void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
+// The attribute is that of CPU_KERNEL in lanes.cl.
+kernel __attribute__((vec_type_hint(float16)))
+void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
   bool adjacent = true;
   UNROLLED for (int k = 0; k < ARRAYS; k++) adjacent &= geometry.axis[0].stride[k] == 1;
   long next = get_group_id(0) * geometry.share;

@@ -13,6 +13,10 @@
 #define CLANG_FOR_CPU
 #endif
 
+// A kernel whose work-item is a whole core's loop. Without the hint, Intel's runtime also compiles it
+// for 16 work-items at once, and 16 copies of each private array overflow a Java thread's stack.
+#define CPU_KERNEL kernel __attribute__((vec_type_hint(float16))) void
+
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 

@@ -54,7 +54,7 @@
     PREFETCH(FIRST(k) + ahead);                                                    \
   }
 
-kernel void map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
+CPU_KERNEL map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
   FOR_EACH_TILE(tile) {
     LOCATE_TILE(tile)

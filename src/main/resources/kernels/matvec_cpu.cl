@@ -67,7 +67,7 @@ static inline void sum_columns(PART *results, global const PART *a, long stride,
   ADD_COLUMNS(1)
 }
 
-kernel void matvec_cpu(MATRIX_ARGUMENTS) {
+CPU_KERNEL matvec_cpu(MATRIX_ARGUMENTS) {
   const Axis rows = geometry.rows, depth = geometry.depth;
   const long row_tiles = COUNT_OF(rows.length, geometry.tile_rows);
   FOR_OWN_TILES(tile, geometry.matrices * row_tiles) {

@@ -104,7 +104,7 @@
 
 #endif
 
-kernel void reduce_cpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
+CPU_KERNEL reduce_cpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_STACK)
   const int length = FIXED_LENGTH ? FIXED_LENGTH : geometry.length;
   FOR_EACH_TILE(tile) {

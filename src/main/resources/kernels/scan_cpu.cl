@@ -36,7 +36,7 @@ static inline Total scan_lanes(Total v) {
 
 // For an inner length of 1. Only a line's last segment can end in a partly filled vector, and
 // nothing reads that segment's total.
-kernel void scan_along(ARGUMENTS) {
+CPU_KERNEL scan_along(ARGUMENTS) {
   LOCATE_GROUP
   const long count = end_row - first_row;
   const bool streams = geometry.streams;
@@ -71,7 +71,7 @@ kernel void scan_along(ARGUMENTS) {
 #define ROWS_AT_ONCE (LANES == 1 ? 8 : 1)
 
 // Each lane follows a line of its own, in a strip of at most STRIP_VECTORS vectors.
-kernel void scan_across(ARGUMENTS) {
+CPU_KERNEL scan_across(ARGUMENTS) {
   LOCATE_GROUP
   Total running[STRIP_VECTORS], carry[STRIP_VECTORS];
   const int width = min(geometry.strip_width, geometry.inner - first_column);

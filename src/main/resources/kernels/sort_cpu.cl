@@ -17,7 +17,7 @@ typedef struct {
       global long *positions, global Bits *spare_values, global long *spare_positions
 
 // Spare memory has one row for each work-item, and so has `values` if only positions are wanted.
-kernel void sort_rows(BUFFERS) {
+CPU_KERNEL sort_rows(BUFFERS) {
   const long item = get_global_id(0), length = geometry.length;
   const long end = min((item + 1) * geometry.share, geometry.rows);
   const Items spare = items_at(spare_values, spare_positions, item * length);
@@ -34,7 +34,7 @@ kernel void sort_rows(BUFFERS) {
 }
 
 // A splitter is the lowest key of its bucket. A row's first bucket has none.
-kernel void choose_splitters(BUFFERS, global Key *splitters) {
+CPU_KERNEL choose_splitters(BUFFERS, global Key *splitters) {
   const long row = get_global_id(0), start = row * geometry.length;
   const int buckets = 1 << geometry.levels, count = buckets * SAMPLES_PER_BUCKET;
   const ulong spacing = geometry.length / count;
@@ -63,8 +63,8 @@ static inline uint cell_of(Key key, Scale scale, Key highest) {
 // Finds the bucket of each element in a chunk of a row, and counts the chunk's share of each. Equal
 // cells divide the range of the splitters, and a key's binary search starts from its cell's first
 // bucket. That takes one or two steps, unless the splitters crowd into few cells.
-kernel void classify(const Geometry geometry, global const Bits *input, global const Key *splitters,
-                     global uchar *labels, global long *counts) {
+CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global const Key *splitters,
+                    global uchar *labels, global long *counts) {
   const long item = get_global_id(0), row = item / geometry.chunks;
   const long start = row * geometry.length + item % geometry.chunks * geometry.chunk_length;
   const long end = min(start + geometry.chunk_length, (row + 1) * geometry.length);
@@ -112,8 +112,8 @@ kernel void classify(const Geometry geometry, global const Bits *input, global c
 }
 
 // Moves a chunk's elements to their buckets, behind those of earlier chunks.
-kernel void deal(BUFFERS, global const uchar *labels, global const long *counts,
-                 global long *bucket_starts) {
+CPU_KERNEL deal(BUFFERS, global const uchar *labels, global const long *counts,
+                global long *bucket_starts) {
   const long row = get_global_id(0) / geometry.chunks, own = get_global_id(0) % geometry.chunks;
   const long row_start = row * geometry.length;
   const int buckets = 1 << geometry.levels;
@@ -139,7 +139,7 @@ kernel void deal(BUFFERS, global const uchar *labels, global const long *counts,
 }
 
 // A work-item's buckets all use the spare memory from its first one on, which so stays in the cache.
-kernel void sort_buckets(BUFFERS, global const long *bucket_starts) {
+CPU_KERNEL sort_buckets(BUFFERS, global const long *bucket_starts) {
   const long buckets = geometry.rows << geometry.levels, first = get_global_id(0) * geometry.share;
   const Items spare = items_at(spare_values, spare_positions, bucket_starts[first]);
   for (long bucket = first; bucket < min(first + geometry.share, buckets); bucket++) {

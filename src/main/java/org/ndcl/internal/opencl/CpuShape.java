@@ -21,8 +21,11 @@ final class CpuShape implements KernelShape {
   private static final int SHORT_CHUNK = 32;
   private static final int MANY_CHUNKS = 1 << 16;
 
-  /** Staged tiles lie on the stack of a driver's thread. */
-  private static final long STAGING_BYTES = 256 << 10;
+  /**
+   * Staged tiles and partial states lie on a thread's stack. Under Intel's runtime that may be the
+   * Java thread that waits for the kernel.
+   */
+  private static final long STACK_BYTES = 256 << 10;
 
   /** Enough for cores that finish early to take work from the others. */
   private static final int GROUPS_PER_CORE = 16;
@@ -46,7 +49,7 @@ final class CpuShape implements KernelShape {
     Tiling tiling = Tiling.of(plan.nest(), LIMITS);
 
     Access[] accesses =
-        Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), STAGING_BYTES);
+        Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), STACK_BYTES);
     if (accesses[0] == Access.UNIT && isWorthStreaming(plan, tiling)) {
       accesses[0] = Access.STREAMED;
     }
@@ -62,20 +65,22 @@ final class CpuShape implements KernelShape {
   @Override
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
-    int width = plan.along() ? Math.max(TILE_ELEMENTS / plan.length(), 1) : CHUNKS_SIDE_BY_SIDE;
-    Tiling tiling = Tiling.of(outputs.nest(), new Tiling.Limits(width, Math.min(width, TILE_EDGE)));
     // The lanes decide the order of a sum, so they follow the state and not what is fused into it.
     int lanes = lanes(plan.reducer().combine());
     int blocks =
         longestChunk(plan.chunking()) / plan.chunking().sequence() / (plan.along() ? lanes : 1);
+    int levels = Integer.numberOfTrailingZeros(blocks);
+    int sideBySide = chunksSideBySide(plan, levels);
+    int width = plan.along() ? Math.max(TILE_ELEMENTS / plan.length(), 1) : sideBySide;
+    Tiling tiling = Tiling.of(outputs.nest(), new Tiling.Limits(width, Math.min(width, TILE_EDGE)));
     KernelSource source =
         new KernelSource("tiles", "states", "reduce_cpu")
             .define("LANES", lanes)
             .define("ALONG", plan.along() ? 1 : 0)
-            .define("SIDE_BY_SIDE", CHUNKS_SIDE_BY_SIDE)
+            .define("SIDE_BY_SIDE", sideBySide)
             .define("BLOCK", plan.chunking().sequence())
             .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
-            .define("LEVELS", Integer.numberOfTrailingZeros(blocks));
+            .define("LEVELS", levels);
     Access[] accesses =
         Access.of(outputs.program(), plan.along() ? plan.strides()::get : tiling::columnStride);
     ProgramText.defineReduction(source, outputs.program(), accesses, plan.reducer());
@@ -94,6 +99,13 @@ final class CpuShape implements KernelShape {
     source.define("RANK", Geometry.paddedRank(plan.nest()));
     long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
     return new Launch(source, Geometry.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
+  }
+
+  private static int chunksSideBySide(ReducePlan plan, int levels) {
+    long stateBytes =
+        plan.reducer().identity().stream().mapToLong(value -> value.type().itemSize()).sum();
+    long fitting = Long.highestOneBit(STACK_BYTES / (stateBytes * levels));
+    return (int) Math.min(fitting, CHUNKS_SIDE_BY_SIDE);
   }
 
   /** Their loops cost more than their arithmetic, and their length is rarely one that changes. */
