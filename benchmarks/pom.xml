@@ -13,7 +13,6 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The scripts replace this with the version that they have just installed. -->
     <ndcl.version>0.1.0</ndcl.version>
-    <jmh.version>1.37</jmh.version>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
   </properties>
 
@@ -22,11 +21,6 @@
       <groupId>org.ndcl</groupId>
       <artifactId>ndcl</artifactId>
       <version>${ndcl.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
     </dependency>
   </dependencies>
 
@@ -47,15 +41,6 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
-        <configuration>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>org.openjdk.jmh</groupId>
-              <artifactId>jmh-generator-annprocess</artifactId>
-              <version>${jmh.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
       </plugin>
     </plugins>
   </build>

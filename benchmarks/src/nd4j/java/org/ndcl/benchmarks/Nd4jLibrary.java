@@ -4,56 +4,51 @@ import static org.nd4j.linalg.indexing.NDArrayIndex.interval;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.factory.ops.NDBase;
 import org.nd4j.linalg.ops.transforms.Transforms;
-import org.ndcl.Device;
-import org.ndcl.io.Npy;
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
+import org.nd4j.versioncheck.VersionCheck;
+import org.nd4j.versioncheck.VersionInfo;
 
 /** The rows in ND4J, which reuse their temporaries in place and free them at once. */
-@State(Scope.Benchmark)
-public class Nd4jBenchmark {
+final class Nd4jLibrary implements Library {
   private static final long NORMALS_IN_A_PIECE = 1 << 20;
 
-  @Param public Row row = Row.CAST;
-
-  @Param("")
-  public String folder = "";
-
+  private String work = "";
   private INDArray[] inputs = {};
 
-  private static INDArray compute(Row row, INDArray... in) {
-    return switch (row) {
-      case CAST -> in[0].castTo(DataType.FLOAT);
-      case TRANSPOSE -> in[0].transpose().dup('c');
-      case IMAGES -> in[0].permute(0, 3, 1, 2).castTo(DataType.FLOAT);
-      case STRIDED ->
+  public static void main(String[] args) throws IOException {
+    Worker.serve(new Nd4jLibrary());
+  }
+
+  private static INDArray compute(String work, INDArray... in) {
+    return switch (work) {
+      case "cast" -> in[0].castTo(DataType.FLOAT);
+      case "transpose" -> in[0].transpose().dup('c');
+      case "images" -> in[0].permute(0, 3, 1, 2).castTo(DataType.FLOAT);
+      case "strided" ->
           in[0].get(interval(0, 2, in[0].rows()), interval(0, 2, in[0].columns())).dup('c');
-      case ADD -> in[0].add(in[1]);
-      case CHAIN -> chain(in[0], in[1], in[2]);
-      case EXP -> Transforms.exp(in[0]);
-      case HAVERSINE -> haversine(in[0], in[1], in[2], in[3]);
-      case SUM -> total(in[0]);
-      case COLUMNS -> in[0].sum(0);
-      case DISTANCE -> distance(in[0], in[1]);
-      case SOFTMAX -> Nd4j.nn().softmax(in[0], 1);
-      case STENCIL -> stencil(in[0], in[1]);
-      case CENTROID -> centroid(in[0], in[1]);
-      case CUMSUM -> new NDBase().cumsum(in[0].reshape(-1), 0);
-      case SORT -> Nd4j.sort(in[0].dup(), true);
-      case NORMAL -> normals();
-      case SGEMM, DGEMM ->
+      case "add" -> in[0].add(in[1]);
+      case "chain" -> chain(in[0], in[1], in[2]);
+      case "exp" -> Transforms.exp(in[0]);
+      case "haversine" -> haversine(in[0], in[1], in[2], in[3]);
+      case "sum" -> total(in[0]);
+      case "columns" -> in[0].sum(0);
+      case "distance" -> distance(in[0], in[1]);
+      case "softmax" -> Nd4j.nn().softmax(in[0], 1);
+      case "stencil" -> stencil(in[0], in[1]);
+      case "centroid" -> centroid(in[0], in[1]);
+      case "cumsum" -> new NDBase().cumsum(in[0].reshape(-1), 0);
+      case "sort" -> Nd4j.sort(in[0].dup(), true);
+      case "normal" -> normals();
+      case "matmul" ->
           in[0].mmul(in[1], Nd4j.createUninitialized(in[0].dataType(), in[0].shape(), 'c'));
-      case FFT, SOLVE, CHOLESKY, SVD, EIGH ->
-          throw new IllegalArgumentException(row.label() + " is not timed in ND4J");
+      case "small" -> small(in[0]);
+      default -> throw new IllegalArgumentException(work + " is not timed in ND4J");
     };
   }
 
@@ -70,7 +65,8 @@ public class Nd4jBenchmark {
         INDArray cos1 = Transforms.cos(lat1);
         INDArray cos2 = Transforms.cos(lat2)) {
       INDArray haversine = north.muli(north).addi(cos1.muli(cos2).muli(east.muli(east)));
-      return Transforms.asin(Transforms.sqrt(haversine, false), false).muli(Row.EARTH_DIAMETER_KM);
+      return Transforms.asin(Transforms.sqrt(haversine, false), false)
+          .muli(Works.EARTH_DIAMETER_KM);
     }
   }
 
@@ -93,8 +89,8 @@ public class Nd4jBenchmark {
    * their first percentile is near -2.57, where it should be -2.33.
    */
   private static INDArray normals() {
-    INDArray all = Nd4j.createUninitialized(DataType.FLOAT, Row.NORMALS);
-    for (long start = 0; start < Row.NORMALS; start += NORMALS_IN_A_PIECE) {
+    INDArray all = Nd4j.createUninitialized(DataType.FLOAT, Works.NORMALS);
+    for (long start = 0; start < Works.NORMALS; start += NORMALS_IN_A_PIECE) {
       try (INDArray piece = Nd4j.randn(DataType.FLOAT, NORMALS_IN_A_PIECE)) {
         all.get(interval(start, start + NORMALS_IN_A_PIECE)).assign(piece);
       }
@@ -123,27 +119,47 @@ public class Nd4jBenchmark {
     }
   }
 
-  @Setup
-  public void loadAndCheck() throws IOException {
-    DataFolder data = new DataFolder(Path.of(folder));
-    inputs =
-        data.inputFiles(row).stream()
-            .map(file -> Nd4j.createFromNpyFile(file.toFile()))
-            .toArray(INDArray[]::new);
-    INDArray result = compute(row, inputs);
-    // ND4J saves any array in C order, so the file cannot show a wrong layout.
-    if (result.ordering() != 'c' || !Shape.hasDefaultStridesForShape(result)) {
-      throw new IllegalStateException(row.label() + ": the result is not in C order");
-    }
-    Path file = data.path().resolve("nd4j-result.npy");
-    Nd4j.writeAsNumpy(result, file.toFile());
-    data.check(row, Npy.load(file, Device.of("jvm")));
-    free(result);
+  private static INDArray small(INDArray s) {
+    INDArray total = s.mul(2).addi(s).sum();
+    Works.readBack = total.getDouble(0);
+    return total;
   }
 
-  @Benchmark
+  @Override
+  public String version() {
+    return VersionCheck.getVersionInfos().stream()
+        .filter(info -> info.getArtifactId().equals("nd4j-api"))
+        .map(VersionInfo::getBuildVersion)
+        .findFirst()
+        .orElse("");
+  }
+
+  @Override
+  public void load(String work, List<Path> files) {
+    this.work = work;
+    inputs =
+        files.stream().map(file -> Nd4j.createFromNpyFile(file.toFile())).toArray(INDArray[]::new);
+  }
+
+  @Override
   public void run() {
-    free(compute(row, inputs));
+    free(compute(work, inputs));
+  }
+
+  @Override
+  public boolean save(Path file) throws IOException {
+    INDArray result = compute(work, inputs);
+    boolean isInOrder = result.ordering() == 'c' && Shape.hasDefaultStridesForShape(result);
+    Nd4j.writeAsNumpy(result, file.toFile());
+    free(result);
+    return isInOrder;
+  }
+
+  @Override
+  public void drop() {
+    inputs = new INDArray[0];
+    // ND4J frees an array's memory only once the collector has found the array.
+    System.gc();
   }
 
   /** Frees a new result at once, as NumPy's reference count and ndcl's scope do. */

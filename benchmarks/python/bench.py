@@ -1,0 +1,155 @@
+"""Gives the libraries the same inputs, checks their results, and times them in turns."""
+
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from cases import Case
+from timing import ROUNDS, Stopwatch, Timing
+from workers import CEILING, COMMONS_MATH, NDCL, NUMPY, Launcher, Worker, WorkerError
+
+Timings = Mapping[str, Timing]
+
+
+class WrongResultError(Exception):
+    """A result is not NumPy's."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A case's inputs, in files for the workers, and NumPy's result."""
+
+    case: Case
+    inputs: list[np.ndarray]
+    files: list[Path]
+    result_file: Path
+    expected: np.ndarray
+
+    def load(self, worker: Worker) -> None:
+        worker.ask("load", self.case.work, *self.files)
+
+    def check(self, library: str, worker: Worker) -> None:
+        (order,) = worker.ask("save", self.result_file)
+        actual, expected = np.load(self.result_file), self.expected
+        self.result_file.unlink()
+        if (actual.dtype, actual.shape) != (expected.dtype, expected.shape):
+            raise WrongResultError(
+                f"{actual.dtype} {actual.shape} should be {expected.dtype} {expected.shape}"
+            )
+        # Or a view could pass for a copy.
+        if expected.flags.c_contiguous and order != "C":
+            raise WrongResultError("the result is not in C order")
+        is_ndcl = library.startswith(NDCL)
+        check = self.case.check if is_ndcl else self.case.peer_check or self.case.check
+        accepted = check(actual, expected, self.inputs)
+        if not accepted.all():
+            raise WrongResultError(f"{np.sum(~accepted)} of {accepted.size} checked values differ")
+
+
+class Bench:
+    """Keeps a worker for each library, and goes on past a failure, which it records."""
+
+    def __init__(self, launcher: Launcher) -> None:
+        self.launcher = launcher
+        self.workers: dict[str, Worker] = {}
+        self.versions: dict[str, str] = {}
+        self.failures: list[str] = []
+
+    def worker(self, library: str) -> Worker:
+        if library not in self.workers:
+            self.workers[library] = self.launcher.start(library)
+            (self.versions[library],) = self.workers[library].ask("version")
+        return self.workers[library]
+
+    def close(self) -> None:
+        while self.workers:
+            self.workers.popitem()[1].close()
+
+    @contextmanager
+    def trial(self, case: Case) -> Iterator[Trial]:
+        inputs = case.inputs(np.random.default_rng(0))
+        with TemporaryDirectory() as folder:
+            files = [Path(folder, f"input-{i}.npy") for i in range(len(inputs))]
+            for file, array in zip(files, inputs, strict=True):
+                np.save(file, array)
+            result_file = Path(folder, "result.npy")
+            self.worker(NUMPY).ask("load", case.work, *files)
+            self.worker(NUMPY).ask("save", result_file)
+            expected = np.load(result_file)
+            result_file.unlink()
+            yield Trial(case, inputs, files, result_file, expected)
+
+    @contextmanager
+    def recording_failure(self, case: Case, library: str) -> Iterator[None]:
+        try:
+            yield
+        except (WorkerError, WrongResultError) as error:
+            self.failures.append(f"{case.name} in {library}: {error}")
+            print(f"FAILED: {self.failures[-1]}", file=sys.stderr)
+
+    def compare(self, case: Case, libraries: list[str], ceiling: str = "") -> Timings:
+        """Times NumPy, the libraries and one of the device's ceilings, in alternating turns."""
+        watches = {NUMPY: Stopwatch(self.worker(NUMPY))}
+        timings = defaultdict(Timing)
+        with self.trial(case) as trial:
+            for library in libraries:
+                with self.recording_failure(case, library):
+                    trial.load(self.worker(library))
+                    start = time.perf_counter()
+                    trial.check(library, self.worker(library))
+                    seconds = time.perf_counter() - start
+                    if library == COMMONS_MATH and seconds > 5:
+                        # Warming up would change nothing, and take minutes.
+                        timings[library] = Timing([seconds])
+                    else:
+                        watches[library] = Stopwatch(self.worker(library))
+        if ceiling:
+            with self.recording_failure(case, CEILING):
+                self.worker(CEILING).ask("load", ceiling)
+                watches[CEILING] = Stopwatch(self.worker(CEILING))
+        for step in [Stopwatch.warm_up] + [Stopwatch.measure] * ROUNDS:
+            for library in list(watches):
+                watch = watches.pop(library)
+                with self.recording_failure(case, library):
+                    step(watch)
+                    watches[library] = watch
+        for library, watch in watches.items():
+            watch.worker.ask("drop")
+            timings[library] = watch.timing
+        return timings
+
+    def first_run(self, trial: Trial, library: str, cache: str) -> list[float]:
+        """The seconds from launching a new process to its first result; none after a failure."""
+        # ndcl and PoCL keep their kernels under the first of these, unless told otherwise.
+        names = {"XDG_CACHE_HOME": "", "POCL_CACHE_DIR": "/pocl", "CUDA_CACHE_PATH": "/cuda"}
+        environment = {name: cache + folder for name, folder in names.items()}
+        start = time.perf_counter()
+        with (
+            closing(self.launcher.start(library, environment)) as worker,
+            self.recording_failure(trial.case, library),
+        ):
+            trial.load(worker)
+            worker.ask("time", 0, 1)
+            seconds = time.perf_counter() - start
+            trial.check(library, worker)
+            return [seconds]
+        return []
+
+    def peak_bytes(self, trial: Trial, library: str) -> float:
+        """The most that arrays hold while a new process does the work once."""
+        with (
+            closing(self.launcher.start(library)) as worker,
+            self.recording_failure(trial.case, library),
+        ):
+            trial.load(worker)
+            (peak,) = worker.ask("peak")
+            trial.check(library, worker)
+            return float(peak)
+        return float("nan")

@@ -1,0 +1,271 @@
+"""The results as Markdown tables, with each missed target marked."""
+
+import math
+
+from bench import Timings
+from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, PROGRAMS, ROWS, SMALL, Case
+from markdown import at_least, duration, figure, geometric_mean, section, verdict
+from measure import ARITHMETIC_CEILINGS, EMPTY_CACHE, GROUPS, WARM_CACHE, Results
+from workers import (
+    CEILING,
+    COMMONS_MATH,
+    CUPY,
+    JAX,
+    ND4J,
+    NDCL,
+    NUMPY,
+    ON_JVM,
+    PYTORCH,
+    PYTORCH_CUDA,
+    UNSCOPED,
+)
+
+ROW_PEERS = [NUMPY, PYTORCH, JAX, ND4J, CUPY, PYTORCH_CUDA]
+MILLISECONDS = "Times are in milliseconds: the median, and half the interquartile range."
+# What one call of each ceiling does in Ceilings.java.
+COPY_BYTES = 2 * (256 << 20)
+CEILING_OPERATIONS = 1 << 32
+# On a GPU, these rows must reach 80% of the copy bandwidth, and these beat every peer.
+MEMORY_BOUND = {"cast", "transpose", "images", "strided", "add", "chain", "exp", "sum", "columns"}
+MEMORY_BOUND |= {"distance", "stencil"}
+FUSED = {"chain", "haversine", "distance", "softmax", "stencil", "centroid"}
+
+
+def speed(timings: Timings, over: str = NUMPY, library: str = NDCL) -> float:
+    return timings[over].median / timings[library].median
+
+
+def over_fastest_peer(timings: Timings) -> tuple[float, str]:
+    timed = [peer for peer in ROW_PEERS if timings[peer].samples]
+    fastest = min(timed, key=lambda peer: timings[peer].median, default=NUMPY)
+    return speed(timings, fastest), fastest
+
+
+def share_of_ceiling(row: Case, timings: Timings) -> tuple[float, str]:
+    """The row's share of the arithmetic peak or the copy bandwidth, and that ceiling as text."""
+    if row.name in ARITHMETIC_CEILINGS:
+        needed, done, unit = GEMM_OPERATIONS, CEILING_OPERATIONS, " GFLOPS"
+    else:
+        needed, done, unit = row.least_bytes, COPY_BYTES, " GB/s"
+    ceiling = done / timings[CEILING].median
+    return needed / timings[NDCL].median / ceiling, figure(ceiling / 1e9, unit)
+
+
+def gpu_targets(row: Case, timings: Timings) -> str:
+    targets = []
+    if row.name in MEMORY_BOUND:
+        targets.append(verdict("80% of copy", share_of_ceiling(row, timings)[0] >= 0.8))
+    if row.name in FUSED:
+        is_ahead = all(speed(timings, peer) > 1 for peer in (CUPY, PYTORCH_CUDA))
+        targets.append(verdict("ahead of both", is_ahead))
+    return "; ".join(targets)
+
+
+def times(timings: Timings, *libraries: str) -> dict[str, str]:
+    return {library: duration(timings[library]) for library in libraries}
+
+
+def rows(results: Results, is_gpu: bool) -> str:
+    measured = results.group("rows")
+    lines = []
+    for name, timings in measured.items():
+        row = ROWS[name]
+        over_fastest, fastest = over_fastest_peer(timings)
+        share, ceiling = share_of_ceiling(row, timings)
+        lines.append(
+            {"row": name, "work": row.description}
+            | times(timings, NDCL, *ROW_PEERS)
+            | {
+                "× NumPy": figure(speed(timings)),
+                "× ND4J": figure(speed(timings, ND4J)),
+                "× fastest peer": figure(over_fastest, f" {fastest}"),
+                "share of ceiling": "" if math.isnan(share) else f"{share:.0%} of {ceiling}",
+                "target, × NumPy": at_least(speed(timings), row.target),
+                "target on a GPU": gpu_targets(row, timings) if is_gpu else "",
+            }
+        )
+    if len(measured) == len(ROWS):
+        over_numpy, over_nd4j = (
+            geometric_mean(speed(timings, peer) for timings in measured.values())
+            for peer in (NUMPY, ND4J)
+        )
+        over_fastest = geometric_mean(over_fastest_peer(each)[0] for each in measured.values())
+        nd4j_target = "" if math.isnan(over_nd4j) else f"; × ND4J {at_least(over_nd4j, 10)}"
+        lines.append(
+            {
+                "row": "geometric mean",
+                "× NumPy": figure(over_numpy),
+                "× ND4J": figure(over_nd4j),
+                "× fastest peer": figure(over_fastest),
+                "target, × NumPy": at_least(over_numpy, 3) + nd4j_target,
+            }
+        )
+    legend = (
+        f"{MILLISECONDS} The ceiling is the device's copy bandwidth or arithmetic peak, timed in "
+        "turn with the row. Part of the peers' time is page faults on fresh results, which "
+        "ndcl's pool avoids."
+    )
+    return section("Rows", legend, lines)
+
+
+def decompositions(results: Results) -> str:
+    lines = [
+        {"row": name, "work": DECOMPOSITIONS[name].description}
+        | times(timings, NDCL, NUMPY, COMMONS_MATH)
+        | {
+            "× NumPy": figure(speed(timings)),
+            "× Commons Math": figure(speed(timings, COMMONS_MATH)),
+            "target, × NumPy": at_least(speed(timings), DECOMPOSITIONS[name].target),
+        }
+        for name, timings in results.group("decompositions").items()
+    ]
+    return section("Decompositions", f"All are `FLOAT64`. {MILLISECONDS}", lines)
+
+
+def against_numpy(case: Case, timings: Timings) -> dict[str, str]:
+    return times(timings, NDCL, NUMPY) | {
+        "× NumPy": figure(speed(timings)),
+        "target, × NumPy": at_least(speed(timings), case.target),
+    }
+
+
+def programs(results: Results) -> str:
+    measured, first_runs = results.group("programs"), results.group("programs/first-run")
+    lines = [
+        {"program": name, "work": program.description}
+        | (against_numpy(program, measured[name]) if name in measured else {})
+        | {
+            f"first run, {state}": figure(first_runs[name][state].median, " s")
+            for state in (EMPTY_CACHE, WARM_CACHE)
+            if name in first_runs
+        }
+        for name, program in PROGRAMS.items()
+        if name in measured or name in first_runs
+    ]
+    if len(measured) == len(PROGRAMS):
+        mean = geometric_mean(map(speed, measured.values()))
+        target = at_least(mean, 2)
+        lines.append(
+            {"program": "geometric mean", "× NumPy": figure(mean), "target, × NumPy": target}
+        )
+    legend = f"{MILLISECONDS} A first run lasts from the launch of a new JVM to the result."
+    return section("Programs", legend, lines)
+
+
+def unscoped_slowdown(timings: Timings) -> float:
+    """Compares means, since a median would hide the occasional collection."""
+    return timings[UNSCOPED].mean / timings[NDCL].mean
+
+
+def feel_line(measure: str, ndcl: str, peers: str, target: str, is_met: bool) -> dict[str, str]:
+    return {"measure": measure, NDCL: ndcl, "peers": peers, "target": verdict(target, is_met)}
+
+
+def latencies(results: Results) -> list[dict[str, str]]:
+    lines = []
+    if timings := results.timings.get("feel/small"):
+        text = {
+            name: f"{duration(each, 1e-6)} µs" for name, each in timings.items() if each.samples
+        }
+        peers = ", ".join(f"{peer} {text[peer]}" for peer in (NUMPY, ND4J) if peer in text)
+        ours, is_met = text.get(NDCL, ""), speed(timings) >= SMALL.target
+        lines.append(feel_line(SMALL.description, ours, peers, "no slower than NumPy", is_met))
+    for path, measure, limit in [
+        ("feel/startup", "JVM start to first small result", 0.6),
+        ("feel/expressions", f"{EXPRESSIONS.description}; new JVM, empty kernel cache", 2),
+    ]:
+        if timings := results.timings.get(path):
+            ours = f"{duration(timings[NDCL], 1)} s"
+            peers = f"{ND4J} {duration(timings[ND4J], 1)} s" if timings[ND4J].samples else ""
+            lines.append(
+                feel_line(measure, ours, peers, f"{limit} s", timings[NDCL].median <= limit)
+            )
+    return lines
+
+
+def sweeps(results: Results) -> list[dict[str, str]]:
+    lines = []
+    if measured := results.group("feel/unscoped"):
+        ratios = {name: unscoped_slowdown(timings) for name, timings in measured.items()}
+        worst = max(ratios, key=ratios.__getitem__)
+        mean = geometric_mean(ratios.values())
+        ours = f"{figure(mean)} × as long; at worst {figure(ratios[worst])} ({worst})"
+        measure = f"{len(ratios)} rows with no `Scope` and no `release()`, `-Xmx1g`"
+        is_met = all(ratio <= 1.5 for ratio in ratios.values())
+        lines.append(feel_line(measure, ours, "", "each within 1.5 ×", is_met))
+    if measured := results.group("feel/jvm"):
+        mean = geometric_mean(speed(timings, library=ON_JVM) for timings in measured.values())
+        measure = f"{len(measured)} rows on `jvm`, geometric mean"
+        lines.append(feel_line(measure, figure(mean, " × NumPy"), "", "0.5 ×", mean >= 0.5))
+    for group, measure in [
+        ("feel/sizes", "`chain` and `distance` from 10² to 10⁸ elements"),
+        ("feel/shapes", "odd shapes, F order and `FLOAT64`"),
+    ]:
+        if ratios := {name: speed(timings) for name, timings in results.group(group).items()}:
+            worst = min(ratios, key=ratios.__getitem__)
+            target = GROUPS[group][worst].target
+            ours = f"at worst {figure(ratios[worst])} × NumPy ({worst})"
+            is_met = all(ratio >= target for ratio in ratios.values())
+            lines.append(feel_line(measure, ours, "", f"none under {target} ×", is_met))
+    return lines
+
+
+def sizes(results: Results) -> list[dict[str, str]]:
+    lines = []
+    for path, size in results.sizes.items():
+        name = path.rpartition("/")[2]
+        is_footprint = name == "footprint"
+        measure = (
+            "library and required dependencies" if is_footprint else f"peak memory of `{name}`"
+        )
+        text = {library: figure(count / 1e6, " MB") for library, count in size.items()}
+        peers = ", ".join(f"{peer} {text[peer]}" for peer in (NUMPY, ND4J) if peer in text)
+        lines.append(
+            feel_line(measure, text[NDCL], peers, text["limit"], size[NDCL] <= size["limit"])
+        )
+    return lines
+
+
+def details(results: Results) -> list[str]:
+    unscoped = [
+        {
+            "row": name,
+            "in a `Scope`": figure(timings[NDCL].mean * 1e3),
+            "with none": figure(timings[UNSCOPED].mean * 1e3),
+            "× as long": figure(unscoped_slowdown(timings)),
+            "target": verdict("1.5", unscoped_slowdown(timings) <= 1.5),
+        }
+        for name, timings in results.group("feel/unscoped").items()
+    ]
+    on_jvm = [
+        {"row": name}
+        | times(timings, ON_JVM, NUMPY)
+        | {"× NumPy": figure(speed(timings, library=ON_JVM))}
+        for name, timings in results.group("feel/jvm").items()
+    ]
+    by_size, by_shape = (
+        [
+            {"case": name} | against_numpy(GROUPS[group][name], timings)
+            for name, timings in results.group(group).items()
+        ]
+        for group in ("feel/sizes", "feel/shapes")
+    )
+    return [
+        section("With no Scope", "Mean milliseconds, so that collections count.", unscoped),
+        section("On jvm", MILLISECONDS, on_jvm),
+        section("Sizes", MILLISECONDS, by_size),
+        section("Shapes", MILLISECONDS, by_shape),
+    ]
+
+
+def tables(results: Results, is_gpu: bool) -> str:
+    feel = latencies(results) + sweeps(results) + sizes(results)
+    return "".join(
+        [
+            rows(results, is_gpu),
+            decompositions(results),
+            programs(results),
+            section("What users feel besides", "Spreads are half the interquartile range.", feel),
+            *details(results),
+        ]
+    )

@@ -1,0 +1,97 @@
+"""Starts a process for each library, and lets one of them run at a time.
+
+A worker reads commands and writes replies, one to a line, with tabs between the words. A reply
+starts with `ok`, or is `failed` after a stack trace. `serve.py` and `Worker.java` implement:
+
+    version               the library's version
+    load WORK FILE...     reads the .npy inputs of the work that the next commands do
+    save FILE             does the work and saves its result; replies `C` if that is in C order
+    time SECONDS BATCH    times batches of calls, at least one; replies each one's seconds per call
+    peak                  does the work; replies the most bytes that arrays have held
+    drop                  frees the inputs
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+NDCL = "ndcl"
+UNSCOPED = "ndcl, no Scope"
+ON_JVM = "ndcl on jvm"
+CEILING = "ceiling"
+NUMPY = "NumPy"
+PYTORCH = "PyTorch"
+JAX = "JAX"
+CUPY = "CuPy"
+PYTORCH_CUDA = "PyTorch CUDA"
+ND4J = "ND4J"
+COMMONS_MATH = "Commons Math"
+
+
+class WorkerError(Exception):
+    """A library threw, or its process ended."""
+
+
+class Worker:
+    """A library's process. It is stopped between commands, so no thread of it spins meanwhile."""
+
+    def __init__(self, command: list[str], environment: Mapping[str, str]) -> None:
+        self.process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | environment,
+            text=True,
+        )
+
+    def ask(self, *words: object) -> list[str]:
+        if self.process.poll() is not None:
+            raise WorkerError("its process has ended")
+        self.process.send_signal(signal.SIGCONT)
+        try:
+            print(*words, sep="\t", file=self.process.stdin, flush=True)
+            status, *reply = self.process.stdout.readline().rstrip("\n").split("\t")
+        finally:
+            self.process.send_signal(signal.SIGSTOP)
+        if status != "ok":
+            raise WorkerError(f"`{words[0]}` failed")
+        return reply
+
+    def close(self) -> None:
+        """Lets the process end as a program would, with its caches written."""
+        self.process.send_signal(signal.SIGCONT)
+        self.process.communicate()
+
+
+@dataclass(frozen=True)
+class Launcher:
+    java: str
+    class_path: str
+    nd4j_class_path: str
+
+    def start(self, library: str, environment: Mapping[str, str] | None = None) -> Worker:
+        return Worker(self.command(library), environment or {})
+
+    def command(self, library: str) -> list[str]:
+        def java(class_path: str, main: str, *flags: str) -> list[str]:
+            access = "--enable-native-access=ALL-UNNAMED"
+            return [self.java, access, *flags, "-cp", class_path, f"org.ndcl.benchmarks.{main}"]
+
+        python = [sys.executable, str(Path(__file__).with_name("serve.py"))]
+        return {
+            NDCL: java(self.class_path, "NdclLibrary"),
+            UNSCOPED: [*java(self.class_path, "NdclLibrary", "-Xmx1g"), "unscoped"],
+            ON_JVM: java(self.class_path, "NdclLibrary", "-Dndcl.device=jvm"),
+            CEILING: java(self.class_path, "Ceilings"),
+            ND4J: java(self.nd4j_class_path, "Nd4jLibrary"),
+            COMMONS_MATH: java(self.class_path, "CommonsMathLibrary", "-Dndcl.device=jvm"),
+            NUMPY: [*python, "numpy"],
+            PYTORCH: [*python, "pytorch"],
+            JAX: [*python, "jax"],
+            CUPY: [*python, "cupy"],
+            PYTORCH_CUDA: [*python, "pytorch-cuda"],
+        }[library]

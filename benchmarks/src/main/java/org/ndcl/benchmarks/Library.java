@@ -1,0 +1,27 @@
+package org.ndcl.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Something that a {@link Worker} times. */
+interface Library {
+  String version();
+
+  /** Reads the .npy inputs of the work that the other methods then do. */
+  void load(String work, List<Path> inputs) throws IOException;
+
+  /** Does the work to its end, and lets go of the result. */
+  void run();
+
+  /** Does the work, saves the result as .npy, and tells whether it was in C order. */
+  boolean save(Path file) throws IOException;
+
+  /** Frees the inputs. */
+  void drop();
+
+  /** Returns the most bytes that arrays have held. */
+  default long peakBytes() {
+    throw new UnsupportedOperationException("this library does not count its memory");
+  }
+}

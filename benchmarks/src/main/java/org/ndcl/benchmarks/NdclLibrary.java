@@ -1,0 +1,75 @@
+package org.ndcl.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.ndcl.Device;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.Scope;
+import org.ndcl.core.Order;
+import org.ndcl.io.Npy;
+
+/** ndcl on the default device: each call in a {@link Scope}, or with "unscoped" in none. */
+final class NdclLibrary implements Library {
+  private final boolean isScoped;
+  private String work = "";
+  private NdArray[] inputs = {};
+
+  private NdclLibrary(boolean isScoped) {
+    this.isScoped = isScoped;
+  }
+
+  public static void main(String[] args) throws IOException {
+    Worker.serve(new NdclLibrary(!List.of(args).contains("unscoped")));
+  }
+
+  @Override
+  public String version() {
+    Device device = Device.defaultDevice();
+    return "on %s (%s), Java %s"
+        .formatted(device.id(), device.name(), System.getProperty("java.version"));
+  }
+
+  @Override
+  public void load(String work, List<Path> files) throws IOException {
+    this.work = work;
+    inputs = new NdArray[files.size()];
+    for (int i = 0; i < inputs.length; i++) {
+      inputs[i] = Npy.load(files.get(i)).eval();
+    }
+  }
+
+  @Override
+  public void run() {
+    if (isScoped) {
+      try (Scope scope = Nd.scope()) {
+        Works.compute(work, inputs).eval();
+      }
+    } else {
+      Works.compute(work, inputs).eval();
+    }
+  }
+
+  @Override
+  public boolean save(Path file) throws IOException {
+    try (Scope scope = Nd.scope()) {
+      NdArray result = Works.compute(work, inputs).eval();
+      Npy.save(file, result);
+      return result.isContiguous(Order.C);
+    }
+  }
+
+  @Override
+  public void drop() {
+    if (isScoped) {
+      List.of(inputs).forEach(NdArray::release);
+    }
+    inputs = new NdArray[0];
+  }
+
+  @Override
+  public long peakBytes() {
+    return Device.defaultDevice().stats().peakBytes();
+  }
+}
