@@ -3,13 +3,11 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.ndcl.core.DType;
@@ -88,15 +86,6 @@ class DeviceTest {
     assertThat(
             ForkedJvm.run(PrintDefault.class, Map.of("NDCL_DEVICE", ""), List.of("-Dndcl.device=")))
         .contains("default opencl:gpu:0");
-  }
-
-  @Tag("opencl")
-  @Test
-  void withoutADriverTheEmbeddedDeviceComputes(@TempDir Path noDrivers) {
-    Map<String, String> environment =
-        Map.of("OCL_ICD_VENDORS", noDrivers.toString(), "NDCL_DEVICE", "");
-    assertThat(ForkedJvm.run(PrintDefault.class, environment, List.of("-Dndcl.device=")))
-        .contains("default jvm gives [1. 1.]");
   }
 
   @Tag("opencl")

@@ -11,7 +11,7 @@ import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 
 /** Arrays and checks that many tests need. */
-final class Samples {
+public final class Samples {
   /**
    * Enough FLOAT64 or INT32 elements to live in the device's pool. On a GPU few are, which matters
    * because Oclgrind's race check scans all allocated memory at each launch.
@@ -44,7 +44,7 @@ final class Samples {
   }
 
   /** Collects garbage until the condition holds, and fails if it never does. */
-  static void assertAfterCollection(BooleanSupplier condition) throws InterruptedException {
+  public static void assertAfterCollection(BooleanSupplier condition) throws InterruptedException {
     for (int attempt = 0; attempt < 200 && !condition.getAsBoolean(); attempt++) {
       System.gc();
       Thread.sleep(20);

@@ -41,6 +41,13 @@ public interface Block {
     return true;
   }
 
-  /** Returns the memory to the system, once the work queued on it has finished. */
-  void free();
+  /**
+   * Returns the memory to the system once the work queued on it has finished, and then runs {@code
+   * afterwards}. It does not fail: if the driver does, both happen later.
+   */
+  void free(Runnable afterwards);
+
+  default void free() {
+    free(() -> {});
+  }
 }

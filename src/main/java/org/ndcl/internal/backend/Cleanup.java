@@ -1,10 +1,14 @@
 package org.ndcl.internal.backend;
 
+import java.lang.management.ManagementFactory;
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
+import java.lang.ref.WeakReference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** Actions that run when their owner is unreachable: on the cleaner's thread, or now on request. */
@@ -12,6 +16,7 @@ public final class Cleanup {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final Set<Registration> WAITING = ConcurrentHashMap.newKeySet();
   private static final AtomicLong LOANS_ENDED = new AtomicLong();
+  private static final AtomicLong COLLECTIONS = new AtomicLong();
 
   private Cleanup() {}
 
@@ -31,6 +36,11 @@ public final class Cleanup {
         });
   }
 
+  /** How many collections ndcl has asked for. What is older than the last one was alive then. */
+  public static long collections() {
+    return COLLECTIONS.get();
+  }
+
   /** Collects garbage, and returns once the actions of all unreachable owners have run. */
   static void collectNow() {
     long loansEnded = LOANS_ENDED.get();
@@ -41,11 +51,31 @@ public final class Cleanup {
   }
 
   private static void collectOnce() {
+    WeakReference<Object> canary = new WeakReference<>(new Object());
     System.gc();
+    if (!canary.refersTo(null)) {
+      collectDespiteTheFlag();
+    }
+    COLLECTIONS.incrementAndGet();
     for (Registration registration : WAITING) {
       if (registration.refersTo(null)) {
         registration.run();
       }
+    }
+  }
+
+  /**
+   * Under {@code -XX:+DisableExplicitGC} a heap that hardly fills would never be collected, and the
+   * device would run out. The flag leaves {@code jcmd GC.run} alone.
+   */
+  private static void collectDespiteTheFlag() {
+    try {
+      ManagementFactory.getPlatformMBeanServer()
+          .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcRun", null, null);
+    } catch (JMException e) {
+      Advice.once(
+          "collections",
+          "this JVM does not collect on request, so unreachable arrays may fill their device; free them with a Scope or release()");
     }
   }
 

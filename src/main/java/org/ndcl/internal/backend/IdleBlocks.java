@@ -13,10 +13,14 @@ import org.ndcl.core.UsmType;
 final class IdleBlocks {
   record SizeClass(long bytes, UsmType usmType) {}
 
+  /** A driver slows with the number of its allocations, however small they are. */
+  private static final int MOST_BLOCKS = 1 << 14;
+
   /** In order of last use, so that eviction starts with the sizes that the program has left. */
   private final Map<SizeClass, Deque<Block>> classes = new LinkedHashMap<>(16, 0.75f, true);
 
   private long bytes;
+  private int count;
 
   long bytes() {
     return bytes;
@@ -25,6 +29,7 @@ final class IdleBlocks {
   void add(Block block, SizeClass sizeClass) {
     classes.computeIfAbsent(sizeClass, unused -> new ArrayDeque<>()).push(block);
     bytes += sizeClass.bytes();
+    count++;
   }
 
   /** The newest block of a class, which is the likeliest to be in a cache. */
@@ -35,7 +40,7 @@ final class IdleBlocks {
 
   List<Block> evictDownTo(long limit) {
     List<Block> evicted = new ArrayList<>();
-    while (bytes > limit) {
+    while (bytes > limit || count > MOST_BLOCKS) {
       Map.Entry<SizeClass, Deque<Block>> stalest = classes.entrySet().iterator().next();
       evicted.add(pop(stalest.getKey(), stalest.getValue()));
     }
@@ -48,6 +53,7 @@ final class IdleBlocks {
       classes.remove(sizeClass);
     }
     bytes -= sizeClass.bytes();
+    count--;
     return block;
   }
 }

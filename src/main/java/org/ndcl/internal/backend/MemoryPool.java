@@ -7,8 +7,7 @@ import org.ndcl.core.UsmType;
 
 /**
  * Hands out a device's memory and takes it back for reuse, since fresh pages cost ten times as much
- * as used ones. The collector cannot see this memory, so the pool asks for a collection whenever
- * the bytes in use have doubled since the last one.
+ * as used ones.
  */
 public final class MemoryPool {
   /** Where blocks come from. */
@@ -24,16 +23,19 @@ public final class MemoryPool {
 
   private static final long SMALLEST_CLASS = 256;
   private static final int CLASSES_PER_DOUBLING = 16;
-  private static final long LOWEST_WATERMARK = 512L << 20;
   private static final long MOST_IDLE_BYTES = 2L << 30;
 
   private final String deviceId;
   private final Source source;
+  private final Lazy<Long> limit = new Lazy<>(MemoryLimit::read);
   private final IdleBlocks idle = new IdleBlocks();
-
+  private final Watermark watermark = new Watermark();
   private long bytesInUse;
+
+  /** Set aside for the allocations that the source is making just now. */
+  private long bytesPromised;
+
   private long peakBytes;
-  private long watermark = LOWEST_WATERMARK;
   private boolean closed;
 
   public MemoryPool(String deviceId, Source source) {
@@ -42,29 +44,54 @@ public final class MemoryPool {
   }
 
   public Memory allocate(long bytes, UsmType usmType) {
-    long largest = source.largestBlock();
+    long largest = Math.min(source.largestBlock(), capacity());
     if (bytes > largest) {
       throw tooLittle(bytes, "its largest allocation is " + largest + " bytes");
     }
     IdleBlocks.SizeClass sizeClass =
         new IdleBlocks.SizeClass(Math.min(roundUp(bytes), largest), usmType);
-    if (isAboveWatermark()) {
-      collect();
-    }
+    collectIfDue();
     Block block = obtain(sizeClass);
     if (block == null) {
       collect();
+      block = obtain(sizeClass);
+    }
+    if (block == null) {
       trimIdleTo(0);
       block = obtain(sizeClass);
     }
     if (block == null) {
-      throw tooLittle(bytes, bytesInUse() + " of its " + source.capacity() + " bytes are in use");
+      throw tooLittle(bytes, bytesInUse() + " of its " + capacity() + " bytes are in use");
     }
-    return lease(block, sizeClass);
+    Block leased = block;
+    return Memory.managed(leased, () -> takeBack(leased, sizeClass));
+  }
+
+  /**
+   * Manages a block of another library's memory, which takes none of the device's capacity but is
+   * garbage like any other. {@code giveBack} runs once nothing uses the block.
+   */
+  public Memory adopt(Block block, long bytes, Runnable giveBack) {
+    collectIfDue();
+    synchronized (this) {
+      watermark.add(bytes);
+    }
+    return Memory.managed(
+        block,
+        () -> {
+          synchronized (this) {
+            watermark.remove(bytes);
+          }
+          block.free(giveBack);
+        });
   }
 
   public long capacity() {
-    return source.capacity();
+    return Math.min(source.capacity(), limit.get());
+  }
+
+  public synchronized boolean isOverHalfFull() {
+    return bytesInUse > capacity() / 2;
   }
 
   /** Frees the idle blocks, and from now on every block that comes back. */
@@ -92,42 +119,51 @@ public final class MemoryPool {
     return Math.max((bytes + granule - 1) & -granule, SMALLEST_CLASS);
   }
 
-  private synchronized boolean isAboveWatermark() {
-    return bytesInUse > watermark;
-  }
-
   private @Nullable Block obtain(IdleBlocks.SizeClass sizeClass) {
+    long bytes = sizeClass.bytes();
     long room;
     synchronized (this) {
       Block reused = idle.take(sizeClass);
       if (reused != null) {
+        countUse(bytes);
         return reused;
       }
-      room = source.capacity() - bytesInUse - sizeClass.bytes();
+      // Drivers and kernels promise more than they have and fail at the first touch, so count here.
+      room = capacity() - bytesInUse - bytesPromised - bytes;
+      if (room < 0) {
+        return null;
+      }
+      bytesPromised += bytes;
     }
-    // Drivers and kernels promise more than they have and fail at the first touch, so count here.
-    if (room < 0) {
-      return null;
+    Block fresh = null;
+    try {
+      trimIdleTo(room);
+      fresh = source.tryAllocate(bytes, sizeClass.usmType());
+      return fresh;
+    } finally {
+      synchronized (this) {
+        bytesPromised -= bytes;
+        if (fresh != null) {
+          countUse(bytes);
+        }
+      }
     }
-    trimIdleTo(room);
-    return source.tryAllocate(sizeClass.bytes(), sizeClass.usmType());
   }
 
-  private Memory lease(Block block, IdleBlocks.SizeClass sizeClass) {
-    synchronized (this) {
-      bytesInUse += sizeClass.bytes();
-      peakBytes = Math.max(peakBytes, bytesInUse);
-    }
-    return Memory.managed(block, () -> takeBack(block, sizeClass));
+  private void countUse(long bytes) {
+    bytesInUse += bytes;
+    peakBytes = Math.max(peakBytes, bytesInUse);
+    watermark.add(bytes);
   }
 
   private void takeBack(Block block, IdleBlocks.SizeClass sizeClass) {
     long idleLimit;
-    boolean pooled;
+    boolean pooled = block.isReusable();
     synchronized (this) {
       bytesInUse -= sizeClass.bytes();
-      idleLimit = closed ? 0 : Math.min(MOST_IDLE_BYTES, source.capacity() / 4);
-      pooled = block.isReusable() && sizeClass.bytes() <= idleLimit;
+      watermark.remove(sizeClass.bytes());
+      idleLimit = closed ? 0 : Math.min(MOST_IDLE_BYTES, capacity() / 4);
+      pooled &= sizeClass.bytes() <= idleLimit;
       if (pooled) {
         idle.add(block, sizeClass);
       }
@@ -139,12 +175,24 @@ public final class MemoryPool {
     }
   }
 
-  /** Garbage may grow as large as the live arrays, but never past half of the room that is left. */
-  private void collect() {
-    Cleanup.collectNow();
+  private void collectIfDue() {
+    boolean isDue;
     synchronized (this) {
-      long allowance = Math.min(bytesInUse, (source.capacity() - bytesInUse) / 2);
-      watermark = Math.max(LOWEST_WATERMARK, bytesInUse + allowance);
+      isDue = watermark.claimCollection(capacity());
+    }
+    if (isDue) {
+      collect();
+    }
+  }
+
+  private void collect() {
+    try {
+      Cleanup.collectNow();
+    } finally {
+      Runtime runtime = Runtime.getRuntime();
+      synchronized (this) {
+        watermark.collected(runtime.totalMemory() - runtime.freeMemory());
+      }
     }
   }
 
@@ -167,6 +215,7 @@ public final class MemoryPool {
             + deviceId
             + ": "
             + reason
-            + "; release arrays, work in smaller pieces or use another device");
+            + (limit.get() < source.capacity() ? ", under -D" + MemoryLimit.PROPERTY : "")
+            + "; release arrays or make them in a Scope, work in smaller pieces, or use another device");
   }
 }

@@ -4,6 +4,8 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import com.sun.jna.Pointer;
+import com.sun.management.OperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +18,21 @@ public final class NativeMemory {
   private static final long HUGE_PAGE = 2L << 20;
   private static final int MADV_HUGEPAGE = 14;
 
+  /** Loading the management classes is slow, and programs with small arrays never need them. */
+  private static final class Machine {
+    static final long MEMORY =
+        ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+  }
+
   private final long allocation;
 
   private NativeMemory(long allocation) {
     this.allocation = allocation;
+  }
+
+  /** The machine's memory in bytes, or its container's. */
+  public static long capacity() {
+    return Machine.MEMORY;
   }
 
   /** Returns null if the system has too little memory. */

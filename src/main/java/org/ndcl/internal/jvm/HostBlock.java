@@ -53,9 +53,10 @@ public final class HostBlock implements Block {
   public void closeForHost(ByteRange range) {}
 
   @Override
-  public void free() {
+  public void free(Runnable afterwards) {
     if (owned != null) {
       owned.free();
     }
+    afterwards.run();
   }
 }

@@ -38,6 +38,7 @@ public final class Deferral {
             weight.plus(new Weight(0, 0, 0, cost.additions, 0))));
     Tensor result = new Tensor(storage, layout, dtype, false);
     // No barrier sees the writes that another library makes.
-    return readsLoan ? result.initialize(Planner::compute) : result;
+    return result.initialize(
+        readsLoan ? Planner::compute : pending -> Hoarders.watch(pending, weight));
   }
 }

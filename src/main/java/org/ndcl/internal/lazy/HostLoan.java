@@ -46,7 +46,12 @@ public final class HostLoan {
         () -> {
           Storage open = lender.getAndSet(null);
           if (open != null) {
-            memory.block().closeForHost(range);
+            try {
+              memory.block().closeForHost(range);
+            } catch (RuntimeException e) {
+              lender.set(open);
+              throw e;
+            }
             open.countLoan(-1);
           }
         };
@@ -70,10 +75,12 @@ public final class HostLoan {
     return open;
   }
 
+  /** After a failure the mapping is still open. */
   public void close() {
-    ByteBuffer open = buffer.getAndSet(null);
+    ByteBuffer open = buffer.get();
     try {
       end.run();
+      buffer.set(null);
     } finally {
       Reference.reachabilityFence(open);
     }

@@ -60,16 +60,7 @@ public final class Loan implements AutoCloseable {
       Runnable giveBack) {
     long elements = layout.highest() + 1;
     Storage storage = new Storage(backend, UsmType.DEVICE, elements, elements * dtype.itemSize());
-    storage.publish(
-        Memory.managed(
-            block,
-            () -> {
-              try {
-                block.free();
-              } finally {
-                giveBack.run();
-              }
-            }));
+    storage.publish(backend.pool().adopt(block, storage.bytes(), giveBack));
     storage.countLoan(1);
     return new Tensor(storage, layout, dtype, readOnly || mayOverlapItself(layout));
   }

@@ -172,6 +172,10 @@ public final class Tensor implements AutoCloseable {
     return view(layout, sameSize, readOnly);
   }
 
+  @Nullable Storage storageUnlessReleased() {
+    return storage.get();
+  }
+
   Storage storage() {
     Storage held = storage.get();
     if (held == null) {

@@ -1,7 +1,12 @@
 package org.ndcl.internal.opencl;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -10,11 +15,14 @@ import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_context_properties;
 import org.jocl.cl_device_id;
+import org.jocl.cl_event;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceException;
 import org.ndcl.internal.backend.Cleanup;
+import org.ndcl.internal.backend.Lazy;
 
 /**
  * An in-order queue and its context. Launches are numbered, so that the host can tell without
@@ -35,6 +43,17 @@ final class CommandQueue {
   private long submitted;
   private volatile long finished;
 
+  /** One for each launch after the finished ones. */
+  private final Deque<cl_event> events = new ArrayDeque<>();
+
+  /** The first launch that failed as it ran. Nothing that it or a later one touched is trusted. */
+  private volatile long firstLost = Long.MAX_VALUE;
+
+  private volatile int lossStatus;
+
+  /** The releases that the driver refused, to be tried again once it answers. */
+  private final Queue<Runnable> undisposed = new ConcurrentLinkedQueue<>();
+
   private CommandQueue(cl_device_id device, cl_context context, cl_command_queue handle) {
     this.device = device;
     this.context = context;
@@ -42,28 +61,27 @@ final class CommandQueue {
     ExitGuard.watch(this);
   }
 
-  @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
-  static CommandQueue create(cl_platform_id platform, cl_device_id device) {
+  /** The context outlasts a failure to make the queue, and serves the next attempt. */
+  static Supplier<CommandQueue> maker(cl_platform_id platform, cl_device_id device) {
+    Lazy<cl_context> context = new Lazy<>(() -> createContext(platform, device));
+    return () -> SignalGuard.around(() -> create(device, context.get()));
+  }
+
+  private static cl_context createContext(cl_platform_id platform, cl_device_id device) {
     cl_context_properties properties = new cl_context_properties();
     properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
     cl_device_id[] devices = {device};
-    return SignalGuard.around(
-        () -> {
-          cl_context context =
-              Driver.create(
-                  "clCreateContext",
-                  status -> CL.clCreateContext(properties, 1, devices, null, null, status));
-          try {
-            cl_command_queue handle =
-                Driver.create(
-                    "clCreateCommandQueue",
-                    status -> CL.clCreateCommandQueue(context, device, 0, status));
-            return new CommandQueue(device, context, handle);
-          } catch (RuntimeException e) {
-            Driver.status(() -> CL.clReleaseContext(context));
-            throw e;
-          }
-        });
+    return Driver.create(
+        "clCreateContext",
+        status -> CL.clCreateContext(properties, 1, devices, null, null, status));
+  }
+
+  @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
+  private static CommandQueue create(cl_device_id device, cl_context context) {
+    cl_command_queue handle =
+        Driver.create(
+            "clCreateCommandQueue", status -> CL.clCreateCommandQueue(context, device, 0, status));
+    return new CommandQueue(device, context, handle);
   }
 
   /** Holds its own references, so the caller may release theirs at any time. */
@@ -80,13 +98,18 @@ final class CommandQueue {
               + " CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
     }
     Driver.call("clRetainContext", () -> CL.clRetainContext(context));
-    Driver.call("clRetainCommandQueue", () -> CL.clRetainCommandQueue(handle));
+    try {
+      Driver.call("clRetainCommandQueue", () -> CL.clRetainCommandQueue(handle));
+    } catch (RuntimeException e) {
+      Driver.status("clReleaseContext", () -> CL.clReleaseContext(context));
+      throw e;
+    }
     CommandQueue queue = new CommandQueue(device, context, handle);
     Cleanup.whenUnreachable(
         queue,
         () -> {
-          Driver.status(() -> CL.clReleaseCommandQueue(handle));
-          Driver.status(() -> CL.clReleaseContext(context));
+          Driver.status("clReleaseCommandQueue", () -> CL.clReleaseCommandQueue(handle));
+          Driver.status("clReleaseContext", () -> CL.clReleaseContext(context));
         });
     return queue;
   }
@@ -130,37 +153,114 @@ final class CommandQueue {
   /** The same in up to three dimensions. Without a local size, the driver chooses one. */
   long launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
     if (submitted - finished >= MOST_LAUNCHES_AHEAD) {
-      finish();
+      drain();
     }
+    requireIntact(submitted);
+    cl_event event = new cl_event();
     Driver.call(
         "clEnqueueNDRangeKernel",
         () ->
             CL.clEnqueueNDRangeKernel(
-                handle, kernel, global.length, null, global, local, 0, null, null));
+                handle, kernel, global.length, null, global, local, 0, null, event));
+    events.add(event);
+    // The launch stands either way, and a lasting failure shows at the next wait.
+    Driver.status("clFlush", () -> CL.clFlush(handle));
     return ++submitted;
   }
 
-  void flush() {
-    Driver.call("clFlush", () -> CL.clFlush(handle));
-  }
-
+  /** Waits for a launch, and throws if its results cannot be trusted. */
   void await(long launch) {
-    if (launch > finished) {
-      finish();
-    }
+    drainThrough(launch);
+    requireIntact(launch);
   }
 
   /** Waits for the launches made through this object, and for no others if there are none. */
   void finishLaunches() {
-    await(exclusively(() -> submitted));
+    drainThrough(exclusively(() -> submitted));
   }
 
   void finish() {
+    drain();
+    requireIntact(finished);
+  }
+
+  /** Waits until a launch has ended, well or badly. */
+  void drainThrough(long launch) {
+    if (launch > finished) {
+      drain();
+    }
+  }
+
+  /** Waits until all that is queued has ended, well or badly. */
+  void drain() {
     runExclusively(
         () -> {
           Driver.call("clFinish", () -> CL.clFinish(handle));
-          finished = submitted;
+          while (!events.isEmpty()) {
+            retire(events.element());
+            events.remove();
+            finished = submitted - events.size();
+          }
         });
+    for (int left = undisposed.size(); left > 0; left--) {
+      Runnable again = undisposed.poll();
+      if (again != null) {
+        again.run();
+      }
+    }
+  }
+
+  /**
+   * Runs a release now, or later if the driver fails, since its caller is cleaning up and can do
+   * nothing about that. It must bear being run again after a failure.
+   */
+  void dispose(Runnable release, Runnable afterwards) {
+    try {
+      runExclusively(release);
+    } catch (DeviceException e) {
+      undisposed.add(() -> dispose(release, afterwards));
+      return;
+    }
+    afterwards.run();
+  }
+
+  /** The same for one call. */
+  void dispose(String name, IntSupplier release) {
+    dispose(() -> Driver.call(name, release), () -> {});
+  }
+
+  /** A kernel that fails as it runs need not fail {@code clFinish}; only its event tells. */
+  private void retire(cl_event event) {
+    int[] status = new int[1];
+    Driver.call(
+        "clGetEventInfo",
+        () ->
+            CL.clGetEventInfo(
+                event,
+                CL.CL_EVENT_COMMAND_EXECUTION_STATUS,
+                Sizeof.cl_int,
+                Pointer.to(status),
+                null));
+    if (status[0] < 0) {
+      markLost(finished + 1, status[0]);
+    }
+    dispose("clReleaseEvent", () -> CL.clReleaseEvent(event));
+  }
+
+  void markLost(long launch, int status) {
+    if (launch < firstLost) {
+      lossStatus = status;
+      firstLost = launch;
+    }
+  }
+
+  private void requireIntact(long launch) {
+    if (launch >= firstLost) {
+      throw new DeviceException(
+          "a kernel failed as it ran, with "
+              + CL.stringFor_errorCode(lossStatus)
+              + "; the device runs no more kernels, and the arrays that it has used since are lost");
+    }
   }
 
   void read(cl_mem buffer, long offset, ByteBuffer target) {

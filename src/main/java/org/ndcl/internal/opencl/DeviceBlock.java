@@ -78,7 +78,7 @@ public final class DeviceBlock implements Block {
 
   @Override
   public boolean isReusable() {
-    return !lent;
+    return !lent && !mirror.isOpen();
   }
 
   @Override
@@ -103,6 +103,7 @@ public final class DeviceBlock implements Block {
     }
     queue.runExclusively(
         () -> {
+          queue.await(lastLaunch);
           beforeUse();
           queue.read(buffer, offset, target);
         });
@@ -125,6 +126,7 @@ public final class DeviceBlock implements Block {
   @Override
   public long openForHost(ByteRange range) {
     if (inPlace == null) {
+      queue.await(lastLaunch);
       return queue.exclusively(() -> mirror.open(range));
     }
     awaitQueuedUse();
@@ -139,17 +141,22 @@ public final class DeviceBlock implements Block {
   }
 
   @Override
-  public void free() {
-    queue.runExclusively(
-        () -> {
-          // Neither clSVMFree nor free waits for queued work.
-          awaitQueuedUse();
-          Driver.call("clReleaseMemObject", () -> CL.clReleaseMemObject(buffer));
-          if (backing == Backing.COARSE_SVM || backing == Backing.FINE_SVM) {
-            CL.clSVMFree(queue.context(), svm);
-          }
-          mirror.free();
-        });
+  public void free(Runnable afterwards) {
+    queue.dispose(this::release, afterwards);
+  }
+
+  private void release() {
+    // Neither clSVMFree nor free waits for queued work.
+    if (lent) {
+      queue.drain();
+    } else {
+      queue.drainThrough(lastLaunch);
+    }
+    Driver.call("clReleaseMemObject", () -> CL.clReleaseMemObject(buffer));
+    if (svm != null && backing != Backing.BORROWED_SVM) {
+      DeviceBlocks.freeSvm(queue, svm);
+    }
+    mirror.free();
   }
 
   cl_mem buffer() {

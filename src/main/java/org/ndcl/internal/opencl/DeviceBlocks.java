@@ -6,6 +6,7 @@ import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
@@ -13,6 +14,7 @@ import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Lazy;
 import org.ndcl.internal.backend.MemoryPool;
 import org.ndcl.internal.backend.NativeMemory;
 import org.ndcl.internal.opencl.DeviceBlock.Backing;
@@ -33,7 +35,10 @@ final class DeviceBlocks implements MemoryPool.Source {
 
   @Override
   public long capacity() {
-    return info.globalMemory();
+    // A CPU driver reports the machine's memory, even inside a container that has less.
+    return info.type() == DeviceType.CPU
+        ? Math.min(info.globalMemory(), NativeMemory.capacity())
+        : info.globalMemory();
   }
 
   @Override
@@ -47,9 +52,7 @@ final class DeviceBlocks implements MemoryPool.Source {
       if (info.svm() != SvmSupport.NONE && bytes <= LARGEST_SVM_BUFFER) {
         return onSvm(bytes, isAddressable(usmType));
       }
-      return isForHost(usmType)
-          ? onHostMemory(bytes)
-          : new DeviceBlock(queue.get(), buffer(bytes, null), bytes, Backing.PLAIN, 0, null, null);
+      return isForHost(usmType) ? onHostMemory(bytes) : onDevice(bytes);
     } catch (DeviceMemoryException e) {
       return null;
     }
@@ -79,29 +82,64 @@ final class DeviceBlocks implements MemoryPool.Source {
     return usmType != UsmType.DEVICE || info.type() == DeviceType.CPU;
   }
 
-  private @Nullable Block onSvm(long bytes, boolean fine) {
+  private Block onSvm(long bytes, boolean fine) {
     Pointer svm = allocateSvm(bytes, fine);
-    if (svm == null || svm.getNativePointer() == 0) {
-      return null;
-    }
-    if (info.type() == DeviceType.CPU) {
-      NativeMemory.adviseHugePages(svm.getNativePointer(), bytes);
-    }
     try {
+      if (info.type() == DeviceType.CPU) {
+        NativeMemory.adviseHugePages(svm.getNativePointer(), bytes);
+      }
       return overSvm(svm, bytes, fine ? Backing.FINE_SVM : Backing.COARSE_SVM);
     } catch (RuntimeException e) {
-      CL.clSVMFree(queue.get().context(), svm);
+      freeSvm(queue.get(), svm);
       throw e;
     }
   }
 
-  private @Nullable Pointer allocateSvm(long bytes, boolean fine) {
+  private Pointer allocateSvm(long bytes, boolean fine) {
+    cl_context context = queue.get().context();
     long flags = CL.CL_MEM_READ_WRITE | (fine ? CL.CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
+    return Driver.create(
+        "clSVMAlloc",
+        status -> {
+          // An alignment of 0 asks for that of the device's widest vector.
+          Pointer svm = CL.clSVMAlloc(context, flags, bytes, 0);
+          if (svm == null || svm.getNativePointer() == 0) {
+            throw new CLException("clSVMAlloc", CL.CL_MEM_OBJECT_ALLOCATION_FAILURE);
+          }
+          return svm;
+        });
+  }
+
+  static void freeSvm(CommandQueue owner, Pointer svm) {
+    owner.dispose(
+        "clSVMFree",
+        () -> {
+          CL.clSVMFree(owner.context(), svm);
+          return CL.CL_SUCCESS;
+        });
+  }
+
+  /**
+   * A driver may put an allocation off until its first use, too late for the pool to make room if
+   * it fails. Moving the buffer to the device counts as a use.
+   */
+  private Block onDevice(long bytes) {
+    CommandQueue owner = queue.get();
+    cl_mem[] made = {buffer(bytes, null)};
+    Block block = new DeviceBlock(owner, made[0], bytes, Backing.PLAIN, 0, null, null);
+    long flags = CL.CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     try {
-      // An alignment of 0 asks for that of the device's widest vector.
-      return CL.clSVMAlloc(queue.get().context(), flags, bytes, 0);
-    } catch (CLException e) {
-      return null;
+      owner.runExclusively(
+          () ->
+              Driver.call(
+                  "clEnqueueMigrateMemObjects",
+                  () ->
+                      CL.clEnqueueMigrateMemObjects(
+                          owner.handle(), 1, made, flags, 0, null, null)));
+      return block;
+    } catch (RuntimeException e) {
+      block.free();
+      throw e;
     }
   }
 
@@ -133,8 +171,16 @@ final class DeviceBlocks implements MemoryPool.Source {
       throw new DeviceMemoryException("the host has no memory left");
     }
     ByteBuffer pair = NativeMemory.view(memory.address() + 1, 2).putShort(0, (short) 0);
-    DeviceBlock block = overHost(memory.address() + 1, 2, Backing.PLAIN, memory);
+    DeviceBlock block;
     try {
+      block = overHost(memory.address() + 1, 2, Backing.PLAIN, memory);
+    } catch (RuntimeException e) {
+      memory.free();
+      throw e;
+    }
+    try {
+      // The copy has no launch number, so it is waited for as a borrower's work is.
+      block.lendHandle();
       pair.put(0, (byte) 1);
       cl_command_queue handle = queue.get().handle();
       Driver.call(

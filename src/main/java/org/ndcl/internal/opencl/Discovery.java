@@ -1,28 +1,32 @@
 package org.ndcl.internal.opencl;
 
-import java.lang.System.Logger.Level;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
+import org.ndcl.internal.backend.Advice;
 
 /** Finds the devices of every OpenCL platform, once. Having no driver is no error. */
 public final class Discovery {
   private static final String UNIQUE_LIBRARY_NAMES = "uniqueLibraryNames";
+  private static final String POCL = "Portable Computing Language";
 
   private static volatile @Nullable List<OpenClBackend> devices;
 
-  private static volatile @Nullable String loadFailure;
+  private static final List<String> TROUBLES = new CopyOnWriteArrayList<>();
 
   private Discovery() {}
 
-  /** Why a native library did not load, if that is why there are no devices. */
-  public static @Nullable String loadFailure() {
-    return loadFailure;
+  /** What kept devices from being found, each as a clause for a message. */
+  public static List<String> troubles() {
+    return List.copyOf(TROUBLES);
   }
 
   public static List<OpenClBackend> devices() {
@@ -43,8 +47,10 @@ public final class Discovery {
       try {
         known = List.copyOf(SignalGuard.around(Discovery::enumerate));
       } catch (LinkageError e) {
-        log(Level.DEBUG, "OpenCL cannot be loaded", e);
-        loadFailure = String.valueOf(e).lines().findFirst().orElse("");
+        TROUBLES.add(
+            "the OpenCL loader did not load ("
+                + String.valueOf(e).lines().findFirst().orElse("")
+                + ")");
         known = List.of();
       }
       devices = known;
@@ -53,27 +59,66 @@ public final class Discovery {
   }
 
   private static List<OpenClBackend> enumerate() {
+    List<File> registered = DriverFiles.all();
+    for (File file : registered) {
+      if (DriverFiles.crashesLoader(file)) {
+        TROUBLES.add(file + " is damaged and would crash the OpenCL loader, until it is removed");
+        return List.of();
+      }
+    }
+    Path unwritable = PoclCache.replaceIfUnwritable();
+    cl_platform_id[] platforms = platforms();
+    // The loader passes over a driver that does not load without a word.
+    if (platforms.length < registered.size()) {
+      TROUBLES.add(
+          "only "
+              + platforms.length
+              + " of the OpenCL drivers registered in "
+              + registered
+              + " loaded");
+    } else if (platforms.length == 0) {
+      TROUBLES.add("no OpenCL driver is installed");
+    }
     List<OpenClBackend> found = new ArrayList<>();
-    for (cl_platform_id platform : platforms()) {
+    for (cl_platform_id platform : platforms) {
       try {
-        for (cl_device_id device : devicesOf(platform)) {
-          if (DeviceInfo.isUsable(device)) {
-            DeviceInfo info = DeviceInfo.of(device);
-            long number = found.stream().filter(other -> other.type() == info.type()).count();
-            String id = idPrefix(info) + ":" + number;
-            found.add(new OpenClBackend(id, info, () -> CommandQueue.create(platform, device)));
-          }
+        if (unwritable != null && nameOf(platform).equals(POCL)) {
+          Advice.once(
+              "kernel cache",
+              "the kernel cache "
+                  + unwritable
+                  + " cannot be written, so every run builds its kernels again; set XDG_CACHE_HOME or POCL_CACHE_DIR to a folder that can");
         }
+        addDevices(platform, found);
       } catch (DeviceException e) {
-        log(Level.WARNING, "An OpenCL platform is left out because its driver fails", e);
+        TROUBLES.add("an OpenCL driver failed (" + e.getMessage() + ")");
       }
     }
     return found;
   }
 
+  private static void addDevices(cl_platform_id platform, List<OpenClBackend> found) {
+    for (cl_device_id device : devicesOf(platform)) {
+      if (DeviceInfo.isUsable(device)) {
+        DeviceInfo info = DeviceInfo.of(device);
+        long number = found.stream().filter(other -> other.type() == info.type()).count();
+        String id = idPrefix(info) + ":" + number;
+        found.add(new OpenClBackend(id, info, CommandQueue.maker(platform, device)));
+      }
+    }
+  }
+
+  private static String nameOf(cl_platform_id platform) {
+    return Driver.text(
+        "clGetPlatformInfo",
+        (size, value, needed) ->
+            CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, needed));
+  }
+
   private static cl_platform_id[] platforms() {
     int[] count = new int[1];
-    if (Driver.status(() -> CL.clGetPlatformIDs(0, null, count)) != CL.CL_SUCCESS
+    if (Driver.status("clGetPlatformIDs", () -> CL.clGetPlatformIDs(0, null, count))
+            != CL.CL_SUCCESS
         || count[0] == 0) {
       return new cl_platform_id[0];
     }
@@ -84,7 +129,9 @@ public final class Discovery {
 
   private static cl_device_id[] devicesOf(cl_platform_id platform) {
     int[] count = new int[1];
-    if (Driver.status(() -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count))
+    if (Driver.status(
+                "clGetDeviceIDs",
+                () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count))
             != CL.CL_SUCCESS
         || count[0] == 0) {
       return new cl_device_id[0];
@@ -94,9 +141,5 @@ public final class Discovery {
         "clGetDeviceIDs",
         () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, found.length, found, null));
     return found;
-  }
-
-  private static void log(Level level, String message, Throwable cause) {
-    System.getLogger("org.ndcl").log(level, message, cause);
   }
 }

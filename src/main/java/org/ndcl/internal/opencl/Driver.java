@@ -1,8 +1,11 @@
 package org.ndcl.internal.opencl;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
+import java.util.function.ToIntFunction;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.Pointer;
@@ -15,18 +18,23 @@ import org.ndcl.core.DeviceMemoryException;
  * setting that belongs to the application, so both are handled and the setting is left alone.
  */
 final class Driver {
+  /** Tests see each call's name here first, and return the status that it is to fail with. */
+  static volatile @Nullable ToIntFunction<String> interceptor;
+
   private Driver() {}
 
-  static int status(IntSupplier call) {
+  static int status(String name, IntSupplier call) {
+    ToIntFunction<String> faults = interceptor;
+    int injected = faults == null ? CL.CL_SUCCESS : faults.applyAsInt(name);
     try {
-      return call.getAsInt();
+      return injected == CL.CL_SUCCESS ? call.getAsInt() : injected;
     } catch (CLException e) {
       return e.getStatus();
     }
   }
 
   static void call(String name, IntSupplier call) {
-    int status = status(call);
+    int status = status(name, call);
     if (status != CL.CL_SUCCESS) {
       throw failure(name, status, "");
     }
@@ -34,16 +42,15 @@ final class Driver {
 
   /** For the calls that return an object and put their status into an array. */
   static <T> T create(String name, Function<int[], T> call) {
-    int[] status = new int[1];
-    try {
-      T created = call.apply(status);
-      if (status[0] == CL.CL_SUCCESS) {
-        return created;
-      }
-    } catch (CLException e) {
-      status[0] = e.getStatus();
-    }
-    throw failure(name, status[0], "");
+    List<T> created = new ArrayList<>(1);
+    call(
+        name,
+        () -> {
+          int[] status = new int[1];
+          created.add(call.apply(status));
+          return status[0];
+        });
+    return created.get(0);
   }
 
   /** One of the {@code clGet...Info} calls, with all but its last three arguments bound. */

@@ -1,9 +1,9 @@
 package org.ndcl.internal.opencl;
 
+import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +48,12 @@ final class Kernel {
     Kernel kernel = new Kernel(queue, program);
     Map<String, cl_kernel> made = kernel.handles;
     // A thread may still be about to launch a kernel that the cache has dropped.
-    Cleanup.whenUnreachable(kernel, () -> queue.runExclusively(() -> release(program, made)));
+    Cleaner.Cleanable release =
+        Cleanup.whenUnreachable(kernel, () -> release(queue, program, made));
     try {
       int built =
           Driver.status(
+              "clBuildProgram",
               () ->
                   CL.clBuildProgram(
                       program, 1, new cl_device_id[] {queue.device()}, options, null, null));
@@ -63,6 +65,9 @@ final class Kernel {
         throw Driver.failure("clBuildProgram", built, ":\n" + buildLog(queue, program));
       }
       return kernel;
+    } catch (RuntimeException e) {
+      release.clean();
+      throw e;
     } finally {
       Reference.reachabilityFence(kernel);
     }
@@ -90,7 +95,7 @@ final class Kernel {
     for (Block block : blocks) {
       ((DeviceBlock) block).usedBy(number);
     }
-    queue.flush();
+
     ((DeviceBlock) blocks.get(0)).afterWrite(written);
   }
 
@@ -139,7 +144,7 @@ final class Kernel {
                 ((DeviceBlock) array.block()).usedBy(number);
               }
             }
-            queue.flush();
+
             for (int i = 0; i < arguments.size(); i++) {
               if (arguments.get(i) instanceof Operand array && parameters.get(i).isWritten()) {
                 ((DeviceBlock) array.block()).afterWrite(array.span());
@@ -173,22 +178,19 @@ final class Kernel {
     Driver.call("clSetKernelArg", () -> CL.clSetKernelArg(handle, index, size, value));
   }
 
-  private static void release(cl_program program, Map<String, cl_kernel> handles) {
-    for (cl_kernel handle : handles.values()) {
-      Driver.status(() -> CL.clReleaseKernel(handle));
+  private static void release(
+      CommandQueue queue, cl_program program, Map<String, cl_kernel> handles) {
+    for (cl_kernel handle : queue.exclusively(() -> List.copyOf(handles.values()))) {
+      queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }
-    Driver.status(() -> CL.clReleaseProgram(program));
+    queue.dispose("clReleaseProgram", () -> CL.clReleaseProgram(program));
   }
 
   private static String buildLog(CommandQueue queue, cl_program program) {
-    long[] size = new long[1];
-    int property = CL.CL_PROGRAM_BUILD_LOG;
-    Driver.status(() -> CL.clGetProgramBuildInfo(program, queue.device(), property, 0, null, size));
-    byte[] log = new byte[(int) size[0]];
-    Driver.status(
-        () ->
+    return Driver.text(
+        "clGetProgramBuildInfo",
+        (size, value, needed) ->
             CL.clGetProgramBuildInfo(
-                program, queue.device(), property, log.length, Pointer.to(log), null));
-    return new String(log, StandardCharsets.UTF_8).trim();
+                program, queue.device(), CL.CL_PROGRAM_BUILD_LOG, size, value, needed));
   }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.ndcl.internal.backend.Counters;
+import org.ndcl.internal.backend.Lazy;
 
 /** The most recently used kernels of a device. The key is all of the generated source. */
 final class KernelCache {

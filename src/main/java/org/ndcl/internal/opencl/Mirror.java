@@ -1,8 +1,10 @@
 package org.ndcl.internal.opencl;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
@@ -19,7 +21,11 @@ final class Mirror {
   private final CommandQueue queue;
   private final cl_mem buffer;
   private final long size;
-  private final List<ByteRange> open = new ArrayList<>();
+  private final List<ByteRange> open = new CopyOnWriteArrayList<>();
+
+  /** What the device has written and a failed transfer kept from the host. */
+  private final Queue<ByteRange> stale = new ArrayDeque<>(0);
+
   private @Nullable NativeMemory memory;
 
   /** {@code memory} is what the buffer was laid over, if anything; the mirror then owns it. */
@@ -38,12 +44,20 @@ final class Mirror {
     return address() + range.start();
   }
 
+  /** If the copy fails, the range stays open, so that nothing the host wrote is lost. */
   void close(ByteRange range) {
-    open.remove(range);
+    catchUp();
     copy(range, true);
+    open.remove(range);
+  }
+
+  /** Needs no lock. */
+  boolean isOpen() {
+    return !open.isEmpty();
   }
 
   void showDevice() {
+    catchUp();
     for (ByteRange range : open) {
       copy(range, true);
     }
@@ -52,7 +66,15 @@ final class Mirror {
   /** Only what the device wrote comes back, since the host may be writing the rest just now. */
   void showHost(ByteRange written) {
     for (ByteRange range : open) {
-      copy(range.intersect(written), false);
+      stale.add(range.intersect(written));
+    }
+    catchUp();
+  }
+
+  private void catchUp() {
+    while (!stale.isEmpty()) {
+      copy(stale.element(), false);
+      stale.remove();
     }
   }
 

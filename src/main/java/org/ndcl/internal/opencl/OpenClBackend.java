@@ -13,6 +13,7 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Lazy;
 import org.ndcl.internal.backend.MemoryPool;
 import org.ndcl.internal.backend.Primitives;
 

@@ -71,7 +71,9 @@ public final class DeviceFilter {
         Devices.all().stream()
             .map(device -> device.id() + " (" + device.name() + ")")
             .collect(Collectors.joining(", ", "The devices are ", "."));
-    String failure = Discovery.loadFailure();
-    return failure == null ? devices : devices + " OpenCL did not load: " + failure + ".";
+    List<String> troubles = Discovery.troubles();
+    return troubles.isEmpty()
+        ? devices
+        : devices + " Also, " + String.join(", and ", troubles) + ".";
   }
 }

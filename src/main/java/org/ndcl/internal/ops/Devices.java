@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
+import org.ndcl.internal.backend.Advice;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
@@ -45,6 +46,7 @@ public final class Devices {
     if (last == null || !last.filter.equals(filter)) {
       last = new Resolved(filter, filter.isBlank() ? best() : DeviceFilter.find(origin, filter));
       resolved = last;
+      explainIfSlower(filter, last.backend);
     }
     return last.backend;
   }
@@ -80,5 +82,37 @@ public final class Devices {
       }
     }
     return best;
+  }
+
+  /** A default that is second best would otherwise go unnoticed. */
+  private static void explainIfSlower(String filter, Backend chosen) {
+    if (chosen.type() == DeviceType.GPU || !(filter.isBlank() || filter.contains(","))) {
+      return;
+    }
+    List<String> reasons = new ArrayList<>(Discovery.troubles());
+    boolean inJava = chosen.type() == DeviceType.JVM;
+    if (inJava && reasons.isEmpty() && filter.isBlank()) {
+      reasons.add(
+          Discovery.devices().isEmpty()
+              ? "no OpenCL driver offers a device"
+              : "no OpenCL device is a CPU, or a GPU with FLOAT64");
+    }
+    if (!reasons.isEmpty()) {
+      Advice.once(
+          "default device",
+          "computing on "
+              + chosen.id()
+              + (inJava ? ", which is slower," : ", which may be slower,")
+              + " because "
+              + String.join(", and ", reasons)
+              + (inJava
+                  ? ". Install a GPU's OpenCL driver, or PoCL for the CPU (apt-get install pocl-opencl-icd)"
+                  : "")
+              + ". Choosing one device, as with -D"
+              + PROPERTY
+              + "="
+              + chosen.id()
+              + ", ends this message");
+    }
   }
 }

@@ -2,15 +2,19 @@ package org.ndcl.internal.backend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.ndcl.core.UsmType.DEVICE;
 import static org.ndcl.core.UsmType.SHARED;
 
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.jvm.HostBlock;
 
 @Tag("host")
 class MemoryPoolTest {
@@ -21,6 +25,7 @@ class MemoryPoolTest {
   private static final class SmallDevice implements MemoryPool.Source {
     final AtomicLong allocated = new AtomicLong();
     long available = CAPACITY;
+    Runnable duringAllocation = () -> {};
 
     @Override
     public long capacity() {
@@ -34,6 +39,7 @@ class MemoryPoolTest {
 
     @Override
     public Block tryAllocate(long bytes, UsmType usmType) {
+      duringAllocation.run();
       if (allocated.get() + bytes > available) {
         return null;
       }
@@ -92,5 +98,52 @@ class MemoryPoolTest {
     }
     pool.allocate(KIB, DEVICE).close();
     assertThat(pool.bytesInUse()).isZero();
+  }
+
+  @Test
+  void anAllocationUnderWayCountsAgainstTheCapacity() {
+    device.available = Long.MAX_VALUE;
+    try (Memory half = pool.allocate(32 * KIB, DEVICE)) {
+      device.duringAllocation =
+          () -> {
+            device.duringAllocation = () -> {};
+            assertThatExceptionOfType(DeviceMemoryException.class)
+                .isThrownBy(() -> pool.allocate(KIB, DEVICE));
+          };
+      pool.allocate(32 * KIB, DEVICE).close();
+    }
+    assertThat(pool.peakBytes()).isEqualTo(CAPACITY);
+  }
+
+  @Test
+  void borrowedMemoryThatIsGarbageGoesBack() {
+    AtomicLong out = new AtomicLong();
+    for (int i = 0; i < 12; i++) {
+      out.incrementAndGet();
+      pool.adopt(HostBlock.onHeap(1), 16 * KIB, out::decrementAndGet);
+      assertThat(out.get()).isLessThanOrEqualTo(4);
+    }
+  }
+
+  @Test
+  void manySmallBlocksAreWorthACollection() {
+    Watermark watermark = new Watermark();
+    for (int i = 0; i < 20_000; i++) {
+      assertThat(i > 10_000 || !watermark.claimCollection(1L << 40)).isTrue();
+      watermark.add(256);
+    }
+    assertThat(watermark.claimCollection(1L << 40)).isTrue();
+    assertThat(watermark.claimCollection(1L << 40)).as("a second thread's claim").isFalse();
+  }
+
+  @Test
+  void theLimitIsWrittenAsXmxIs() {
+    assertThat(Stream.of("1000", "4k", "512m", "2G", "1t").map(MemoryLimit::parse))
+        .containsExactly(1000L, 4096L, 512L << 20, 2L << 30, 1L << 40);
+    for (String bad : List.of("", "0", "-1", "1.5g", "2gb", "m", "9999999999t")) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> MemoryLimit.parse(bad))
+          .withMessageContainingAll("-Dndcl.memoryLimit=" + bad, "512m");
+    }
   }
 }

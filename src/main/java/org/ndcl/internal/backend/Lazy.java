@@ -1,4 +1,4 @@
-package org.ndcl.internal.opencl;
+package org.ndcl.internal.backend;
 
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A value that is made at its first use, by one thread. After a failure the next use tries again.
  */
-final class Lazy<T> implements Supplier<T> {
+public final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> maker;
   private volatile @Nullable T value;
 
-  Lazy(Supplier<T> maker) {
+  public Lazy(Supplier<T> maker) {
     this.maker = maker;
   }
 
@@ -20,7 +20,7 @@ final class Lazy<T> implements Supplier<T> {
     return made != null ? made : make();
   }
 
-  @Nullable T ifMade() {
+  public @Nullable T ifMade() {
     return value;
   }
 
