@@ -40,13 +40,23 @@ def draw_panel(axes: Axes, title: str, measured: dict[str, Timings]) -> None:
     for peer, (marker, colour) in PEER_MARKS.items():
         if any(timings[peer].samples for timings in measured.values()):
             theirs = [speed(timings, library=peer) for timings in measured.values()]
-            axes.scatter(places, theirs, 20, colour, marker, label=peer, zorder=3, linewidths=0)
+            axes.scatter(
+                places,
+                theirs,
+                28,
+                colour,
+                marker,
+                label=peer,
+                zorder=3,
+                edgecolors="white",
+                linewidths=0.5,
+            )
     # ndcl's figures stand in a line along the top, where no mark can cover them.
     along_top = axes.get_xaxis_transform()
     for place, each in zip(places, speeds, strict=True):
         text = f"{each:.0f}" if each >= 10 else f"{each:.2g}" if each < 1 else f"{each:.1f}"
         axes.text(
-            place, 1.01, text, transform=along_top, ha="center", color=BAR, weight="bold", size=9
+            place, 1.01, text, transform=along_top, ha="center", color=BAR, weight="bold", size=8.5
         )
     axes.set_title(
         f"{title}: {geometric_mean(speeds):.1f}× NumPy", loc="left", pad=22, weight="bold"
@@ -94,4 +104,4 @@ def draw(results: Results, file: Path) -> None:
             handletextpad=0.3,
             columnspacing=1.2,
         )
-        figure.savefig(file, transparent=True, metadata={"Date": None})
+        figure.savefig(file, transparent=True, bbox_inches="tight", metadata={"Date": None})

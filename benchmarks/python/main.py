@@ -12,6 +12,7 @@ With no name, it measures everything. A name chooses a suite, or a part of one:
 
 import argparse
 import os
+import signal
 import sys
 import textwrap
 from contextlib import closing
@@ -21,7 +22,18 @@ from pathlib import Path
 import report
 from bench import Bench
 from measure import GROUPS, PATHS, Measurer, paths_called
-from workers import COMMONS_MATH, CUPY, JAX, ND4J, NDCL, NUMPY, PYTORCH, PYTORCH_CUDA, Launcher
+from workers import (
+    COMMONS_MATH,
+    CUPY,
+    JAX,
+    ND4J,
+    NDCL,
+    NUMPY,
+    PYTORCH,
+    PYTORCH_CUDA,
+    Launcher,
+    WorkerError,
+)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -68,8 +80,13 @@ def main() -> None:
     folder = Path(os.environ["BENCHMARK_RESULTS"])
     folder.mkdir(parents=True, exist_ok=True)
 
+    # Unwinding wakes the stopped workers, so that they can end.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with closing(Bench(launcher)) as bench:
-        bench.worker(NDCL)
+        try:
+            bench.worker(NDCL)
+        except WorkerError:
+            sys.exit("benchmarks: ndcl could not start on its default device")
         device = bench.versions[NDCL]
         is_gpu = ":gpu:" in device
         peers = [] if arguments.numpy_only else installed_peers(launcher, is_gpu)

@@ -41,6 +41,9 @@ class Server:
             samples.append((time.perf_counter() - start) / len(calls))
         return samples
 
+    def compiled(self) -> list[object]:
+        return [0]
+
     def peak(self) -> list[object]:
         tracemalloc.start()
         self.work()

@@ -8,12 +8,12 @@ import numpy as np
 from workers import Worker
 
 ROUNDS = 5
-TURN_SECONDS = 0.12
+TURN_SECONDS = 0.1
+WARM_UP_TURN_SECONDS = 0.05
+COMPILER_TURN_SECONDS = 0.5
+MOST_COMPILER_TURNS = 10
 # A sample of shorter calls is a batch of them, so that reading the clock adds nothing.
 SHORTEST_SAMPLE_SECONDS = 2e-4
-# A JVM takes this long to compile the path of a call that does little else.
-SHORT_CALL_WARM_UP_SECONDS = 1.0
-LONGEST_WARM_UP_SECONDS = 3.0
 # Only a library that takes seconds for a call gets fewer than ROUNDS of them.
 LONGEST_TIMING_SECONDS = 4.0
 
@@ -43,26 +43,45 @@ class Timing:
 class Stopwatch:
     """Times the work that a worker has loaded, one short turn after another."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, has_short_calls: bool = False) -> None:
         self.worker = worker
+        self.has_short_calls = has_short_calls
         self.batch = 1
         self.timing = Timing()
 
     def warm_up(self) -> None:
+        seconds_per_call = self.run_until_steady()
+        if self.has_short_calls or seconds_per_call < 1e-3:
+            self.run_until_compiled()
+
+    def run_until_steady(self) -> float:
         """Takes turns until one is no longer 5% faster than the best before it."""
-        best, spent = math.inf, 0.0
-        while spent < LONGEST_WARM_UP_SECONDS:
-            turn = self.turn()
-            spent += sum(turn.samples) * self.batch
-            self.batch = math.ceil(SHORTEST_SAMPLE_SECONDS / turn.median)
-            is_compiled = turn.median > 1e-3 or spent >= SHORT_CALL_WARM_UP_SECONDS
-            if turn.median > 1 or (is_compiled and turn.median > 0.95 * best):
+        best = math.inf
+        while True:
+            median = self.warming_turn(WARM_UP_TURN_SECONDS)
+            if median > 1 or median > 0.95 * best:
+                return median
+            best = median
+
+    def run_until_compiled(self) -> None:
+        """Short calls gain in steps with plateaus between, so the compiler must tell the end."""
+        for _ in range(MOST_COMPILER_TURNS):
+            before = self.compiler_seconds()
+            self.warming_turn(COMPILER_TURN_SECONDS)
+            if self.compiler_seconds() - before < 0.1 * COMPILER_TURN_SECONDS:
                 return
-            best = min(best, turn.median)
+
+    def warming_turn(self, seconds: float) -> float:
+        median = self.turn(seconds).median
+        self.batch = math.ceil(SHORTEST_SAMPLE_SECONDS / median)
+        return median
+
+    def compiler_seconds(self) -> float:
+        return float(*self.worker.ask("compiled"))
 
     def measure(self) -> None:
         if sum(self.timing.samples) * self.batch < LONGEST_TIMING_SECONDS:
-            self.timing.samples += self.turn().samples
+            self.timing.samples += self.turn(TURN_SECONDS).samples
 
-    def turn(self) -> Timing:
-        return Timing([float(each) for each in self.worker.ask("time", TURN_SECONDS, self.batch)])
+    def turn(self, seconds: float) -> Timing:
+        return Timing([float(each) for each in self.worker.ask("time", seconds, self.batch)])

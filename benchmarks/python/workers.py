@@ -7,6 +7,7 @@ starts with `ok`, or is `failed` after a stack trace. `serve.py` and `Worker.jav
     load WORK FILE...     reads the .npy inputs of the work that the next commands do
     save FILE             does the work and saves its result; replies `C` if that is in C order
     time SECONDS BATCH    times batches of calls, at least one; replies each one's seconds per call
+    compiled              the seconds that a JVM has spent compiling so far
     peak                  does the work; replies the most bytes that arrays have held
     drop                  frees the inputs
 """
@@ -74,12 +75,17 @@ class Launcher:
     nd4j_class_path: str
 
     def start(self, library: str, environment: Mapping[str, str] | None = None) -> Worker:
-        return Worker(self.command(library), environment or {})
+        """Starts the library as a user would."""
+        return Worker(self.command(library, []), environment or {})
 
-    def command(self, library: str) -> list[str]:
+    def start_for_turns(self, library: str) -> Worker:
+        """A JVM touches its heap as it grows, or those page faults would fill a short timing."""
+        return Worker(self.command(library, ["-XX:+AlwaysPreTouch"]), {})
+
+    def command(self, library: str, jvm_flags: list[str]) -> list[str]:
         def java(class_path: str, main: str, *flags: str) -> list[str]:
-            access = "--enable-native-access=ALL-UNNAMED"
-            return [self.java, access, *flags, "-cp", class_path, f"org.ndcl.benchmarks.{main}"]
+            flags += ("--enable-native-access=ALL-UNNAMED", *jvm_flags)
+            return [self.java, *flags, "-cp", class_path, f"org.ndcl.benchmarks.{main}"]
 
         python = [sys.executable, str(Path(__file__).with_name("serve.py"))]
         return {

@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +15,8 @@ import java.util.List;
  *
  * <p>This is a plain loop rather than JMH, so that every library in either language is timed in the
  * same way, and in turns. What JMH guards against is covered: the caller warms the work up until it
- * is steady, and no call is dead code, since each one allocates, counts or publishes its result.
+ * is steady and compiled, and no call is dead code, since each one allocates, counts or publishes
+ * its result.
  */
 final class Worker {
   private Worker() {}
@@ -48,6 +50,10 @@ final class Worker {
       }
       case "save" -> List.of(library.save(Path.of(words[1])) ? "C" : "other");
       case "time" -> time(library, Double.parseDouble(words[1]), Integer.parseInt(words[2]));
+      case "compiled" ->
+          List.of(
+              Double.toString(
+                  ManagementFactory.getCompilationMXBean().getTotalCompilationTime() / 1e3));
       case "peak" -> {
         library.run();
         yield List.of(Long.toString(library.peakBytes()));

@@ -11,8 +11,6 @@ import org.nd4j.linalg.api.shape.Shape;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.factory.ops.NDBase;
 import org.nd4j.linalg.ops.transforms.Transforms;
-import org.nd4j.versioncheck.VersionCheck;
-import org.nd4j.versioncheck.VersionInfo;
 
 /** The rows in ND4J, which reuse their temporaries in place and free them at once. */
 final class Nd4jLibrary implements Library {
@@ -127,11 +125,9 @@ final class Nd4jLibrary implements Library {
 
   @Override
   public String version() {
-    return VersionCheck.getVersionInfos().stream()
-        .filter(info -> info.getArtifactId().equals("nd4j-api"))
-        .map(VersionInfo::getBuildVersion)
-        .findFirst()
-        .orElse("");
+    // ND4J does not know its own version, but Maven names the folder of its jar after it.
+    String jar = Nd4j.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    return Path.of(jar).getParent().getFileName().toString();
   }
 
   @Override
