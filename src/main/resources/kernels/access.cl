@@ -7,11 +7,17 @@
 
 #define DECLARE_INPUT(k, T, parts) , global const T *operand##k
 #define OPERAND_ARGUMENTS global OUTPUT_TYPE *operand0 INPUTS(DECLARE_INPUT)
+#define NAME_INPUT(k, T, parts) , operand##k
+#define OPERAND_NAMES operand0 INPUTS(NAME_INPUT)
 
 #define POSITION(k) (AT(k) + CONVERT(long, LANE_NUMBERS) * STEP(k))
 
 #define UNROLLED _Pragma("unroll")
+#ifdef CLANG_FOR_CPU
+#define NOT_UNROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
+#else
 #define NOT_UNROLLED _Pragma("unroll 1")
+#endif
 
 // OpenCL's own prefetch does nothing on PoCL. The driver's locking at the end of a kernel makes
 // streamed stores visible to other cores.
@@ -43,10 +49,16 @@
 // A packed struct asks Clang directly for one access that need not be aligned.
 #ifdef CLANG_FOR_CPU
 #define DEFINE_UNALIGNED(V) typedef struct __attribute__((packed, may_alias)) { V vector; } Unaligned_##V;
+#define DEFINE_VECTORS(T) DEFINE_UNALIGNED(T##4) DEFINE_UNALIGNED(T##8) DEFINE_UNALIGNED(T##16)
+#define DEFINE_INTEGERS(T) DEFINE_VECTORS(T) DEFINE_VECTORS(u##T)
+DEFINE_INTEGERS(char) DEFINE_INTEGERS(short) DEFINE_INTEGERS(int) DEFINE_INTEGERS(long)
+DEFINE_VECTORS(float)
+#ifdef cl_khr_fp64
+DEFINE_VECTORS(double)
+#endif
 #define LOAD_N(T, n, space, p) (((space const JOIN(Unaligned_, JOIN(T, n)) *)(p))->vector)
 #define STORE_N(T, n, space, v, p) (((space JOIN(Unaligned_, JOIN(T, n)) *)(p))->vector = (v))
 #else
-#define DEFINE_UNALIGNED(V)
 #define LOAD_N(T, n, space, p) JOIN(vload, n)(0, p)
 #define STORE_N(T, n, space, v, p) JOIN(vstore, n)(v, 0, p)
 #endif
@@ -57,7 +69,6 @@
 #define VSTORE_PRIVATE(T, v, p) STORE_N(T, LANES, private, v, p)
 
 #define DEFINE_ACCESS(T)                                                            \
-  DEFINE_UNALIGNED(T##4) DEFINE_UNALIGNED(T##8) DEFINE_UNALIGNED(T##16)             \
   static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {    \
     T values[LANES] = {0};                                                          \
     NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];           \
@@ -91,18 +102,7 @@
     VSTORE(T, high, p + LANES);                                                     \
   }
 
-DEFINE_ACCESS(char)
-DEFINE_ACCESS(uchar)
-DEFINE_ACCESS(short)
-DEFINE_ACCESS(ushort)
-DEFINE_ACCESS(int)
-DEFINE_ACCESS(uint)
-DEFINE_ACCESS(long)
-DEFINE_ACCESS(ulong)
-DEFINE_ACCESS(float)
-#ifdef cl_khr_fp64
-DEFINE_ACCESS(double)
-#endif
+NAMED_TYPES(DEFINE_ACCESS)
 
 #define FIRST(k) (operand##k + AT(k))
 #define LOAD_OR_SOME(T, k, part, step, whole) \

@@ -17,6 +17,14 @@
 // for 16 work-items at once, and 16 copies of each private array overflow a Java thread's stack.
 #define CPU_KERNEL kernel __attribute__((vec_type_hint(float16))) void
 
+// PoCL compiles each kernel three times over, into three entry points, but a function that the kernel
+// calls only once. Such a function must not ask for the work-item's id.
+#ifdef CLANG_FOR_CPU
+#define OUT_OF_LINE static __attribute__((noinline))
+#else
+#define OUT_OF_LINE static
+#endif
+
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 
@@ -28,7 +36,9 @@
 
 #define SPLAT(T, scalar) ((WIDE(T))((T)(scalar)))
 
-#if LANES > 1 && defined(CLANG_FOR_CPU)
+#if LANES == 1
+#define CONVERT(T, v) ((T)(v))
+#elif defined(CLANG_FOR_CPU)
 // PoCL's own conversions take a vector apart, and its optimiser often fails to put it together again.
 #define CONVERT(T, v) __builtin_convertvector(v, WIDE(T))
 #else

@@ -54,9 +54,9 @@
     PREFETCH(FIRST(k) + ahead);                                                    \
   }
 
-CPU_KERNEL map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
+OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
-  FOR_EACH_TILE(tile) {
+  FOR_EACH_TILE(tile, item) {
     LOCATE_TILE(tile)
     STAGED_INPUTS(FILL_STAGE)
     for (int row = 0; row < rows; row++) {
@@ -72,4 +72,8 @@ CPU_KERNEL map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
       }
     }
   }
+}
+
+CPU_KERNEL map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
+  map_share(get_global_id(0), geometry, OPERAND_NAMES);
 }

@@ -104,13 +104,17 @@
 
 #endif
 
-CPU_KERNEL reduce_cpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
+OUT_OF_LINE void reduce_share(long item, const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_STACK)
   const int length = FIXED_LENGTH ? FIXED_LENGTH : geometry.length;
-  FOR_EACH_TILE(tile) {
+  FOR_EACH_TILE(tile, item) {
     LOCATE_TILE(tile)
     for (int row = 0; row < rows; row++) {
       REDUCE_ROW
     }
   }
+}
+
+CPU_KERNEL reduce_cpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
+  reduce_share(get_global_id(0), geometry, OPERAND_NAMES STATES(NAME_STATE));
 }

@@ -52,8 +52,8 @@ static inline Total combine(Total a, Total b) {
 #define WITH_CARRY(carry, total) (PARTS == 2 ? (total) : combine(carry, total))
 
 #if HALVES
-#define ENTER(v) float_from_binary16(v)
-#define LEAVE(v) binary16_from_float(v)
+#define ENTER(v) float_of_binary16(v)
+#define LEAVE(v) binary16_of_float(v)
 #elif FROM_BOOL
 #define ENTER(v) CONVERT(TOTAL, bool_from_integer(uchar, uchar, v))
 #define LEAVE(v) (v)

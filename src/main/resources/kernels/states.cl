@@ -3,4 +3,5 @@
 
 #define STATE_ARGUMENT(i, T, identity) , global T *state##i
 #define REDUCTION_ARGUMENTS OPERAND_ARGUMENTS STATES(STATE_ARGUMENT)
+#define NAME_STATE(i, T, identity) , state##i
 #define START_STATE(i, T, identity) WIDE(T) a##i = identity, b##i;

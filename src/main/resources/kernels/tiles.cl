@@ -18,8 +18,8 @@ typedef struct {
 } Geometry;
 
 // The tiles of one work-item.
-#define FOR_EACH_TILE(tile)                                                  \
-  for (long tile = get_global_id(0) * geometry.tiles_per_group,              \
+#define FOR_EACH_TILE(tile, item)                                            \
+  for (long tile = item * geometry.tiles_per_group,                          \
             end_tile = min(tile + geometry.tiles_per_group, geometry.tiles); \
        tile < end_tile; tile++)
 
@@ -29,7 +29,7 @@ typedef struct {
   int rows = 1, columns = 0;                                                            \
   UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];           \
   ulong rest = index;                                                                   \
-  UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                        \
+  NOT_UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                    \
     const ulong tiles = geometry.axis[a].tiles;                                         \
     long place = 0;                                                                     \
     if (tiles > 1) {                                                                    \

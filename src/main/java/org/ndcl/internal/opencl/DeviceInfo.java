@@ -5,7 +5,9 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import org.jocl.CL;
 import org.jocl.Pointer;
+import org.jocl.Sizeof;
 import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
 
@@ -13,6 +15,8 @@ import org.ndcl.core.SvmSupport;
 record DeviceInfo(
     cl_device_id handle,
     String name,
+    String platform,
+    String driverVersion,
     DeviceType type,
     SvmSupport svm,
     boolean hasDouble,
@@ -23,10 +27,15 @@ record DeviceInfo(
     int computeUnits,
     long largestGroup) {
 
+  static final String POCL = "Portable Computing Language";
+  static final String INTEL = "Intel(R) OpenCL";
+
   static DeviceInfo of(cl_device_id device) {
     return new DeviceInfo(
         device,
         text(device, CL.CL_DEVICE_NAME),
+        nameOf(platformOf(device)),
+        text(device, CL.CL_DRIVER_VERSION),
         typeOf(number(device, CL.CL_DEVICE_TYPE)),
         svmOf(device),
         text(device, CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64"),
@@ -39,6 +48,10 @@ record DeviceInfo(
         number(device, CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
   }
 
+  boolean isCpuOf(String platformName) {
+    return type == DeviceType.CPU && platform.equals(platformName);
+  }
+
   /** Single-precision division and square roots round correctly only on request. */
   String buildOptions() {
     return canRoundDivision ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
@@ -49,6 +62,23 @@ record DeviceInfo(
     return number(device, CL.CL_DEVICE_AVAILABLE) != 0
         && number(device, CL.CL_DEVICE_COMPILER_AVAILABLE) != 0
         && number(device, CL.CL_DEVICE_ENDIAN_LITTLE) != 0;
+  }
+
+  static String nameOf(cl_platform_id platform) {
+    return Driver.text(
+        "clGetPlatformInfo",
+        (size, value, needed) ->
+            CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, needed));
+  }
+
+  private static cl_platform_id platformOf(cl_device_id device) {
+    cl_platform_id platform = new cl_platform_id();
+    Driver.call(
+        "clGetDeviceInfo",
+        () ->
+            CL.clGetDeviceInfo(
+                device, CL.CL_DEVICE_PLATFORM, Sizeof.cl_platform_id, Pointer.to(platform), null));
+    return platform;
   }
 
   /** A device that claims to be both, as the Oclgrind simulator does, counts as a GPU. */

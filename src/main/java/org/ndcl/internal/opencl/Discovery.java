@@ -16,7 +16,6 @@ import org.ndcl.internal.backend.Advice;
 /** Finds the devices of every OpenCL platform, once. Having no driver is no error. */
 public final class Discovery {
   private static final String UNIQUE_LIBRARY_NAMES = "uniqueLibraryNames";
-  private static final String POCL = "Portable Computing Language";
 
   private static volatile @Nullable List<OpenClBackend> devices;
 
@@ -82,7 +81,7 @@ public final class Discovery {
     List<OpenClBackend> found = new ArrayList<>();
     for (cl_platform_id platform : platforms) {
       try {
-        if (unwritable != null && nameOf(platform).equals(POCL)) {
+        if (unwritable != null && DeviceInfo.nameOf(platform).equals(DeviceInfo.POCL)) {
           Advice.once(
               "kernel cache",
               "the kernel cache "
@@ -106,13 +105,6 @@ public final class Discovery {
         found.add(new OpenClBackend(id, info, CommandQueue.maker(platform, device)));
       }
     }
-  }
-
-  private static String nameOf(cl_platform_id platform) {
-    return Driver.text(
-        "clGetPlatformInfo",
-        (size, value, needed) ->
-            CL.clGetPlatformInfo(platform, CL.CL_PLATFORM_NAME, size, value, needed));
   }
 
   private static cl_platform_id[] platforms() {

@@ -1,6 +1,5 @@
 package org.ndcl.internal.opencl;
 
-import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -11,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
-import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 import org.jspecify.annotations.Nullable;
@@ -39,38 +37,13 @@ final class Kernel {
     this.program = program;
   }
 
-  static Kernel build(CommandQueue queue, KernelSource source, String options) {
-    String[] text = {source.text()};
-    cl_program program =
-        Driver.create(
-            "clCreateProgramWithSource",
-            status -> CL.clCreateProgramWithSource(queue.context(), 1, text, null, status));
+  /** Takes over a built program. */
+  static Kernel of(CommandQueue queue, cl_program program) {
     Kernel kernel = new Kernel(queue, program);
     Map<String, cl_kernel> made = kernel.handles;
     // A thread may still be about to launch a kernel that the cache has dropped.
-    Cleaner.Cleanable release =
-        Cleanup.whenUnreachable(kernel, () -> release(queue, program, made));
-    try {
-      int built =
-          Driver.status(
-              "clBuildProgram",
-              () ->
-                  CL.clBuildProgram(
-                      program, 1, new cl_device_id[] {queue.device()}, options, null, null));
-      if (built == CL.CL_BUILD_PROGRAM_FAILURE && source.isCustom()) {
-        throw new IllegalArgumentException(
-            source.name() + ": the source does not compile:\n" + buildLog(queue, program));
-      }
-      if (built != CL.CL_SUCCESS) {
-        throw Driver.failure("clBuildProgram", built, ":\n" + buildLog(queue, program));
-      }
-      return kernel;
-    } catch (RuntimeException e) {
-      release.clean();
-      throw e;
-    } finally {
-      Reference.reachabilityFence(kernel);
-    }
+    Cleanup.whenUnreachable(kernel, () -> release(queue, program, made));
+    return kernel;
   }
 
   /** Queues the kernel. Of the blocks that the host may have open, it writes only the first. */
@@ -184,13 +157,5 @@ final class Kernel {
       queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }
     queue.dispose("clReleaseProgram", () -> CL.clReleaseProgram(program));
-  }
-
-  private static String buildLog(CommandQueue queue, cl_program program) {
-    return Driver.text(
-        "clGetProgramBuildInfo",
-        (size, value, needed) ->
-            CL.clGetProgramBuildInfo(
-                program, queue.device(), CL.CL_PROGRAM_BUILD_LOG, size, value, needed));
   }
 }

@@ -11,12 +11,12 @@ final class KernelCache {
   private static final int CAPACITY = 1024;
 
   private final Supplier<CommandQueue> queue;
-  private final String buildOptions;
+  private final ProgramBuilds builds;
   private final Counters counters;
   private final Map<String, Lazy<Kernel>> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
-  KernelCache(Supplier<CommandQueue> queue, String buildOptions, Counters counters) {
-    this.buildOptions = buildOptions;
+  KernelCache(Supplier<CommandQueue> queue, DeviceInfo info, Counters counters) {
+    this.builds = new ProgramBuilds(queue, info, BinaryCache.forDevice(info));
     this.queue = queue;
     this.counters = counters;
   }
@@ -34,8 +34,7 @@ final class KernelCache {
   }
 
   private Kernel build(KernelSource source) {
-    String options = source.isCustom() ? buildOptions + " -cl-kernel-arg-info" : buildOptions;
-    Kernel kernel = Kernel.build(queue.get(), source, options);
+    Kernel kernel = Kernel.of(queue.get(), builds.build(source));
     counters.countBuild();
     return kernel;
   }

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The macros that fill the holes of one kernel file, and the files themselves. */
 final class KernelSource {
-  private static final List<String> SHARED_FILES =
-      List.of("lanes", "convert", "ops", "circular", "access");
+  private static final List<String> TYPES =
+      List.of(
+          "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double");
 
   private final String name;
   private final List<String> files;
@@ -51,14 +52,30 @@ final class KernelSource {
     return custom != null ? custom : files + macros.toString();
   }
 
-  String text() {
+  /** The whole program. It may declare the built-in functions that it calls. */
+  String text(boolean declaresBuiltins) {
     if (custom != null) {
       return custom;
     }
-    StringBuilder text = new StringBuilder(macros);
-    SHARED_FILES.forEach(file -> text.append(read(file)));
-    files.forEach(file -> text.append(read(file)));
-    return text.toString();
+    StringBuilder own = new StringBuilder();
+    files.forEach(file -> own.append(read(file)));
+    String access = read("access");
+    KernelLibrary library = new KernelLibrary(macros + access + own);
+    return macros
+        + namedTypes()
+        + read("lanes")
+        + (declaresBuiltins ? Builtins.declare(library.names()) : "")
+        + access
+        + library.text()
+        + own;
+  }
+
+  /** Only the types that the host has put into a macro can lie in memory as a kernel's data. */
+  private String namedTypes() {
+    StringBuilder line = new StringBuilder("#define NAMED_TYPES(X)");
+    List<String> words = List.of(macros.toString().split("\\W+"));
+    TYPES.stream().filter(words::contains).forEach(type -> line.append(" X(" + type + ")"));
+    return line.append('\n').toString();
   }
 
   static String read(String file) {

@@ -149,7 +149,7 @@ final class ProgramText {
     return switch (type) {
       case BOOL -> isTarget ? "bool" : "integer";
       case FLOAT16 -> "binary16";
-      case FLOAT32, FLOAT64 -> "real";
+      case FLOAT32, FLOAT64 -> isTarget ? "real" : TypeNames.of(type);
       default -> "integer";
     };
   }

@@ -90,7 +90,9 @@ class FaultsTest {
 
       assertThat(DRIVER.excess("clEnqueueNDRangeKernel", "clReleaseEvent")).isZero();
       assertThat(DRIVER.excess("clCreateContext", "clReleaseContext")).isOne();
-      assertThat(DRIVER.excess("clCreateProgramWithSource", "clReleaseProgram"))
+      assertThat(
+              DRIVER.excess("clCreateProgramWithSource", "clReleaseProgram")
+                  + DRIVER.excess("clCreateProgramWithBinary", ""))
           .isEqualTo(Device.defaultDevice().stats().kernelsBuilt());
       System.out.println("thrown for " + THROWN);
       loseAKernel(backend);

@@ -17,8 +17,10 @@
 #endif
 
 #define IS_FAR(a) (SIZE_OF(a) > 3200.0f)
+
 #define UNLESS_FAR(a, builtin, near) \
   keep_near(a, ANY_LANE(IS_FAR(a)) ? FAR(a, builtin) : SPLAT(float, 0), near)
+
 #define SIZE_OF(a) BITS_AS(float, BITS_AS(uint, a) & 0x7fffffff)
 #define FLIP_SIGN(v, bits) BITS_AS(float, BITS_AS(uint, v) ^ ((bits) & 0x80000000))
 #define ODD_FUNCTION(a, of_size) FLIP_SIGN(of_size, BITS_AS(uint, a))

@@ -1,5 +1,4 @@
-// What the rows of Op.java need beyond OpenCL's operators and built-in functions. Every kernel
-// includes this file, so it is nearly all macros, which cost nothing until they are used.
+// What the rows of Op.java need beyond OpenCL's operators and built-in functions.
 
 #define WIDTH(T) (8 * (int)sizeof(T))
 
@@ -33,6 +32,12 @@
 #define UNSIGNED_SHIFT_RIGHT(T, a, b) PICK(T, KEEPS_BITS(T, b), a >> b, SPLAT(T, 0))
 #define SIGNED_SHIFT_RIGHT(T, a, b) (a >> PICK(T, KEEPS_BITS(T, b), b, SPLAT(T, WIDTH(T) - 1)))
 
+#if LANES == 1
+#define ANY_LANE(comparison) (comparison)
+#else
+#define ANY_LANE(comparison) any(comparison)
+#endif
+
 // The low bits of a product depend on the low bits of its factors alone, so two widths serve all.
 #define INTEGER_POWER(T, a, b) \
   integer_from_integer(T, , JOIN(power_, POWER_TYPE(T))(AS_POWER_TYPE(T, a), AS_POWER_TYPE(T, b)))
@@ -42,13 +47,6 @@
 #define POWER_TYPE_short uint
 #define POWER_TYPE_int uint
 #define POWER_TYPE_long ulong
-
-#if LANES == 1
-#define ANY_LANE(comparison) (comparison)
-#else
-#define ANY_LANE(comparison) any(comparison)
-#endif
-
 #define DEFINE_POWER(T)                                                 \
   static inline WIDE(T) power_##T(WIDE(T) square, WIDE(T) exponent) {   \
     WIDE(T) result = 1;                                                 \
@@ -57,7 +55,6 @@
     }                                                                   \
     return result;                                                      \
   }
-
 DEFINE_POWER(uint)
 DEFINE_POWER(ulong)
 
