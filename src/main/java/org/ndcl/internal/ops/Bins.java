@@ -42,9 +42,7 @@ public final class Bins {
     }
     try (Temporaries temporaries = new Temporaries()) {
       Tensor wide =
-          weights == null
-              ? null
-              : temporaries.as(weights, Promotion.widest(weights.dtype(), x.backend()));
+          weights == null ? null : temporaries.as(weights, Promotion.widest(weights.dtype()));
       return tally(
           NAME, temporaries.as(x, DType.INT64), wide, Math.max(range.highest() + 1, minlength));
     }

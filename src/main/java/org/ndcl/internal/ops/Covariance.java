@@ -68,7 +68,7 @@ public final class Covariance {
       }
       rows = temporaries.own(Joining.along(function, List.of(rows, more), 0));
     }
-    DType dtype = Promotion.widest(rows.dtype(), rows.backend());
+    DType dtype = Promotion.widest(rows.dtype());
     Tensor values = temporaries.as(rows, dtype);
     Tensor means = Planner.compute(temporaries.own(Moments.mean(values, Axes.of(1).keepdims())));
     Tensor deviations = temporaries.own(Arithmetic.SUBTRACT.apply(values, means));

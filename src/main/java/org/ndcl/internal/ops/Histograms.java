@@ -7,12 +7,14 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Lookup;
 import org.ndcl.internal.lazy.Planner;
@@ -47,7 +49,7 @@ public final class Histograms {
   public static List<Tensor> even(
       Tensor x, int bins, double low, double high, @Nullable Tensor weights) {
     requireReal("x", x);
-    return even(x, bins, low, high, Promotion.widest(edgeType(x), x.backend()), weights);
+    return even(x, bins, low, high, DType.FLOAT64, weights);
   }
 
   public static List<Tensor> between(Tensor x, Tensor edges, @Nullable Tensor weights) {
@@ -113,7 +115,6 @@ public final class Histograms {
   }
 
   private static Tensor evenEdges(Tensor x, int bins, double first, double last, DType working) {
-    Tensor.requireSupport(x.backend(), working);
     DType exact = Formulas.arithmeticType(working);
     double step = rounded(rounded(last - first, working) / rounded(bins, working), working);
     Formula edge =
@@ -123,17 +124,22 @@ public final class Histograms {
           return Value.of(
               index.isEqual(in[4].real()).select(in[3].real(), offset.plus(in[2].real())));
         };
-    return Elementwise.generate(
-        NAME,
-        x.backend(),
-        x.usmType(),
-        edgeType(x),
-        Shape.of(bins + 1L),
-        edge,
-        Scalar.ofComplex(step, 0, exact),
-        Scalar.ofComplex(first, 0, exact),
-        Scalar.ofComplex(last, 0, exact),
-        Scalar.ofLong(bins));
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor edges =
+          temporaries.own(
+              Elementwise.generate(
+                  NAME,
+                  deviceFor(working, x.backend()),
+                  x.usmType(),
+                  edgeType(x),
+                  Shape.of(bins + 1L),
+                  edge,
+                  Scalar.ofComplex(step, 0, exact),
+                  Scalar.ofComplex(first, 0, exact),
+                  Scalar.ofComplex(last, 0, exact),
+                  Scalar.ofLong(bins)));
+      return Temporaries.keep(temporaries.on(edges, x.backend()));
+    }
   }
 
   /** The number of each element's bin, which for those outside the edges is no bin's. */
@@ -193,13 +199,23 @@ public final class Histograms {
   private static List<Tensor> results(Tensor numbers, Tensor edges, @Nullable Tensor weights) {
     try (Temporaries temporaries = new Temporaries()) {
       DType result = weights == null ? DType.INT64 : weights.dtype();
+      DType working = Kind.isFloating(result) ? Promotion.widest(result) : result;
+      Backend adder = deviceFor(working, edges.backend());
       Tensor wide =
-          weights == null || !Kind.isFloating(result)
-              ? weights
-              : temporaries.as(weights, Promotion.widest(result, edges.backend()));
-      Tensor totals = temporaries.own(Bins.tally(NAME, numbers, wide, edges.size() - 1));
-      return Temporaries.keep(List.of(temporaries.as(totals, result), edges));
+          weights == null ? null : temporaries.as(temporaries.on(weights, adder), working);
+      Tensor totals =
+          temporaries.own(Bins.tally(NAME, temporaries.on(numbers, adder), wide, edges.size() - 1));
+      Tensor rounded = temporaries.as(totals, result);
+      return Temporaries.keep(List.of(temporaries.on(rounded, edges.backend()), edges));
     }
+  }
+
+  /**
+   * The host stands in for a device without double precision. In single precision the edges would
+   * move, and a bin's total would stop growing at 2^24 times its weights.
+   */
+  private static Backend deviceFor(DType working, Backend device) {
+    return device.supports(working) ? device : JvmBackend.INSTANCE;
   }
 
   private static boolean allNeighbours(Tensor edges, ElementFunction comparison) {

@@ -31,7 +31,7 @@ public final class Interpolation {
               + fp.shape());
     }
     Devices.requireSame(NAME, xp, fp);
-    DType result = Promotion.widest(fp.dtype(), fp.backend());
+    DType result = Promotion.widest(fp.dtype());
     DType real = Kind.part(result);
     Tensor.requireSupport(fp.backend(), result);
     try (Temporaries temporaries = new Temporaries()) {

@@ -83,7 +83,8 @@ public final class LeastSquares {
               + " are not a matrix, and a vector or matrix with as many rows");
     }
     DType result = Matrices.workingType("lstsq", a, b);
-    DType type = Promotion.widest(result, a.backend());
+    // The decomposition is the host's and in double precision, whatever type carries its factors.
+    DType type = a.backend().supports(DType.FLOAT64) ? Promotion.widest(result) : result;
     DType real = Kind.part(type);
     long m = a.shape().get(0);
     long n = a.shape().get(1);

@@ -3,7 +3,6 @@ package org.ndcl.internal.ops;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -94,13 +93,9 @@ final class Promotion {
     return toSize > fromSize || Kind.part(to) == DType.FLOAT64;
   }
 
-  /**
-   * The type in which NumPy computes what it always gives in double precision. Floating-point input
-   * on a device without that stays in single precision.
-   */
-  static DType widest(DType input, Backend device) {
-    boolean isSingle = Kind.isFloating(input) && !device.supports(DType.FLOAT64);
-    return promote(input, isSingle ? DType.FLOAT32 : DType.FLOAT64);
+  /** The type in which NumPy computes what it always computes in double precision. */
+  static DType widest(DType input) {
+    return promote(input, DType.FLOAT64);
   }
 
   /** Of two operands, one whose kind of memory their result has. */

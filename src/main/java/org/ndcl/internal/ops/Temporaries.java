@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
@@ -16,6 +17,7 @@ import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
 
 /** The tensors that a function makes on its way, released together, also after a failure. */
 final class Temporaries implements AutoCloseable {
@@ -70,6 +72,15 @@ final class Temporaries implements AutoCloseable {
     return x.dtype() == dtype
         ? x
         : own(Elementwise.apply("astype", dtype, Cost.CHEAP, Planner.IDENTITY, x));
+  }
+
+  /** The tensor itself if it is on the device, and otherwise a copy there. */
+  Tensor on(Tensor x, Backend device) {
+    return x.backend() == device
+        ? x
+        : own(
+            Transfers.copy(
+                x, device, x.dtype(), Layout.contiguous(x.shape(), Order.C), x.usmType()));
   }
 
   /** New memory in C order beside a model, with arbitrary contents. */
