@@ -15,7 +15,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
-    <excluded.tags>full,opencl,svm,platforms,small-work,numpy</excluded.tags>
+    <excluded.tags>full,no-double,opencl,svm,platforms,small-work,numpy</excluded.tags>
     <nullaway.jspecify>false</nullaway.jspecify>
     <formatter.version>1.28.0</formatter.version>
     <arrow.version>19.0.0</arrow.version>
@@ -227,7 +227,7 @@
         </property>
       </activation>
       <properties>
-        <excluded.tags>full,opencl,svm,platforms,small-work</excluded.tags>
+        <excluded.tags>full,no-double,opencl,svm,platforms,small-work</excluded.tags>
       </properties>
     </profile>
 

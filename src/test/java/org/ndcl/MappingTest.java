@@ -55,6 +55,7 @@ class MappingTest {
   }
 
   @Test
+  @Tag("threads")
   void aWriteToOneRowLeavesWhatTheHostIsWritingInAnother() {
     NdArray x = Nd.zeros(2, 500, INT32, SHARED);
     try (Mapping host = x.map()) {

@@ -21,7 +21,7 @@ import org.ndcl.core.DeviceType;
  * builds kernels, so an OpenCL device takes those of the wide sweep only in a full run.
  */
 final class RecordedCalls {
-  private static final String ARROW = "->";
+  static final String ARROW = "->";
 
   private RecordedCalls() {}
 
@@ -74,7 +74,7 @@ final class RecordedCalls {
   }
 
   /** For {@code at.add} and its like, the arguments are the array, the index and last the value. */
-  private static Object call(String function, List<Object> arguments) {
+  static Object call(String function, List<Object> arguments) {
     String[] names = function.split("\\.");
     if (names.length == 1) {
       return Overloads.call(Nd.class, function, null, arguments);
@@ -96,7 +96,7 @@ final class RecordedCalls {
     }
   }
 
-  private static List<Object> parts(Object result) {
+  static List<Object> parts(Object result) {
     if (result instanceof List<?> list) {
       return List.copyOf(list);
     }
@@ -113,7 +113,11 @@ final class RecordedCalls {
       assertThat(result).as(what).isEqualTo(RecordedArguments.parse(recorded));
       return;
     }
-    NdArray expected = RecordedArguments.array(recorded.substring(2), Device.of("jvm"));
+    compare(
+        what, actual, RecordedArguments.array(recorded.substring(2), Device.of("jvm")), epsilons);
+  }
+
+  static void compare(String what, NdArray actual, NdArray expected, double epsilons) {
     assertThat(actual.device()).as(what).isEqualTo(Device.defaultDevice());
     assertThat(actual.dtype()).as(what).isEqualTo(expected.dtype());
     assertThat(actual.shape()).as(what).isEqualTo(expected.shape());

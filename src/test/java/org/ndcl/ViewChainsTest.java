@@ -1,6 +1,7 @@
 package org.ndcl;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -21,7 +22,11 @@ class ViewChainsTest {
   @Tag("shapes")
   @Property(tries = 25, seed = "20261225", shrinking = ShrinkingMode.OFF)
   void acrossAllTypes(@ForAll long seed) {
-    check(new Random(seed), DType.values());
+    check(
+        new Random(seed),
+        Arrays.stream(DType.values())
+            .filter(Device.defaultDevice()::supports)
+            .toArray(DType[]::new));
   }
 
   @Tag("shapes")

@@ -38,7 +38,7 @@ record DeviceInfo(
         text(device, CL.CL_DRIVER_VERSION),
         typeOf(number(device, CL.CL_DEVICE_TYPE)),
         svmOf(device),
-        text(device, CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64"),
+        text(device, CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64") && Settings.allowsDouble(),
         (number(device, CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
             != 0,
         number(device, CL.CL_DEVICE_GLOBAL_MEM_SIZE),

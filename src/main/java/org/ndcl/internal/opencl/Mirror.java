@@ -18,6 +18,8 @@ import org.ndcl.internal.backend.NativeMemory;
  * holds on to it for too long. The queue's lock guards it.
  */
 final class Mirror {
+  private static final boolean REWRITES_BUFFER = Settings.rewritesBuffers();
+
   private final CommandQueue queue;
   private final cl_mem buffer;
   private final long size;
@@ -60,6 +62,11 @@ final class Mirror {
     catchUp();
     for (ByteRange range : open) {
       copy(range, true);
+    }
+    if (REWRITES_BUFFER) {
+      ByteBuffer whole = ByteBuffer.allocate(Math.toIntExact(size));
+      queue.read(buffer, 0, whole);
+      queue.write(buffer, 0, whole);
     }
   }
 

@@ -6,6 +6,8 @@ import org.ndcl.core.DeviceType;
 final class Settings {
   private static final String JVM_THRESHOLD = "ndcl.jvmThreshold";
   private static final String COARSE_SVM = "ndcl.coarseSvm";
+  private static final String NO_DOUBLE = "ndcl.noDouble";
+  private static final String REWRITE_BUFFERS = "ndcl.rewriteBuffers";
   private static final String KERNEL_SHAPE = "ndcl.kernelShape";
 
   /** About where a launch's fixed cost is repaid. */
@@ -24,6 +26,19 @@ final class Settings {
   /** Tests lower it, to take on a CPU the paths that a GPU with coarse-grained memory does. */
   static boolean allowsFineSvm() {
     return !Boolean.getBoolean(COARSE_SVM);
+  }
+
+  /** Tests take it away, to stand in for the many GPUs that lack it. */
+  static boolean allowsDouble() {
+    return !Boolean.getBoolean(NO_DOUBLE);
+  }
+
+  /**
+   * For Oclgrind's check of uninitialised values, which takes the last write from the host for the
+   * whole of a buffer, and so reports each read beyond it.
+   */
+  static boolean rewritesBuffers() {
+    return Boolean.getBoolean(REWRITE_BUFFERS);
   }
 
   /** Tests override the choice, to run the kernels of either shape on any device. */
