@@ -10,8 +10,9 @@ from workers import Worker
 ROUNDS = 5
 TURN_SECONDS = 0.1
 WARM_UP_TURN_SECONDS = 0.05
-COMPILER_TURN_SECONDS = 0.5
-MOST_COMPILER_TURNS = 10
+# A compilation counts only once it ends, and one can take more than half a second.
+COMPILER_TURN_SECONDS = 1.0
+MOST_COMPILER_TURNS = 5
 # A sample of shorter calls is a batch of them, so that reading the clock adds nothing.
 SHORTEST_SAMPLE_SECONDS = 2e-4
 # Only a library that takes seconds for a call gets fewer than ROUNDS of them.
@@ -65,10 +66,11 @@ class Stopwatch:
 
     def run_until_compiled(self) -> None:
         """Short calls gain in steps with plateaus between, so the compiler must tell the end."""
-        for _ in range(MOST_COMPILER_TURNS):
-            before = self.compiler_seconds()
+        compiled = self.compiler_seconds()
+        for _ in range(MOST_COMPILER_TURNS if compiled else 0):
             self.warming_turn(COMPILER_TURN_SECONDS)
-            if self.compiler_seconds() - before < 0.1 * COMPILER_TURN_SECONDS:
+            before, compiled = compiled, self.compiler_seconds()
+            if compiled - before < 0.1 * COMPILER_TURN_SECONDS:
                 return
 
     def warming_turn(self, seconds: float) -> float:
