@@ -34,7 +34,7 @@ public final class ForkedJvm {
     return outputOf(new ProcessBuilder(command(main, jvmOptions, args)).directory(folder.toFile()));
   }
 
-  private static List<String> command(Class<?> main, List<String> jvmOptions, String... args) {
+  public static List<String> command(Class<?> main, List<String> jvmOptions, String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");

@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * Tables of numbers as text, separated by commas, semicolons, tabs or runs of spaces.
@@ -53,7 +54,8 @@ public final class Csv {
    * @return a new array of shape (rows, columns), even for one row or one column, by default of
    *     {@code FLOAT64}
    * @throws IOException if the file cannot be read, is ambiguous, lacks a chosen column, or has
-   *     rows of different lengths or a cell that is no number of the dtype
+   *     rows of different lengths, a row too long for the heap, or a cell that is no number of the
+   *     dtype
    * @throws IllegalArgumentException if an option is repeated or does not apply, or the device
    *     lacks the dtype
    */
@@ -153,7 +155,8 @@ public final class Csv {
     }
 
     /**
-     * Sets what starts a comment, which by default is {@code '#'}.
+     * Sets what starts a comment, which by default is {@code '#'}. Once it is set, a line that
+     * starts with it is a comment even if it looks like a row.
      *
      * @param mark a punctuation mark, or {@code '\0'} for a file without comments
      * @return the changed copy
@@ -161,7 +164,11 @@ public final class Csv {
     public Format comments(char mark) {
       boolean usable = CsvSettings.isMark(mark) && !Character.isWhitespace(mark) && mark != ',';
       require(usable, "comments", mark, "use '#', '%' or the like");
-      return with(copy -> copy.comment = mark);
+      return with(
+          copy -> {
+            copy.comment = mark;
+            copy.commentIsStated = true;
+          });
     }
 
     /**

@@ -2,6 +2,7 @@ package org.ndcl.io;
 
 import java.util.regex.Pattern;
 import org.ndcl.core.DType;
+import org.ndcl.internal.text.Quoted;
 
 /** Says why a cell cannot be read, and which setting would read it. */
 final class CsvAdvice {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.ndcl.internal.text.Quoted;
 
 /** The names in a header: how they are written, and where they are found. */
 final class CsvColumns {

@@ -90,7 +90,7 @@ final class CsvHeader {
     }
     boolean doubtful = titles + 1 < rows.size() && holdsLabels(first, rows.get(titles + 1));
     if (Boolean.TRUE.equals(settings.header)) {
-      return doubtful ? first : rows.get(0);
+      return doubtful ? first : requireNoTitle(rows.get(0));
     }
     if (doubtful) {
       String data = (titles > 0 ? "skipRows(" + (first.line() - 1) + ")." : "") + "header(false)";
@@ -102,11 +102,21 @@ final class CsvHeader {
       CsvRow title = rows.get(titles - 1);
       throw new IOException(
           (title.describe(sample.delimiter) + " is neither a header nor data of width " + size)
-              + ("; if it is a title, use Csv.Format's skipRows(" + title.line() + ")")
-              + (title.size() == size ? ", and if it is a header, header(true)" : "")
+              + ("; if it is a title or a header, use Csv.Format's skipRows(" + title.line() + ")")
               + CsvLoader.splitNumbersHint(sample.delimiter, first));
     }
     return null;
+  }
+
+  /** One cell that is padded to the table's width may as well stand above a header of numbers. */
+  private CsvRow requireNoTitle(CsvRow header) throws IOException {
+    if (header.size() > 1 && header.filled() == 1 && filled > 1) {
+      throw new IOException(
+          (header.describe(sample.delimiter) + " may be a title or the header; use Csv.Format's ")
+              + ("skipRows(" + header.line() + "), with header(true) if a header follows it")
+              + " and header(false) if the data does");
+    }
+    return header;
   }
 
   /** A title is of another length than the table, or a spreadsheet has padded it to that length. */

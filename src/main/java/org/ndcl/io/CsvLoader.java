@@ -14,6 +14,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.FaceAccess;
 import org.ndcl.internal.ops.HostData;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * Loads a table in two passes, holding one row at a time. The first settles the shape and the
@@ -26,6 +27,7 @@ final class CsvLoader {
   private final char delimiter;
   private final @Nullable CsvRow header;
   private final DecimalMarks marks;
+  private final CsvComments comments;
 
   /** Empty while every column is wanted and their number is not yet known. */
   private int[] columns;
@@ -44,6 +46,7 @@ final class CsvLoader {
     CsvSample sample = CsvSample.of(file, settings);
     delimiter = sample.delimiter;
     header = CsvHeader.find(sample, settings);
+    comments = new CsvComments(sample, header, settings);
     marks = new DecimalMarks(settings, delimiter);
     if (settings.names.isEmpty()) {
       columns = settings.positions.stream().mapToInt(Integer::intValue).toArray();
@@ -82,7 +85,7 @@ final class CsvLoader {
             && CsvCells.hasNaN(dtype)
             && IntStream.of(columns).allMatch(column -> column == 0);
     width = header == null ? 0 : header.filled();
-    CsvRows rows = new CsvRows(file, settings, delimiter).questioningComments();
+    CsvRows rows = new CsvRows(file, settings, delimiter).questioning(comments);
     for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
       if (firstRow == null) {
         firstRow = row;

@@ -1,6 +1,7 @@
 package org.ndcl.io;
 
 import java.util.List;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * One row of a text table.

@@ -76,6 +76,9 @@ final class CsvSample {
         }
       }
     } catch (IOException failure) {
+      if (source.metOverlongRow()) {
+        throw failure;
+      }
       // Quotes that are out of place for one delimiter may be in place for another.
       sample.failure = failure;
     }

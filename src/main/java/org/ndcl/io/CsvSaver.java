@@ -10,8 +10,9 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
@@ -31,6 +32,9 @@ final class CsvSaver {
 
   /** In a bare pair of integers, 1,5 could be one number, which "1, 5" cannot. */
   private final boolean spacesPairs;
+
+  private CsvWriter.@Nullable CsvWriterRecord row;
+  private long column;
 
   CsvSaver(NdArray x, CsvSettings settings) {
     tensor = FaceAccess.get().tensorOf(x);
@@ -70,11 +74,10 @@ final class CsvSaver {
         }
       }
       try (CsvWriter body = writer(new BorrowedOutput(file), QuoteStrategies.REQUIRED)) {
-        List<String> row = new ArrayList<>();
-        HostData.emit(tensor, tensor.dtype(), Order.C, chunk -> writeRows(chunk, row, body));
+        HostData.emit(tensor, tensor.dtype(), Order.C, chunk -> writeRows(chunk, body));
       }
     } catch (UncheckedIOException unwritable) {
-      throw new IOException(unwritable.getMessage(), unwritable);
+      throw Objects.requireNonNull(unwritable.getCause());
     }
   }
 
@@ -87,14 +90,18 @@ final class CsvSaver {
         .build(out, UTF_8);
   }
 
-  /** A chunk may end anywhere in a row, whose cells then wait for the next. */
-  private void writeRows(ByteBuffer chunk, List<String> row, CsvWriter body) {
+  /** A chunk may end anywhere in a row, and a row may be longer than the heap. */
+  private void writeRows(ByteBuffer chunk, CsvWriter body) {
     while (chunk.hasRemaining()) {
+      if (row == null) {
+        row = body.writeRecord();
+      }
       String cell = next(chunk, tensor.dtype());
-      row.add(spacesPairs && row.size() == 1 ? " " + cell : cell);
-      if (row.size() == width) {
-        body.writeRecord(row);
-        row.clear();
+      row.writeField(spacesPairs && column == 1 ? " " + cell : cell);
+      if (++column == width) {
+        row.endRecord();
+        row = null;
+        column = 0;
       }
     }
   }

@@ -2,6 +2,7 @@ package org.ndcl.io;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * The inside of a {@link Csv.Format}, which changes only a fresh copy. Null leaves it to the file.
@@ -12,6 +13,7 @@ final class CsvSettings {
   @Nullable Boolean header;
   char thousands = Notation.UNGROUPED;
   char comment = '#';
+  boolean commentIsStated;
   int skipRows;
   List<String> names = List.of();
   List<Integer> positions = List.of();
@@ -29,6 +31,7 @@ final class CsvSettings {
     copy.header = header;
     copy.thousands = thousands;
     copy.comment = comment;
+    copy.commentIsStated = commentIsStated;
     copy.skipRows = skipRows;
     copy.missing = missing;
     copy.choose(names, positions);

@@ -2,6 +2,7 @@ package org.ndcl.io;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.text.Quoted;
 
 /** Watches cells for the first that proves which decimal mark a file has, as 1,5 or 0.25 does. */
 final class DecimalMarks {

@@ -1,10 +1,13 @@
 package org.ndcl.io;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Puts the function and the caller's path into the message of a failed load or save. */
 final class FileErrors {
@@ -20,11 +23,20 @@ final class FileErrors {
     } else if (cause instanceof AccessDeniedException) {
       String reason = "permission denied; check the permissions of the file and its folder";
       named = new AccessDeniedException(file, null, function + ": " + reason);
+    } else if (isInterruption(cause)) {
+      named = new InterruptedIOException(function + ": " + file + ": the thread was interrupted");
     } else {
       String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
       named = new IOException(function + ": " + file + ": " + reason);
     }
     named.initCause(cause);
     return named;
+  }
+
+  /** An interrupt closes the channel, and libraries wrap the news in exceptions of their own. */
+  private static boolean isInterruption(IOException failure) {
+    return Thread.currentThread().isInterrupted()
+        && Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+            .anyMatch(ClosedChannelException.class::isInstance);
   }
 }

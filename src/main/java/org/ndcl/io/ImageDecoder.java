@@ -34,16 +34,22 @@ final class ImageDecoder {
   private static final int COLOUR_TYPE_OFFSET = 25;
   private static final int PALETTE_COLOUR_TYPE = 3;
 
+  /** The PNG reader works in this many rows beside the picture. */
+  private static final int WORKING_ROWS = 3;
+
   private ImageDecoder() {}
 
   static DecodedImage decode(Path file) throws IOException {
     ImageFormat format = ImageFormat.of(file);
+    long fileBytes = Files.size(file);
+    // ImageIO keeps what it has read, also of the parts that it passes over.
+    HeapShare.PICTURE.require(fileBytes, "the file");
     ImageReader reader = format.newReader();
     try (InputStream bytes = Files.newInputStream(file);
         ImageInputStream input = new MemoryCacheImageInputStream(bytes)) {
       return format == ImageFormat.PNG
-          ? decodePng(reader, input, PngSummary.verify(file))
-          : decodeJpeg(reader, input, Files.size(file));
+          ? decodePng(reader, input, PngSummary.verify(file), fileBytes)
+          : decodeJpeg(reader, input, fileBytes);
     } catch (IIOException | RuntimeException e) {
       // The codecs answer some malformed files with unchecked exceptions.
       throw new IOException("the " + format + " data cannot be decoded: " + reason(e), e);
@@ -52,7 +58,8 @@ final class ImageDecoder {
     }
   }
 
-  private static DecodedImage decodePng(ImageReader reader, ImageInputStream input, PngSummary png)
+  private static DecodedImage decodePng(
+      ImageReader reader, ImageInputStream input, PngSummary png, long fileBytes)
       throws IOException {
     // ImageIO shows grey of fewer than 8 bits as a palette too.
     input.seek(COLOUR_TYPE_OFFSET);
@@ -62,7 +69,10 @@ final class ImageDecoder {
     ImageTypeSpecifier stored = reader.getRawImageType(0);
     long bitsPerPixel = (long) stored.getNumBands() * stored.getBitsPerBand(0);
     requireRoom(
-        reader, stored, png.compressedBytes() * MOST_PNG_COMPRESSION * Byte.SIZE / bitsPerPixel);
+        reader,
+        stored,
+        png.compressedBytes() * MOST_PNG_COMPRESSION * Byte.SIZE / bitsPerPixel,
+        fileBytes);
     ImageReadParam settings = reader.getDefaultReadParam();
     settings.setDestinationType(stored);
     BufferedImage image = reader.read(0, settings);
@@ -83,7 +93,7 @@ final class ImageDecoder {
       throw new IOException(
           "the JPEG is in CMYK, or in another form that is neither grey nor RGB; convert it to RGB");
     }
-    requireRoom(reader, type, fileBytes * MOST_JPEG_PIXELS_PER_BYTE);
+    requireRoom(reader, type, fileBytes * MOST_JPEG_PIXELS_PER_BYTE, fileBytes);
     ImageReadParam settings = reader.getDefaultReadParam();
     // Naming the bands keeps the reader from converting an embedded colour profile to sRGB.
     settings.setSourceBands(IntStream.range(0, type.getNumBands()).toArray());
@@ -98,7 +108,8 @@ final class ImageDecoder {
   }
 
   /** Runs before anything is allocated for the size that the header claims. */
-  private static void requireRoom(ImageReader reader, ImageTypeSpecifier type, long mostPixels)
+  private static void requireRoom(
+      ImageReader reader, ImageTypeSpecifier type, long mostPixels, long fileBytes)
       throws IOException {
     int height = reader.getHeight(0);
     int width = reader.getWidth(0);
@@ -110,10 +121,10 @@ final class ImageDecoder {
     if (pixels > Pictures.MOST_SAMPLES / type.getNumBands()) {
       throw new IOException(claim + ", more than ImageIO can hold; cut it into tiles");
     }
-    long bits = pixels * Arrays.stream(type.getSampleModel().getSampleSize()).sum();
-    if (bits / Byte.SIZE > Runtime.getRuntime().maxMemory()) {
-      throw new IOException(claim + ", more than the Java heap can hold; raise -Xmx");
-    }
+    long bitsPerPixel = Arrays.stream(type.getSampleModel().getSampleSize()).sum();
+    long rowBytes = (width * bitsPerPixel + Byte.SIZE - 1) / Byte.SIZE;
+    HeapShare.PICTURE.require(
+        fileBytes + rowBytes * ((long) height + WORKING_ROWS), claim + ", which");
   }
 
   /** ImageIO wraps the telling exception in vaguer ones. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.Locale;
+import javax.imageio.IIOException;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
@@ -78,6 +79,8 @@ enum ImageFormat {
       }
       writer.setOutput(output);
       writer.write(null, new IIOImage(picture, null, null), settings);
+    } catch (IIOException vague) {
+      throw vague.getCause() instanceof IOException telling ? telling : vague;
     } finally {
       writer.dispose();
     }

@@ -43,10 +43,7 @@ public final class Images {
    *     lacks the dtype
    */
   public static NdArray load(Path path, ArrayOption... options) throws IOException {
-    Options wanted =
-        FaceAccess.get()
-            .options("Images.load", options)
-            .allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
+    Options wanted = LoadOptions.of("Images.load", options);
     try {
       RegularFile.require(path);
       return FaceAccess.get().wrap(ImageDecoder.decode(path).toTensor(wanted), NdArray.class);

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * A way of writing real numbers. It is stricter than Java, to which {@code 1d} and {@code 0x1p3}

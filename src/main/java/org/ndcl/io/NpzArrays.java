@@ -14,9 +14,9 @@ import org.ndcl.NdArray;
 final class NpzArrays extends AbstractMap<String, NdArray> {
   private final Path path;
   private final Map<String, NdArray> arrays;
-  private final Map<String, IOException> refusals;
+  private final Map<String, String> refusals;
 
-  NpzArrays(Path path, Map<String, NdArray> arrays, Map<String, IOException> refusals) {
+  NpzArrays(Path path, Map<String, NdArray> arrays, Map<String, String> refusals) {
     this.path = path;
     this.arrays = Collections.unmodifiableMap(arrays);
     this.refusals = refusals;
@@ -24,9 +24,9 @@ final class NpzArrays extends AbstractMap<String, NdArray> {
 
   @Override
   public @Nullable NdArray get(@Nullable Object name) {
-    IOException refusal = refusals.get(name);
+    String refusal = refusals.get(name);
     if (refusal != null) {
-      IOException named = FileErrors.naming("Npz.load", path, refusal);
+      IOException named = FileErrors.naming("Npz.load", path, new IOException(refusal));
       throw new UncheckedIOException(named.getMessage(), named);
     }
     return arrays.get(name);

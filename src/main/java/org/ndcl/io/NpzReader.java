@@ -10,8 +10,8 @@ import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
@@ -21,7 +21,9 @@ import java.util.zip.ZipFile;
 import org.ndcl.NdArray;
 import org.ndcl.internal.npy.StoredHeader;
 import org.ndcl.internal.npy.UnsupportedContentException;
+import org.ndcl.internal.ops.FaceAccess;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.text.Quoted;
 
 /** Reads the entries of an {@code .npz} file, believing no size that the file cannot back. */
 final class NpzReader {
@@ -36,8 +38,9 @@ final class NpzReader {
   private final ZipFile zip;
   private final Options options;
   private final Map<String, NdArray> arrays = new LinkedHashMap<>();
-  private final Map<String, IOException> refusals = new LinkedHashMap<>();
+  private final Map<String, String> refusals = new LinkedHashMap<>();
   private long unclaimedBytes;
+  private long heapBytes;
   private boolean sawNpy;
 
   private NpzReader(ZipFile zip, long fileBytes, Options options) {
@@ -70,17 +73,31 @@ final class NpzReader {
       }
     }
     try {
+      ZipEnd.requireModestClaims(path);
       return new ZipFile(path.toFile(), UNMARKED_NAMES);
-    } catch (ZipException | EOFException unreadable) {
-      throw new IOException(
-          ("it is not an .npz file, or is damaged or truncated (" + unreadable.getMessage() + ")")
-              + "; copy it again, or save it with numpy.savez",
-          unreadable);
+    } catch (ZipException | EOFException | IllegalArgumentException fault) {
+      throw unreadable(fault);
     }
   }
 
+  /** A name or a comment that is not valid UTF-8 gives an unchecked exception. */
+  private List<? extends ZipEntry> entries() throws IOException {
+    try {
+      return zip.stream().toList();
+    } catch (IllegalArgumentException fault) {
+      throw unreadable(fault);
+    }
+  }
+
+  private static IOException unreadable(Exception fault) {
+    return new IOException(
+        ("it is not an .npz file, or is damaged or truncated (" + fault.getMessage() + ")")
+            + "; copy it again, or save it with numpy.savez",
+        fault);
+  }
+
   private void readEntries() throws IOException {
-    for (ZipEntry entry : Collections.list(zip.entries())) {
+    for (ZipEntry entry : entries()) {
       try {
         if (!entry.isDirectory()) {
           readEntry(entry);
@@ -108,9 +125,9 @@ final class NpzReader {
             new CheckedInputStream(zip.getInputStream(entry), crc), BUFFER_BYTES)) {
       try {
         requireNpy(content);
-        arrays.put(name, NpyStream.read(Channels.newChannel(content), entry.getSize(), options));
+        keep(name, NpyStream.read(Channels.newChannel(content), entry.getSize(), options));
       } catch (UnsupportedContentException unsupported) {
-        refusals.put(name, inEntry(entry, unsupported));
+        refusals.put(name, inEntry(entry, unsupported).getMessage());
       }
       // The CRC covers the rest too, and tells an unsupported type from a damaged header.
       content.transferTo(OutputStream.nullOutputStream());
@@ -118,6 +135,12 @@ final class NpzReader {
     if (crc.getValue() != entry.getCrc()) {
       throw damaged("its CRC is %08x in place of %08x".formatted(crc.getValue(), entry.getCrc()));
     }
+  }
+
+  private void keep(String name, NdArray x) throws IOException {
+    arrays.put(name, x);
+    heapBytes += FaceAccess.get().tensorOf(x).isOnHeap() ? x.size() * x.dtype().itemSize() : 0;
+    HeapShare.ARCHIVE_SMALL_ARRAYS.require(heapBytes, "the small arrays up to this one");
   }
 
   /** Like NumPy, this goes by an entry's content and not by its name. */

@@ -13,6 +13,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
+import org.ndcl.internal.text.Quoted;
 
 /** Writes the entries of an {@code .npz} file. */
 final class NpzWriter {

@@ -189,6 +189,57 @@ class CsvLoadTest {
     assertLoads("#rate;50\n1,5;2\n# was;3\n#7,5;8\n", DEFAULT, 2, 1.5, 2);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "#1,5\n#2,6\n",
+        "#1;5\n#2;6\n",
+        "rank,n\n#1,5\n#2,6\n",
+        "rank,n\n #1,5\n #2,6\n",
+        "team,n\n#1 Fans,5\nRovers,6\n",
+        "#ff0000,5\nblue,6\n",
+        "team n\nRovers 5\n#2 6\n",
+        "a;b\n#YOK;5\n2;6\n",
+        "a;b;c\n1;5;x\n#YOK;6;y\n",
+        "a;b;c\n1;5;7\n  #YOK;6;\n"
+      })
+  void stopsAtARowThatStartsWithTheCommentMark(String text) throws IOException {
+    assertRefused(text, DEFAULT.columns(1), "may be a comment or a row", "comments('\\0')");
+    assertLoads(text, DEFAULT.comments('\0').columns(1), 1, 5, 6);
+    assertThat(Csv.load(write(text), DEFAULT.comments('#').columns(1)).size()).isLessThan(2);
+  }
+
+  @Test
+  void aRowThatWasCommentedOutIsInNoDoubt() throws IOException {
+    assertLoads("day,n\n#2020-01-01,4\n2020-01-02,5\n", DEFAULT.columns(1), 1, 5);
+    assertLoads("#-1.5,4\n2.5,5\n#nan,6\n#note,1,2\n#a,b\n", DEFAULT, 2, 2.5, 5);
+    assertLoads("#x,y\n", DEFAULT, 0);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"#N/A", "#n/a", "#NA", "#N/A N/A", "#N/A Field Not Applicable"})
+  void aMissingValueIsNoCommentInAnyRow(String cell) throws IOException {
+    assertRefused(cell + ",2\n3,-4\n", DEFAULT, "line 1");
+    assertRefused("a\n1\n" + cell + "\n2\n", DEFAULT, "line 3");
+    assertLoads(cell + ",2\n3,-4\n", DEFAULT.missing(cell), 2, NaN, 2, 3, -4);
+  }
+
+  @Test
+  void aTabEndsAFailedFormulaAmongSpaces() {
+    assertRefused("1\t2\n#DIV/0!\t4\n", DEFAULT.delimiter(' '), "line 2, column 1");
+  }
+
+  @Test
+  void aPaddedTitleIsNotTakenForTheHeader() throws IOException {
+    for (String title : new String[] {"Report,,\n", "Report,,,,\n", "2020,,\n"}) {
+      String text = title + "10,20,30\n1,2,3\n";
+      assertRefused(text, DEFAULT.header(true), "a title or the header", "skipRows(1)");
+      assertLoads(text, DEFAULT.skipRows(1).header(true), 3, 1, 2, 3);
+    }
+    assertLoads("Report,,\na,b,c\n1,2,3\n", DEFAULT.header(true), 3, 1, 2, 3);
+    assertLoads("a,b,\n1,2,3\n", DEFAULT.header(true), 3, 1, 2, 3);
+  }
+
   @Test
   void stopsAtTheHeaderThatPandasGivesNamelessColumns() throws IOException {
     assertRefused(",0\n0,1.5\n1,2.5\n", DEFAULT, "line 1", "header(true)");

@@ -8,17 +8,17 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** The bytes of test files: those that {@code npy_fixtures.py} wrote, and hand-made ones. */
-final class NpyFiles {
+public final class NpyFiles {
   private NpyFiles() {}
 
-  static byte[] fromNumPy(String name) throws IOException {
+  public static byte[] fromNumPy(String name) throws IOException {
     try (InputStream file = NpyFiles.class.getResourceAsStream("/fixtures/npy/" + name + ".npy")) {
       return file.readAllBytes();
     }
   }
 
   /** Returns a version 1.0 file with exactly this header, and so with no alignment. */
-  static byte[] withHeader(String header, byte[] data) {
+  public static byte[] withHeader(String header, byte[] data) {
     return ByteBuffer.allocate(10 + header.length() + data.length)
         .order(ByteOrder.LITTLE_ENDIAN)
         .put("\u0093NUMPY\1\0".getBytes(ISO_8859_1))
@@ -28,7 +28,7 @@ final class NpyFiles {
         .array();
   }
 
-  static String header(String descr, String shape) {
+  public static String header(String descr, String shape) {
     return "{'descr': '" + descr + "', 'fortran_order': False, 'shape': " + shape + ", }\n";
   }
 }

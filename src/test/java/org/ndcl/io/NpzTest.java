@@ -148,6 +148,14 @@ class NpzTest {
   }
 
   @Test
+  void refusesACommentThatIsNotUtf8() throws IOException {
+    byte[] archive = ZipFiles.of(List.of(NpyFiles.fromNumPy("scalar")));
+    archive[new String(archive, ISO_8859_1).lastIndexOf("note")] = (byte) 0xff;
+
+    assertRefused(archive, "damaged");
+  }
+
+  @Test
   void refusesOtherFiles() throws IOException {
     byte[] scalar = fromNumPy("scalar");
     byte[] sound = zip(Map.of("x.npy", scalar));

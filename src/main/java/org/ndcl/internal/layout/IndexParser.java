@@ -5,12 +5,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Index;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * Reads the arguments of {@code get} and {@code at} into terms: a {@code Long}, an Index or a
  * Claim.
  */
 final class IndexParser {
+  /** A slice with three bounds of 19 digits on each of 64 axes takes half of this. */
+  private static final int LONGEST_TEXT = 10_000;
+
   private IndexParser() {}
 
   static List<Object> parse(String function, @Nullable Object[] arguments) {
@@ -36,6 +40,7 @@ final class IndexParser {
   }
 
   private static void parseText(String function, String text, List<Object> terms) {
+    Quoted.requireLength(function, text, LONGEST_TEXT);
     String[] parts = text.split(",", -1);
     boolean trailingComma = parts.length > 1 && parts[parts.length - 1].isBlank();
     for (int i = 0; i < parts.length - (trailingComma ? 1 : 0); i++) {
@@ -43,12 +48,8 @@ final class IndexParser {
         terms.add(parseTerm(parts[i].strip()));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException(
-            function
-                + ": \""
-                + parts[i].strip()
-                + "\" in \""
-                + text
-                + "\" is not an integer, None, ... or start:stop:step with a step other than 0",
+            (function + ": " + Quoted.text(parts[i].strip()) + " in " + Quoted.text(text))
+                + " is not an integer, None, ... or start:stop:step with a step other than 0",
             e);
       }
     }

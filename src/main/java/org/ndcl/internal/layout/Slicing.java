@@ -108,7 +108,12 @@ public final class Slicing {
       }
     }
     keep(source.ndim() - taken);
-    Shape shape = Shape.of(Arrays.copyOf(lengths, made));
+    Shape shape;
+    try {
+      shape = Shape.of(Arrays.copyOf(lengths, made));
+    } catch (IllegalArgumentException tooMany) {
+      throw new IllegalArgumentException(function + ": " + tooMany.getMessage(), tooMany);
+    }
     long start = shape.size() == 0 ? source.offset() : offset;
     return new Result(
         new Layout(shape, Arrays.copyOf(strides, made), start), made == 0 && ellipses == 0);

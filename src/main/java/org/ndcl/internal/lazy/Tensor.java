@@ -124,6 +124,12 @@ public final class Tensor implements AutoCloseable {
     }
   }
 
+  public boolean isOnHeap() {
+    try (Memory memory = pin()) {
+      return memory.isOnHeap();
+    }
+  }
+
   public Tensor view(Layout viewLayout) {
     return view(viewLayout, dtype, readOnly);
   }

@@ -50,7 +50,7 @@ public record NpyType(DType dtype, ByteOrder byteOrder) {
     if (code.matches("f12|f16|g|c24|c32|G")) {
       return unsupported("long doubles", descr, convertTo("float64 or complex128"));
     }
-    return switch (code.replaceFirst("\\d*(\\[.*])?$", "")) {
+    return switch (code.matches("\\w\\d*(\\[.*])?") ? code.substring(0, 1) : code) {
       case "O" -> unsupported("pickled Python objects", descr, convertTo("a numeric type"));
       case "S", "U", "a" -> unsupported("strings", descr, convertTo("a numeric type"));
       case "M" -> unsupported("datetime64 values", descr, convertTo("int64"));

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.internal.text.Quoted;
 
 /** Resolves strings such as {@code "gpu:1"} and {@code "gpu,cpu,jvm"}. */
 public final class DeviceFilter {
@@ -17,19 +18,22 @@ public final class DeviceFilter {
       Pattern.compile(
           "(?<kind>jvm|opencl|(?:opencl:)?(?<type>cpu|gpu|accelerator))(?::(?<number>\\d{1,9}))?");
 
+  private static final int LONGEST_FILTER = 10_000;
+
   private DeviceFilter() {}
 
   /** {@code origin} says in an error message where the filter came from. */
   public static Backend find(String origin, String filter) {
+    Quoted.requireLength(origin, filter, LONGEST_FILTER);
     List<Matcher> alternatives = new ArrayList<>();
     for (String text : filter.split(",", -1)) {
       Matcher alternative = ALTERNATIVE.matcher(text.strip().toLowerCase(Locale.ROOT));
       if (!alternative.matches()) {
         throw new IllegalArgumentException(
             origin
-                + ": \""
-                + filter
-                + "\" is no device filter; write gpu, cpu, accelerator or jvm, with an optional"
+                + ": "
+                + Quoted.text(filter)
+                + " is no device filter; write gpu, cpu, accelerator or jvm, with an optional"
                 + " number as in gpu:1, or several as in gpu,cpu,jvm. "
                 + whatExists());
       }
@@ -43,9 +47,9 @@ public final class DeviceFilter {
     }
     throw new IllegalArgumentException(
         origin
-            + ": no device matches \""
-            + filter
-            + "\". "
+            + ": no device matches "
+            + Quoted.text(filter)
+            + ". "
             + whatExists()
             + " For a GPU, install its vendor's OpenCL driver; for the CPU, install PoCL (on Debian"
             + " and Ubuntu: apt-get install pocl-opencl-icd).");

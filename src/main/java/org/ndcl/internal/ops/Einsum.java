@@ -147,15 +147,17 @@ public final class Einsum {
   }
 
   private Step step(Factor left, Factor right) {
-    List<Integer> labels = union(left.labels, right.labels);
-    double terms = 1;
-    double size = 1;
-    for (int label : labels) {
-      boolean isSummed = left.has(label) && right.has(label) && usesOf(label) == 2;
-      terms *= (double) subscripts.length(label);
-      size *= isSummed ? 1 : (double) subscripts.length(label);
+    double terms = (double) left.array.size() * (double) right.array.size();
+    double size = terms;
+    boolean isOuter = true;
+    for (int label : left.labels) {
+      if (right.has(label)) {
+        double length = (double) subscripts.length(label);
+        terms /= length;
+        size /= usesOf(label) == 2 ? length * length : length;
+        isOuter = false;
+      }
     }
-    boolean isOuter = labels.size() == left.labels.size() + right.labels.size();
     double growth = size - (double) left.array.size() - (double) right.array.size();
     return new Step(left, right, isOuter, growth, terms);
   }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * Einstein's notation, parsed and checked against the operands' shapes. Each axis has a label: its
@@ -16,6 +17,11 @@ final class Subscripts {
   private static final String ARROW = "->";
   private static final String ELLIPSIS = "...";
 
+  private static final int LONGEST_TEXT = 20_000;
+
+  /** Four times NumPy's limit. The search for an order of contractions is cubic in their number. */
+  private static final int MOST_OPERANDS = 256;
+
   private final String text;
   private final List<List<Integer>> inputs = new ArrayList<>();
   private final Map<Integer, Long> lengths = new HashMap<>();
@@ -23,6 +29,12 @@ final class Subscripts {
 
   Subscripts(String text, List<Shape> shapes) {
     this.text = text;
+    Quoted.requireLength("einsum", text, LONGEST_TEXT);
+    if (shapes.size() > MOST_OPERANDS) {
+      throw error(
+          "has %s operands, more than the limit of %s; contract some of them first"
+              .formatted(shapes.size(), MOST_OPERANDS));
+    }
     int arrow = text.indexOf(ARROW);
     String[] terms = (arrow < 0 ? text : text.substring(0, arrow)).split(",", -1);
     if (terms.length != shapes.size()) {
@@ -150,6 +162,6 @@ final class Subscripts {
   }
 
   private IllegalArgumentException error(String problem) {
-    return new IllegalArgumentException("einsum: \"" + text + "\" " + problem);
+    return new IllegalArgumentException("einsum: " + Quoted.text(text) + " " + problem);
   }
 }

@@ -1,4 +1,4 @@
-/** Arrays as text, character for character as NumPy 2 prints them. */
+/** Arrays as text, character for character as NumPy 2 prints them, and text in messages. */
 @NullMarked
 package org.ndcl.internal.text;
 
