@@ -109,6 +109,13 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Started by name in a JVM of its own, under the tag "full". -->
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <version>0.30.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- ArchUnit logs through SLF4J, which warns unless it has a provider. -->
     <dependency>
       <groupId>org.slf4j</groupId>
