@@ -26,7 +26,7 @@ final class EinsumTarget extends FuzzTarget {
   @Override
   List<byte[]> seeds() {
     return bytesOf(
-        "ij,jk->ik", "...ii", "bi, ij, bj -> b", "i...,...j,->j...i", "aAb,Ba", "xi,i->");
+        "ij,jk->ik", "...ii", "bi, ij, bj -> b", "i...,...j,->j...i", "aAb,Ba", "xi,i->", "i\n");
   }
 
   @Override

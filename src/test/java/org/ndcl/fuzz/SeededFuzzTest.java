@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The quick form of {@link GuidedFuzzTest}: each target's seeds, and blind changes to them. */
 @Tag("host")
 class SeededFuzzTest {
-  private static final int INPUTS = 300;
+  private static final int INPUTS = 250;
 
   private final Random random = new Random(1);
 

@@ -158,7 +158,12 @@ final class Subscripts {
   }
 
   private static String name(int label) {
-    return label < 0 ? "axis " + label + " of \"...\"" : "'" + Character.toString(label) + "'";
+    if (label < 0) {
+      return "axis " + label + " of \"...\"";
+    }
+    return Character.isBmpCodePoint(label)
+        ? Quoted.mark((char) label)
+        : "'" + Character.toString(label) + "'";
   }
 
   private IllegalArgumentException error(String problem) {
