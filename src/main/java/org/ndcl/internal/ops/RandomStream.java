@@ -2,6 +2,7 @@ package org.ndcl.internal.ops;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.lazy.Tensor;
@@ -12,6 +13,7 @@ import org.ndcl.internal.lazy.Tensor;
  */
 public final class RandomStream {
   private final Philox trunk;
+  private final ReentrantLock callLock = new ReentrantLock();
   private long calls;
   private long children;
 
@@ -24,16 +26,22 @@ public final class RandomStream {
   }
 
   /** Gives a call the next branch. The lock spans the call, so that a failure leaves no gap. */
-  public synchronized Tensor next(Function<Philox, Tensor> call) {
-    Tensor result = call.apply(trunk.branch(calls));
-    calls++;
-    return result;
+  public Tensor next(Function<Philox, Tensor> call) {
+    callLock.lock();
+    try {
+      Tensor result = call.apply(trunk.branch(calls));
+      calls++;
+      return result;
+    } finally {
+      callLock.unlock();
+    }
   }
 
   public synchronized List<RandomStream> spawn(int count) {
     if (count < 0) {
       throw new IllegalArgumentException("spawn: n is " + count + "; it must be 0 or more");
     }
+    Heap.requireRoom("spawn", (double) count * Heap.BYTES_PER_HANDLE, "spawn fewer at a time");
     List<RandomStream> spawned = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
       spawned.add(new RandomStream(trunk.branch(-1 - children - i)));

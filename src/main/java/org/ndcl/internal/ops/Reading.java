@@ -15,6 +15,7 @@ import org.ndcl.internal.lazy.Transfers;
 /** Brings elements back as Java values. */
 public final class Reading {
   private static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
+  private static final int ARRAY_HEADER_BYTES = 16;
 
   private Reading() {}
 
@@ -69,13 +70,18 @@ public final class Reading {
           function + ": elements are read as primitives or Complex, not " + element.getName());
     }
     int[] dimensions = new int[lengths.length];
+    double arrays = 1;
+    double bytes = (double) x.size() * primitive.dtype.itemSize();
     for (int axis = 0; axis < lengths.length; axis++) {
       if (lengths[axis] > LONGEST_JAVA_ARRAY) {
         throw new IllegalArgumentException(
             function + ": " + lengths[axis] + " elements fit no Java array; read them in slices");
       }
       dimensions[axis] = (int) lengths[axis];
+      bytes += arrays * ARRAY_HEADER_BYTES;
+      arrays *= dimensions[axis];
     }
+    Heap.requireRoom(function, bytes, "read the array in slices");
     Object result = Array.newInstance(element, dimensions);
     List<Object> rows = new ArrayList<>();
     collectRows(result, lengths.length, rows);

@@ -19,6 +19,7 @@ public final class Splitting {
       throw new IllegalArgumentException(
           "unstack: " + length + " views fit no List; take them one at a time with get");
     }
+    requireRoomForViews("unstack", length);
     Layout first = Rearranging.drop(x.layout(), 1L << along);
     long step = x.size() == 0 ? 0 : x.layout().stride(along);
     return LongStream.range(0, length)
@@ -36,6 +37,7 @@ public final class Splitting {
               + sections
               + " equal parts; give a positive divisor, or the cuts as a long[]");
     }
+    requireRoomForViews("split", sections);
     return at(x, LongStream.range(1, sections).map(i -> i * (length / sections)).toArray(), axis);
   }
 
@@ -52,6 +54,11 @@ public final class Splitting {
       }
       return parts.stream().map(Temporaries::keep).toList();
     }
+  }
+
+  private static void requireRoomForViews(String function, long count) {
+    Heap.requireRoom(
+        function, (double) count * Heap.BYTES_PER_HANDLE, "take the views one at a time with get");
   }
 
   private static long asSliceBound(long cut, long length) {
