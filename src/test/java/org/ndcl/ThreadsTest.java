@@ -3,15 +3,7 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ndcl.core.DType.INT32;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import java.util.concurrent.CyclicBarrier;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.function.IntConsumer;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.UsmType;
@@ -23,18 +15,12 @@ class ThreadsTest {
   private static final int ROUNDS = 40;
   private static final int COLUMNS = 2000;
 
-  private final ExecutorService pool = Executors.newFixedThreadPool(THREADS);
-
-  @AfterEach
-  void stopThreads() {
-    pool.shutdown();
-  }
-
   @Test
   void writesToSeparateRowsSurviveTheArraysMoveToTheDevice() throws Exception {
     for (int round = 0; round < ROUNDS; round++) {
       NdArray x = Nd.zeros(THREADS, COLUMNS, INT32, UsmType.SHARED);
-      together(
+      Crowd.run(
+          THREADS,
           thread -> {
             if (thread == 0) {
               x.map().close();
@@ -52,7 +38,8 @@ class ThreadsTest {
     int[] ones = filled(Samples.POOLED, 1);
     for (int round = 0; round < ROUNDS; round++) {
       NdArray x = Nd.ones(Samples.POOLED, INT32);
-      together(
+      Crowd.run(
+          THREADS,
           thread -> {
             if (thread == 0) {
               x.release();
@@ -75,7 +62,8 @@ class ThreadsTest {
       NdArray x = Nd.ones(THREADS, 10 * COLUMNS, INT32);
       NdArray inner = x.get(0).add(1);
       NdArray outer = inner.multiply(2);
-      together(
+      Crowd.run(
+          THREADS,
           thread -> {
             switch (thread) {
               case 0 -> x.at(0).set(9);
@@ -92,23 +80,5 @@ class ThreadsTest {
     int[] values = new int[length];
     Arrays.fill(values, value);
     return values;
-  }
-
-  private void together(IntConsumer work) throws Exception {
-    CyclicBarrier start = new CyclicBarrier(THREADS);
-    List<Future<?>> running = new ArrayList<>();
-    for (int i = 0; i < THREADS; i++) {
-      int thread = i;
-      running.add(
-          pool.submit(
-              () -> {
-                start.await();
-                work.accept(thread);
-                return null;
-              }));
-    }
-    for (Future<?> task : running) {
-      task.get();
-    }
   }
 }

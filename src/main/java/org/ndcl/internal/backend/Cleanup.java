@@ -7,6 +7,7 @@ import java.lang.ref.WeakReference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +81,8 @@ public final class Cleanup {
   }
 
   private static final class Registration extends PhantomReference<Object> implements Runnable {
+    private final ReentrantLock lock = new ReentrantLock();
+
     /** Dropped once it starts, since the cleaner may hold on to this object for a while yet. */
     private @Nullable Runnable action;
 
@@ -89,16 +92,17 @@ public final class Cleanup {
     }
 
     @Override
-    public synchronized void run() {
-      Runnable once = action;
-      if (once == null) {
-        return;
-      }
-      action = null;
+    public void run() {
+      lock.lock();
       try {
-        once.run();
+        Runnable once = action;
+        action = null;
+        if (once != null) {
+          once.run();
+        }
       } finally {
         WAITING.remove(this);
+        lock.unlock();
       }
     }
   }

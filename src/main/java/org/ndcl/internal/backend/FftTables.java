@@ -4,8 +4,10 @@ import java.lang.ref.WeakReference;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
@@ -147,27 +149,34 @@ final class FftTables {
       return table != null && table.tryRetain() ? table : null;
     }
 
-    synchronized void offer(Key key, Memory table, long bytes) {
-      if (bytes > MOST_BYTES || !table.tryRetain()) {
-        return;
-      }
-      bytesHeld += bytes;
-      Entry replaced = entries.put(key, new Entry(new WeakReference<>(table), bytes));
-      if (replaced != null) {
-        release(replaced);
-      }
-      Iterator<Entry> eldestFirst = entries.values().iterator();
-      while (entries.size() > MOST_TABLES || bytesHeld > MOST_BYTES) {
-        release(eldestFirst.next());
-        eldestFirst.remove();
+    void offer(Key key, Memory table, long bytes) {
+      if (bytes <= MOST_BYTES && table.tryRetain()) {
+        // Closing may wait for the device, so it happens outside the monitor.
+        add(key, table, bytes).forEach(Memory::close);
       }
     }
 
-    private void release(Entry entry) {
+    /** Returns the tables that had to make room. */
+    private synchronized List<Memory> add(Key key, Memory table, long bytes) {
+      List<Memory> dropped = new ArrayList<>();
+      bytesHeld += bytes;
+      Entry replaced = entries.put(key, new Entry(new WeakReference<>(table), bytes));
+      if (replaced != null) {
+        drop(replaced, dropped);
+      }
+      Iterator<Entry> eldestFirst = entries.values().iterator();
+      while (entries.size() > MOST_TABLES || bytesHeld > MOST_BYTES) {
+        drop(eldestFirst.next(), dropped);
+        eldestFirst.remove();
+      }
+      return dropped;
+    }
+
+    private void drop(Entry entry, List<Memory> dropped) {
       bytesHeld -= entry.bytes;
       Memory table = entry.table.get();
       if (table != null) {
-        table.close();
+        dropped.add(table);
       }
     }
   }

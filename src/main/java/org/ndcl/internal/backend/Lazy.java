@@ -1,5 +1,6 @@
 package org.ndcl.internal.backend;
 
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lazy<T> implements Supplier<T> {
   private final Supplier<T> maker;
+  private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable T value;
 
   public Lazy(Supplier<T> maker) {
@@ -24,12 +26,17 @@ public final class Lazy<T> implements Supplier<T> {
     return value;
   }
 
-  private synchronized T make() {
-    T made = value;
-    if (made == null) {
-      made = maker.get();
-      value = made;
+  private T make() {
+    lock.lock();
+    try {
+      T made = value;
+      if (made == null) {
+        made = maker.get();
+        value = made;
+      }
+      return made;
+    } finally {
+      lock.unlock();
     }
-    return made;
   }
 }

@@ -41,12 +41,16 @@ final class Parallel implements Runnable {
     int threads = Runtime.getRuntime().availableProcessors();
     Parallel loop =
         new Parallel(body, count, (int) Math.min(worthwhile, (long) threads * SHARES_PER_THREAD));
-    for (int helper = 1; helper < Math.min(threads, loop.shares); helper++) {
-      ForkJoinPool.commonPool().execute(loop);
+    try {
+      for (int helper = 1; helper < Math.min(threads, loop.shares); helper++) {
+        ForkJoinPool.commonPool().execute(loop);
+      }
+    } finally {
+      // The memory may be freed once this returns, so no share may be left for a helper that is
+      // already queued: not after an interrupt, nor if the pool could not start a thread.
+      loop.run();
+      loop.finished.acquireUninterruptibly(loop.shares);
     }
-    loop.run();
-    // The memory may be freed once this returns, so not even an interrupt ends the wait.
-    loop.finished.acquireUninterruptibly(loop.shares);
     if (loop.failure instanceof Error error) {
       throw error;
     }

@@ -6,7 +6,6 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -27,10 +26,9 @@ final class Kernel {
   private final CommandQueue queue;
   private final cl_program program;
 
-  /** Touched only while the queue is held. */
+  // These two are touched only while the queue is held.
   private final Map<String, cl_kernel> handles = new HashMap<>();
-
-  private final Map<String, Signature> signatures = new ConcurrentHashMap<>();
+  private final Map<String, Signature> signatures = new HashMap<>();
 
   private Kernel(CommandQueue queue, cl_program program) {
     this.queue = queue;
@@ -75,7 +73,7 @@ final class Kernel {
   /** What the driver knows of one kernel in a user's source. */
   Signature signature(String name) {
     try {
-      return signatures.computeIfAbsent(name, key -> queue.exclusively(() -> describe(name)));
+      return queue.exclusively(() -> signatures.computeIfAbsent(name, this::describe));
     } finally {
       Reference.reachabilityFence(this);
     }

@@ -34,7 +34,7 @@ final class KernelCache {
   }
 
   private Kernel build(KernelSource source) {
-    Kernel kernel = Kernel.of(queue.get(), builds.build(source));
+    Kernel kernel = Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)));
     counters.countBuild();
     return kernel;
   }

@@ -58,6 +58,7 @@ final class Launcher {
 
   /** Queues a kernel. Of the blocks that the host may have open, it writes only the first. */
   void launch(Launch launch, List<Block> blocks, ByteRange written) {
-    build(launch.source()).launch(launch, blocks, written);
+    Kernel kernel = build(launch.source());
+    ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
   }
 }

@@ -19,9 +19,24 @@ final class SignalGuard {
   /** More than any {@code struct sigaction} needs. Its contents are never looked at. */
   private static final int ACTION_BYTES = 256;
 
+  /**
+   * A literal is one object in all class loaders. If two copies of this class overlapped, the later
+   * would take the driver's handlers for the JVM's, and put them back.
+   */
+  private static final Object ONE_AT_A_TIME = "org.ndcl.internal.opencl.SignalGuard";
+
   private SignalGuard() {}
 
-  static synchronized <T> T around(Supplier<T> call) {
+  static <T> T around(Supplier<T> call) {
+    return ExitGuard.around(
+        () -> {
+          synchronized (ONE_AT_A_TIME) {
+            return keepingHandlers(call);
+          }
+        });
+  }
+
+  private static <T> T keepingHandlers(Supplier<T> call) {
     if (Platform.isWindows()) {
       return call.get();
     }

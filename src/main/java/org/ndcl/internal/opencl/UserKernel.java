@@ -46,7 +46,12 @@ public final class UserKernel {
                 + "; pass a copy()");
       }
     }
-    kernel.launch(
-        source.name(), arguments, global.toArray(), local == null ? null : local.toArray());
+    ExitGuard.aroundLaunch(
+        () ->
+            kernel.launch(
+                source.name(),
+                arguments,
+                global.toArray(),
+                local == null ? null : local.toArray()));
   }
 }

@@ -1,0 +1,54 @@
+package org.ndcl;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Runs one piece of work on many new threads, which start at the same moment. */
+final class Crowd {
+  /** Only a deadlock takes this long. */
+  private static final int PATIENCE_MINUTES = 5;
+
+  interface Work {
+    void run(int thread) throws Exception;
+  }
+
+  private Crowd() {}
+
+  static void run(int threads, Work work) throws Exception {
+    run(threads, Crowd::daemon, work);
+  }
+
+  static void run(int threads, ThreadFactory factory, Work work)
+      throws ExecutionException, InterruptedException, TimeoutException {
+    CountDownLatch start = new CountDownLatch(1);
+    List<FutureTask<?>> tasks = new ArrayList<>();
+    for (int i = 0; i < threads; i++) {
+      int thread = i;
+      FutureTask<?> task =
+          new FutureTask<>(
+              () -> {
+                start.await();
+                work.run(thread);
+                return null;
+              });
+      tasks.add(task);
+      factory.newThread(task).start();
+    }
+    start.countDown();
+    for (FutureTask<?> task : tasks) {
+      task.get(PATIENCE_MINUTES, TimeUnit.MINUTES);
+    }
+  }
+
+  static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task);
+    thread.setDaemon(true);
+    return thread;
+  }
+}
