@@ -48,7 +48,7 @@
 #define BITS_AS(T, v) JOIN(as_, WIDE(T))(v)
 
 // The signed and the unsigned integer of each type's size.
-#define SIGNED(T) SIGNED_##T
+#define SIGNED(T) JOIN(SIGNED_, T)
 #define SIGNED_char char
 #define SIGNED_uchar char
 #define SIGNED_short short

@@ -34,6 +34,8 @@
 
 #if LANES == 1
 #define ANY_LANE(comparison) (comparison)
+#elif defined(CLANG_FOR_CPU) && __clang_major__ >= 14
+#define ANY_LANE(comparison) (__builtin_reduce_or(comparison) < 0)
 #else
 #define ANY_LANE(comparison) any(comparison)
 #endif
@@ -57,17 +59,3 @@
   }
 DEFINE_POWER(uint)
 DEFINE_POWER(ulong)
-
-// Just short of where a double overflows, PoCL's exp is infinite and its sinh and cosh are NaN.
-// Up there all three are the exponential of a smaller argument, times a constant.
-#define EXP_float(a) exp(a)
-#define SINH_float(a) sinh(a)
-#define COSH_float(a) cosh(a)
-#define EXP_double(a) (exp(a > HIGH ? a - 1 : a) * (a > HIGH ? SPLAT(double, M_E) : 1.0))
-#define SINH_double(a) copysign(UNLESS_HIGH(fabs(a), sinh), a)
-#define COSH_double(a) UNLESS_HIGH(fabs(a), cosh)
-#define HIGH 709.0
-#define HALF_E_SQUARED 3.694528049465325
-#define UNLESS_HIGH(size, builtin)                                               \
-  (size > HIGH ? (ANY_LANE(size > HIGH) ? exp(size - 2) * HALF_E_SQUARED : size) \
-               : builtin(size))

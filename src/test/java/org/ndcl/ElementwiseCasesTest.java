@@ -10,6 +10,8 @@ import static org.ndcl.testing.NdAssertions.assertThat;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.ndcl.core.Shape;
 import org.ndcl.testing.OnEachDevice;
 
@@ -94,6 +96,38 @@ class ElementwiseCasesTest {
     NdArray alone = Nd.linspace(0, 100_000, 1024, FLOAT32).eval();
     NdArray interleaved = Nd.full(Shape.of(2048), 1e30, FLOAT32).at("::2").set(alone);
     assertThat(interleaved.sin().eval().get("::2")).isEqualTo(alone.sin());
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {3, 4, -2, -0.5, 1.5, -1.5})
+  void aScalarExponentGivesWhatPowDoes(double exponent) {
+    float[] bases = {
+      0,
+      -0f,
+      1,
+      -1,
+      2,
+      -3,
+      0.1f,
+      1e-45f,
+      1e-26f,
+      6e-20f,
+      1e-14f,
+      2e19f,
+      1e26f,
+      3e38f,
+      -1e13f,
+      Float.POSITIVE_INFINITY,
+      Float.NEGATIVE_INFINITY,
+      Float.NaN
+    };
+    float[] powers = Nd.asarray(bases).pow(exponent).toFloatArray();
+    for (int i = 0; i < bases.length; i++) {
+      float expected = (float) Math.pow(bases[i], exponent);
+      assertThat(Accuracy.allows("pow", FLOAT32, powers[i], expected))
+          .as("%s for the base %s", powers[i], bases[i])
+          .isTrue();
+    }
   }
 
   private static LongStream indices() {

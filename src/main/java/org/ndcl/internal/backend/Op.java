@@ -16,8 +16,8 @@ import org.ndcl.core.DType;
 /**
  * The scalar operations that both backends implement. Operands are of one real type other than
  * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
- * the lanes past the end of an array hold anything. The macros are in {@code ops.cl} and {@code
- * circular.cl}.
+ * the lanes past the end of an array hold anything. The macros and functions are in {@code
+ * kernels/library}.
  */
 public enum Op {
   ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),
@@ -29,7 +29,7 @@ public enum Op {
       integral(SIGNED, "SIGNED_QUOTIENT($T, $a, $b)", (a, b) -> b == 0 ? 0 : a / b),
       integral(UNSIGNED, "UNSIGNED_QUOTIENT($T, $a, $b)", IntegerFunctions::unsignedQuotient)),
   /** The remainder with the sign of the dividend. */
-  FMOD(binary("fmod($a, $b)", (a, b) -> a % b)),
+  FMOD(binary("fmod_$T($a, $b)", (a, b) -> a % b)),
   NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
   /** The compiler would turn a comparison with 0 into an intrinsic that Oclgrind lacks. */
   ABS(looped(FLOATS, "fabs($a)"), looped(SIGNED, "max($a, NEGATED($T, $a))")),
@@ -65,32 +65,32 @@ public enum Op {
 
   /** An integer exponent counts as unsigned. */
   POW(
-      binary("pow($a, $b)", RealFunctions::pow),
+      binary("pow_$T($a, $b)", RealFunctions::pow),
       integral(INTEGERS, "INTEGER_POWER($T, $a, $b)", IntegerFunctions::power)),
-  CBRT(unary("cbrt($a)", Math::cbrt)),
-  HYPOT(binary("hypot($a, $b)", Math::hypot)),
-  EXP(unary("EXP_$T($a)", Math::exp)),
-  EXP2(unary("exp2($a)", a -> Math.pow(2, a))),
-  EXPM1(unary("expm1($a)", Math::expm1)),
-  LOG(unary("log($a)", Math::log)),
-  LOG2(unary("log2($a)", RealFunctions::log2)),
-  LOG10(unary("log10($a)", Math::log10)),
-  LOG1P(unary("log1p($a)", Math::log1p)),
-  ERF(unary("erf($a)", RealFunctions::erf)),
+  CBRT(unary("cbrt_$T($a)", Math::cbrt)),
+  HYPOT(binary("hypot_$T($a, $b)", Math::hypot)),
+  EXP(unary("exp_$T($a)", Math::exp)),
+  EXP2(unary("exp2_$T($a)", a -> Math.pow(2, a))),
+  EXPM1(unary("expm1_$T($a)", Math::expm1)),
+  LOG(unary("log_$T($a)", Math::log)),
+  LOG2(unary("log2_$T($a)", RealFunctions::log2)),
+  LOG10(unary("log10_$T($a)", Math::log10)),
+  LOG1P(unary("log1p_$T($a)", Math::log1p)),
+  ERF(unary("erf_$T($a)", RealFunctions::erf)),
 
-  SIN(unary("SIN_$T($a)", Math::sin)),
-  COS(unary("COS_$T($a)", Math::cos)),
-  TAN(unary("TAN_$T($a)", Math::tan)),
-  ASIN(unary("asin($a)", Math::asin)),
-  ACOS(unary("acos($a)", Math::acos)),
-  ATAN(unary("atan($a)", Math::atan)),
-  ATAN2(binary("atan2($a, $b)", Math::atan2)),
-  SINH(unary("SINH_$T($a)", Math::sinh)),
-  COSH(unary("COSH_$T($a)", Math::cosh)),
-  TANH(unary("tanh($a)", Math::tanh)),
-  ASINH(unary("asinh($a)", RealFunctions::asinh)),
-  ACOSH(unary("acosh($a)", RealFunctions::acosh)),
-  ATANH(unary("atanh($a)", RealFunctions::atanh));
+  SIN(unary("sin_$T($a)", Math::sin)),
+  COS(unary("cos_$T($a)", Math::cos)),
+  TAN(unary("tan_$T($a)", Math::tan)),
+  ASIN(unary("asin_$T($a)", Math::asin)),
+  ACOS(unary("acos_$T($a)", Math::acos)),
+  ATAN(unary("atan_$T($a)", Math::atan)),
+  ATAN2(binary("atan2_$T($a, $b)", Math::atan2)),
+  SINH(unary("sinh_$T($a)", Math::sinh)),
+  COSH(unary("cosh_$T($a)", Math::cosh)),
+  TANH(unary("tanh_$T($a)", Math::tanh)),
+  ASINH(unary("asinh_$T($a)", RealFunctions::asinh)),
+  ACOSH(unary("acosh_$T($a)", RealFunctions::acosh)),
+  ATANH(unary("atanh_$T($a)", RealFunctions::atanh));
 
   @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable list of stateless functions.
   private final List<OpForm> forms;

@@ -15,9 +15,8 @@ final class Builtins {
           "DECLARE_EXTREME min max",
           "DECLARE_INTEGER_1 clz popcount",
           "DECLARE_INTEGER_2 mul_hi",
-          "DECLARE_REAL_1 fabs sqrt floor ceil trunc rint cbrt erf exp exp2 expm1 log log2 log10 log1p",
-          "DECLARE_REAL_1 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh",
-          "DECLARE_REAL_2 copysign nextafter fmod pow hypot atan2",
+          "DECLARE_REAL_1 fabs sqrt floor ceil trunc rint sin cos tan",
+          "DECLARE_REAL_2 copysign nextafter fmod",
           "DECLARE_REAL_3 fma",
           "DECLARE_PAIR_LOAD vload2",
           "DECLARE_PAIR_STORE vstore2");

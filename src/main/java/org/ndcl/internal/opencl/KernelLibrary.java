@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -8,28 +9,36 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.ndcl.internal.backend.Lazy;
 
 /**
  * Gives a kernel those paragraphs of the files in {@code kernels/library} that it needs, since a
  * driver's time grows with all that it parses. A paragraph is needed if one of its macros or
  * functions is named. A name that ends in {@code _$T} stands for those that end in {@code _float}
- * and {@code _double}, and so does each {@code $T} in its paragraph.
+ * and {@code _double}, and so does each {@code $T} in its paragraph. Within a function whose name
+ * ends in a type, the macro {@code THIS_REAL} is that type.
  */
 final class KernelLibrary {
-  private static final List<String> FILES = List.of("convert", "ops", "circular");
+  private static final List<String> OWN_MATHS =
+      List.of("reals", "series", "exponential", "logarithm", "circular", "algebraic");
   private static final List<String> REALS = List.of("float", "double");
   private static final Pattern COMMENT = Pattern.compile("//.*");
   private static final Pattern NAME = Pattern.compile("\\w+");
   private static final Pattern DEFINITION =
-      Pattern.compile("(?m)^(?:#define (\\w+)|(?:static|OUT_OF_LINE).*? ([a-z]\\w*)\\()");
-  private static final Map<String, String> PARAGRAPHS = paragraphsByName();
+      Pattern.compile("(?m)^(?:#define (\\w+)|static inline \\S+ (\\w+)\\()");
+  private static final Lazy<Map<String, String>> WITH_OWN_MATHS =
+      new Lazy<>(() -> paragraphsByName(OWN_MATHS.stream().map(file -> "maths/" + file).toList()));
+  private static final Lazy<Map<String, String>> WITH_DRIVER_MATHS =
+      new Lazy<>(() -> paragraphsByName(List.of("driver_maths")));
 
+  private final Map<String, String> paragraphs;
   private final Set<String> names = new HashSet<>();
   private final Set<String> visited = new HashSet<>();
   private final StringBuilder text = new StringBuilder();
 
   /** Takes what the source needs, each paragraph after those that it needs in turn. */
-  KernelLibrary(String source) {
+  KernelLibrary(String source, boolean hasOwnMaths) {
+    paragraphs = (hasOwnMaths ? WITH_OWN_MATHS : WITH_DRIVER_MATHS).get();
     link(COMMENT.matcher(source).replaceAll(""));
   }
 
@@ -49,7 +58,7 @@ final class KernelLibrary {
     }
     names.addAll(words);
     for (String word : words) {
-      String paragraph = PARAGRAPHS.get(word);
+      String paragraph = paragraphs.get(word);
       if (paragraph != null && visited.add(paragraph)) {
         link(paragraph);
         text.append(paragraph).append('\n');
@@ -57,19 +66,30 @@ final class KernelLibrary {
     }
   }
 
-  private static Map<String, String> paragraphsByName() {
-    Map<String, String> paragraphs = new HashMap<>();
-    for (String file : FILES) {
+  private static Map<String, String> paragraphsByName(List<String> mathsFiles) {
+    List<String> files = new ArrayList<>(List.of("convert", "ops"));
+    files.addAll(mathsFiles);
+    Map<String, String> found = new HashMap<>();
+    for (String file : files) {
       for (String commented : KernelSource.read("library/" + file).split("\n\n", -1)) {
         String template = COMMENT.matcher(commented).replaceAll("");
         for (String real : template.contains("$T") ? REALS : REALS.subList(0, 1)) {
-          String paragraph = template.replace("$T", real);
-          for (Matcher found = DEFINITION.matcher(paragraph); found.find(); ) {
-            paragraphs.put(found.group(found.group(1) != null ? 1 : 2), paragraph);
-          }
+          index(template.replace("$T", real), found);
         }
       }
     }
-    return paragraphs;
+    return found;
+  }
+
+  private static void index(String paragraph, Map<String, String> found) {
+    for (Matcher definition = DEFINITION.matcher(paragraph); definition.find(); ) {
+      String function = definition.group(2);
+      if (function == null) {
+        found.put(definition.group(1), paragraph);
+      } else {
+        String type = function.substring(function.lastIndexOf('_') + 1);
+        found.put(function, "#undef THIS_REAL\n#define THIS_REAL " + type + "\n" + paragraph);
+      }
+    }
   }
 }

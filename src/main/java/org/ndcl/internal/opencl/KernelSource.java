@@ -52,15 +52,18 @@ final class KernelSource {
     return custom != null ? custom : files + macros.toString();
   }
 
-  /** The whole program. It may declare the built-in functions that it calls. */
-  String text(boolean declaresBuiltins) {
+  /**
+   * The whole program. It may declare the built-in functions that it calls, and bring its own
+   * maths.
+   */
+  String text(boolean declaresBuiltins, boolean hasOwnMaths) {
     if (custom != null) {
       return custom;
     }
     StringBuilder own = new StringBuilder();
     files.forEach(file -> own.append(read(file)));
     String access = read("access");
-    KernelLibrary library = new KernelLibrary(macros + access + own);
+    KernelLibrary library = new KernelLibrary(macros + access + own, hasOwnMaths);
     return macros
         + namedTypes()
         + read("lanes")

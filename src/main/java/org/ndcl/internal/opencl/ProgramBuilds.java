@@ -13,6 +13,7 @@ import org.ndcl.core.DeviceException;
 final class ProgramBuilds {
   private final Supplier<CommandQueue> queue;
   private final String options;
+  private final boolean isPocl;
   private final @Nullable BinaryCache binaries;
 
   /** Whether the driver can do without its header; null until a build has shown it. */
@@ -22,14 +23,15 @@ final class ProgramBuilds {
     this.queue = queue;
     this.options = info.buildOptions();
     this.binaries = binaries;
-    this.skipsHeader = info.isCpuOf(DeviceInfo.POCL) ? null : false;
+    this.isPocl = info.isCpuOf(DeviceInfo.POCL);
+    this.skipsHeader = isPocl ? null : false;
   }
 
   /** The caller releases the program. */
   cl_program build(KernelSource source) {
     if (source.isCustom()) {
       try {
-        return fromSource(source.text(false), options + " -cl-kernel-arg-info");
+        return fromSource(source.text(false, false), options + " -cl-kernel-arg-info");
       } catch (Refusal e) {
         throw new IllegalArgumentException(
             source.name() + ": the source does not compile:\n" + e.log);
@@ -48,7 +50,7 @@ final class ProgramBuilds {
   }
 
   private cl_program buildOwn(KernelSource source, boolean withoutHeader) {
-    String text = source.text(withoutHeader);
+    String text = source.text(withoutHeader, isPocl);
     String flags = withoutHeader ? options + " " + Builtins.SKIP_HEADER : options;
     cl_program program =
         binaries == null ? fromSource(text, flags) : throughCache(binaries, text, flags);

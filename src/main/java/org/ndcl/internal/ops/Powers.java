@@ -6,6 +6,8 @@ import static org.ndcl.internal.ops.Formulas.isNegative;
 import static org.ndcl.internal.ops.Formulas.isZero;
 import static org.ndcl.internal.ops.Formulas.unary;
 
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
@@ -22,6 +24,16 @@ public final class Powers {
   private static final Formula INVERTED = unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
   private static final Formula HALF_POWER = unary(Powers::halfPower, ComplexFunctions::sqrt);
   private static final Formula ANY_POWER = binary(Powers::power, ComplexFunctions::pow);
+
+  /** Each is within 3 ulps, and no step leaves the range before the result does. */
+  private static final Map<Double, UnaryOperator<Term>> REAL_POWERS =
+      Map.of(
+          3.0, x -> x.times(x).times(x),
+          4.0, x -> x.times(x).times(x.times(x)),
+          -2.0, x -> reciprocal(x).over(x),
+          -0.5, x -> reciprocal(halfPower(x)),
+          1.5, x -> x.apply(Op.ABS).times(halfPower(x)),
+          -1.5, x -> reciprocal(x.apply(Op.ABS)).over(halfPower(x)));
 
   public static final ElementFunction POW =
       new ElementFunction("pow", Powers::bindPower).costlyIfComplex();
@@ -40,7 +52,7 @@ public final class Powers {
 
   private Powers() {}
 
-  /** Three scalar exponents get a formula of their own, which is faster and rounds correctly. */
+  /** The commonest scalar exponents get a formula of their own, which is faster. */
   private static Binding bindPower(Operands operands) {
     DType type = Domain.AS_NUMBERS.resolve(operands);
     Object[] bound = operands.as(type);
@@ -56,6 +68,10 @@ public final class Powers {
       if (exponent == 0.5 || exponent == -1) {
         Formula formula = exponent < 0 ? INVERTED : HALF_POWER;
         return new Binding(type, Cost.MODERATE, Formulas.in(type, formula), bound[0]);
+      }
+      UnaryOperator<Term> real = REAL_POWERS.get(exponent);
+      if (real != null && Kind.of(type) == Kind.FLOAT) {
+        return new Binding(type, Cost.MODERATE, Formulas.in(type, unary(real)), bound[0]);
       }
     }
     return new Binding(type, Cost.COSTLY, Formulas.in(type, ANY_POWER), bound);

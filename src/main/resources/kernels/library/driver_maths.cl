@@ -1,0 +1,26 @@
+// Every driver but PoCL computes these itself.
+#define fmod_$T fmod
+#define pow_$T pow
+#define cbrt_$T cbrt
+#define hypot_$T hypot
+#define exp_$T exp
+#define exp2_$T exp2
+#define expm1_$T expm1
+#define log_$T log
+#define log2_$T log2
+#define log10_$T log10
+#define log1p_$T log1p
+#define erf_$T erf
+#define sin_$T sin
+#define cos_$T cos
+#define tan_$T tan
+#define asin_$T asin
+#define acos_$T acos
+#define atan_$T atan
+#define atan2_$T atan2
+#define sinh_$T sinh
+#define cosh_$T cosh
+#define tanh_$T tanh
+#define asinh_$T asinh
+#define acosh_$T acosh
+#define atanh_$T atanh
