@@ -11,27 +11,31 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Memory implements AutoCloseable {
   private final Block block;
-  private final AtomicInteger holders = new AtomicInteger(1);
+
+  /** Null on the heap, where nothing has to be counted. */
+  private final @Nullable AtomicInteger holders;
+
   private Cleaner.@Nullable Cleanable giveUp;
 
-  private Memory(Block block) {
+  private Memory(Block block, @Nullable AtomicInteger holders) {
     this.block = block;
+    this.holders = holders;
   }
 
   /** Memory that the collector manages by itself. */
   public static Memory onHeap(Block block) {
-    return new Memory(block);
+    return new Memory(block, null);
   }
 
   /** Memory whose block {@code giveUp} disposes of. It must not refer to the result. */
   public static Memory managed(Block block, Runnable giveUp) {
-    Memory memory = new Memory(block);
+    Memory memory = new Memory(block, new AtomicInteger(1));
     memory.giveUp = Cleanup.whenUnreachable(memory, giveUp);
     return memory;
   }
 
   public boolean isOnHeap() {
-    return giveUp == null;
+    return holders == null;
   }
 
   public Block block() {
@@ -40,6 +44,9 @@ public final class Memory implements AutoCloseable {
 
   /** Adds a holder, unless the last one has already left. */
   public boolean tryRetain() {
+    if (holders == null) {
+      return true;
+    }
     for (int count = holders.get(); count > 0; count = holders.get()) {
       if (holders.compareAndSet(count, count + 1)) {
         return true;
@@ -50,7 +57,7 @@ public final class Memory implements AutoCloseable {
 
   @Override
   public void close() {
-    if (holders.decrementAndGet() == 0 && giveUp != null) {
+    if (holders != null && holders.decrementAndGet() == 0 && giveUp != null) {
       giveUp.clean();
     }
   }

@@ -15,6 +15,9 @@ public interface Primitives {
 
   void locate(LocatePlan plan);
 
+  /** Made for the devices that scatter in order: its accesses suit a CPU. */
+  void pack(PackPlan plan);
+
   void sort(SortPlan plan);
 
   void random(RandomPlan plan);

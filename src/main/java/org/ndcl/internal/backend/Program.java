@@ -18,6 +18,10 @@ public record Program(
     List<Integer> results,
     List<Long> parameters) {
 
+  public Program with(List<Long> values) {
+    return new Program(operandTypes, instructions, results, values);
+  }
+
   public DType outputType() {
     return operandTypes.get(0);
   }

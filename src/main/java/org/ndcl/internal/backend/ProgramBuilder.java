@@ -8,7 +8,7 @@ import org.ndcl.core.DType;
 public final class ProgramBuilder {
   private final List<DType> operandTypes = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
-  private final List<Long> parameters = new ArrayList<>();
+  private int parameters;
 
   public ProgramBuilder(DType outputType) {
     operandTypes.add(outputType);
@@ -25,12 +25,14 @@ public final class ProgramBuilder {
         : Value.complex(real, emit(new Instruction.Load(part, operand, 1)));
   }
 
-  /** Adds the next operand, whose elements lie within the given distances of its position. */
-  public Table table(DType type, long lowest, long highest) {
+  /**
+   * Adds the next operand, and two parameters that bound its elements' distances from its position.
+   */
+  public Table table(DType type) {
     int operand = operandTypes.size();
     operandTypes.add(type);
-    Term low = parameter(DType.INT64, lowest);
-    Term high = parameter(DType.INT64, highest);
+    Term low = realParameter(DType.INT64);
+    Term high = realParameter(DType.INT64);
     return distance -> {
       int safe = distance.apply(Op.MAXIMUM, low).apply(Op.MINIMUM, high).number();
       List<Term> parts = new ArrayList<>(2);
@@ -47,24 +49,24 @@ public final class ProgramBuilder {
     return Value.of(emit(new Instruction.Position(operandTypes.size() - 1)));
   }
 
-  public Value parameter(Scalar scalar) {
-    DType part = Kind.part(scalar.type());
-    Term real = parameter(part, scalar.real());
-    return part == scalar.type()
-        ? Value.of(real)
-        : Value.complex(real, parameter(part, scalar.imag()));
+  /** Adds the next parameter, or two for a complex type. */
+  public Value parameter(DType type) {
+    DType part = Kind.part(type);
+    Term real = realParameter(part);
+    return part == type ? Value.of(real) : Value.complex(real, realParameter(part));
   }
 
   public Term state(DType type, int index) {
     return emit(new Instruction.State(type, index));
   }
 
+  /** Any parameters get their values from {@link Program#with}. */
   public Program build(List<Term> results) {
     List<Integer> numbers = new ArrayList<>(results.size());
     for (Term result : results) {
       numbers.add(result.number());
     }
-    return new Program(operandTypes, instructions, numbers, parameters);
+    return new Program(operandTypes, instructions, numbers, List.of());
   }
 
   Term constant(Scalar scalar) {
@@ -76,8 +78,7 @@ public final class ProgramBuilder {
     return new Term(this, instruction.type(), instructions.size() - 1);
   }
 
-  private Term parameter(DType type, long bits) {
-    parameters.add(bits);
-    return emit(new Instruction.Parameter(type, parameters.size() - 1));
+  private Term realParameter(DType type) {
+    return emit(new Instruction.Parameter(type, parameters++));
   }
 }

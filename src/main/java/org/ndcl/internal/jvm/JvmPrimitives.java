@@ -8,6 +8,7 @@ import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.Program;
@@ -91,6 +92,11 @@ final class JvmPrimitives implements Primitives {
   @Override
   public void locate(LocatePlan plan) {
     JvmLocate.run(plan);
+  }
+
+  @Override
+  public void pack(PackPlan plan) {
+    JvmPack.run(plan);
   }
 
   @Override

@@ -14,6 +14,15 @@ public final class AxisLists {
     return axes;
   }
 
+  static boolean isIdentity(int[] axes) {
+    for (int i = 0; i < axes.length; i++) {
+      if (axes[i] != i) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   public static int[] reversed(int ndim) {
     int[] axes = new int[ndim];
     for (int axis = 0; axis < ndim; axis++) {

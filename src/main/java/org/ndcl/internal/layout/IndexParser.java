@@ -15,6 +15,16 @@ final class IndexParser {
   /** A slice with three bounds of 19 digits on each of 64 axes takes half of this. */
   private static final int LONGEST_TEXT = 10_000;
 
+  private static final int LONGEST_REMEMBERED = 64;
+
+  private record Parsed(String text, List<Object> terms) {}
+
+  /**
+   * Loops repeat a few strings, and parsing one takes longer than making its view. Entries are
+   * immutable, so threads need no lock.
+   */
+  private static final @Nullable Parsed[] RECENT = new Parsed[251];
+
   private IndexParser() {}
 
   static List<Object> parse(String function, @Nullable Object[] arguments) {
@@ -28,7 +38,7 @@ final class IndexParser {
           || argument instanceof Byte) {
         terms.add(((Number) argument).longValue());
       } else if (argument instanceof String text) {
-        parseText(function, text, terms);
+        terms.addAll(termsOf(function, text));
       } else {
         throw new IllegalArgumentException(
             function
@@ -37,6 +47,20 @@ final class IndexParser {
       }
     }
     return terms;
+  }
+
+  private static List<Object> termsOf(String function, String text) {
+    int slot = Math.floorMod(text.hashCode(), RECENT.length);
+    Parsed known = RECENT[slot];
+    if (known == null || !known.text.equals(text)) {
+      List<Object> terms = new ArrayList<>();
+      parseText(function, text, terms);
+      known = new Parsed(text, List.copyOf(terms));
+      if (text.length() <= LONGEST_REMEMBERED) {
+        RECENT[slot] = known;
+      }
+    }
+    return known.terms;
   }
 
   private static void parseText(String function, String text, List<Object> terms) {

@@ -60,7 +60,7 @@ public final class Layout {
   }
 
   public Layout movedTo(long newOffset) {
-    return new Layout(shape, strides, newOffset);
+    return newOffset == offset ? this : new Layout(shape, strides, newOffset);
   }
 
   /** The layout that a copy in the given order has. */
@@ -82,11 +82,23 @@ public final class Layout {
   /** {@code A} asks for either of C and F; {@code K} for no gaps under some order of the axes. */
   public boolean isContiguous(Order order) {
     return switch (order) {
-      case C -> isDense(AxisLists.identity(ndim()));
-      case F -> isDense(AxisLists.reversed(ndim()));
+      case C -> isDense(ndim() - 1, -1);
+      case F -> isDense(0, 1);
       case A -> isContiguous(Order.C) || isContiguous(Order.F);
-      case K -> isDense(axesSlowestFirst());
+      case K -> Rearranging.select(this, axesSlowestFirst()).isContiguous(Order.C);
     };
+  }
+
+  /** Whether this is the very layout that {@link #contiguous} gives the shape in C order. */
+  public boolean isPlain(Shape of) {
+    long expected = 1;
+    for (int axis = strides.length - 1; axis >= 0; axis--) {
+      if (strides[axis] != expected) {
+        return false;
+      }
+      expected *= Math.max(shape.get(axis), 1);
+    }
+    return offset == 0 && shape.equals(of);
   }
 
   /** The axes by falling size of stride; equal ones keep their order. */
@@ -114,7 +126,8 @@ public final class Layout {
 
   /** Whether the layouts have one shape and put every element at the same position. */
   public boolean coincidesWith(Layout other) {
-    return offset == other.offset && shape.equals(other.shape) && stepsLike(other);
+    return this == other
+        || (offset == other.offset && shape.equals(other.shape) && stepsLike(other));
   }
 
   /** Whether some axis shows one element several times. */
@@ -129,6 +142,9 @@ public final class Layout {
 
   /** This layout with each axis that repeats one element cut to length 1. */
   public Layout withoutRepeats() {
+    if (!repeatsElements()) {
+      return this;
+    }
     Shape distinct = shape;
     for (int axis = 0; axis < strides.length; axis++) {
       distinct = strides[axis] == 0 && shape.get(axis) > 1 ? distinct.with(axis, 1) : distinct;
@@ -156,15 +172,12 @@ public final class Layout {
     return position;
   }
 
-  private boolean isDense(int[] slowestFirst) {
-    if (shape.size() == 0) {
-      return true;
-    }
+  private boolean isDense(int fastest, int direction) {
     long expected = 1;
-    for (int i = strides.length - 1; i >= 0; i--) {
-      long length = shape.get(slowestFirst[i]);
-      if (length != 1 && strides[slowestFirst[i]] != expected) {
-        return false;
+    for (int axis = fastest; axis >= 0 && axis < strides.length; axis += direction) {
+      long length = shape.get(axis);
+      if (length != 1 && strides[axis] != expected) {
+        return shape.size() == 0;
       }
       expected *= length;
     }

@@ -8,6 +8,12 @@ public final class Rearranging {
 
   /** The listed axes in the listed order. An axis that is left out stays at its first index. */
   public static Layout select(Layout source, int[] axes) {
+    if (axes.length == 0) {
+      return Layout.SCALAR.movedTo(source.offset());
+    }
+    if (axes.length == source.ndim() && AxisLists.isIdentity(axes)) {
+      return source;
+    }
     long[] lengths = new long[axes.length];
     long[] strides = new long[axes.length];
     for (int i = 0; i < axes.length; i++) {

@@ -24,8 +24,8 @@ final class Admission {
    * as a loop that checks its progress does, would repeat ever more work in ever new kernels.
    */
   static Weight admitDeferred(Backend backend, List<Object> arguments) {
-    for (Object argument : arguments) {
-      if (argument instanceof Tensor tensor) {
+    for (int i = 0; i < arguments.size(); i++) {
+      if (arguments.get(i) instanceof Tensor tensor) {
         Expression pending = tensor.storage().expression();
         if (pending != null
             && pending.hasRun()
@@ -49,8 +49,11 @@ final class Admission {
     }
     while (true) {
       Weight weight = weigh(arguments);
-      Tensor heaviest = heaviestPending(arguments);
-      if (heaviest == null || (weight.fitsOneKernel() && !holdsTooMuch(backend, weight))) {
+      Tensor heaviest =
+          weight.fitsOneKernel() && !holdsTooMuch(backend, weight)
+              ? null
+              : heaviestPending(arguments);
+      if (heaviest == null) {
         return weight;
       }
       Planner.compute(heaviest);
@@ -58,7 +61,8 @@ final class Admission {
   }
 
   private static boolean shouldInline(Tensor tensor, Expression pending) {
-    if (AxisMap.of(tensor.layout(), pending.layout()) == null) {
+    if (!tensor.layout().coincidesWith(pending.layout())
+        && AxisMap.of(tensor.layout(), pending.layout()) == null) {
       return false;
     }
     int uses = pending.countUse();
@@ -78,26 +82,38 @@ final class Admission {
   }
 
   private static Weight weigh(List<Object> arguments) {
-    Weight total = new Weight(1, 0, 0, 0, 0);
+    int nodes = 1;
+    int arrays = 0;
+    int parameters = 0;
+    int additions = 0;
+    long bytes = 0;
     for (int i = 0; i < arguments.size(); i++) {
-      total = total.plus(isRepeated(arguments, i) ? Weight.NONE : weigh(arguments.get(i)));
+      if (arguments.get(i) instanceof Scalar scalar) {
+        parameters += Kind.parts(scalar.type());
+      } else if (!(arguments.get(i) instanceof Tensor tensor)) {
+        arrays++;
+      } else if (!isRepeated(arguments, i)) {
+        Expression pending = tensor.storage().expression();
+        if (pending == null) {
+          arrays++;
+          bytes += bytesRead(tensor);
+        } else {
+          Weight inner = pending.weight();
+          nodes += inner.nodes();
+          arrays += inner.arrays();
+          parameters += inner.parameters();
+          additions += inner.additions();
+          bytes += inner.bytes();
+        }
+      }
     }
-    return total;
+    return new Weight(nodes, arrays, parameters, additions, bytes);
   }
 
-  private static Weight weigh(Object argument) {
-    if (argument instanceof Scalar scalar) {
-      return new Weight(0, 0, Kind.parts(scalar.type()), 0, 0);
-    }
-    if (!(argument instanceof Tensor tensor)) {
-      return new Weight(0, 1, 0, 0, 0);
-    }
-    Expression pending = tensor.storage().expression();
+  private static long bytesRead(Tensor tensor) {
     // Sliding windows show more elements than their storage has.
-    long bytes =
-        Math.min(tensor.layout().withoutRepeats().size(), tensor.storage().elements())
-            * tensor.dtype().itemSize();
-    return pending != null ? pending.weight() : new Weight(0, 1, 0, 0, bytes);
+    return Math.min(tensor.layout().withoutRepeats().size(), tensor.storage().elements())
+        * tensor.dtype().itemSize();
   }
 
   private static @Nullable Tensor heaviestPending(List<Object> arguments) {

@@ -9,7 +9,6 @@ import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.layout.Overlap;
 
 /**
  * The step before every write to an existing array, which saves the values that pending expressions
@@ -19,11 +18,6 @@ import org.ndcl.internal.layout.Overlap;
  * <p>It computes no expression, because Java cannot tell a dead temporary from a live one.
  */
 final class Barrier {
-  /**
-   * With more readers, those that a write leaves alone go too, or each write would scan them all.
-   */
-  private static final int MOST_READERS_LEFT = 32;
-
   /** What a copy costs before its first element, in elements. */
   private static final long COPY_OVERHEAD = 2048;
 
@@ -64,7 +58,7 @@ final class Barrier {
   }
 
   /** Runs a write that changes some of the elements of a target in memory, and may read any. */
-  static void update(Tensor target, Runnable write) {
+  private static void update(Tensor target, Runnable write) {
     target.storage().lock().lock();
     try {
       detach(endangeredReaders(target), target);
@@ -142,14 +136,8 @@ final class Barrier {
 
   private static List<Read> endangeredReaders(Tensor target) {
     // Whatever reads lent memory runs before its call returns, so it cannot be waiting here.
-    if (target.storage().isLent()) {
-      return List.of();
-    }
-    List<Read> readers = target.storage().readers();
-    if (readers.size() <= MOST_READERS_LEFT) {
-      readers.removeIf(reader -> !Overlap.isPossible(reader.place().layout(), target.layout()));
-    }
-    return readers;
+    Storage storage = target.storage();
+    return storage.isLent() ? List.of() : storage.readersEndangeredBy(target.layout());
   }
 
   private static boolean isEndangered(Tensor argument, Tensor target) {

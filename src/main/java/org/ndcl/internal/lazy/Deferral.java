@@ -21,7 +21,8 @@ public final class Deferral {
     Weight weight = Admission.admitDeferred(backend, call.arguments());
     List<Object> arguments = new ArrayList<>(call.arguments().size());
     boolean readsLoan = false;
-    for (Object argument : call.arguments()) {
+    for (int i = 0; i < call.arguments().size(); i++) {
+      Object argument = call.arguments().get(i);
       if (argument instanceof Tensor tensor) {
         arguments.add(Read.of(tensor));
         readsLoan |= tensor.storage().isLent();
@@ -35,7 +36,7 @@ public final class Deferral {
             new Call(call.function(), call.formula(), arguments),
             dtype,
             layout,
-            weight.plus(new Weight(0, 0, 0, cost.additions, 0))));
+            weight.plus(cost)));
     Tensor result = new Tensor(storage, layout, dtype, false);
     // No barrier sees the writes that another library makes.
     return result.initialize(

@@ -58,11 +58,8 @@ public final class DirectPass {
    * it. No other tensor shares memory with that one.
    */
   public static void update(long work, Body body, Tensor... tensors) {
-    for (Tensor tensor : tensors) {
-      Planner.compute(tensor);
-    }
     try (Tensor held = tensors[0].view(tensors[0].layout())) {
-      Barrier.update(held, () -> run(work, body, tensors));
+      update(work, body, List.of(held), tensors);
     }
   }
 

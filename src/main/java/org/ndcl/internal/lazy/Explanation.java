@@ -1,20 +1,21 @@
 package org.ndcl.internal.lazy;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.StringJoiner;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Scalar;
-import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.layout.Layout;
 
 /** Describes the pass that would compute a tensor, by listening while that pass is planned. */
 public final class Explanation {
-  private final IdentityHashMap<Value, String> names = new IdentityHashMap<>();
+  /** The name of the value that each step of the recipe leaves. */
+  private final List<String> names = new ArrayList<>();
+
+  private final List<String> stack = new ArrayList<>();
   private final StringBuilder lines = new StringBuilder();
   private int inputs;
   private int steps;
@@ -26,9 +27,7 @@ public final class Explanation {
     for (Expression pending; (pending = tensor.storage().expression()) != null; ) {
       Explanation explanation = new Explanation();
       try (Tensor whole = tensor.view(pending.layout());
-          Pass pass =
-              Pass.tryPlan(
-                  pending.dtype(), List.of(whole), values -> values[0].parts(), explanation)) {
+          Pass pass = Pass.tryOver(List.of(whole), explanation)) {
         if (pass != null) {
           String kind = pass.suitsJava(backend, whole.size()) ? "Java loop" : "OpenCL kernel";
           return "1 "
@@ -52,34 +51,37 @@ public final class Explanation {
         + backend.id();
   }
 
-  Value input(Value value, Layout layout) {
-    String name = "in" + inputs++;
-    return line(
-        value, name, "load " + value.type() + ", strides " + Arrays.toString(layout.strides()));
+  void input(DType dtype, Layout layout) {
+    line("in" + inputs++, "load " + dtype + ", strides " + Arrays.toString(layout.strides()));
   }
 
-  Value scalar(Value value, Scalar scalar) {
-    names.put(value, text(scalar));
-    return value;
+  void scalar(Scalar scalar) {
+    push(text(scalar));
   }
 
-  Value positions(Value value) {
-    names.put(value, "index");
-    return value;
+  void positions() {
+    push("index");
   }
 
-  Value call(Value value, String function, Value[] arguments) {
-    StringJoiner text = new StringJoiner(", ", function + "(", ")");
-    for (Value argument : arguments) {
-      text.add(names.get(argument));
-    }
-    return line(value, "t" + steps++, text.toString());
+  void again(int step) {
+    push(names.get(step - 1));
   }
 
-  private Value line(Value value, String name, String definition) {
-    names.put(value, name);
+  void call(String function, int arity) {
+    List<String> arguments = stack.subList(stack.size() - arity, stack.size());
+    String definition = function + "(" + String.join(", ", arguments) + ")";
+    arguments.clear();
+    line("t" + steps++, definition);
+  }
+
+  private void line(String name, String definition) {
+    push(name);
     lines.append("\n  ").append(name).append(" = ").append(definition);
-    return value;
+  }
+
+  private void push(String name) {
+    names.add(name);
+    stack.add(name);
   }
 
   private static String text(Scalar scalar) {

@@ -1,6 +1,5 @@
 package org.ndcl.internal.lazy;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import org.ndcl.core.DType;
 import org.ndcl.internal.layout.Layout;
 
@@ -10,8 +9,9 @@ final class Expression {
   private final DType dtype;
   private final Layout layout;
   private final Weight weight;
-  private final AtomicInteger uses = new AtomicInteger();
-  private volatile boolean hasRun;
+  // These only steer a choice between equal results, so a race on them is harmless.
+  private int uses;
+  private boolean hasRun;
 
   /** The layout says how the elements will lie in the storage. */
   Expression(Call call, DType dtype, Layout layout, Weight weight) {
@@ -39,7 +39,7 @@ final class Expression {
 
   /** Returns how many calls have taken it as an argument, this one included. */
   int countUse() {
-    return uses.incrementAndGet();
+    return ++uses;
   }
 
   /** Whether some pass has computed it without storing it. */
@@ -53,8 +53,8 @@ final class Expression {
 
   /** Lets go of the inputs. */
   void discard() {
-    for (Object argument : call.arguments()) {
-      if (argument instanceof Read read) {
+    for (int i = 0; i < call.arguments().size(); i++) {
+      if (call.arguments().get(i) instanceof Read read) {
         read.close();
       }
     }

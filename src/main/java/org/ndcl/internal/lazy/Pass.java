@@ -3,21 +3,17 @@ package org.ndcl.internal.lazy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.Program;
-import org.ndcl.internal.backend.ProgramBuilder;
 import org.ndcl.internal.backend.Scalar;
-import org.ndcl.internal.backend.Table;
-import org.ndcl.internal.backend.Term;
-import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
@@ -27,50 +23,35 @@ import org.ndcl.internal.layout.Layout;
  * memory that the program reads until it is closed. It computes nothing else and waits for no lock.
  */
 final class Pass implements AutoCloseable {
-  /** A view whose value the program already has. */
-  private record Known(Storage storage, Layout layout, DType dtype, Value value) {}
+  /** The results of a map, whose last step leaves the output's element. */
+  static final Recipe.Results ELEMENT =
+      (Recipe.Results & Lasting) (tables, values) -> values[0].parts();
 
-  private record Pinned(Storage storage, Memory memory) {}
-
-  private final ProgramBuilder builder;
   private final @Nullable Explanation explanation;
-  private final List<Known> known = new ArrayList<>();
-  private final List<Read> begun = new ArrayList<>();
-  private final List<Memory> held = new ArrayList<>();
+  private final List<Source> sources = new ArrayList<>();
+  private final List<Memory> held = new ArrayList<>(2);
+  private final List<Long> parameters = new ArrayList<>(4);
 
-  // One entry for each input. An input that only has positions has no memory.
-  private final List<Layout> layouts = new ArrayList<>();
-  private final List<@Nullable Pinned> inputs = new ArrayList<>();
+  /** For each input, its source, or the layout of one that only has positions. */
+  private final List<Object> inputs = new ArrayList<>(4);
 
-  private @Nullable Program program;
+  private Recipe recipe = Recipe.empty();
   private boolean touchesLoan;
+  private boolean isAddressable = true;
 
-  private Pass(DType outputType, @Nullable Explanation explanation) {
-    this.builder = new ProgramBuilder(outputType);
+  private Pass(@Nullable Explanation explanation) {
     this.explanation = explanation;
   }
 
   /** Returns null if the arguments are those of an expression that has been computed meanwhile. */
-  static @Nullable Pass tryPlan(
-      DType outputType,
-      List<Object> arguments,
-      Function<Value[], List<Term>> results,
-      @Nullable Explanation explanation) {
-    return tryPlanWith(outputType, arguments, (pass, values) -> results.apply(values), explanation);
-  }
-
-  private static @Nullable Pass tryPlanWith(
-      DType outputType,
-      List<Object> arguments,
-      BiFunction<Pass, Value[], List<Term>> results,
-      @Nullable Explanation explanation) {
-    Pass pass = new Pass(outputType, explanation);
+  static @Nullable Pass tryOver(List<Object> arguments, @Nullable Explanation explanation) {
+    Pass pass = new Pass(explanation);
+    boolean isPlanned = false;
     try {
-      Value[] values = pass.values(arguments, null);
-      pass.program = values == null ? null : pass.builder.build(results.apply(pass, values));
-      return values == null ? null : pass;
+      isPlanned = pass.addAll(arguments, null);
+      return isPlanned ? pass : null;
     } finally {
-      if (pass.program == null) {
+      if (!isPlanned) {
         pass.close();
       }
     }
@@ -79,16 +60,9 @@ final class Pass implements AutoCloseable {
   /**
    * Another thread may compute an inner expression during the planning, which then starts again.
    */
-  static Pass plan(
-      DType outputType, List<Object> arguments, Function<Value[], List<Term>> results) {
-    return planWith(outputType, arguments, (pass, values) -> results.apply(values));
-  }
-
-  /** As {@link #plan}, for results that also read a {@link #table}. */
-  static Pass planWith(
-      DType outputType, List<Object> arguments, BiFunction<Pass, Value[], List<Term>> results) {
+  static Pass over(List<Object> arguments) {
     while (true) {
-      Pass pass = tryPlanWith(outputType, arguments, results, null);
+      Pass pass = tryOver(arguments, null);
       if (pass != null) {
         return pass;
       }
@@ -97,39 +71,44 @@ final class Pass implements AutoCloseable {
 
   /** A pass that runs no program, and only holds memory. */
   static Pass withoutProgram() {
-    return new Pass(DType.BOOL, null);
+    return new Pass(null);
+  }
+
+  /** Replaces the values of the call's arguments with that of its result. */
+  void apply(Call call, DType result) {
+    recipe = recipe.apply(call.formula(), call.arguments().size(), result);
   }
 
   /** Adds an input that is in memory and not empty, to a pass over the given shape. */
-  Table table(Tensor table, Shape shape) {
+  void addTable(Tensor table, Shape shape) {
     Layout layout = table.layout();
-    layouts.add(new Layout(shape, new long[shape.ndim()], layout.offset()));
-    inputs.add(new Pinned(table.storage(), pin(table.storage())));
-    return builder.table(
-        table.dtype(), layout.lowest() - layout.offset(), layout.highest() - layout.offset());
+    Layout fixed = new Layout(shape, new long[shape.ndim()], layout.offset());
+    Source source = new Source(table.storage(), fixed, table.dtype(), null);
+    sources.add(source);
+    addInput(source, Objects.requireNonNull(source.memory));
+    parameters.add(layout.lowest() - layout.offset());
+    parameters.add(layout.highest() - layout.offset());
+    recipe = recipe.table(table.dtype());
   }
 
-  Program program() {
-    return Objects.requireNonNull(program);
+  Program program(DType outputType, Recipe.Results results) {
+    return recipe.finish(outputType, results, parameters);
   }
 
   /** The layout of each operand, in a new array. */
   Layout[] layouts(Layout output) {
-    Layout[] all = new Layout[layouts.size() + 1];
+    Layout[] all = new Layout[inputs.size() + 1];
     all[0] = output;
     for (int i = 1; i < all.length; i++) {
-      all[i] = layouts.get(i - 1);
+      Object input = inputs.get(i - 1);
+      all[i] = input instanceof Source source ? source.layout : (Layout) input;
     }
     return all;
   }
 
   /** Size alone decides, never timing, so that a program gives the same bits on every run. */
   boolean suitsJava(Backend backend, long elements) {
-    boolean addressable = true;
-    for (Memory memory : held) {
-      addressable &= memory.block().isAddressable();
-    }
-    return addressable && backend.prefersJava(elements);
+    return isAddressable && backend.prefersJava(elements);
   }
 
   static Primitives primitives(Backend backend, boolean inJava) {
@@ -142,7 +121,7 @@ final class Pass implements AutoCloseable {
   Memory pin(Storage storage) {
     Memory memory = storage.pin();
     held.add(memory);
-    touchesLoan |= storage.isLent();
+    note(storage, memory);
     return memory;
   }
 
@@ -159,9 +138,13 @@ final class Pass implements AutoCloseable {
   List<Block> blocks(Block output, boolean inJava) {
     List<Block> blocks = new ArrayList<>(inputs.size() + 1);
     blocks.add(output);
-    for (Pinned input : inputs) {
-      blocks.add(input == null ? output : block(input.storage, input.memory, inJava));
+    for (int i = 0; i < inputs.size(); i++) {
+      blocks.add(
+          inputs.get(i) instanceof Source source && source.memory != null
+              ? block(source.storage, source.memory, inJava)
+              : output);
     }
+
     return blocks;
   }
 
@@ -175,92 +158,108 @@ final class Pass implements AutoCloseable {
 
   @Override
   public void close() {
-    held.forEach(Memory::close);
-    begun.forEach(Read::end);
+
+    for (int i = 0; i < held.size(); i++) {
+      held.get(i).close();
+    }
+    for (int i = 0; i < sources.size(); i++) {
+      sources.get(i).close();
+    }
   }
 
   /**
    * {@code map} leads from the pass's axes to the arguments', and is null where they are the same.
    */
-  private Value @Nullable [] values(List<Object> arguments, @Nullable AxisMap map) {
-    Value[] values = new Value[arguments.size()];
-    for (int i = 0; i < values.length; i++) {
-      Value value = value(arguments.get(i), map);
-      if (value == null) {
-        return null;
-      }
-      values[i] = value;
-    }
-    return values;
-  }
-
-  private @Nullable Value value(Object argument, @Nullable AxisMap map) {
-    if (argument instanceof Scalar scalar) {
-      Value parameter = builder.parameter(scalar);
-      return explanation == null ? parameter : explanation.scalar(parameter, scalar);
-    }
-    if (argument instanceof Layout positions) {
-      layouts.add(map == null ? positions : map.apply(positions));
-      inputs.add(null);
-      return explanation == null ? builder.position() : explanation.positions(builder.position());
-    }
-    if (argument instanceof Tensor tensor) {
-      Storage storage = tensor.storage();
-      return view(storage, storage.content(), tensor.layout(), tensor.dtype());
-    }
-    Read read = (Read) argument;
-    Read.Use use = read.begin();
-    if (use == null) {
-      return null;
-    }
-    begun.add(read);
-    Layout layout = map == null ? use.place().layout() : map.apply(use.place().layout());
-    return view(use.place().storage(), use.content(), layout, read.dtype());
-  }
-
-  private @Nullable Value view(Storage storage, Content content, Layout layout, DType dtype) {
-    Memory memory = content.memory();
-    if (memory != null) {
-      held.add(memory);
-    }
-    for (Known earlier : known) {
-      if (earlier.storage == storage
-          && earlier.dtype == dtype
-          && earlier.layout.coincidesWith(layout)) {
-        return earlier.value;
+  private boolean addAll(List<Object> arguments, @Nullable AxisMap map) {
+    for (int i = 0; i < arguments.size(); i++) {
+      Object argument = arguments.get(i);
+      if (argument instanceof Scalar scalar) {
+        addScalar(scalar);
+      } else if (argument instanceof Layout positions) {
+        addPositions(map == null ? positions : map.apply(positions));
+      } else {
+        Source source =
+            argument instanceof Tensor tensor
+                ? new Source(tensor.storage(), tensor.layout(), tensor.dtype(), null)
+                : ((Read) argument).begin(map);
+        if (source == null || !add(source)) {
+          return false;
+        }
       }
     }
-    Value value =
-        memory != null
-            ? load(new Pinned(storage, memory), layout, dtype)
-            : inline(Objects.requireNonNull(content.expression()), layout);
-    if (value != null) {
-      known.add(new Known(storage, layout, dtype, value));
-    }
-    return value;
+    return true;
   }
 
-  private Value load(Pinned input, Layout layout, DType dtype) {
-    layouts.add(layout);
-    inputs.add(input);
-    touchesLoan |= input.storage.isLent();
-    Value value = builder.load(dtype);
-    return explanation == null ? value : explanation.input(value, layout);
-  }
-
-  private @Nullable Value inline(Expression expression, Layout view) {
-    // Admission computed every expression that is read in a way that has no map.
-    AxisMap map = Objects.requireNonNull(AxisMap.of(view, expression.layout()));
-    Call call = expression.call();
-    Value[] arguments = values(call.arguments(), map);
-    if (arguments == null) {
-      return null;
+  private void addScalar(Scalar scalar) {
+    parameters.add(scalar.real());
+    if (Kind.isComplex(scalar.type())) {
+      parameters.add(scalar.imag());
     }
-    Value value = call.formula().apply(arguments).to(expression.dtype());
+    recipe = recipe.parameter(scalar.type());
     if (explanation != null) {
-      return explanation.call(value, call.function(), arguments);
+      explanation.scalar(scalar);
     }
-    expression.markRun();
-    return value;
+  }
+
+  private void addPositions(Layout positions) {
+    inputs.add(positions);
+    recipe = recipe.position();
+    if (explanation != null) {
+      explanation.positions();
+    }
+  }
+
+  private boolean add(Source source) {
+    sources.add(source);
+    for (int i = 0; i < sources.size(); i++) {
+      Source earlier = sources.get(i);
+      if (earlier.value != 0 && earlier.isSameAs(source)) {
+        recipe = recipe.again(earlier.value);
+        if (explanation != null) {
+          explanation.again(earlier.value);
+        }
+        return true;
+      }
+    }
+    if (source.memory != null) {
+      addInput(source, source.memory);
+      recipe = recipe.load(source.dtype);
+      if (explanation != null) {
+        explanation.input(source.dtype, source.layout);
+      }
+    } else if (!inline(Objects.requireNonNull(source.expression), source.layout)) {
+      return false;
+    }
+    source.value = recipe.length();
+    return true;
+  }
+
+  private boolean inline(Expression expression, Layout view) {
+    // Admission computed every expression that is read in a way that has no map.
+    AxisMap map =
+        view.coincidesWith(expression.layout())
+            ? null
+            : Objects.requireNonNull(AxisMap.of(view, expression.layout()));
+    Call call = expression.call();
+    if (!addAll(call.arguments(), map)) {
+      return false;
+    }
+    apply(call, expression.dtype());
+    if (explanation != null) {
+      explanation.call(call.function(), call.arguments().size());
+    } else {
+      expression.markRun();
+    }
+    return true;
+  }
+
+  private void addInput(Source source, Memory memory) {
+    inputs.add(source);
+    note(source.storage, memory);
+  }
+
+  private void note(Storage storage, Memory memory) {
+    touchesLoan |= storage.isLent();
+    isAddressable &= memory.block().isAddressable();
   }
 }

@@ -1,6 +1,5 @@
 package org.ndcl.internal.lazy;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.ndcl.core.DType;
@@ -8,10 +7,11 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.Scalar;
-import org.ndcl.internal.backend.Table;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
@@ -20,7 +20,7 @@ import org.ndcl.internal.layout.Overlap;
 /** Runs element-wise work on one device, with all that is pending in it fused into one pass. */
 public final class Planner {
   /** The pass converts the result to its target's type. */
-  public static final Formula IDENTITY = arguments -> arguments[0];
+  public static final Formula IDENTITY = (Formula & Lasting) arguments -> arguments[0];
 
   private Planner() {}
 
@@ -67,16 +67,14 @@ public final class Planner {
     }
     tables.forEach(Planner::compute);
     Admission.admit(fresh.backend(), arguments);
-    try (Pass pass =
-        Pass.planWith(
-            fresh.dtype(),
-            arguments,
-            (planned, values) -> {
-              Table[] readable = new Table[tables.size()];
-              Arrays.setAll(readable, i -> planned.table(tables.get(i), fresh.shape()));
-              return lookup.apply(readable, values).to(fresh.dtype()).parts();
-            })) {
-      map(pass, fresh);
+    try (Pass pass = Pass.over(arguments)) {
+      tables.forEach(table -> pass.addTable(table, fresh.shape()));
+      DType dtype = fresh.dtype();
+      map(
+          pass,
+          pass.program(
+              dtype, (readable, values) -> lookup.apply(readable, values).to(dtype).parts()),
+          fresh);
     }
   }
 
@@ -137,21 +135,19 @@ public final class Planner {
 
   /** The pass itself, for a target that needs no barrier or is past it. */
   static void run(Tensor target, Call call) {
-    DType dtype = target.dtype();
-    try (Pass pass =
-        Pass.plan(
-            dtype, call.arguments(), values -> call.formula().apply(values).to(dtype).parts())) {
-      map(pass, target);
+    try (Pass pass = Pass.over(call.arguments())) {
+      pass.apply(call, target.dtype());
+      map(pass, pass.program(target.dtype(), Pass.ELEMENT), target);
     }
   }
 
-  private static void map(Pass pass, Tensor target) {
+  private static void map(Pass pass, Program program, Tensor target) {
     Backend backend = target.backend();
     Memory output = pass.pin(target.storage());
     boolean inJava = pass.suitsJava(backend, target.size());
     List<Block> blocks = pass.blocks(pass.block(target.storage(), output, inJava), inJava);
     LoopNest nest = LoopNest.of(pass.layouts(target.layout()));
-    Pass.primitives(backend, inJava).map(new MapPlan(pass.program(), nest, blocks));
+    Pass.primitives(backend, inJava).map(new MapPlan(program, nest, blocks));
     pass.launched(backend);
   }
 

@@ -2,6 +2,7 @@ package org.ndcl.internal.lazy;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
 
 /**
@@ -11,9 +12,6 @@ import org.ndcl.internal.layout.Layout;
 final class Read {
   /** Where the values are. */
   record Place(Storage storage, Layout layout) {}
-
-  /** A place, and what it held at the same moment. */
-  record Use(Place place, Content content) {}
 
   private final DType dtype;
   private volatile Place place;
@@ -27,8 +25,9 @@ final class Read {
   }
 
   static Read of(Tensor tensor) {
-    Read read = new Read(tensor.dtype(), new Place(tensor.storage(), tensor.layout()));
-    read.place.storage.addReader(read);
+    Storage storage = tensor.storage();
+    Read read = new Read(tensor.dtype(), new Place(storage, tensor.layout()));
+    storage.addReader(read, tensor.layout());
     return read;
   }
 
@@ -45,27 +44,23 @@ final class Read {
   }
 
   /** Starts a pass's use, or returns null if the expression has been computed meanwhile. */
-  synchronized @Nullable Use begin() {
+  synchronized @Nullable Source begin(@Nullable AxisMap map) {
     if (closed) {
       return null;
     }
-    Use use = new Use(place, place.storage.content());
+    Source source =
+        new Source(
+            place.storage, map == null ? place.layout : map.apply(place.layout), dtype, this);
     users++;
-    return use;
+    return source;
   }
 
   void end() {
-    synchronized (this) {
-      users--;
-    }
-    finishIfUnused();
+    leave(1, false);
   }
 
   void close() {
-    synchronized (this) {
-      closed = true;
-    }
-    finishIfUnused();
+    leave(0, true);
   }
 
   /**
@@ -80,14 +75,16 @@ final class Read {
       }
       old = place.storage;
       place = equal;
-      equal.storage.addReader(this);
+      equal.storage.addReader(this, equal.layout);
     }
     old.freeIfUnused();
     return true;
   }
 
-  private void finishIfUnused() {
+  private void leave(int endedUses, boolean closes) {
     synchronized (this) {
+      users -= endedUses;
+      closed |= closes;
       if (!closed || users > 0) {
         return;
       }

@@ -3,6 +3,8 @@ package org.ndcl.internal.lazy;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Overlap;
 
 /**
  * The pending reads of one storage. They are held weakly, so an expression that nobody can reach
@@ -11,40 +13,80 @@ import java.util.List;
 final class Readers {
   private static final int FIRST_SWEEP = 16;
 
+  /**
+   * With more readers, those that a write leaves alone go too, or each write would scan them all.
+   */
+  private static final int MOST_LEFT = 32;
+
+  private final Storage storage;
   private final List<WeakReference<Read>> reads = new ArrayList<>(2);
   private int nextSweep = FIRST_SWEEP;
 
-  void add(Read read, Storage storage) {
+  // No read lies outside these positions, so a loop that writes ahead of its reads scans nothing.
+  private long lowest = Long.MAX_VALUE;
+  private long highest = Long.MIN_VALUE;
+
+  Readers(Storage storage) {
+    this.storage = storage;
+  }
+
+  void add(Read read, Layout view) {
     if (reads.size() >= nextSweep) {
-      current(storage);
+      sweep();
     }
     reads.add(new WeakReference<>(read));
+    cover(view);
   }
 
   /** The reads that remain. The others are forgotten. */
-  List<Read> current(Storage storage) {
+  List<Read> current() {
     List<Read> current = new ArrayList<>();
-    int kept = 0;
+    lowest = Long.MAX_VALUE;
+    highest = Long.MIN_VALUE;
+    sweep();
     for (WeakReference<Read> reference : reads) {
       Read read = reference.get();
-      if (read != null && read.stillReads(storage)) {
+      if (read != null) {
         current.add(read);
-        reads.set(kept++, reference);
+        cover(read.place().layout());
       }
     }
-    reads.subList(kept, reads.size()).clear();
-    nextSweep = Math.max(FIRST_SWEEP, 2 * kept);
     return current;
   }
 
-  boolean isEmpty(Storage storage) {
+  List<Read> endangeredBy(Layout written) {
+    if (written.size() == 0 || written.highest() < lowest || highest < written.lowest()) {
+      return List.of();
+    }
+    List<Read> current = current();
+    if (current.size() <= MOST_LEFT) {
+      current.removeIf(read -> !Overlap.isPossible(read.place().layout(), written));
+    }
+    return current;
+  }
+
+  boolean isEmpty() {
     for (int last = reads.size() - 1; last >= 0; last--) {
-      Read read = reads.get(last).get();
-      if (read != null && read.stillReads(storage)) {
+      if (remains(reads.get(last))) {
         return false;
       }
       reads.remove(last);
     }
     return true;
+  }
+
+  private void sweep() {
+    reads.removeIf(reference -> !remains(reference));
+    nextSweep = Math.max(FIRST_SWEEP, 2 * reads.size());
+  }
+
+  private boolean remains(WeakReference<Read> reference) {
+    Read read = reference.get();
+    return read != null && read.stillReads(storage);
+  }
+
+  private void cover(Layout view) {
+    lowest = Math.min(lowest, view.lowest());
+    highest = Math.max(highest, view.highest());
   }
 }

@@ -1,17 +1,17 @@
 package org.ndcl.internal.lazy;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Chunking;
+import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.Reducer;
 import org.ndcl.internal.backend.Scalar;
@@ -39,6 +39,9 @@ public final class Reduction {
 
   private static final int PAIRWISE = 2;
 
+  private static final Recipe.Results AS_STATES =
+      (Recipe.Results & Lasting) (tables, values) -> asStates(values);
+
   private final Backend backend;
   private final UsmType usmType;
   private final Reducer reducer;
@@ -56,11 +59,16 @@ public final class Reduction {
    * @param entry turns one element of the arguments into a state
    */
   public static List<Tensor> run(
-      List<Object> arguments, long axisSet, Function<Value[], List<Term>> entry, Reducer reducer) {
+      List<Object> arguments, long axisSet, Recipe.Results entry, Reducer reducer) {
     Tensor input = (Tensor) arguments.get(0);
     Reduction reduction = new Reduction(input, reducer);
+    for (int i = 0; i < reducer.size(); i++) {
+      Tensor.requireSupport(reduction.backend, reducer.identity().get(i).type());
+    }
     long[] kept = input.shape().toArray();
-    Arrays.setAll(kept, axis -> AxisLists.contains(axisSet, axis) ? 1 : kept[axis]);
+    for (int axis = 0; axis < kept.length; axis++) {
+      kept[axis] = AxisLists.contains(axisSet, axis) ? 1 : kept[axis];
+    }
     int[] order = input.layout().axesSlowestFirst();
     Layout result = Layout.dense(Shape.of(kept), order);
     if (input.size() == 0) {
@@ -77,9 +85,7 @@ public final class Reduction {
       List<Tensor> partial = seenAs(states, Layout.contiguous(shape, Order.C));
       try {
         int[] inOrder = AxisLists.identity(shape.ndim());
-        states =
-            reduction.stage(
-                new ArrayList<>(partial), inOrder, reduced, Reduction::asStates, PAIRWISE);
+        states = reduction.stage(new ArrayList<>(partial), inOrder, reduced, AS_STATES, PAIRWISE);
       } finally {
         partial.forEach(Tensor::close);
       }
@@ -91,27 +97,24 @@ public final class Reduction {
    * Returns partial states whose axes are the arguments' in the given order, and lie in that order.
    */
   private List<Tensor> stage(
-      List<Object> arguments,
-      int[] order,
-      long axisSet,
-      Function<Value[], List<Term>> entry,
-      int sequence) {
+      List<Object> arguments, int[] order, long axisSet, Recipe.Results entry, int sequence) {
     Layout input = ((Tensor) arguments.get(0)).layout();
     Shape shape = Rearranging.select(input, order).shape();
     int axis = chooseAxis(shape, order, axisSet);
     long length = axis < 0 ? 1 : shape.get(axis);
     Chunking chunking =
         new Chunking(length >= VECTOR && sizeAfter(shape, axis) < VECTOR / 2, sequence);
-    List<Tensor> states = new ArrayList<>();
-    try (Pass pass = Pass.plan(reducer.identity().get(0).type(), arguments, entry)) {
+    List<Tensor> states = new ArrayList<>(reducer.size());
+    try (Pass pass = Pass.over(arguments)) {
+      Program program = pass.program(reducer.identity().get(0).type(), entry);
       boolean inJava = pass.suitsJava(backend, shape.size());
       Primitives primitives = Pass.primitives(backend, inJava);
       int chunk = (int) Math.min(length, primitives.longestChunk(chunking));
       Layout partial =
           Layout.contiguous(axis < 0 ? shape : shape.with(axis, (length - 1) / chunk + 1), Order.C);
-      List<Block> outputs = new ArrayList<>();
-      for (Scalar identity : reducer.identity()) {
-        Tensor state = Tensor.allocate(backend, identity.type(), partial, usmType);
+      List<Block> outputs = new ArrayList<>(reducer.size());
+      for (int i = 0; i < reducer.size(); i++) {
+        Tensor state = Tensor.allocate(backend, reducer.identity().get(i).type(), partial, usmType);
         states.add(state);
         outputs.add(pass.block(state.storage(), pass.pin(state.storage()), inJava));
       }
@@ -124,8 +127,13 @@ public final class Reduction {
       for (long done = 0; done < length; ) {
         int size = (int) Math.min(chunk, length - done);
         long count = (length - done) / size;
-        LoopNest nest = LoopNest.of(chunkStarts(operands, axis, done / chunk, count, chunk));
-        MapPlan starts = new MapPlan(pass.program(), nest, blocks);
+        // The loops follow operand 0, which for a single chunk has length 1 on its axis.
+        LoopNest nest =
+            LoopNest.of(
+                chunk == length
+                    ? operands
+                    : chunkStarts(operands, axis, done / chunk, count, chunk));
+        MapPlan starts = new MapPlan(program, nest, blocks);
         primitives.reduce(
             new ReducePlan(starts, reducer, outputs, strides(operands, axis), size, chunking));
         pass.launched(backend);
@@ -176,7 +184,7 @@ public final class Reduction {
   private static Layout[] chunkStarts(
       Layout[] operands, int axis, long first, long count, int chunk) {
     Layout[] starts = operands.clone();
-    for (int i = 0; i < starts.length && axis >= 0; i++) {
+    for (int i = 0; i < starts.length; i++) {
       long[] strides = operands[i].strides();
       strides[axis] *= i == 0 ? 1 : chunk;
       long offset = operands[i].offset() + first * strides[axis];
@@ -207,6 +215,9 @@ public final class Reduction {
 
   /** Exchanges the handles for ones with another layout. */
   private static List<Tensor> seenAs(List<Tensor> states, Layout layout) {
+    if (states.get(0).layout().isPlain(layout.shape()) && layout.isPlain(layout.shape())) {
+      return states;
+    }
     List<Tensor> views = new ArrayList<>(states.size());
     for (Tensor state : states) {
       try (state) {

@@ -100,13 +100,18 @@ public final class Region {
     private Entry(Tensor tensor, Region region) {
       super(tensor);
       this.region = region;
-      this.storage = new WeakReference<>(tensor.storage());
-      this.audited = tensor.storage().isAudited() ? tensor.storage() : null;
+      Storage shared = tensor.storage();
+      this.storage = shared.weakly();
+      if (shared.isAudited()) {
+        this.audited = shared;
+      }
     }
 
     void forget() {
       forgotten = true;
-      audited = null;
+      if (audited != null) {
+        audited = null;
+      }
     }
 
     /** Returns whether the entry has nothing left to do. */
@@ -122,11 +127,13 @@ public final class Region {
       if (forgotten) {
         return;
       }
-      Storage held = audited;
-      Storage orphaned = held != null ? held : storage.get();
       if (tensor != null) {
         tensor.close();
-      } else if (orphaned != null) {
+        return;
+      }
+      Storage held = audited;
+      Storage orphaned = held != null ? held : storage.get();
+      if (orphaned != null) {
         orphaned.dropHandle();
       }
       forget();

@@ -36,8 +36,11 @@ final class SmallReads {
       return;
     }
     Deque<WeakReference<Storage>> held = HELD.get();
+    if (!held.isEmpty() && held.getLast().refersTo(source)) {
+      return;
+    }
     held.removeIf(reference -> reference.refersTo(source) || reference.refersTo(null));
-    held.add(new WeakReference<>(source));
+    held.add(source.weakly());
     while (held.size() > MOST_ARRAYS || (held.size() > FEW_ARRAYS && bytes(held) > MOST_BYTES)) {
       Storage oldest = held.remove().get();
       if (oldest != null) {

@@ -1,12 +1,15 @@
 package org.ndcl.internal.lazy;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.jvm.HostBlock;
+import org.ndcl.internal.layout.Layout;
 
 /**
  * What an array and its views share: memory, or the expression that will fill it.
@@ -21,6 +24,11 @@ final class Storage {
   /** Larger arrays would burden the collector, and are quicker to take from the pool. */
   private static final long MOST_HEAP_BYTES = 256 << 10;
 
+  private static final int NO_HANDLES = -1;
+  private static final int FREED = -2;
+  private static final AtomicIntegerFieldUpdater<Storage> MORE_HANDLES =
+      AtomicIntegerFieldUpdater.newUpdater(Storage.class, "moreHandles");
+
   private final Backend backend;
   private final UsmType usmType;
   private final long elements;
@@ -30,11 +38,13 @@ final class Storage {
   private volatile @Nullable Expression expression;
   private volatile int loans;
   private volatile boolean audited;
+  private volatile @Nullable WeakReference<Storage> weakly;
 
-  // The monitor guards these.
-  private final Readers readers = new Readers();
-  private int handles = 1;
-  private boolean freed;
+  /** Handles beyond the first, so that a new storage needs no write here. */
+  private volatile int moreHandles;
+
+  /** The monitor guards it. Null until the first reader. */
+  private @Nullable Readers readers;
 
   /** Starts with one handle, and neither memory nor an expression. */
   Storage(Backend backend, UsmType usmType, long elements, long bytes) {
@@ -74,6 +84,16 @@ final class Storage {
     return bytes;
   }
 
+  /** A race may make two, which does no harm. */
+  WeakReference<Storage> weakly() {
+    WeakReference<Storage> known = weakly;
+    if (known == null) {
+      known = new WeakReference<>(this);
+      weakly = known;
+    }
+    return known;
+  }
+
   ReentrantLock lock() {
     return lock;
   }
@@ -101,11 +121,6 @@ final class Storage {
     }
   }
 
-  Content content() {
-    Expression pending = expression;
-    return pending != null ? new Content(null, pending) : new Content(pin(), null);
-  }
-
   /** The memory of a storage that is not pending. It stays valid until the caller closes it. */
   Memory pin() {
     while (true) {
@@ -129,7 +144,7 @@ final class Storage {
     try {
       moved.block().write(0, heap.block().awaitBytes().slice(0, bytes));
       synchronized (this) {
-        if (locked && !freed && memory == heap && moved.tryRetain()) {
+        if (locked && moreHandles != FREED && memory == heap && moved.tryRetain()) {
           publish(moved);
         }
       }
@@ -168,36 +183,50 @@ final class Storage {
     }
   }
 
-  synchronized boolean tryAddHandle() {
-    handles += freed ? 0 : 1;
-    return !freed;
+  boolean tryAddHandle() {
+    for (int count = moreHandles; count != FREED; count = moreHandles) {
+      if (MORE_HANDLES.compareAndSet(this, count, count + 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void dropHandle() {
-    synchronized (this) {
-      handles--;
+    if (MORE_HANDLES.decrementAndGet(this) == NO_HANDLES) {
+      freeIfUnused();
     }
-    freeIfUnused();
   }
 
-  synchronized void addReader(Read read) {
-    if (freed) {
+  synchronized void addReader(Read read, Layout view) {
+    if (moreHandles == FREED) {
       throw Tensor.released();
     }
-    readers.add(read, this);
+    if (readers == null) {
+      readers = new Readers(this);
+    }
+    readers.add(read, view);
   }
 
   synchronized List<Read> readers() {
-    return readers.current(this);
+    return readers == null ? List.of() : readers.current();
+  }
+
+  /** The readers that should move before a write to the view. */
+  synchronized List<Read> readersEndangeredBy(Layout written) {
+    return readers == null ? List.of() : readers.endangeredBy(written);
   }
 
   /** The last handle or reader frees the memory. If one is never dropped, the collector does. */
   void freeIfUnused() {
+    if (moreHandles != NO_HANDLES) {
+      return;
+    }
     synchronized (this) {
-      if (freed || handles > 0 || !readers.isEmpty(this)) {
+      if ((readers != null && !readers.isEmpty())
+          || !MORE_HANDLES.compareAndSet(this, NO_HANDLES, FREED)) {
         return;
       }
-      freed = true;
     }
     publish(null);
   }

@@ -1,7 +1,7 @@
 package org.ndcl.internal.lazy;
 
 import java.lang.ref.Reference;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceMemoryException;
@@ -14,7 +14,10 @@ import org.ndcl.internal.layout.Layout;
 
 /** One handle on a storage, with the layout and dtype through which it sees it. */
 public final class Tensor implements AutoCloseable {
-  private final AtomicReference<@Nullable Storage> storage;
+  private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Storage> STORAGE =
+      AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Storage.class, "storage");
+
+  private volatile @Nullable Storage storage;
   private final Layout layout;
   private final DType dtype;
   private final boolean readOnly;
@@ -24,7 +27,7 @@ public final class Tensor implements AutoCloseable {
 
   /** Takes over one of the storage's handles. */
   Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
-    this.storage = new AtomicReference<>(storage);
+    STORAGE.lazySet(this, storage);
     this.layout = layout;
     this.dtype = dtype;
     this.readOnly = readOnly;
@@ -96,7 +99,7 @@ public final class Tensor implements AutoCloseable {
   }
 
   public boolean isReleased() {
-    return storage.get() == null;
+    return storage == null;
   }
 
   /** Returns this, or throws if it was released. */
@@ -141,7 +144,7 @@ public final class Tensor implements AutoCloseable {
   /** Releases this handle. Doing so again has no effect. */
   @Override
   public void close() {
-    Storage held = storage.getAndSet(null);
+    Storage held = STORAGE.getAndSet(this, null);
     if (held == null) {
       return;
     }
@@ -179,11 +182,11 @@ public final class Tensor implements AutoCloseable {
   }
 
   @Nullable Storage storageUnlessReleased() {
-    return storage.get();
+    return storage;
   }
 
   Storage storage() {
-    Storage held = storage.get();
+    Storage held = storage;
     if (held == null) {
       throw released();
     }

@@ -9,7 +9,6 @@ package org.ndcl.internal.lazy;
  * @param bytes the memory that it reads, and so keeps alive
  */
 record Weight(int nodes, int arrays, int parameters, int additions, long bytes) {
-  static final Weight NONE = new Weight(0, 0, 0, 0, 0);
 
   /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
   private static final int MOST_NODES = 64;
@@ -21,13 +20,8 @@ record Weight(int nodes, int arrays, int parameters, int additions, long bytes) 
   private static final int MOST_ARRAYS = 10;
   private static final int MOST_PARAMETERS = 20;
 
-  Weight plus(Weight other) {
-    return new Weight(
-        nodes + other.nodes,
-        arrays + other.arrays,
-        parameters + other.parameters,
-        additions + other.additions,
-        bytes + other.bytes);
+  Weight plus(Cost cost) {
+    return new Weight(nodes, arrays, parameters, additions + cost.additions, bytes);
   }
 
   boolean fitsOneKernel() {

@@ -9,6 +9,7 @@ import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.RandomPlan;
@@ -59,6 +60,11 @@ final class OpenClPrimitives implements Primitives {
   @Override
   public void locate(LocatePlan plan) {
     LocateKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void pack(PackPlan plan) {
+    PackKernels.run(launcher, plan);
   }
 
   @Override

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Integers;
+import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
@@ -18,6 +19,11 @@ import org.ndcl.internal.ops.ElementFunction.Binding;
 public final class Choices {
   private static final Formula SMALLER = binary(Op.MINIMUM, ComplexArithmetic::minimum);
   private static final Formula LARGER = binary(Op.MAXIMUM, ComplexArithmetic::maximum);
+  private static final ByType<Formula> CHOICE =
+      new ByType<>(
+          type ->
+              (Formula & Lasting)
+                  x -> select(x[0].to(DType.BOOL).real(), x[1].to(type), x[2].to(type)));
 
   public static final ElementFunction MINIMUM =
       ElementFunction.of("minimum", Domain.ANY, Cost.CHEAP, SMALLER);
@@ -42,6 +48,7 @@ public final class Choices {
 
   /** Each bound has a side, -1 or 1, on which it may lie beyond an integer type's range. */
   private static ElementFunction clipping(Formula formula, int... sides) {
+    ByType<Formula> typed = Formulas.inEach(formula);
     return new ElementFunction(
         "clip",
         operands -> {
@@ -55,7 +62,7 @@ public final class Choices {
                     ? new Scalar(type, side < 0 ? Integers.min(type) : Integers.max(type), 0)
                     : operands.as(i, type);
           }
-          return new Binding(type, Cost.CHEAP, Formulas.in(type, formula), bound);
+          return new Binding(type, Cost.CHEAP, typed.get(type), bound);
         });
   }
 
@@ -64,7 +71,7 @@ public final class Choices {
     return new Binding(
         type,
         Cost.CHEAP,
-        x -> select(x[0].to(DType.BOOL).real(), x[1].to(type), x[2].to(type)),
+        CHOICE.get(type),
         operands.as(0, DType.BOOL),
         operands.as(1, type),
         operands.as(2, type));

@@ -107,10 +107,11 @@ public final class Comparisons {
 
   private static ElementFunction comparison(String name, BiFunction<Value, Value, Term> test) {
     Formula formula = x -> Value.of(test.apply(x[0], x[1]));
-    return new ElementFunction(name, operands -> bind(operands, formula));
+    ByType<Formula> typed = Formulas.inEach(formula);
+    return new ElementFunction(name, operands -> bind(operands, formula, typed));
   }
 
-  private static Binding bind(Operands operands, Formula test) {
+  private static Binding bind(Operands operands, Formula test, ByType<Formula> typed) {
     DType type = operands.commonType();
     if (Kind.of(type) == Kind.FLOAT && isIntegers(operands.get(0)) && isIntegers(operands.get(1))) {
       Formula formula = x -> test.apply(asUnsigned(x[0], x[1]), asUnsigned(x[1], x[0]));
@@ -119,7 +120,7 @@ public final class Comparisons {
     int left = JavaScalars.overflow(operands.get(0), type);
     int right = JavaScalars.overflow(operands.get(1), type);
     if (left == right) {
-      return new Binding(DType.BOOL, Cost.CHEAP, Formulas.in(type, test), operands.as(type));
+      return new Binding(DType.BOOL, Cost.CHEAP, typed.get(type), operands.as(type));
     }
     // The scalar is beyond every element, so its side of the range decides.
     Scalar[] sides = {new Scalar(DType.INT8, left, 0), new Scalar(DType.INT8, right, 0)};

@@ -28,10 +28,12 @@ public final class ElementFunction {
   }
 
   private final String name;
+  private final String inPlaceName;
   private final Function<Operands, Binding> binder;
 
   ElementFunction(String name, Function<Operands, Binding> binder) {
     this.name = name;
+    this.inPlaceName = name.concat("InPlace");
     this.binder = binder;
   }
 
@@ -42,12 +44,12 @@ public final class ElementFunction {
 
   static ElementFunction of(
       String name, Domain domain, UnaryOperator<DType> result, Cost cost, Formula formula) {
+    ByType<Formula> typed = Formulas.inEach(formula);
     return new ElementFunction(
         name,
         operands -> {
           DType type = domain.resolve(operands);
-          return new Binding(
-              result.apply(type), cost, Formulas.in(type, formula), operands.as(type));
+          return new Binding(result.apply(type), cost, typed.get(type), operands.as(type));
         });
   }
 
@@ -92,7 +94,7 @@ public final class ElementFunction {
   }
 
   public void applyInPlace(Tensor target, Object other) {
-    try (Operands operands = Operands.of(name + "InPlace", target, other)) {
+    try (Operands operands = Operands.of(inPlaceName, target, other)) {
       Binding binding = bindInPlace(operands, target.dtype());
       Elementwise.applyInPlace(operands.function(), target, binding.formula, binding.operands);
     }

@@ -88,6 +88,9 @@ final class Elementwise {
   static Layout layoutFor(Shape shape, Object[] operands) {
     Layout shared = null;
     for (Object operand : operands) {
+      if (operand instanceof Tensor tensor && tensor.layout().isPlain(shape)) {
+        return tensor.layout();
+      }
       if (shape.ndim() > 1
           && operand instanceof Tensor tensor
           && tensor.shape().equals(shape)
@@ -106,7 +109,7 @@ final class Elementwise {
   record Meeting(Tensor first, Shape shape, UsmType usmType) {
     static Meeting of(String function, Object[] operands) {
       Tensor first = null;
-      Shape shape = Shape.of();
+      Shape shape = Layout.SCALAR.shape();
       UsmType usmType = UsmType.HOST;
       for (Object operand : operands) {
         if (operand instanceof Tensor tensor) {
@@ -121,15 +124,18 @@ final class Elementwise {
     }
   }
 
-  /** The operands, with a handle of its own and the common shape for each tensor. */
+  /** The operands, with a view in the common shape for each tensor that has another. */
   private static final class Stretched implements AutoCloseable {
-    final List<Object> arguments = new ArrayList<>(3);
+    final List<Object> arguments;
+    private final Object[] operands;
 
     Stretched(String function, Shape shape, Object[] operands) {
+      this.operands = operands;
+      this.arguments = new ArrayList<>(operands.length);
       try {
         for (Object operand : operands) {
           arguments.add(
-              operand instanceof Tensor tensor
+              operand instanceof Tensor tensor && !tensor.shape().equals(shape)
                   ? tensor.view(Broadcasting.stretch(function, tensor.layout(), shape))
                   : operand);
         }
@@ -141,9 +147,9 @@ final class Elementwise {
 
     @Override
     public void close() {
-      for (Object argument : arguments) {
-        if (argument instanceof Tensor tensor) {
-          tensor.close();
+      for (int i = 0; i < arguments.size(); i++) {
+        if (arguments.get(i) != operands[i]) {
+          ((Tensor) arguments.get(i)).close();
         }
       }
     }

@@ -24,6 +24,9 @@ public enum Extremes {
   private final String function;
   private final Op op;
 
+  @SuppressWarnings("ImmutableEnumChecker") // It only remembers.
+  private final ByType<Reducing.Fold> valueFolds = new ByType<>(this::valueFold);
+
   Extremes(String function, Op op) {
     this.function = function;
     this.op = op;
@@ -31,9 +34,7 @@ public enum Extremes {
 
   /** NaN if any element is. */
   public Tensor value(Tensor x, Axes axes) {
-    DType type = Formulas.arithmeticType(x.dtype());
-    Reducer reducer = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
-    return find(function, x, axes, reducer);
+    return find(function, x, axes, valueFolds.get(Formulas.arithmeticType(x.dtype())));
   }
 
   /** NaN only if every element is. */
@@ -51,7 +52,11 @@ public enum Extremes {
                   b,
                   pick(FloatingPoint.isnan(other), a, better(one, other)));
             });
-    return find("nan" + function, x, axes, reducer);
+    return find(
+        "nan" + function,
+        x,
+        axes,
+        new Reducing.Fold(reducer, (tables, in) -> in[0].to(type).parts()));
   }
 
   /** The index of the first NaN, or else of the first of the best elements. */
@@ -77,12 +82,15 @@ public enum Extremes {
     }
   }
 
-  private static Tensor find(String name, Tensor x, Axes axes, Reducer reducer) {
-    DType type = Formulas.arithmeticType(x.dtype());
+  private Reducing.Fold valueFold(DType type) {
+    Reducer reducer = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
+    return Reducing.Fold.lasting(reducer, in -> in[0].to(type).parts());
+  }
+
+  private static Tensor find(String name, Tensor x, Axes axes, Reducing.Fold fold) {
     try (Reducing reducing = new Reducing(name, x, axes)) {
       reducing.requireElements();
-      return reducing.resultOfParts(
-          x.dtype(), reducing.fold(reducer, in -> in[0].to(type).parts()));
+      return reducing.resultOfParts(x.dtype(), reducing.fold(fold));
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.function.UnaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
@@ -23,6 +24,11 @@ final class Formulas {
       }
       return formula.apply(converted);
     };
+  }
+
+  /** {@link #in} for each type, of a formula that is made once and refers to no array. */
+  static ByType<Formula> inEach(Formula formula) {
+    return new ByType<>(type -> (Formula & Lasting) in(type, formula)::apply);
   }
 
   static DType arithmeticType(DType type) {

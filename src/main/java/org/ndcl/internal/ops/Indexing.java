@@ -13,9 +13,12 @@ public final class Indexing {
   /** A single element is copied, as NumPy's scalars are, so that swapping two of them works. */
   public static Tensor get(Tensor x, Object[] indices) {
     if (Picks.hasArrays(indices)) {
-      try (Picks picks = Picks.of("get", x, indices);
+      try (Picks picks = Picks.of("get", x, indices, false);
           Temporaries temporaries = new Temporaries()) {
-        return Gathering.slices("get", x, picks.slice(), picks.starts(temporaries), picks.place());
+        Tensor packed = Packing.tryGet(x, picks);
+        return packed != null
+            ? packed
+            : Gathering.slices("get", x, picks.slice(), picks.starts(temporaries), picks.place());
       }
     }
     Slicing.Result selected = Slicing.apply("get", x.layout(), indices);

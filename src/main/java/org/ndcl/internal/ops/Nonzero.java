@@ -1,9 +1,7 @@
 package org.ndcl.internal.ops;
 
 import java.util.List;
-import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Initial;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.LocatePlan;
@@ -40,28 +38,17 @@ public final class Nonzero {
 
   public static Tensor flat(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
-      long size = x.size();
-      Tensor flags = temporaries.reshape(temporaries.dense(x, DType.BOOL), size);
-      long runs = size / LocatePlan.RUN;
-      Tensor inRuns =
-          temporaries.reshape(
-              temporaries.slice(flags, 0, 0, runs * LocatePlan.RUN), runs, LocatePlan.RUN);
-      Tensor counts = temporaries.own(Sums.countNonzero(inRuns, Axes.of(1)));
-      Tensor earlier =
-          temporaries.own(Scans.cumulativeSum(counts, Axes.of(0), null, Initial.INCLUDED));
-      Tensor rest = temporaries.slice(flags, 0, inRuns.size(), size);
-      long total =
-          Reading.getLong(temporaries.own(Sums.countNonzero(rest, Axes.ALL)), new long[0])
-              + Reading.getLong(earlier, new long[] {runs});
-      Tensor indices = temporaries.allocate(x, DType.INT64, Shape.of(total));
-      if (total > 0) {
+      Tally tally = Tally.of(x, temporaries);
+      Tensor indices = temporaries.allocate(x, DType.INT64, Shape.of(tally.total()));
+      if (tally.total() > 0) {
         DirectPass.run(
-            size,
+            x.size(),
             (primitives, in) -> primitives.locate(new LocatePlan(in.get(0), in.get(1), in.get(2))),
             indices,
-            flags,
-            earlier);
+            tally.flags(),
+            tally.earlier());
       }
+
       return Temporaries.keep(indices);
     }
   }

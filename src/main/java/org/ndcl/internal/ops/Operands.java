@@ -1,7 +1,5 @@
 package org.ndcl.internal.ops;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -17,7 +15,7 @@ final class Operands implements AutoCloseable {
   private final String function;
   private final Object[] values;
   private final Backend device;
-  private final List<Tensor> uploaded = new ArrayList<>(0);
+  private @Nullable Temporaries uploaded;
 
   private Operands(String function, Object[] values, Backend device) {
     this.function = function;
@@ -64,13 +62,11 @@ final class Operands implements AutoCloseable {
 
   /** The promoted type of the operands from {@code first} on, and of the type {@code least}. */
   DType commonType(int first, DType least) {
-    List<DType> strong = new ArrayList<>(values.length + 2);
+    int strong = 0;
     for (int i = first; i < values.length; i++) {
-      if (values[i] instanceof Tensor tensor) {
-        strong.add(tensor.dtype());
-      }
+      strong |= values[i] instanceof Tensor tensor ? Promotion.bit(tensor.dtype()) : 0;
     }
-    DType ofArrays = Promotion.promote(strong);
+    DType ofArrays = Promotion.promoteSet(strong);
     DType common = ofArrays;
     for (int i = first; i < values.length; i++) {
       if (!(values[i] instanceof Tensor)) {
@@ -80,8 +76,7 @@ final class Operands implements AutoCloseable {
     if (common != ofArrays || least == DType.BOOL) {
       return Promotion.promote(common, least);
     }
-    strong.add(least);
-    return Promotion.promote(strong);
+    return Promotion.promoteSet(strong | Promotion.bit(least));
   }
 
   /**
@@ -106,9 +101,7 @@ final class Operands implements AutoCloseable {
             : JavaScalars.requireType(function, value);
     // The weakest kind of memory leaves the result's to the other operands.
     Options options = new Options(function).add(type).add(UsmType.HOST).preferring(device);
-    Tensor tensor = JavaData.load(value, null, options);
-    uploaded.add(tensor);
-    return tensor;
+    return own(JavaData.load(value, null, options));
   }
 
   Object[] as(DType type) {
@@ -134,9 +127,16 @@ final class Operands implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Tensor tensor : uploaded) {
-      tensor.close();
+    if (uploaded != null) {
+      uploaded.close();
     }
+  }
+
+  private Tensor own(Tensor tensor) {
+    if (uploaded == null) {
+      uploaded = new Temporaries();
+    }
+    return uploaded.own(tensor);
   }
 
   private static Object unwrap(String function, @Nullable Object argument) {
@@ -152,9 +152,7 @@ final class Operands implements AutoCloseable {
     for (int i = 0; i < values.length; i++) {
       if (!(values[i] instanceof Tensor) && JavaScalars.typeOf(values[i]) == null) {
         Options options = new Options(function).add(usmType).preferring(device);
-        Tensor tensor = JavaData.load(values[i], null, options);
-        uploaded.add(tensor);
-        values[i] = tensor;
+        values[i] = own(JavaData.load(values[i], null, options));
       }
     }
   }

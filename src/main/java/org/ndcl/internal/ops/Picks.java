@@ -43,7 +43,8 @@ final class Picks implements AutoCloseable {
     return false;
   }
 
-  static Picks of(String function, Tensor x, Object[] indices) {
+  /** Picks that are for later keep the values that a mask has now. */
+  static Picks of(String function, Tensor x, Object[] indices, boolean isForLater) {
     try (Temporaries temporaries = new Temporaries()) {
       List<Tensor> arrays = new ArrayList<>();
       Object[] terms = terms(indices);
@@ -67,10 +68,11 @@ final class Picks implements AutoCloseable {
           Tensor mask = array.ndim() == 0 ? temporaries.reshape(array, 1) : array;
           axes = AxisLists.range(claimed.viewAxis(), claimed.viewAxis() + mask.ndim());
           requireFit(function, mask, only(view, axes), x.shape(), claimed.sourceAxis());
-          part =
-              arrays.size() == 1
-                  ? temporaries.derive(function, DType.BOOL, in -> in[0], mask)
-                  : Nonzero.distances(mask, only(view, axes), temporaries);
+          if (arrays.size() > 1) {
+            part = Nonzero.distances(mask, only(view, axes), temporaries);
+          } else {
+            part = isForLater ? temporaries.derive(function, DType.BOOL, in -> in[0], mask) : mask;
+          }
         } else {
           IndexArrays.requireInRange(function, array, x.shape(), claimed.sourceAxis());
           part = IndexArrays.distances(function, array, view, claimed.viewAxis(), temporaries);

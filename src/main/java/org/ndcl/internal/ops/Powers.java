@@ -22,8 +22,12 @@ import org.ndcl.internal.ops.ElementFunction.Binding;
 public final class Powers {
   private static final Formula SQUARED = unary(x -> x.times(x), ComplexArithmetic::square);
   private static final Formula INVERTED = unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
-  private static final Formula HALF_POWER = unary(Powers::halfPower, ComplexFunctions::sqrt);
-  private static final Formula ANY_POWER = binary(Powers::power, ComplexFunctions::pow);
+  private static final ByType<Formula> SECOND_POWER = Formulas.inEach(SQUARED);
+  private static final ByType<Formula> INVERSE_POWER = Formulas.inEach(INVERTED);
+  private static final ByType<Formula> HALF_POWER =
+      Formulas.inEach(unary(Powers::halfPower, ComplexFunctions::sqrt));
+  private static final ByType<Formula> ANY_POWER =
+      Formulas.inEach(binary(Powers::power, ComplexFunctions::pow));
 
   /** Each is within 3 ulps, and no step leaves the range before the result does. */
   private static final Map<Double, UnaryOperator<Term>> REAL_POWERS =
@@ -63,18 +67,18 @@ public final class Powers {
             "integers have no power " + scalar.real() + "; write the exponent as " + exponent);
       }
       if (exponent == 2) {
-        return new Binding(type, Cost.CHEAP, Formulas.in(type, SQUARED), bound[0]);
+        return new Binding(type, Cost.CHEAP, SECOND_POWER.get(type), bound[0]);
       }
       if (exponent == 0.5 || exponent == -1) {
-        Formula formula = exponent < 0 ? INVERTED : HALF_POWER;
-        return new Binding(type, Cost.MODERATE, Formulas.in(type, formula), bound[0]);
+        ByType<Formula> formula = exponent < 0 ? INVERSE_POWER : HALF_POWER;
+        return new Binding(type, Cost.MODERATE, formula.get(type), bound[0]);
       }
       UnaryOperator<Term> real = REAL_POWERS.get(exponent);
       if (real != null && Kind.of(type) == Kind.FLOAT) {
         return new Binding(type, Cost.MODERATE, Formulas.in(type, unary(real)), bound[0]);
       }
     }
-    return new Binding(type, Cost.COSTLY, Formulas.in(type, ANY_POWER), bound);
+    return new Binding(type, Cost.COSTLY, ANY_POWER.get(type), bound);
   }
 
   /** Of the integers, only 1 and -1 have a reciprocal that does not truncate to 0. */

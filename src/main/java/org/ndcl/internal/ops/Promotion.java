@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Kind;
@@ -25,32 +26,37 @@ final class Promotion {
     DType.COMPLEX64
   };
 
+  /** For each candidate, the set of the types that it holds. */
+  private static final int[] HELD = Stream.of(CANDIDATES).mapToInt(Promotion::heldBy).toArray();
+
   private Promotion() {}
 
   static DType promote(DType one, DType other) {
-    if (one == other) {
-      return one;
+    return one == other ? one : promoteSet(bit(one) | bit(other));
+  }
+
+  /** The first type that holds them all. Promoting pair by pair can overshoot it. */
+  static DType promote(List<DType> types) {
+    int set = 0;
+    for (DType type : types) {
+      set |= bit(type);
     }
-    for (DType candidate : CANDIDATES) {
-      if (isSafe(one, candidate) && isSafe(other, candidate)) {
-        return candidate;
+    return promoteSet(set);
+  }
+
+  /** The same for a set, which has a {@link #bit} for each type. */
+  static DType promoteSet(int types) {
+    for (int i = 0; i < HELD.length; i++) {
+      if ((types & ~HELD[i]) == 0) {
+        return CANDIDATES[i];
       }
     }
     return DType.COMPLEX128;
   }
 
-  /** The first type that holds them all. Promoting pair by pair can overshoot it. */
-  static DType promote(List<DType> types) {
-    for (DType candidate : CANDIDATES) {
-      boolean holdsAll = true;
-      for (int i = 0; holdsAll && i < types.size(); i++) {
-        holdsAll = isSafe(types.get(i), candidate);
-      }
-      if (holdsAll) {
-        return candidate;
-      }
-    }
-    return DType.COMPLEX128;
+  @SuppressWarnings("EnumOrdinal") // A set never outlives a call.
+  static int bit(DType type) {
+    return 1 << type.ordinal();
   }
 
   /** NEP 50: a scalar brings its kind, never its size. */
@@ -101,5 +107,13 @@ final class Promotion {
   /** Of two operands, one whose kind of memory their result has. */
   static Tensor memoryModel(Tensor one, Tensor other) {
     return promote(one.usmType(), other.usmType()) == one.usmType() ? one : other;
+  }
+
+  private static int heldBy(DType candidate) {
+    int set = 0;
+    for (DType type : DType.values()) {
+      set |= isSafe(type, candidate) ? bit(type) : 0;
+    }
+    return set;
   }
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.ops;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import org.ndcl.core.Axes;
@@ -9,8 +10,8 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.Reducer;
-import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.layout.AxisLists;
@@ -18,22 +19,34 @@ import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.Cost;
+import org.ndcl.internal.lazy.Recipe;
 import org.ndcl.internal.lazy.Reduction;
 import org.ndcl.internal.lazy.Tensor;
 
 /** One call of a reduction: its checked axes, its passes, and the temporaries that they leave. */
 public final class Reducing implements AutoCloseable {
+  /** How elements become states, and how those merge. */
+  record Fold(Reducer reducer, Recipe.Results entry) {
+    /** For one that is made once and refers to no array. */
+    static Fold lasting(Reducer reducer, Function<Value[], List<Term>> entry) {
+      return new Fold(reducer, (Recipe.Results & Lasting) (tables, values) -> entry.apply(values));
+    }
+  }
+
   private final String function;
   private final Tensor input;
   private final long axisSet;
   private final boolean keepsAxes;
-  private final List<Tensor> temporaries = new ArrayList<>();
+  private final Temporaries temporaries = new Temporaries();
 
   Reducing(String function, Tensor x, Axes axes) {
     this.function = function;
-    this.axisSet = AxisLists.toSet(AxisLists.normalize(function, axes.toArray(x.ndim()), x.ndim()));
+    this.axisSet =
+        axes.equals(Axes.ALL)
+            ? AxisLists.range(0, x.ndim())
+            : AxisLists.toSet(AxisLists.normalize(function, axes.toArray(x.ndim()), x.ndim()));
     this.keepsAxes = axes.isKept();
-    this.input = own(x.view(x.layout()));
+    this.input = x;
   }
 
   /** For the methods that take bare axes, where none stands for all. */
@@ -47,7 +60,11 @@ public final class Reducing implements AutoCloseable {
 
   /** How many elements go into each result. */
   long count() {
-    return reducedShape().size();
+    long count = 1;
+    for (int axis = 0; axis < input.ndim(); axis++) {
+      count *= AxisLists.contains(axisSet, axis) ? input.shape().get(axis) : 1;
+    }
+    return count;
   }
 
   /** For the reductions that have no answer for no elements. */
@@ -66,24 +83,30 @@ public final class Reducing implements AutoCloseable {
 
   /** An argument that is the earlier result that belongs to each element. */
   Tensor stretched(Tensor result) {
-    return own(result.view(Broadcasting.stretch(function, result.layout(), input.shape())));
+    return temporaries.own(
+        result.view(Broadcasting.stretch(function, result.layout(), input.shape())));
   }
 
   /** Runs one pass. The entry gets the input's element and then the others'. */
   List<Tensor> fold(Reducer reducer, Function<Value[], List<Term>> entry, Object... others) {
-    for (Scalar identity : reducer.identity()) {
-      Tensor.requireSupport(input.backend(), identity.type());
+    return fold(new Fold(reducer, (tables, values) -> entry.apply(values)), others);
+  }
+
+  List<Tensor> fold(Fold fold, Object... others) {
+    List<Object> arguments = new ArrayList<>(others.length + 1);
+    arguments.add(input);
+    Collections.addAll(arguments, others);
+    List<Tensor> states = Reduction.run(arguments, axisSet, fold.entry, fold.reducer);
+    for (int i = 0; i < states.size(); i++) {
+      temporaries.own(states.get(i));
     }
-    List<Object> arguments = new ArrayList<>(Arrays.asList(others));
-    arguments.add(0, input);
-    List<Tensor> states = Reduction.run(arguments, axisSet, entry, reducer);
-    temporaries.addAll(states);
     return states;
   }
 
   /** A pending function of states and scalars, with the reduced axes still in place. */
   Tensor derive(DType dtype, Formula formula, List<?> operands) {
-    return own(Elementwise.apply(function, dtype, Cost.MODERATE, formula, operands.toArray()));
+    return temporaries.own(
+        Elementwise.apply(function, dtype, Cost.MODERATE, formula, operands.toArray()));
   }
 
   /** The caller's result, for states that are the parts of a value. */
@@ -108,17 +131,12 @@ public final class Reducing implements AutoCloseable {
 
   @Override
   public void close() {
-    temporaries.forEach(Tensor::close);
+    temporaries.close();
   }
 
   private Shape reducedShape() {
     long[] lengths = input.shape().toArray();
     Arrays.setAll(lengths, axis -> AxisLists.contains(axisSet, axis) ? lengths[axis] : 1);
     return Shape.of(lengths);
-  }
-
-  private Tensor own(Tensor temporary) {
-    temporaries.add(temporary);
-    return temporary;
   }
 }

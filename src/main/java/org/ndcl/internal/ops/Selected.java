@@ -29,7 +29,7 @@ public final class Selected {
     if (!Picks.hasArrays(indices)) {
       return new Selected(Slicing.apply("at", x.layout(), indices).layout(), null);
     }
-    Picks picks = Picks.of("at", x, indices);
+    Picks picks = Picks.of("at", x, indices, true);
     Region.adopt(picks.choice());
     return new Selected(picks.view(), picks);
   }
@@ -42,7 +42,8 @@ public final class Selected {
     requireWritable("set", x);
     try (Temporaries temporaries = new Temporaries()) {
       Object source = Indexing.source("set", x, value, temporaries);
-      if (!tryThroughMask("set", x, picks, source, SECOND)) {
+      if (!tryThroughMask("set", x, picks, source, SECOND)
+          && !(source instanceof Tensor values && Packing.trySet(x, picks, values))) {
         Scattering.set("set", x, places(picks, temporaries), asTensor(source, x, temporaries));
       }
     }

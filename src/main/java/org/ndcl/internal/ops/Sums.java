@@ -18,15 +18,22 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** Sums and products, and the truth tests and counts that are sums and products of booleans. */
 public final class Sums {
+  private static final ByType<Reducing.Fold> SUM = folds(Sums::adder, UnaryOperator.identity());
+  private static final ByType<Reducing.Fold> NAN_SUM =
+      folds(Sums::adder, value -> zeroIf(FloatingPoint.isnan(value), value));
+  private static final ByType<Reducing.Fold> PRODUCT =
+      folds(Sums::multiplier, UnaryOperator.identity());
+  private static final ByType<Reducing.Fold> COUNT =
+      folds(Sums::adder, value -> value.to(DType.BOOL));
+
   private Sums() {}
 
   public static Tensor sum(Tensor x, Axes axes, @Nullable DType dtype) {
-    return total("sum", x, axes, dtype, Sums::adder, UnaryOperator.identity());
+    return total("sum", x, axes, dtype, SUM);
   }
 
   public static Tensor nansum(Tensor x, Axes axes, @Nullable DType dtype) {
-    return total(
-        "nansum", x, axes, dtype, Sums::adder, value -> zeroIf(FloatingPoint.isnan(value), value));
+    return total("nansum", x, axes, dtype, NAN_SUM);
   }
 
   public static Tensor prod(Tensor x, Axes axes, @Nullable DType dtype) {
@@ -34,19 +41,19 @@ public final class Sums {
     if (Kind.isFloating(result)) {
       return Products.of(x, axes, result);
     }
-    return total("prod", x, axes, dtype, Sums::multiplier, UnaryOperator.identity());
+    return total("prod", x, axes, dtype, PRODUCT);
   }
 
   public static Tensor all(Tensor x, Axes axes) {
-    return total("all", x, axes, DType.BOOL, Sums::multiplier, UnaryOperator.identity());
+    return total("all", x, axes, DType.BOOL, PRODUCT);
   }
 
   public static Tensor any(Tensor x, Axes axes) {
-    return total("any", x, axes, DType.BOOL, Sums::adder, UnaryOperator.identity());
+    return total("any", x, axes, DType.BOOL, SUM);
   }
 
   public static Tensor countNonzero(Tensor x, Axes axes) {
-    return total("countNonzero", x, axes, DType.INT64, Sums::adder, value -> value.to(DType.BOOL));
+    return total("countNonzero", x, axes, DType.INT64, COUNT);
   }
 
   /** Adds several real values side by side. */
@@ -89,20 +96,21 @@ public final class Sums {
   }
 
   /** Each element is converted to the result's type first. Halves then accumulate as FLOAT32. */
+  private static ByType<Reducing.Fold> folds(
+      Function<DType, Reducer> reducer, UnaryOperator<Value> prepare) {
+    return new ByType<>(
+        result -> {
+          DType working = Formulas.arithmeticType(result);
+          return Reducing.Fold.lasting(
+              reducer.apply(working), in -> prepare.apply(in[0]).to(result).to(working).parts());
+        });
+  }
+
   private static Tensor total(
-      String function,
-      Tensor x,
-      Axes axes,
-      @Nullable DType asked,
-      Function<DType, Reducer> reducer,
-      UnaryOperator<Value> prepare) {
+      String function, Tensor x, Axes axes, @Nullable DType asked, ByType<Reducing.Fold> folds) {
     DType result = asked != null ? asked : widened(x.dtype());
-    DType working = Formulas.arithmeticType(result);
     try (Reducing reducing = new Reducing(function, x, axes)) {
-      return reducing.resultOfParts(
-          result,
-          reducing.fold(
-              reducer.apply(working), in -> prepare.apply(in[0]).to(result).to(working).parts()));
+      return reducing.resultOfParts(result, reducing.fold(folds.get(result)));
     }
   }
 

@@ -21,7 +21,7 @@ import org.ndcl.internal.lazy.Transfers;
 
 /** The tensors that a function makes on its way, released together, also after a failure. */
 final class Temporaries implements AutoCloseable {
-  private final List<Tensor> tensors = new ArrayList<>();
+  private final List<Tensor> tensors = new ArrayList<>(4);
 
   Tensor own(Tensor temporary) {
     tensors.add(temporary);
@@ -128,6 +128,8 @@ final class Temporaries implements AutoCloseable {
 
   @Override
   public void close() {
-    tensors.forEach(Tensor::close);
+    for (int i = 0; i < tensors.size(); i++) {
+      tensors.get(i).close();
+    }
   }
 }

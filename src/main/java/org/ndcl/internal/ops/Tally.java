@@ -1,0 +1,30 @@
+package org.ndcl.internal.ops;
+
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Initial;
+import org.ndcl.internal.backend.LocatePlan;
+import org.ndcl.internal.lazy.Tensor;
+
+/**
+ * A mask's elements in C order, counted in runs.
+ *
+ * @param earlier the number of true flags before each run
+ */
+record Tally(Tensor flags, Tensor earlier, long total) {
+  static Tally of(Tensor mask, Temporaries owner) {
+    long size = mask.size();
+    Tensor flags = owner.reshape(owner.dense(mask, DType.BOOL), size);
+    long runs = size / LocatePlan.RUN;
+    Tensor inRuns =
+        owner.reshape(owner.slice(flags, 0, 0, runs * LocatePlan.RUN), runs, LocatePlan.RUN);
+    Tensor counts = owner.own(Sums.sum(inRuns, Axes.of(1), DType.INT32));
+    Tensor earlier = owner.own(Scans.cumulativeSum(counts, Axes.of(0), null, Initial.INCLUDED));
+    long total = Reading.getLong(earlier, new long[] {runs});
+    if (inRuns.size() < size) {
+      Tensor rest = owner.slice(flags, 0, inRuns.size(), size);
+      total += Reading.getLong(owner.own(Sums.sum(rest, Axes.ALL, DType.INT32)), new long[0]);
+    }
+    return new Tally(flags, earlier, total);
+  }
+}
