@@ -302,6 +302,8 @@
                   <include>src/**/*.java</include>
                   <include>examples/**/*.java</include>
                   <include>benchmarks/src/**/*.java</include>
+                  <include>spark/src/**/*.java</include>
+                  <include>spark/examples/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
                   <version>${formatter.version}</version>
@@ -332,6 +334,8 @@
                 <directory>src</directory>
                 <directory>examples</directory>
                 <directory>benchmarks/src</directory>
+                <directory>spark/src</directory>
+                <directory>spark/examples</directory>
               </sourceDirectories>
             </configuration>
             <executions>

@@ -58,6 +58,8 @@ class SnippetsTest {
     try (Stream<Path> manual = Files.list(Path.of("docs"))) {
       manual.filter(page -> page.toString().endsWith(".md")).forEach(pages::add);
     }
+    // Its blocks need a cluster, so the tests in spark/ run them.
+    pages.remove(Path.of("docs", "spark.md"));
     List<String> sources = new ArrayList<>();
     for (Path page : pages) {
       for (MatchResult block : BLOCK.matcher(Files.readString(page)).results().toList()) {
