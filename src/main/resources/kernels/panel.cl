@@ -140,7 +140,7 @@ INLINE Reflection find_reflection(global Element *column, long length, SHARED La
   const Element head = column[0];
   global Element *tail = column + 1;
   const Size largest = find_largest(tail, length - 1, found).size;
-  const bool is_identity = largest == 0 && IMAG(head) == 0;
+  const bool is_identity = IMAG(head) == 0 && largest == 0;
   const PART scale = scale_for(max(largest, size_of(head)));
   multiply_by_real(tail, length - 1, scale);
   SYNC;

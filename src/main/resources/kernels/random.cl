@@ -80,22 +80,34 @@ static inline Reals negated_by_top_bit(Reals x, WIDE(WORD) bits) {
   return BITS_AS(ELEMENT, BITS_AS(WORD, x) ^ (bits & SIGN_BIT));
 }
 
+// Oclgrind's check for uninitialised values crashes on the first forms, which need no built-in.
+#ifdef CLANG_FOR_CPU
+#define EVEN_LANES(a, b) ((WIDE(WORD))(a.even, b.even))
+#define ODD_LANES(a, b) ((WIDE(WORD))(a.odd, b.odd))
+#define INTERLEAVE(x, y, low, high) \
+  low = high = x, low.even = x.lo, low.odd = y.lo, high.even = x.hi, high.odd = y.hi
+#else
+#define SHUFFLED(a, b, lanes) shuffle2(a, b, CONVERT(WORD, lanes))
+#define EVEN_LANES(a, b) SHUFFLED(a, b, 2 * LANE_NUMBERS)
+#define ODD_LANES(a, b) SHUFFLED(a, b, 2 * LANE_NUMBERS + 1)
+#define IN_TURN (LANE_NUMBERS / 2 + LANE_NUMBERS % 2 * LANES)
+#define INTERLEAVE(x, y, low, high) \
+  low = SHUFFLED(x, y, IN_TURN), high = SHUFFLED(x, y, IN_TURN + LANES / 2)
+#endif
+
 // Box and Muller's transform of the even words, for radii, and the odd ones, for angles. Whole quarter
 // turns leave an angle exactly, as bits.
 static inline void normals(WIDE(WORD) early, WIDE(WORD) late, Reals *first, Reals *second) {
-  const Reals radius = sqrt(2 * exponential((WIDE(WORD))(early.even, late.even)));
-  const WIDE(WORD) turn = (WIDE(WORD))(early.odd, late.odd);
+  const Reals radius = sqrt(2 * exponential(EVEN_LANES(early, late)));
+  const WIDE(WORD) turn = ODD_LANES(early, late);
   const WIDE(WORD) quadrant = turn + SIGN_BIT / 4;
   const Reals rest = CONVERT(ELEMENT, BITS_AS(SIGNED_WORD, turn << 2)) + 2;
   const Reals s = short_sine(rest * (QUARTER_TURN * WORD_STEP)), c = sqrt(1 - s * s);
   const WIDE(SIGNED_WORD) is_odd = (quadrant & SIGN_BIT / 2) != 0;
   const Reals x = negated_by_top_bit(radius * (is_odd ? s : c), quadrant + SIGN_BIT / 2);
   const Reals y = negated_by_top_bit(radius * (is_odd ? c : s), quadrant);
-  Reals low = x, high = x;
-  low.even = x.lo;
-  low.odd = y.lo;
-  high.even = x.hi;
-  high.odd = y.hi;
+  Reals low, high;
+  INTERLEAVE(x, y, low, high);
   *first = low;
   *second = high;
 }
