@@ -7,14 +7,12 @@ typedef struct {
   long unpacks;
 } Geometry;
 
-#define MOVE(k, i)                                                                         \
-  {                                                                                        \
-    const long spread = geometry.first_spread + (first + (i)) * geometry.step;             \
-    const long packed = geometry.first_packed + next + (k);                                \
-    global WORD *to = target + (geometry.unpacks ? spread : packed) * WORDS;               \
-    global const WORD *from = origin + (geometry.unpacks ? packed : spread) * WORDS;       \
-    for (int word = 0; word < WORDS; word++) to[word] = from[word];                        \
-  }
+#define EIGHT_BYTES(p) (FOUR_BYTES(p) | FOUR_BYTES((p) + 4) << 32)
+#define FOUR_BYTES(p) ((p)[0] | (ulong)(p)[1] << 8 | (ulong)(p)[2] << 16 | (ulong)(p)[3] << 24)
+#define ALL_TRUE 0x0101010101010101UL
+
+#define MOVE(to, from) \
+  for (int word = 0; word < WORDS; word++) (to)[word] = (from)[word];
 
 CPU_KERNEL pack(const Geometry geometry, global WORD *restrict target,
                 global const WORD *restrict origin, global const uchar *flags,
@@ -24,18 +22,35 @@ CPU_KERNEL pack(const Geometry geometry, global WORD *restrict target,
     const long first = run * RUN, next = earlier[run];
     const int length = min(geometry.flags - first, (long)RUN);
     const int count = (run + 1 < geometry.runs ? earlier[run + 1] : geometry.chosen) - next;
-    if (count == length) {
-      for (int i = 0; i < length; i++) MOVE(i, i)
+    const long spread = (geometry.first_spread + first * geometry.step) * WORDS;
+    const long packed = (geometry.first_packed + next) * WORDS, step = geometry.step * WORDS;
+    global WORD *to = target + (geometry.unpacks ? spread : packed);
+    global const WORD *from = origin + (geometry.unpacks ? packed : spread);
+    if (count == length && geometry.step == 1) {
+      for (int word = 0; word < length * WORDS; word++) to[word] = from[word];
     } else if (count > 0) {
       // A false element's place is overwritten by the next, which spares a branch that cannot be
       // foreseen.
-      ushort places[RUN];
-      int found = 0;
-      for (int i = 0; i < length; i++) {
-        places[found] = i;
-        found += flags[geometry.first_flag + first + i] != 0;
+      int places[RUN], found = 0;
+      for (int start = 0; start < length; start += 8) {
+        global const uchar *group = flags + geometry.first_flag + first + start;
+        const int size = min(length - start, 8);
+        const ulong bytes = size == 8 ? EIGHT_BYTES(group) : 1;
+        if (bytes == ALL_TRUE) {
+          for (int i = 0; i < 8; i++) places[found++] = start + i;
+        } else if (bytes != 0) {
+          NOT_UNROLLED for (int i = 0; i < size; i++) {
+            places[found] = start + i;
+            found += group[i] != 0;
+          }
+        }
       }
-      for (int k = 0; k < min(found, count); k++) MOVE(k, places[k])
+      found = min(found, count);
+      if (geometry.unpacks) {
+        NOT_UNROLLED for (int k = 0; k < found; k++) MOVE(to + places[k] * step, from + k * WORDS)
+      } else {
+        NOT_UNROLLED for (int k = 0; k < found; k++) MOVE(to + k * WORDS, from + places[k] * step)
+      }
     }
   }
 }
