@@ -63,6 +63,41 @@ class FusionTest {
   }
 
   @Test
+  void aResultWhoseUsesAllFallIntoOnePassIsNotStored() {
+    NdArray x = Nd.zeros(4);
+    NdArray e = x.exp();
+    NdArray series = e.multiply(e).add(e).multiply(e).add(e);
+    for (int i = 0; i < 12; i++) {
+      series = series.add(x);
+    }
+    assertThat(launches(series::eval)).isEqualTo(1);
+    assertThat(series.toDoubleArray()).containsOnly(3);
+  }
+
+  @Test
+  void aCostlyResultThatAnotherNeedsIsStoredFirst() {
+    NdArray e = Nd.zeros(4).exp();
+    NdArray one = e.add(1);
+    NdArray other = e.add(2);
+    assertThat(one.explain()).contains("first stores");
+    assertThat(launches(one::eval)).isEqualTo(2);
+    assertThat(other.explain()).doesNotContain("exp(");
+    assertThat(other.toDoubleArray()).containsOnly(3);
+  }
+
+  @Test
+  void manyReadsOfOneRowShareOneCopyWhenItIsWritten() {
+    NdArray table = Nd.ones(1000, 100);
+    NdArray total = table.get(0);
+    for (int i = 0; i < 11; i++) {
+      total = total.add(table.get(0));
+    }
+    assertThat(launches(() -> table.at(0).set(5))).isEqualTo(2);
+    assertThat(total.explain()).containsOnlyOnce("load");
+    assertThat(total.toDoubleArray()).containsOnly(12);
+  }
+
+  @Test
   void explainListsWhatIsFusedAndComputesNothing() {
     NdArray a = Nd.ones(2, 3);
     NdArray result = a.multiply(2.5).add(a);

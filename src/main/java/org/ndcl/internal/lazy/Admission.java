@@ -3,15 +3,11 @@ package org.ndcl.internal.lazy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.layout.AxisMap;
+import org.ndcl.internal.layout.Layout;
 
-/** Decides which pending arguments a call may inline, and computes the others. */
+/** Decides which pending results a call may inline, and computes the others. */
 final class Admission {
-  /** A cheap expression that is read this often is probably a constant of some loop. */
-  private static final int USES_WORTH_STORING = 4;
-
   /** Below this, what an expression keeps alive is not worth asking the device about. */
   private static final long NEGLIGIBLE_BYTES = 64 << 20;
 
@@ -20,8 +16,9 @@ final class Admission {
   private Admission() {}
 
   /**
-   * As {@link #admit}, for a call that will itself be deferred. Building on what has already run,
-   * as a loop that checks its progress does, would repeat ever more work in ever new kernels.
+   * For a call that will itself be deferred. Returns the weight of what is left to fuse, which fits
+   * one kernel. Building on what has already run, as a loop that checks its progress does, would
+   * repeat ever more work in ever new kernels.
    */
   static Weight admitDeferred(Backend backend, List<Object> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
@@ -29,30 +26,72 @@ final class Admission {
         Expression pending = tensor.storage().expression();
         if (pending != null
             && pending.hasRun()
-            && (pending.weight().nodes() > FEW_NODES || !isLargerThanItsInputs(tensor, pending))) {
+            && (pending.weight().nodes() > FEW_NODES || !pending.isLargerThanItsInputs())) {
           Planner.compute(tensor);
         }
       }
     }
-    return admit(backend, arguments);
+    Weight bound = countUses(arguments);
+    return fits(backend, bound) ? bound : shrink(backend, arguments);
   }
 
-  /** Returns the weight of what is left to fuse, which fits one kernel. */
-  static Weight admit(Backend backend, List<Object> arguments) {
-    for (int i = 0; i < arguments.size(); i++) {
-      if (arguments.get(i) instanceof Tensor tensor && !isRepeated(arguments, i)) {
-        Expression pending = tensor.storage().expression();
-        if (pending != null && !shouldInline(tensor, pending)) {
-          Planner.compute(tensor);
-        }
-      }
+  /** For a call that runs now. */
+  static void admit(Backend backend, List<Object> arguments) {
+    if (!fits(backend, countUses(arguments))) {
+      shrink(backend, arguments);
     }
+    prepare(backend, arguments);
+  }
+
+  /**
+   * The last step before a pass. Only now is it known whether a result's uses all fall into this
+   * one, where sharing it is free.
+   */
+  static void prepare(Backend backend, List<Object> arguments) {
+    if (Census.isSimple(arguments)) {
+      return;
+    }
+    for (Storage shared; (shared = Census.findShared(arguments)) != null; ) {
+      Planner.compute(shared);
+    }
+    shrink(backend, arguments);
+  }
+
+  /**
+   * Computes the arguments that cannot be inlined, and returns a bound on the weight of the call.
+   */
+  private static Weight countUses(List<Object> arguments) {
+    Weight bound = Weight.ONE_CALL;
+    for (int i = 0; i < arguments.size(); i++) {
+      Object argument = arguments.get(i);
+      bound =
+          bound.plus(argument instanceof Tensor tensor ? countUse(tensor) : Weight.of(argument));
+    }
+    return bound;
+  }
+
+  private static Weight countUse(Tensor tensor) {
+    Storage storage = tensor.storage();
+    Expression pending = storage.expression();
+    if (pending != null && canInline(tensor.layout(), pending)) {
+      pending.countUse();
+      return pending.weight();
+    }
+    Planner.compute(tensor);
+    return Weight.ofRead(storage, tensor.layout());
+  }
+
+  private static boolean canInline(Layout view, Expression pending) {
+    return view.coincidesWith(pending.layout())
+        || (AxisMap.of(view, pending.layout()) != null
+            && !(pending.weight().isCostly() && view.repeatsElements()));
+  }
+
+  /** Computes the heaviest arguments until the rest fit, and returns their weight. */
+  private static Weight shrink(Backend backend, List<Object> arguments) {
     while (true) {
-      Weight weight = weigh(arguments);
-      Tensor heaviest =
-          weight.fitsOneKernel() && !holdsTooMuch(backend, weight)
-              ? null
-              : heaviestPending(arguments);
+      Weight weight = Census.weigh(arguments);
+      Storage heaviest = fits(backend, weight) ? null : heaviestPending(arguments);
       if (heaviest == null) {
         return weight;
       }
@@ -60,87 +99,22 @@ final class Admission {
     }
   }
 
-  private static boolean shouldInline(Tensor tensor, Expression pending) {
-    if (!tensor.layout().coincidesWith(pending.layout())
-        && AxisMap.of(tensor.layout(), pending.layout()) == null) {
-      return false;
-    }
-    int uses = pending.countUse();
-    if (pending.weight().isCostly()) {
-      return uses == 1 && !tensor.layout().repeatsElements();
-    }
-    return uses < USES_WORTH_STORING || isLargerThanItsInputs(tensor, pending);
+  private static boolean fits(Backend backend, Weight weight) {
+    return weight.fitsOneKernel()
+        && (weight.bytes() <= NEGLIGIBLE_BYTES || weight.bytes() <= backend.pool().capacity() / 4);
   }
 
-  /** Such an expression, if it is cheap, stays quicker to compute than to read. */
-  private static boolean isLargerThanItsInputs(Tensor tensor, Expression pending) {
-    return pending.weight().bytes() < tensor.storage().bytes();
-  }
-
-  private static boolean holdsTooMuch(Backend backend, Weight weight) {
-    return weight.bytes() > NEGLIGIBLE_BYTES && weight.bytes() > backend.pool().capacity() / 4;
-  }
-
-  private static Weight weigh(List<Object> arguments) {
-    int nodes = 1;
-    int arrays = 0;
-    int parameters = 0;
-    int additions = 0;
-    long bytes = 0;
-    for (int i = 0; i < arguments.size(); i++) {
-      if (arguments.get(i) instanceof Scalar scalar) {
-        parameters += Kind.parts(scalar.type());
-      } else if (!(arguments.get(i) instanceof Tensor tensor)) {
-        arrays++;
-      } else if (!isRepeated(arguments, i)) {
-        Expression pending = tensor.storage().expression();
-        if (pending == null) {
-          arrays++;
-          bytes += bytesRead(tensor);
-        } else {
-          Weight inner = pending.weight();
-          nodes += inner.nodes();
-          arrays += inner.arrays();
-          parameters += inner.parameters();
-          additions += inner.additions();
-          bytes += inner.bytes();
-        }
-      }
-    }
-    return new Weight(nodes, arrays, parameters, additions, bytes);
-  }
-
-  private static long bytesRead(Tensor tensor) {
-    // Sliding windows show more elements than their storage has.
-    return Math.min(tensor.layout().withoutRepeats().size(), tensor.storage().elements())
-        * tensor.dtype().itemSize();
-  }
-
-  private static @Nullable Tensor heaviestPending(List<Object> arguments) {
-    Tensor heaviest = null;
+  private static @Nullable Storage heaviestPending(List<Object> arguments) {
+    Storage heaviest = null;
     int most = 0;
     for (Object argument : arguments) {
-      if (argument instanceof Tensor tensor) {
-        Expression pending = tensor.storage().expression();
-        if (pending != null && pending.weight().nodes() > most) {
-          heaviest = tensor;
-          most = pending.weight().nodes();
-        }
+      Read.Place place = Census.placeOf(argument);
+      Expression pending = place == null ? null : place.storage().expression();
+      if (place != null && pending != null && pending.weight().nodes() > most) {
+        heaviest = place.storage();
+        most = pending.weight().nodes();
       }
     }
     return heaviest;
-  }
-
-  /** Whether an earlier argument is the same view, as in {@code x * x}, which a pass reads once. */
-  private static boolean isRepeated(List<Object> arguments, int index) {
-    for (int i = 0; i < index; i++) {
-      if (arguments.get(index) instanceof Tensor tensor
-          && arguments.get(i) instanceof Tensor earlier
-          && earlier.storage() == tensor.storage()
-          && earlier.layout().coincidesWith(tensor.layout())) {
-        return true;
-      }
-    }
-    return false;
   }
 }

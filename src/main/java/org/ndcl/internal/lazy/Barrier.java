@@ -1,7 +1,10 @@
 package org.ndcl.internal.lazy;
 
+import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.ndcl.core.Order;
@@ -115,11 +118,10 @@ final class Barrier {
     }
     storage.lock().lock();
     try {
-      for (Read reader : storage.readers()) {
-        if (SmallReads.isSmall(reader.place().layout(), storage)) {
-          copyFor(List.of(reader));
-        }
-      }
+      copyFor(
+          storage.readers().stream()
+              .filter(reader -> SmallReads.isSmall(reader.place().layout(), storage))
+              .toList());
     } finally {
       storage.lock().unlock();
       storage.dropHandle();
@@ -148,25 +150,46 @@ final class Barrier {
 
   private static long costOfCopies(List<Read> readers) {
     long elements = 0;
-    for (Read reader : readers) {
-      elements += reader.place().layout().withoutRepeats().size() + COPY_OVERHEAD;
+    for (int i = 0; i < readers.size(); i++) {
+      elements += readers.get(i).place().layout().withoutRepeats().size() + COPY_OVERHEAD;
     }
     return elements;
   }
 
   /** Returns false if another thread is computing one of the readers from the present memory. */
   private static boolean copyFor(List<Read> readers) {
-    for (Read reader : readers) {
-      Read.Place place = reader.place();
-      place.storage().addHandle();
-      try (Tensor view = new Tensor(place.storage(), place.layout(), reader.dtype(), true);
-          Tensor copy = snapshot(view)) {
-        if (!reader.moveTo(new Read.Place(copy.storage(), copy.layout()), false)) {
-          return false;
-        }
-      }
+    if (readers.isEmpty()) {
+      return true;
     }
-    return true;
+    // Reads that were alike stay alike, or an expression could outgrow its kernel's arguments.
+    Map<List<Object>, List<Read>> alike = new LinkedHashMap<>();
+    for (Read reader : readers) {
+      Layout layout = reader.place().layout();
+      alike
+          .computeIfAbsent(
+              List.of(
+                  reader.dtype(),
+                  layout.offset(),
+                  layout.shape(),
+                  LongBuffer.wrap(layout.strides())),
+              key -> new ArrayList<>(1))
+          .add(reader);
+    }
+    boolean allMoved = true;
+    for (List<Read> group : alike.values()) {
+      allMoved &= shareCopy(group);
+    }
+    return allMoved;
+  }
+
+  private static boolean shareCopy(List<Read> alike) {
+    Read.Place place = alike.get(0).place();
+    place.storage().addHandle();
+    try (Tensor view = new Tensor(place.storage(), place.layout(), alike.get(0).dtype(), true);
+        Tensor copy = snapshot(view)) {
+      Read.Place equal = new Read.Place(copy.storage(), copy.layout());
+      return alike.stream().allMatch(reader -> reader.moveTo(equal, false));
+    }
   }
 
   private static Call withCopiedArguments(Call call, Tensor target, List<Tensor> copies) {

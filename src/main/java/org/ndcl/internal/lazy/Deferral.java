@@ -33,10 +33,7 @@ public final class Deferral {
     }
     storage.defer(
         new Expression(
-            new Call(call.function(), call.formula(), arguments),
-            dtype,
-            layout,
-            weight.plus(cost)));
+            new Call(call.function(), call.formula(), arguments), dtype, layout, cost, weight));
     Tensor result = new Tensor(storage, layout, dtype, false);
     // No barrier sees the writes that another library makes.
     return result.initialize(

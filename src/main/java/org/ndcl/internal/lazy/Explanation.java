@@ -39,7 +39,10 @@ public final class Explanation {
               + " "
               + whole.shape()
               + ":"
-              + explanation.lines;
+              + explanation.lines
+              + (Census.findShared(pending.call().arguments()) == null
+                  ? ""
+                  : "\nbut first stores the steps that other results need too");
         }
       }
     }

@@ -8,17 +8,19 @@ final class Expression {
   private final Call call;
   private final DType dtype;
   private final Layout layout;
+  private final Cost cost;
   private final Weight weight;
   // These only steer a choice between equal results, so a race on them is harmless.
   private int uses;
   private boolean hasRun;
 
-  /** The layout says how the elements will lie in the storage. */
-  Expression(Call call, DType dtype, Layout layout, Weight weight) {
+  /** The layout says how the elements will lie in the storage. The weight leaves out the cost. */
+  Expression(Call call, DType dtype, Layout layout, Cost cost, Weight weight) {
     this.call = call;
     this.dtype = dtype;
     this.layout = layout;
-    this.weight = weight;
+    this.cost = cost;
+    this.weight = weight.plus(cost);
   }
 
   Call call() {
@@ -37,9 +39,23 @@ final class Expression {
     return weight;
   }
 
-  /** Returns how many calls have taken it as an argument, this one included. */
-  int countUse() {
-    return ++uses;
+  /** Of its own function alone. */
+  Cost cost() {
+    return cost;
+  }
+
+  /** Such an expression, if it is cheap, stays quicker to compute than to read. */
+  boolean isLargerThanItsInputs() {
+    return weight.bytes() / dtype.itemSize() < layout.size();
+  }
+
+  /** How often it has been an argument. */
+  int uses() {
+    return uses;
+  }
+
+  void countUse() {
+    uses++;
   }
 
   /** Whether some pass has computed it without storing it. */

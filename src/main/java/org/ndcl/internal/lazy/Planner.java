@@ -99,22 +99,29 @@ public final class Planner {
 
   /** Returns the tensor once its elements are in memory, or queued to be. */
   public static Tensor compute(Tensor tensor) {
-    if (!tensor.isPending()) {
-      return tensor;
+    compute(tensor.storage());
+    return tensor.requireLive();
+  }
+
+  /** A storage that another thread has freed meanwhile is left alone. */
+  static void compute(Storage storage) {
+    Expression planned = storage.expression();
+    if (planned == null || !storage.tryAddHandle()) {
+      return;
     }
-    try (Tensor held = tensor.view(tensor.layout())) {
-      Storage storage = held.storage();
+    try {
+      Admission.prepare(storage.backend(), planned.call().arguments());
       storage.lock().lock();
       try {
-        Expression pending = storage.expression();
-        if (pending != null) {
-          fillStorage(storage, pending);
+        if (storage.expression() != null) {
+          fillStorage(storage, planned);
         }
       } finally {
         storage.lock().unlock();
       }
+    } finally {
+      storage.dropHandle();
     }
-    return tensor;
   }
 
   /** Waits until the tensor's elements are in its memory. */

@@ -11,7 +11,11 @@ import org.ndcl.internal.layout.Layout;
  */
 final class Read {
   /** Where the values are. */
-  record Place(Storage storage, Layout layout) {}
+  record Place(Storage storage, Layout layout) {
+    boolean isSameAs(Place other) {
+      return storage == other.storage && layout.coincidesWith(other.layout);
+    }
+  }
 
   private final DType dtype;
   private volatile Place place;

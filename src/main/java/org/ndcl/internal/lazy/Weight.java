@@ -1,5 +1,9 @@
 package org.ndcl.internal.lazy;
 
+import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.layout.Layout;
+
 /**
  * Upper bounds on what fusing an expression takes.
  *
@@ -10,6 +14,11 @@ package org.ndcl.internal.lazy;
  */
 record Weight(int nodes, int arrays, int parameters, int additions, long bytes) {
 
+  static final Weight ONE_CALL = new Weight(1, 0, 0, 0, 0);
+
+  /** So many reads leave room for the parameters of any expression that was admitted. */
+  static final int FEW_ARRAYS = 5;
+
   /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
   private static final int MOST_NODES = 64;
 
@@ -18,7 +27,32 @@ record Weight(int nodes, int arrays, int parameters, int additions, long bytes) 
 
   // Together these fit the 1,024 bytes of arguments that OpenCL guarantees.
   private static final int MOST_ARRAYS = 10;
-  private static final int MOST_PARAMETERS = 20;
+  private static final int MOST_PARAMETERS = 40;
+  private static final int PARAMETERS_PER_ARRAY = 4;
+
+  /** Of an argument that is a scalar or positions. */
+  static Weight of(Object argument) {
+    return argument instanceof Scalar scalar
+        ? new Weight(0, 0, Kind.parts(scalar.type()), 0, 0)
+        : new Weight(0, 1, 0, 0, 0);
+  }
+
+  static Weight ofRead(Storage storage, Layout view) {
+    // Sliding windows show more elements than their storage has.
+    long size = view.withoutRepeats().size();
+    long bytes =
+        size < storage.elements() ? size * (storage.bytes() / storage.elements()) : storage.bytes();
+    return new Weight(0, 1, 0, 0, bytes);
+  }
+
+  Weight plus(Weight other) {
+    return new Weight(
+        nodes + other.nodes,
+        arrays + other.arrays,
+        parameters + other.parameters,
+        additions + other.additions,
+        bytes + other.bytes);
+  }
 
   Weight plus(Cost cost) {
     return new Weight(nodes, arrays, parameters, additions + cost.additions, bytes);
@@ -28,7 +62,7 @@ record Weight(int nodes, int arrays, int parameters, int additions, long bytes) 
     return nodes <= MOST_NODES
         && additions <= MOST_ADDITIONS
         && arrays <= MOST_ARRAYS
-        && parameters <= MOST_PARAMETERS;
+        && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - FEW_ARRAYS, 0) <= MOST_PARAMETERS;
   }
 
   boolean isCostly() {
