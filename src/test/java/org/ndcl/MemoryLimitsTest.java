@@ -130,7 +130,7 @@ class MemoryLimitsTest {
         x = x.add(1).eval();
       }
       assertThat(x.getDouble(-1)).isEqualTo(steps);
-      assertThat(DEVICE.stats().peakBytes()).isLessThan(768 * MIB);
+      assertThat(DEVICE.stats().peakBytes()).isLessThan(1024 * MIB);
       assertThat(resident("VmHWM")).isLessThan(1536 * MIB);
       System.out.println("bounded by " + resident("VmHWM") / MIB + " MiB");
     }

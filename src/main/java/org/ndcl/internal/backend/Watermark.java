@@ -5,10 +5,11 @@ package org.ndcl.internal.backend;
  * memory. The pool's lock guards it.
  */
 final class Watermark {
-  private static final long LEAST_ALLOWANCE = 512L << 20;
+  /** Writing this much takes several times as long as the quickest collection. */
+  private static final long LEAST_ALLOWANCE = 768L << 20;
 
   /** A driver slows with the number of its allocations, however small they are. */
-  private static final long LEAST_BLOCK_WEIGHT = 32 << 10;
+  private static final long LEAST_BLOCK_WEIGHT = 64 << 10;
 
   /** A collection takes time in proportion to the live heap, so a large heap has fewer of them. */
   private static final int ALLOWANCE_PER_HEAP_BYTE = 4;

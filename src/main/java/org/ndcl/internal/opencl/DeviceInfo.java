@@ -25,6 +25,7 @@ record DeviceInfo(
     long largestAllocation,
     long localMemory,
     int computeUnits,
+    long vectorBytes,
     long largestGroup) {
 
   static final String POCL = "Portable Computing Language";
@@ -45,6 +46,7 @@ record DeviceInfo(
         number(device, CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         number(device, CL.CL_DEVICE_LOCAL_MEM_SIZE),
         (int) number(device, CL.CL_DEVICE_MAX_COMPUTE_UNITS),
+        number(device, CL.CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * Float.BYTES,
         number(device, CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
   }
 

@@ -88,8 +88,12 @@ final class MatmulKernels {
     long columns = plan.columns().length();
     long rows = plan.rows().length();
     long wanted = (long) launcher.info().computeUnits() * GROUPS_PER_CORE;
+    // A narrow output would fill too little of the widest vectors.
+    boolean isWide =
+        launcher.info().vectorBytes() > VECTOR_BYTES && columns * itemSize > 2 * VECTOR_BYTES;
+    int vectorBytes = isWide ? 2 * VECTOR_BYTES : VECTOR_BYTES;
     long tileColumns =
-        share(columns, countOf(columns, BLOCK_ROW_BYTES / itemSize), 2 * VECTOR_BYTES / itemSize);
+        share(columns, countOf(columns, BLOCK_ROW_BYTES / itemSize), 2 * vectorBytes / itemSize);
     long strips = matrices * countOf(columns, tileColumns);
     // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
     long rowTiles = Math.min(countOf(wanted, strips), countOf(rows, PACKED_ROWS));
@@ -97,7 +101,7 @@ final class MatmulKernels {
     long groups = Math.min(wanted, strips * countOf(rows, tileRows));
     KernelSource source =
         source("matmul_cpu")
-            .define("LANES", VECTOR_BYTES / partSize)
+            .define("LANES", vectorBytes / partSize)
             .define("SLIVER_ROWS", SLIVER_ROWS)
             .define("PACKED_ROWS", PACKED_ROWS)
             .define("BLOCK_DEPTH", BLOCK_DEPTH);
