@@ -67,7 +67,10 @@ class NoDoubleTest {
 
   /** Their results are narrow, but NumPy reaches them through FLOAT64. */
   private static final Pattern WORKS_IN_DOUBLE =
-      Pattern.compile("(?i)(isclose|allclose|matrixRank) (of . |a:)(bool|u?int)");
+      Pattern.compile(
+          "(?i)(isclose|allclose|matrixRank) (of . |a:)(bool|u?int)"
+              + "|(searchsorted|isin|histogram) (a:u?int(32|64) a:(float|complex)"
+              + "|a:(float|complex)\\d+ a:u?int(32|64))");
 
   /** Room for two devices' roundings. The rest of the suite holds each to NumPy's answers. */
   private static final double EPSILONS = 64;

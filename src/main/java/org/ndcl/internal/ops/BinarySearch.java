@@ -1,11 +1,13 @@
 package org.ndcl.internal.ops;
 
 import org.ndcl.core.SearchSide;
+import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Table;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.lazy.Tensor;
 
 /**
  * Searches a sorted vector inside a formula. The steps are written out and have no branch, so that
@@ -24,6 +26,13 @@ final class BinarySearch {
     int needed = Long.SIZE - Long.numberOfLeadingZeros(length);
     this.steps = (needed + STEP_GRANULE - 1) / STEP_GRANULE * STEP_GRANULE;
     this.side = side;
+  }
+
+  /** Wide integers meet floating-point values in double precision, which a device may lack. */
+  static void requireComparable(Tensor table, Tensor values) {
+    if (Kind.isFloating(table.dtype()) || Kind.isFloating(values.dtype())) {
+      Tensor.requireSupport(table.backend(), Promotion.promote(table.dtype(), values.dtype()));
+    }
   }
 
   /** How many elements of a contiguous table come before the value's place. */

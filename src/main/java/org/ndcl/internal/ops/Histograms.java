@@ -183,6 +183,7 @@ public final class Histograms {
 
   /** As {@link #byEstimate}, for any edges. */
   private static Tensor bySearch(Tensor x, Tensor edges) {
+    BinarySearch.requireComparable(edges, x);
     BinarySearch search = new BinarySearch(edges.size(), SearchSide.RIGHT);
     Lookup number =
         (tables, in) -> {

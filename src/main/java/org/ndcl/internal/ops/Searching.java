@@ -20,6 +20,7 @@ public final class Searching {
     try (Operands operands = Operands.of(NAME, sorted, values);
         Temporaries temporaries = new Temporaries()) {
       Tensor wanted = operands.asTensor(1);
+      BinarySearch.requireComparable(sorted, wanted);
       if (sorted.size() == 0) {
         Devices.requireSame(NAME, sorted, wanted);
         return Temporaries.keep(

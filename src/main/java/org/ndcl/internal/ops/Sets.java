@@ -58,6 +58,7 @@ public final class Sets {
       Tensor wanted = operands.asTensor(0);
       Tensor members = operands.asTensor(1);
       Devices.requireSame("isin", wanted, members);
+      BinarySearch.requireComparable(members, wanted);
       if (members.size() == 0) {
         return Temporaries.keep(
             temporaries.filled(
