@@ -36,6 +36,7 @@
 #define LOAD_PAIRED LOAD_SAME
 #define LOAD_STRIDED LOAD_SAME
 #define GATHER(T, k, part, distance) operand##k[AT(k) + part + distance]
+#define GATHER_ROWS GATHER
 
 #define STORE_UNIT(T, v) operand0[AT(0)] = v
 #define STORE_PAIRED STORE_UNIT
@@ -121,6 +122,11 @@ NAMED_TYPES(DEFINE_ACCESS)
 #define GATHER_8(p, at) GATHER_4(p, (at).lo), GATHER_4(p, (at).hi)
 #define GATHER_16(p, at) GATHER_8(p, (at).lo), GATHER_8(p, (at).hi)
 #define GATHER(T, k, part, distance) ((WIDE(T))(JOIN(GATHER_, LANES)(FIRST(k) + part, distance)))
+
+// For a plain gather, whose lanes are neighbours whenever it takes whole rows.
+#define GATHER_ROWS(T, k, part, distance)                                                   \
+  (ANY_LANE((distance) != (distance).s0 + CONVERT(long, LANE_NUMBERS)) ? GATHER(T, k, part, distance) \
+                                                                       : VLOAD(T, FIRST(k) + (distance).s0))
 
 #define STORE_OR_SOME(T, v, part, step, whole)       \
   if (lanes == LANES) {                              \

@@ -71,6 +71,16 @@ public final class HostBytes {
     }
   }
 
+  public void copyTo(long offset, HostBytes target, long targetOffset, long length) {
+    for (long done = 0; done < length; ) {
+      int from = index(offset + done);
+      int to = index(targetOffset + done);
+      int piece = (int) Math.min(length - done, WINDOW_BYTES - Math.max(from, to));
+      target.window(targetOffset + done).put(to, window(offset + done), from, piece);
+      done += piece;
+    }
+  }
+
   /** A buffer of its own over at most {@code length} bytes: fewer where a window ends. */
   public ByteBuffer slice(long offset, long length) {
     int index = index(offset);

@@ -18,6 +18,8 @@ public final class Transfers {
   /** Large enough to hide a driver call, and small enough for a second look to find it cached. */
   private static final int CHUNK_BYTES = 2 << 20;
 
+  private static final long FEW_ELEMENTS = 1 << 14;
+
   private Transfers() {}
 
   /** Fills a new tensor, which no other thread can know yet, in the order of its memory. */
@@ -43,6 +45,36 @@ public final class Transfers {
       ByteBuffer bytes = ByteBuffer.allocate(dtype.itemSize()).order(ByteOrder.nativeOrder());
       memory.block().read(offset, bytes);
       return Scalar.read(bytes, 0, dtype);
+    }
+  }
+
+  /**
+   * Copies a small tensor's elements in C order to a position in a new tensor, if Java can move
+   * them as they are. That takes a fraction of the time of planning a pass.
+   */
+  public static boolean tryCopyBytes(Tensor source, Tensor fresh, long position) {
+    if (source.dtype() != fresh.dtype()
+        || source.size() == 0
+        || source.size() > FEW_ELEMENTS
+        || source.isPending()
+        || !source.layout().isContiguous(Order.C)
+        || !source.backend().prefersJava(source.size())) {
+      return false;
+    }
+    int itemSize = source.dtype().itemSize();
+    try (Memory from = source.pin();
+        Memory to = fresh.pin()) {
+      if (!from.block().isAddressable() || !to.block().isAddressable()) {
+        return false;
+      }
+      from.block()
+          .awaitBytes()
+          .copyTo(
+              byteOffset(source),
+              to.block().awaitBytes(),
+              position * itemSize,
+              source.size() * itemSize);
+      return true;
     }
   }
 

@@ -105,7 +105,10 @@ final class ProgramText {
     } else if (instruction instanceof Instruction.Gather gather) {
       int parts = Kind.parts(program.operandTypes().get(gather.operand()));
       String distance = name(gather.distance()) + " * " + parts + "L";
-      return loaded(gather.type(), call("GATHER", type, gather.operand(), gather.part(), distance));
+      boolean isOnly =
+          program.instructions().stream().filter(Instruction.Gather.class::isInstance).count() == 1;
+      String macro = isOnly ? "GATHER_ROWS" : "GATHER";
+      return loaded(gather.type(), call(macro, type, gather.operand(), gather.part(), distance));
     } else if (instruction instanceof Instruction.Convert convert) {
       DType from = typeOf(convert.source());
       String macro = family(convert.type(), true) + "_from_" + family(from, false);

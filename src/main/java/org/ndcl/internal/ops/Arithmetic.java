@@ -78,7 +78,7 @@ public final class Arithmetic {
     };
   }
 
-  private static Term sum(Term a, Term b) {
+  static Term sum(Term a, Term b) {
     return a.type() == DType.BOOL ? a.or(b) : a.plus(b);
   }
 

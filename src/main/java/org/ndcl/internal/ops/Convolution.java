@@ -16,8 +16,10 @@ import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
 
 /**
  * Convolves by summing the products of the shorter vector, the taps, with sliding windows of the
@@ -38,6 +40,10 @@ public final class Convolution {
   /** With so many taps, summing across lanes once for each result costs next to nothing. */
   private static final long MANY_TAPS = 256;
 
+  /** With their windows, so many taps fit one element-wise pass. */
+  private static final long FEW_TAPS = 8;
+
+  private static final Formula SUM = Formulas.binary(Arithmetic::sum, ComplexArithmetic::add);
   private static final Formula PRODUCT =
       Formulas.binary(Arithmetic::product, ComplexArithmetic::multiply);
 
@@ -97,6 +103,9 @@ public final class Convolution {
 
   private Tensor results(DType dtype, UsmType usmType) {
     long count = padded.size() - reversedTaps.size() + 1;
+    if (reversedTaps.size() <= FEW_TAPS && !masksPadding && usmType == padded.usmType()) {
+      return weightedWindows(count, dtype);
+    }
     long band = Math.max(PRODUCTS_IN_A_BAND / reversedTaps.size(), 1);
     if (count <= band && usmType == padded.usmType()) {
       return band(0, count, dtype);
@@ -149,5 +158,26 @@ public final class Convolution {
     Term place = in[2].real();
     Term isPadding = place.isLess(in[3].real()).or(in[4].real().isLess(place));
     return Sums.zeroIf(isPadding, PRODUCT.apply(in)).parts();
+  }
+
+  private Tensor weightedWindows(long count, DType dtype) {
+    try (Temporaries temporaries = new Temporaries()) {
+      Object[] operands = new Object[2 * (int) reversedTaps.size()];
+      for (int tap = 0; tap < reversedTaps.size(); tap++) {
+        operands[2 * tap] = temporaries.slice(padded, 0, tap, tap + count);
+        operands[2 * tap + 1] =
+            Transfers.element(reversedTaps, reversedTaps.layout().offset() + tap);
+      }
+      return Elementwise.apply(FUNCTION, dtype, Cost.COSTLY, Convolution::sumOfProducts, operands);
+    }
+  }
+
+  /** It starts from 0, as a reduction does, so no sum is -0. */
+  private static Value sumOfProducts(Value... pairs) {
+    Value sum = pairs[0].eachPart(part -> part.constant(0));
+    for (int i = 0; i < pairs.length; i += 2) {
+      sum = SUM.apply(sum, PRODUCT.apply(pairs[i], pairs[i + 1]));
+    }
+    return sum;
   }
 }

@@ -13,6 +13,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
 
 /** Copies several arrays into one, which is in C order. */
 public final class Joining {
@@ -84,11 +85,18 @@ public final class Joining {
   }
 
   private static void copyInto(String function, Tensor joined, List<Tensor> arrays, int axis) {
+    Layout layout = joined.layout();
+    boolean isOutermost =
+        layout.isContiguous(Order.C)
+            && layout.stride(axis) * layout.shape().get(axis) == layout.size();
     try (Temporaries temporaries = new Temporaries()) {
       long start = 0;
       for (Tensor x : arrays) {
         long stop = start + x.shape().get(axis);
-        Planner.assign(function, temporaries.slice(joined, axis, start, stop), x);
+        if (!isOutermost
+            || !Transfers.tryCopyBytes(x, joined, start * joined.layout().stride(axis))) {
+          Planner.assign(function, temporaries.slice(joined, axis, start, stop), x);
+        }
         start = stop;
       }
     }
