@@ -69,8 +69,39 @@ DEFINE_VECTORS(double)
 #define VLOAD_PRIVATE(T, p) LOAD_N(T, LANES, private, p)
 #define VSTORE_PRIVATE(T, v, p) STORE_N(T, LANES, private, v, p)
 
+// AVX-512 moves any first bytes of a vector at once. The Clang of PoCL 3 has no portable name for that.
+#if defined(CLANG_FOR_CPU) && defined(__AVX512BW__)
+typedef char Bytes64 __attribute__((vector_size(64)));
+#define NO_BYTES __builtin_astype((long8)0, Bytes64)
+#define EACH_LINE(T) UNROLLED for (int i = 0; i * 64 < sizeof(WIDE(T)); i++)
+#define LINE_AT(p) (void *)((size_t)(p) + 64 * i)
+#define BYTES_IN_USE(T) first_bits(lanes * (int)sizeof(T) - 64 * i)
+static inline ulong first_bits(int count) {
+  return count <= 0 ? 0 : ~0UL >> (count < 64 ? 64 - count : 0);
+}
+#define LOAD_MASKED(T)                                                                         \
+  if (step == 1                              ) {                                               \
+    union { WIDE(T) vector; Bytes64 lines[2]; } both;                                          \
+    EACH_LINE(T) {                                                                             \
+      both.lines[i] = __builtin_ia32_loaddquqi512_mask(LINE_AT(p), NO_BYTES, BYTES_IN_USE(T)); \
+    }                                                                                          \
+    return both.vector;                                                                        \
+  }
+#define STORE_MASKED(T)                                                                         \
+  if (step == 1                              ) {                                                \
+    union { WIDE(T) vector; Bytes64 lines[2]; } both;                                           \
+    both.vector = v;                                                                            \
+    EACH_LINE(T) __builtin_ia32_storedquqi512_mask(LINE_AT(p), both.lines[i], BYTES_IN_USE(T)); \
+    return;                                                                                     \
+  }
+#else
+#define LOAD_MASKED(T)
+#define STORE_MASKED(T)
+#endif
+
 #define DEFINE_ACCESS(T)                                                            \
   static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {    \
+    LOAD_MASKED(T)                                                                  \
     T values[LANES] = {0};                                                          \
     NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];           \
     return VLOAD_PRIVATE(T, values);                                                \
@@ -84,6 +115,7 @@ DEFINE_VECTORS(double)
     return (WIDE(T))(VLOAD(T, p).even, VLOAD(T, p + LANES - 1).odd);                \
   }                                                                                 \
   static inline void store_some_##T(WIDE(T) v, global T *p, long step, int lanes) { \
+    STORE_MASKED(T)                                                                 \
     T values[LANES];                                                                \
     VSTORE_PRIVATE(T, v, values);                                                   \
     NOT_UNROLLED for (int i = 0; i < lanes; i++) p[i * step] = values[i];           \
@@ -116,6 +148,24 @@ NAMED_TYPES(DEFINE_ACCESS)
 #define LOAD_STRIDED(T, k, part) \
   LOAD_OR_SOME(T, k, part, STEP(k), gather_##T(FIRST(k) + part, STEP(k)))
 
+// One load from the first lane to the last, and a shuffle.
+#ifdef CLANG_FOR_CPU
+#define PLACES_4(step, n) n * step, (n + 1) * step, (n + 2) * step, (n + 3) * step
+#define PLACES_8(step, n) PLACES_4(step, n), PLACES_4(step, (n + 4))
+#define PLACES_16(step, n) PLACES_8(step, n), PLACES_8(step, (n + 8))
+#define LOAD_SPAN(T, p, step)                                                     \
+  ({                                                                              \
+    typedef T Span __attribute__((ext_vector_type((LANES - 1) * step + 1)));      \
+    typedef struct __attribute__((packed, may_alias)) { Span vector; } Unaligned; \
+    const Span span = ((global const Unaligned *)(p))->vector;                    \
+    __builtin_shufflevector(span, span, JOIN(PLACES_, LANES)(step, 0));           \
+  })
+#define LOAD_CLOSE(T, k, part) \
+  LOAD_OR_SOME(T, k, part, STEP(k), LOAD_SPAN(T, FIRST(k) + part, KNOWN_STEP(k, 0)))
+#else
+#define LOAD_CLOSE LOAD_STRIDED
+#endif
+
 // Every lane is read, in use or not: the program has drawn each distance into the table.
 #define GATHER_2(p, at) (p)[(at).s0], (p)[(at).s1]
 #define GATHER_4(p, at) GATHER_2(p, (at).lo), GATHER_2(p, (at).hi)
@@ -142,6 +192,8 @@ NAMED_TYPES(DEFINE_ACCESS)
   STORE_OR_SOME(T, v, part, STEP(0), scatter_##T(v, FIRST(0) + part, STEP(0)))
 #define STORE_STRIDED(T, v) STORE_PART(T, v, 0)
 #define STORE_PAIRED STORE_STRIDED
+#define STORE_CLOSE STORE_STRIDED
+#define STORE_COMPLEX_CLOSE STORE_COMPLEX_STRIDED
 #define STORE_COMPLEX_STRIDED(T, real, imag) STORE_PART(T, real, 0) STORE_PART(T, imag, 1)
 #define STORE_COMPLEX_PAIRED(T, real, imag)       \
   if (lanes == LANES) {                           \

@@ -43,6 +43,6 @@ void __attribute__((overloadable, convergent)) barrier(cl_mem_fence_flags);
 #define DECLARE_REAL_3(f) EACH_REAL(EACH_WIDTH, OF_THREE, f)
 #define DECLARE_PAIR_LOAD(f) EACH_REAL(SCALAR_ONLY, LOADING_PAIR, f)
 #define DECLARE_PAIR_STORE(f) EACH_REAL(SCALAR_ONLY, STORING_PAIR, f)
-#define DECLARE_EXTREME(f) \
-  DECLARE_INTEGER_2(f) DECLARE_REAL_2(f) \
+#define DECLARE_EXTREME(f)                                                         \
+  DECLARE_INTEGER_2(f) DECLARE_REAL_2(f)                                           \
   EACH_INTEGER(EACH_VECTOR, WITH_SCALAR, f) EACH_REAL(EACH_VECTOR, WITH_SCALAR, f)

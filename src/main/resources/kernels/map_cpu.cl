@@ -3,6 +3,8 @@
 // An input that lies across the output's rows is first transposed into a small tile, in blocks of
 // 8 by 8 that stay in registers. Reading it in place would touch a new cache line for each lane, and
 // with a stride that is a power of two all those lines evict one another.
+//
+// A program that IS_LIGHT costs less than the tests for a row's end, so it gets a second loop without.
 
 // The spare row keeps the last vector of a tile inside it.
 #define DECLARE_STAGE(k, T, parts) T stage##k[parts][STAGE_EDGE + 1][STAGE_EDGE];
@@ -44,18 +46,17 @@
 #define LOAD_STAGED(T, k, part) VLOAD_PRIVATE(T, &stage##k[part][row][column])
 
 // The processor's own prefetcher stops at each page, and starts too late after it.
-#define LOOK_AHEAD 512
-#define FETCH_AHEAD(k, T, parts)                                                   \
-  {                                                                                \
-    const long ahead = column + LOOK_AHEAD < geometry.columns                      \
-                           ? LOOK_AHEAD * STEP(k)                                  \
-                           : geometry.row_stride[k] +                              \
-                                 min(LOOK_AHEAD - geometry.columns, 0L) * STEP(k); \
-    PREFETCH(FIRST(k) + ahead);                                                    \
-  }
+#define LOOK_AHEAD (2048 / WIDEST)
+#define DECLARE_AHEAD(k, T, parts)                                                            \
+  const long ahead##k = column < turn ? LOOK_AHEAD * STEP(k)                                  \
+                                      : rows_ahead * geometry.row_stride[k] + wrap * STEP(k);
+#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + ahead##k);
 
 OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
+  // From the turn on, what lies ahead is in a later row.
+  const int turn = min(geometry.columns - LOOK_AHEAD, (long)INT_MAX), wrap = -max(turn, 0);
+  const int rows_ahead = turn < 0 ? LOOK_AHEAD / (int)geometry.columns : 1;
   FOR_EACH_TILE(tile, item) {
     LOCATE_TILE(tile)
     STAGED_INPUTS(FILL_STAGE)
@@ -64,6 +65,17 @@ OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS
       // A streamed store must be aligned, so a row's first vector may have to be a short one.
       int room = STREAMS ? LANES - (AT(0) & (LANES - 1)) : LANES;
       while (column < columns) {
+        RUNNING_INPUTS(DECLARE_AHEAD)
+#if IS_LIGHT
+        if (room == LANES) {
+          const int stop = min(columns - LANES + 1, column < turn ? turn : INT_MAX), lanes = LANES;
+          NOT_UNROLLED for (; column < stop; column += LANES) {
+            RUNNING_INPUTS(FETCH_AHEAD)
+            COMPUTE
+          }
+          if (column == columns) break;
+        }
+#endif
         const int lanes = min(room, columns - column);
         RUNNING_INPUTS(FETCH_AHEAD)
         COMPUTE

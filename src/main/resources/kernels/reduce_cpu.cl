@@ -5,9 +5,27 @@
 // binary counter: level n of a stack holds the result of 2^n blocks until an equal one arrives.
 
 #undef AT
-#define AT(k)                                                                      \
-  (origin[k] + row * geometry.row_stride[k] + column * geometry.column_stride[k] + \
-   element * geometry.chunk_stride[k])
+#undef STEP
+#define COLUMN_STEP(k) (ALONG ? geometry.column_stride[k] : STEP(k))
+#define CHUNK_STEP(k) (ALONG ? STEP(k) : geometry.chunk_stride[k])
+#define STEP(k) KNOWN_STEP(k, (ALONG ? geometry.chunk_stride : geometry.column_stride)[k])
+#define AT(k) \
+  (origin[k] + row * geometry.row_stride[k] + column * COLUMN_STEP(k) + element * CHUNK_STEP(k))
+
+// A program that IS_LIGHT costs less than the tests for a partly filled vector, so whole vectors get
+// a loop of their own.
+#if IS_LIGHT
+#define FOLD_WHOLE_VECTORS(stop, stride, then)               \
+  NOT_UNROLLED for (; element < (stop); element += stride) { \
+    const int lanes = LANES;                                 \
+    RUNNING_INPUTS(FETCH_AHEAD)                              \
+    COMPUTE                                                  \
+    COMBINE                                                  \
+    then                                                     \
+  }
+#else
+#define FOLD_WHOLE_VECTORS(stop, stride, then)
+#endif
 
 #define DECLARE_STACK(i, T, identity) WIDE(T) stack##i[LEVELS][ALONG ? 1 : SIDE_BY_SIDE / LANES];
 #define POP(i, T, identity) b##i = stack##i[level][ALONG ? 0 : column / LANES];
@@ -28,10 +46,7 @@
 
 #if ALONG
 
-#undef STEP
-#define STEP(k) geometry.chunk_stride[k]
-
-#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + 512 * STEP(k));
+#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + 2048 / sizeof(T) * STEP(k));
 #define CLEAR_SPARE_LANES(i, T, identity) b##i = PICK(T, LANE_NUMBERS < lanes, b##i, identity);
 #define STORE_STATE(i, T, identity) state##i[AT(0)] = a##i.s0;
 
@@ -48,11 +63,32 @@
 #define FOLD_TO_8_LANES
 #endif
 
+// Where the order does not matter, four states take turns, so that no step waits for the one before.
+#if IS_LIGHT && IS_EXACT
+#define START_WAITING(i, T, identity) WIDE(T) waiting##i[3] = {identity, identity, identity};
+#define ROTATE(i, T, identity)                                                        \
+  b##i = waiting##i[0], waiting##i[0] = waiting##i[1], waiting##i[1] = waiting##i[2], \
+  waiting##i[2] = a##i, a##i = b##i;
+#define NEXT_WAITING(i, T, identity) \
+  b##i = waiting##i[0], waiting##i[0] = waiting##i[1], waiting##i[1] = waiting##i[2];
+#define FOLD_ALONG(stop)                                      \
+  STATES(START_WAITING)                                       \
+  const int turns = length >= 16 * LANES ? 3 : 0;             \
+  FOLD_WHOLE_VECTORS(turns ? stop : 0, LANES, STATES(ROTATE)) \
+  NOT_UNROLLED for (int n = 0; n < turns; n++) {              \
+    STATES(NEXT_WAITING)                                      \
+    COMBINE                                                   \
+  }
+#else
+#define FOLD_ALONG(stop) FOLD_WHOLE_VECTORS(stop, LANES, )
+#endif
+
 #define REDUCE_ROW                                                              \
   for (int column = 0; column < columns; column++) {                            \
     for (int block = 0, element = 0; element < length; block++) {               \
       STATES(START_STATE)                                                       \
       const int end = min(element + BLOCK * LANES, length);                     \
+      FOLD_ALONG(end - LANES + 1)                                               \
       NOT_UNROLLED for (; element < end; element += LANES) {                    \
         const int lanes = min(LANES, length - element);                         \
         RUNNING_INPUTS(FETCH_AHEAD)                                             \
@@ -74,7 +110,9 @@
 
 #else
 
-#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + 64 * STEP(k));
+// What comes next lies in the next block if there is one, and further along the row if not.
+#define FETCH_AHEAD(k, T, parts) \
+  PREFETCH(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
 #define STORE_STATE(i, T, identity)                         \
   if (lanes == LANES && STEP(0) == 1) {                     \
     VSTORE(T, a##i, state##i + AT(0));                      \
@@ -90,6 +128,9 @@
       const int lanes = min(LANES, columns - column);         \
       STATES(START_STATE)                                     \
       int element = block * BLOCK;                            \
+      if (lanes == LANES) {                                   \
+        FOLD_WHOLE_VECTORS(end, 1, )                          \
+      }                                                       \
       NOT_UNROLLED for (; element < end; element++) {         \
         RUNNING_INPUTS(FETCH_AHEAD)                           \
         COMPUTE                                               \

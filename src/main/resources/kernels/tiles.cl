@@ -48,5 +48,6 @@ typedef struct {
     }                                                                                   \
   }
 
-#define STEP(k) geometry.column_stride[k]
+// A step that the compiler knows saves a register and a multiplication.
+#define STEP(k) KNOWN_STEP(k, geometry.column_stride[k])
 #define AT(k) (origin[k] + row * geometry.row_stride[k] + column * STEP(k))

@@ -14,8 +14,8 @@
 
 // Some drivers go from 64 bits to float by way of double, and so round twice. The first rounding is
 // exact once the bits that a double lacks survive only as one that keeps the number odd.
-#define float_from_wide_integer(T, S, v)                  \
-  CONVERT(T, PICK(S, (BITS_AS(ulong, (v) >> 53) + 1) > 1, \
+#define float_from_wide_integer(T, S, v)                                  \
+  CONVERT(T, PICK(S, (BITS_AS(ulong, (v) >> 53) + 1) > 1,                 \
                   ((v) | (((v) & 0x7ff) + 0x7ff)) & ~SPLAT(S, 0x7ff), v))
 
 // Truncates, saturates and maps NaN to 0. The limits are compared as powers of two, which every

@@ -19,11 +19,21 @@
   PICK(T, a == b, JOIN_BITS(T, a, join, b), PICK(T, (a beats b) | (a != a), a, b))
 #define JOIN_BITS(T, a, join, b) BITS_AS(T, BITS_AS(SIGNED(T), a) join BITS_AS(SIGNED(T), b))
 
+// A CPU divides integers one lane at a time. A real type with 8 digits to spare truncates alike.
+#if defined(CLANG_FOR_CPU) && defined(cl_khr_fp64) && LANES > 1
+#define QUOTIENT_OF(T, a, b)                                              \
+  (sizeof(T) <= 2   ? CONVERT(T, CONVERT(float, a) / CONVERT(float, b))   \
+   : sizeof(T) == 4 ? CONVERT(T, CONVERT(double, a) / CONVERT(double, b)) \
+                    : (a) / (b))
+#else
+#define QUOTIENT_OF(T, a, b) ((a) / (b))
+#endif
+
 // A CPU traps on a division by 0 and on MIN / -1, which ends the process. Those lanes divide by 1.
 #define UNSIGNED_QUOTIENT(T, a, b) \
-  PICK(T, b == SPLAT(T, 0), SPLAT(T, 0), a / PICK(T, b == SPLAT(T, 0), SPLAT(T, 1), b))
+  PICK(T, b == SPLAT(T, 0), SPLAT(T, 0), QUOTIENT_OF(T, a, PICK(T, b == SPLAT(T, 0), SPLAT(T, 1), b)))
 #define SIGNED_QUOTIENT(T, a, b) \
-  PICK(T, MAY_TRAP(T, b), WRAPPING(T, a, *, b), a / PICK(T, MAY_TRAP(T, b), SPLAT(T, 1), b))
+  PICK(T, MAY_TRAP(T, b), WRAPPING(T, a, *, b), QUOTIENT_OF(T, a, PICK(T, MAY_TRAP(T, b), SPLAT(T, 1), b)))
 #define MAY_TRAP(T, b) ((b == SPLAT(T, 0)) | (b == SPLAT(T, -1)))
 
 // OpenCL takes a shift's count modulo the width.

@@ -35,6 +35,7 @@ class CopyKernelsTest {
     "2 31 37 3, 0 3 1 2, UINT8, FLOAT32",
     "2 3 1100, 0 2 1, FLOAT32, UINT8",
     "3 700, 1 0, FLOAT32, COMPLEX128",
+    "70 2 7, 1 0 2, FLOAT64, UINT8",
     "500 3 3, 0 2 1, INT64, INT64",
     "2 3 2 3 2 3 2, 6 5 4 3 2 1 0, INT32, INT32"
   })
@@ -123,6 +124,17 @@ class CopyKernelsTest {
         IntStream.range(0, size).map(i -> i % columns == 0 ? transposed[i] : i - 1).toArray();
     assertThat(window.toIntArray()).isEqualTo(shifted);
     assertThat(target.get(Index.to(skipped)).toIntArray()).isEqualTo(new int[skipped]);
+  }
+
+  /** Only large arrays get the kernels that know a step of 3 or 4. */
+  @Tag("large")
+  @ParameterizedTest
+  @CsvSource({"22001, 3, UINT8", "16401, 4, FLOAT64", "33001, 2, COMPLEX64"})
+  void splitsAndInterleavesManyPixels(int pixels, int colours, DType type) {
+    Twin interleaved = Twin.random(random, type, Shape.of(pixels, colours));
+    interleaved.permute(new int[] {1, 0}).cast(type, Order.C).assertAgrees();
+    Twin planes = Twin.random(random, type, Shape.of(colours, pixels));
+    planes.permute(new int[] {1, 0}).cast(type, Order.C).assertAgrees();
   }
 
   @Tag("large")

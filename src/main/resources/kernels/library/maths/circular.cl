@@ -4,11 +4,11 @@
 #define IS_FAR(x) (SIZE_OF(x) > EITHER(0x1p16f, 0x1p30f))
 
 // Declares the quadrant, and the sine and cosine of the rest of an angle that is not negative.
-#define REDUCE_ANGLE_$T(size)                                                               \
-  const Floats sum = FMA(size, ALL_LANES(0x1.45f306dc9c883p-1), ROUNDER), n = ROUNDER - sum; \
-  const Floats last_piece = ALL_LANES(EITHER(-0x1.ee59dap-50, -0x1.f1976b7ed8fbcp-110));    \
+#define REDUCE_ANGLE_$T(size)                                                                  \
+  const Floats sum = FMA(size, ALL_LANES(0x1.45f306dc9c883p-1), ROUNDER), n = ROUNDER - sum;   \
+  const Floats last_piece = ALL_LANES(EITHER(-0x1.ee59dap-50, -0x1.f1976b7ed8fbcp-110));       \
   const Floats r = FMA(n, last_piece, FMA(n, HALF_PI_TAIL, FMA(n, HALF_PI, size))), z = r * r; \
-  const Floats sine = FMA(r * z, sin_series_$T(z), r), cosine = FMA(z, cos_series_$T(z), 1); \
+  const Floats sine = FMA(r * z, sin_series_$T(z), r), cosine = FMA(z, cos_series_$T(z), 1);   \
   const Ints quadrant = BITS_OF(sum);
 
 static inline Floats sin_$T(Floats x) {

@@ -2,10 +2,10 @@
 // within a factor of the root of 2 from 1. Then log(1 + f) = 2 atanh(s), where s = f / (2 + f).
 
 // Declares e and f for a positive x.
-#define SPLIT_EXPONENT(x)                                                             \
-  const Ints is_tiny = x < TWO_TO(1 - EXPONENT_BIAS);                                 \
-  const Ints normal = BITS_OF(is_tiny ? x * 0x1p54f : x);                             \
-  const Ints exponent = (normal - BITS_OF(0x1.6a09e6p-1f)) >> FRACTION_BITS;          \
+#define SPLIT_EXPONENT(x)                                                                     \
+  const Ints is_tiny = x < TWO_TO(1 - EXPONENT_BIAS);                                         \
+  const Ints normal = BITS_OF(is_tiny ? x * 0x1p54f : x);                                     \
+  const Ints exponent = (normal - BITS_OF(0x1.6a09e6p-1f)) >> FRACTION_BITS;                  \
   const Floats e = OF_BITS(BITS_OF(ROUNDER) + exponent) - (is_tiny ? ROUNDER + 54 : ROUNDER); \
   Floats f = OF_BITS(normal - (exponent << FRACTION_BITS)) - 1;
 

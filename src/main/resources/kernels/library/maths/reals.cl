@@ -36,21 +36,21 @@
 
 // Horner's rule on the odd and the even terms apart, which halves the chain of latencies. The first
 // term comes last, for the sake of rounding.
-#define RETURN_POLYNOMIAL(terms, x)                                               \
-  const int last = sizeof(terms) / sizeof(terms[0]) - 1;                          \
-  Floats chains[2];                                                               \
-  UNROLLED for (int n = last; n > 0; n--) {                                       \
+#define RETURN_POLYNOMIAL(terms, x)                                                \
+  const int last = sizeof(terms) / sizeof(terms[0]) - 1;                           \
+  Floats chains[2];                                                                \
+  UNROLLED for (int n = last; n > 0; n--) {                                        \
     chains[n & 1] = n + 2 > last ? terms[n] : FMA(chains[n & 1], x * x, terms[n]); \
-  }                                                                               \
+  }                                                                                \
   return FMA(last > 1 ? FMA(chains[0], x, chains[1]) : chains[1], x, terms[0]);
 
 // Gives the rare lanes, one at a time, to a function of the driver's. In it, `lane` is their number.
-#define FOR_RARE_LANES(is_rare, result, scalar_result)                          \
-  if (ANY_LANE(is_rare)) {                                                      \
-    const Ints rare = is_rare;                                                  \
-    NOT_UNROLLED for (int lane = 0; lane < LANES; lane++) {                     \
-      if (LANE_OF(rare, lane)) LANE_OF(result, lane) = scalar_result;           \
-    }                                                                           \
+#define FOR_RARE_LANES(is_rare, result, scalar_result)                \
+  if (ANY_LANE(is_rare)) {                                            \
+    const Ints rare = is_rare;                                        \
+    NOT_UNROLLED for (int lane = 0; lane < LANES; lane++) {           \
+      if (LANE_OF(rare, lane)) LANE_OF(result, lane) = scalar_result; \
+    }                                                                 \
   }
 #if LANES == 1
 #define LANE_OF(v, lane) v

@@ -9,10 +9,17 @@ public final class Tiling {
   public static final int NO_AXIS = -1;
 
   /** Loops shorter than this fill too little of a vector or a cache line to be worth running. */
-  private static final int SHORT = 12;
+  public static final int SHORT = 12;
 
-  /** How large tiles may be: in elements for plain ones, by their edge for transposing ones. */
-  public record Limits(int elements, int edge) {}
+  /**
+   * How large tiles may be: in elements for plain ones, by their edge for transposing ones. An
+   * innermost loop below {@code shortestRow} gives way to a long one.
+   */
+  public record Limits(int elements, int edge, int shortestRow) {
+    public Limits(int elements, int edge) {
+      this(elements, edge, SHORT);
+    }
+  }
 
   private final LoopNest nest;
   private final int rowAxis;
@@ -34,13 +41,14 @@ public final class Tiling {
   public static Tiling of(LoopNest nest, Limits limits) {
     int last = nest.rank() - 1;
     int columnAxis = last;
-    for (int axis = last - 1; axis >= 0 && nest.extent(columnAxis) < SHORT; axis--) {
+    int crossing = crossingAxis(nest);
+    int shortest = crossing == NO_AXIS ? limits.shortestRow() : SHORT;
+    for (int axis = last - 1; axis >= 0 && nest.extent(columnAxis) < shortest; axis--) {
       columnAxis = nest.extent(axis) >= SHORT ? axis : last;
     }
     if (columnAxis != last) {
       return thin(nest, last, columnAxis, limits);
     }
-    int crossing = crossingAxis(nest);
     if (crossing == NO_AXIS) {
       int columns = (int) Math.min(nest.extent(last), limits.elements());
       return new Tiling(nest, last - 1, last, limits.elements() / columns, columns, false);

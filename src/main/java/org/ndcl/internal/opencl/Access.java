@@ -19,6 +19,8 @@ enum Access {
   STREAMED,
   /** The lanes take every other number: neighbouring complex elements, or a step of 2. */
   PAIRED,
+  /** The lanes take every third or fourth number, as one colour of some pixels does. */
+  CLOSE,
   /** The elements lie a distance apart that is known only at the launch. */
   STRIDED,
   /** The elements come from a tile that the kernel has already read in another direction. */

@@ -1,10 +1,16 @@
 package org.ndcl.internal.opencl;
 
+import java.util.Set;
+import java.util.function.IntToLongFunction;
 import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.Instruction;
+import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.Op;
+import org.ndcl.internal.backend.OpForm;
 import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.backend.Reducer;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
@@ -12,12 +18,17 @@ import org.ndcl.internal.layout.Tiling;
 final class CpuShape implements KernelShape {
   private static final int TILE_EDGE = 64;
   private static final int TILE_ELEMENTS = 16384;
-  private static final Tiling.Limits LIMITS = new Tiling.Limits(TILE_ELEMENTS, TILE_EDGE);
+  private static final int SMALLEST_TILE = 2048;
+  private static final int LIGHT_INSTRUCTIONS = 32;
+
+  /** From here on, a kernel of its own for a step of 3 or 4 is worth its build. */
+  private static final int MANY_ELEMENTS = 1 << 16;
 
   // Across memory, a tile's stack of states stays in the second-level cache.
   private static final int CHUNKS_SIDE_BY_SIDE = 2048;
   private static final int LONGEST_CHUNK_ACROSS = 256;
 
+  private static final Set<Op> CHOICES = Set.of(Op.MINIMUM, Op.MAXIMUM, Op.SELECT);
   private static final int SHORT_CHUNK = 32;
   private static final int MANY_CHUNKS = 1 << 16;
 
@@ -46,8 +57,11 @@ final class CpuShape implements KernelShape {
 
   @Override
   public Launch map(MapPlan plan) {
-    Tiling tiling = Tiling.of(plan.nest(), LIMITS);
-
+    boolean isLight = isLight(plan.program());
+    Tiling tiling =
+        Tiling.of(
+            plan.nest(),
+            new Tiling.Limits(tileElements(plan.nest().size()), TILE_EDGE, shortestRow(isLight)));
     Access[] accesses =
         Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), STACK_BYTES);
     if (accesses[0] == Access.UNIT && isWorthStreaming(plan, tiling)) {
@@ -57,7 +71,10 @@ final class CpuShape implements KernelShape {
         new KernelSource("tiles", "map_cpu")
             .define("LANES", lanes(plan.program()))
             .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
-            .define("STAGE_EDGE", TILE_EDGE);
+            .define("STAGE_EDGE", TILE_EDGE)
+            .define("WIDEST", widest(plan.program()))
+            .define("IS_LIGHT", isLight ? 1 : 0);
+    defineSteps(source, plan.program(), accesses, tiling::columnStride, plan.nest().size());
     ProgramText.defineMap(source, plan.program(), accesses);
     return launch(source, plan, tiling);
   }
@@ -67,22 +84,32 @@ final class CpuShape implements KernelShape {
     MapPlan outputs = plan.outputs();
     // The lanes decide the order of a sum, so they follow the state and not what is fused into it.
     int lanes = lanes(plan.reducer().combine());
-    int blocks =
-        longestChunk(plan.chunking()) / plan.chunking().sequence() / (plan.along() ? lanes : 1);
-    int levels = Integer.numberOfTrailingZeros(blocks);
+    boolean isExact = isExact(plan.reducer());
+    int vectors = longestChunk(plan.chunking()) / (plan.along() ? lanes : 1);
+    int block = plan.along() && isExact ? vectors : plan.chunking().sequence();
+    int levels = Math.max(Integer.numberOfTrailingZeros(vectors / block), 1);
     int sideBySide = chunksSideBySide(plan, levels);
     int width = plan.along() ? Math.max(TILE_ELEMENTS / plan.length(), 1) : sideBySide;
-    Tiling tiling = Tiling.of(outputs.nest(), new Tiling.Limits(width, Math.min(width, TILE_EDGE)));
+    Tiling tiling =
+        Tiling.of(
+            outputs.nest(),
+            new Tiling.Limits(
+                width,
+                Math.min(width, TILE_EDGE),
+                shortestRow(!plan.along() && isLight(outputs.program()))));
     KernelSource source =
         new KernelSource("tiles", "states", "reduce_cpu")
             .define("LANES", lanes)
             .define("ALONG", plan.along() ? 1 : 0)
             .define("SIDE_BY_SIDE", sideBySide)
-            .define("BLOCK", plan.chunking().sequence())
+            .define("BLOCK", block)
+            .define("IS_EXACT", isExact ? 1 : 0)
+            .define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0)
             .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
             .define("LEVELS", levels);
-    Access[] accesses =
-        Access.of(outputs.program(), plan.along() ? plan.strides()::get : tiling::columnStride);
+    IntToLongFunction steps = plan.along() ? plan.strides()::get : tiling::columnStride;
+    Access[] accesses = Access.of(outputs.program(), steps);
+    defineSteps(source, outputs.program(), accesses, steps, outputs.nest().size() * plan.length());
     ProgramText.defineReduction(source, outputs.program(), accesses, plan.reducer());
     Launch launch = launch(source, outputs, tiling);
     launch.geometry().withChunks(plan, 0);
@@ -113,13 +140,74 @@ final class CpuShape implements KernelShape {
     return plan.length() <= SHORT_CHUNK && plan.outputs().nest().size() >= MANY_CHUNKS;
   }
 
+  /** Small work gets small tiles, so that the cores' shares are even. */
+  private int tileElements(long size) {
+    long share = Long.highestOneBit(size / ((long) info.computeUnits() * GROUPS_PER_CORE));
+    return (int) Math.max(SMALLEST_TILE, Math.min(share, TILE_ELEMENTS));
+  }
+
+  /** With AVX-512's masks, a partly filled vector costs little but its idle arithmetic. */
+  private int shortestRow(boolean isLight) {
+    return isLight && info.isCpuOf(DeviceInfo.POCL) && info.vectorBytes() >= CACHE_LINE
+        ? 4
+        : Tiling.SHORT;
+  }
+
+  /** Puts the steps that follow from the accesses into the source, and finds the CLOSE ones. */
+  private static void defineSteps(
+      KernelSource source,
+      Program program,
+      Access[] accesses,
+      IntToLongFunction strides,
+      long size) {
+    StringBuilder known = new StringBuilder("(");
+    for (int operand = 0; operand < accesses.length; operand++) {
+      long step = strides.applyAsLong(operand) * Kind.parts(program.operandTypes().get(operand));
+      if (accesses[operand] == Access.STRIDED
+          && (step == 3 || step == 4)
+          && size >= MANY_ELEMENTS) {
+        accesses[operand] = Access.CLOSE;
+      }
+      if (accesses[operand] != Access.STRIDED && accesses[operand] != Access.STAGED) {
+        known.append("k == ").append(operand).append(" ? ").append(step).append("L : ");
+      }
+    }
+    source.define("KNOWN_STEP(k, given)", known + "given)");
+  }
+
+  /** Whether the program is a few machine instructions, and so worth compiling twice. */
+  private static boolean isLight(Program program) {
+    for (Instruction instruction : program.instructions()) {
+      if (instruction instanceof Instruction.Apply apply
+          && Kind.isFloating(apply.type())
+          && !(apply.op().form(apply.type()).java() instanceof OpForm.OwnLoop)) {
+        return false;
+      }
+    }
+    return program.instructions().size() <= LIGHT_INSTRUCTIONS;
+  }
+
+  /** Whether nothing is rounded, so that no pairwise order is needed. */
+  private static boolean isExact(Reducer reducer) {
+    return reducer.combine().instructions().stream()
+        .noneMatch(
+            instruction ->
+                instruction instanceof Instruction.Apply apply
+                    && Kind.isFloating(apply.type())
+                    && !CHOICES.contains(apply.op()));
+  }
+
   /** The widest values fill one cache line. */
   private static int lanes(Program program) {
-    int widest = Float.BYTES;
+    return CACHE_LINE / Math.max(widest(program), Float.BYTES);
+  }
+
+  private static int widest(Program program) {
+    int widest = 1;
     for (Instruction instruction : program.instructions()) {
       widest = Math.max(widest, instruction.type().itemSize());
     }
-    return CACHE_LINE / widest;
+    return widest;
   }
 
   /** A store past the cache spares reading the line first, but only pays for whole lines. */

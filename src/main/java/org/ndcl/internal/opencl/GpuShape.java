@@ -67,6 +67,7 @@ final class GpuShape implements KernelShape {
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
             .define("EDGE", TILE_EDGE)
+            .define("KNOWN_STEP(k, given)", "given")
             .define("RANK", Geometry.paddedRank(plan.nest()));
     // Some drivers keep a little local memory for themselves.
     long room = info.localMemory() * 3 / 4;
