@@ -113,6 +113,15 @@ class MemoryLimitsTest {
       for (int i = 0; i < held.size(); i++) {
         assertThat(held.get(i).getBoolean(-1)).isEqualTo(i > 11);
       }
+      held.clear();
+
+      // These free nothing by being computed, and would not fit if they were.
+      List<NdArray> inputs = Stream.generate(() -> Nd.ones(EIGHT_MIB)).limit(5).toList();
+      for (int i = 0; i < 12; i++) {
+        held.add(inputs.get(0).add(inputs.get(1)));
+        assertThat(Nd.ones(EIGHT_MIB).getDouble(0)).isOne();
+      }
+      assertThat(held.get(0).add(inputs.get(4)).getDouble(0)).isEqualTo(3);
       DeviceStats stats = DEVICE.stats();
       assertThat(stats.peakBytes()).isEqualTo(64 * MIB);
       assertThat(stats.bytesInUse() + stats.bytesPooled()).isLessThanOrEqualTo(64 * MIB);

@@ -16,6 +16,7 @@ final class Watermark {
 
   private long bytes;
   private long weight;
+  // As of the last collection. They outlast a release, so scopes of a steady size cause no more.
   private long liveBytes;
   private long liveWeight;
   private long liveHeap;
@@ -29,8 +30,6 @@ final class Watermark {
   void remove(long blockBytes) {
     bytes -= blockBytes;
     weight -= Math.max(blockBytes, LEAST_BLOCK_WEIGHT);
-    liveBytes = Math.min(liveBytes, bytes);
-    liveWeight = Math.min(liveWeight, weight);
   }
 
   /**

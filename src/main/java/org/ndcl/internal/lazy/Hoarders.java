@@ -12,13 +12,19 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Cleanup;
 
 /**
- * Pending results that keep more memory alive than they would take themselves. When a device is
+ * Pending results that keep far more memory alive than they would take themselves. When a device is
  * filling up, those that the program holds on to are computed, so that their inputs can go. Only a
  * collection tells them from dead temporaries.
  */
 final class Hoarders {
   private static final long LARGE_BYTES = 256 << 10;
   private static final int FIRST_SWEEP = 64;
+
+  /**
+   * The program may hold the inputs too, and then computing a result frees nothing and must take
+   * little.
+   */
+  private static final int LEAST_RATIO = 4;
 
   private static final class Entry extends WeakReference<Tensor> {
     final long collectionsBefore = Cleanup.collections();
@@ -37,7 +43,7 @@ final class Hoarders {
 
   /** For a new result. The caller holds no lock. */
   static void watch(Tensor result, Weight weight) {
-    if (weight.bytes() < LARGE_BYTES || weight.bytes() <= result.storage().bytes()) {
+    if (weight.bytes() < LARGE_BYTES || weight.bytes() / LEAST_RATIO < result.storage().bytes()) {
       return;
     }
     Backend backend = result.backend();

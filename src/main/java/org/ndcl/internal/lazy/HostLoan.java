@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceException;
 import org.ndcl.internal.backend.ByteRange;
 import org.ndcl.internal.backend.Cleanup;
 import org.ndcl.internal.backend.Memory;
@@ -62,6 +63,9 @@ public final class HostLoan {
         () -> {
           try (memory) {
             end.run();
+          } catch (DeviceException e) {
+            // The range then stays open and in step, which is slower but right. This may run inside
+            // another array's allocation.
           }
         });
     return new HostLoan(forCaller(root, dense), end);

@@ -3,6 +3,7 @@ package org.ndcl.internal.lazy;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.ndcl.core.DType;
+import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Block;
@@ -52,7 +53,23 @@ public final class Planner {
     try (Tensor held = target.view(target.layout())) {
       compute(held);
       Admission.admit(held.backend(), call.arguments());
-      Barrier.write(held, call);
+      if (held.ndim() <= Weight.FEW_AXES
+          || held.backend().prefersJava(held.size())
+          || Census.weigh(call.arguments()).fitsOneLaunch(held.ndim())) {
+        Barrier.write(held, call);
+      } else {
+        writeThroughCopy(held, call);
+      }
+    }
+  }
+
+  /** A driver that failed between the launches of one pass would leave the target half written. */
+  private static void writeThroughCopy(Tensor target, Call call) {
+    Layout layout = target.layout().forCopy(Order.K);
+    try (Tensor result =
+        Tensor.allocate(target.backend(), target.dtype(), layout, target.usmType())) {
+      run(result, call);
+      move(target, result, Barrier::write);
     }
   }
 

@@ -19,6 +19,9 @@ record Weight(int nodes, int arrays, int parameters, int additions, long bytes) 
   /** So many reads leave room for the parameters of any expression that was admitted. */
   static final int FEW_ARRAYS = 5;
 
+  /** With no more axes, whatever fits one kernel fits one launch. */
+  static final int FEW_AXES = 4;
+
   /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
   private static final int MOST_NODES = 64;
 
@@ -63,6 +66,15 @@ record Weight(int nodes, int arrays, int parameters, int additions, long bytes) 
         && additions <= MOST_ADDITIONS
         && arrays <= MOST_ARRAYS
         && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - FEW_ARRAYS, 0) <= MOST_PARAMETERS;
+  }
+
+  /**
+   * Whether a map's description is sure to fit a kernel's 128 words of arguments, as that of a copy
+   * does.
+   */
+  boolean fitsOneLaunch(int axes) {
+    int operands = arrays + 1;
+    return arrays + parameters <= 1 || (axes + 8) * (operands + 2) + parameters <= 128;
   }
 
   boolean isCostly() {

@@ -2,7 +2,9 @@ package org.ndcl.internal.opencl;
 
 import com.sun.jna.Platform;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -131,6 +133,7 @@ final class BinaryCache {
 
   private boolean prepare() {
     try {
+      machine.get();
       Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
       PosixFileAttributes found = Files.readAttributes(folder, PosixFileAttributes.class);
       if (PRIVATE.containsAll(found.permissions())
@@ -138,6 +141,8 @@ final class BinaryCache {
         return true;
       }
       advise("is open to other users");
+    } catch (UncheckedIOException e) {
+      advise("cannot tell this processor from others (" + e.getCause() + ")");
     } catch (IOException e) {
       advise("cannot be written (" + e + ")");
     }
@@ -177,7 +182,9 @@ final class BinaryCache {
   private static String describe(DeviceInfo info) {
     Map<String, String> settings = new TreeMap<>(System.getenv());
     settings.keySet().removeIf(name -> !name.startsWith("CL_CONFIG_"));
-    try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+    // A channel would fail on a thread that has been interrupted.
+    try (InputStream in = new FileInputStream("/proc/cpuinfo")) {
+      Stream<String> lines = new String(in.readAllBytes(), StandardCharsets.UTF_8).lines();
       String features = lines.filter(line -> line.startsWith("flags")).findFirst().orElse("");
       return String.join("\n", info.name(), info.driverVersion(), features, settings.toString());
     } catch (IOException e) {

@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.ndcl.core.DeviceException;
 
 /**
  * Keeps a driver's compiler idle while the JVM exits, since the exit tears it down and it crashes
@@ -87,6 +88,12 @@ final class ExitGuard {
     synchronized (ExitGuard.class) {
       queues = new ArrayList<>(QUEUES);
     }
-    queues.forEach(CommandQueue::finishLaunches);
+    for (CommandQueue queue : queues) {
+      try {
+        queue.finishLaunches();
+      } catch (DeviceException e) {
+        // Nobody is left to tell, and the other queues must still finish.
+      }
+    }
   }
 }

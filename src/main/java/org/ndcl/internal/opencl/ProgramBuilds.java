@@ -16,15 +16,11 @@ final class ProgramBuilds {
   private final boolean isPocl;
   private final @Nullable BinaryCache binaries;
 
-  /** Whether the driver can do without its header; null until a build has shown it. */
-  private volatile @Nullable Boolean skipsHeader;
-
   ProgramBuilds(Supplier<CommandQueue> queue, DeviceInfo info, @Nullable BinaryCache binaries) {
     this.queue = queue;
     this.options = info.buildOptions();
     this.binaries = binaries;
     this.isPocl = info.isCpuOf(DeviceInfo.POCL);
-    this.skipsHeader = isPocl ? null : false;
   }
 
   /** The caller releases the program. */
@@ -37,10 +33,10 @@ final class ProgramBuilds {
             source.name() + ": the source does not compile:\n" + e.log);
       }
     }
-    Boolean known = skipsHeader;
-    if (known != null) {
-      return buildOwn(source, known);
+    if (!isPocl) {
+      return buildOwn(source, false);
     }
+
     try {
       return buildOwn(source, true);
     } catch (Refusal e) {
@@ -52,10 +48,7 @@ final class ProgramBuilds {
   private cl_program buildOwn(KernelSource source, boolean withoutHeader) {
     String text = source.text(withoutHeader, isPocl);
     String flags = withoutHeader ? options + " " + Builtins.SKIP_HEADER : options;
-    cl_program program =
-        binaries == null ? fromSource(text, flags) : throughCache(binaries, text, flags);
-    skipsHeader = withoutHeader;
-    return program;
+    return binaries == null ? fromSource(text, flags) : throughCache(binaries, text, flags);
   }
 
   private cl_program throughCache(BinaryCache cache, String text, String flags) {

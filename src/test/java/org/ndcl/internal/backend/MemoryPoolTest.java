@@ -146,4 +146,18 @@ class MemoryPoolTest {
           .withMessageContainingAll("-Dndcl.memoryLimit=" + bad, "512m");
     }
   }
+
+  @Test
+  void scopesOfASteadySizeCauseNoMoreCollections() {
+    device.available = Long.MAX_VALUE;
+    long before = 0;
+    for (int round = 0; round < 5; round++) {
+      before = round == 1 ? Cleanup.collections() : before;
+      Stream.generate(() -> pool.allocate(8 * KIB, DEVICE))
+          .limit(6)
+          .toList()
+          .forEach(Memory::close);
+    }
+    assertThat(Cleanup.collections()).isEqualTo(before);
+  }
 }

@@ -3,6 +3,7 @@ package org.ndcl.internal.opencl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.ndcl.core.DType.FLOAT32;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.jocl.CL;
 import org.junit.jupiter.api.Tag;
@@ -144,8 +146,29 @@ class FaultsTest {
           });
     }
 
+    /** The nest's description outgrows a kernel's arguments, so the pass takes several launches. */
+    private static void checkManyAxes() {
+      Shape shape = Shape.of(2, 2, 2, 2, 2, 2, 2, 2);
+      eachFault(
+          fault -> {
+            try (Scope scope = Nd.scope()) {
+              NdArray x = Nd.zeros(shape, FLOAT32);
+              NdArray sum =
+                  IntStream.range(0, 8)
+                      .mapToObj(i -> Nd.ones(shape, FLOAT32).transpose())
+                      .reduce(NdArray::add)
+                      .orElseThrow();
+              boolean[] done = {false};
+              boolean failed = attempt("many axes", fault, () -> done[0] = x.addInPlace(sum) == x);
+              assertThat(x.toFloatArray()).containsOnly(done[0] ? 8 : 0);
+              return failed;
+            }
+          });
+    }
+
     private static void checkOthers() {
       int[] picks = {3, 0, 3};
+      checkManyAxes();
       check("a transposition", x -> x.transpose().copy(Order.C));
       check("a variance", x -> x.var());
       check("an argmax", x -> x.argmax(1));
