@@ -10,7 +10,8 @@ import static org.ndcl.internal.backend.OpForm.integral;
 import static org.ndcl.internal.backend.OpForm.looped;
 import static org.ndcl.internal.backend.OpForm.unary;
 
-import java.util.List;
+import java.util.EnumMap;
+import java.util.Map;
 import org.ndcl.core.DType;
 
 /**
@@ -92,11 +93,15 @@ public enum Op {
   ACOSH(unary("acosh_$T($a)", RealFunctions::acosh)),
   ATANH(unary("atanh_$T($a)", RealFunctions::atanh));
 
-  @SuppressWarnings("ImmutableEnumChecker") // An unmodifiable list of stateless functions.
-  private final List<OpForm> forms;
+  @SuppressWarnings("ImmutableEnumChecker") // Stateless functions, set once.
+  private final Map<Kind, OpForm> forms = new EnumMap<>(Kind.class);
 
-  Op(OpForm... forms) {
-    this.forms = List.of(forms);
+  Op(OpForm... distinct) {
+    for (OpForm form : distinct) {
+      for (Kind kind : form.kinds()) {
+        forms.put(kind, form);
+      }
+    }
   }
 
   /** Whether the result is BOOL, and not of the operands' type. */
@@ -106,12 +111,10 @@ public enum Op {
 
   /** The form for the type of the last operand. */
   public OpForm form(DType operandType) {
-    Kind kind = Kind.of(operandType);
-    for (OpForm form : forms) {
-      if (form.kinds().contains(kind)) {
-        return form;
-      }
+    OpForm form = forms.get(Kind.of(operandType));
+    if (form == null) {
+      throw new AssertionError(this + " is not defined for " + operandType);
     }
-    throw new AssertionError(this + " is not defined for " + operandType);
+    return form;
   }
 }

@@ -9,12 +9,27 @@ import org.ndcl.internal.backend.Kind;
 final class Conversions {
   private Conversions() {}
 
-  static void convert(Register from, Register to, int count) {
+  static void convert(Register from, Register to, int lanes) {
+    boolean uniform = from.isUniform();
+    int count = uniform ? 1 : lanes;
     switch (from.type) {
       case FLOAT16 -> fromHalves(from.longs, to.floats, count);
       case FLOAT32 -> fromFloats(from.floats, to, count);
       case FLOAT64 -> fromDoubles(from.doubles, to, count);
       default -> fromIntegers(from.longs, from.type == DType.UINT64, to, count);
+    }
+    to.markUniform(uniform);
+  }
+
+  static void widen(float[] from, double[] to, int count) {
+    for (int i = 0; i < count; i++) {
+      to[i] = from[i];
+    }
+  }
+
+  static void narrow(double[] from, float[] to, int count) {
+    for (int i = 0; i < count; i++) {
+      to[i] = (float) from[i];
     }
   }
 
@@ -36,11 +51,7 @@ final class Conversions {
           to.longs[i] = Half.fromFloat(from[i]);
         }
       }
-      case FLOAT64 -> {
-        for (int i = 0; i < count; i++) {
-          to.doubles[i] = from[i];
-        }
-      }
+      case FLOAT64 -> widen(from, to.doubles, count);
       default -> {
         for (int i = 0; i < count; i++) {
           to.longs[i] = Integers.saturate(from[i], to.type);
@@ -61,11 +72,7 @@ final class Conversions {
           to.longs[i] = Half.fromDouble(from[i]);
         }
       }
-      case FLOAT32 -> {
-        for (int i = 0; i < count; i++) {
-          to.floats[i] = (float) from[i];
-        }
-      }
+      case FLOAT32 -> narrow(from, to.floats, count);
       default -> {
         for (int i = 0; i < count; i++) {
           to.longs[i] = Integers.saturate(from[i], to.type);

@@ -22,6 +22,42 @@ final class DoubleLoops {
     }
   }
 
+  /** As {@link #compute} with a uniform argument, if the operation has a loop for that. */
+  static boolean tryCompute(
+      Op op, double[] out, double[] a, Register uniform, boolean leads, int count) {
+    switch (op) {
+      case ADD -> addScalar(out, a, uniform.doubles[0], count);
+      case MULTIPLY -> multiplyByScalar(out, a, uniform.doubles[0], count);
+      case SUBTRACT -> {
+        if (leads) {
+          subtractFromScalar(out, a, uniform.doubles[0], count);
+        } else {
+          addScalar(out, a, -uniform.doubles[0], count);
+        }
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Folds the first lanes into one by the tree of {@link Folder}, two levels to a loop. */
+  static double sum(double[] lanes, int count) {
+    int length = Integer.highestOneBit(count);
+    for (int i = length; i < count; i++) {
+      lanes[i - length] += lanes[i];
+    }
+    for (; length >= 4; length /= 4) {
+      int quarter = length / 4;
+      for (int i = 0; i < quarter; i++) {
+        lanes[i] =
+            (lanes[i] + lanes[i + 2 * quarter]) + (lanes[i + quarter] + lanes[i + 3 * quarter]);
+      }
+    }
+    return length == 2 ? lanes[0] + lanes[1] : lanes[0];
+  }
+
   static void compare(Op op, long[] out, double[] a, double[] b, int count) {
     switch (op) {
       case EQUAL -> equal(out, a, b, count);
@@ -34,10 +70,10 @@ final class DoubleLoops {
 
   static void select(double[] out, long[] truths, double[] yes, double[] no, int count) {
     for (int i = 0; i < count; i++) {
-      // Reading both first lets the compiler choose without a branch.
-      double ifTrue = yes[i];
-      double ifFalse = no[i];
-      out[i] = truths[i] != 0 ? ifTrue : ifFalse;
+      // The JIT compiles a choice between floating-point numbers to a branch.
+      long ifTrue = Double.doubleToRawLongBits(yes[i]);
+      long ifFalse = Double.doubleToRawLongBits(no[i]);
+      out[i] = Double.longBitsToDouble(ifFalse ^ ((ifTrue ^ ifFalse) & -truths[i]));
     }
   }
 
@@ -56,6 +92,24 @@ final class DoubleLoops {
   private static void multiply(double[] out, double[] a, double[] b, int count) {
     for (int i = 0; i < count; i++) {
       out[i] = a[i] * b[i];
+    }
+  }
+
+  private static void addScalar(double[] out, double[] a, double scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] + scalar;
+    }
+  }
+
+  private static void subtractFromScalar(double[] out, double[] a, double scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = scalar - a[i];
+    }
+  }
+
+  private static void multiplyByScalar(double[] out, double[] a, double scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] * scalar;
     }
   }
 

@@ -1,5 +1,6 @@
 package org.ndcl.internal.jvm;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import org.ndcl.internal.backend.HostBytes;
 
@@ -14,6 +15,14 @@ final class DoubleRowProducts implements RowProducts<double[]> {
 
   @Override
   public void read(double[] row, HostBytes bytes, long first, long stride, int count, int parts) {
+    long start = first * parts * Double.BYTES;
+    if (RowProducts.isBulk(start, stride, count * parts, Double.BYTES)) {
+      bytes
+          .window(start)
+          .asDoubleBuffer()
+          .get(HostBytes.index(start) / Double.BYTES, row, 0, count * parts);
+      return;
+    }
     long step = stride * parts * Double.BYTES;
     for (int part = 0; part < parts; part++) {
       long at = (first * parts + part) * Double.BYTES;
@@ -26,6 +35,16 @@ final class DoubleRowProducts implements RowProducts<double[]> {
   @Override
   public void write(
       double[] row, HostBytes bytes, long first, long stride, int count, int parts, int sign) {
+    long start = first * parts * Double.BYTES;
+    if (RowProducts.isBulk(start, stride, count * parts, Double.BYTES)) {
+      DoubleBuffer memory = bytes.window(start).asDoubleBuffer();
+      int index = HostBytes.index(start) / Double.BYTES;
+      for (int i = 0; sign != 0 && i < count * parts; i++) {
+        row[i] = memory.get(index + i) + sign * row[i];
+      }
+      memory.put(index, row, 0, count * parts);
+      return;
+    }
     long step = stride * parts * Double.BYTES;
     for (int part = 0; part < parts; part++) {
       long at = (first * parts + part) * Double.BYTES;
@@ -47,14 +66,16 @@ final class DoubleRowProducts implements RowProducts<double[]> {
 
   @Override
   public void multiplyWide(
-      double[] factors, double[][] block, double[] sums, int depth, int width) {
-    Arrays.fill(sums, 0, width, 0);
+      double[] factors, int first, double[][] block, double[] sums, int depth, int width) {
+    if (first == 0) {
+      Arrays.fill(sums, 0, width, 0);
+    }
     int term = 0;
     for (; term + 4 <= depth; term += 4) {
-      addFourRows(factors, block, term, sums, width);
+      addFourRows(factors, first + term, block, term, sums, width);
     }
     for (; term < depth; term++) {
-      double factor = factors[term];
+      double factor = factors[first + term];
       double[] row = block[term];
       for (int j = 0; j < width; j++) {
         sums[j] += factor * row[j];
@@ -93,11 +114,11 @@ final class DoubleRowProducts implements RowProducts<double[]> {
   }
 
   private static void addFourRows(
-      double[] factors, double[][] block, int term, double[] sums, int width) {
-    double a0 = factors[term];
-    double a1 = factors[term + 1];
-    double a2 = factors[term + 2];
-    double a3 = factors[term + 3];
+      double[] factors, int at, double[][] block, int term, double[] sums, int width) {
+    double a0 = factors[at];
+    double a1 = factors[at + 1];
+    double a2 = factors[at + 2];
+    double a3 = factors[at + 3];
     double[] b0 = block[term];
     double[] b1 = block[term + 1];
     double[] b2 = block[term + 2];

@@ -22,6 +22,42 @@ final class FloatLoops {
     }
   }
 
+  /** As {@link #compute} with a uniform argument, if the operation has a loop for that. */
+  static boolean tryCompute(
+      Op op, float[] out, float[] a, Register uniform, boolean leads, int count) {
+    switch (op) {
+      case ADD -> addScalar(out, a, uniform.floats[0], count);
+      case MULTIPLY -> multiplyByScalar(out, a, uniform.floats[0], count);
+      case SUBTRACT -> {
+        if (leads) {
+          subtractFromScalar(out, a, uniform.floats[0], count);
+        } else {
+          addScalar(out, a, -uniform.floats[0], count);
+        }
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Folds the first lanes into one by the tree of {@link Folder}, two levels to a loop. */
+  static float sum(float[] lanes, int count) {
+    int length = Integer.highestOneBit(count);
+    for (int i = length; i < count; i++) {
+      lanes[i - length] += lanes[i];
+    }
+    for (; length >= 4; length /= 4) {
+      int quarter = length / 4;
+      for (int i = 0; i < quarter; i++) {
+        lanes[i] =
+            (lanes[i] + lanes[i + 2 * quarter]) + (lanes[i + quarter] + lanes[i + 3 * quarter]);
+      }
+    }
+    return length == 2 ? lanes[0] + lanes[1] : lanes[0];
+  }
+
   static void compare(Op op, long[] out, float[] a, float[] b, int count) {
     switch (op) {
       case EQUAL -> equal(out, a, b, count);
@@ -34,10 +70,10 @@ final class FloatLoops {
 
   static void select(float[] out, long[] truths, float[] yes, float[] no, int count) {
     for (int i = 0; i < count; i++) {
-      // Reading both first lets the compiler choose without a branch.
-      float ifTrue = yes[i];
-      float ifFalse = no[i];
-      out[i] = truths[i] != 0 ? ifTrue : ifFalse;
+      // The JIT compiles a choice between floating-point numbers to a branch.
+      int ifTrue = Float.floatToRawIntBits(yes[i]);
+      int ifFalse = Float.floatToRawIntBits(no[i]);
+      out[i] = Float.intBitsToFloat(ifFalse ^ ((ifTrue ^ ifFalse) & (int) -truths[i]));
     }
   }
 
@@ -56,6 +92,24 @@ final class FloatLoops {
   private static void multiply(float[] out, float[] a, float[] b, int count) {
     for (int i = 0; i < count; i++) {
       out[i] = a[i] * b[i];
+    }
+  }
+
+  private static void addScalar(float[] out, float[] a, float scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] + scalar;
+    }
+  }
+
+  private static void subtractFromScalar(float[] out, float[] a, float scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = scalar - a[i];
+    }
+  }
+
+  private static void multiplyByScalar(float[] out, float[] a, float scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] * scalar;
     }
   }
 

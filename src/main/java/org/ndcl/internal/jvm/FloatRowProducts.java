@@ -1,5 +1,6 @@
 package org.ndcl.internal.jvm;
 
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import org.ndcl.internal.backend.HostBytes;
 
@@ -14,6 +15,14 @@ final class FloatRowProducts implements RowProducts<float[]> {
 
   @Override
   public void read(float[] row, HostBytes bytes, long first, long stride, int count, int parts) {
+    long start = first * parts * Float.BYTES;
+    if (RowProducts.isBulk(start, stride, count * parts, Float.BYTES)) {
+      bytes
+          .window(start)
+          .asFloatBuffer()
+          .get(HostBytes.index(start) / Float.BYTES, row, 0, count * parts);
+      return;
+    }
     long step = stride * parts * Float.BYTES;
     for (int part = 0; part < parts; part++) {
       long at = (first * parts + part) * Float.BYTES;
@@ -26,6 +35,16 @@ final class FloatRowProducts implements RowProducts<float[]> {
   @Override
   public void write(
       float[] row, HostBytes bytes, long first, long stride, int count, int parts, int sign) {
+    long start = first * parts * Float.BYTES;
+    if (RowProducts.isBulk(start, stride, count * parts, Float.BYTES)) {
+      FloatBuffer memory = bytes.window(start).asFloatBuffer();
+      int index = HostBytes.index(start) / Float.BYTES;
+      for (int i = 0; sign != 0 && i < count * parts; i++) {
+        row[i] = memory.get(index + i) + sign * row[i];
+      }
+      memory.put(index, row, 0, count * parts);
+      return;
+    }
     long step = stride * parts * Float.BYTES;
     for (int part = 0; part < parts; part++) {
       long at = (first * parts + part) * Float.BYTES;
@@ -46,14 +65,17 @@ final class FloatRowProducts implements RowProducts<float[]> {
   }
 
   @Override
-  public void multiplyWide(float[] factors, float[][] block, float[] sums, int depth, int width) {
-    Arrays.fill(sums, 0, width, 0);
+  public void multiplyWide(
+      float[] factors, int first, float[][] block, float[] sums, int depth, int width) {
+    if (first == 0) {
+      Arrays.fill(sums, 0, width, 0);
+    }
     int term = 0;
     for (; term + 4 <= depth; term += 4) {
-      addFourRows(factors, block, term, sums, width);
+      addFourRows(factors, first + term, block, term, sums, width);
     }
     for (; term < depth; term++) {
-      float factor = factors[term];
+      float factor = factors[first + term];
       float[] row = block[term];
       for (int j = 0; j < width; j++) {
         sums[j] += factor * row[j];
@@ -92,11 +114,11 @@ final class FloatRowProducts implements RowProducts<float[]> {
   }
 
   private static void addFourRows(
-      float[] factors, float[][] block, int term, float[] sums, int width) {
-    float a0 = factors[term];
-    float a1 = factors[term + 1];
-    float a2 = factors[term + 2];
-    float a3 = factors[term + 3];
+      float[] factors, int at, float[][] block, int term, float[] sums, int width) {
+    float a0 = factors[at];
+    float a1 = factors[at + 1];
+    float a2 = factors[at + 2];
+    float a3 = factors[at + 3];
     float[] b0 = block[term];
     float[] b1 = block[term + 1];
     float[] b2 = block[term + 2];

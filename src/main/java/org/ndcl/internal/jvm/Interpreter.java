@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -10,117 +9,183 @@ import org.ndcl.internal.backend.Program;
 
 /** Runs a program on many elements at a time, each instruction as one primitive loop. */
 final class Interpreter {
-  /** With fewer lanes, a fresh register is cheaper than finding one to reuse. */
-  private static final int LANES_WORTH_SHARING = 64;
+  /** An instruction, with where its value goes and where its arguments come from. */
+  private static final class Step {
+    final Instruction instruction;
+    Register register;
+
+    // An instruction with fewer arguments repeats its last, or itself.
+    Step first = this;
+    Step middle = this;
+    Step last = this;
+
+    /** Null if nothing reads the value, and once its register is spare. */
+    @Nullable Step lastReader;
+
+    /** The step whose register became spare before this one's. */
+    @Nullable Step nextSpare;
+
+    // For a load that keeps its register: the origin and shape of the tile that it holds.
+    long loadedPlace = -1;
+
+    int loadedShape;
+    boolean keepsRegister;
+
+    Step(Instruction instruction) {
+      this.instruction = instruction;
+      this.register = Register.NONE;
+    }
+  }
 
   private final Program program;
-  private final Register[] registers;
-  private final Register[][] arguments;
+  private final Scratch scratch;
+  private final @Nullable Tile tile;
+  private final Step[] steps;
+  private @Nullable Step spare;
 
-  Interpreter(Program program, int lanes) {
+  /** The program reads any operands from the tile, wherever that lies at the time. */
+  Interpreter(Program program, @Nullable Tile tile, Scratch scratch, int lanes) {
     this.program = program;
-    this.registers = new Register[program.instructions().size()];
-    this.arguments = new Register[registers.length][];
-    int[] lastUses = lanes < LANES_WORTH_SHARING ? new int[registers.length] : lastUses(program);
-    List<Register> spare = new ArrayList<>();
-    for (int i = 0; i < registers.length; i++) {
-      Instruction instruction = program.instructions().get(i);
-      registers[i] =
-          isPreset(instruction)
-              ? preset(instruction, lanes)
-              : take(spare, instruction.type(), lanes);
-      List<Integer> sources = sources(instruction);
-      arguments[i] = new Register[sources.size()];
-      for (int k = 0; k < sources.size(); k++) {
-        int source = sources.get(k);
-        arguments[i][k] = registers[source];
-        if (lastUses[source] == i) {
-          spare.add(registers[source]);
-          lastUses[source] = 0;
-        }
-      }
+    this.scratch = scratch;
+    this.tile = tile;
+    List<Instruction> instructions = program.instructions();
+    this.steps = new Step[instructions.size()];
+    for (int i = 0; i < steps.length; i++) {
+      steps[i] = link(instructions.get(i));
+    }
+    for (int i = 0; i < program.results().size(); i++) {
+      steps[program.results().get(i)].keepsRegister = true;
+    }
+    for (Step step : steps) {
+      assignRegister(step, lanes);
     }
   }
 
   Register register(int instruction) {
-    return registers[instruction];
+    return steps[instruction].register;
+  }
+
+  /** Makes a state's instruction yield the lanes of a register, which runs leave as they are. */
+  void bind(int instruction, Register register) {
+    steps[instruction].register = register;
   }
 
   Register result(int index) {
-    return registers[program.results().get(index)];
+    return register(program.results().get(index));
   }
 
-  /** Computes the first {@code count} lanes, reading any operands from the tile. */
-  void run(@Nullable Tile tile, int count) {
-    for (int i = 0; i < registers.length; i++) {
-      Instruction instruction = program.instructions().get(i);
+  /** Computes the first {@code count} lanes. */
+  void run(int count) {
+    for (Step step : steps) {
+      Instruction instruction = step.instruction;
       if (instruction instanceof Instruction.Apply apply) {
-        Operations.run(apply.op(), registers[i], arguments[i], count);
+        Operations.run(
+            apply.op(),
+            step.register,
+            step.first.register,
+            step.middle.register,
+            step.last.register,
+            count,
+            scratch);
       } else if (instruction instanceof Instruction.Load load) {
-        DType type = program.operandTypes().get(load.operand());
-        Objects.requireNonNull(tile).load(load.operand(), type, load.part(), registers[i]);
+        load(step, load);
+      } else if (instruction instanceof Instruction.Convert) {
+        Conversions.convert(step.first.register, step.register, count);
       } else if (instruction instanceof Instruction.Gather gather) {
         DType type = program.operandTypes().get(gather.operand());
-        Objects.requireNonNull(tile)
-            .gather(gather.operand(), type, gather.part(), arguments[i][0].longs, registers[i]);
-      } else if (instruction instanceof Instruction.Convert) {
-        Conversions.convert(arguments[i][0], registers[i], count);
+        long[] distances = step.first.register.spread(count).longs;
+        tile().gather(gather.operand(), type, gather.part(), distances, step.register);
       } else if (instruction instanceof Instruction.Position position) {
-        Objects.requireNonNull(tile).positions(position.operand(), registers[i].longs);
+        tile().positions(position.operand(), step.register);
       }
     }
   }
 
-  private Register preset(Instruction instruction, int lanes) {
-    Register register = new Register(instruction.type(), lanes);
-    if (instruction instanceof Instruction.Parameter parameter) {
-      register.fill(program.parameters().get(parameter.index()));
-    } else if (instruction instanceof Instruction.Constant constant) {
-      register.fill(constant.bits());
-    }
-    return register;
-  }
-
-  /** Reusing the registers of dead values keeps a long program in the first-level cache. */
-  private static Register take(List<Register> spare, DType type, int lanes) {
-    for (int i = spare.size() - 1; i >= 0; i--) {
-      if (spare.get(i).type == type) {
-        return spare.remove(i);
+  /** A broadcast operand is often the same from one tile to the next. */
+  private void load(Step step, Instruction.Load load) {
+    Tile from = tile();
+    int operand = load.operand();
+    if (step.keepsRegister) {
+      if (step.loadedPlace == from.origins[operand] && step.loadedShape == from.shape()) {
+        return;
       }
+      step.loadedPlace = from.origins[operand];
+      step.loadedShape = from.shape();
     }
-    return new Register(type, lanes);
+    from.load(operand, program.operandTypes().get(operand), load.part(), step.register);
   }
 
-  /** The last instruction to read each value, or 0 if its register must stay its own. */
-  private static int[] lastUses(Program program) {
-    List<Instruction> instructions = program.instructions();
-    int[] lastUses = new int[instructions.size()];
-    for (int i = 0; i < lastUses.length; i++) {
-      for (int source : sources(instructions.get(i))) {
-        lastUses[source] = isPreset(instructions.get(source)) ? 0 : i;
-      }
-    }
-    for (int result : program.results()) {
-      lastUses[result] = 0;
-    }
-    return lastUses;
+  private Tile tile() {
+    return Objects.requireNonNull(tile);
   }
 
-  private static boolean isPreset(Instruction instruction) {
-    return instruction instanceof Instruction.Parameter
-        || instruction instanceof Instruction.Constant
-        || instruction instanceof Instruction.State;
-  }
-
-  private static List<Integer> sources(Instruction instruction) {
+  private Step link(Instruction instruction) {
+    Step step = new Step(instruction);
     if (instruction instanceof Instruction.Apply apply) {
-      return apply.arguments();
+      List<Integer> arguments = apply.arguments();
+      int count = arguments.size();
+      link(step, arguments.get(0), arguments.get(count / 2), arguments.get(count - 1));
+    } else if (instruction instanceof Instruction.Load load) {
+      step.keepsRegister = tile().isBroadcast(load.operand());
+    } else if (instruction instanceof Instruction.Convert convert) {
+      link(step, convert.source(), convert.source(), convert.source());
+    } else if (instruction instanceof Instruction.Gather gather) {
+      link(step, gather.distance(), gather.distance(), gather.distance());
+    } else {
+      step.keepsRegister = !(instruction instanceof Instruction.Position);
     }
-    if (instruction instanceof Instruction.Gather gather) {
-      return List.of(gather.distance());
+    return step;
+  }
+
+  private void link(Step step, int first, int middle, int last) {
+    step.first = steps[first];
+    step.middle = steps[middle];
+    step.last = steps[last];
+    step.first.lastReader = step;
+    step.middle.lastReader = step;
+    step.last.lastReader = step;
+  }
+
+  /**
+   * Reusing the registers of dead values keeps a long program in the first-level cache. Every loop
+   * reads a lane before it writes it, so a value may replace its own argument.
+   */
+  private void assignRegister(Step step, int lanes) {
+    Instruction instruction = step.instruction;
+    releaseIfDead(step.last, step);
+    releaseIfDead(step.middle, step);
+    releaseIfDead(step.first, step);
+    boolean outlivesRun = step.keepsRegister && step.first == step;
+    Register reused = outlivesRun ? null : takeSpare(instruction.type());
+    step.register = reused != null ? reused : scratch.take(instruction.type(), lanes);
+    if (instruction instanceof Instruction.Parameter parameter) {
+      step.register.setUniform(program.parameters().get(parameter.index()));
+    } else if (instruction instanceof Instruction.Constant constant) {
+      step.register.setUniform(constant.bits());
     }
-    return instruction instanceof Instruction.Convert convert
-        ? List.of(convert.source())
-        : List.of();
+  }
+
+  private void releaseIfDead(Step source, Step reader) {
+    if (source.lastReader == reader && !source.keepsRegister) {
+      source.lastReader = null;
+      source.nextSpare = spare;
+      spare = source;
+    }
+  }
+
+  private @Nullable Register takeSpare(DType type) {
+    Step before = null;
+    for (Step dead = spare; dead != null; dead = dead.nextSpare) {
+      if (dead.register.type == type) {
+        if (before == null) {
+          spare = dead.nextSpare;
+        } else {
+          before.nextSpare = dead.nextSpare;
+        }
+        return dead.register;
+      }
+      before = dead;
+    }
+    return null;
   }
 }

@@ -21,45 +21,50 @@ import org.ndcl.internal.layout.Tiling;
 
 /** Runs plans in Java, on any addressable blocks. */
 final class JvmPrimitives implements Primitives {
-  /** A tile's registers stay in the first-level cache. */
-  private static final Tiling.Limits MAP_LIMITS = new Tiling.Limits(1024, 32);
+  private static final Tiling.Limits MAP_LIMITS = new Tiling.Limits(Scratch.LANES, 32);
 
-  private static final int REDUCED_LANES = 2048;
+  // A thread takes whole chunks, so these are as long as still lets threads share a large array.
+  private static final int LONGEST_CHUNK_ALONG = 1 << 17;
+  private static final int LONGEST_CHUNK_ACROSS = 256;
 
-  /** Fewer chunks side by side make rows too short to load quickly. */
-  private static final int FEWEST_SIDE_BY_SIDE = 8;
+  /** A chunk this long, whose elements lie together, is quicker to load by itself. */
+  private static final int SHORTEST_SINGLE_CHUNK = 96;
 
-  private static final int LONGEST_CHUNK_ACROSS = 32;
+  /** Shorter ones are read side by side, so many elements at a time that they stay in the cache. */
+  private static final int ELEMENTS_SIDE_BY_SIDE = 4096;
 
   @Override
   public void map(MapPlan plan) {
-    Program program = plan.program();
     Tiling tiling = Tiling.of(plan.nest(), MAP_LIMITS);
     HostBytes[] memory = bytesOf(plan.blocks());
-    boolean plainCopy = program.isPlainCopy();
     Parallel.forRanges(
         tiling.tiles(),
         plan.nest().size(),
-        (from, to) -> {
-          Tile tile = new Tile(tiling, memory);
-          Interpreter interpreter =
-              new Interpreter(program, tiling.tileRows() * tiling.tileColumns());
-          for (long index = from; index < to; index++) {
-            tile.moveTo(tiling, index);
-            if (!plainCopy || !tile.tryCopyRows(program.outputType())) {
-              interpreter.run(tile, tile.size());
-              for (int part = 0; part < program.results().size(); part++) {
-                tile.store(program.outputType(), part, interpreter.result(part));
-              }
-            }
+        (from, to) -> mapTiles(plan.program(), tiling, memory, from, to));
+  }
+
+  private static void mapTiles(
+      Program program, Tiling tiling, HostBytes[] memory, long from, long to) {
+    try (Scratch scratch = Scratch.open()) {
+      Tile tile = new Tile(tiling, memory);
+      int lanes = tiling.tileRows() * tiling.tileColumns();
+      Interpreter interpreter = new Interpreter(program, tile, scratch, lanes);
+      boolean plainCopy = program.isPlainCopy();
+      for (long index = from; index < to; index++) {
+        tile.moveTo(tiling, index);
+        if (!plainCopy || !tile.tryCopyRows(program.outputType())) {
+          interpreter.run(tile.size());
+          for (int part = 0; part < program.results().size(); part++) {
+            tile.store(program.outputType(), part, interpreter.result(part));
           }
-        });
+        }
+      }
+    }
   }
 
   @Override
   public void reduce(ReducePlan plan) {
-    int fitting = REDUCED_LANES / plan.length();
-    int width = fitting < FEWEST_SIDE_BY_SIDE ? 1 : fitting;
+    int width = chunksSideBySide(plan);
     Tiling tiling = Tiling.of(plan.outputs().nest(), new Tiling.Limits(width, Math.min(width, 32)));
     HostBytes[] memory = bytesOf(plan.outputs().blocks());
     HostBytes[] states = bytesOf(plan.states());
@@ -67,16 +72,27 @@ final class JvmPrimitives implements Primitives {
         tiling.tiles(),
         plan.outputs().nest().size() * plan.length(),
         (from, to) -> {
-          Folder folder = new Folder(plan, tiling, memory, states);
-          for (long index = from; index < to; index++) {
-            folder.reduceTile(index);
+          try (Scratch scratch = Scratch.open()) {
+            Folder folder = new Folder(plan, tiling, memory, states, scratch);
+            for (long index = from; index < to; index++) {
+              folder.reduceTile(index);
+            }
           }
         });
   }
 
+  private static int chunksSideBySide(ReducePlan plan) {
+    if (!plan.along()) {
+      return Scratch.LANES;
+    }
+    return plan.length() >= SHORTEST_SINGLE_CHUNK
+        ? 1
+        : Math.min(Scratch.LANES, ELEMENTS_SIDE_BY_SIDE / plan.length());
+  }
+
   @Override
   public int longestChunk(Chunking chunking) {
-    return chunking.along() ? REDUCED_LANES : LONGEST_CHUNK_ACROSS;
+    return chunking.along() ? LONGEST_CHUNK_ALONG : LONGEST_CHUNK_ACROSS;
   }
 
   @Override

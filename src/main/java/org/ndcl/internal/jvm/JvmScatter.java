@@ -44,6 +44,12 @@ final class JvmScatter {
   }
 
   private void updateSlices(long from, long to) {
+    try (Scratch scratch = Scratch.open()) {
+      updateSlices(from, to, chooseUpdate(scratch));
+    }
+  }
+
+  private void updateSlices(long from, long to, Update update) {
     HostBytes offsets = plan.offsets().block().awaitBytes();
     HostBytes starts = plan.starts().block().awaitBytes();
     Layout whole = plan.target().layout();
@@ -55,7 +61,6 @@ final class JvmScatter {
     int targetSize = plan.target().type().itemSize();
     int valueSize = plan.values().type().itemSize();
     long updates = source.shape().get(1);
-    Update update = chooseUpdate();
     for (long slice = from; slice < to; slice++) {
       long base = whole.offset() + offsets.longAt(plan.offsets().layout().offset() + slice);
       long value = source.offset() + slice * source.stride(0);
@@ -68,7 +73,7 @@ final class JvmScatter {
     }
   }
 
-  private Update chooseUpdate() {
+  private Update chooseUpdate(Scratch scratch) {
     Program combine = plan.combine();
     if (combine == null) {
       return this::overwrite;
@@ -77,7 +82,7 @@ final class JvmScatter {
     if (direct != null) {
       return (to, from) -> combineEach(direct, to, from);
     }
-    Interpreter interpreter = new Interpreter(combine, (int) Math.min(inner, LANES));
+    Interpreter interpreter = new Interpreter(combine, null, scratch, (int) Math.min(inner, LANES));
     return (to, from) -> interpret(interpreter, to, from);
   }
 
@@ -118,7 +123,7 @@ final class JvmScatter {
             count,
             true);
       }
-      interpreter.run(null, count);
+      interpreter.run(count);
       for (int part = 0; part < parts; part++) {
         Register result = interpreter.result(part);
         result.move(target, at + (long) part * result.type.itemSize(), targetStep, 0, count, false);

@@ -50,6 +50,8 @@ final class JvmSort {
     long work = plan.rows() * plan.length() * WORK_PER_ELEMENT;
     if (plan.length() <= LONGEST_RUN) {
       Parallel.forRanges(plan.rows(), work, sort::sortShortRows);
+    } else if (WordSort.suits(plan)) {
+      WordSort.run(plan);
     } else {
       sort.sortLongRows(plan.rows());
     }

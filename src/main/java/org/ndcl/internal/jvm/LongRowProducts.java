@@ -51,14 +51,17 @@ final class LongRowProducts implements RowProducts<long[]> {
   }
 
   @Override
-  public void multiplyWide(long[] factors, long[][] block, long[] sums, int depth, int width) {
-    Arrays.fill(sums, 0, width, 0);
+  public void multiplyWide(
+      long[] factors, int first, long[][] block, long[] sums, int depth, int width) {
+    if (first == 0) {
+      Arrays.fill(sums, 0, width, 0);
+    }
     int term = 0;
     for (; term + 4 <= depth; term += 4) {
-      addFourRows(factors, block, term, sums, width);
+      addFourRows(factors, first + term, block, term, sums, width);
     }
     for (; term < depth; term++) {
-      long factor = factors[term];
+      long factor = factors[first + term];
       long[] row = block[term];
       for (int j = 0; j < width; j++) {
         sums[j] += factor * row[j];
@@ -97,11 +100,11 @@ final class LongRowProducts implements RowProducts<long[]> {
   }
 
   private static void addFourRows(
-      long[] factors, long[][] block, int term, long[] sums, int width) {
-    long a0 = factors[term];
-    long a1 = factors[term + 1];
-    long a2 = factors[term + 2];
-    long a3 = factors[term + 3];
+      long[] factors, int at, long[][] block, int term, long[] sums, int width) {
+    long a0 = factors[at];
+    long a1 = factors[at + 1];
+    long a2 = factors[at + 2];
+    long a3 = factors[at + 3];
     long[] b0 = block[term];
     long[] b1 = block[term + 1];
     long[] b2 = block[term + 2];

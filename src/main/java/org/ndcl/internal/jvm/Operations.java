@@ -11,11 +11,56 @@ import org.ndcl.internal.backend.OpForm;
 final class Operations {
   private Operations() {}
 
-  /** The target is none of the arguments. */
-  static void run(Op op, Register target, Register[] arguments, int count) {
-    Register first = arguments[0];
-    Register last = arguments[arguments.length - 1];
-    OpForm.Java java = op.form(last.type).java();
+  /**
+   * An operation with fewer than three arguments repeats its last. The target may be one of them.
+   */
+  static void run(
+      Op op,
+      Register target,
+      Register first,
+      Register middle,
+      Register last,
+      int count,
+      Scratch scratch) {
+    boolean uniform = first.isUniform() && middle.isUniform() && last.isUniform();
+    if (uniform || !tryWithScalar(op, target, first, last, count)) {
+      OpForm.Java java = op.form(last.type).java();
+      int lanes = uniform ? 1 : count;
+      first.spread(lanes);
+      middle.spread(lanes);
+      last.spread(lanes);
+      if (java instanceof OpForm.Unary unary && SeriesLanes.computes(op)) {
+        scratch.seriesLanes().compute(op, unary.function(), target, first, lanes);
+      } else {
+        runLoop(op, java, target, first, middle, last, lanes);
+      }
+    }
+    target.markUniform(uniform);
+  }
+
+  /** Spares filling a register, and reading it, for arithmetic with one uniform argument. */
+  private static boolean tryWithScalar(Op op, Register target, Register a, Register b, int count) {
+    if (a.isUniform() == b.isUniform()) {
+      return false;
+    }
+    boolean leads = a.isUniform();
+    Register scalar = leads ? a : b;
+    Register other = leads ? b : a;
+    if (b.type == DType.FLOAT32) {
+      return FloatLoops.tryCompute(op, target.floats, other.floats, scalar, leads, count);
+    }
+    return b.type == DType.FLOAT64
+        && DoubleLoops.tryCompute(op, target.doubles, other.doubles, scalar, leads, count);
+  }
+
+  private static void runLoop(
+      Op op,
+      OpForm.Java java,
+      Register target,
+      Register first,
+      Register middle,
+      Register last,
+      int count) {
     if (java instanceof OpForm.Unary unary) {
       map(unary.function(), target, first, count);
     } else if (java instanceof OpForm.Binary binary) {
@@ -24,7 +69,7 @@ final class Operations {
       map(integral.function(), target.longs, first.longs, last.longs, count);
       wrap(target, count);
     } else if (op == Op.SELECT) {
-      select(target, first.longs, arguments[1], last, count);
+      select(target, first.longs, middle, last, count);
     } else if (op.isPredicate()) {
       compare(op, target.longs, first, last, count);
     } else {

@@ -1,7 +1,6 @@
 package org.ndcl.internal.jvm;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.HostBytes;
@@ -10,19 +9,28 @@ import org.ndcl.internal.backend.HostBytes;
  * One value for each element of a tile. The lanes are {@code floats} for FLOAT32, {@code doubles}
  * for FLOAT64, and otherwise {@code longs}: booleans, integers and the bits of halves. Loops index
  * these arrays from zero, which the JIT compiler vectorises and {@code a[offset + i]} it does not.
+ *
+ * <p>A uniform register has one value for all elements, and holds it in the first lane alone until
+ * it is {@linkplain #spread spread}.
  */
 final class Register {
   private static final long[] NO_LONGS = {};
   private static final float[] NO_FLOATS = {};
   private static final double[] NO_DOUBLES = {};
 
-  /** From this length on, a bulk copy repays making its view of the buffer. */
-  private static final int BULK = 32;
+  /** Stands in until a register is assigned. */
+  static final Register NONE = new Register(DType.BOOL, 0);
 
-  final DType type;
+  /** From this length on, a bulk copy repays making its view of the buffer. */
+  static final int BULK = 16;
+
+  DType type;
   final long[] longs;
   final float[] floats;
   final double[] doubles;
+
+  /** How many lanes hold the value of a uniform register; 0 for any other. */
+  private int uniformLanes;
 
   Register(DType type, int lanes) {
     this.type = type;
@@ -31,20 +39,45 @@ final class Register {
     this.longs = type == DType.FLOAT32 || type == DType.FLOAT64 ? NO_LONGS : new long[lanes];
   }
 
-  void fill(long bits) {
-    fill(bits, longs.length + floats.length + doubles.length);
+  /** Starts afresh, with a type that has the same kind of lanes. */
+  Register reusedAs(DType next) {
+    if (type != next) {
+      type = next;
+    }
+    uniformLanes = 0;
+    return this;
   }
 
-  void fill(long bits, int count) {
+  boolean isUniform() {
+    return uniformLanes > 0;
+  }
+
+  /** Says, after the lanes were written, whether the first stands for all. */
+  void markUniform(boolean uniform) {
+    uniformLanes = uniform ? 1 : 0;
+  }
+
+  void setUniform(long bits) {
     switch (type) {
-      case FLOAT32 -> Arrays.fill(floats, 0, count, Float.intBitsToFloat((int) bits));
-      case FLOAT64 -> Arrays.fill(doubles, 0, count, Double.longBitsToDouble(bits));
-      default -> Arrays.fill(longs, 0, count, bits);
+      case FLOAT32 -> floats[0] = Float.intBitsToFloat((int) bits);
+      case FLOAT64 -> doubles[0] = Double.longBitsToDouble(bits);
+      default -> longs[0] = bits;
     }
+    uniformLanes = 1;
+  }
+
+  /** Makes sure that each of the first lanes holds its own value. */
+  Register spread(int count) {
+    if (uniformLanes > 0 && uniformLanes < count) {
+      repeatLane(0, count);
+      uniformLanes = count;
+    }
+    return this;
   }
 
   /** Sets the first {@code count} lanes to another register's, from its lane {@code from} on. */
   void copyFrom(Register source, int from, int count) {
+    uniformLanes = 0;
     switch (type) {
       case FLOAT32 -> System.arraycopy(source.floats, from, floats, 0, count);
       case FLOAT64 -> System.arraycopy(source.doubles, from, doubles, 0, count);
@@ -54,6 +87,11 @@ final class Register {
 
   /** Loads or stores {@code count} values, {@code step} bytes apart, from {@code lane} on. */
   void move(HostBytes bytes, long first, long step, int lane, int count, boolean loading) {
+    if (loading) {
+      uniformLanes = 0;
+    } else {
+      spread(lane + count);
+    }
     int run = HostBytes.inOneWindow(first, first + (count - 1) * step) ? count : 1;
     for (int done = 0; done < count; done += run) {
       long start = first + done * step;
@@ -68,6 +106,7 @@ final class Register {
   /** Reads into each lane the value that lies its own number of steps from the first. */
   void gather(HostBytes bytes, long first, int step, long[] distances, int count) {
     int size = type.itemSize();
+    uniformLanes = 0;
     switch (type) {
       case FLOAT32 -> {
         for (int i = 0; i < count; i++) {
@@ -93,16 +132,30 @@ final class Register {
     }
   }
 
+  private void repeatLane(int lane, int count) {
+    switch (type) {
+      case FLOAT32 -> Arrays.fill(floats, lane, lane + count, floats[lane]);
+      case FLOAT64 -> Arrays.fill(doubles, lane, lane + count, doubles[lane]);
+      default -> Arrays.fill(longs, lane, lane + count, longs[lane]);
+    }
+  }
+
   private void load(ByteBuffer bytes, int start, int step, int lane, int count) {
     if (isBulk(step, count)) {
-      ByteBuffer run = run(bytes, start, step * count);
       switch (type) {
-        case FLOAT32 -> run.asFloatBuffer().get(floats, lane, count);
-        case FLOAT64 -> run.asDoubleBuffer().get(doubles, lane, count);
-        default -> run.asLongBuffer().get(longs, lane, count);
+        case FLOAT32 -> bytes.asFloatBuffer().get(start / Float.BYTES, floats, lane, count);
+        case FLOAT64 -> bytes.asDoubleBuffer().get(start / Double.BYTES, doubles, lane, count);
+        default -> bytes.asLongBuffer().get(start / Long.BYTES, longs, lane, count);
       }
-      return;
+    } else if (step == 0) {
+      loadEach(bytes, start, step, lane, 1);
+      repeatLane(lane, count);
+    } else {
+      loadEach(bytes, start, step, lane, count);
     }
+  }
+
+  private void loadEach(ByteBuffer bytes, int start, int step, int lane, int count) {
     int end = lane + count;
     switch (type) {
       case FLOAT32 -> {
@@ -126,14 +179,17 @@ final class Register {
 
   private void store(ByteBuffer bytes, int start, int step, int lane, int count) {
     if (isBulk(step, count)) {
-      ByteBuffer run = run(bytes, start, step * count);
       switch (type) {
-        case FLOAT32 -> run.asFloatBuffer().put(floats, lane, count);
-        case FLOAT64 -> run.asDoubleBuffer().put(doubles, lane, count);
-        default -> run.asLongBuffer().put(longs, lane, count);
+        case FLOAT32 -> bytes.asFloatBuffer().put(start / Float.BYTES, floats, lane, count);
+        case FLOAT64 -> bytes.asDoubleBuffer().put(start / Double.BYTES, doubles, lane, count);
+        default -> bytes.asLongBuffer().put(start / Long.BYTES, longs, lane, count);
       }
-      return;
+    } else {
+      storeEach(bytes, start, step, lane, count);
     }
+  }
+
+  private void storeEach(ByteBuffer bytes, int start, int step, int lane, int count) {
     int end = lane + count;
     switch (type) {
       case FLOAT32 -> {
@@ -210,9 +266,5 @@ final class Register {
   /** Whether the run has the same bytes in memory as in the lanes. */
   private boolean isBulk(int step, int count) {
     return count >= BULK && step == type.itemSize() && (step == 8 || type == DType.FLOAT32);
-  }
-
-  private static ByteBuffer run(ByteBuffer bytes, int start, int length) {
-    return bytes.slice(start, length).order(ByteOrder.nativeOrder());
   }
 }

@@ -16,9 +16,11 @@ final class Tile {
   int columns;
 
   private final HostBytes[] memory;
+  private final LoopNest nest;
 
   Tile(Tiling tiling, HostBytes[] memory) {
     this.memory = memory;
+    this.nest = tiling.nest();
     this.origins = new long[memory.length];
     this.rowStrides = new long[memory.length];
     this.columnStrides = new long[memory.length];
@@ -29,7 +31,6 @@ final class Tile {
   }
 
   void moveTo(Tiling tiling, long index) {
-    LoopNest nest = tiling.nest();
     for (int operand = 0; operand < origins.length; operand++) {
       origins[operand] = nest.offset(operand);
     }
@@ -58,16 +59,27 @@ final class Tile {
     return rows * columns;
   }
 
+  /** A number that differs between tiles with different rows or columns. */
+  int shape() {
+    return rows * (Scratch.LANES + 1) + columns;
+  }
+
+  /** Whether tiles in different places can have the same elements of an operand. */
+  boolean isBroadcast(int operand) {
+    for (int axis = 0; axis < nest.rank(); axis++) {
+      if (nest.stride(operand, axis) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   void load(int operand, DType type, int part, Register register) {
-    for (int row = 0; row < rows; row++) {
-      moveRow(
-          memory[operand],
-          byteOffset(operand, type, part, row),
-          operand,
-          type,
-          register,
-          row,
-          true);
+    if (columnStrides[operand] == 0 && isOneRun(operand)) {
+      register.move(memory[operand], byteOffset(operand, type, part, 0), 0, 0, 1, true);
+      register.markUniform(true);
+    } else {
+      move(operand, type, part, register, true);
     }
   }
 
@@ -79,17 +91,18 @@ final class Tile {
 
   /** Stores one part of the output's elements. */
   void store(DType type, int part, Register register) {
-    for (int row = 0; row < rows; row++) {
-      moveRow(memory[0], byteOffset(0, type, part, row), 0, type, register, row, false);
-    }
+    move(0, type, part, register.spread(size()), false);
   }
 
   /** Stores a register's first lanes as one row of other memory that is laid out as the output. */
   void storeRow(HostBytes target, int row, Register register) {
-    moveRow(target, byteOffset(0, register.type, 0, row), 0, register.type, register, 0, false);
+    long step = columnStrides[0] * register.type.itemSize();
+    register.move(target, byteOffset(0, register.type, 0, row), step, 0, columns, false);
   }
 
-  void positions(int operand, long[] lanes) {
+  void positions(int operand, Register register) {
+    long[] lanes = register.longs;
+    register.markUniform(false);
     for (int row = 0; row < rows; row++) {
       long first = origins[operand] + row * rowStrides[operand];
       for (int column = 0; column < columns; column++) {
@@ -98,22 +111,29 @@ final class Tile {
     }
   }
 
-  /** Copies operand 1 to the output without a register, if both have contiguous rows. */
+  /** Copies operand 1 to the output without a register, unless a row straddles two windows. */
   boolean tryCopyRows(DType type) {
-    if (columnStrides[0] != 1 || columnStrides[1] != 1) {
-      return false;
-    }
-    int bytes = columns * type.itemSize();
-    for (int row = 0; row < rows; row++) {
+    long targetStep = columnStrides[0] * type.itemSize();
+    long sourceStep = columnStrides[1] * type.itemSize();
+    ElementCopies copies = new ElementCopies(type.itemSize(), (int) sourceStep, (int) targetStep);
+    boolean isOneRun = isOneRun(0) && isOneRun(1);
+    int count = isOneRun ? size() : columns;
+    for (int row = 0; row < (isOneRun ? 1 : rows); row++) {
       long to = byteOffset(0, type, 0, row);
       long from = byteOffset(1, type, 0, row);
-      if (!HostBytes.inOneWindow(to, to + bytes) || !HostBytes.inOneWindow(from, from + bytes)) {
+      if (!HostBytes.inOneWindow(to, to + (count - 1) * targetStep)
+          || !HostBytes.inOneWindow(from, from + (count - 1) * sourceStep)) {
         return false;
       }
       ByteBuffer source = memory[1].window(from);
-      memory[0].window(to).put(HostBytes.index(to), source, HostBytes.index(from), bytes);
+      copies.copy(source, HostBytes.index(from), memory[0].window(to), HostBytes.index(to), count);
     }
     return true;
+  }
+
+  /** Whether each row of an operand goes on where the one before it ends. */
+  private boolean isOneRun(int operand) {
+    return rows == 1 || rowStrides[operand] == columns * columnStrides[operand];
   }
 
   private long byteOffset(int operand, DType type, int part, int row) {
@@ -121,15 +141,16 @@ final class Tile {
     return position * type.itemSize() + (long) part * Kind.part(type).itemSize();
   }
 
-  private void moveRow(
-      HostBytes bytes,
-      long first,
-      int operand,
-      DType type,
-      Register register,
-      int row,
-      boolean loading) {
+  private void move(int operand, DType type, int part, Register register, boolean loading) {
+    long first = byteOffset(operand, type, part, 0);
     long step = columnStrides[operand] * type.itemSize();
-    register.move(bytes, first, step, row * columns, columns, loading);
+    if (isOneRun(operand)) {
+      register.move(memory[operand], first, step, 0, size(), loading);
+      return;
+    }
+    long rowStep = rowStrides[operand] * type.itemSize();
+    for (int row = 0; row < rows; row++) {
+      register.move(memory[operand], first + row * rowStep, step, row * columns, columns, loading);
+    }
   }
 }

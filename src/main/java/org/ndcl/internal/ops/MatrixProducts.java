@@ -31,6 +31,9 @@ public final class MatrixProducts {
   /** Below this many multiplications, planning a reduction takes longer than the product. */
   private static final long FEW_TERMS = 8192;
 
+  /** The Java loops of the primitive take a row of a matrix at a time. */
+  private static final long NARROWEST_IN_JAVA = 48;
+
   private static final Formula TIMES = Formulas.binary(Op.MULTIPLY, ComplexArithmetic::multiply);
 
   private MatrixProducts() {}
@@ -129,8 +132,11 @@ public final class MatrixProducts {
   /** Whether the primitive has a kernel for this matrix and vector that outruns a reduction. */
   private static boolean streams(Tensor a, Tensor b) {
     Tensor matrix = a.size() >= b.size() ? a : b;
-    return matrix.backend().type() == DeviceType.CPU
-        && !matrix.backend().prefersJava(matrix.size())
+    boolean hasKernel =
+        matrix.backend().prefersJava(matrix.size())
+            ? Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) >= NARROWEST_IN_JAVA
+            : matrix.backend().type() == DeviceType.CPU;
+    return hasKernel
         && a.dtype() == b.dtype()
         && (a.dtype() == DType.FLOAT32 || a.dtype() == DType.FLOAT64)
         && Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) > 1
