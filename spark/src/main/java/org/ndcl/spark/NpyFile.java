@@ -26,6 +26,11 @@ import org.ndcl.internal.npy.StoredHeader;
  * @param modified its time of modification
  */
 record NpyFile(String name, long bytes, long modified) implements Serializable {
+  /**
+   * Java reads a local file through native memory as large as the request, newly mapped each time.
+   */
+  private static final int READ_BYTES = 1 << 16;
+
   static NpyFile of(FileStatus status) {
     return new NpyFile(status.getPath().toString(), status.getLen(), status.getModificationTime());
   }
@@ -53,7 +58,7 @@ record NpyFile(String name, long bytes, long modified) implements Serializable {
       int runBytes = Math.toIntExact(rows * step);
       for (int run = 0; run < runs && runBytes > 0; run++) {
         input.seek(stored.dataOffset() + (run * header.shape().get(0) + firstRow) * step);
-        input.readFully(elements, run * runBytes, runBytes);
+        fill(input, elements, run * runBytes, runBytes);
       }
       ByteBuffer buffer = ByteBuffer.wrap(elements).order(header.type().byteOrder());
       return isFortran
@@ -61,6 +66,13 @@ record NpyFile(String name, long bytes, long modified) implements Serializable {
           : Nd.frombuffer(buffer, dtype, shape);
     } catch (IOException cause) {
       throw naming(cause);
+    }
+  }
+
+  private static void fill(FSDataInputStream input, byte[] elements, int start, int length)
+      throws IOException {
+    for (int left = length; left > 0; left -= READ_BYTES) {
+      input.readFully(elements, start + length - left, Math.min(left, READ_BYTES));
     }
   }
 

@@ -64,6 +64,13 @@ class FilesTest {
   }
 
   @Test
+  void readsBlocksInSeveralRequests() throws IOException {
+    NdArray x = Nd.arange(60_000).reshape(-1, 2).copy(Order.F);
+    Npy.save(folder.resolve("x.npy"), x);
+    assertSame(nd(20_000).load(path("x.npy")), x);
+  }
+
+  @Test
   void readsBigEndianNumbers() throws IOException {
     ByteBuffer header =
         new NpyHeader(new NpyType(COMPLEX64, ByteOrder.BIG_ENDIAN), Order.C, Shape.of(3)).bytes();
