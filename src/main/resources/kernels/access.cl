@@ -19,14 +19,16 @@
 #define NOT_UNROLLED _Pragma("unroll 1")
 #endif
 
-// OpenCL's own prefetch does nothing on PoCL. The driver's locking at the end of a kernel makes
-// streamed stores visible to other cores.
+// OpenCL's own prefetch does nothing on PoCL; PREFETCH_NEAR fills the first-level cache too. The
+// driver's locking at the end of a kernel makes streamed stores visible to other cores.
 #ifdef CLANG_FOR_CPU
 #define STREAM(v, p) __builtin_nontemporal_store(v, p)
 #define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
+#define PREFETCH_NEAR(p) __builtin_prefetch((const void *)(size_t)(p), 0, 3)
 #else
 #define STREAM(v, p) *(p) = v
 #define PREFETCH(p)
+#define PREFETCH_NEAR(p)
 #endif
 
 #if LANES == 1

@@ -50,7 +50,7 @@
 #define DECLARE_AHEAD(k, T, parts)                                                            \
   const long ahead##k = column < turn ? LOOK_AHEAD * STEP(k)                                  \
                                       : rows_ahead * geometry.row_stride[k] + wrap * STEP(k);
-#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + ahead##k);
+#define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + ahead##k);
 
 OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)

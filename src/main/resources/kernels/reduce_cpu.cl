@@ -46,7 +46,7 @@
 
 #if ALONG
 
-#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + 2048 / sizeof(T) * STEP(k));
+#define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + 8192 / sizeof(T) * STEP(k));
 #define CLEAR_SPARE_LANES(i, T, identity) b##i = PICK(T, LANE_NUMBERS < lanes, b##i, identity);
 #define STORE_STATE(i, T, identity) state##i[AT(0)] = a##i.s0;
 
@@ -125,7 +125,7 @@
 #define RESTART(i, T, identity) RUNNING(i) = identity;
 #define RESUME(i, T, identity) WIDE(T) a##i = RUNNING(i), b##i;
 #define SUSPEND(i, T, identity) RUNNING(i) = a##i;
-#define FETCH_AHEAD(k, T, parts) PREFETCH(FIRST(k) + CHUNK_STEP(k));
+#define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + CHUNK_STEP(k));
 
 #define FOLD_COLUMNS(stop, lanes_in_use)                  \
   NOT_UNROLLED for (; column < (stop); column += LANES) { \
@@ -162,7 +162,7 @@
 
 // What comes next lies in the next block if there is one, and further along the row if not.
 #define FETCH_AHEAD(k, T, parts) \
-  PREFETCH(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
+  PREFETCH_NEAR(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
 
 #define REDUCE_ROW                                            \
   for (int block = 0; block * BLOCK < length; block++) {      \
