@@ -85,6 +85,11 @@ class NoDoubleTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> wide.launch(Shape.of(1), Nd.asarray(new int[1])))
         .withMessageContaining("cl_khr_fp64");
+    CustomKernel literal =
+        CustomKernel.of("kernel void literal(global float *x) { *x *= 0.1; }", "literal");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> literal.launch(Shape.of(1), Nd.asarray(new float[1])))
+        .withMessageContaining("double precision constant");
   }
 
   /** One for each combination of function, dtypes, ranks and options. */
@@ -188,12 +193,15 @@ class NoDoubleTest {
   private static DynamicTest onMatrices(Method method, DType type) {
     String what = method.getName() + " of " + arraysTaken(method) + " " + type;
     Callable<Object> call =
-        () ->
-            Overloads.call(
-                method.getDeclaringClass(),
-                method.getName(),
-                null,
-                Collections.nCopies(arraysTaken(method), matrix(type)));
+        () -> {
+          Object result =
+              Overloads.call(
+                  method.getDeclaringClass(),
+                  method.getName(),
+                  null,
+                  Collections.nCopies(arraysTaken(method), matrix(type)));
+          return method.getName().equals("emptyLike") ? ((NdArray) result).fill(1) : result;
+        };
     return dynamicTest(what, () -> check(what, call));
   }
 
