@@ -795,6 +795,17 @@ public final class Nd {
   }
 
   /**
+   * {@return whether a dtype is one of some dtypes}
+   *
+   * @param dtype the dtype
+   * @param kind a dtype, which is a kind with one member
+   * @param others more dtypes
+   */
+  public static boolean isdtype(DType dtype, DType kind, DType... others) {
+    return DataTypes.isdtype(dtype, kind, others);
+  }
+
+  /**
    * {@return the limits of a floating-point dtype, or of a complex one's parts}
    *
    * @param dtype the dtype

@@ -83,6 +83,21 @@ class RangesTest {
   }
 
   @Test
+  void linspaceRisesThoughItsStepUnderflows() {
+    double least = Double.MIN_VALUE;
+    assertThat(Nd.linspace(0, 2 * least, 7).toDoubleArray())
+        .containsExactly(0, 0, least, least, least, 2 * least, 2 * least);
+    assertThat(Nd.linspace(Complex.of(0, 0), Complex.of(0, 2 * least), 7).getComplex(3))
+        .isEqualTo(Complex.of(0, least));
+  }
+
+  @Test
+  void linspaceRoundsAComplexStepAsNumPyDoes() {
+    assertThat(Nd.linspace(Complex.of(0, 0), Complex.of(5, 7), 4).getComplex(1))
+        .isEqualTo(Complex.of(1.6666666666666665, 2.333333333333333));
+  }
+
+  @Test
   void eyeFillsOneDiagonal() {
     assertArray(Nd.eye(2), FLOAT64, Shape.of(2, 2), 1, 0, 0, 1);
     assertArray(Nd.eye(2, 3, 1), FLOAT64, Shape.of(2, 3), 0, 1, 0, 0, 0, 1);

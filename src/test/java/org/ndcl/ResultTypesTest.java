@@ -99,6 +99,13 @@ class ResultTypesTest {
   }
 
   @Test
+  void aDtypeIsAKindOfItsOwn() {
+    assertThat(Nd.isdtype(INT8, INT8)).isTrue();
+    assertThat(Nd.isdtype(INT8, BOOL, FLOAT16, INT8)).isTrue();
+    assertThat(Nd.isdtype(INT8, BOOL, FLOAT16)).isFalse();
+  }
+
+  @Test
   void limitsAreNumPys() {
     assertThat(Nd.finfo(FLOAT16))
         .isEqualTo(new FloatInfo(16, 0.0009765625, 65504, -65504, 6.103515625e-05, FLOAT16));

@@ -3,6 +3,7 @@ package org.ndcl.internal.ops;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.DTypeKind;
@@ -47,6 +48,10 @@ public final class DataTypes {
 
   public static boolean isdtype(DType type, DTypeKind first, DTypeKind... others) {
     return isOfKind(type, first) || Arrays.stream(others).anyMatch(kind -> isOfKind(type, kind));
+  }
+
+  public static boolean isdtype(DType type, DType first, DType... others) {
+    return EnumSet.of(first, others).contains(type);
   }
 
   public static FloatInfo finfo(DType type) {

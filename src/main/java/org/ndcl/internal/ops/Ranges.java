@@ -89,13 +89,14 @@ public final class Ranges {
     }
     boolean hasDoubles = options.deviceOrDefault().supports(DType.FLOAT64);
     Spacing spacing =
-        new Spacing(Math.max(endpoint ? num - 1 : num, 1), Kind.isComplex(type), hasDoubles);
+        new Spacing(
+            start, stop, Math.max(endpoint ? num - 1 : num, 1), Kind.isComplex(type), hasDoubles);
     Formula formula =
         x -> {
           Value value = spacing.apply(x);
           return Kind.isInteger(type) ? Value.of(value.real().apply(Op.FLOOR)) : value;
         };
-    return generate(type, num, options, formula, spacing.parameters(start, stop));
+    return generate(type, num, options, formula, spacing.parameters());
   }
 
   private static Tensor generate(

@@ -3,7 +3,8 @@ package org.ndcl.internal.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
@@ -15,10 +16,11 @@ import org.ndcl.internal.lazy.Tensor;
  * Every device that the tests run on has doubles, so the formula for the others is run by itself.
  */
 class SpacingTest {
-  @Test
-  void singlePrecisionKeepsBothEndsAndStaysWithinTwoUlps() {
-    Spacing spacing = new Spacing(1000, false, false);
-    Scalar[] parameters = spacing.parameters(Complex.of(-0.7, 0), Complex.of(1.9, 0));
+  @ParameterizedTest
+  @CsvSource({"-0.7, 1.9", "-7e-44, 1.9e-43", "0, 1e-37"})
+  void singlePrecisionKeepsBothEndsAndStaysWithinTwoUlps(double start, double stop) {
+    Spacing spacing = new Spacing(Complex.of(start, 0), Complex.of(stop, 0), 1000, false, false);
+    Scalar[] parameters = spacing.parameters();
     assertThat(parameters).extracting(Scalar::type).doesNotContain(DType.FLOAT64);
     Shape shape = Shape.of(1001);
     try (Tensor x =
@@ -31,9 +33,10 @@ class SpacingTest {
             spacing,
             parameters)) {
       float[] values = Reading.flat("linspace", x, float[].class);
-      assertThat(values).startsWith(-0.7f).endsWith(1.9f).isSorted();
+      assertThat(values).startsWith((float) start).endsWith((float) stop).isSorted();
       for (int i = 0; i < values.length; i++) {
-        assertThat((double) values[i]).isCloseTo(-0.7 + 0.0026 * i, within(2.0 * Math.ulp(1.9f)));
+        assertThat((double) values[i])
+            .isCloseTo(start + (stop - start) * i / 1000, within(2.0 * Math.ulp((float) stop)));
       }
     }
   }
