@@ -15,7 +15,6 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceStats;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.Index;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -55,7 +54,7 @@ public final class Demo {
     Device jvm = Device.of("jvm");
     NdArray original = file.isPresent() ? Npy.load(file.get(), jvm) : ripples(jvm);
     long start = System.nanoTime();
-    NdArray x = (file.isPresent() ? Npy.load(file.get(), best) : original.toDevice(best)).eval();
+    NdArray x = (file.isPresent() ? Npy.load(file.get(), best) : original.copy(best)).eval();
     double loadMillis = millisSince(start);
     System.out.printf(
         "%n%s: %s %s%n", file.map(Path::toString).orElse("Noisy ripples"), x.dtype(), x.shape());
@@ -91,12 +90,6 @@ public final class Demo {
     for (Device device : Device.all()) {
       String mark = device.equals(best) ? "*" : " ";
       System.out.printf("%s %-14s %s, SVM %s%n", mark, device.id(), device.name(), device.svm());
-    }
-    if (Device.all().stream().allMatch(device -> device.type() == DeviceType.JVM)) {
-      System.out.println(
-          """
-          There is no OpenCL driver here, so this runs in plain Java. Install your GPU's driver, or
-          for the CPU on Debian and Ubuntu: sudo apt-get install pocl-opencl-icd""");
     }
   }
 
