@@ -2,14 +2,16 @@ package org.ndcl;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 
-/** Runs one piece of work on many new threads, which start at the same moment. */
+/** Runs work on new threads. */
 final class Crowd {
   /** Only a deadlock takes this long. */
   private static final int PATIENCE_MINUTES = 5;
@@ -20,6 +22,7 @@ final class Crowd {
 
   private Crowd() {}
 
+  /** The threads start at the same moment. */
   static void run(int threads, Work work) throws Exception {
     run(threads, Crowd::daemon, work);
   }
@@ -44,6 +47,11 @@ final class Crowd {
     for (FutureTask<?> task : tasks) {
       task.get(PATIENCE_MINUTES, TimeUnit.MINUTES);
     }
+  }
+
+  /** Starts work on a new thread, which has none of this one's settings. */
+  static <T> CompletableFuture<T> elsewhere(Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> daemon(task).start());
   }
 
   static Thread daemon(Runnable task) {

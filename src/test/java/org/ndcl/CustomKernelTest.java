@@ -10,8 +10,6 @@ import static org.ndcl.core.DType.FLOAT16;
 import static org.ndcl.core.DType.UINT32;
 import static org.ndcl.core.UsmType.SHARED;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -128,14 +126,15 @@ class CustomKernelTest {
     NdArray a = of(1, 2);
     NdArray b = of(3, 4);
     NdArray ones = of(1, 1);
-    CompletableFuture.allOf(repeat(a, b, ones), repeat(b, a, ones)).get(2, TimeUnit.MINUTES);
+    NdArray[] pair = {a, b};
+    Crowd.run(
+        2,
+        thread -> {
+          for (int turn = 0; turn < 500; turn++) {
+            EXCHANGE.launch(TWO, pair[thread], pair[1 - thread], ones, 2);
+          }
+        });
     assertThat(a.getLong(0) + b.getLong(0)).isEqualTo(1 + 3 + 2 * 500);
-  }
-
-  private static CompletableFuture<Void> repeat(NdArray a, NdArray b, NdArray add) {
-    return CompletableFuture.runAsync(
-        () -> IntStream.range(0, 500).forEach(turn -> EXCHANGE.launch(TWO, a, b, add, 2)),
-        task -> new Thread(task).start());
   }
 
   @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,7 +65,7 @@ class DeviceTest {
     Device before = Device.defaultDevice();
     try (Device.Use outer = jvm.use()) {
       assertThat(Nd.zeros(1).device()).isEqualTo(jvm);
-      assertThat(CompletableFuture.supplyAsync(Device::defaultDevice).join()).isEqualTo(before);
+      assertThat(Crowd.elsewhere(Device::defaultDevice).join()).isEqualTo(before);
       try (Device.Use inner = before.use()) {
         assertThat(Device.defaultDevice()).isEqualTo(before);
       }

@@ -8,7 +8,6 @@ import static org.ndcl.Samples.counting;
 
 import java.lang.ref.WeakReference;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -98,9 +97,8 @@ class MemoryTest {
     NdArray fromOtherThread;
     Scope scope = Nd.scope();
     try (scope) {
-      fromOtherThread = CompletableFuture.supplyAsync(() -> counting(2)).join();
-      CompletableFuture.runAsync(() -> assertThatIllegalStateException().isThrownBy(scope::close))
-          .join();
+      fromOtherThread = Crowd.elsewhere(() -> counting(2)).join();
+      Crowd.elsewhere(() -> assertThatIllegalStateException().isThrownBy(scope::close)).join();
     }
     scope.close();
     assertThat(fromOtherThread.getLong(1)).isEqualTo(1);

@@ -7,8 +7,6 @@ import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.core.Axes;
@@ -62,10 +60,8 @@ class NumpyCompatTest {
     try (NumpyCompat legacy = Nd.setNumpyCompat(false)) {
       Npy.save(folder.resolve("scalar.npy"), Nd.sum(vector));
       assertThat(Npy.load(folder.resolve("scalar.npy")).shape()).isEqualTo(SCALAR);
-      Executor newThread = task -> new Thread(task).start();
-      assertThat(CompletableFuture.supplyAsync(() -> vector.sum().shape(), newThread).get())
-          .isEqualTo(SCALAR);
-      assertThatThrownBy(CompletableFuture.runAsync(legacy::close, newThread)::get)
+      assertThat(Crowd.elsewhere(() -> vector.sum().shape()).get()).isEqualTo(SCALAR);
+      assertThatThrownBy(() -> Crowd.run(1, thread -> legacy.close()))
           .hasCauseInstanceOf(IllegalStateException.class);
     }
   }

@@ -2,7 +2,6 @@ package org.ndcl;
 
 import static org.ndcl.testing.NdAssertions.assertThat;
 
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import org.ndcl.core.ArrayOption;
@@ -54,7 +53,6 @@ public final class Samples {
 
   /** Asks a new thread, since this class may first load in a test that has changed the default. */
   private static Device configuredDevice() {
-    return CompletableFuture.supplyAsync(Device::defaultDevice, task -> new Thread(task).start())
-        .join();
+    return Crowd.elsewhere(Device::defaultDevice).join();
   }
 }

@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -70,13 +72,13 @@ final class FftKernels implements FftSchedule.Engine {
 
   private void runOnCpu(FftPass pass) {
     int lanes = VECTOR_BYTES / pass.precision().itemSize();
-    long vectors = (pass.lines() - 1) / lanes + 1;
+    long vectors = ceilDiv(pass.lines(), lanes);
     int cores = launcher.info().computeUnits();
     int fitting = (pass.readsAlongLines() ? CPU_ROW_POINTS : CPU_TILE_POINTS) / pass.radix();
     long width = Math.max(Math.min(Math.min(fitting, CPU_WIDEST_TILE), vectors / cores), 1);
-    long tiles = (vectors - 1) / width + 1;
+    long tiles = ceilDiv(vectors, width);
     long share = (tiles - 1) / ((long) cores * SHARES_PER_CORE) + 1;
-    long items = (tiles - 1) / share + 1;
+    long items = ceilDiv(tiles, share);
     KernelSource source =
         new KernelSource("fft_points", "fft_stages", "fft_folding", "fft_cpu")
             .define("REAL", TypeNames.of(pass.precision()))
@@ -98,7 +100,7 @@ final class FftKernels implements FftSchedule.Engine {
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
             .define("TILE_POINTS", points);
-    long groups = (pass.lines() - 1) / width + 1;
+    long groups = ceilDiv(pass.lines(), width);
     launch(new Launch(source, geometry(pass, width, 1), groups, groupSize), pass);
   }
 

@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.layout.Layout;
 
@@ -11,12 +13,12 @@ final class LocateKernels {
     KernelSource source =
         new KernelSource("locate").define("LANES", 1).define("RUN", LocatePlan.RUN);
     Layout flags = plan.flags().layout();
-    long runs = (flags.size() - 1) / LocatePlan.RUN + 1;
+    long runs = ceilDiv(flags.size(), LocatePlan.RUN);
     Geometry geometry =
         Geometry.of(runs, flags.size(), flags.offset(), plan.indices().layout().size());
     int groupSize = launcher.groupSize();
     launcher.launch(
-        new Launch(source, geometry, (runs - 1) / groupSize + 1, groupSize),
+        new Launch(source, geometry, ceilDiv(runs, groupSize), groupSize),
         plan.indices().block(),
         plan.flags().block(),
         plan.earlier().block());

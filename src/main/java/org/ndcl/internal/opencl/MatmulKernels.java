@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -72,9 +73,9 @@ final class MatmulKernels {
     long rows = plan.rows().length();
     int itemSize = plan.type().itemSize();
     int cores = launcher.info().computeUnits();
-    long rowTiles = share(countOf(rows, STREAMED_ROWS), 1, (int) countOf(cores, matrices));
+    long rowTiles = share(ceilDiv(rows, STREAMED_ROWS), 1, (int) ceilDiv(cores, matrices));
     long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
-    long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * countOf(rows, tileRows));
+    long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
     KernelSource source =
         source("matvec_cpu")
             .define("LANES", VECTOR_BYTES / itemSize)
@@ -93,12 +94,12 @@ final class MatmulKernels {
         launcher.info().vectorBytes() > VECTOR_BYTES && columns * itemSize > 2 * VECTOR_BYTES;
     int vectorBytes = isWide ? 2 * VECTOR_BYTES : VECTOR_BYTES;
     long tileColumns =
-        share(columns, countOf(columns, BLOCK_ROW_BYTES / itemSize), 2 * vectorBytes / itemSize);
-    long strips = matrices * countOf(columns, tileColumns);
+        share(columns, ceilDiv(columns, BLOCK_ROW_BYTES / itemSize), 2 * vectorBytes / itemSize);
+    long strips = matrices * ceilDiv(columns, tileColumns);
     // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
-    long rowTiles = Math.min(countOf(wanted, strips), countOf(rows, PACKED_ROWS));
+    long rowTiles = Math.min(ceilDiv(wanted, strips), ceilDiv(rows, PACKED_ROWS));
     long tileRows = share(rows, rowTiles, SLIVER_ROWS);
-    long groups = Math.min(wanted, strips * countOf(rows, tileRows));
+    long groups = Math.min(wanted, strips * ceilDiv(rows, tileRows));
     KernelSource source =
         source("matmul_cpu")
             .define("LANES", vectorBytes / partSize)
@@ -130,10 +131,10 @@ final class MatmulKernels {
         source("matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
     Geometry geometry = geometry(origins, tile, tile, 0);
     if (Math.min(rows, columns) < SHORTEST_TILED_SIDE) {
-      long groups = countOf(matrices * rows * columns, groupSize);
+      long groups = ceilDiv(matrices * rows * columns, groupSize);
       launch(new Launch(source, "matmul_thin", geometry, groups, groupSize));
     } else {
-      long groups = matrices * countOf(rows, tile) * countOf(columns, tile);
+      long groups = matrices * ceilDiv(rows, tile) * ceilDiv(columns, tile);
       launch(new Launch(source, "matmul_tiled", geometry, groups, groupSize));
     }
   }
@@ -170,10 +171,6 @@ final class MatmulKernels {
 
   /** The least multiple of a granule of which so many shares cover a length. */
   private static long share(long length, long shares, int granule) {
-    return countOf(countOf(length, shares), granule) * granule;
-  }
-
-  private static long countOf(long length, long piece) {
-    return (length - 1) / piece + 1;
+    return ceilDiv(ceilDiv(length, shares), granule) * granule;
   }
 }

@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -38,10 +40,10 @@ final class PanelKernels {
     this.teamSize = teamSize(launcher, plan);
     boolean forCpu = launcher.usesCpuShape();
     this.tileColumns = forCpu ? TILE_BYTES / plan.type().itemSize() : 1;
-    this.tiles = plan.step().factors() ? 1 : countOf(plan.columns(), tileColumns);
+    this.tiles = plan.step().factors() ? 1 : ceilDiv(plan.columns(), tileColumns);
     this.tasks = plan.matrices() * tiles;
     this.tasksPerTeam =
-        forCpu ? countOf(tasks, (long) launcher.info().computeUnits() * TEAMS_PER_CORE) : 1;
+        forCpu ? ceilDiv(tasks, (long) launcher.info().computeUnits() * TEAMS_PER_CORE) : 1;
   }
 
   static void run(Launcher launcher, PanelPlan plan) {
@@ -51,7 +53,7 @@ final class PanelKernels {
   private void run() {
     List<Block> blocks = new ArrayList<>();
     plan.operands().forEach(operand -> blocks.add(operand.block()));
-    long teams = countOf(tasks, tasksPerTeam);
+    long teams = ceilDiv(tasks, tasksPerTeam);
     if (!plan.step().factors()) {
       launch(teams, blocks);
       return;
@@ -80,7 +82,7 @@ final class PanelKernels {
   private long pitch() {
     long height = plan.rows() - plan.start();
     int line = CACHE_LINE_BYTES / plan.type().itemSize();
-    return launcher.usesCpuShape() ? (countOf(height, line) | 1) * line : height;
+    return launcher.usesCpuShape() ? (ceilDiv(height, line) | 1) * line : height;
   }
 
   private void launch(long teams, List<Block> blocks) {
@@ -94,7 +96,7 @@ final class PanelKernels {
             .define("WIDEST_PANEL", PanelPlan.WIDEST_PANEL);
     int groupSize = forCpu || teamSize > 1 ? teamSize : launcher.groupSize();
     Launch launch =
-        new Launch(source, kernel(), geometry(), countOf(teams * teamSize, groupSize), groupSize);
+        new Launch(source, kernel(), geometry(), ceilDiv(teams * teamSize, groupSize), groupSize);
     launcher.launch(launch, blocks, plan.target().span());
   }
 
@@ -118,9 +120,5 @@ final class PanelKernels {
       fields.add(layout.offset()).add(layout.stride(0)).add(layout.stride(1)).add(layout.stride(2));
     }
     return Geometry.of(fields.build().toArray());
-  }
-
-  private static long countOf(long length, long piece) {
-    return (length - 1) / piece + 1;
   }
 }

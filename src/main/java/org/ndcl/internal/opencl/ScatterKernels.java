@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.List;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Program;
@@ -20,7 +22,7 @@ final class ScatterKernels {
     long updates = values.shape().get(1);
     long inner = values.shape().get(2);
     long updateShare =
-        plan.distinct() ? Math.min((ELEMENTS_PER_SHARE - 1) / inner + 1, updates) : updates;
+        plan.distinct() ? Math.min(ceilDiv(ELEMENTS_PER_SHARE, inner), updates) : updates;
     long outerShare = (ELEMENTS_PER_SHARE - 1) / (updateShare * inner) + 1;
     Geometry geometry =
         Geometry.of(
@@ -44,8 +46,8 @@ final class ScatterKernels {
     int groupSize = forCpu ? 1 : launcher.groupSize();
     long groups =
         forCpu
-            ? ((outer - 1) / outerShare + 1) * ((updates - 1) / updateShare + 1)
-            : (values.size() - 1) / groupSize + 1;
+            ? ceilDiv(outer, outerShare) * ceilDiv(updates, updateShare)
+            : ceilDiv(values.size(), groupSize);
     launcher.launch(
         new Launch(source(plan, forCpu, forCpu && inner == 1), geometry, groups, groupSize),
         List.of(

@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -67,14 +69,14 @@ public final class UserFunction {
     long shares = (long) launcher.info().computeUnits() * SHARES_PER_CORE;
     long share =
         forCpu
-            ? ((nest.size() - 1) / shares / SHARE_GRANULE + 1) * SHARE_GRANULE
+            ? ceilDiv(ceilDiv(nest.size(), shares), SHARE_GRANULE) * SHARE_GRANULE
             : (long) groupSize * TURNS;
     List<Boolean> isScalar = arguments.stream().map(Scalar.class::isInstance).toList();
     List<Scalar> scalars =
         arguments.stream().filter(Scalar.class::isInstance).map(Scalar.class::cast).toList();
     KernelSource program =
         variants.computeIfAbsent(new Variant(isScalar, paddedRank(nest), forCpu), this::write);
-    long groups = (nest.size() - 1) / share + 1;
+    long groups = ceilDiv(nest.size(), share);
     boolean streams =
         nest.size() * result.itemSize() >= CpuShape.STREAMED_BYTES
             && ((DeviceBlock) arrays.get(0).block()).isAligned();

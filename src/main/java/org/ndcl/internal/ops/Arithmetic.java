@@ -48,9 +48,9 @@ public final class Arithmetic {
   public static final ElementFunction CONJ =
       ElementFunction.of(
           "conj", Domain.AS_NUMBERS, Cost.CHEAP, unary(x -> x, ComplexArithmetic::conj));
-  public static final ElementFunction REAL =
+  private static final ElementFunction REAL =
       ElementFunction.of("real", Domain.ANY, Kind::part, Cost.CHEAP, x -> Value.of(x[0].real()));
-  public static final ElementFunction IMAG =
+  private static final ElementFunction IMAG =
       ElementFunction.of("imag", Domain.ANY, Kind::part, Cost.CHEAP, x -> Value.of(x[0].imag()));
 
   private Arithmetic() {}

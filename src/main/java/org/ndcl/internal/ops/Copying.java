@@ -51,7 +51,7 @@ public final class Copying {
     try (Tensor reshaped =
         Views.reshape(source, shape, new Options(options.function()).add(copy))) {
       Tensor result = convert(reshaped, options, Copy.IF_NEEDED);
-      return result.equals(reshaped) ? reshaped.view(reshaped.layout()) : result;
+      return result.equals(reshaped) ? Temporaries.keep(reshaped) : result;
     }
   }
 

@@ -31,15 +31,7 @@ public final class Creation {
 
   public static Tensor eye(long rows, long columns, long k, Options options) {
     Tensor zeros = constant(Shape.of(rows, columns), 0, options);
-    if (k <= -rows || k >= columns) {
-      return zeros;
-    }
-    long row = Math.max(-k, 0);
-    long column = Math.max(k, 0);
-    long down = zeros.layout().stride(0);
-    long across = zeros.layout().stride(1);
-    Shape length = Shape.of(Math.min(rows - row, columns - column));
-    Layout diagonal = new Layout(length, new long[] {down + across}, row * down + column * across);
+    Layout diagonal = Diagonals.diagonalOf(zeros.layout(), k, 0, 1);
     return zeros.initialize(fresh -> Indexing.set(fresh, diagonal, 1));
   }
 

@@ -49,7 +49,7 @@ public final class Diagonals {
   }
 
   public static Tensor diagonal(String function, Tensor x, long offset, int axis1, int axis2) {
-    requireMatrices(function, x);
+    Matrices.requireMatrices(function, x);
     int[] axes = AxisLists.normalize(function, new int[] {axis1, axis2}, x.ndim());
     return x.readOnlyView(diagonalOf(x.layout(), offset, axes[0], axes[1]));
   }
@@ -79,7 +79,7 @@ public final class Diagonals {
 
   /** Keeps diagonal {@code k} and one side of it: 1 for above, and -1 for below. */
   private static Tensor triangle(String function, Tensor x, long k, int side) {
-    requireMatrices(function, x);
+    Matrices.requireMatrices(function, x);
     long rows = x.shape().get(-2);
     long columns = x.shape().get(-1);
     // A position in this layout is how far an element lies on the kept side.
@@ -105,15 +105,5 @@ public final class Diagonals {
   /** All diagonals beyond a corner are alike, and the first of them is safe to compute with. */
   private static long nearestDiagonal(long k, long rows, long columns) {
     return Math.max(-rows, Math.min(k, columns));
-  }
-
-  private static void requireMatrices(String function, Tensor x) {
-    if (x.ndim() < 2) {
-      throw new IllegalArgumentException(
-          function
-              + ": shape "
-              + x.shape()
-              + " has fewer than two axes; give a matrix, or a stack of them");
-    }
   }
 }

@@ -54,7 +54,7 @@ public final class Gradients {
               results.own(new Gradients(x, along[i], temporaries).over(spacings.get(i))));
         }
       }
-      return derivatives.stream().map(Temporaries::keep).toList();
+      return Temporaries.keep(derivatives);
     }
   }
 

@@ -42,7 +42,7 @@ public final class Grids {
                 Elementwise.apply(
                     "meshgrid", vector.dtype(), Cost.CHEAP, Planner.IDENTITY, stretched)));
       }
-      return grids.stream().map(Temporaries::keep).toList();
+      return Temporaries.keep(grids);
     }
   }
 

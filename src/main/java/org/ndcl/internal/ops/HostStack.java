@@ -30,7 +30,6 @@ final class HostStack {
   }
 
   private static final int BATCH_ELEMENTS = 1 << 16;
-  private static final int LONGEST_AXIS = Integer.MAX_VALUE - 8;
 
   private final String function;
   private final Tensor x;
@@ -59,7 +58,7 @@ final class HostStack {
     Shape stack = Matrices.stackShape(x);
     boolean hasWork = stack.size() > 0 && parts.stream().anyMatch(part -> part.shape.size() > 0);
     if (hasWork
-        && (Math.max(rows, columns) > LONGEST_AXIS
+        && (Math.max(rows, columns) > Reading.LONGEST_JAVA_ARRAY
             || leastHeapBytes() > Runtime.getRuntime().maxMemory())) {
       throw new DeviceMemoryException(tooLarge());
     }

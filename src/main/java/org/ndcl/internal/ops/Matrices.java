@@ -13,7 +13,10 @@ final class Matrices {
   static void requireMatrices(String function, Tensor x) {
     if (x.ndim() < 2) {
       throw new IllegalArgumentException(
-          function + ": shape " + x.shape() + " has fewer than two axes");
+          function
+              + ": shape "
+              + x.shape()
+              + " has fewer than two axes; give a matrix, or a stack of them");
     }
   }
 
@@ -29,7 +32,11 @@ final class Matrices {
 
   /** The shape without its last two axes. */
   static Shape stackShape(Tensor x) {
-    return x.shape().remove(-1).remove(-1);
+    return stackShape(x.shape());
+  }
+
+  static Shape stackShape(Shape matrices) {
+    return matrices.remove(-1).remove(-1);
   }
 
   /** How a message refers to the matrix with a given number in C order. */

@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
-import java.util.Arrays;
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
@@ -68,7 +69,7 @@ public final class MatrixProducts {
     if (c.size() == 0 || a.shape().get(-1) == 0) {
       return;
     }
-    Shape batch = batchOf(c.shape());
+    Shape batch = Matrices.stackShape(c);
     try (Tensor left = a.view(stretched(a.layout(), batch));
         Tensor right = b.view(stretched(b.layout(), batch))) {
       run(c, left, right, true);
@@ -108,7 +109,7 @@ public final class MatrixProducts {
   private static Tensor product(String function, Tensor a, Tensor b) {
     DType dtype = Promotion.promote(a.dtype(), b.dtype());
     Tensor.requireSupport(a.backend(), dtype);
-    Shape batch = Broadcasting.shape(function, batchOf(a.shape()), batchOf(b.shape()));
+    Shape batch = Broadcasting.shape(function, Matrices.stackShape(a), Matrices.stackShape(b));
     Shape shape = batch.append(a.shape().get(-2)).append(b.shape().get(-1));
     long terms = terms(shape, a.shape().get(-1));
     if (terms == 0) {
@@ -156,7 +157,7 @@ public final class MatrixProducts {
     // Beside a row, the sum runs down the columns of b, and beside a column along the rows of a.
     Tensor matrix = isLeftLarger ? a : b;
     Tensor vector = isLeftLarger ? b : a;
-    Shape all = stretched(matrix.layout(), batchOf(shape)).shape();
+    Shape all = stretched(matrix.layout(), Matrices.stackShape(shape)).shape();
     try (Tensor large = matrix.view(Broadcasting.stretch(function, matrix.layout(), all));
         Tensor turned = Views.matrixTranspose(vector);
         Tensor small = vector.view(Broadcasting.stretch(function, turned.layout(), all));
@@ -209,7 +210,7 @@ public final class MatrixProducts {
       run(sums, a, b, false);
       return sums;
     }
-    long length = (depth - 1) / pieces + 1;
+    long length = ceilDiv(depth, pieces);
     long whole = depth / length;
     long rest = depth % length;
     int last = shape.ndim() - 1;
@@ -263,10 +264,6 @@ public final class MatrixProducts {
   /** The number of multiplications. The cast saturates. */
   private static long terms(Shape result, long depth) {
     return (long) ((double) result.size() * depth);
-  }
-
-  private static Shape batchOf(Shape matrices) {
-    return Shape.of(Arrays.copyOf(matrices.toArray(), matrices.ndim() - 2));
   }
 
   private static Layout stretched(Layout matrices, Shape batch) {

@@ -10,7 +10,7 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** Java data nested to any depth, checked to be rectangular and flattened to its leaves. */
 final class NestedData {
-  private static final int MAX_DEPTH = 64;
+  private static final int MAX_DEPTH = Views.MAX_DIMENSIONS;
 
   /** Neighbouring leaves that can go to the device in one transfer. */
   static final class Run {

@@ -1,5 +1,7 @@
 package org.ndcl.internal.ops;
 
+import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.Order;
@@ -65,7 +67,7 @@ final class Panels {
 
   /** Where to halve a range that is wider than a panel, so that only its last panel is narrow. */
   static long middle(long start, long end) {
-    long panels = (end - start - 1) / PanelPlan.WIDEST_PANEL + 1;
+    long panels = ceilDiv(end - start, PanelPlan.WIDEST_PANEL);
     return start + panels / 2 * PanelPlan.WIDEST_PANEL;
   }
 

@@ -14,7 +14,7 @@ import org.ndcl.internal.lazy.Transfers;
 
 /** Brings elements back as Java values. */
 public final class Reading {
-  private static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
+  static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
   private static final int ARRAY_HEADER_BYTES = 16;
 
   private Reading() {}

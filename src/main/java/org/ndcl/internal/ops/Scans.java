@@ -40,11 +40,7 @@ public final class Scans {
         };
     try (Temporaries temporaries = new Temporaries()) {
       Line line = line(function, x, axis, temporaries);
-      if (line.length() > Long.MAX_VALUE - first) {
-        throw new IllegalArgumentException(
-            function + ": an axis of length " + line.length() + " cannot be one longer");
-      }
-      long end = first + line.length();
+      long end = Lengths.sum(function, line.length(), first);
       Tensor result = temporaries.allocate(x, type, line.array().shape().with(line.axis(), end));
       if (first > 0) {
         Scalar identity = Scalar.ofInteger(operation == Operation.SUM ? 0 : 1, false, type);

@@ -52,7 +52,7 @@ public final class Splitting {
         parts.add(temporaries.slice(x, along, start, Math.max(start, stop)));
         start = stop;
       }
-      return parts.stream().map(Temporaries::keep).toList();
+      return Temporaries.keep(parts);
     }
   }
 

@@ -14,7 +14,7 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** Functions that change only how an array's memory is seen. */
 public final class Views {
-  private static final int MAX_DIMENSIONS = 64;
+  static final int MAX_DIMENSIONS = 64;
 
   private Views() {}
 
@@ -96,10 +96,7 @@ public final class Views {
   }
 
   public static Tensor matrixTranspose(Tensor x) {
-    if (x.ndim() < 2) {
-      throw new IllegalArgumentException(
-          "matrixTranspose: shape " + x.shape() + " has fewer than two axes");
-    }
+    Matrices.requireMatrices("matrixTranspose", x);
     return moveaxis(x, new int[] {-1}, new int[] {-2});
   }
 
