@@ -12,30 +12,39 @@ import org.jspecify.annotations.Nullable;
 public final class Memory implements AutoCloseable {
   private final Block block;
 
-  /** Null on the heap, where nothing has to be counted. */
+  /** Null if nothing happens when the last holder leaves. */
   private final @Nullable AtomicInteger holders;
 
+  private final boolean isOnHeap;
   private Cleaner.@Nullable Cleanable giveUp;
 
-  private Memory(Block block, @Nullable AtomicInteger holders) {
+  private Memory(Block block, @Nullable AtomicInteger holders, boolean isOnHeap) {
+    this.isOnHeap = isOnHeap;
     this.block = block;
     this.holders = holders;
   }
 
   /** Memory that the collector manages by itself. */
   public static Memory onHeap(Block block) {
-    return new Memory(block, null);
+    return new Memory(block, null, true);
+  }
+
+  /** The same, but for a block that is used again if its last holder closes it. */
+  public static Memory onHeap(Block block, Cleaner.Cleanable reuse) {
+    Memory memory = new Memory(block, new AtomicInteger(1), true);
+    memory.giveUp = reuse;
+    return memory;
   }
 
   /** Memory whose block {@code giveUp} disposes of. It must not refer to the result. */
   public static Memory managed(Block block, Runnable giveUp) {
-    Memory memory = new Memory(block, new AtomicInteger(1));
+    Memory memory = new Memory(block, new AtomicInteger(1), false);
     memory.giveUp = Cleanup.whenUnreachable(memory, giveUp);
     return memory;
   }
 
   public boolean isOnHeap() {
-    return holders == null;
+    return isOnHeap;
   }
 
   public Block block() {

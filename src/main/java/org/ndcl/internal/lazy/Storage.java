@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Memory;
-import org.ndcl.internal.jvm.HostBlock;
+import org.ndcl.internal.jvm.HeapBlocks;
 import org.ndcl.internal.layout.Layout;
 
 /**
@@ -64,7 +64,7 @@ final class Storage {
   /** Memory of this storage's size. Empty memory is on the heap too: OpenCL has no such buffers. */
   Memory newMemory() {
     return bytes == 0 || (bytes <= MOST_HEAP_BYTES && backend.prefersJava(elements))
-        ? Memory.onHeap(HostBlock.onHeap((int) bytes))
+        ? HeapBlocks.allocate((int) bytes)
         : backend.pool().allocate(bytes, usmType);
   }
 

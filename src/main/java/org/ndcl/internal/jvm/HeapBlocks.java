@@ -1,0 +1,52 @@
+package org.ndcl.internal.jvm;
+
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.Memory;
+
+/**
+ * Small memory on the heap. A new array is zeroed and lies in no cache, which costs as much as a
+ * cheap pass over it, so the last few that were released are used again.
+ */
+public final class HeapBlocks {
+  /** Below this, a new array is cheaper than counting its holders. */
+  private static final int SMALLEST_REUSED = 8 << 10;
+
+  private static final int SLOTS = 16;
+
+  private record Idle(HostBlock block, int bytes) {}
+
+  private static final AtomicReferenceArray<@Nullable Idle> IDLE =
+      new AtomicReferenceArray<>(SLOTS);
+
+  private HeapBlocks() {}
+
+  /** The bytes hold anything. */
+  public static Memory allocate(int bytes) {
+    if (bytes < SMALLEST_REUSED) {
+      return Memory.onHeap(HostBlock.onHeap(bytes));
+    }
+    Idle taken = take(bytes);
+    return Memory.onHeap(taken.block, () -> keep(taken));
+  }
+
+  private static Idle take(int bytes) {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      Idle idle = IDLE.get(slot);
+      if (idle != null && idle.bytes == bytes && IDLE.compareAndSet(slot, idle, null)) {
+        return idle;
+      }
+    }
+    return new Idle(HostBlock.onHeap(bytes), bytes);
+  }
+
+  private static void keep(Idle released) {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      if (IDLE.get(slot) == null && IDLE.compareAndSet(slot, null, released)) {
+        return;
+      }
+    }
+    IDLE.set(ThreadLocalRandom.current().nextInt(SLOTS), released);
+  }
+}
