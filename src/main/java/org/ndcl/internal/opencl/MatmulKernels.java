@@ -1,6 +1,7 @@
 package org.ndcl.internal.opencl;
 
 import static org.ndcl.internal.backend.Integers.ceilDiv;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
