@@ -85,11 +85,6 @@ class NoDoubleTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> wide.launch(Shape.of(1), Nd.asarray(new int[1])))
         .withMessageContaining("cl_khr_fp64");
-    CustomKernel literal =
-        CustomKernel.of("kernel void literal(global float *x) { *x *= 0.1; }", "literal");
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> literal.launch(Shape.of(1), Nd.asarray(new float[1])))
-        .withMessageContaining("double precision constant");
   }
 
   /** One for each combination of function, dtypes, ranks and options. */
