@@ -1,6 +1,5 @@
 package org.ndcl.spark;
 
-import org.apache.spark.SparkException;
 import java.io.IOException;
 import java.util.List;
 import org.apache.spark.api.java.function.Function;

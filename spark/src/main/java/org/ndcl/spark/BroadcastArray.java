@@ -1,6 +1,5 @@
 package org.ndcl.spark;
 
-import org.ndcl.Nd;
 import java.io.Serializable;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;

@@ -1,6 +1,5 @@
 package org.ndcl.spark;
 
-import org.ndcl.io.Npy;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
