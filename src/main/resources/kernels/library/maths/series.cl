@@ -1,4 +1,4 @@
-// Written by scripts/lib/fit_series.py.
+// Written by src/main/python/fit_series.py.
 
 // (exp(x) - 1 - x) / x^2, for x from -0.347 to 0.347
 static inline Floats exp_series_float(Floats x) {

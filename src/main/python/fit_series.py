@@ -13,7 +13,7 @@ import mpmath as mp
 mp.mp.dps = 80
 NODES = 64
 DIGITS = {"float": 24, "double": 53}
-TARGET = Path(__file__).parents[2] / "src/main/resources/kernels/library/maths/series.cl"
+TARGET = Path(__file__).parents[1] / "resources/kernels/library/maths/series.cl"
 
 Function = Callable[[mp.mpf], mp.mpf]
 
@@ -98,7 +98,7 @@ def main() -> None:
     paragraphs = [
         paragraph(series, real) for real, digits in DIGITS.items() for series in all_series(digits)
     ]
-    TARGET.write_text("\n".join(["// Written by scripts/lib/fit_series.py.\n", *paragraphs]))
+    TARGET.write_text("\n".join(["// Written by src/main/python/fit_series.py.\n", *paragraphs]))
 
 
 if __name__ == "__main__":
