@@ -154,7 +154,7 @@ class OperandsTest {
     NdArray x = Nd.asarray(new double[] {1, 2, 3});
     x.pow(2.25).multiply(1).clip(0, 1).eval();
     long built = x.device().stats().kernelsBuilt();
-    for (Number value : List.<Number>of(0, 1, 3L, -7.5, 0.1f)) {
+    for (Number value : List.<Number>of(0, 1, 5L, -7.5, 0.1f)) {
       x.pow(value).multiply(value).clip(value, 9).eval();
     }
     assertThat(x.device().stats().kernelsBuilt()).isEqualTo(built);

@@ -78,7 +78,7 @@ public final class Switchboard {
       case "nanToNum" -> FloatingPoint.nanToNum(left.dtype(), 0);
       default ->
           FAMILIES.stream()
-              .flatMap(family -> Stream.of(family.getFields()))
+              .flatMap(family -> Stream.of(family.getDeclaredFields()))
               .filter(field -> field.getType() == ElementFunction.class)
               .map(Switchboard::read)
               .filter(function -> function.name().equals(name))
@@ -89,6 +89,7 @@ public final class Switchboard {
 
   private static ElementFunction read(Field constant) {
     try {
+      constant.setAccessible(true);
       return (ElementFunction) constant.get(null);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
