@@ -26,10 +26,6 @@ public record Program(
     return operandTypes.get(0);
   }
 
-  public DType resultType(int result) {
-    return instructions.get(results.get(result)).type();
-  }
-
   /** Whether the program moves its one input unchanged. */
   public boolean isPlainCopy() {
     return instructions.size() == 1
