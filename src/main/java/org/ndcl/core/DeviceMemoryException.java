@@ -1,7 +1,7 @@
 package org.ndcl.core;
 
 /** A device has too little memory for an array. Existing arrays and the device stay usable. */
-public class DeviceMemoryException extends DeviceException {
+public final class DeviceMemoryException extends DeviceException {
   private static final long serialVersionUID = 1;
 
   /**

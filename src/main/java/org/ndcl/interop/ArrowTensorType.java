@@ -17,6 +17,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.text.Quoted;
 
 /**
  * The metadata of {@code arrow.fixed_shape_tensor}. Its {@code shape} is the physical one: each row
@@ -27,7 +28,6 @@ import org.ndcl.internal.ops.Options;
 final class ArrowTensorType {
   static final String NAME = "arrow.fixed_shape_tensor";
 
-  private static final int LONGEST_QUOTE = 200;
   private static final JsonMapper JSON =
       JsonMapper.builder()
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -123,9 +123,8 @@ final class ArrowTensorType {
 
   private static IllegalArgumentException refusal(
       Field field, String text, String problem, Options options) {
-    String quote = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
     return options.error(
         "the %s metadata of \"%s\", '%s', is wrong: %s"
-            .formatted(NAME, field.getName(), quote, problem));
+            .formatted(NAME, field.getName(), Quoted.source(text), problem));
   }
 }

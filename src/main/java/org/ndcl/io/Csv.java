@@ -61,14 +61,14 @@ public final class Csv {
    */
   public static NdArray load(Path path, Format format, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Csv.load", options);
-    try {
-      RegularFile.require(path);
-      try (SeekableByteChannel file = Files.newByteChannel(path)) {
-        return CsvLoader.load(file, format.settings, wanted);
-      }
-    } catch (IOException cause) {
-      throw FileErrors.naming("Csv.load", path, cause);
-    }
+    return FileCalls.load(
+        "Csv.load",
+        path,
+        () -> {
+          try (SeekableByteChannel file = Files.newByteChannel(path)) {
+            return CsvLoader.load(file, format.settings, wanted);
+          }
+        });
   }
 
   /**
@@ -100,11 +100,7 @@ public final class Csv {
    */
   public static void save(Path path, NdArray x, Format format) throws IOException {
     CsvSaver saver = new CsvSaver(x, format.settings);
-    try {
-      AtomicFile.replace(path, saver::writeTo);
-    } catch (IOException cause) {
-      throw FileErrors.naming("Csv.save", path, cause);
-    }
+    FileCalls.save("Csv.save", path, saver::writeTo);
   }
 
   /**

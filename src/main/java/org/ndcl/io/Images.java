@@ -44,12 +44,10 @@ public final class Images {
    */
   public static NdArray load(Path path, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Images.load", options);
-    try {
-      RegularFile.require(path);
-      return FaceAccess.get().wrap(ImageDecoder.decode(path).toTensor(wanted), NdArray.class);
-    } catch (IOException cause) {
-      throw FileErrors.naming("Images.load", path, cause);
-    }
+    return FileCalls.load(
+        "Images.load",
+        path,
+        () -> FaceAccess.get().wrap(ImageDecoder.decode(path).toTensor(wanted), NdArray.class));
   }
 
   /**
@@ -114,11 +112,7 @@ public final class Images {
 
   private static void write(String function, Path path, ImageFormat format, BufferedImage picture)
       throws IOException {
-    try {
-      AtomicFile.replace(path, file -> format.write(picture, file));
-    } catch (IOException cause) {
-      throw FileErrors.naming(function, path, cause);
-    }
+    FileCalls.save(function, path, file -> format.write(picture, file));
   }
 
   private static Tensor tensor(NdArray x) {

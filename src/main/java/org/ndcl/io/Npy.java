@@ -38,14 +38,14 @@ public final class Npy {
    */
   public static NdArray load(Path path, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Npy.load", options);
-    try {
-      RegularFile.require(path);
-      try (SeekableByteChannel file = Files.newByteChannel(path)) {
-        return NpyStream.read(file, file.size(), wanted);
-      }
-    } catch (IOException cause) {
-      throw FileErrors.naming("Npy.load", path, cause);
-    }
+    return FileCalls.load(
+        "Npy.load",
+        path,
+        () -> {
+          try (SeekableByteChannel file = Files.newByteChannel(path)) {
+            return NpyStream.read(file, file.size(), wanted);
+          }
+        });
   }
 
   /**
@@ -62,10 +62,6 @@ public final class Npy {
    * @throws IllegalStateException if the array has been released
    */
   public static void save(Path path, NdArray x) throws IOException {
-    try {
-      AtomicFile.replace(path, file -> NpyStream.write(file, x));
-    } catch (IOException cause) {
-      throw FileErrors.naming("Npy.save", path, cause);
-    }
+    FileCalls.save("Npy.save", path, file -> NpyStream.write(file, x));
   }
 }

@@ -42,11 +42,7 @@ public final class Npz {
    */
   public static Map<String, NdArray> load(Path path, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Npz.load", options);
-    try {
-      return NpzReader.read(path, wanted);
-    } catch (IOException cause) {
-      throw FileErrors.naming("Npz.load", path, cause);
-    }
+    return FileCalls.load("Npz.load", path, () -> NpzReader.read(path, wanted));
   }
 
   /**
@@ -81,10 +77,6 @@ public final class Npz {
   private static void write(String function, Path path, Map<String, NdArray> arrays, int method)
       throws IOException {
     arrays.forEach((name, x) -> NpzWriter.requireStorable(function, name, x));
-    try {
-      AtomicFile.replace(path, file -> NpzWriter.write(file, arrays, method));
-    } catch (IOException cause) {
-      throw FileErrors.naming(function, path, cause);
-    }
+    FileCalls.save(function, path, file -> NpzWriter.write(file, arrays, method));
   }
 }

@@ -63,7 +63,6 @@ final class NpzReader {
   }
 
   private static ZipFile open(Path path) throws IOException {
-    RegularFile.require(path);
     if (!path.getFileSystem().equals(FileSystems.getDefault())) {
       throw new IOException("it is not on the default file system; copy it to a folder first");
     }

@@ -18,10 +18,10 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.FaceAccess;
 import org.ndcl.internal.ops.JavaData;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Views;
 
 /** Turns what a test expects into a tensor on {@code jvm}, without changing any value. */
 final class ExpectedValues {
-  private static final int MOST_DEPTH = 64;
 
   private ExpectedValues() {}
 
@@ -56,9 +56,12 @@ final class ExpectedValues {
     if (children.isEmpty()) {
       return node;
     }
-    if (depth == MOST_DEPTH) {
+    if (depth == Views.MAX_DIMENSIONS) {
       throw new IllegalArgumentException(
-          function + ": the data is nested more than " + MOST_DEPTH + " deep, or contains itself");
+          function
+              + ": the data is nested more than "
+              + Views.MAX_DIMENSIONS
+              + " deep, or contains itself");
     }
     List<@Nullable Object> moved = new ArrayList<>(children.size());
     for (Object child : children) {

@@ -7,6 +7,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Views;
 
 /**
  * The contents of a {@code DLTensor}.
@@ -26,8 +27,6 @@ record DLTensor(long data, long byteOffset, Place place, DType dtype, Layout lay
   private static final int SHAPE = 24;
   private static final int STRIDES = 32;
   private static final int BYTE_OFFSET = 40;
-
-  private static final int MOST_DIMENSIONS = 64;
 
   /** The address space of a 64-bit process. */
   private static final long LONGEST_SPAN = 1L << 47;
@@ -105,8 +104,8 @@ record DLTensor(long data, long byteOffset, Place place, DType dtype, Layout lay
 
   private static Shape readShape(Pointer struct, DType dtype, Options call) {
     int ndim = struct.getInt(NDIM);
-    if (ndim < 0 || ndim > MOST_DIMENSIONS) {
-      throw call.error("the tensor has " + ndim + " dimensions, not 0 to " + MOST_DIMENSIONS);
+    if (ndim < 0 || ndim > Views.MAX_DIMENSIONS) {
+      throw call.error("the tensor has " + ndim + " dimensions, not 0 to " + Views.MAX_DIMENSIONS);
     }
     if (ndim == 0) {
       return Shape.of();

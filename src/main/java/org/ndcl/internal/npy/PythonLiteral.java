@@ -1,5 +1,7 @@
 package org.ndcl.internal.npy;
 
+import org.ndcl.internal.text.Quoted;
+
 /**
  * A constant written in Python.
  *
@@ -8,12 +10,10 @@ package org.ndcl.internal.npy;
  * @param source the text that it was read from
  */
 record PythonLiteral(Object value, String source) {
-  private static final int LONGEST_QUOTATION = 200;
 
   /** Returns the source, on one line and short enough for a message. */
   @Override
   public String toString() {
-    String line = source.replaceAll("\\p{Cntrl}", " ");
-    return line.length() > LONGEST_QUOTATION ? line.substring(0, LONGEST_QUOTATION) + "..." : line;
+    return Quoted.source(source);
   }
 }

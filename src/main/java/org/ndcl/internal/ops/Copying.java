@@ -60,6 +60,12 @@ public final class Copying {
     return convert(source, options, Copy.ALWAYS);
   }
 
+  /** A copy in C order, on the source's device and of its USM type. */
+  static Tensor dense(Tensor source, DType dtype) {
+    return Planner.copy(
+        source, dtype, Layout.contiguous(source.shape(), Order.C), source.usmType());
+  }
+
   private static @Nullable String change(Tensor source, Options options) {
     Order order = options.order(Order.K);
     if (options.device(source.backend()) != source.backend()) {

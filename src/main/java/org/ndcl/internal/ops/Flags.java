@@ -16,7 +16,7 @@ final class Flags {
   static boolean isAllTrue(Tensor flags) {
     try (flags;
         Tensor all = Sums.all(flags, Axes.ALL)) {
-      return Reading.getBoolean(all, new long[0]);
+      return Reading.getBoolean(all);
     }
   }
 }

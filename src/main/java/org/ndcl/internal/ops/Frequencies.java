@@ -3,17 +3,12 @@ package org.ndcl.internal.ops;
 import java.util.Arrays;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Order;
-import org.ndcl.core.Shape;
-import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.layout.AxisLists;
-import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
 /** The frequencies of a Fourier transform's results, and their order. */
@@ -38,7 +33,6 @@ public final class Frequencies {
 
   private static Tensor frequencies(
       long n, double spacing, long count, long firstNegative, Options options) {
-    options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
     if (n < 1 || spacing == 0) {
       throw options.error(
           "n is " + n + " and d is " + spacing + "; n must be 1 or more, and d must not be 0");
@@ -54,12 +48,10 @@ public final class Frequencies {
           Term cycles = index.isLess(x[1].real()).select(index, index.minus(x[2].real()));
           return Value.of(cycles.to(working).times(x[3].real()));
         };
-    return Elementwise.generate(
-        options.function(),
-        options.deviceOrDefault(),
-        options.usmType(UsmType.DEVICE),
+    return Ranges.generate(
         type,
-        Shape.of(count),
+        count,
+        options,
         formula,
         Scalar.ofLong(firstNegative),
         Scalar.ofLong(n),
@@ -69,7 +61,7 @@ public final class Frequencies {
   private static Tensor rollByHalf(String function, Tensor x, Axes axes, int direction) {
     int[] named = AxisArguments.named(function, axes, x.ndim());
     if (named.length == 0) {
-      return Planner.copy(x, x.dtype(), Layout.contiguous(x.shape(), Order.C), x.usmType());
+      return Copying.dense(x, x.dtype());
     }
     long[] shifts =
         Arrays.stream(named)

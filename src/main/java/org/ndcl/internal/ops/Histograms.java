@@ -4,7 +4,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Order;
 import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
@@ -15,7 +14,6 @@ import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.backend.Term;
 import org.ndcl.internal.backend.Value;
 import org.ndcl.internal.jvm.JvmBackend;
-import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Lookup;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
@@ -36,8 +34,8 @@ public final class Histograms {
     }
     try (Tensor low = Extremes.MIN.value(Planner.compute(x), Axes.ALL);
         Tensor high = Extremes.MAX.value(x, Axes.ALL)) {
-      double first = Reading.getDouble(low, new long[0]);
-      double last = Reading.getDouble(high, new long[0]);
+      double first = Reading.getDouble(low);
+      double last = Reading.getDouble(high);
       if (!Double.isFinite(first) || !Double.isFinite(last)) {
         throw new IllegalArgumentException(
             NAME + ": the elements include NaN or an infinity, so they give no range; pass one");
@@ -62,9 +60,7 @@ public final class Histograms {
       throw new IllegalArgumentException(
           NAME + ": there must be edges, with no NaN and none below the one before it");
     }
-    try (Tensor copy =
-            Planner.copy(
-                edges, edges.dtype(), Layout.contiguous(edges.shape(), Order.C), edges.usmType());
+    try (Tensor copy = Copying.dense(edges, edges.dtype());
         Tensor numbers = bySearch(x, copy)) {
       return results(numbers, copy, weights);
     }

@@ -77,8 +77,7 @@ final class IndexArrays {
     try (Reducing reducing = new Reducing(function, Planner.compute(integers), Axes.ALL)) {
       List<Tensor> ends =
           reducing.fold(RANGE, in -> Collections.nCopies(2, saturated(in[0].real())));
-      return new Range(
-          Reading.getLong(ends.get(0), new long[0]), Reading.getLong(ends.get(1), new long[0]));
+      return new Range(Reading.getLong(ends.get(0)), Reading.getLong(ends.get(1)));
     }
   }
 

@@ -102,7 +102,7 @@ public final class LeastSquares {
       Tensor weights = divideRows("lstsq", along, factors.s, kept, temporaries);
       Tensor x = temporaries.own(MatrixProducts.matmul(factors.v, weights));
       Tensor residuals =
-          m > n && Reading.getLong(rank, new long[0]) == n
+          m > n && Reading.getLong(rank) == n
               ? residuals(sides, factors.uh, along, temporaries)
               : temporaries.allocate(x, real, Shape.of(0));
       return Temporaries.keep(

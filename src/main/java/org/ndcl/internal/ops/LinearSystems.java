@@ -85,7 +85,6 @@ public final class LinearSystems {
   }
 
   private static Tensor stretch(Temporaries temporaries, Tensor x, Shape stack) {
-    Shape shape = stack.append(x.shape().get(-2)).append(x.shape().get(-1));
-    return temporaries.view(x, Broadcasting.stretch(SOLVE, x.layout(), shape));
+    return temporaries.view(x, Matrices.stretch(SOLVE, x.layout(), stack));
   }
 }

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Tensor;
 
 /** What the functions on stacks of matrices all check and choose. */
@@ -37,6 +39,12 @@ final class Matrices {
 
   static Shape stackShape(Shape matrices) {
     return matrices.remove(-1).remove(-1);
+  }
+
+  /** The same matrices, broadcast to a stack of the given shape. */
+  static Layout stretch(String function, Layout matrices, Shape stack) {
+    Shape shape = stack.append(matrices.shape().get(-2)).append(matrices.shape().get(-1));
+    return Broadcasting.stretch(function, matrices, shape);
   }
 
   /** How a message refers to the matrix with a given number in C order. */

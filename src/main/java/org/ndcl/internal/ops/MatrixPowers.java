@@ -1,8 +1,5 @@
 package org.ndcl.internal.ops;
 
-import org.ndcl.core.Order;
-import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
 /** Whole powers of square matrices, by repeated squaring. */
@@ -18,7 +15,7 @@ public final class MatrixPowers {
         return Temporaries.keep(Panels.identities(temporaries, x, x.dtype(), x.shape()));
       }
       if (n == 1) {
-        return Planner.copy(x, x.dtype(), Layout.contiguous(x.shape(), Order.C), x.usmType());
+        return Copying.dense(x, x.dtype());
       }
       return n > 0 ? power(x, n) : power(temporaries.own(LinearSystems.inv(FUNCTION, x)), -n);
     }

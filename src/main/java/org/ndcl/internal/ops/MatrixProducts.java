@@ -70,8 +70,8 @@ public final class MatrixProducts {
       return;
     }
     Shape batch = Matrices.stackShape(c);
-    try (Tensor left = a.view(stretched(a.layout(), batch));
-        Tensor right = b.view(stretched(b.layout(), batch))) {
+    try (Tensor left = a.view(Matrices.stretch("matmul", a.layout(), batch));
+        Tensor right = b.view(Matrices.stretch("matmul", b.layout(), batch))) {
       run(c, left, right, true);
     }
   }
@@ -157,7 +157,7 @@ public final class MatrixProducts {
     // Beside a row, the sum runs down the columns of b, and beside a column along the rows of a.
     Tensor matrix = isLeftLarger ? a : b;
     Tensor vector = isLeftLarger ? b : a;
-    Shape all = stretched(matrix.layout(), Matrices.stackShape(shape)).shape();
+    Shape all = Matrices.stretch(function, matrix.layout(), Matrices.stackShape(shape)).shape();
     try (Tensor large = matrix.view(Broadcasting.stretch(function, matrix.layout(), all));
         Tensor turned = Views.matrixTranspose(vector);
         Tensor small = vector.view(Broadcasting.stretch(function, turned.layout(), all));
@@ -187,7 +187,7 @@ public final class MatrixProducts {
 
   /** An operand in the working type and with the whole batch. Repeats are never written out. */
   private static Tensor factor(Temporaries temporaries, Tensor x, DType working, Shape batch) {
-    Shape shape = stretched(x.layout(), batch).shape();
+    Shape shape = Matrices.stretch("matmul", x.layout(), batch).shape();
     Tensor converted = x;
     if (!isSameBits(x.dtype(), working)) {
       converted = temporaries.as(temporaries.view(x, x.layout().withoutRepeats()), working);
@@ -264,10 +264,5 @@ public final class MatrixProducts {
   /** The number of multiplications. The cast saturates. */
   private static long terms(Shape result, long depth) {
     return (long) ((double) result.size() * depth);
-  }
-
-  private static Layout stretched(Layout matrices, Shape batch) {
-    Shape shape = batch.append(matrices.shape().get(-2)).append(matrices.shape().get(-1));
-    return Broadcasting.stretch("matmul", matrices, shape);
   }
 }

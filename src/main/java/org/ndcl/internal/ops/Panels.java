@@ -4,7 +4,6 @@ import static org.ndcl.internal.backend.Integers.ceilDiv;
 
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
-import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.PanelPlan;
@@ -24,8 +23,7 @@ final class Panels {
 
   /** A private stack with the matrices of {@code x}, in C order. */
   static Tensor copy(Temporaries temporaries, Tensor x, DType dtype) {
-    Layout layout = Layout.contiguous(x.shape(), Order.C);
-    return stack(temporaries, temporaries.own(Planner.copy(x, dtype, layout, x.usmType())));
+    return stack(temporaries, temporaries.own(Copying.dense(x, dtype)));
   }
 
   /** The matrices of {@code x} along one axis: a view where possible. */
@@ -87,7 +85,7 @@ final class Panels {
   static void requireSound(String function, Tensor status, Shape stackShape, String complaint) {
     long failed =
         status.size() == 1
-            ? Reading.getLong(status, new long[3])
+            ? Reading.getLong(status)
             : IndexArrays.rangeOf(function, status).lowest();
     if (failed == PanelPlan.SOUND) {
       return;

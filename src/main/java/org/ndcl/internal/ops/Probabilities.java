@@ -43,15 +43,15 @@ record Probabilities(Tensor values, long possible) {
     Tensor values = owner.dense(p, Formulas.arithmeticType(given));
     try (Reducing reducing = new Reducing(FUNCTION, values, Axes.ALL)) {
       List<Tensor> summary = reducing.fold(summary(values.dtype()), in -> entry(in[0].real()));
-      double least = Reading.getDouble(summary.get(0), new long[0]);
+      double least = Reading.getDouble(summary.get(0));
       if (least < 0 || Double.isNaN(least)) {
         throw error("p holds " + least + "; a probability must be 0 or more");
       }
-      double sum = Reading.getDouble(summary.get(1), new long[0]);
+      double sum = Reading.getDouble(summary.get(1));
       if (Math.abs(sum - 1) > Math.sqrt(DataTypes.finfo(given).eps())) {
         throw error("p adds up to " + sum + ", not 1; divide it by its sum");
       }
-      return new Probabilities(values, Reading.getLong(summary.get(2), new long[0]));
+      return new Probabilities(values, Reading.getLong(summary.get(2)));
     }
   }
 
@@ -67,7 +67,7 @@ record Probabilities(Tensor values, long possible) {
             in -> in[0].times(in[0].constant(CERTAIN)).to(DType.INT64),
             values);
     Tensor ends = owner.own(Scans.cumulativeSum(weights, Axes.of(0), null, Initial.EXCLUDED));
-    Discrete range = new Discrete(0, Reading.getLong(ends, new long[] {ends.size() - 1}));
+    Discrete range = new Discrete(0, Reading.getLong(ends, ends.size() - 1));
     Tensor points = Variates.beside(values, source, range, DType.INT64, Shape.of(count), owner);
     return owner.own(Searching.searchsorted(ends, points, SearchSide.RIGHT));
   }
@@ -91,7 +91,7 @@ record Probabilities(Tensor values, long possible) {
             in -> in[0].over(in[1].apply(Op.ABS)),
             Variates.beside(values, source, waits, values.dtype(), values.shape(), owner),
             values);
-    return owner.slice(Shuffling.argsort(arrivals, owner), 0, 0, count);
+    return owner.slice(Sorting.orderOf(arrivals, owner), 0, 0, count);
   }
 
   /** The least of 0 and the values, their sum, and the number of positive ones. */

@@ -99,7 +99,8 @@ public final class Ranges {
     return generate(type, num, options, formula, spacing.parameters());
   }
 
-  private static Tensor generate(
+  /** A pending vector whose formula gets each index, and then the parameters. */
+  static Tensor generate(
       DType type, long length, Options options, Formula formula, Scalar... parameters) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
     return Elementwise.generate(

@@ -64,8 +64,8 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
       String function, Tensor rows, Tensor q, QuantileMethod method, Temporaries owner) {
     requireReal(function, q.dtype());
     if (q.size() > 0) {
-      requireFraction(function, read(owner.own(Extremes.MIN.value(q, Axes.ALL))));
-      requireFraction(function, read(owner.own(Extremes.MAX.value(q, Axes.ALL))));
+      requireFraction(function, Reading.getDouble(owner.own(Extremes.MIN.value(q, Axes.ALL))));
+      requireFraction(function, Reading.getDouble(owner.own(Extremes.MAX.value(q, Axes.ALL))));
     }
     boolean blends = blends(method, q.dtype());
     DType fractionType = Kind.isFloating(q.dtype()) ? q.dtype() : DType.FLOAT64;
@@ -119,10 +119,6 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
       share = Formulas.isZero(share).select(share, half);
     }
     return share.isLess(half).select(share, share.minus(share.constant(1)));
-  }
-
-  private static double read(Tensor single) {
-    return Reading.getDouble(single, new long[0]);
   }
 
   private static void requireReal(String function, DType q) {

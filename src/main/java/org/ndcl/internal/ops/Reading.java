@@ -19,19 +19,19 @@ public final class Reading {
 
   private Reading() {}
 
-  public static double getDouble(Tensor x, long[] indices) {
+  public static double getDouble(Tensor x, long... indices) {
     return realElement("getDouble", x, indices).realValue();
   }
 
-  public static long getLong(Tensor x, long[] indices) {
+  public static long getLong(Tensor x, long... indices) {
     return realElement("getLong", x, indices).as(DType.INT64).real();
   }
 
-  public static boolean getBoolean(Tensor x, long[] indices) {
+  public static boolean getBoolean(Tensor x, long... indices) {
     return element("getBoolean", x, indices).as(DType.BOOL).real() != 0;
   }
 
-  public static Complex getComplex(Tensor x, long[] indices) {
+  public static Complex getComplex(Tensor x, long... indices) {
     Scalar element = element("getComplex", x, indices);
     return new Complex(element.realValue(), element.imagValue());
   }

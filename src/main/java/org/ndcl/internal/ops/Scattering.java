@@ -4,11 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Formula;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Program;
@@ -117,8 +114,7 @@ final class Scattering {
               values, Rearranging.select(stretched, valueAxes(places, axes, run.split)));
       values = temporaries.reshape(values, outer.size(), starts.size(), run.length);
       if (!places.distinct && starts.size() > 1 && !x.backend().primitives().scattersInOrder()) {
-        Tensor order =
-            temporaries.own(Sorting.argsort(starts, Axes.of(0), SortDirection.ASCENDING));
+        Tensor order = Sorting.orderOf(starts, temporaries);
         starts = temporaries.own(Gathering.takeUnchecked(function, starts, order, 0));
         if (values.layout().stride(1) != 0) {
           values = temporaries.own(Gathering.takeUnchecked(function, values, order, 1));
@@ -151,8 +147,7 @@ final class Scattering {
   }
 
   private static Tensor copy(Tensor x, Temporaries owner) {
-    return owner.own(
-        Planner.copy(x, x.dtype(), Layout.contiguous(x.shape(), Order.C), x.usmType()));
+    return owner.own(Copying.dense(x, x.dtype()));
   }
 
   private static Shape shapeOfValues(String function, Places places) {

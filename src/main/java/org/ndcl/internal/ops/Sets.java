@@ -35,7 +35,7 @@ public final class Sets {
   public static List<Tensor> uniqueInverse(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor flat = temporaries.reshape(x, x.size());
-      Tensor order = temporaries.own(Sorting.argsort(flat, ALONG, SortDirection.ASCENDING));
+      Tensor order = Sorting.orderOf(flat, temporaries);
       Runs runs = Runs.of(take(flat, order, temporaries), temporaries);
       return Temporaries.keep(List.of(runs.values(), runs.inverse(order, x.shape())));
     }
@@ -44,7 +44,7 @@ public final class Sets {
   public static List<Tensor> uniqueAll(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor flat = temporaries.reshape(x, x.size());
-      Tensor order = temporaries.own(Sorting.argsort(flat, ALONG, SortDirection.ASCENDING));
+      Tensor order = Sorting.orderOf(flat, temporaries);
       Runs runs = Runs.of(take(flat, order, temporaries), temporaries);
       Tensor firsts = take(order, runs.starts, temporaries);
       return Temporaries.keep(

@@ -2,10 +2,8 @@ package org.ndcl.internal.ops;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.backend.Scalar;
@@ -65,9 +63,10 @@ public final class Shuffling {
     for (long length = count + 2 * (expectedRepeats + 1); ; length *= 2) {
       Tensor draws =
           Variates.beside(model, source, new Discrete(0, n), DType.INT64, Shape.of(length), owner);
-      Tensor positions = firstPositions(draws, argsort(draws, owner), owner);
-      Tensor earliest = take(positions, owner.slice(argsort(positions, owner), 0, 0, count), owner);
-      if (Reading.getLong(earliest, new long[] {count - 1}) != REPEATED) {
+      Tensor positions = firstPositions(draws, Sorting.orderOf(draws, owner), owner);
+      Tensor earliest =
+          take(positions, owner.slice(Sorting.orderOf(positions, owner), 0, 0, count), owner);
+      if (Reading.getLong(earliest, count - 1) != REPEATED) {
         return take(draws, earliest, owner);
       }
     }
@@ -78,18 +77,14 @@ public final class Shuffling {
    * billions, so the second keys are made when there is one.
    */
   static Tensor orderOfPairs(Tensor major, Supplier<Tensor> minor, Temporaries owner) {
-    Tensor order = argsort(major, owner);
+    Tensor order = Sorting.orderOf(major, owner);
     if (major.size() < 2
         || IndexArrays.rangeOf("permutation", firstPositions(major, order, owner)).highest()
             != REPEATED) {
       return order;
     }
-    Tensor byMinor = argsort(minor.get(), owner);
-    return take(byMinor, argsort(take(major, byMinor, owner), owner), owner);
-  }
-
-  static Tensor argsort(Tensor keys, Temporaries owner) {
-    return owner.own(Sorting.argsort(keys, Axes.of(0), SortDirection.ASCENDING));
+    Tensor byMinor = Sorting.orderOf(minor.get(), owner);
+    return take(byMinor, Sorting.orderOf(take(major, byMinor, owner), owner), owner);
   }
 
   private static Tensor order(Philox source, Tensor model, long n, Temporaries owner) {

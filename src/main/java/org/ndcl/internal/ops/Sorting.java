@@ -33,6 +33,11 @@ public final class Sorting {
     return along("argsort", x, axis, direction, /* indexed= */ true);
   }
 
+  /** The indices that sort a vector upwards. */
+  static Tensor orderOf(Tensor vector, Temporaries owner) {
+    return owner.own(argsort(vector, Axes.of(0), SortDirection.ASCENDING));
+  }
+
   private static Tensor along(
       String function, Tensor x, Axes axis, SortDirection direction, boolean indexed) {
     boolean descending = direction.equals(SortDirection.DESCENDING);

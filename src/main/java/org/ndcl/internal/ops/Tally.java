@@ -20,10 +20,10 @@ record Tally(Tensor flags, Tensor earlier, long total) {
         owner.reshape(owner.slice(flags, 0, 0, runs * LocatePlan.RUN), runs, LocatePlan.RUN);
     Tensor counts = owner.own(Sums.sum(inRuns, Axes.of(1), DType.INT32));
     Tensor earlier = owner.own(Scans.cumulativeSum(counts, Axes.of(0), null, Initial.INCLUDED));
-    long total = Reading.getLong(earlier, new long[] {runs});
+    long total = Reading.getLong(earlier, runs);
     if (inRuns.size() < size) {
       Tensor rest = owner.slice(flags, 0, inRuns.size(), size);
-      total += Reading.getLong(owner.own(Sums.sum(rest, Axes.ALL, DType.INT32)), new long[0]);
+      total += Reading.getLong(owner.own(Sums.sum(rest, Axes.ALL, DType.INT32)));
     }
     return new Tally(flags, earlier, total);
   }

@@ -64,7 +64,7 @@ final class Temporaries implements AutoCloseable {
   Tensor dense(Tensor x, DType dtype) {
     return x.dtype() == dtype && x.layout().isContiguous(Order.C)
         ? x
-        : own(Planner.copy(x, dtype, Layout.contiguous(x.shape(), Order.C), x.usmType()));
+        : own(Copying.dense(x, dtype));
   }
 
   /** The tensor itself if it has the dtype, and otherwise a pending conversion. */

@@ -14,7 +14,7 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** Functions that change only how an array's memory is seen. */
 public final class Views {
-  static final int MAX_DIMENSIONS = 64;
+  public static final int MAX_DIMENSIONS = 64;
 
   private Views() {}
 

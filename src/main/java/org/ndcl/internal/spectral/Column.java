@@ -27,7 +27,7 @@ final class Column {
     return real.length;
   }
 
-  boolean isComplex() {
+  private boolean isComplex() {
     return imag.length > 0;
   }
 

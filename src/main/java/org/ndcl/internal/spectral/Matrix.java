@@ -45,7 +45,7 @@ public final class Matrix {
     return columns.length;
   }
 
-  public boolean isComplex() {
+  boolean isComplex() {
     return isComplex;
   }
 

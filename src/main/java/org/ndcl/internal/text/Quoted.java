@@ -3,13 +3,20 @@ package org.ndcl.internal.text;
 /** Text from a file or a caller, as a message shows it. */
 public final class Quoted {
   private static final int LONGEST = 80;
+  private static final int LONGEST_SOURCE = 200;
 
   private Quoted() {}
 
   /** Returns the text in quotes, on one line and short. */
   public static String text(String text) {
-    String start = text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text;
-    return '"' + start.replace("\t", "\\t").replaceAll("[\\p{Cc}\\p{Cf}]", "\uFFFD") + '"';
+    return '"'
+        + cut(text, LONGEST).replace("\t", "\\t").replaceAll("[\\p{Cc}\\p{Cf}]", "\uFFFD")
+        + '"';
+  }
+
+  /** Returns the start of a header or of metadata, on one line. It has quotes of its own. */
+  public static String source(String source) {
+    return cut(source, LONGEST_SOURCE).replaceAll("\\p{Cntrl}", " ");
   }
 
   /** Refuses an argument that is too long to be worth parsing. */
@@ -28,5 +35,9 @@ public final class Quoted {
       case '\'' -> "'\\''";
       default -> Character.isISOControl(mark) ? "(char) " + (int) mark : "'" + mark + "'";
     };
+  }
+
+  private static String cut(String text, int longest) {
+    return text.length() > longest ? text.substring(0, longest) + "..." : text;
   }
 }
