@@ -22,7 +22,6 @@ import org.ndcl.internal.ops.Views;
 
 /** Turns what a test expects into a tensor on {@code jvm}, without changing any value. */
 final class ExpectedValues {
-
   private ExpectedValues() {}
 
   static Tensor load(String function, Object expected) {

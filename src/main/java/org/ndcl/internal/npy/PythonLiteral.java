@@ -10,7 +10,6 @@ import org.ndcl.internal.text.Quoted;
  * @param source the text that it was read from
  */
 record PythonLiteral(Object value, String source) {
-
   /** Returns the source, on one line and short enough for a message. */
   @Override
   public String toString() {
