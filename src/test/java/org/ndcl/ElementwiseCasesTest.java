@@ -98,6 +98,16 @@ class ElementwiseCasesTest {
     assertThat(interleaved.sin().eval().get("::2")).isEqualTo(alone.sin());
   }
 
+  @Test
+  void aHugeExponentIsStillOddOrEven() {
+    double[] exponents = {0x1p51 + 1, 0x1p51 + 2, -0x1p51 - 1, -0x1p51 - 0.5};
+    double infinity = Double.POSITIVE_INFINITY;
+    assertThat(Nd.pow(-0.0, Nd.asarray(exponents)).toDoubleArray())
+        .containsExactly(-0.0, 0.0, -infinity, infinity);
+    assertThat(Nd.pow(-infinity, Nd.asarray(exponents)).toDoubleArray())
+        .containsExactly(-infinity, infinity, -0.0, 0.0);
+  }
+
   @ParameterizedTest
   @ValueSource(doubles = {3, 4, -2, -0.5, 1.5, -1.5})
   void aScalarExponentGivesWhatPowDoes(double exponent) {

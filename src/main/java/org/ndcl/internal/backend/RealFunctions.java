@@ -20,6 +20,10 @@ final class RealFunctions {
 
   /** Java gives NaN for 1 to the power NaN, and for ±1 to an infinite power. */
   static double pow(double base, double exponent) {
+    if (base == 0 || Double.isInfinite(base)) {
+      // Here HotSpot's Math.pow mistakes which exponents between 2^51 and 2^52 are odd.
+      return StrictMath.pow(base, exponent);
+    }
     return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
   }
 
