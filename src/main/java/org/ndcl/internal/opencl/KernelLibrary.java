@@ -22,6 +22,10 @@ final class KernelLibrary {
   private static final List<String> OWN_MATHS =
       List.of("reals", "series", "exponential", "logarithm", "circular", "algebraic");
   private static final List<String> REALS = List.of("float", "double");
+
+  /** Git may check the files out with Windows' line ends. */
+  private static final Pattern BLANK_LINE = Pattern.compile("\n\r?\n");
+
   private static final Pattern COMMENT = Pattern.compile("//.*");
   private static final Pattern NAME = Pattern.compile("\\w+");
   private static final Pattern DEFINITION =
@@ -71,7 +75,7 @@ final class KernelLibrary {
     files.addAll(mathsFiles);
     Map<String, String> found = new HashMap<>();
     for (String file : files) {
-      for (String commented : KernelSource.read("library/" + file).split("\n\n", -1)) {
+      for (String commented : BLANK_LINE.split(KernelSource.read("library/" + file), -1)) {
         String template = COMMENT.matcher(commented).replaceAll("");
         for (String real : template.contains("$T") ? REALS : REALS.subList(0, 1)) {
           index(template.replace("$T", real), found);
