@@ -78,7 +78,7 @@ record NpyFile(String name, long bytes, long modified) implements Serializable {
 
   private FSDataInputStream open(Configuration hadoop) throws IOException {
     Path path = new Path(name);
-    FileSystem files = path.getFileSystem(hadoop);
+    FileSystem files = HadoopFiles.of(path, hadoop);
     if (!of(files.getFileStatus(path)).equals(this)) {
       throw new IOException("the file has changed since it was loaded; load it again");
     }

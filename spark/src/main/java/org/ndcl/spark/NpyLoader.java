@@ -74,7 +74,7 @@ final class NpyLoader {
   }
 
   private static List<NpyFile> list(Path path, Configuration hadoop) throws IOException {
-    FileSystem files = path.getFileSystem(hadoop);
+    FileSystem files = HadoopFiles.of(path, hadoop);
     FileStatus status = files.getFileStatus(path);
     if (status.isFile()) {
       return List.of(NpyFile.of(status));

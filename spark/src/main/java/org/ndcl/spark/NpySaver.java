@@ -41,8 +41,8 @@ final class NpySaver implements Closeable {
     Path path = new Path(name);
     this.function = function;
     this.array = array;
-    this.files = path.getFileSystem(array.context().hadoopConfiguration());
-    this.target = files.makeQualified(path);
+    this.files = HadoopFiles.of(path, array.context().hadoopConfiguration());
+    this.target = HadoopFiles.resolve(files, path);
     this.workshop = sibling("tmp");
     this.draft = new Path(workshop, "draft");
   }
@@ -120,14 +120,16 @@ final class NpySaver implements Closeable {
     files.mkdirs(workshop);
     String folder = workshop.toString();
     Broadcast<SerializableConfiguration> hadoop =
-        array.context().broadcast(new SerializableConfiguration(files.getConf()));
+        array
+            .context()
+            .broadcast(new SerializableConfiguration(array.context().hadoopConfiguration()));
     return Stage.map(
             array,
             (block, rows) -> {
               Path path = new Path(folder, "attempt-" + TaskContext.get().taskAttemptId());
               // This makes no folder, so a task that outlives a failed save leaves nothing behind.
               try (OutputStream output =
-                  path.getFileSystem(hadoop.value().value()).createFile(path).build()) {
+                  HadoopFiles.of(path, hadoop.value().value()).createFile(path).build()) {
                 if (withHeaders) {
                   output.write(header(rows.dtype(), rows.shape()));
                 }
@@ -144,6 +146,7 @@ final class NpySaver implements Closeable {
       rename(draft, target);
       return;
     }
+    files.setPermission(draft, files.getFileStatus(target).getPermission());
     Path old = sibling("old");
     rename(target, old);
     try {

@@ -19,6 +19,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -42,14 +43,9 @@ class FilesTest {
     return folder.resolve(name).toString();
   }
 
-  /** Hadoop's checksums are left out. */
   private static List<String> names(Path folder) throws IOException {
     try (Stream<Path> entries = Files.list(folder)) {
-      return entries
-          .map(entry -> entry.getFileName().toString())
-          .filter(name -> !name.endsWith(".crc"))
-          .sorted()
-          .toList();
+      return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
     }
   }
 
@@ -164,6 +160,28 @@ class FilesTest {
     BlockArray old = nd(7).load(path("x.npy"));
     old.add(1).save(path("x.npy"));
     assertJobFails(old::toNdArray, "x.npy: the file has changed since it was loaded");
+  }
+
+  @Test
+  void anotherProgramMayRewriteWhatWasSaved() throws IOException {
+    nd(7).asarray(local).save(path("12:30.npy"));
+    nd(7).asarray(local).saveShards(path("x"));
+    for (String file : List.of("12:30.npy", "x/part-00000.npy")) {
+      Npy.save(folder.resolve(file), local.add(1));
+      assertSame(nd(7).load(path(file)), local.add(1));
+    }
+  }
+
+  @Test
+  void aSaveKeepsASymbolicLinkAndThePermissions() throws IOException {
+    Path real = Files.createDirectory(folder.resolve("real 50%"));
+    Files.setPosixFilePermissions(real, PosixFilePermissions.fromString("rwx------"));
+    Path link = Files.createSymbolicLink(folder.resolve("link"), real);
+    nd(7).asarray(local).saveShards(link.toString());
+    assertThat(link).isSymbolicLink();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(real)))
+        .isEqualTo("rwx------");
+    assertThat(names(real)).containsExactly("part-00000.npy");
   }
 
   @Test
