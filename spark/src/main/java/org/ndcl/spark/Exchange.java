@@ -55,27 +55,36 @@ final class Exchange {
   /** An RDD with a partition for each new block, whose pieces join to the rows that it wants. */
   static JavaRDD<byte[]> deliver(Node x, int blocks, Wants wants) {
     Split source = x.split();
-    JavaRDD<Tuple2<Long, byte[]>> pieces =
-        Stage.map(x, (block, array) -> piecesOf(array, source.start(block), blocks, wants));
+    return shuffle(
+        Stage.map(x, (block, array) -> piecesOf(array, source.start(block), blocks, wants)),
+        blocks);
+  }
+
+  /** Says where a piece goes: to a new block, and there to the row at which it starts. */
+  static long key(long block, long row) {
+    return (block << Integer.SIZE) + row;
+  }
+
+  /** An RDD with a partition for each new block, which has the pieces with its keys, in order. */
+  static JavaRDD<byte[]> shuffle(JavaRDD<Tuple2<Long, byte[]>> pieces, int blocks) {
     return JavaPairRDD.fromJavaRDD(pieces)
         .repartitionAndSortWithinPartitions(new ByBlock(blocks))
         .values();
   }
 
-  /** A piece's key is the number of its new block, and then the row of that at which it starts. */
   private static List<Tuple2<Long, byte[]>> piecesOf(
       NdArray array, long firstRow, int blocks, Wants wants) {
     List<Tuple2<Long, byte[]>> pieces = new ArrayList<>();
     for (int block = 0; block < blocks; block++) {
-      long key = (long) block << Integer.SIZE;
+      long row = 0;
       for (Run run : wants.of(block)) {
         long start = Math.max(run.start(), firstRow);
         long stop = Math.min(run.stop(), firstRow + array.shape(0));
         if (start < stop) {
           NdArray rows = array.get(Index.range(start - firstRow, stop - firstRow));
-          pieces.add(new Tuple2<>(key + start - run.start(), RawBytes.of(rows)));
+          pieces.add(new Tuple2<>(key(block, row + start - run.start()), RawBytes.of(rows)));
         }
-        key += run.stop() - run.start();
+        row += run.stop() - run.start();
       }
     }
     return pieces;

@@ -34,7 +34,7 @@ public final class NdSpark {
   }
 
   /**
-   * {@return a maker of arrays with blocks of up to 64 MiB}
+   * {@return a maker of arrays with blocks of up to 64 MiB and 2²⁴ elements}
    *
    * @param spark the session, which must not be a Spark Connect client
    */
@@ -100,7 +100,8 @@ public final class NdSpark {
 
   /**
    * Makes a matrix of columns of booleans, integers, floats or doubles. Its dtype is the one to
-   * which NumPy would promote them, and each partition that has rows becomes one block.
+   * which NumPy would promote them. No block spans two partitions. If a partition is longer than a
+   * block, the rows move in a shuffle when they are first used.
    *
    * <p>This runs a job, which counts the rows and fixes their order by storing them on two
    * executors for as long as the array is reachable. If both copies of a block are lost and Spark
@@ -112,7 +113,7 @@ public final class NdSpark {
    * @throws IllegalArgumentException if a column is missing or of another type
    */
   public BlockArray fromDataFrame(Dataset<Row> frame, String... columns) {
-    return new BlockArray(FrameImport.of(spark, frame, columns));
+    return new BlockArray(FrameImport.of(spark, frame, columns, blockRows));
   }
 
   /**

@@ -20,6 +20,9 @@ final class Split implements Serializable {
   private static final long serialVersionUID = 1;
   private static final long DEFAULT_BLOCK_BYTES = 64 << 20;
 
+  /** Arithmetic promotes narrow types: 64 MiB of UINT8 minus their mean would take 512 MiB. */
+  private static final long DEFAULT_BLOCK_ELEMENTS = 1 << 24;
+
   /** Spark's own limit for the partitions of a shuffle. */
   private static final long MOST_BLOCKS = 1 << 24;
 
@@ -81,7 +84,8 @@ final class Split implements Serializable {
 
   /** The rows of a block of the default size. They depend on no property of the cluster. */
   static long defaultBlockRows(DType dtype, Shape shape) {
-    return Math.max(1, DEFAULT_BLOCK_BYTES / dtype.itemSize() / Math.max(1, rowSize(shape)));
+    long elements = Math.min(DEFAULT_BLOCK_ELEMENTS, DEFAULT_BLOCK_BYTES / dtype.itemSize());
+    return Math.max(1, elements / Math.max(1, rowSize(shape)));
   }
 
   static long rowSize(Shape shape) {

@@ -13,13 +13,18 @@ import static org.ndcl.spark.Cluster.nd;
 import static org.ndcl.spark.Cluster.spark;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.Nd;
@@ -54,8 +59,35 @@ class DataFramesTest {
   @Test
   void takesAPartitionOfSeveralPieces() {
     long first = Long.MAX_VALUE - 300_000;
-    BlockArray x = nd.fromDataFrame(spark().range(first, first + 300_000, 1, 1).toDF());
-    assertSame(x, Nd.arange(300_000).add(first).expandDims(1));
+    Dataset<Row> frame = spark().range(first, first + 300_000, 1, 1).toDF();
+    NdArray expected = Nd.arange(300_000).add(first).expandDims(1);
+    assertSame(nd.fromDataFrame(frame), expected);
+    assertSame(nd(140_000).fromDataFrame(frame), expected);
+  }
+
+  @Test
+  void dividesPartitionsThatAreLongerThanABlock() {
+    BlockArray x =
+        nd(2).fromDataFrame(spark().range(0, 20, 1, 4).where("id < 5 or id > 10").toDF());
+    assertThat(x.blockRows()).containsExactly(2, 2, 1, 2, 2, 2, 2, 1);
+    assertSame(x, Nd.concat(Nd.arange(5), Nd.arange(11, 20)).expandDims(1));
+  }
+
+  @Test
+  void aPartitionThatHasGrownSpillsIntoNoOtherBlock(@TempDir Path folder) throws IOException {
+    String grown = folder.resolve("grown").toString();
+    JavaRDD<Row> rows =
+        Cluster.context()
+            .parallelize(List.of(0L, 4L), 2)
+            .flatMap(
+                first ->
+                    LongStream.range(first, first + (Files.exists(Path.of(grown)) ? 6 : 4))
+                        .mapToObj(RowFactory::create)
+                        .iterator());
+    BlockArray x = nd(2).fromDataFrame(spark().createDataFrame(rows, StructType.fromDDL("n long")));
+    Files.createFile(Path.of(grown));
+    Cluster.context().getPersistentRDDs().values().forEach(rdd -> rdd.unpersist(true));
+    assertSame(x, Nd.arange(8).expandDims(1));
   }
 
   @Test

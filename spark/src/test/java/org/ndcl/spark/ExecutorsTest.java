@@ -131,7 +131,7 @@ class ExecutorsTest {
   @Test
   void resultsSurviveTheDeathOfAnExecutor(@TempDir Path folder) throws Exception {
     askBoth(() -> "alive");
-    BlockArray shuffled = nd(1).fromDataFrame(spark().range(0, 600, 1, 3).repartition(6).toDF());
+    BlockArray shuffled = nd(110).fromDataFrame(spark().range(0, 600, 1, 2).repartition(3).toDF());
     BlockArray random = nd(100).generate(5, Shape.of(600, 4), Generator::standardNormal).cache();
     BlockArray slopes = random.add(shuffled).mapWithHalo(1, PadMode.EDGE, b -> Nd.diff(b, 2, 0));
     NdArray padded =
