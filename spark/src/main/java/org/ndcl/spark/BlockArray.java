@@ -2,6 +2,7 @@ package org.ndcl.spark;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.sql.Dataset;
@@ -112,6 +113,7 @@ public final class BlockArray {
    * @param function as for {@link #mapBlocks(Function)}, but it takes the same rows of both arrays
    */
   public BlockArray zipBlocks(BlockArray other, Function2<NdArray, NdArray, NdArray> function) {
+    Objects.requireNonNull(function, "function");
     return zipBlocks(List.of(this, other), blocks -> function.call(blocks.get(0), blocks.get(1)));
   }
 
@@ -259,7 +261,7 @@ public final class BlockArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray sum(Axes axes) {
-    return Reductions.total("sum", Nd::sum, node, axes);
+    return Reductions.repeated("sum", Nd::sum, node, axes);
   }
 
   /**
@@ -277,7 +279,7 @@ public final class BlockArray {
    * @param axes the axes to reduce, and whether to keep them
    */
   public NdArray prod(Axes axes) {
-    return Reductions.total("prod", Nd::prod, node, axes);
+    return Reductions.repeated("prod", Nd::prod, node, axes);
   }
 
   /**
@@ -391,7 +393,7 @@ public final class BlockArray {
   }
 
   /**
-   * {@return the index of the first least element, found in two passes}
+   * {@return the index of the first least element}
    *
    * @param axes the axes to reduce; with none, all
    */
@@ -400,7 +402,7 @@ public final class BlockArray {
   }
 
   /**
-   * {@return the index of the first least element, found in two passes}
+   * {@return the index of the first least element}
    *
    * @param axes the axes to reduce, and whether to keep them
    */
@@ -409,7 +411,7 @@ public final class BlockArray {
   }
 
   /**
-   * {@return the index of the first greatest element, found in two passes}
+   * {@return the index of the first greatest element}
    *
    * @param axes the axes to reduce; with none, all
    */
@@ -418,7 +420,7 @@ public final class BlockArray {
   }
 
   /**
-   * {@return the index of the first greatest element, found in two passes}
+   * {@return the index of the first greatest element}
    *
    * @param axes the axes to reduce, and whether to keep them
    */
@@ -545,6 +547,7 @@ public final class BlockArray {
 
   private static BlockFunction unary(
       String name, Function<NdArray, NdArray> function, long extraRows) {
+    Objects.requireNonNull(function, "function");
     return new BlockFunction(name, blocks -> function.call(blocks.get(0)), extraRows);
   }
 

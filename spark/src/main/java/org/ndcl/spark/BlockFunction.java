@@ -5,6 +5,7 @@ import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import org.apache.spark.api.java.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.Device;
@@ -27,7 +28,7 @@ final class BlockFunction implements Serializable {
 
   BlockFunction(String name, Function<List<NdArray>, NdArray> body, long extraRows) {
     this.name = name;
-    this.body = body;
+    this.body = Objects.requireNonNull(body, "function");
     this.extraRows = extraRows;
     requireSerializable(name, body);
   }

@@ -27,6 +27,11 @@ final class RawBytes {
     return Nd.frombuffer(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()), dtype, shape);
   }
 
+  /** The same bytes as elements of another type. */
+  static NdArray reinterpret(NdArray x, DType dtype, Shape shape) {
+    return read(of(x), dtype, shape);
+  }
+
   /** In C order, joining the bytes of some rows joins the rows. */
   static byte[] join(List<byte[]> pieces) {
     if (pieces.size() == 1) {

@@ -1,6 +1,7 @@
 package org.ndcl.spark;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 import org.ndcl.Nd;
@@ -28,25 +29,16 @@ final class Reductions {
     return reduce(function, local, x, axes, (reduced, dtype) -> fold(function, local, x, reduced));
   }
 
-  /** For sums and products, which must not be rounded to half precision on the way. */
-  static NdArray total(String function, Local local, Node x, Axes axes) {
-    return reduce(
-        function,
-        local,
-        x,
-        axes,
-        (reduced, dtype) -> fold(function, local, widened(function, x, dtype), reduced));
-  }
-
   static NdArray mean(Node x, Axes axes) {
     return reduce(
         "mean",
         Nd::mean,
         x,
         axes,
-        (reduced, dtype) ->
-            fold("mean", Nd::sum, widened("mean", x, dtype), reduced)
-                .divide(reduced.count(x.split().shape())));
+        (reduced, dtype) -> {
+          Local sum = (block, some) -> Nd.sum(block, some, Nd.resultType(dtype, DType.FLOAT32));
+          return divided(fold("mean", sum, x, reduced), reduced.count(x.split().shape()));
+        });
   }
 
   static NdArray var(Node x, Axes axes, double correction) {
@@ -55,7 +47,7 @@ final class Reductions {
         (block, some) -> Nd.var(block, some, correction),
         x,
         axes,
-        (reduced, dtype) -> Variance.of("var", widened("var", x, dtype), reduced, correction));
+        (reduced, dtype) -> Variance.of("var", x, reduced, correction));
   }
 
   static NdArray std(Node x, Axes axes, double correction) {
@@ -64,30 +56,16 @@ final class Reductions {
         (block, some) -> Nd.std(block, some, correction),
         x,
         axes,
-        (reduced, dtype) ->
-            Variance.of("std", widened("std", x, dtype), reduced, correction).sqrt());
+        (reduced, dtype) -> Variance.of("std", x, reduced, correction).sqrt());
   }
 
-  /** Finds the extremes in one job, and the first place of each in a second. */
   static NdArray position(String function, Local local, Local extreme, Node x, Axes axes) {
     return reduce(
         function,
         local,
         x,
         axes,
-        (reduced, dtype) -> {
-          BroadcastArray extremes =
-              new BroadcastArray(function, x.spark(), fold(function, extreme, x, reduced));
-          Fold.Summary firstPlaces =
-              (block, firstRow) -> {
-                // If there is a NaN, it is the extreme.
-                NdArray hits = block.equal(extremes.value()).logicalOr(block.isnan());
-                long before = reduced.count(block.shape().with(0, firstRow));
-                NdArray places = Nd.argmax(hits, reduced.keepdims()).add(before);
-                return Nd.where(Nd.any(hits, reduced.keepdims()), places, Long.MAX_VALUE);
-              };
-          return Fold.run(function, x, firstPlaces, states -> Nd.min(states, STATES));
-        });
+        (reduced, dtype) -> Positions.of(function, local, extreme, x, reduced));
   }
 
   static NdArray gram(Node x) {
@@ -98,18 +76,14 @@ final class Reductions {
     }
     try (Scope scope = Nd.scope()) {
       NdArray gram =
-          Fold.run(
-              "gram",
-              widened("gram", x, split.dtype()),
-              (block, firstRow) -> adjoint(block).matmul(block),
-              states -> Nd.sum(states, STATES, states.dtype()));
+          Fold.run("gram", x, Reductions::gramOf, states -> Nd.sum(states, STATES, states.dtype()));
       return scope.keep(gram.astype(split.dtype(), Copy.IF_NEEDED));
     }
   }
 
-  private static NdArray adjoint(NdArray matrix) {
-    boolean isComplex = Nd.isdtype(matrix.dtype(), DTypeKind.COMPLEX_FLOATING);
-    return (isComplex ? matrix.conj() : matrix).transpose();
+  private static NdArray gramOf(NdArray block, long firstRow) {
+    NdArray wide = widened(block);
+    return (isComplex(wide) ? wide.conj() : wide).transpose().matmul(wide);
   }
 
   /**
@@ -147,14 +121,25 @@ final class Reductions {
     return Fold.run(
         function,
         x,
-        (block, firstRow) -> local.apply(block, reduced.keepdims()),
+        (block, firstRow) -> local.apply(widened(block), reduced.keepdims()),
         states -> local.apply(states, STATES));
   }
 
-  /** The array in the type in which results of a dtype are accumulated. */
-  private static Node widened(String function, Node x, DType result) {
-    DType working =
-        Nd.resultType(x.split().dtype(), result == DType.FLOAT16 ? DType.FLOAT32 : result);
-    return Rowwise.map(function, x, block -> block.astype(working, Copy.IF_NEEDED));
+  /** Part by part, as a local mean does: beside an infinite part, complex division gives NaN. */
+  private static NdArray divided(NdArray sum, long count) {
+    if (!isComplex(sum)) {
+      return sum.divide(count);
+    }
+    NdArray parts = Nd.stack(List.of(sum.real(), sum.imag()), -1);
+    return RawBytes.reinterpret(parts.divide(count), sum.dtype(), sum.shape());
+  }
+
+  /** The result for a block must not be rounded to half precision before it meets the others. */
+  static NdArray widened(NdArray block) {
+    return block.dtype() == DType.FLOAT16 ? block.astype(DType.FLOAT32) : block;
+  }
+
+  static boolean isComplex(NdArray x) {
+    return Nd.isdtype(x.dtype(), DTypeKind.COMPLEX_FLOATING);
   }
 }

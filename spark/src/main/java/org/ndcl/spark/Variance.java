@@ -3,7 +3,6 @@ package org.ndcl.spark;
 import java.util.List;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
-import org.ndcl.core.DTypeKind;
 
 /**
  * Variance by the merge of Chan, Golub and LeVeque. A state stacks a count, a rounded mean, and the
@@ -18,7 +17,6 @@ final class Variance {
 
   private Variance() {}
 
-  /** For an array of a floating type. */
   static NdArray of(String function, Node x, ReducedAxes axes, double correction) {
     NdArray state =
         Fold.run(function, x, (block, firstRow) -> summary(block, axes), Variance::merge);
@@ -35,10 +33,10 @@ final class Variance {
    */
   private static NdArray summary(NdArray block, ReducedAxes axes) {
     NdArray parts =
-        Nd.isdtype(block.dtype(), DTypeKind.COMPLEX_FLOATING)
+        Reductions.isComplex(block)
             ? Nd.stack(List.of(block.real(), block.imag()), -1)
             : block.expandDims(-1);
-    NdArray mean = Nd.mean(parts, axes.keepdims());
+    NdArray mean = Nd.mean(Reductions.widened(parts), axes.keepdims());
     return Nd.stack(
         Nd.fullLike(mean, axes.count(block.shape())),
         mean,
@@ -51,8 +49,11 @@ final class Variance {
     List<NdArray> fields = Nd.unstack(states, 1);
     NdArray counts = fields.get(COUNT);
     NdArray count = Nd.sum(counts, 0);
-    NdArray mean = Nd.sum(counts.divide(count).multiply(fields.get(MEAN)), 0);
-    NdArray shifts = fields.get(MEAN).subtract(mean);
+    NdArray means = fields.get(MEAN);
+    // Equal means must give themselves: the square of a huge one's rounding error overflows.
+    NdArray mean =
+        Nd.sum(counts.divide(count).multiply(means), 0).maximum(means.min(0)).minimum(means.max(0));
+    NdArray shifts = means.subtract(mean);
     NdArray squares = fields.get(SQUARES).add(counts.multiply(shifts.square()));
     NdArray crossTerms = shifts.multiply(fields.get(DEVIATIONS)).multiply(2);
     return Nd.stack(

@@ -15,6 +15,7 @@ import static org.ndcl.spark.Cluster.nd;
 import static org.ndcl.spark.Cluster.sample;
 import static org.ndcl.spark.Cluster.spark;
 import static org.ndcl.testing.NdAssertions.assertThat;
+import static org.ndcl.testing.NdAssertions.assertThatThrownBy;
 
 import java.util.List;
 import org.apache.spark.TaskContext;
@@ -51,6 +52,9 @@ class BlocksTest {
     assertThat(List.of(x.ndim(), x.size(), x.shape(-1))).isEqualTo(List.of(2, 21L, 3L));
     BlockArray huge = NdSpark.of(spark()).generate(0, Shape.of(1L << 32, 8), Generator::random);
     assertThat(huge.blockRows()).hasSize(4096).containsOnly(1 << 20);
+    BlockArray narrow =
+        NdSpark.of(spark()).generate(0, Shape.of(1L << 26), (rng, part) -> Nd.ones(part, UINT8));
+    assertThat(narrow.blockRows()).containsOnly(1 << 24);
     assertRefused(huge::toNdArray, "maxResultSize", "saveShards");
     assertRefused(() -> huge.sum(1), "sum: ", "maxResultSize", "mapBlocks");
     assertRefused(() -> huge.reblock(1L << 25), "reblock: ", "2 GiB");
@@ -114,6 +118,9 @@ class BlocksTest {
     assertRefused(() -> x.mapBlocks(b -> b.get("1:")), "FLOAT64 (2, 3)", "3 rows");
     assertRefused(() -> x.mapBlocks(b -> b.addInPlace(1)), "read-only");
     assertRefused(() -> x.mapBlocks(b -> null), "returned null");
+    assertThatThrownBy(() -> x.mapBlocks(null, x.shape(), FLOAT64))
+        .isInstanceOf(NullPointerException.class)
+        .hasMessage("function");
   }
 
   @Test

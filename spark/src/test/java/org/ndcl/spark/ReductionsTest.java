@@ -23,6 +23,7 @@ import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.DTypeKind;
 import org.ndcl.core.Shape;
@@ -111,6 +112,41 @@ class ReductionsTest {
     BlockArray blocks = nd(2).asarray(x);
     REDUCTIONS.forEach(pair -> pair.check(blocks, x, Axes.of(0)));
     assertClose(blocks.var(Axes.of(0), 4), x.var(Axes.of(0), 4), 0);
+  }
+
+  @Test
+  void anInfinitePartLeavesTheMeanOfTheOther() {
+    Complex[] x = {new Complex(Double.POSITIVE_INFINITY, 1), new Complex(1, 2), new Complex(1, 6)};
+    NdArray mean = nd(2).asarray(x).mean();
+    assertThat(mean.real().getDouble()).isInfinite();
+    assertThat(mean.imag().getDouble()).isEqualTo(3);
+  }
+
+  @Test
+  void aHugeConstantHasNoVariance() {
+    assertThat(nd(2).asarray(Nd.full(Shape.of(7), 1.1e200)).var().getDouble()).isZero();
+  }
+
+  @Test
+  void findAnExtremeThatEachJobRoundsDifferently() {
+    // As a block does that moves to an executor with another kind of device.
+    BlockArray x =
+        nd(2)
+            .asarray(new double[] {3, 5, 1, 2})
+            .mapBlocks(b -> b.add(TaskContext.get().stageId() * 1e-15), Shape.of(4), FLOAT64);
+    assertThat(x.argmax().getLong()).isEqualTo(1);
+    assertThat(x.argmin().getLong()).isEqualTo(2);
+  }
+
+  @Test
+  void takeABlockThatWouldBeTooLargeInTheResultsType() {
+    // In 64 bits it would take 2 GiB.
+    Shape shape = Shape.of(1, 1 << 28);
+    BlockArray ones =
+        nd(1)
+            .asarray(new byte[][] {{1}})
+            .mapBlocks(b -> b.broadcastTo(Shape.of(1, 1 << 28)), shape, INT8);
+    assertThat(ones.sum().getLong()).isEqualTo(1 << 28);
   }
 
   @Test
