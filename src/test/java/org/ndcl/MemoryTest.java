@@ -93,6 +93,23 @@ class MemoryTest {
   }
 
   @Test
+  void aScopeReleasesEachViewOfAnArrayOnce() {
+    NdArray outside = counting(3);
+    NdArray kept;
+    NdArray dropped;
+    try (Scope scope = Nd.scope()) {
+      outside.flip().release();
+      kept = scope.keep(outside.get("1:"));
+      dropped = outside.get(":1");
+      outside.flip().release();
+    }
+    assertThatIllegalStateException().isThrownBy(dropped::size);
+    dropped.release();
+    outside.release();
+    assertThat(kept.toIntArray()).containsExactly(1, 2);
+  }
+
+  @Test
   void aScopeBelongsToItsThread() {
     NdArray fromOtherThread;
     Scope scope = Nd.scope();

@@ -1,14 +1,10 @@
 package org.ndcl.internal.lazy;
 
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The handles that one thread made while a scope was open. They are held weakly, so that a long
- * loop inside a scope still has its garbage collected.
- */
+/** The handles that one thread made while a scope was open. */
 public final class Region {
   private static final ThreadLocal<@Nullable Region> INNERMOST = new ThreadLocal<>();
   private static final int FIRST_SWEEP = 256;
@@ -16,7 +12,7 @@ public final class Region {
   private final Thread thread = Thread.currentThread();
   private final @Nullable Region parent;
   private final int depth;
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<Stake> stakes = new ArrayList<>();
   private int nextSweep = FIRST_SWEEP;
   private volatile boolean closed;
 
@@ -35,7 +31,7 @@ public final class Region {
   public static void adopt(Tensor tensor) {
     Region region = INNERMOST.get();
     if (region != null) {
-      region.add(tensor);
+      pass(tensor, tensor.owner(), region);
     }
   }
 
@@ -45,13 +41,9 @@ public final class Region {
     if (closed) {
       throw new IllegalStateException("Scope.keep: the scope is closed");
     }
-    Entry entry = tensor.owner;
-    if (entry != null && entry.region.thread == thread && entry.region.depth >= depth) {
-      entry.forget();
-      tensor.owner = null;
-      if (parent != null) {
-        parent.add(tensor);
-      }
+    Stake owner = tensor.owner();
+    if (owner != null && owner.region().thread == thread && owner.region().depth >= depth) {
+      pass(tensor, owner, parent);
     }
   }
 
@@ -64,79 +56,42 @@ public final class Region {
     for (Region region = INNERMOST.get(); region != null && !closed; region = region.parent) {
       region.closed = true;
       INNERMOST.set(region.parent);
-      for (int i = region.entries.size() - 1; i >= 0; i--) {
-        region.entries.get(i).release();
+      for (int i = region.stakes.size() - 1; i >= 0; i--) {
+        region.stakes.get(i).end();
       }
-      region.entries.clear();
+      region.stakes.clear();
     }
   }
 
-  private void add(Tensor tensor) {
-    if (entries.size() >= nextSweep) {
-      entries.removeIf(Entry::releaseIfCollected);
-      nextSweep = Math.max(FIRST_SWEEP, 2 * entries.size());
+  private static void pass(Tensor tensor, @Nullable Stake from, @Nullable Region heir) {
+    Storage storage = tensor.storage();
+    Stake to = heir == null ? null : heir.join(storage);
+    // Another thread may release the handle at any time, and then leaves the stake that it finds.
+    Stake left = tensor.changeOwner(from, to) ? from : to;
+    if (left != null) {
+      left.tryLeave();
     }
-    Entry entry = new Entry(tensor, this);
-    tensor.owner = entry;
-    entries.add(entry);
+  }
+
+  private Stake join(Storage storage) {
+    Stake latest = storage.latestStake;
+    if (latest != null && latest.region() == this && latest.tryJoin()) {
+      return latest;
+    }
+    if (stakes.size() >= nextSweep) {
+      stakes.removeIf(Stake::endIfUseless);
+      nextSweep = Math.max(FIRST_SWEEP, 2 * stakes.size());
+    }
+    Stake stake = new Stake(this, storage);
+    storage.latestStake = stake;
+    stakes.add(stake);
+    return stake;
   }
 
   private void requireOwnThread(String method) {
     if (Thread.currentThread() != thread) {
       throw new IllegalStateException(
           "Scope." + method + ": the scope belongs to the thread " + thread.getName());
-    }
-  }
-
-  /** A collected handle still counts in its storage, so the entry can drop it on its behalf. */
-  static final class Entry extends WeakReference<Tensor> {
-    private final Region region;
-    private final WeakReference<Storage> storage;
-    private volatile boolean forgotten;
-
-    /** Kept from the cleaner, which might free it only after the region has closed. */
-    private volatile @Nullable Storage audited;
-
-    private Entry(Tensor tensor, Region region) {
-      super(tensor);
-      this.region = region;
-      Storage shared = tensor.storage();
-      this.storage = shared.weakly();
-      if (shared.isAudited()) {
-        this.audited = shared;
-      }
-    }
-
-    void forget() {
-      forgotten = true;
-      if (audited != null) {
-        audited = null;
-      }
-    }
-
-    /** Returns whether the entry has nothing left to do. */
-    private boolean releaseIfCollected() {
-      if (refersTo(null)) {
-        release();
-      }
-      return forgotten;
-    }
-
-    private void release() {
-      Tensor tensor = get();
-      if (forgotten) {
-        return;
-      }
-      if (tensor != null) {
-        tensor.close();
-        return;
-      }
-      Storage held = audited;
-      Storage orphaned = held != null ? held : storage.get();
-      if (orphaned != null) {
-        orphaned.dropHandle();
-      }
-      forget();
     }
   }
 }

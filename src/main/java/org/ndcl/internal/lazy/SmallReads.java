@@ -40,7 +40,7 @@ final class SmallReads {
       return;
     }
     held.removeIf(reference -> reference.refersTo(source) || reference.refersTo(null));
-    held.add(source.weakly());
+    held.add(new WeakReference<>(source));
     while (held.size() > MOST_ARRAYS || (held.size() > FEW_ARRAYS && bytes(held) > MOST_BYTES)) {
       Storage oldest = held.remove().get();
       if (oldest != null) {

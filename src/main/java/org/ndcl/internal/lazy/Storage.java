@@ -1,8 +1,7 @@
 package org.ndcl.internal.lazy;
 
-import java.lang.ref.WeakReference;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
@@ -24,10 +23,10 @@ final class Storage {
   /** Larger arrays would burden the collector, and are quicker to take from the pool. */
   private static final long MOST_HEAP_BYTES = 256 << 10;
 
-  private static final int NO_HANDLES = -1;
-  private static final int FREED = -2;
-  private static final AtomicIntegerFieldUpdater<Storage> MORE_HANDLES =
-      AtomicIntegerFieldUpdater.newUpdater(Storage.class, "moreHandles");
+  private static final long NO_HANDLES = -1;
+  private static final long FREED = -2;
+  private static final AtomicLongFieldUpdater<Storage> MORE_HANDLES =
+      AtomicLongFieldUpdater.newUpdater(Storage.class, "moreHandles");
 
   private final Backend backend;
   private final UsmType usmType;
@@ -38,10 +37,15 @@ final class Storage {
   private volatile @Nullable Expression expression;
   private volatile int loans;
   private volatile boolean audited;
-  private volatile @Nullable WeakReference<Storage> weakly;
 
-  /** Handles beyond the first, so that a new storage needs no write here. */
-  private volatile int moreHandles;
+  /**
+   * Handles beyond the first, so that a new storage needs no write here. A view that is never
+   * released counts for good, and an {@code int} would overflow within minutes.
+   */
+  private volatile long moreHandles;
+
+  /** Spares a region a search. A race between regions only makes one of them take a second. */
+  @Nullable Stake latestStake;
 
   /** The monitor guards it. Null until the first reader. */
   private @Nullable Readers readers;
@@ -82,16 +86,6 @@ final class Storage {
 
   long bytes() {
     return bytes;
-  }
-
-  /** A race may make two, which does no harm. */
-  WeakReference<Storage> weakly() {
-    WeakReference<Storage> known = weakly;
-    if (known == null) {
-      known = new WeakReference<>(this);
-      weakly = known;
-    }
-    return known;
   }
 
   ReentrantLock lock() {
@@ -184,7 +178,7 @@ final class Storage {
   }
 
   boolean tryAddHandle() {
-    for (int count = moreHandles; count != FREED; count = moreHandles) {
+    for (long count = moreHandles; count != FREED; count = moreHandles) {
       if (MORE_HANDLES.compareAndSet(this, count, count + 1)) {
         return true;
       }
@@ -193,7 +187,11 @@ final class Storage {
   }
 
   void dropHandle() {
-    if (MORE_HANDLES.decrementAndGet(this) == NO_HANDLES) {
+    dropHandles(1);
+  }
+
+  void dropHandles(long count) {
+    if (MORE_HANDLES.addAndGet(this, -count) == NO_HANDLES) {
       freeIfUnused();
     }
   }

@@ -1,6 +1,5 @@
 package org.ndcl.internal.lazy;
 
-import java.lang.ref.Reference;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -16,14 +15,16 @@ import org.ndcl.internal.layout.Layout;
 public final class Tensor implements AutoCloseable {
   private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Storage> STORAGE =
       AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Storage.class, "storage");
+  private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Stake> OWNER =
+      AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Stake.class, "owner");
 
   private volatile @Nullable Storage storage;
   private final Layout layout;
   private final DType dtype;
   private final boolean readOnly;
 
-  /** The entry of the region that owns this handle, if one does. */
-  volatile Region.@Nullable Entry owner;
+  /** Null unless a region owns this handle. */
+  private volatile @Nullable Stake owner;
 
   /** Takes over one of the storage's handles. */
   Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
@@ -99,7 +100,7 @@ public final class Tensor implements AutoCloseable {
   }
 
   public boolean isReleased() {
-    return storage == null;
+    return storageUnlessReleased() == null;
   }
 
   /** Returns this, or throws if it was released. */
@@ -148,15 +149,9 @@ public final class Tensor implements AutoCloseable {
     if (held == null) {
       return;
     }
-    try {
-      Region.Entry entry = owner;
-      if (entry != null) {
-        entry.forget();
-      }
+    Stake stake = owner == null ? null : OWNER.getAndSet(this, null);
+    if (stake == null || stake.tryLeave()) {
       held.dropHandle();
-    } finally {
-      // A region that saw this handle collected before it was forgotten would drop it again.
-      Reference.reachabilityFence(this);
     }
   }
 
@@ -181,12 +176,22 @@ public final class Tensor implements AutoCloseable {
     return view(layout, sameSize, readOnly);
   }
 
+  @Nullable Stake owner() {
+    return owner;
+  }
+
+  boolean changeOwner(@Nullable Stake from, @Nullable Stake to) {
+    return OWNER.compareAndSet(this, from, to);
+  }
+
   @Nullable Storage storageUnlessReleased() {
-    return storage;
+    Stake stake = owner;
+    // The handle may have passed to another region just before this one ended.
+    return stake != null && stake.hasEnded() && stake == owner ? null : storage;
   }
 
   Storage storage() {
-    Storage held = storage;
+    Storage held = storageUnlessReleased();
     if (held == null) {
       throw released();
     }

@@ -1,0 +1,22 @@
+package org.ndcl.internal.lazy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.jvm.JvmBackend;
+
+@Tag("host")
+class StorageTest {
+  @Test
+  void billionsOfViewsThatNobodyReleasesLeaveItAlive() {
+    Storage storage = new Storage(JvmBackend.INSTANCE, UsmType.HOST, 1, 1);
+    long views = (1L << 32) - 2;
+    // Making them one by one would take minutes.
+    storage.dropHandles(-views);
+    assertThat(storage.tryAddHandle()).isTrue();
+    storage.dropHandles(views + 2);
+    assertThat(storage.tryAddHandle()).isFalse();
+  }
+}
