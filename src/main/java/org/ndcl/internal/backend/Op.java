@@ -10,8 +10,7 @@ import static org.ndcl.internal.backend.OpForm.integral;
 import static org.ndcl.internal.backend.OpForm.looped;
 import static org.ndcl.internal.backend.OpForm.unary;
 
-import java.util.EnumMap;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 
 /**
@@ -94,12 +93,15 @@ public enum Op {
   ATANH(unary("atanh_$T($a)", RealFunctions::atanh));
 
   @SuppressWarnings("ImmutableEnumChecker") // Stateless functions, set once.
-  private final Map<Kind, OpForm> forms = new EnumMap<>(Kind.class);
+  private final @Nullable OpForm[] forms = new OpForm[DType.values().length];
 
+  @SuppressWarnings("EnumOrdinal") // The interpreter asks for a form at each step of each tile.
   Op(OpForm... distinct) {
     for (OpForm form : distinct) {
-      for (Kind kind : form.kinds()) {
-        forms.put(kind, form);
+      for (DType type : DType.values()) {
+        if (form.kinds().contains(Kind.of(type))) {
+          forms[type.ordinal()] = form;
+        }
       }
     }
   }
@@ -110,8 +112,9 @@ public enum Op {
   }
 
   /** The form for the type of the last operand. */
+  @SuppressWarnings("EnumOrdinal")
   public OpForm form(DType operandType) {
-    OpForm form = forms.get(Kind.of(operandType));
+    OpForm form = forms[operandType.ordinal()];
     if (form == null) {
       throw new AssertionError(this + " is not defined for " + operandType);
     }

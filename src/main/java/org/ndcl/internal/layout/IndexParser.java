@@ -28,6 +28,9 @@ final class IndexParser {
   private IndexParser() {}
 
   static List<Object> parse(String function, @Nullable Object[] arguments) {
+    if (arguments.length == 1 && arguments[0] instanceof String only) {
+      return termsOf(function, only);
+    }
     List<Object> terms = new ArrayList<>(arguments.length + 2);
     for (Object argument : arguments) {
       if (argument instanceof Index || argument instanceof Slicing.Claim) {

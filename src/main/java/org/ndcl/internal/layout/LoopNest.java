@@ -8,11 +8,16 @@ import org.ndcl.core.Shape;
  * follow the memory of operand 0, forwards. There is always at least one.
  */
 public final class LoopNest {
+  private final int rank;
   private final long[] extents;
-  private final long[][] strides;
+
+  /** Those of all operands for one axis, and then for the next. */
+  private final long[] strides;
+
   private final long[] offsets;
 
-  private LoopNest(long[] extents, long[][] strides, long[] offsets) {
+  private LoopNest(int rank, long[] extents, long[] strides, long[] offsets) {
+    this.rank = rank;
     this.extents = extents;
     this.strides = strides;
     this.offsets = offsets;
@@ -21,10 +26,11 @@ public final class LoopNest {
   /** Sorts the axes, drops those of length 1, and merges neighbours wherever all operands allow. */
   public static LoopNest of(Layout... operands) {
     Shape shape = operands[0].shape();
+    int count = operands.length;
     long[] extents = new long[Math.max(shape.ndim(), 1)];
-    long[][] strides = new long[extents.length][];
-    long[] offsets = new long[operands.length];
-    for (int operand = 0; operand < operands.length; operand++) {
+    long[] strides = new long[extents.length * count];
+    long[] offsets = new long[count];
+    for (int operand = 0; operand < count; operand++) {
       offsets[operand] = operands[operand].offset();
     }
     int rank = 0;
@@ -33,29 +39,30 @@ public final class LoopNest {
       if (extent == 1) {
         continue;
       }
-      long[] step = new long[operands.length];
       boolean backwards = operands[0].stride(axis) < 0;
-      for (int operand = 0; operand < operands.length; operand++) {
+      boolean continues = rank > 0;
+      for (int operand = 0; operand < count; operand++) {
         long stride = operands[operand].stride(axis);
-        step[operand] = backwards ? -stride : stride;
+        long step = backwards ? -stride : stride;
+        strides[rank * count + operand] = step;
         offsets[operand] += backwards ? stride * (extent - 1) : 0;
+        continues = continues && strides[(rank - 1) * count + operand] == step * extent;
       }
-      if (rank > 0 && continues(strides[rank - 1], step, extent)) {
+      if (continues) {
         extent *= extents[--rank];
+        System.arraycopy(strides, (rank + 1) * count, strides, rank * count, count);
       }
-      extents[rank] = extent;
-      strides[rank++] = step;
+      extents[rank++] = extent;
     }
     if (rank == 0) {
-      extents[0] = 1;
-      strides[rank++] = new long[operands.length];
-      Arrays.fill(strides[0], 1);
+      extents[rank++] = 1;
+      Arrays.fill(strides, 1);
     }
-    return new LoopNest(Arrays.copyOf(extents, rank), Arrays.copyOf(strides, rank), offsets);
+    return new LoopNest(rank, extents, strides, offsets);
   }
 
   public int rank() {
-    return extents.length;
+    return rank;
   }
 
   public int operands() {
@@ -67,7 +74,7 @@ public final class LoopNest {
   }
 
   public long stride(int operand, int axis) {
-    return strides[axis][operand];
+    return strides[axis * offsets.length + operand];
   }
 
   public long offset(int operand) {
@@ -76,8 +83,8 @@ public final class LoopNest {
 
   public long size() {
     long size = 1;
-    for (long extent : extents) {
-      size *= extent;
+    for (int axis = 0; axis < rank; axis++) {
+      size *= extents[axis];
     }
     return size;
   }
@@ -86,18 +93,12 @@ public final class LoopNest {
   public LoopNest iteration(long index) {
     long[] moved = offsets.clone();
     for (int operand = 0; operand < moved.length; operand++) {
-      moved[operand] += index * strides[0][operand];
+      moved[operand] += index * strides[operand];
     }
     return new LoopNest(
-        Arrays.copyOfRange(extents, 1, rank()), Arrays.copyOfRange(strides, 1, rank()), moved);
-  }
-
-  private static boolean continues(long[] outer, long[] inner, long innerExtent) {
-    for (int operand = 0; operand < outer.length; operand++) {
-      if (outer[operand] != inner[operand] * innerExtent) {
-        return false;
-      }
-    }
-    return true;
+        rank - 1,
+        Arrays.copyOfRange(extents, 1, rank),
+        Arrays.copyOfRange(strides, moved.length, strides.length),
+        moved);
   }
 }

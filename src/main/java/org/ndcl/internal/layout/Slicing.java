@@ -1,7 +1,6 @@
 package org.ndcl.internal.layout;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
@@ -33,23 +32,27 @@ public final class Slicing {
   private int taken;
   private int made;
 
-  private Slicing(String function, Layout source, int termCount) {
+  private Slicing(String function, Layout source, List<Object> terms) {
+    int axes = source.ndim();
+    for (int i = 0; i < terms.size(); i++) {
+      axes += axesAddedBy(terms.get(i));
+    }
     this.function = function;
     this.source = source;
-    this.lengths = new long[source.ndim() + termCount];
+    this.lengths = new long[Math.max(axes, 0)];
     this.strides = new long[lengths.length];
     this.offset = source.offset();
   }
 
   public static Result apply(String function, Layout source, Object[] indices) {
     List<Object> terms = IndexParser.parse(function, indices);
-    return new Slicing(function, source, terms.size()).applyAll(terms);
+    return new Slicing(function, source, terms).applyAll(terms);
   }
 
   /** For indices with at least one {@link Claim}. */
   public static Remainder applyAround(String function, Layout source, Object[] indices) {
     List<Object> terms = IndexParser.parse(function, indices);
-    Slicing slicing = new Slicing(function, source, terms.size());
+    Slicing slicing = new Slicing(function, source, terms);
     Layout view = slicing.applyAll(terms).layout();
     // As in NumPy, integers count as arrays here, and arrays that anything separates go first.
     int groups = 0;
@@ -110,13 +113,12 @@ public final class Slicing {
     keep(source.ndim() - taken);
     Shape shape;
     try {
-      shape = Shape.of(Arrays.copyOf(lengths, made));
+      shape = Shape.of(lengths);
     } catch (IllegalArgumentException tooMany) {
       throw new IllegalArgumentException(function + ": " + tooMany.getMessage(), tooMany);
     }
     long start = shape.size() == 0 ? source.offset() : offset;
-    return new Result(
-        new Layout(shape, Arrays.copyOf(strides, made), start), made == 0 && ellipses == 0);
+    return new Result(new Layout(shape, strides, start), made == 0 && ellipses == 0);
   }
 
   private static int axesTakenBy(Object term) {
@@ -124,6 +126,15 @@ public final class Slicing {
       return claim.axes();
     }
     return term.equals(Index.ellipsis()) || term.equals(Index.newAxis()) ? 0 : 1;
+  }
+
+  private static int axesAddedBy(Object term) {
+    if (term instanceof Long) {
+      return -1;
+    }
+    return term.equals(Index.newAxis()) || (term instanceof Claim claim && claim.axes() == 0)
+        ? 1
+        : 0;
   }
 
   private void claim(int axes) {

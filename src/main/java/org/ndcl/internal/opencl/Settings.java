@@ -11,14 +11,14 @@ final class Settings {
   private static final String KERNEL_SHAPE = "ndcl.kernelShape";
 
   /** About where a launch's fixed cost is repaid. */
-  private static final String DEFAULT_JVM_THRESHOLD = "100000";
+  private static final String DEFAULT_JVM_THRESHOLD = "131072";
 
   private Settings() {}
 
   static long jvmThreshold() {
     String text = System.getProperty(JVM_THRESHOLD, DEFAULT_JVM_THRESHOLD);
     if (!text.matches("\\d{1,18}")) {
-      throw invalid(JVM_THRESHOLD, text, "a number of elements, such as 0 or 100000");
+      throw invalid(JVM_THRESHOLD, text, "a number of elements, such as 0 or 131072");
     }
     return Long.parseLong(text);
   }
