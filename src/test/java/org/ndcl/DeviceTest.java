@@ -3,6 +3,9 @@ package org.ndcl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.sun.jna.Function;
+import com.sun.jna.NativeLibrary;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -91,7 +94,8 @@ class DeviceTest {
   @Test
   void loadingADriverLeavesSignalHandlingIntact() {
     assertThat(ForkedJvm.run(RaiseSignals.class, List.of("-Xint")))
-        .contains("caught ArithmeticException NullPointerException StackOverflowError");
+        .contains(
+            "handlers kept", "caught ArithmeticException NullPointerException StackOverflowError");
   }
 
   @Tag("small-work")
@@ -115,7 +119,9 @@ class DeviceTest {
     private RaiseSignals() {}
 
     public static void main(String[] args) {
+      List<Long> before = handlers();
       Nd.ones(Samples.POOLED).astype(DType.FLOAT32).eval();
+      System.out.println(handlers().equals(before) ? "handlers kept" : "handlers replaced");
       int[][] missing = new int[1][];
       List<Runnable> faults =
           List.of(
@@ -131,6 +137,18 @@ class DeviceTest {
         }
       }
       System.out.println(caught);
+    }
+
+    /** LLVM's would pass the faults on, but swallow the request for a thread dump. */
+    private static List<Long> handlers() {
+      Function sigaction = NativeLibrary.getProcess().getFunction("sigaction");
+      List<Long> handlers = new ArrayList<>();
+      for (int signal = 1; signal < 32; signal++) {
+        long[] action = new long[32];
+        sigaction.invokeVoid(new Object[] {signal, null, action});
+        handlers.add(action[0]);
+      }
+      return handlers;
     }
 
     private static void recurse() {

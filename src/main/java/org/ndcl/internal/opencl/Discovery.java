@@ -93,6 +93,7 @@ public final class Discovery {
         TROUBLES.add("an OpenCL driver failed (" + e.getMessage() + ")");
       }
     }
+    SignalGuard.provokeLlvm();
     return found;
   }
 

@@ -105,9 +105,13 @@ final class ProgramBuilds {
   }
 
   private void compile(cl_program program, String flags) {
-    int built =
-        Driver.status(
-            "clBuildProgram", () -> CL.clBuildProgram(program, 1, devices(), flags, null, null));
+    cl_device_id[] devices = devices();
+    Supplier<Integer> build =
+        () ->
+            Driver.status(
+                "clBuildProgram", () -> CL.clBuildProgram(program, 1, devices, flags, null, null));
+    // In case provoking LLVM did not take. PoCL builds one program at a time anyway.
+    int built = isPocl ? SignalGuard.keepingHandlers(build) : build.get();
     if (built != CL.CL_SUCCESS) {
       throw failure("clBuildProgram", built, buildLog(program));
     }

@@ -3,6 +3,7 @@ package org.ndcl.internal.opencl;
 import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
+import com.sun.jna.Pointer;
 import java.util.function.Supplier;
 
 /**
@@ -25,21 +26,53 @@ final class SignalGuard {
    */
   private static final Object ONE_AT_A_TIME = "org.ndcl.internal.opencl.SignalGuard";
 
+  /** {@code RTLD_LAZY | RTLD_NOLOAD}. */
+  private static final int IF_LOADED = 1 | 4;
+
+  /** {@code llvm::sys::SetInterruptFunction}, which with null does nothing but install them. */
+  private static final String SET_INTERRUPT_FUNCTION = "_ZN4llvm3sys20SetInterruptFunctionEPFvvE";
+
   private SignalGuard() {}
 
+  /** For a call that may load a driver. */
   static <T> T around(Supplier<T> call) {
-    return ExitGuard.around(
-        () -> {
-          synchronized (ONE_AT_A_TIME) {
-            return keepingHandlers(call);
-          }
-        });
+    return ExitGuard.around(() -> keepingHandlers(call));
   }
 
-  private static <T> T keepingHandlers(Supplier<T> call) {
+  /**
+   * PoCL's compiler installs LLVM's handlers during its first build, and never again if they are
+   * replaced before one runs. While they stand, thread dumps are lost and two faults at once kill
+   * the process, so this makes LLVM install them now, for the moment until the guard ends.
+   */
+  static void provokeLlvm() {
+    if (!Platform.isLinux()) {
+      return;
+    }
+    NativeLibrary process = NativeLibrary.getProcess();
+    Pointer pocl =
+        process.getFunction("dlopen").invokePointer(new Object[] {"libpocl.so.2", IF_LOADED});
+    Pointer installer =
+        pocl == null
+            ? null
+            : process
+                .getFunction("dlsym")
+                .invokePointer(new Object[] {pocl, SET_INTERRUPT_FUNCTION});
+    if (installer != null) {
+      Function.getFunction(installer).invokeVoid(new Object[] {null});
+    }
+  }
+
+  /** For a caller that the exit guard has admitted. */
+  static <T> T keepingHandlers(Supplier<T> call) {
     if (Platform.isWindows()) {
       return call.get();
     }
+    synchronized (ONE_AT_A_TIME) {
+      return restoringAfter(call);
+    }
+  }
+
+  private static <T> T restoringAfter(Supplier<T> call) {
     // Other threads run during the call, so the handler that gives wrong answers is not even
     // allowed in for that long. A value that the user has set stays.
     NativeLibrary.getProcess()
