@@ -2,6 +2,7 @@ package org.ndcl.internal.backend;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Memory that Java can address, of any size, as a row of {@code ByteBuffer} windows. Threads share
@@ -13,8 +14,12 @@ public final class HostBytes {
 
   private final ByteBuffer[] windows;
 
+  /** Null if there are several. The JIT compiler can lift this one's checks out of a loop. */
+  private final @Nullable ByteBuffer only;
+
   private HostBytes(ByteBuffer... windows) {
     this.windows = windows;
+    this.only = windows.length == 1 ? windows[0] : null;
   }
 
   public static HostBytes onHeap(int bytes) {
@@ -32,7 +37,7 @@ public final class HostBytes {
 
   /** The window that holds a byte. No element straddles two. */
   public ByteBuffer window(long offset) {
-    return windows[(int) (offset >> WINDOW_BITS)];
+    return only != null ? only : windows[(int) (offset >> WINDOW_BITS)];
   }
 
   /** A byte's index within its window. */

@@ -4,9 +4,12 @@ import org.ndcl.internal.backend.Op;
 
 /**
  * The frequent operations on integers and booleans. The JIT compiler vectorises each small method
- * by itself. Adding {@code bias} makes the lanes order as signed numbers.
+ * by itself. Adding {@code bias} makes the lanes order as signed numbers. Java 17 vectorises
+ * neither a comparison nor a choice, so those are written as arithmetic on the sign bit.
  */
 final class LongLoops {
+  private static final int SIGN = Long.SIZE - 1;
+
   private LongLoops() {}
 
   static void compute(Op op, long[] out, long[] a, long[] b, long bias, int count) {
@@ -73,13 +76,17 @@ final class LongLoops {
 
   private static void minimum(long[] out, long[] a, long[] b, long bias, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = Math.min(a[i] + bias, b[i] + bias) - bias;
+      long x = a[i];
+      long y = b[i];
+      out[i] = y + ((x - y) & (negativeIfLess(x, y, bias) >> SIGN));
     }
   }
 
   private static void maximum(long[] out, long[] a, long[] b, long bias, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = Math.max(a[i] + bias, b[i] + bias) - bias;
+      long x = a[i];
+      long y = b[i];
+      out[i] = x - ((x - y) & (negativeIfLess(x, y, bias) >> SIGN));
     }
   }
 
@@ -103,25 +110,35 @@ final class LongLoops {
 
   private static void equal(long[] out, long[] a, long[] b, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = a[i] == b[i] ? 1 : 0;
+      out[i] = (negativeIfUnequal(a[i], b[i]) >>> SIGN) ^ 1;
     }
   }
 
   private static void notEqual(long[] out, long[] a, long[] b, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = a[i] != b[i] ? 1 : 0;
+      out[i] = negativeIfUnequal(a[i], b[i]) >>> SIGN;
     }
   }
 
   private static void less(long[] out, long[] a, long[] b, long bias, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = a[i] + bias < b[i] + bias ? 1 : 0;
+      out[i] = negativeIfLess(a[i], b[i], bias) >>> SIGN;
     }
   }
 
   private static void lessEqual(long[] out, long[] a, long[] b, long bias, int count) {
     for (int i = 0; i < count; i++) {
-      out[i] = a[i] + bias <= b[i] + bias ? 1 : 0;
+      out[i] = (negativeIfLess(b[i], a[i], bias) >>> SIGN) ^ 1;
     }
+  }
+
+  private static long negativeIfUnequal(long a, long b) {
+    return (a - b) | (b - a);
+  }
+
+  /** Where the signs differ, the difference may overflow, but the first number's sign tells. */
+  private static long negativeIfLess(long a, long b, long bias) {
+    long difference = a - b;
+    return difference ^ ((a ^ b) & (difference ^ a ^ bias));
   }
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.HostBytes;
 
@@ -31,6 +32,8 @@ final class Register {
 
   /** How many lanes hold the value of a uniform register; 0 for any other. */
   private int uniformLanes;
+
+  private @Nullable NarrowIntegers narrow;
 
   Register(DType type, int lanes) {
     this.type = type;
@@ -145,7 +148,9 @@ final class Register {
       switch (type) {
         case FLOAT32 -> bytes.asFloatBuffer().get(start / Float.BYTES, floats, lane, count);
         case FLOAT64 -> bytes.asDoubleBuffer().get(start / Double.BYTES, doubles, lane, count);
-        default -> bytes.asLongBuffer().get(start / Long.BYTES, longs, lane, count);
+        case INT64, UINT64 -> bytes.asLongBuffer().get(start / Long.BYTES, longs, lane, count);
+        case BOOL -> narrow().loadTruths(bytes, start, longs, lane, count);
+        default -> narrow().load(bytes, start, step, integerMask(), longs, lane, count);
       }
     } else if (step == 0) {
       loadEach(bytes, start, step, lane, 1);
@@ -182,7 +187,8 @@ final class Register {
       switch (type) {
         case FLOAT32 -> bytes.asFloatBuffer().put(start / Float.BYTES, floats, lane, count);
         case FLOAT64 -> bytes.asDoubleBuffer().put(start / Double.BYTES, doubles, lane, count);
-        default -> bytes.asLongBuffer().put(start / Long.BYTES, longs, lane, count);
+        case INT64, UINT64 -> bytes.asLongBuffer().put(start / Long.BYTES, longs, lane, count);
+        default -> narrow().store(bytes, start, step, longs, lane, count);
       }
     } else {
       storeEach(bytes, start, step, lane, count);
@@ -263,8 +269,14 @@ final class Register {
     return signed ? -1 : -1L >>> (Long.SIZE - Byte.SIZE * type.itemSize());
   }
 
-  /** Whether the run has the same bytes in memory as in the lanes. */
   private boolean isBulk(int step, int count) {
-    return count >= BULK && step == type.itemSize() && (step == 8 || type == DType.FLOAT32);
+    return count >= BULK && step == type.itemSize();
+  }
+
+  private NarrowIntegers narrow() {
+    if (narrow == null) {
+      narrow = new NarrowIntegers();
+    }
+    return narrow;
   }
 }
