@@ -110,59 +110,15 @@
 
 #else
 
+// What comes next lies in the next block if there is one, and further along the row if not.
+#define FETCH_AHEAD(k, T, parts) \
+  PREFETCH_NEAR(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
 #define STORE_STATE(i, T, identity)                         \
   if (lanes == LANES && STEP(0) == 1) {                     \
     VSTORE(T, a##i, state##i + AT(0));                      \
   } else {                                                  \
     store_some_##T(a##i, state##i + AT(0), STEP(0), lanes); \
   }
-
-#if BY_ROWS
-
-// Memory is read fastest as one stream. So a tile of many chunks takes one element of each in turn,
-// and their states wait on the top level of the stack.
-#define RUNNING(i) stack##i[LEVELS - 1][(ulong)column / LANES]
-#define RESTART(i, T, identity) RUNNING(i) = identity;
-#define RESUME(i, T, identity) WIDE(T) a##i = RUNNING(i), b##i;
-#define SUSPEND(i, T, identity) RUNNING(i) = a##i;
-#define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + CHUNK_STEP(k));
-
-#define FOLD_COLUMNS(stop, lanes_in_use)                  \
-  NOT_UNROLLED for (; column < (stop); column += LANES) { \
-    const int lanes = lanes_in_use;                       \
-    STATES(RESUME)                                        \
-    RUNNING_INPUTS(FETCH_AHEAD)                           \
-    COMPUTE                                               \
-    COMBINE                                               \
-    STATES(SUSPEND)                                       \
-  }
-
-#define REDUCE_ROW                                                                 \
-  for (int block = 0, element = 0; element < length; block++) {                    \
-    NOT_UNROLLED for (int column = 0; column < columns; column += LANES) {         \
-      STATES(RESTART)                                                              \
-    }                                                                              \
-    for (const int end = min(element + BLOCK, length); element < end; element++) { \
-      long column = 0;                                                             \
-      if (IS_LIGHT) FOLD_COLUMNS(columns - LANES + 1, LANES)                       \
-      FOLD_COLUMNS(columns, min(LANES, columns - (int)column))                     \
-    }                                                                              \
-    const bool is_last = element == length;                                        \
-    for (int column = 0; column < columns; column += LANES) {                      \
-      const int lanes = min(LANES, columns - column);                              \
-      STATES(RESUME)                                                               \
-      CARRY(block, is_last)                                                        \
-      if (is_last) {                                                               \
-        STATES(STORE_STATE)                                                        \
-      }                                                                            \
-    }                                                                              \
-  }
-
-#else
-
-// What comes next lies in the next block if there is one, and further along the row if not.
-#define FETCH_AHEAD(k, T, parts) \
-  PREFETCH_NEAR(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
 
 #define REDUCE_ROW                                            \
   for (int block = 0; block * BLOCK < length; block++) {      \
@@ -186,8 +142,6 @@
       }                                                       \
     }                                                         \
   }
-
-#endif
 
 #endif
 

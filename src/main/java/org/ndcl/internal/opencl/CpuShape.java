@@ -29,7 +29,7 @@ final class CpuShape implements KernelShape {
   private static final int LONGEST_CHUNK_ACROSS = 256;
 
   private static final Set<Op> CHOICES = Set.of(Op.MINIMUM, Op.MAXIMUM, Op.SELECT);
-  private static final int LONG_ROW = 256;
+  private static final int NARROWEST_TILE = 256;
   private static final int SHORT_CHUNK = 32;
   private static final int MANY_CHUNKS = 1 << 16;
 
@@ -87,15 +87,14 @@ final class CpuShape implements KernelShape {
     int lanes = lanes(plan.reducer().combine());
     boolean isExact = isExact(plan.reducer());
     int vectors = longestChunk(plan.chunking()) / (plan.along() ? lanes : 1);
-    boolean byRows = hasLongRows(plan);
-    int block = (plan.along() || byRows) && isExact ? vectors : plan.chunking().sequence();
-    int levels = Math.max(Integer.numberOfTrailingZeros(vectors / block) + (byRows ? 1 : 0), 1);
+    int block = plan.along() && isExact ? vectors : plan.chunking().sequence();
+    int levels = Math.max(Integer.numberOfTrailingZeros(vectors / block), 1);
     int sideBySide = chunksSideBySide(plan, levels);
     long share = outputs.nest().size() / (2L * info.computeUnits());
     int width =
         plan.along()
             ? Math.max(TILE_ELEMENTS / plan.length(), 1)
-            : (int) Math.min(sideBySide, Long.highestOneBit(Math.max(share, LONG_ROW)));
+            : (int) Math.min(sideBySide, Long.highestOneBit(Math.max(share, NARROWEST_TILE)));
     Tiling tiling =
         Tiling.of(
             outputs.nest(),
@@ -109,7 +108,6 @@ final class CpuShape implements KernelShape {
             .define("ALONG", plan.along() ? 1 : 0)
             .define("SIDE_BY_SIDE", sideBySide)
             .define("BLOCK", block)
-            .define("BY_ROWS", byRows ? 1 : 0)
             .define("IS_EXACT", isExact ? 1 : 0)
             .define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0)
             .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
@@ -140,12 +138,6 @@ final class CpuShape implements KernelShape {
         plan.reducer().identity().stream().mapToLong(value -> value.type().itemSize()).sum();
     long fitting = Long.highestOneBit(STACK_BYTES / (stateBytes * levels));
     return (int) Math.min(fitting, CHUNKS_SIDE_BY_SIDE);
-  }
-
-  /** Whether many long chunks lie side by side, as the columns of a large matrix do. */
-  private static boolean hasLongRows(ReducePlan plan) {
-    LoopNest nest = plan.outputs().nest();
-    return !plan.along() && plan.length() > SHORT_CHUNK && nest.extent(nest.rank() - 1) >= LONG_ROW;
   }
 
   /** Their loops cost more than their arithmetic, and their length is rarely one that changes. */
