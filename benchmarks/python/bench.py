@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from cases import PROGRAMS, Case
+from cases import Case
 from timing import ROUNDS, Stopwatch, Timing
 from workers import CEILING, COMMONS_MATH, NDCL, NUMPY, Launcher, Worker, WorkerError
 
@@ -63,7 +63,7 @@ class Bench:
         self.failures: list[str] = []
 
     def worker(self, library: str) -> Worker:
-        if library not in self.workers:
+        if library not in self.workers or self.workers[library].has_ended():
             self.workers[library] = self.launcher.start_for_turns(library)
             (self.versions[library],) = self.workers[library].ask("version")
         return self.workers[library]
@@ -96,8 +96,7 @@ class Bench:
 
     def compare(self, case: Case, libraries: list[str], ceiling: str = "") -> Timings:
         """Times NumPy, the libraries and one of the device's ceilings, in alternating turns."""
-        is_program = case.name in PROGRAMS
-        watches = {NUMPY: Stopwatch(self.worker(NUMPY), is_program)}
+        watches = {NUMPY: Stopwatch(self.worker(NUMPY))}
         timings = defaultdict(Timing)
         with self.trial(case) as trial:
             for library in libraries:
@@ -110,7 +109,7 @@ class Bench:
                         # Warming up would change nothing, and take minutes.
                         timings[library] = Timing([seconds])
                     else:
-                        watches[library] = Stopwatch(self.worker(library), is_program)
+                        watches[library] = Stopwatch(self.worker(library))
         if ceiling:
             with self.recording_failure(case, CEILING):
                 self.worker(CEILING).ask("load", ceiling)

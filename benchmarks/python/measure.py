@@ -73,8 +73,11 @@ class Measurer:
             ("feel/sizes", []),
             ("feel/shapes", []),
         ]:
+            # Together, the pools and heaps that earlier suites leave would exhaust the machine.
+            self.bench.close()
             for path, name in self.chosen(group):
                 self.record(path, self.bench.compare(GROUPS[group][name], [NDCL, *peers]))
+        self.bench.close()
         if "feel/small" in self.paths:
             self.record("feel/small", self.bench.compare(SMALL, [NDCL, *self.among(ND4J)]))
         self.time_first_runs()

@@ -44,28 +44,26 @@ class Timing:
 class Stopwatch:
     """Times the work that a worker has loaded, one short turn after another."""
 
-    def __init__(self, worker: Worker, has_short_calls: bool = False) -> None:
+    def __init__(self, worker: Worker) -> None:
         self.worker = worker
-        self.has_short_calls = has_short_calls
         self.batch = 1
         self.timing = Timing()
 
     def warm_up(self) -> None:
-        seconds_per_call = self.run_until_steady()
-        if self.has_short_calls or seconds_per_call < 1e-3:
-            self.run_until_compiled()
+        self.run_until_steady()
+        self.run_until_compiled()
 
-    def run_until_steady(self) -> float:
+    def run_until_steady(self) -> None:
         """Takes turns until one is no longer 5% faster than the best before it."""
         best = math.inf
         while True:
             median = self.warming_turn(WARM_UP_TURN_SECONDS)
             if median > 1 or median > 0.95 * best:
-                return median
+                return
             best = median
 
     def run_until_compiled(self) -> None:
-        """Short calls gain in steps with plateaus between, so the compiler must tell the end."""
+        """A JVM gains in steps with plateaus between, and its compiler takes a core meanwhile."""
         compiled = self.compiler_seconds()
         for _ in range(MOST_COMPILER_TURNS if compiled else 0):
             self.warming_turn(COMPILER_TURN_SECONDS)

@@ -49,8 +49,11 @@ class Worker:
             text=True,
         )
 
+    def has_ended(self) -> bool:
+        return self.process.poll() is not None
+
     def ask(self, *words: object) -> list[str]:
-        if self.process.poll() is not None:
+        if self.has_ended():
             raise WorkerError("its process has ended")
         self.process.send_signal(signal.SIGCONT)
         try:
@@ -79,8 +82,10 @@ class Launcher:
         return Worker(self.command(library, []), environment or {})
 
     def start_for_turns(self, library: str) -> Worker:
-        """A JVM touches its heap as it grows, or those page faults would fill a short timing."""
-        return Worker(self.command(library, ["-XX:+AlwaysPreTouch"]), {})
+        """A JVM's heap is fixed and touched, or the page faults of its growth would be timed."""
+        # ND4J takes the limit of its native memory from that of the heap.
+        limit = [] if library == ND4J else ["-Xmx1g"]
+        return Worker(self.command(library, ["-Xms1g", *limit, "-XX:+AlwaysPreTouch"]), {})
 
     def command(self, library: str, jvm_flags: list[str]) -> list[str]:
         def java(class_path: str, main: str, *flags: str) -> list[str]:
@@ -90,7 +95,7 @@ class Launcher:
         python = [sys.executable, str(Path(__file__).with_name("serve.py"))]
         return {
             NDCL: java(self.class_path, "NdclLibrary"),
-            UNSCOPED: [*java(self.class_path, "NdclLibrary", "-Xmx1g"), "unscoped"],
+            UNSCOPED: [*java(self.class_path, "NdclLibrary"), "unscoped"],
             ON_JVM: java(self.class_path, "NdclLibrary", "-Dndcl.device=jvm"),
             CEILING: java(self.class_path, "Ceilings"),
             ND4J: java(self.nd4j_class_path, "Nd4jLibrary"),
