@@ -43,7 +43,7 @@ final class NarrowIntegers {
     byte[] run = bytes(count);
     memory.get(start, run, 0, count);
     for (int i = 0; i < count; i++) {
-      lanes[lane + i] = (run[i] | -run[i]) >>> (Integer.SIZE - 1);
+      lanes[lane + i] = (long) (run[i] | -run[i]) >>> (Long.SIZE - 1);
     }
   }
 

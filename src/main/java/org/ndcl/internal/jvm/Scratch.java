@@ -17,8 +17,7 @@ final class Scratch implements AutoCloseable {
   private static final int MADE_AT_ONCE = 8;
 
   // The JIT aligns one array of a loop with the cache lines. With so many bytes more, a register
-  // and
-  // a bare array each take whole lines, so those that are allocated together are all aligned.
+  // and a bare array each take whole lines, so those that are allocated together are all aligned.
   private static final int REGISTER_PADDING = 16;
   private static final int ARRAY_PADDING = 48;
 

@@ -144,7 +144,6 @@ final class Pass implements AutoCloseable {
               ? block(source.storage, source.memory, inJava)
               : output);
     }
-
     return blocks;
   }
 
@@ -158,7 +157,6 @@ final class Pass implements AutoCloseable {
 
   @Override
   public void close() {
-
     for (int i = 0; i < held.size(); i++) {
       held.get(i).close();
     }
