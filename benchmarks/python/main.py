@@ -6,8 +6,8 @@ With no name, it measures everything. A name chooses a suite, or a part of one:
   decompositions  {decompositions}
   programs        {programs};
                   first-run, or for one of them first-run/fluid
-  feel            small, startup, expressions, unscoped, jvm, sizes, shapes, memory, footprint;
-                  or a part, such as jvm/sort, sizes/chain, sizes/chain/1e4 or shapes/f-order
+  feel            small, startup, expressions, unscoped, jvm, sizes, shapes, dtypes, memory,
+                  footprint; or a part, such as jvm/sort, sizes/chain/1e4 or shapes/f-order
 """
 
 import argparse

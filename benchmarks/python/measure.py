@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import Bench, Timings
-from cases import DECOMPOSITIONS, EXPRESSIONS, PROGRAMS, ROWS, SHAPES, SIZES, SMALL, Case
+from cases import DECOMPOSITIONS, DTYPES, EXPRESSIONS, PROGRAMS, ROWS, SHAPES, SIZES, SMALL, Case
 from markdown import figure
 from timing import Timing
 from workers import COMMONS_MATH, ND4J, NDCL, NUMPY, ON_JVM, UNSCOPED
@@ -28,6 +28,7 @@ GROUPS = {
     "programs/first-run": PROGRAMS,
     "feel/sizes": SIZES,
     "feel/shapes": SHAPES,
+    "feel/dtypes": DTYPES,
     "feel/memory": REDUCTION_BYTES,
     "feel": ["small", "startup", "expressions", "footprint"],
 }
@@ -72,6 +73,7 @@ class Measurer:
             ("programs", []),
             ("feel/sizes", []),
             ("feel/shapes", []),
+            ("feel/dtypes", []),
         ]:
             # Together, the pools and heaps that earlier suites leave would exhaust the machine.
             self.bench.close()

@@ -243,18 +243,19 @@ def details(results: Results) -> list[str]:
         | {"× NumPy": figure(speed(timings, library=ON_JVM))}
         for name, timings in results.group("feel/jvm").items()
     ]
-    by_size, by_shape = (
+    by_size, by_shape, by_dtype = (
         [
             {"case": name} | against_numpy(GROUPS[group][name], timings)
             for name, timings in results.group(group).items()
         ]
-        for group in ("feel/sizes", "feel/shapes")
+        for group in ("feel/sizes", "feel/shapes", "feel/dtypes")
     )
     return [
         section("With no Scope", "Mean milliseconds, so that collections count.", unscoped),
         section("On jvm", MILLISECONDS, on_jvm),
         section("Sizes", MILLISECONDS, by_size),
         section("Shapes", MILLISECONDS, by_shape),
+        section("Integers, booleans and positions", MILLISECONDS, by_dtype),
     ]
 
 
