@@ -1,6 +1,7 @@
 package org.ndcl.internal.jvm;
 
 import java.util.function.LongBinaryOperator;
+import org.ndcl.core.DType;
 import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Program;
@@ -9,7 +10,7 @@ import org.ndcl.internal.layout.Layout;
 
 /** Makes a scatter's updates one after another. */
 final class JvmScatter {
-  /** The most neighbouring elements that a program updates at once. */
+  /** The most starts that are loaded, or neighbouring elements updated, at once. */
   private static final int LANES = 512;
 
   /** With this many neighbours, the interpreter's loops beat one element at a time. */
@@ -22,20 +23,38 @@ final class JvmScatter {
     void apply(long to, long from);
   }
 
+  /** Makes the updates at some starts, past a base. The first value is at a byte offset. */
+  private interface Batch {
+    void apply(long base, long[] starts, int count, long from);
+  }
+
   private final ScatterPlan plan;
   private final HostBytes target;
   private final HostBytes values;
   private final long inner;
   private final long targetStep;
   private final long valueStep;
+  private final long updateStep;
+  private final int targetSize;
+  private final int valueSize;
+
+  // The places at which a whole run lies within the target.
+  private final long lowest;
+  private final long highest;
 
   private JvmScatter(ScatterPlan plan) {
     this.plan = plan;
     this.target = plan.target().block().awaitBytes();
     this.values = plan.values().block().awaitBytes();
     this.inner = plan.values().layout().shape().get(2);
-    this.targetStep = plan.step() * plan.target().type().itemSize();
-    this.valueStep = plan.values().layout().stride(2) * plan.values().type().itemSize();
+    this.targetSize = plan.target().type().itemSize();
+    this.valueSize = plan.values().type().itemSize();
+    this.targetStep = plan.step() * targetSize;
+    this.updateStep = plan.values().layout().stride(1) * valueSize;
+    this.valueStep = plan.values().layout().stride(2) * valueSize;
+    long reach = (inner - 1) * plan.step();
+    this.lowest = plan.target().layout().lowest() - Math.min(reach, 0);
+    this.highest = plan.target().layout().highest() - Math.max(reach, 0);
   }
 
   static void run(ScatterPlan plan) {
@@ -44,33 +63,70 @@ final class JvmScatter {
   }
 
   private void updateSlices(long from, long to) {
-    try (Scratch scratch = Scratch.open()) {
-      updateSlices(from, to, chooseUpdate(scratch));
-    }
-  }
-
-  private void updateSlices(long from, long to, Update update) {
     HostBytes offsets = plan.offsets().block().awaitBytes();
     HostBytes starts = plan.starts().block().awaitBytes();
-    Layout whole = plan.target().layout();
     Layout source = plan.values().layout();
-    long reach = (inner - 1) * plan.step();
-    long lowest = whole.lowest() - Math.min(reach, 0);
-    long highest = whole.highest() - Math.max(reach, 0);
     long firstStart = plan.starts().layout().offset();
-    int targetSize = plan.target().type().itemSize();
-    int valueSize = plan.values().type().itemSize();
     long updates = source.shape().get(1);
-    for (long slice = from; slice < to; slice++) {
-      long base = whole.offset() + offsets.longAt(plan.offsets().layout().offset() + slice);
-      long value = source.offset() + slice * source.stride(0);
-      for (long i = 0; i < updates; i++, value += source.stride(1)) {
-        long place = base + starts.longAt(firstStart + i);
-        if (place >= lowest && place <= highest) {
-          update.apply(place * targetSize, value * valueSize);
+    try (Scratch scratch = Scratch.open()) {
+      Batch batch = chooseBatch(scratch);
+      Register loaded = scratch.take(DType.INT64, LANES);
+      for (long slice = from; slice < to; slice++) {
+        long base =
+            plan.target().layout().offset()
+                + offsets.longAt(plan.offsets().layout().offset() + slice);
+        long first = source.offset() + slice * source.stride(0);
+        for (long done = 0; done < updates; done += LANES) {
+          int count = (int) Math.min(LANES, updates - done);
+          loaded.move(starts, (firstStart + done) * Long.BYTES, Long.BYTES, 0, count, true);
+          batch.apply(base, loaded.longs, count, first * valueSize + done * updateStep);
         }
       }
     }
+  }
+
+  private Batch chooseBatch(Scratch scratch) {
+    Program combine = plan.combine();
+    LongBinaryOperator direct = combine == null ? (old, value) -> value : BitOperations.of(combine);
+    if (inner == 1 && direct != null && targetSize <= Long.BYTES) {
+      Register bits = scratch.take(integerOfSize(valueSize), LANES);
+      return (base, starts, count, from) -> {
+        bits.move(values, from, updateStep, 0, count, true);
+        updateElements(direct, base, starts, bits.longs, count);
+      };
+    }
+    Update update = chooseUpdate(scratch);
+    return (base, starts, count, from) -> updateRuns(update, base, starts, count, from);
+  }
+
+  private void updateElements(
+      LongBinaryOperator operation, long base, long[] starts, long[] bits, int count) {
+    for (int i = 0; i < count; i++) {
+      long place = base + starts[i];
+      if (place >= lowest && place <= highest) {
+        long at = place * targetSize;
+        long old = target.bitsAt(at, targetSize);
+        target.putBits(at, targetSize, operation.applyAsLong(old, bits[i]));
+      }
+    }
+  }
+
+  private void updateRuns(Update update, long base, long[] starts, int count, long from) {
+    for (int i = 0; i < count; i++) {
+      long place = base + starts[i];
+      if (place >= lowest && place <= highest) {
+        update.apply(place * targetSize, from + i * updateStep);
+      }
+    }
+  }
+
+  private static DType integerOfSize(int bytes) {
+    return switch (bytes) {
+      case 1 -> DType.INT8;
+      case 2 -> DType.INT16;
+      case 4 -> DType.INT32;
+      default -> DType.INT64;
+    };
   }
 
   private Update chooseUpdate(Scratch scratch) {
@@ -87,10 +143,9 @@ final class JvmScatter {
   }
 
   private void overwrite(long to, long from) {
-    int itemSize = plan.target().type().itemSize();
-    int size = Math.min(itemSize, Long.BYTES);
+    int size = Math.min(targetSize, Long.BYTES);
     for (long k = 0; k < inner; k++) {
-      for (int part = 0; part < itemSize; part += size) {
+      for (int part = 0; part < targetSize; part += size) {
         target.putBits(
             to + k * targetStep + part, size, values.bitsAt(from + k * valueStep + part, size));
       }
@@ -98,11 +153,10 @@ final class JvmScatter {
   }
 
   private void combineEach(LongBinaryOperator operation, long to, long from) {
-    int size = plan.target().type().itemSize();
     for (long k = 0; k < inner; k++) {
       long at = to + k * targetStep;
-      long value = values.bitsAt(from + k * valueStep, size);
-      target.putBits(at, size, operation.applyAsLong(target.bitsAt(at, size), value));
+      long value = values.bitsAt(from + k * valueStep, targetSize);
+      target.putBits(at, targetSize, operation.applyAsLong(target.bitsAt(at, targetSize), value));
     }
   }
 
