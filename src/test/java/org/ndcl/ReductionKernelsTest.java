@@ -55,6 +55,19 @@ class ReductionKernelsTest {
     assertThat(x.argmax(reduced).toDevice("jvm").toLongArray()).isEqualTo(firstGreatest);
   }
 
+  /** Over both axes of a transposed array, a lower index can lie later in memory. */
+  @ParameterizedTest
+  @CsvSource({"NaN, 5, NaN", "NaN, -5, NaN", "-0.0, -5, 0.0", "0.0, -5, -0.0", "-4, -Infinity, -4"})
+  void theLowestIndexWinsWhereverItLies(float first, float usual, float second) {
+    NdArray x = Nd.full(Shape.of(3, 1100), usual, FLOAT32).transpose();
+    x.at("7, 2").set(first);
+    x.at("1050, 0").set(second);
+    x.at("1060, 2").set(second);
+    assertThat(x.argmax().toLongArray()).containsExactly(7 * 3 + 2);
+    assertThat(x.negative().argmin().toLongArray()).containsExactly(7 * 3 + 2);
+    assertThat(x.argmax(0).toLongArray()).containsExactly(1050, 0, 7);
+  }
+
   @Test
   void fusionAndRepetitionChangeNoBitOfASum() {
     NdArray a = uniform(70, 130).get("1:, 2:");

@@ -9,6 +9,7 @@ import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Op;
 import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.backend.Reducer;
 import org.ndcl.internal.backend.Scalar;
 import org.ndcl.internal.layout.Tiling;
 
@@ -41,7 +42,7 @@ final class Folder {
   /** The states that wait for a partner, at each depth of the tree of slices. */
   private final Register[][] waiting;
 
-  /** Null if each value of a state merges by one operation, which then works in place. */
+  /** Null for a search, and if each value of a state merges by one operation, in place. */
   private final @Nullable Interpreter combine;
 
   private final boolean endsByScalars;
@@ -64,7 +65,8 @@ final class Folder {
     }
     this.entry = new Interpreter(plan.outputs().program(), elements, scratch, lanes);
     Program merging = plan.reducer().combine();
-    this.combine = isValueByValue(merging) ? null : new Interpreter(merging, null, scratch, lanes);
+    boolean hasLoops = plan.reducer().goal() != null || isValueByValue(merging);
+    this.combine = hasLoops ? null : new Interpreter(merging, null, scratch, lanes);
     this.endsByScalars = combine == null && tiling.tileColumns() == 1 && isFloatingSum(merging);
     this.entered = new Register[states.length];
     for (int i = 0; i < entered.length; i++) {
@@ -82,11 +84,31 @@ final class Folder {
   void reduceTile(long index) {
     outputs.moveTo(tiling, index);
     for (row = 0; row < outputs.rows; row++) {
-      foldSlices(0, 1, 0);
-      foldHalves(outputs.columns);
+      Reducer.Goal goal = plan.reducer().goal();
+      if (goal != null) {
+        seek(goal);
+      } else {
+        foldSlices(0, 1, 0);
+        foldHalves(outputs.columns);
+      }
       for (int i = 0; i < states.length; i++) {
         outputs.storeRow(states[i], row, waiting[0][i]);
       }
+    }
+  }
+
+  /** A search does not round, so it needs no tree. */
+  private void seek(Reducer.Goal goal) {
+    Register[] best = waiting[0];
+    for (int slice = 0; slice < slices; slice++) {
+      int count = enter(slice);
+      for (int i = 0; i < best.length; i++) {
+        entered[i].spread(count);
+        if (slice == 0) {
+          best[i].copyFrom(entered[i], 0, outputs.columns);
+        }
+      }
+      SeekLoops.improve(goal, best, outputs.columns, entered, count);
     }
   }
 

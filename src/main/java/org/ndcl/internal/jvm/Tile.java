@@ -103,10 +103,11 @@ final class Tile {
   void positions(int operand, Register register) {
     long[] lanes = register.longs;
     register.markUniform(false);
+    long step = columnStrides[operand];
     for (int row = 0; row < rows; row++) {
-      long first = origins[operand] + row * rowStrides[operand];
-      for (int column = 0; column < columns; column++) {
-        lanes[row * columns + column] = first + column * columnStrides[operand];
+      long position = origins[operand] + row * rowStrides[operand];
+      for (int lane = row * columns, end = lane + columns; lane < end; lane++, position += step) {
+        lanes[lane] = position;
       }
     }
   }

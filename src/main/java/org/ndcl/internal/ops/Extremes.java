@@ -18,18 +18,20 @@ import org.ndcl.internal.lazy.Tensor;
  * The least or the greatest element, and where it is. Complex numbers go by their real part first.
  */
 public enum Extremes {
-  MIN("min", Op.MINIMUM),
-  MAX("max", Op.MAXIMUM);
+  MIN("min", Op.MINIMUM, Reducer.Goal.LEAST),
+  MAX("max", Op.MAXIMUM, Reducer.Goal.GREATEST);
 
   private final String function;
   private final Op op;
+  private final Reducer.Goal goal;
 
   @SuppressWarnings("ImmutableEnumChecker") // It only remembers.
   private final ByType<Reducing.Fold> valueFolds = new ByType<>(this::valueFold);
 
-  Extremes(String function, Op op) {
+  Extremes(String function, Op op, Reducer.Goal goal) {
     this.function = function;
     this.op = op;
+    this.goal = goal;
   }
 
   /** NaN if any element is. */
@@ -69,9 +71,10 @@ public enum Extremes {
       DType indexType = reducing.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
       List<Scalar> identity = new ArrayList<>(worst(type));
       identity.add(new Scalar(indexType, Integers.max(indexType), 0));
+      Reducer reducer = Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a));
       List<Tensor> states =
           reducing.fold(
-              Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a)),
+              parts == 1 ? reducer.seeking(goal) : reducer,
               in -> {
                 List<Term> state = new ArrayList<>(in[0].to(type).parts());
                 state.add(in[1].real().to(indexType));
