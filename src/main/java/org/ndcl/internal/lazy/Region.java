@@ -2,6 +2,8 @@ package org.ndcl.internal.lazy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The handles that one thread made while a scope was open. */
@@ -15,6 +17,12 @@ public final class Region {
   private final List<Stake> stakes = new ArrayList<>();
   private int nextSweep = FIRST_SWEEP;
   private volatile boolean closed;
+
+  /**
+   * Finds a stake after another region has replaced the storage's hint. Short regions and new
+   * storages are spared it: it is null until the first sweep, and lacks a storage's first stake.
+   */
+  private @Nullable Map<Storage, Stake> revisited;
 
   private Region(@Nullable Region parent) {
     this.parent = parent;
@@ -60,6 +68,7 @@ public final class Region {
         region.stakes.get(i).end();
       }
       region.stakes.clear();
+      region.revisited = null;
     }
   }
 
@@ -74,15 +83,24 @@ public final class Region {
   }
 
   private Stake join(Storage storage) {
-    Stake latest = storage.latestStake;
-    if (latest != null && latest.region() == this && latest.tryJoin()) {
-      return latest;
+    Stake known = storage.latestStake;
+    if (known == null || known.region() != this) {
+      known = revisited != null && storage.wasStaked ? revisited.get(storage) : null;
     }
+    return known != null && known.tryJoin() ? known : newStake(storage);
+  }
+
+  private Stake newStake(Storage storage) {
     if (stakes.size() >= nextSweep) {
       stakes.removeIf(Stake::endIfUseless);
       nextSweep = Math.max(FIRST_SWEEP, 2 * stakes.size());
+      revisited = revisited == null ? new WeakHashMap<>() : revisited;
     }
     Stake stake = new Stake(this, storage);
+    if (revisited != null && storage.wasStaked) {
+      revisited.put(storage, stake);
+    }
+    storage.wasStaked = true;
     storage.latestStake = stake;
     stakes.add(stake);
     return stake;

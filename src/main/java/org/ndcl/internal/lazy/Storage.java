@@ -44,8 +44,11 @@ final class Storage {
    */
   private volatile long moreHandles;
 
-  /** Spares a region a search. A race between regions only makes one of them take a second. */
+  /** Spares a region a search. It is only a hint, so regions may race for it. */
   @Nullable Stake latestStake;
+
+  /** Whether any region has had a stake in it. A race only makes a region take one more. */
+  boolean wasStaked;
 
   /** The monitor guards it. Null until the first reader. */
   private @Nullable Readers readers;
