@@ -58,6 +58,7 @@ public final class ForkedJvm {
         assertThat(process.exitValue()).as("exit status; it printed:%n%s", output).isZero();
         return output;
       } finally {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly();
         Files.delete(log);
       }

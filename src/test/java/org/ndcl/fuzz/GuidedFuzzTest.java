@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -50,9 +51,10 @@ class GuidedFuzzTest {
 
     String output =
         ForkedJvm.run(
-            Class.forName(
-                "com.code_intelligence.jazzer.Jazzer", false, getClass().getClassLoader()),
-            List.of("-Xmx128m", "-Dfuzz.target=" + name, "-Dfuzz.folder=" + folder),
+            Starter.class,
+            List.of(),
+            "-Dfuzz.target=" + name,
+            "-Dfuzz.folder=" + folder,
             "--target_class=" + Entry.class.getName(),
             "--instrumentation_includes=" + READERS,
             "--custom_hook_includes=" + READERS,
@@ -65,6 +67,22 @@ class GuidedFuzzTest {
             corpus.toString());
 
     assertThat(output).contains("Done " + RUNS + " runs");
+  }
+
+  /**
+   * Jazzer's memory limit goes by the peak resident size, which on Linux starts from the parent's.
+   * The suite's JVM may have held gigabytes, so this small one stands between them.
+   */
+  static final class Starter {
+    private Starter() {}
+
+    public static void main(String[] args) throws ClassNotFoundException {
+      Class<?> jazzer =
+          Class.forName(
+              "com.code_intelligence.jazzer.Jazzer", false, Starter.class.getClassLoader());
+      List<String> flags = List.of("-Xmx128m", args[0], args[1]);
+      System.out.print(ForkedJvm.run(jazzer, flags, Arrays.copyOfRange(args, 2, args.length)));
+    }
   }
 
   /** What Jazzer calls. */
