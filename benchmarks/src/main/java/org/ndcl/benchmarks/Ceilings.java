@@ -83,8 +83,8 @@ final class Ceilings implements Library {
         () ->
             CL.clEnqueueCopyBuffer(
                 device.queue(), source, target, 0, 0, COPY_BYTES, 0, null, null));
-    ways.add(launch("copy", "-DCOPY -DVECTOR=float4 -DRUN=1", COPY_BYTES / 16));
-    ways.add(launch("copy", "-DCOPY -DVECTOR=float16 -DRUN=1024", COPY_BYTES / 64 / 1024));
+    ways.add(launch("copy", "-DCOPY -DVECTOR=float4 -DRUN=1", COPY_BYTES / 16, GROUP_SIZE));
+    ways.add(launch("copy", "-DCOPY -DVECTOR=float16 -DRUN=1024", COPY_BYTES / 64 / 1024, GROUP_SIZE));
     return ways;
   }
 
@@ -96,12 +96,16 @@ final class Ceilings implements Library {
       String options =
           "-DREAL=%s -DVECTOR=%s -DCHAINS=%d -DSTEPS=%d".formatted(type, vector, CHAINS, steps);
       long groups = Math.round((double) OPERATIONS / (2L * CHAINS * lanes * steps * GROUP_SIZE));
-      ways.add(launch("multiply_add", options, groups * GROUP_SIZE));
+      ways.add(launch("multiply_add", options, groups * GROUP_SIZE, GROUP_SIZE));
+      if (device.type() == DeviceType.CPU) {
+        // A driver that interleaves a group's work-items keeps their chains in memory.
+        ways.add(launch("multiply_add", options, groups * GROUP_SIZE, 1));
+      }
     }
     return ways;
   }
 
-  private Runnable launch(String name, String options, long items) throws IOException {
+  private Runnable launch(String name, String options, long items, long groupSize) throws IOException {
     String[] text = new String[1];
     try (InputStream file = Ceilings.class.getResourceAsStream("ceilings.cl")) {
       text[0] = new String(file.readAllBytes(), StandardCharsets.UTF_8);
@@ -112,7 +116,7 @@ final class Ceilings implements Library {
     CL.clSetKernelArg(kernel, 0, Sizeof.cl_mem, Pointer.to(source));
     CL.clSetKernelArg(kernel, 1, Sizeof.cl_mem, Pointer.to(target));
     long[] global = {items};
-    long[] local = {GROUP_SIZE};
+    long[] local = {groupSize};
     return () ->
         CL.clEnqueueNDRangeKernel(device.queue(), kernel, 1, null, global, local, 0, null, null);
   }
