@@ -84,7 +84,8 @@ final class Ceilings implements Library {
             CL.clEnqueueCopyBuffer(
                 device.queue(), source, target, 0, 0, COPY_BYTES, 0, null, null));
     ways.add(launch("copy", "-DCOPY -DVECTOR=float4 -DRUN=1", COPY_BYTES / 16, GROUP_SIZE));
-    ways.add(launch("copy", "-DCOPY -DVECTOR=float16 -DRUN=1024", COPY_BYTES / 64 / 1024, GROUP_SIZE));
+    ways.add(
+        launch("copy", "-DCOPY -DVECTOR=float16 -DRUN=1024", COPY_BYTES / 64 / 1024, GROUP_SIZE));
     return ways;
   }
 
@@ -105,7 +106,8 @@ final class Ceilings implements Library {
     return ways;
   }
 
-  private Runnable launch(String name, String options, long items, long groupSize) throws IOException {
+  private Runnable launch(String name, String options, long items, long groupSize)
+      throws IOException {
     String[] text = new String[1];
     try (InputStream file = Ceilings.class.getResourceAsStream("ceilings.cl")) {
       text[0] = new String(file.readAllBytes(), StandardCharsets.UTF_8);
