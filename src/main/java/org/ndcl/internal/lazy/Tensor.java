@@ -109,6 +109,17 @@ public final class Tensor implements AutoCloseable {
     return this;
   }
 
+  /** Throws if this is a read-only view. */
+  public void requireWritable(String function) {
+    if (readOnly) {
+      throw new IllegalStateException(
+          function
+              + ": the array is read-only, as broadcast views, real(), imag() and single elements"
+              + " from get() are;"
+              + " write to the array it came from, or to a copy()");
+    }
+  }
+
   /** Writes a new tensor's elements. */
   public interface Initializer<E extends Exception> {
     void write(Tensor tensor) throws E;

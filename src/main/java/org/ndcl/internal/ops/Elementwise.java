@@ -57,7 +57,7 @@ final class Elementwise {
   }
 
   static void applyInPlace(String function, Tensor target, Formula formula, Object... operands) {
-    Indexing.requireWritable(function, target);
+    target.requireWritable(function);
     for (Object operand : operands) {
       if (operand instanceof Tensor tensor) {
         Devices.requireSame(function, target, tensor);

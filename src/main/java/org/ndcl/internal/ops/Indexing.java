@@ -39,7 +39,7 @@ public final class Indexing {
 
   /** Writes an array on the same device, a scalar or Java data into all of the target. */
   public static void assign(String function, Tensor target, Object value) {
-    requireWritable(function, target);
+    target.requireWritable(function);
     try (Temporaries temporaries = new Temporaries()) {
       Object source = source(function, target, value, temporaries);
       if (source instanceof Tensor tensor) {
@@ -62,15 +62,5 @@ public final class Indexing {
             : owner.own(JavaData.load(value, null, options));
     Devices.requireSame(function, target, source);
     return source;
-  }
-
-  static void requireWritable(String function, Tensor target) {
-    if (target.isReadOnly()) {
-      throw new IllegalStateException(
-          function
-              + ": the array is read-only, as broadcast views, real(), imag() and single elements"
-              + " from get() are;"
-              + " write to the array it came from, or to a copy()");
-    }
   }
 }

@@ -101,7 +101,7 @@ public final class Selected {
   }
 
   private void requireWritable(String function, Tensor x) {
-    Indexing.requireWritable(function, x);
+    x.requireWritable(function);
     if (picks != null && picks.choice().isReleased()) {
       throw new IllegalStateException(
           function + ": the Scope in which the selection was made has ended; call at again");
