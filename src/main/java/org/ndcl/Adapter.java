@@ -7,16 +7,16 @@ import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.lazy.SvmLoan;
+import org.ndcl.internal.lazy.SvmExchange;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Copying;
-import org.ndcl.internal.ops.FaceAccess;
-import org.ndcl.internal.ops.JavaData;
-import org.ndcl.internal.ops.Lending;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.host.JavaData;
+import org.ndcl.internal.ops.host.SharingChecks;
 
 /** Unwraps public arguments for the internal layers, which know none of this package's types. */
-final class Adapter extends FaceAccess {
+final class Adapter extends ArrayAccess {
   static {
     install(new Adapter());
   }
@@ -68,15 +68,15 @@ final class Adapter extends FaceAccess {
   }
 
   private static Tensor borrow(SvmArray lender) {
-    if (lender instanceof LentArray own) {
+    if (lender instanceof ExportedSvmArray own) {
       return own.newView();
     }
-    return SvmLoan.borrow(
+    return SvmExchange.borrow(
         lender,
         lender.device().backend(),
         lender.pointer(),
         lender.dtype(),
-        Lending.layout(lender.shape(), lender.strides(), lender.offset()),
+        SharingChecks.layout(lender.shape(), lender.strides(), lender.offset()),
         lender.isReadOnly());
   }
 

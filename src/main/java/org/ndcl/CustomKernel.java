@@ -2,8 +2,8 @@ package org.ndcl;
 
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.ops.CustomLaunch;
-import org.ndcl.internal.ops.CustomMap;
+import org.ndcl.internal.ops.custom.CustomLaunch;
+import org.ndcl.internal.ops.custom.CustomMap;
 
 /**
  * Your own OpenCL C, run on arrays: a scalar function for each element, or a whole kernel.

@@ -7,8 +7,8 @@ import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Axes;
 import org.ndcl.core.FftNorm;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.ops.Fourier;
-import org.ndcl.internal.ops.Frequencies;
+import org.ndcl.internal.ops.signal.Fourier;
+import org.ndcl.internal.ops.signal.Frequencies;
 
 /**
  * Discrete Fourier transforms: the standard's {@code fft} extension, with NumPy's two-dimensional

@@ -9,10 +9,10 @@ import org.ndcl.core.Sampling;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.Choosing;
-import org.ndcl.internal.ops.RandomStream;
-import org.ndcl.internal.ops.Shuffling;
-import org.ndcl.internal.ops.Variates;
+import org.ndcl.internal.ops.random.RandomChoice;
+import org.ndcl.internal.ops.random.RandomStream;
+import org.ndcl.internal.ops.random.Shuffling;
+import org.ndcl.internal.ops.random.Variates;
 
 /**
  * A seeded stream of random arrays, which are made on the device.
@@ -199,7 +199,7 @@ public final class Generator {
    */
   public NdArray choice(long n, Shape shape, Sampling sampling, ArrayOption... options) {
     return next(
-        source -> Choosing.choice(source, n, shape, sampling, null, parse("choice", options)));
+        source -> RandomChoice.choice(source, n, shape, sampling, null, parse("choice", options)));
   }
 
   /**
@@ -229,7 +229,7 @@ public final class Generator {
   public NdArray choice(long n, Shape shape, Sampling sampling, NdArray p, ArrayOption... options) {
     return next(
         source ->
-            Choosing.choice(source, n, shape, sampling, p.tensor(), parse("choice", options)));
+            RandomChoice.choice(source, n, shape, sampling, p.tensor(), parse("choice", options)));
   }
 
   /**
@@ -250,7 +250,7 @@ public final class Generator {
    * @param sampling whether an item may be drawn more than once
    */
   public NdArray choice(NdArray a, Shape shape, Sampling sampling) {
-    return next(source -> Choosing.choice(source, a.tensor(), shape, sampling, null));
+    return next(source -> RandomChoice.choice(source, a.tensor(), shape, sampling, null));
   }
 
   /**
@@ -275,7 +275,7 @@ public final class Generator {
    * @param p a vector with the probability of each item, which adds up to 1
    */
   public NdArray choice(NdArray a, Shape shape, Sampling sampling, NdArray p) {
-    return next(source -> Choosing.choice(source, a.tensor(), shape, sampling, p.tensor()));
+    return next(source -> RandomChoice.choice(source, a.tensor(), shape, sampling, p.tensor()));
   }
 
   private NdArray next(Function<Philox, Tensor> call) {

@@ -11,17 +11,17 @@ import org.ndcl.core.MatrixNorm;
 import org.ndcl.core.QrMode;
 import org.ndcl.core.SvdMode;
 import org.ndcl.core.Triangle;
-import org.ndcl.internal.ops.Cholesky;
-import org.ndcl.internal.ops.Determinants;
-import org.ndcl.internal.ops.Diagonals;
-import org.ndcl.internal.ops.Eigenproblems;
-import org.ndcl.internal.ops.Householder;
-import org.ndcl.internal.ops.LeastSquares;
-import org.ndcl.internal.ops.LinearSystems;
-import org.ndcl.internal.ops.MatrixPowers;
-import org.ndcl.internal.ops.Norms;
-import org.ndcl.internal.ops.SingularValues;
-import org.ndcl.internal.ops.VectorProducts;
+import org.ndcl.internal.ops.arrange.Diagonals;
+import org.ndcl.internal.ops.linalg.Cholesky;
+import org.ndcl.internal.ops.linalg.Determinants;
+import org.ndcl.internal.ops.linalg.Eigenproblems;
+import org.ndcl.internal.ops.linalg.Householder;
+import org.ndcl.internal.ops.linalg.LeastSquares;
+import org.ndcl.internal.ops.linalg.LinearSystems;
+import org.ndcl.internal.ops.linalg.MatrixPowers;
+import org.ndcl.internal.ops.linalg.Norms;
+import org.ndcl.internal.ops.linalg.SingularValues;
+import org.ndcl.internal.ops.linalg.VectorProducts;
 
 /**
  * Linear algebra: the standard's {@code linalg} extension, with NumPy's {@code lstsq} and {@code

@@ -1,7 +1,7 @@
 package org.ndcl;
 
 import java.nio.ByteBuffer;
-import org.ndcl.internal.lazy.HostLoan;
+import org.ndcl.internal.lazy.HostMapping;
 
 /**
  * An array's memory, opened for the host by {@link NdArray#map()}.
@@ -18,9 +18,9 @@ import org.ndcl.internal.lazy.HostLoan;
  * thread is writing.
  */
 public final class Mapping implements AutoCloseable {
-  private final HostLoan loan;
+  private final HostMapping loan;
 
-  Mapping(HostLoan loan) {
+  Mapping(HostMapping loan) {
     this.loan = loan;
   }
 

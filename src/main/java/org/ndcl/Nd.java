@@ -30,49 +30,49 @@ import org.ndcl.core.Variables;
 import org.ndcl.internal.dlpack.Envelope;
 import org.ndcl.internal.dlpack.Imports;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.Agreement;
-import org.ndcl.internal.ops.Arithmetic;
-import org.ndcl.internal.ops.Bins;
-import org.ndcl.internal.ops.Choices;
-import org.ndcl.internal.ops.Comparisons;
-import org.ndcl.internal.ops.Contractions;
-import org.ndcl.internal.ops.Convolution;
-import org.ndcl.internal.ops.Covariance;
-import org.ndcl.internal.ops.Creation;
 import org.ndcl.internal.ops.DataTypes;
-import org.ndcl.internal.ops.Diagonals;
-import org.ndcl.internal.ops.Differences;
-import org.ndcl.internal.ops.Einsum;
-import org.ndcl.internal.ops.Exponentials;
-import org.ndcl.internal.ops.Extremes;
-import org.ndcl.internal.ops.FloatingPoint;
-import org.ndcl.internal.ops.Gathering;
-import org.ndcl.internal.ops.Gradients;
-import org.ndcl.internal.ops.Grids;
-import org.ndcl.internal.ops.Histograms;
-import org.ndcl.internal.ops.Interpolation;
-import org.ndcl.internal.ops.JavaData;
-import org.ndcl.internal.ops.Joining;
-import org.ndcl.internal.ops.Logic;
-import org.ndcl.internal.ops.MatrixProducts;
-import org.ndcl.internal.ops.Moments;
-import org.ndcl.internal.ops.Nonzero;
-import org.ndcl.internal.ops.Padding;
-import org.ndcl.internal.ops.Powers;
-import org.ndcl.internal.ops.Quantiles;
-import org.ndcl.internal.ops.Ranges;
-import org.ndcl.internal.ops.Reducing;
-import org.ndcl.internal.ops.Repeating;
-import org.ndcl.internal.ops.Rolling;
-import org.ndcl.internal.ops.Rounding;
-import org.ndcl.internal.ops.Scans;
-import org.ndcl.internal.ops.Searching;
-import org.ndcl.internal.ops.Sets;
-import org.ndcl.internal.ops.Sorting;
-import org.ndcl.internal.ops.Splitting;
-import org.ndcl.internal.ops.Sums;
-import org.ndcl.internal.ops.Trigonometry;
-import org.ndcl.internal.ops.Windows;
+import org.ndcl.internal.ops.arrange.Diagonals;
+import org.ndcl.internal.ops.arrange.Differences;
+import org.ndcl.internal.ops.arrange.Grids;
+import org.ndcl.internal.ops.arrange.Joining;
+import org.ndcl.internal.ops.arrange.Padding;
+import org.ndcl.internal.ops.arrange.Repeating;
+import org.ndcl.internal.ops.arrange.Rolling;
+import org.ndcl.internal.ops.arrange.Splitting;
+import org.ndcl.internal.ops.arrange.Windows;
+import org.ndcl.internal.ops.create.Creation;
+import org.ndcl.internal.ops.create.Ranges;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
+import org.ndcl.internal.ops.elementwise.Comparisons;
+import org.ndcl.internal.ops.elementwise.Exponentials;
+import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.elementwise.Logic;
+import org.ndcl.internal.ops.elementwise.Powers;
+import org.ndcl.internal.ops.elementwise.Rounding;
+import org.ndcl.internal.ops.elementwise.Trigonometry;
+import org.ndcl.internal.ops.elementwise.WhereAndClip;
+import org.ndcl.internal.ops.host.JavaData;
+import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.ops.index.Nonzero;
+import org.ndcl.internal.ops.linalg.Contractions;
+import org.ndcl.internal.ops.linalg.Covariance;
+import org.ndcl.internal.ops.linalg.Einsum;
+import org.ndcl.internal.ops.linalg.MatrixProducts;
+import org.ndcl.internal.ops.reduce.ArrayComparisons;
+import org.ndcl.internal.ops.reduce.Extremes;
+import org.ndcl.internal.ops.reduce.Moments;
+import org.ndcl.internal.ops.reduce.ReductionCall;
+import org.ndcl.internal.ops.reduce.Scans;
+import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.ops.signal.Convolution;
+import org.ndcl.internal.ops.signal.FiniteDifferences;
+import org.ndcl.internal.ops.signal.Interpolation;
+import org.ndcl.internal.ops.sort.Bins;
+import org.ndcl.internal.ops.sort.Histograms;
+import org.ndcl.internal.ops.sort.Quantiles;
+import org.ndcl.internal.ops.sort.Searching;
+import org.ndcl.internal.ops.sort.Sets;
+import org.ndcl.internal.ops.sort.Sorting;
 
 /**
  * The functions of ndcl, named as in the Python Array API standard and NumPy, in camel case.
@@ -1346,7 +1346,7 @@ public final class Nd {
    * @param x2 the same; one of the two is an array
    */
   public static NdArray minimum(Object x1, Object x2) {
-    return new NdArray(Choices.MINIMUM.apply(x1, x2));
+    return new NdArray(WhereAndClip.MINIMUM.apply(x1, x2));
   }
 
   /**
@@ -1356,7 +1356,7 @@ public final class Nd {
    * @param x2 the same; one of the two is an array
    */
   public static NdArray maximum(Object x1, Object x2) {
-    return new NdArray(Choices.MAXIMUM.apply(x1, x2));
+    return new NdArray(WhereAndClip.MAXIMUM.apply(x1, x2));
   }
 
   /**
@@ -1536,7 +1536,7 @@ public final class Nd {
    * @param x2 an array, a scalar or Java data
    */
   public static NdArray where(NdArray condition, Object x1, Object x2) {
-    return new NdArray(Choices.WHERE.apply(condition, x1, x2));
+    return new NdArray(WhereAndClip.WHERE.apply(condition, x1, x2));
   }
 
   /**
@@ -1616,7 +1616,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray sum(NdArray x, int... axes) {
-    return new NdArray(Sums.sum(x.tensor(), Reducing.axes(axes), null));
+    return new NdArray(Sums.sum(x.tensor(), ReductionCall.axes(axes), null));
   }
 
   /**
@@ -1649,7 +1649,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray prod(NdArray x, int... axes) {
-    return new NdArray(Sums.prod(x.tensor(), Reducing.axes(axes), null));
+    return new NdArray(Sums.prod(x.tensor(), ReductionCall.axes(axes), null));
   }
 
   /**
@@ -1682,7 +1682,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray mean(NdArray x, int... axes) {
-    return new NdArray(Moments.mean(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Moments.mean(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1704,7 +1704,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray var(NdArray x, int... axes) {
-    return new NdArray(Moments.var(x.tensor(), Reducing.axes(axes), 0));
+    return new NdArray(Moments.var(x.tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -1739,7 +1739,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray std(NdArray x, int... axes) {
-    return new NdArray(Moments.std(x.tensor(), Reducing.axes(axes), 0));
+    return new NdArray(Moments.std(x.tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -1774,7 +1774,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray min(NdArray x, int... axes) {
-    return new NdArray(Extremes.MIN.value(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Extremes.MIN.value(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1796,7 +1796,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray max(NdArray x, int... axes) {
-    return new NdArray(Extremes.MAX.value(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Extremes.MAX.value(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1819,7 +1819,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray argmin(NdArray x, int... axes) {
-    return new NdArray(Extremes.MIN.index(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Extremes.MIN.index(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1843,7 +1843,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray argmax(NdArray x, int... axes) {
-    return new NdArray(Extremes.MAX.index(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Extremes.MAX.index(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1865,7 +1865,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray all(NdArray x, int... axes) {
-    return new NdArray(Sums.all(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Sums.all(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1885,7 +1885,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray any(NdArray x, int... axes) {
-    return new NdArray(Sums.any(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Sums.any(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1905,7 +1905,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray countNonzero(NdArray x, int... axes) {
-    return new NdArray(Sums.countNonzero(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Sums.countNonzero(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1925,7 +1925,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nansum(NdArray x, int... axes) {
-    return new NdArray(Sums.nansum(x.tensor(), Reducing.axes(axes), null));
+    return new NdArray(Sums.nansum(x.tensor(), ReductionCall.axes(axes), null));
   }
 
   /**
@@ -1956,7 +1956,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nanmean(NdArray x, int... axes) {
-    return new NdArray(Moments.nanmean(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Moments.nanmean(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1976,7 +1976,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nanvar(NdArray x, int... axes) {
-    return new NdArray(Moments.nanvar(x.tensor(), Reducing.axes(axes), 0));
+    return new NdArray(Moments.nanvar(x.tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -2008,7 +2008,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nanstd(NdArray x, int... axes) {
-    return new NdArray(Moments.nanstd(x.tensor(), Reducing.axes(axes), 0));
+    return new NdArray(Moments.nanstd(x.tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -2041,7 +2041,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray nanmin(NdArray x, int... axes) {
-    return new NdArray(Extremes.MIN.valueSkippingNan(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Extremes.MIN.valueSkippingNan(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -2063,7 +2063,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray nanmax(NdArray x, int... axes) {
-    return new NdArray(Extremes.MAX.valueSkippingNan(x.tensor(), Reducing.axes(axes)));
+    return new NdArray(Extremes.MAX.valueSkippingNan(x.tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -2084,7 +2084,7 @@ public final class Nd {
    * @param b the reference, which broadcasts with {@code a}
    */
   public static boolean allclose(Object a, Object b) {
-    return Agreement.allclose(a, b);
+    return ArrayComparisons.allclose(a, b);
   }
 
   /**
@@ -2096,7 +2096,7 @@ public final class Nd {
    * @param atol the absolute tolerance
    */
   public static boolean allclose(Object a, Object b, double rtol, double atol) {
-    return Agreement.allclose(a, b, rtol, atol, false);
+    return ArrayComparisons.allclose(a, b, rtol, atol, false);
   }
 
   /**
@@ -2110,7 +2110,7 @@ public final class Nd {
    * @param equalNan whether NaN equals NaN
    */
   public static boolean allclose(Object a, Object b, double rtol, double atol, boolean equalNan) {
-    return Agreement.allclose(a, b, rtol, atol, equalNan);
+    return ArrayComparisons.allclose(a, b, rtol, atol, equalNan);
   }
 
   /**
@@ -2131,7 +2131,7 @@ public final class Nd {
    * @param equalNan whether NaN equals NaN
    */
   public static boolean arrayEqual(NdArray a, NdArray b, boolean equalNan) {
-    return Agreement.arrayEqual(a.tensor(), b.tensor(), equalNan);
+    return ArrayComparisons.arrayEqual(a.tensor(), b.tensor(), equalNan);
   }
 
   /**
@@ -2954,7 +2954,7 @@ public final class Nd {
    *     distance or a vector of coordinates
    */
   public static List<NdArray> gradient(NdArray x, Axes axes, Object... spacing) {
-    return wrapAll(Gradients.of(x.tensor(), axes, spacing));
+    return wrapAll(FiniteDifferences.of(x.tensor(), axes, spacing));
   }
 
   /**
@@ -3221,7 +3221,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray median(NdArray x, int... axes) {
-    return median(x, Reducing.axes(axes));
+    return median(x, ReductionCall.axes(axes));
   }
 
   /**
@@ -3243,7 +3243,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray quantile(NdArray x, Object q, int... axes) {
-    return quantile(x, q, Reducing.axes(axes));
+    return quantile(x, q, ReductionCall.axes(axes));
   }
 
   /**

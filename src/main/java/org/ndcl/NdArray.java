@@ -16,29 +16,29 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.lazy.Explanation;
 import org.ndcl.internal.lazy.Planner;
-import org.ndcl.internal.lazy.Region;
+import org.ndcl.internal.lazy.ScopeState;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.Arithmetic;
-import org.ndcl.internal.ops.Choices;
-import org.ndcl.internal.ops.Comparisons;
 import org.ndcl.internal.ops.Copying;
-import org.ndcl.internal.ops.Exponentials;
-import org.ndcl.internal.ops.Extremes;
-import org.ndcl.internal.ops.FloatingPoint;
-import org.ndcl.internal.ops.Indexing;
-import org.ndcl.internal.ops.Lending;
-import org.ndcl.internal.ops.Logic;
-import org.ndcl.internal.ops.Moments;
 import org.ndcl.internal.ops.Options;
-import org.ndcl.internal.ops.Powers;
-import org.ndcl.internal.ops.Printing;
-import org.ndcl.internal.ops.Quantiles;
-import org.ndcl.internal.ops.Reading;
-import org.ndcl.internal.ops.Reducing;
-import org.ndcl.internal.ops.Rounding;
-import org.ndcl.internal.ops.Sums;
-import org.ndcl.internal.ops.Trigonometry;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
+import org.ndcl.internal.ops.elementwise.Comparisons;
+import org.ndcl.internal.ops.elementwise.Exponentials;
+import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.elementwise.Logic;
+import org.ndcl.internal.ops.elementwise.Powers;
+import org.ndcl.internal.ops.elementwise.Rounding;
+import org.ndcl.internal.ops.elementwise.Trigonometry;
+import org.ndcl.internal.ops.elementwise.WhereAndClip;
+import org.ndcl.internal.ops.host.ElementReads;
+import org.ndcl.internal.ops.host.Printing;
+import org.ndcl.internal.ops.host.SharingChecks;
+import org.ndcl.internal.ops.index.Indexing;
+import org.ndcl.internal.ops.reduce.Extremes;
+import org.ndcl.internal.ops.reduce.Moments;
+import org.ndcl.internal.ops.reduce.ReductionCall;
+import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.ops.sort.Quantiles;
 
 /**
  * An n-dimensional array on a {@link Device}. As in NumPy, views share memory and writes show
@@ -66,7 +66,7 @@ public final class NdArray {
 
   NdArray(Tensor tensor) {
     this.tensor = tensor;
-    Region.adopt(tensor);
+    ScopeState.adopt(tensor);
   }
 
   /** {@return the lengths of the axes} */
@@ -713,7 +713,7 @@ public final class NdArray {
    * @param other an array, a scalar or Java data
    */
   public NdArray minimum(Object other) {
-    return new NdArray(Choices.MINIMUM.apply(tensor(), other));
+    return new NdArray(WhereAndClip.MINIMUM.apply(tensor(), other));
   }
 
   /**
@@ -722,7 +722,7 @@ public final class NdArray {
    * @param other an array, a scalar or Java data
    */
   public NdArray maximum(Object other) {
-    return new NdArray(Choices.MAXIMUM.apply(tensor(), other));
+    return new NdArray(WhereAndClip.MAXIMUM.apply(tensor(), other));
   }
 
   /** {@return where the elements are NaN, in either part if complex} */
@@ -855,7 +855,7 @@ public final class NdArray {
    * @param max an array, a scalar or Java data; or null for no upper bound
    */
   public NdArray clip(@Nullable Object min, @Nullable Object max) {
-    return new NdArray(Choices.clip(tensor(), min, max));
+    return new NdArray(WhereAndClip.clip(tensor(), min, max));
   }
 
   /** {@return the elements with NaN as 0, and each infinity as the nearest finite number} */
@@ -1056,7 +1056,7 @@ public final class NdArray {
    * @param indices one for each axis, or none if the array has a single element
    */
   public double getDouble(long... indices) {
-    return Reading.getDouble(tensor(), indices);
+    return ElementReads.getDouble(tensor(), indices);
   }
 
   /**
@@ -1066,7 +1066,7 @@ public final class NdArray {
    * @param indices one for each axis, or none if the array has a single element
    */
   public long getLong(long... indices) {
-    return Reading.getLong(tensor(), indices);
+    return ElementReads.getLong(tensor(), indices);
   }
 
   /**
@@ -1075,7 +1075,7 @@ public final class NdArray {
    * @param indices one for each axis, or none if the array has a single element
    */
   public boolean getBoolean(long... indices) {
-    return Reading.getBoolean(tensor(), indices);
+    return ElementReads.getBoolean(tensor(), indices);
   }
 
   /**
@@ -1084,47 +1084,47 @@ public final class NdArray {
    * @param indices one for each axis, or none if the array has a single element
    */
   public Complex getComplex(long... indices) {
-    return Reading.getComplex(tensor(), indices);
+    return ElementReads.getComplex(tensor(), indices);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public double[] toDoubleArray() {
-    return Reading.flat("toDoubleArray", tensor(), double[].class);
+    return ElementReads.flat("toDoubleArray", tensor(), double[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public float[] toFloatArray() {
-    return Reading.flat("toFloatArray", tensor(), float[].class);
+    return ElementReads.flat("toFloatArray", tensor(), float[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public long[] toLongArray() {
-    return Reading.flat("toLongArray", tensor(), long[].class);
+    return ElementReads.flat("toLongArray", tensor(), long[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public int[] toIntArray() {
-    return Reading.flat("toIntArray", tensor(), int[].class);
+    return ElementReads.flat("toIntArray", tensor(), int[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public short[] toShortArray() {
-    return Reading.flat("toShortArray", tensor(), short[].class);
+    return ElementReads.flat("toShortArray", tensor(), short[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public char[] toCharArray() {
-    return Reading.flat("toCharArray", tensor(), char[].class);
+    return ElementReads.flat("toCharArray", tensor(), char[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public byte[] toByteArray() {
-    return Reading.flat("toByteArray", tensor(), byte[].class);
+    return ElementReads.flat("toByteArray", tensor(), byte[].class);
   }
 
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public boolean[] toBooleanArray() {
-    return Reading.flat("toBooleanArray", tensor(), boolean[].class);
+    return ElementReads.flat("toBooleanArray", tensor(), boolean[].class);
   }
 
   /**
@@ -1135,7 +1135,7 @@ public final class NdArray {
    *     such as {@code double[][].class}
    */
   public <T> T to(Class<T> type) {
-    return Reading.nested(tensor(), type);
+    return ElementReads.nested(tensor(), type);
   }
 
   /**
@@ -1145,7 +1145,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray sum(int... axes) {
-    return fluent(Sums.sum(tensor(), Reducing.axes(axes), null));
+    return fluent(Sums.sum(tensor(), ReductionCall.axes(axes), null));
   }
 
   /**
@@ -1175,7 +1175,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray prod(int... axes) {
-    return fluent(Sums.prod(tensor(), Reducing.axes(axes), null));
+    return fluent(Sums.prod(tensor(), ReductionCall.axes(axes), null));
   }
 
   /**
@@ -1205,7 +1205,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray mean(int... axes) {
-    return fluent(Moments.mean(tensor(), Reducing.axes(axes)));
+    return fluent(Moments.mean(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1225,7 +1225,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray var(int... axes) {
-    return fluent(Moments.var(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.var(tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -1257,7 +1257,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray std(int... axes) {
-    return fluent(Moments.std(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.std(tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -1289,7 +1289,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray min(int... axes) {
-    return fluent(Extremes.MIN.value(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MIN.value(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1309,7 +1309,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray max(int... axes) {
-    return fluent(Extremes.MAX.value(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MAX.value(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1330,7 +1330,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmin(int... axes) {
-    return fluent(Extremes.MIN.index(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MIN.index(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1352,7 +1352,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmax(int... axes) {
-    return fluent(Extremes.MAX.index(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MAX.index(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1372,7 +1372,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray all(int... axes) {
-    return fluent(Sums.all(tensor(), Reducing.axes(axes)));
+    return fluent(Sums.all(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1390,7 +1390,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray any(int... axes) {
-    return fluent(Sums.any(tensor(), Reducing.axes(axes)));
+    return fluent(Sums.any(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1408,7 +1408,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray countNonzero(int... axes) {
-    return fluent(Sums.countNonzero(tensor(), Reducing.axes(axes)));
+    return fluent(Sums.countNonzero(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1426,7 +1426,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nansum(int... axes) {
-    return fluent(Sums.nansum(tensor(), Reducing.axes(axes), null));
+    return fluent(Sums.nansum(tensor(), ReductionCall.axes(axes), null));
   }
 
   /**
@@ -1454,7 +1454,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanmean(int... axes) {
-    return fluent(Moments.nanmean(tensor(), Reducing.axes(axes)));
+    return fluent(Moments.nanmean(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1472,7 +1472,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanvar(int... axes) {
-    return fluent(Moments.nanvar(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.nanvar(tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -1501,7 +1501,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanstd(int... axes) {
-    return fluent(Moments.nanstd(tensor(), Reducing.axes(axes), 0));
+    return fluent(Moments.nanstd(tensor(), ReductionCall.axes(axes), 0));
   }
 
   /**
@@ -1531,7 +1531,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmin(int... axes) {
-    return fluent(Extremes.MIN.valueSkippingNan(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MIN.valueSkippingNan(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1551,7 +1551,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmax(int... axes) {
-    return fluent(Extremes.MAX.valueSkippingNan(tensor(), Reducing.axes(axes)));
+    return fluent(Extremes.MAX.valueSkippingNan(tensor(), ReductionCall.axes(axes)));
   }
 
   /**
@@ -1581,7 +1581,7 @@ public final class NdArray {
    *     strides, or is 2 GiB or larger
    */
   public Mapping map() {
-    return new Mapping(Lending.map(tensor()));
+    return new Mapping(SharingChecks.map(tensor()));
   }
 
   /**
@@ -1593,7 +1593,7 @@ public final class NdArray {
    *     larger
    */
   public SvmArray asSvmArray() {
-    return new LentArray(tensor());
+    return new ExportedSvmArray(tensor());
   }
 
   /**
@@ -1629,7 +1629,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray median(int... axes) {
-    return median(Reducing.axes(axes));
+    return median(ReductionCall.axes(axes));
   }
 
   /**
@@ -1649,7 +1649,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray quantile(Object q, int... axes) {
-    return quantile(q, Reducing.axes(axes));
+    return quantile(q, ReductionCall.axes(axes));
   }
 
   /**

@@ -1,7 +1,7 @@
 package org.ndcl;
 
 import org.ndcl.internal.lazy.Planner;
-import org.ndcl.internal.lazy.Region;
+import org.ndcl.internal.lazy.ScopeState;
 
 /**
  * Releases, when it closes, the arrays that its thread made while it was the innermost open scope.
@@ -17,7 +17,7 @@ import org.ndcl.internal.lazy.Region;
  * thread that opened a scope may call its methods.
  */
 public final class Scope implements AutoCloseable {
-  private final Region region = Region.open();
+  private final ScopeState region = ScopeState.open();
 
   Scope() {}
 

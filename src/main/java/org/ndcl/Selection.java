@@ -1,8 +1,8 @@
 package org.ndcl;
 
-import org.ndcl.internal.ops.Arithmetic;
-import org.ndcl.internal.ops.Choices;
-import org.ndcl.internal.ops.Selected;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
+import org.ndcl.internal.ops.elementwise.WhereAndClip;
+import org.ndcl.internal.ops.index.WriteSelection;
 
 /**
  * The elements that {@link NdArray#at} picked, ready to be written in place.
@@ -19,11 +19,11 @@ import org.ndcl.internal.ops.Selected;
  */
 public final class Selection {
   private final NdArray array;
-  private final Selected selected;
+  private final WriteSelection selected;
 
   Selection(NdArray array, Object[] indices) {
     this.array = array;
-    this.selected = Selected.of(array.tensor(), indices);
+    this.selected = WriteSelection.of(array.tensor(), indices);
   }
 
   /**
@@ -89,7 +89,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray minimum(Object value) {
-    selected.update(array.tensor(), Choices.MINIMUM, value);
+    selected.update(array.tensor(), WhereAndClip.MINIMUM, value);
     return array;
   }
 
@@ -100,7 +100,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray maximum(Object value) {
-    selected.update(array.tensor(), Choices.MAXIMUM, value);
+    selected.update(array.tensor(), WhereAndClip.MAXIMUM, value);
     return array;
   }
 }

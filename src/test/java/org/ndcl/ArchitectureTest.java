@@ -1,6 +1,9 @@
 package org.ndcl;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -8,30 +11,51 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("host")
 class ArchitectureTest {
-  /** A package may use only those after it. */
+  /**
+   * A package may use only its own layer and those after it. In ArchUnit's patterns, {@code .*} is
+   * any direct subpackage, and {@code ..} is a package with all its subpackages.
+   */
   private static final List<String> LAYERS =
       List.of(
           "org.ndcl.testing",
           "org.ndcl.interop",
           "org.ndcl.io",
+          "org.ndcl.internal.format.csv",
+          "org.ndcl.internal.format.image",
+          "org.ndcl.internal.format.npy",
+          "org.ndcl.internal.format",
           "org.ndcl",
           "org.ndcl.internal.dlpack",
+          "org.ndcl.internal.ops.*",
           "org.ndcl.internal.ops",
           "org.ndcl.internal.lazy",
           "org.ndcl.internal.opencl",
-          "org.ndcl.internal.jvm",
+          "org.ndcl.internal.opencl.kernels",
+          "org.ndcl.internal.opencl.runtime",
+          "org.ndcl.internal.opencl.source",
+          "org.ndcl.internal.jvm..",
           "org.ndcl.internal.backend",
-          "org.ndcl.internal.npy",
+          "org.ndcl.internal.ir.math",
+          "org.ndcl.internal.ir",
+          "org.ndcl.internal.memory",
+          "org.ndcl.internal.util",
           "org.ndcl.internal.spectral",
           "org.ndcl.internal.layout",
           "org.ndcl.internal.text",
           "org.ndcl.core");
+
+  private static final int MAX_FILES_PER_FOLDER = 30;
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
@@ -39,7 +63,7 @@ class ArchitectureTest {
 
   @Test
   void importsPointDownOnly() {
-    assertThat(LIBRARY).extracting(JavaClass::getPackageName).isNotEmpty().isSubsetOf(LAYERS);
+    classes().should().resideInAnyPackage(LAYERS.toArray(String[]::new)).check(LIBRARY);
     for (int layer = 1; layer < LAYERS.size(); layer++) {
       noClasses()
           .that()
@@ -55,11 +79,37 @@ class ArchitectureTest {
   void onlyTheOpenClBackendCallsTheDriver() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("org.ndcl.internal.opencl")
+        .resideOutsideOfPackage("org.ndcl.internal.opencl..")
         .should()
         .accessClassesThat()
         .resideInAPackage("org.jocl")
         .check(LIBRARY);
+  }
+
+  @Test
+  void theIrKnowsNoMemory() {
+    noClasses()
+        .that()
+        .resideInAPackage("org.ndcl.internal.ir..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.ndcl.internal.memory")
+        .check(LIBRARY);
+  }
+
+  @Test
+  void noFolderOfSourcesIsCrowded() throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of("src"))) {
+      Map<Path, Long> counts =
+          files.filter(Files::isRegularFile).collect(groupingBy(Path::getParent, counting()));
+      assertThat(counts)
+          .isNotEmpty()
+          .allSatisfy(
+              (folder, count) ->
+                  assertThat(count)
+                      .as("files in %s", folder)
+                      .isLessThanOrEqualTo(MAX_FILES_PER_FOLDER));
+    }
   }
 
   @Test

@@ -13,6 +13,9 @@ import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.io.Npy;
+import org.ndcl.support.ConcurrentWork;
+import org.ndcl.support.Overloads;
+import org.ndcl.support.Samples;
 
 /** The switch to the rule of at least one dimension. */
 class NumpyCompatTest {
@@ -60,8 +63,8 @@ class NumpyCompatTest {
     try (NumpyCompat legacy = Nd.setNumpyCompat(false)) {
       Npy.save(folder.resolve("scalar.npy"), Nd.sum(vector));
       assertThat(Npy.load(folder.resolve("scalar.npy")).shape()).isEqualTo(SCALAR);
-      assertThat(Crowd.elsewhere(() -> vector.sum().shape()).get()).isEqualTo(SCALAR);
-      assertThatThrownBy(() -> Crowd.run(1, thread -> legacy.close()))
+      assertThat(ConcurrentWork.elsewhere(() -> vector.sum().shape()).get()).isEqualTo(SCALAR);
+      assertThatThrownBy(() -> ConcurrentWork.run(1, thread -> legacy.close()))
           .hasCauseInstanceOf(IllegalStateException.class);
     }
   }

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.console.ConsoleLauncher;
+import org.ndcl.support.ForkedJvm;
 
 /**
  * Turns each Java block of the README and the manual into a test class, compiles them all, and runs

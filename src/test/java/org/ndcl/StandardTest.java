@@ -18,6 +18,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.ndcl.core.Order;
+import org.ndcl.support.Fixtures;
+import org.ndcl.support.RecordedArguments;
+import org.ndcl.support.RecordedCalls;
 
 /** The functions of the Python Array API standard 2025.12. */
 class StandardTest {

@@ -6,7 +6,7 @@ import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.ValueVector;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
-import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 
 /**
@@ -59,7 +59,7 @@ public final class Arrow {
     Objects.requireNonNull(name, "Arrow.toVector: the name is null");
     Objects.requireNonNull(allocator, "Arrow.toVector: the allocator is null");
     return ArrowExport.toVector(
-        FaceAccess.get().tensorOf(x), name, allocator, parse("Arrow.toVector", options));
+        ArrayAccess.get().tensorOf(x), name, allocator, parse("Arrow.toVector", options));
   }
 
   /**
@@ -84,11 +84,11 @@ public final class Arrow {
    */
   public static NdArray from(ValueVector vector, ArrayOption... options) {
     Objects.requireNonNull(vector, "Arrow.from: the vector is null");
-    return FaceAccess.get()
+    return ArrayAccess.get()
         .wrap(ArrowImport.toTensor(vector, parse("Arrow.from", options)), NdArray.class);
   }
 
   private static Options parse(String function, ArrayOption[] options) {
-    return FaceAccess.get().options(function, options).allow(Options.Key.DEVICE, Options.Key.COPY);
+    return ArrayAccess.get().options(function, options).allow(Options.Key.DEVICE, Options.Key.COPY);
   }
 }

@@ -6,7 +6,7 @@ import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.ir.Kind;
 
 /** Arrow's types of element, and copies of elements out of and into one of its buffers. */
 final class ArrowElements {

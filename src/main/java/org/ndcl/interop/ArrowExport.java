@@ -19,10 +19,10 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.lazy.Loan;
+import org.ndcl.internal.lazy.SharedMemory;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.HostData;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.host.HostData;
 
 /** Makes Arrow's vectors of tensors. */
 final class ArrowExport {
@@ -110,7 +110,7 @@ final class ArrowExport {
     if (x.isReadOnly()) {
       return "a vector cannot say that the array is read-only";
     }
-    return Loan.isAddressable(x)
+    return SharedMemory.isAddressable(x)
         ? null
         : "the host cannot touch this memory of " + x.backend().id();
   }
@@ -126,7 +126,7 @@ final class ArrowExport {
   }
 
   private static ArrowBuf lend(Tensor x, BufferAllocator allocator) {
-    Loan loan = Loan.of(x);
+    SharedMemory loan = SharedMemory.of(x);
     // Arrow releases an allocation after some failures to wrap it, and not after others.
     AtomicBoolean isOpen = new AtomicBoolean(true);
     Runnable end =

@@ -18,12 +18,12 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.lazy.Loan;
+import org.ndcl.internal.lazy.SharedMemory;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.ops.Copying;
-import org.ndcl.internal.ops.HostMemory;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.host.HostMemory;
 
 /** Makes a tensor of one of Arrow's vectors. */
 final class ArrowImport {
@@ -151,8 +151,9 @@ final class ArrowImport {
       owner.release();
       throw e;
     }
-    return Loan.audited(
-        Loan.borrow(memory.backend(), memory.block(), dtype, layout, true, () -> giveBack(owner)));
+    return SharedMemory.audited(
+        SharedMemory.borrow(
+            memory.backend(), memory.block(), dtype, layout, true, () -> giveBack(owner)));
   }
 
   private static void giveBack(ReferenceManager owner) {

@@ -14,7 +14,7 @@ import org.ndcl.Scope;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.ir.Kind;
 
 /**
  * Exchanges arrays with Apache Commons Math 3. Conversions copy; {@link #asOperator} leaves a

@@ -6,7 +6,7 @@ import org.ndcl.internal.dlpack.Envelope;
 import org.ndcl.internal.dlpack.Exports;
 import org.ndcl.internal.dlpack.Imports;
 import org.ndcl.internal.dlpack.Place;
-import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.ArrayAccess;
 
 /**
  * Shares arrays with other libraries in this process, such as NumPy, through the C structs of
@@ -43,7 +43,7 @@ public final class DLPack {
    * @throws IllegalStateException if the array has been released
    */
   public static DLDevice device(NdArray x) {
-    Place place = Place.of(FaceAccess.get().tensorOf(x));
+    Place place = Place.of(ArrayAccess.get().tensorOf(x));
     return new DLDevice(place.type(), place.id());
   }
 
@@ -121,13 +121,13 @@ public final class DLPack {
   }
 
   private static long lend(String function, Envelope envelope, NdArray x, ArrayOption[] options) {
-    FaceAccess face = FaceAccess.get();
+    ArrayAccess face = ArrayAccess.get();
     return Exports.export(envelope, face.tensorOf(x), face.options(function, options));
   }
 
   private static NdArray take(
       String function, Envelope envelope, long address, ArrayOption[] options) {
-    FaceAccess face = FaceAccess.get();
+    ArrayAccess face = ArrayAccess.get();
     return face.wrap(
         Imports.take(envelope, address, () -> face.options(function, options)), NdArray.class);
   }

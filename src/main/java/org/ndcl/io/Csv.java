@@ -9,6 +9,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.format.FileCalls;
+import org.ndcl.internal.format.LoadOptions;
+import org.ndcl.internal.format.csv.CsvLoader;
+import org.ndcl.internal.format.csv.CsvSaver;
+import org.ndcl.internal.format.csv.CsvSettings;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.text.Quoted;
 

@@ -5,8 +5,14 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.format.FileCalls;
+import org.ndcl.internal.format.LoadOptions;
+import org.ndcl.internal.format.image.Heatmap;
+import org.ndcl.internal.format.image.ImageDecoder;
+import org.ndcl.internal.format.image.ImageFormat;
+import org.ndcl.internal.format.image.Pictures;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 
 /**
@@ -47,7 +53,7 @@ public final class Images {
     return FileCalls.load(
         "Images.load",
         path,
-        () -> FaceAccess.get().wrap(ImageDecoder.decode(path).toTensor(wanted), NdArray.class));
+        () -> ArrayAccess.get().wrap(ImageDecoder.decode(path).toTensor(wanted), NdArray.class));
   }
 
   /**
@@ -116,6 +122,6 @@ public final class Images {
   }
 
   private static Tensor tensor(NdArray x) {
-    return FaceAccess.get().tensorOf(x);
+    return ArrayAccess.get().tensorOf(x);
   }
 }

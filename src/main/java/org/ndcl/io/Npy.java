@@ -6,6 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.format.FileCalls;
+import org.ndcl.internal.format.LoadOptions;
+import org.ndcl.internal.format.npy.NpyStream;
 import org.ndcl.internal.ops.Options;
 
 /**

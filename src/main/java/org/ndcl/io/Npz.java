@@ -7,6 +7,10 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.format.FileCalls;
+import org.ndcl.internal.format.LoadOptions;
+import org.ndcl.internal.format.npy.NpzReader;
+import org.ndcl.internal.format.npy.NpzWriter;
 import org.ndcl.internal.ops.Options;
 
 /**

@@ -1,8 +1,8 @@
 package org.ndcl.testing;
 
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 
 /** The criterion behind each assertion about values. */
 final class Criteria {

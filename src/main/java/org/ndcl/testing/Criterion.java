@@ -3,8 +3,8 @@ package org.ndcl.testing;
 import java.util.Locale;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.text.ArrayText;
 
 /** What an assertion asks of each element. */

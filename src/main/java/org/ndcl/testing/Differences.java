@@ -2,8 +2,8 @@ package org.ndcl.testing;
 
 import java.math.BigDecimal;
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 
 /**
  * How far apart two elements of any dtypes are. A difference is 0 only for the same number or two

@@ -10,15 +10,15 @@ import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.HostCursor;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.FaceAccess;
-import org.ndcl.internal.ops.JavaData;
+import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.host.JavaData;
 
 /** Turns what a test expects into a tensor on {@code jvm}, without changing any value. */
 final class ExpectedValues {
@@ -26,7 +26,7 @@ final class ExpectedValues {
 
   static Tensor load(String function, Object expected) {
     if (expected instanceof NdArray array) {
-      return HostCursor.onJvm(FaceAccess.get().tensorOf(array));
+      return HostCursor.onJvm(ArrayAccess.get().tensorOf(array));
     }
     try (Scope scope = Nd.scope()) {
       Object local = withArraysOnJvm(function, expected, 0);
@@ -48,7 +48,7 @@ final class ExpectedValues {
   private static @Nullable Object withArraysOnJvm(
       String function, @Nullable Object node, int depth) {
     if (node instanceof NdArray array) {
-      FaceAccess face = FaceAccess.get();
+      ArrayAccess face = ArrayAccess.get();
       return face.wrap(HostCursor.onJvm(face.tensorOf(array)), NdArray.class);
     }
     List<?> children = children(node);

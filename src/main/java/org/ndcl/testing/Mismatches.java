@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.lazy.HostCursor;
 import org.ndcl.internal.lazy.Tensor;
 

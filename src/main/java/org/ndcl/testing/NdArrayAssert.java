@@ -10,9 +10,9 @@ import org.ndcl.Device;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.lazy.Sharing;
+import org.ndcl.internal.lazy.ExactOverlap;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.ops.ArrayAccess;
 
 /**
  * Assertions for one array. {@link NdAssertions#assertThat(NdArray)} makes them.
@@ -267,7 +267,7 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
    */
   public NdArrayAssert sharesMemoryWith(NdArray other) {
     return require(
-        Sharing.exists("sharesMemoryWith", tensor(array()), tensor(other)),
+        ExactOverlap.exists("sharesMemoryWith", tensor(array()), tensor(other)),
         "to share memory with " + summary(other));
   }
 
@@ -279,7 +279,7 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
    */
   public NdArrayAssert doesNotShareMemoryWith(NdArray other) {
     return require(
-        !Sharing.exists("doesNotShareMemoryWith", tensor(array()), tensor(other)),
+        !ExactOverlap.exists("doesNotShareMemoryWith", tensor(array()), tensor(other)),
         "to share no memory with " + summary(other));
   }
 
@@ -367,6 +367,6 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
   }
 
   private static Tensor tensor(NdArray x) {
-    return FaceAccess.get().tensorOf(x);
+    return ArrayAccess.get().tensorOf(x);
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.ndcl.ForkedJvm;
+import org.ndcl.support.ForkedJvm;
 
 /** Runs Jazzer on each target under a small heap. A failure prints the input and keeps it. */
 @Tag("host")
@@ -25,11 +25,11 @@ class GuidedFuzzTest {
       String.join(
           ":",
           "org.ndcl.io.**",
-          "org.ndcl.internal.npy.**",
+          "org.ndcl.internal.format.**",
           "org.ndcl.internal.layout.**",
           "org.ndcl.internal.ops.DeviceFilter",
-          "org.ndcl.internal.ops.Subscripts",
-          "org.ndcl.internal.ops.Einsum**",
+          "org.ndcl.internal.ops.linalg.Subscripts",
+          "org.ndcl.internal.ops.linalg.Einsum**",
           "de.siegmar.fastcsv.reader.**",
           "java.util.zip.ZipFile**");
 

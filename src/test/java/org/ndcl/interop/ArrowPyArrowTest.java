@@ -23,10 +23,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
-import org.ndcl.NumPyScript;
 import org.ndcl.Scope;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
+import org.ndcl.support.NumPyScript;
 
 @Tag("numpy")
 class ArrowPyArrowTest {

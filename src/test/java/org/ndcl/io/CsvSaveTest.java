@@ -18,9 +18,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
-import org.ndcl.NumPyScript;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.support.NumPyScript;
 
 @Tag("host")
 class CsvSaveTest {

@@ -17,11 +17,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Device;
-import org.ndcl.ForkedJvm;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.support.ForkedJvm;
 
 /** Input past a limit is refused, and input just within it is read, without filling the heap. */
 @Tag("host")

@@ -24,7 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.ndcl.core.ArrayOption;
-import org.ndcl.internal.ops.FaceAccess;
+import org.ndcl.internal.format.npy.NpyStream;
+import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 
 @Tag("host")
@@ -83,7 +84,7 @@ class NpyRefusalTest {
     byte[] whole = fromNumPy("c-order");
     ReadableByteChannel shrunk =
         Channels.newChannel(new ByteArrayInputStream(whole, 0, whole.length - 1));
-    Options none = FaceAccess.get().options("Npy.load", new ArrayOption[0]);
+    Options none = ArrayAccess.get().options("Npy.load", new ArrayOption[0]);
 
     assertThatIOException()
         .isThrownBy(() -> NpyStream.read(shrunk, whole.length, none))

@@ -10,10 +10,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.ndcl.ForkedJvm;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Shape;
+import org.ndcl.support.ForkedJvm;
 
 @Tag("large")
 class NpyStreamingTest {

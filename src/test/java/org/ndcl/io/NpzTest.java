@@ -34,9 +34,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
-import org.ndcl.NumPyScript;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
+import org.ndcl.support.NumPyScript;
 
 @Tag("host")
 class NpzTest {

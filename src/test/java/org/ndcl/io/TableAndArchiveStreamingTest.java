@@ -9,10 +9,10 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.ndcl.ForkedJvm;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
+import org.ndcl.support.ForkedJvm;
 
 @Tag("host")
 class TableAndArchiveStreamingTest {

@@ -15,8 +15,8 @@ import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.npy.NpyHeader;
-import org.ndcl.internal.npy.StoredHeader;
+import org.ndcl.internal.format.npy.NpyHeader;
+import org.ndcl.internal.format.npy.StoredHeader;
 
 /**
  * A {@code .npy} file as the driver found it, from which tasks read ranges of rows.

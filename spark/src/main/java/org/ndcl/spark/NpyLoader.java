@@ -20,7 +20,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.npy.NpyHeader;
+import org.ndcl.internal.format.npy.NpyHeader;
 
 /**
  * Makes an array of one {@code .npy} file or a folder of them. The driver reads only the headers.

@@ -19,8 +19,8 @@ import org.apache.spark.util.SerializableConfiguration;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.npy.NpyHeader;
-import org.ndcl.internal.npy.NpyType;
+import org.ndcl.internal.format.npy.NpyHeader;
+import org.ndcl.internal.format.npy.NpyType;
 
 /**
  * Writes an array as {@code .npy} files. All work happens in a hidden folder beside the target, and

@@ -8,8 +8,8 @@ import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.ops.FaceAccess;
-import org.ndcl.internal.ops.HostData;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.host.HostData;
 
 /** The one form in which elements leave a process: in C order and native byte order, bare. */
 final class RawBytes {
@@ -18,7 +18,7 @@ final class RawBytes {
   static byte[] of(NdArray x) {
     ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(x.size() * x.dtype().itemSize()));
     // NdArray.map() would hold device memory until the collector had found its buffer.
-    HostData.emit(FaceAccess.get().tensorOf(x), x.dtype(), Order.C, bytes::put);
+    HostData.emit(ArrayAccess.get().tensorOf(x), x.dtype(), Order.C, bytes::put);
     return bytes.array();
   }
 

@@ -30,8 +30,8 @@ import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.npy.NpyHeader;
-import org.ndcl.internal.npy.NpyType;
+import org.ndcl.internal.format.npy.NpyHeader;
+import org.ndcl.internal.format.npy.NpyType;
 import org.ndcl.io.Npy;
 
 class FilesTest {

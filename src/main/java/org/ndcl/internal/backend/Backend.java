@@ -3,6 +3,7 @@ package org.ndcl.internal.backend;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
+import org.ndcl.internal.memory.MemoryPool;
 
 /** A device: its description, its memory and its primitives. There is one object for each queue. */
 public interface Backend {

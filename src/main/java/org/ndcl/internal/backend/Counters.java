@@ -2,6 +2,7 @@ package org.ndcl.internal.backend;
 
 import java.util.concurrent.atomic.LongAdder;
 import org.ndcl.core.DeviceStats;
+import org.ndcl.internal.memory.MemoryPool;
 
 /** What a device has done so far. */
 public final class Counters {

@@ -2,6 +2,8 @@ package org.ndcl.internal.backend;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.memory.Block;
 
 /**
  * One pass of Stockham's algorithm over memory, with a radix as large as fast memory allows.

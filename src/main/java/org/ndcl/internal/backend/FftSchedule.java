@@ -6,7 +6,11 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.FftPass.Form;
 import org.ndcl.internal.backend.FftPass.Port;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.MemoryPool;
 
 /** Turns Fourier transforms of any length into the passes that a device can run. */
 public final class FftSchedule {

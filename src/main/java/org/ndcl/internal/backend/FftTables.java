@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.MemoryPool;
 
 /**
  * The complex constants of Fourier transforms, in one device's memory and one precision. They are

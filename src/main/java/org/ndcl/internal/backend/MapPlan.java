@@ -1,7 +1,10 @@
 package org.ndcl.internal.backend;
 
 import java.util.List;
+import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteRange;
 
 /**
  * Runs a program once for each element of a loop nest that is not empty. Operand 0 is the output.

@@ -1,5 +1,8 @@
 package org.ndcl.internal.backend;
 
+import org.ndcl.internal.ir.Integers;
+import org.ndcl.internal.ir.Kind;
+
 /**
  * Moves the elements of a line that have a true flag to a list without gaps, or back.
  *

@@ -7,7 +7,7 @@ public interface Primitives {
   void reduce(ReducePlan plan);
 
   /** The most elements that {@link #reduce} folds into one state. */
-  int longestChunk(Chunking chunking);
+  int longestChunk(ReduceOrder chunking);
 
   void scan(ScanPlan plan);
 

@@ -1,7 +1,9 @@
 package org.ndcl.internal.backend;
 
 import java.util.List;
+import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.memory.Block;
 
 /**
  * Folds one chunk of one axis for each element of a loop nest. A backend's order of combining
@@ -19,7 +21,7 @@ public record ReducePlan(
     List<Block> states,
     List<Long> strides,
     int length,
-    Chunking chunking) {
+    ReduceOrder chunking) {
 
   public ReducePlan over(LoopNest part) {
     return new ReducePlan(outputs.over(part), reducer, states, strides, length, chunking);

@@ -2,6 +2,7 @@ package org.ndcl.internal.backend;
 
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 
 /**

@@ -1,6 +1,7 @@
 package org.ndcl.internal.backend;
 
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.ir.Program;
 
 /**
  * Writes {@code values[o, i, k]} to the element of the target that lies {@code offsets[o] +

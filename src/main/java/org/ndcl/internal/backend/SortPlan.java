@@ -1,5 +1,7 @@
 package org.ndcl.internal.backend;
 
+import org.ndcl.internal.ir.Kind;
+
 /**
  * Sorts each row of a matrix of real elements, and keeps equal ones in their order.
  *

@@ -1,4 +1,7 @@
-/** What a device implements, and what devices share: memory, plans and scalar operations. */
+/**
+ * The interface that each device implements, and one plan for each primitive: the full description
+ * of a call, which any device can run.
+ */
 @NullMarked
 package org.ndcl.internal.backend;
 

@@ -7,16 +7,16 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
-import org.ndcl.internal.lazy.Loan;
+import org.ndcl.internal.lazy.SharedMemory;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.opencl.DeviceBlock;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 
 /** Lends tensors as structs, each until its deleter runs. */
 public final class Exports {
   /** A struct whose deleter has yet to run. */
-  record Export(Envelope envelope, Loan loan) {}
+  record Export(Envelope envelope, SharedMemory loan) {}
 
   /** JNA makes a C function of this, and attaches whichever thread calls it to the JVM. */
   public interface Deleter extends Callback {
@@ -57,7 +57,7 @@ public final class Exports {
   }
 
   private static long lend(Envelope envelope, Tensor tensor, long flags) {
-    Loan loan = Loan.of(tensor);
+    SharedMemory loan = SharedMemory.of(tensor);
     try {
       long address =
           envelope.allocate(describe(loan), flags, CallbackReference.getFunctionPointer(DELETER));
@@ -70,7 +70,7 @@ public final class Exports {
   }
 
   /** Waits for the work that is queued on the memory. */
-  private static DLTensor describe(Loan loan) {
+  private static DLTensor describe(SharedMemory loan) {
     Tensor tensor = loan.tensor();
     Place place = Place.of(tensor);
     if (tensor.size() == 0) {

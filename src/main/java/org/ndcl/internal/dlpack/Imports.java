@@ -8,17 +8,17 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.lazy.Loan;
+import org.ndcl.internal.lazy.SharedMemory;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.opencl.Discovery;
 import org.ndcl.internal.opencl.ForeignBuffer;
 import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.ops.Copying;
-import org.ndcl.internal.ops.HostMemory;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.host.HostMemory;
 
 /** Makes tensors of the structs that producers hand over. */
 public final class Imports {
@@ -151,7 +151,7 @@ public final class Imports {
 
   private Tensor borrow(Backend backend, Block block, DType dtype, Layout layout, boolean locked) {
     boolean readOnly = locked || envelope.isReadOnly(struct);
-    Tensor tensor = Loan.borrow(backend, block, dtype, layout, readOnly, this::delete);
+    Tensor tensor = SharedMemory.borrow(backend, block, dtype, layout, readOnly, this::delete);
     borrowed = true;
     return tensor;
   }

@@ -1,6 +1,6 @@
 package org.ndcl.internal.dlpack;
 
-import org.ndcl.internal.lazy.Loan;
+import org.ndcl.internal.lazy.SharedMemory;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.opencl.OpenClBackend;
 
@@ -13,7 +13,7 @@ public record Place(int type, int id) {
 
   /** Memory that the host can touch is announced as the host's, since few take any other. */
   public static Place of(Tensor x) {
-    return Loan.isAddressable(x)
+    return SharedMemory.isAddressable(x)
         ? new Place(CPU, 0)
         : new Place(OPENCL, ((OpenClBackend) x.backend()).number());
   }

@@ -1,4 +1,4 @@
-/** The C structs of DLPack 1, and the tensors that leave and arrive through them. */
+/** DLPack's C structs, and the ownership of the tensors that they export and import. */
 @NullMarked
 package org.ndcl.internal.dlpack;
 

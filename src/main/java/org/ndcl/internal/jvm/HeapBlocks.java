@@ -3,7 +3,7 @@ package org.ndcl.internal.jvm;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.memory.Memory;
 
 /**
  * Small memory on the heap. A new array is zeroed and lies in no cache, which costs as much as a

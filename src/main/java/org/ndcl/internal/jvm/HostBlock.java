@@ -1,10 +1,10 @@
 package org.ndcl.internal.jvm;
 
 import org.jspecify.annotations.Nullable;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.ByteRange;
-import org.ndcl.internal.backend.HostBytes;
-import org.ndcl.internal.backend.NativeMemory;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.memory.NativeMemory;
 
 /** A block that only Java code touches, on the heap or outside it. */
 public final class HostBlock implements Block {

@@ -5,8 +5,8 @@ import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Counters;
-import org.ndcl.internal.backend.MemoryPool;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.memory.MemoryPool;
 
 /** The embedded device. It queues nothing: each pass has finished when it returns. */
 public final class JvmBackend implements Backend {

@@ -1,7 +1,8 @@
 package org.ndcl.internal.jvm;
 
-import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.LocatePlan;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /** Lists the indices of true elements, as {@code locate.cl} does. */
 final class JvmLocate {

@@ -1,9 +1,10 @@
 package org.ndcl.internal.jvm;
 
-import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /** Moves the elements under a mask to a list or back, as {@code pack.cl} does. */
 final class JvmPack {

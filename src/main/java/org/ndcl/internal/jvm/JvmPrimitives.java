@@ -1,23 +1,32 @@
 package org.ndcl.internal.jvm;
 
 import java.util.List;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.Chunking;
 import org.ndcl.internal.backend.FftPlan;
-import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
 import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
-import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.RandomPlan;
+import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.jvm.fft.JvmFft;
+import org.ndcl.internal.jvm.interpreter.Interpreter;
+import org.ndcl.internal.jvm.interpreter.Scratch;
+import org.ndcl.internal.jvm.interpreter.Tile;
+import org.ndcl.internal.jvm.interpreter.TileReducer;
+import org.ndcl.internal.jvm.linalg.JvmMatmul;
+import org.ndcl.internal.jvm.linalg.JvmPanel;
+import org.ndcl.internal.jvm.sort.JvmSort;
 import org.ndcl.internal.layout.Tiling;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /** Runs plans in Java, on any addressable blocks. */
 final class JvmPrimitives implements Primitives {
@@ -73,7 +82,7 @@ final class JvmPrimitives implements Primitives {
         plan.outputs().nest().size() * plan.length(),
         (from, to) -> {
           try (Scratch scratch = Scratch.open()) {
-            Folder folder = new Folder(plan, tiling, memory, states, scratch);
+            TileReducer folder = new TileReducer(plan, tiling, memory, states, scratch);
             for (long index = from; index < to; index++) {
               folder.reduceTile(index);
             }
@@ -91,7 +100,7 @@ final class JvmPrimitives implements Primitives {
   }
 
   @Override
-  public int longestChunk(Chunking chunking) {
+  public int longestChunk(ReduceOrder chunking) {
     return chunking.along() ? LONGEST_CHUNK_ALONG : LONGEST_CHUNK_ACROSS;
   }
 

@@ -4,8 +4,9 @@ import java.nio.ByteBuffer;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Distribution.Continuous;
 import org.ndcl.internal.backend.Distribution.Discrete;
-import org.ndcl.internal.backend.HostBytes;
 import org.ndcl.internal.backend.RandomPlan;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /**
  * Draws random elements, as {@code random.cl} does, a batch at a time. A word of either size is

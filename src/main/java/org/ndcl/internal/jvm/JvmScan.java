@@ -1,10 +1,13 @@
 package org.ndcl.internal.jvm;
 
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.HostBytes;
-import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.ScanPlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.jvm.interpreter.Conversions;
+import org.ndcl.internal.jvm.interpreter.Register;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /**
  * Takes each line's elements one after another, as NumPy does; threads share out the lines. A row

@@ -2,11 +2,16 @@ package org.ndcl.internal.jvm;
 
 import java.util.function.LongBinaryOperator;
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.HostBytes;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Program;
 import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.jvm.interpreter.BitOperations;
+import org.ndcl.internal.jvm.interpreter.Interpreter;
+import org.ndcl.internal.jvm.interpreter.Register;
+import org.ndcl.internal.jvm.interpreter.Scratch;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /** Makes a scatter's updates one after another. */
 final class JvmScatter {

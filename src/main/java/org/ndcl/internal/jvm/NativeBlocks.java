@@ -2,9 +2,9 @@ package org.ndcl.internal.jvm;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.MemoryPool;
-import org.ndcl.internal.backend.NativeMemory;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.memory.NativeMemory;
 
 /** The embedded device's large allocations, which are limited by the machine, not by the heap. */
 final class NativeBlocks implements MemoryPool.Source {

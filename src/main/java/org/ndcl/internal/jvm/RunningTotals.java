@@ -1,8 +1,9 @@
 package org.ndcl.internal.jvm;
 
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.ScanPlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.jvm.interpreter.Register;
 
 /** The arithmetic of a scan, in place, on rows that lie one after another in a register. */
 final class RunningTotals {

@@ -1,4 +1,7 @@
-/** The primitives in plain Java, for the embedded device and for small work on CPUs. */
+/**
+ * The {@code jvm} device: its {@code Backend}, its memory, and the smaller primitives in plain
+ * Java.
+ */
 @NullMarked
 package org.ndcl.internal.jvm;
 

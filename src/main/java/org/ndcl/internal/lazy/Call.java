@@ -1,12 +1,13 @@
 package org.ndcl.internal.lazy;
 
 import java.util.List;
-import org.ndcl.internal.backend.Formula;
+import org.ndcl.internal.ir.Formula;
 
 /**
  * An element-wise function and its arguments, all stretched to one shape.
  *
  * @param arguments each a {@link Tensor}, a {@code Scalar}, or a {@code Layout} that stands for the
- *     positions of its elements. Once the call is deferred, a {@link Read} replaces each tensor.
+ *     positions of its elements. Once the call is deferred, a {@link PendingRead} replaces each
+ *     tensor.
  */
 public record Call(String function, Formula formula, List<Object> arguments) {}

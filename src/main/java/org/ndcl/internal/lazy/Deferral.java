@@ -13,20 +13,20 @@ public final class Deferral {
 
   /** A tensor that will have the given layout, which has no gaps and the arguments' shape. */
   public static Tensor defer(
-      Call call, Cost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+      Call call, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
     if (layout.size() == 0) {
       return Tensor.allocate(backend, dtype, layout, usmType);
     }
     Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
-    Weight weight = Admission.admitDeferred(backend, call.arguments());
+    FusionCost weight = FusionPolicy.admitDeferred(backend, call.arguments());
     List<Object> arguments = new ArrayList<>(call.arguments().size());
     boolean readsLoan = false;
     for (int i = 0; i < call.arguments().size(); i++) {
       Object argument = call.arguments().get(i);
       if (argument instanceof Tensor tensor) {
-        arguments.add(Read.of(tensor));
+        arguments.add(PendingRead.of(tensor));
         readsLoan |= tensor.storage().isLent();
-        SmallReads.watch(tensor);
+        SliceReadEvictor.watch(tensor);
       } else {
         arguments.add(argument);
       }
@@ -37,6 +37,6 @@ public final class Deferral {
     Tensor result = new Tensor(storage, layout, dtype, false);
     // No barrier sees the writes that another library makes.
     return result.initialize(
-        readsLoan ? Planner::compute : pending -> Hoarders.watch(pending, weight));
+        readsLoan ? Planner::compute : pending -> PendingResultEvictor.watch(pending, weight));
   }
 }

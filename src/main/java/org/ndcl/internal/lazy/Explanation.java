@@ -6,8 +6,8 @@ import java.util.List;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 
 /** Describes the pass that would compute a tensor, by listening while that pass is planned. */
@@ -27,7 +27,7 @@ public final class Explanation {
     for (Expression pending; (pending = tensor.storage().expression()) != null; ) {
       Explanation explanation = new Explanation();
       try (Tensor whole = tensor.view(pending.layout());
-          Pass pass = Pass.tryOver(List.of(whole), explanation)) {
+          KernelCall pass = KernelCall.tryOver(List.of(whole), explanation)) {
         if (pass != null) {
           String kind = pass.suitsJava(backend, whole.size()) ? "Java loop" : "OpenCL kernel";
           return "1 "
@@ -40,7 +40,7 @@ public final class Explanation {
               + whole.shape()
               + ":"
               + explanation.lines
-              + (Census.findShared(pending.call().arguments()) == null
+              + (PendingGraph.findShared(pending.call().arguments()) == null
                   ? ""
                   : "\nbut first stores the steps that other results need too");
         }

@@ -8,14 +8,14 @@ final class Expression {
   private final Call call;
   private final DType dtype;
   private final Layout layout;
-  private final Cost cost;
-  private final Weight weight;
+  private final OpCost cost;
+  private final FusionCost weight;
   // These only steer a choice between equal results, so a race on them is harmless.
   private int uses;
   private boolean hasRun;
 
   /** The layout says how the elements will lie in the storage. The weight leaves out the cost. */
-  Expression(Call call, DType dtype, Layout layout, Cost cost, Weight weight) {
+  Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost weight) {
     this.call = call;
     this.dtype = dtype;
     this.layout = layout;
@@ -35,12 +35,12 @@ final class Expression {
     return layout;
   }
 
-  Weight weight() {
+  FusionCost weight() {
     return weight;
   }
 
   /** Of its own function alone. */
-  Cost cost() {
+  OpCost cost() {
     return cost;
   }
 
@@ -70,7 +70,7 @@ final class Expression {
   /** Lets go of the inputs. */
   void discard() {
     for (int i = 0; i < call.arguments().size(); i++) {
-      if (call.arguments().get(i) instanceof Read read) {
+      if (call.arguments().get(i) instanceof PendingRead read) {
         read.close();
       }
     }

@@ -4,11 +4,11 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.backend.HostBytes;
-import org.ndcl.internal.backend.Memory;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.memory.Memory;
 
 /** Reads any view in C order, one element at a time, with no kernel and no copy on the heap. */
 public final class HostCursor implements AutoCloseable {

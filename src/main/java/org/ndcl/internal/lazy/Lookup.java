@@ -1,7 +1,7 @@
 package org.ndcl.internal.lazy;
 
-import org.ndcl.internal.backend.Table;
-import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.ir.Table;
+import org.ndcl.internal.ir.Value;
 
 /** A formula that also reads tables, at places that it computes. */
 @FunctionalInterface

@@ -6,22 +6,22 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.Formula;
-import org.ndcl.internal.backend.Lasting;
 import org.ndcl.internal.backend.MapPlan;
-import org.ndcl.internal.backend.Memory;
-import org.ndcl.internal.backend.Program;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Cacheable;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Overlap;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
 
 /** Runs element-wise work on one device, with all that is pending in it fused into one pass. */
 public final class Planner {
   /** The pass converts the result to its target's type. */
-  public static final Formula IDENTITY = (Formula & Lasting) arguments -> arguments[0];
+  public static final Formula IDENTITY = (Formula & Cacheable) arguments -> arguments[0];
 
   private Planner() {}
 
@@ -52,11 +52,11 @@ public final class Planner {
     }
     try (Tensor held = target.view(target.layout())) {
       compute(held);
-      Admission.admit(held.backend(), call.arguments());
-      if (held.ndim() <= Weight.FEW_AXES
+      FusionPolicy.admit(held.backend(), call.arguments());
+      if (held.ndim() <= FusionCost.FEW_AXES
           || held.backend().prefersJava(held.size())
-          || Census.weigh(call.arguments()).fitsOneLaunch(held.ndim())) {
-        Barrier.write(held, call);
+          || PendingGraph.weigh(call.arguments()).fitsOneLaunch(held.ndim())) {
+        WriteBarrier.write(held, call);
       } else {
         writeThroughCopy(held, call);
       }
@@ -69,7 +69,7 @@ public final class Planner {
     try (Tensor result =
         Tensor.allocate(target.backend(), target.dtype(), layout, target.usmType())) {
       run(result, call);
-      move(target, result, Barrier::write);
+      move(target, result, WriteBarrier::write);
     }
   }
 
@@ -83,8 +83,8 @@ public final class Planner {
       return;
     }
     tables.forEach(Planner::compute);
-    Admission.admit(fresh.backend(), arguments);
-    try (Pass pass = Pass.over(arguments)) {
+    FusionPolicy.admit(fresh.backend(), arguments);
+    try (KernelCall pass = KernelCall.over(arguments)) {
       tables.forEach(table -> pass.addTable(table, fresh.shape()));
       DType dtype = fresh.dtype();
       map(
@@ -127,7 +127,7 @@ public final class Planner {
       return;
     }
     try {
-      Admission.prepare(storage.backend(), planned.call().arguments());
+      FusionPolicy.prepare(storage.backend(), planned.call().arguments());
       storage.lock().lock();
       try {
         if (storage.expression() != null) {
@@ -159,19 +159,19 @@ public final class Planner {
 
   /** The pass itself, for a target that needs no barrier or is past it. */
   static void run(Tensor target, Call call) {
-    try (Pass pass = Pass.over(call.arguments())) {
+    try (KernelCall pass = KernelCall.over(call.arguments())) {
       pass.apply(call, target.dtype());
-      map(pass, pass.program(target.dtype(), Pass.ELEMENT), target);
+      map(pass, pass.program(target.dtype(), KernelCall.ELEMENT), target);
     }
   }
 
-  private static void map(Pass pass, Program program, Tensor target) {
+  private static void map(KernelCall pass, Program program, Tensor target) {
     Backend backend = target.backend();
     Memory output = pass.pin(target.storage());
     boolean inJava = pass.suitsJava(backend, target.size());
     List<Block> blocks = pass.blocks(pass.block(target.storage(), output, inJava), inJava);
     LoopNest nest = LoopNest.of(pass.layouts(target.layout()));
-    Pass.primitives(backend, inJava).map(new MapPlan(program, nest, blocks));
+    KernelCall.primitives(backend, inJava).map(new MapPlan(program, nest, blocks));
     pass.launched(backend);
   }
 

@@ -6,9 +6,9 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Memory;
 import org.ndcl.internal.jvm.HeapBlocks;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Memory;
 
 /**
  * What an array and its views share: memory, or the expression that will fill it.
@@ -45,13 +45,13 @@ final class Storage {
   private volatile long moreHandles;
 
   /** Spares a region a search. It is only a hint, so regions may race for it. */
-  @Nullable Stake latestStake;
+  @Nullable ScopeEntry latestStake;
 
   /** Whether any region has had a stake in it. A race only makes a region take one more. */
   boolean wasStaked;
 
   /** The monitor guards it. Null until the first reader. */
-  private @Nullable Readers readers;
+  private @Nullable PendingReads readers;
 
   /** Starts with one handle, and neither memory nor an expression. */
   Storage(Backend backend, UsmType usmType, long elements, long bytes) {
@@ -199,22 +199,22 @@ final class Storage {
     }
   }
 
-  synchronized void addReader(Read read, Layout view) {
+  synchronized void addReader(PendingRead read, Layout view) {
     if (moreHandles == FREED) {
       throw Tensor.released();
     }
     if (readers == null) {
-      readers = new Readers(this);
+      readers = new PendingReads(this);
     }
     readers.add(read, view);
   }
 
-  synchronized List<Read> readers() {
+  synchronized List<PendingRead> readers() {
     return readers == null ? List.of() : readers.current();
   }
 
   /** The readers that should move before a write to the view. */
-  synchronized List<Read> readersEndangeredBy(Layout written) {
+  synchronized List<PendingRead> readersEndangeredBy(Layout written) {
     return readers == null ? List.of() : readers.endangeredBy(written);
   }
 

@@ -7,16 +7,16 @@ import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Memory;
 
 /** One handle on a storage, with the layout and dtype through which it sees it. */
 public final class Tensor implements AutoCloseable {
   private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Storage> STORAGE =
       AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Storage.class, "storage");
-  private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Stake> OWNER =
-      AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Stake.class, "owner");
+  private static final AtomicReferenceFieldUpdater<Tensor, @Nullable ScopeEntry> OWNER =
+      AtomicReferenceFieldUpdater.newUpdater(Tensor.class, ScopeEntry.class, "owner");
 
   private volatile @Nullable Storage storage;
   private final Layout layout;
@@ -24,7 +24,7 @@ public final class Tensor implements AutoCloseable {
   private final boolean readOnly;
 
   /** Null unless a region owns this handle. */
-  private volatile @Nullable Stake owner;
+  private volatile @Nullable ScopeEntry owner;
 
   /** Takes over one of the storage's handles. */
   Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
@@ -160,7 +160,7 @@ public final class Tensor implements AutoCloseable {
     if (held == null) {
       return;
     }
-    Stake stake = owner == null ? null : OWNER.getAndSet(this, null);
+    ScopeEntry stake = owner == null ? null : OWNER.getAndSet(this, null);
     if (stake == null || stake.tryLeave()) {
       held.dropHandle();
     }
@@ -187,16 +187,16 @@ public final class Tensor implements AutoCloseable {
     return view(layout, sameSize, readOnly);
   }
 
-  @Nullable Stake owner() {
+  @Nullable ScopeEntry owner() {
     return owner;
   }
 
-  boolean changeOwner(@Nullable Stake from, @Nullable Stake to) {
+  boolean changeOwner(@Nullable ScopeEntry from, @Nullable ScopeEntry to) {
     return OWNER.compareAndSet(this, from, to);
   }
 
   @Nullable Storage storageUnlessReleased() {
-    Stake stake = owner;
+    ScopeEntry stake = owner;
     // The handle may have passed to another region just before this one ended.
     return stake != null && stake.hasEnded() && stake == owner ? null : storage;
   }

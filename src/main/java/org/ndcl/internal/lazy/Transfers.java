@@ -6,12 +6,12 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.Chunks;
-import org.ndcl.internal.backend.HostBytes;
-import org.ndcl.internal.backend.Memory;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteChunkHandler;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.memory.Memory;
 
 /** Moves elements between a device and the host, and between devices. */
 public final class Transfers {
@@ -23,12 +23,14 @@ public final class Transfers {
   private Transfers() {}
 
   /** Fills a new tensor, which no other thread can know yet, in the order of its memory. */
-  public static <E extends Exception> void upload(Tensor fresh, Chunks<E> filler) throws E {
+  public static <E extends Exception> void upload(Tensor fresh, ByteChunkHandler<E> filler)
+      throws E {
     stream(fresh, true, filler);
   }
 
   /** Hands over the elements of a tensor without gaps, in the order of its memory. */
-  public static <E extends Exception> void download(Tensor dense, Chunks<E> consumer) throws E {
+  public static <E extends Exception> void download(Tensor dense, ByteChunkHandler<E> consumer)
+      throws E {
     stream(dense, false, consumer);
   }
 
@@ -132,8 +134,8 @@ public final class Transfers {
     far.backend().counters().countTransfer(far.size() * far.dtype().itemSize());
   }
 
-  private static <E extends Exception> void stream(Tensor dense, boolean writing, Chunks<E> chunks)
-      throws E {
+  private static <E extends Exception> void stream(
+      Tensor dense, boolean writing, ByteChunkHandler<E> chunks) throws E {
     long start = byteOffset(dense);
     long bytes = dense.size() * dense.dtype().itemSize();
     try (Memory memory = dense.pin()) {

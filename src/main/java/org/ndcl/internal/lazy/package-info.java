@@ -1,4 +1,7 @@
-/** Tensors and their storage. Every read and write of array memory passes through here. */
+/**
+ * Tensors and their storage, pending expressions, fusion, and the write barrier. It is one package
+ * because these classes share locks.
+ */
 @NullMarked
 package org.ndcl.internal.lazy;
 

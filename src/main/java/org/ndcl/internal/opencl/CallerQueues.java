@@ -5,7 +5,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jocl.cl_command_queue;
-import org.ndcl.internal.backend.Cleanup;
+import org.ndcl.internal.memory.Cleanup;
+import org.ndcl.internal.opencl.runtime.CommandQueue;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
 
 /** The backends that work on queues of the caller's own, one for each queue in use. */
 public final class CallerQueues {

@@ -11,7 +11,11 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
-import org.ndcl.internal.backend.Advice;
+import org.ndcl.internal.opencl.runtime.CommandQueue;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
+import org.ndcl.internal.opencl.runtime.Driver;
+import org.ndcl.internal.opencl.runtime.SignalGuard;
+import org.ndcl.internal.util.Warnings;
 
 /** Finds the devices of every OpenCL platform, once. Having no driver is no error. */
 public final class Discovery {
@@ -82,7 +86,7 @@ public final class Discovery {
     for (cl_platform_id platform : platforms) {
       try {
         if (unwritable != null && DeviceInfo.nameOf(platform).equals(DeviceInfo.POCL)) {
-          Advice.once(
+          Warnings.once(
               "kernel cache",
               "the kernel cache "
                   + unwritable

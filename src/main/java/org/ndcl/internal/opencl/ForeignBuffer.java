@@ -8,8 +8,10 @@ import org.jocl.NativePointerObject;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.jocl.cl_mem;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.opencl.DeviceBlock.Backing;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
+import org.ndcl.internal.opencl.runtime.DeviceBlock.Backing;
+import org.ndcl.internal.opencl.runtime.Driver;
 
 /** A {@code cl_mem} that another library made, and that stays valid for as long as it is used. */
 public final class ForeignBuffer {

@@ -10,12 +10,19 @@ import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Block;
 import org.ndcl.internal.backend.Counters;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Lazy;
-import org.ndcl.internal.backend.MemoryPool;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
+import org.ndcl.internal.opencl.runtime.CommandQueue;
+import org.ndcl.internal.opencl.runtime.DeviceBlocks;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
+import org.ndcl.internal.opencl.runtime.KernelCache;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.runtime.Settings;
+import org.ndcl.internal.util.Memoized;
 
 /** An OpenCL device with one queue. Listing a device is cheap: its context is made at first use. */
 public final class OpenClBackend implements Backend {
@@ -24,7 +31,7 @@ public final class OpenClBackend implements Backend {
 
   private final String id;
   private final DeviceInfo info;
-  private final Lazy<CommandQueue> queue;
+  private final Memoized<CommandQueue> queue;
   private final DeviceBlocks blocks;
   private final MemoryPool pool;
   private final Counters counters = new Counters();
@@ -35,7 +42,7 @@ public final class OpenClBackend implements Backend {
   OpenClBackend(String id, DeviceInfo info, Supplier<CommandQueue> queueMaker) {
     this.id = id;
     this.info = info;
-    this.queue = new Lazy<>(queueMaker);
+    this.queue = new Memoized<>(queueMaker);
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
     this.launcher = new Launcher(info, new KernelCache(queue, info, counters), pool);
@@ -146,11 +153,11 @@ public final class OpenClBackend implements Backend {
         .indexOf(info.handle());
   }
 
-  Launcher launcher() {
+  public Launcher launcher() {
     return launcher;
   }
 
-  CommandQueue commandQueue() {
+  public CommandQueue commandQueue() {
     return queue.get();
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.opencl.runtime.ExitGuard;
 
 /**
  * PoCL compiles through files in a cache folder. If it cannot write there, it offers no device or

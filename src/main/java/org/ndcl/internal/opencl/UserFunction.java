@@ -1,6 +1,6 @@
 package org.ndcl.internal.opencl;
 
-import static org.ndcl.internal.backend.Integers.ceilDiv;
+import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,11 +11,18 @@ import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.LongStream;
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Block;
-import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Operand;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.opencl.kernels.CpuSchedule;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.TypeNames;
 
 /** Launches {@code custom_map.cl} around a user's scalar function. */
 public final class UserFunction {
@@ -78,9 +85,9 @@ public final class UserFunction {
         variants.computeIfAbsent(new Variant(isScalar, paddedRank(nest), forCpu), this::write);
     long groups = ceilDiv(nest.size(), share);
     boolean streams =
-        nest.size() * result.itemSize() >= CpuShape.STREAMED_BYTES
+        nest.size() * result.itemSize() >= CpuSchedule.STREAMED_BYTES
             && ((DeviceBlock) arrays.get(0).block()).isAligned();
-    Geometry geometry = geometry(nest, share, streams, scalars);
+    KernelArguments geometry = geometry(nest, share, streams, scalars);
     launcher.launch(
         new Launch(program, prefix + "map", geometry, groups, groupSize),
         arrays.stream().map(Operand::block).toArray(Block[]::new));
@@ -90,7 +97,7 @@ public final class UserFunction {
     return (nest.rank() + RANK_GRANULE - 1) / RANK_GRANULE * RANK_GRANULE;
   }
 
-  private static Geometry geometry(
+  private static KernelArguments geometry(
       LoopNest nest, long share, boolean streams, List<Scalar> scalars) {
     LongStream.Builder fields = LongStream.builder();
     fields.add(nest.size()).add(share).add(streams ? 1 : 0).add(nest.rank());
@@ -99,7 +106,7 @@ public final class UserFunction {
     }
     for (int axis = nest.rank() - 1; axis >= nest.rank() - paddedRank(nest); axis--) {
       long extent = axis < 0 ? 1 : nest.extent(axis);
-      fields.add(extent).add(Geometry.reciprocal(extent));
+      fields.add(extent).add(KernelArguments.reciprocal(extent));
       for (int array = 0; array < nest.operands(); array++) {
         fields.add(axis < 0 ? 0 : nest.stride(array, axis));
       }
@@ -108,7 +115,7 @@ public final class UserFunction {
       Scalar seen = scalar.type() == DType.FLOAT16 ? scalar.as(DType.FLOAT32) : scalar;
       fields.add(seen.real()).add(seen.imag());
     }
-    return Geometry.of(fields.add(0).build().toArray());
+    return KernelArguments.of(fields.add(0).build().toArray());
   }
 
   /** The kernel, the user's source, and last the one call that joins the two. */

@@ -3,8 +3,13 @@ package org.ndcl.internal.opencl;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.backend.Kind;
 import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
+import org.ndcl.internal.opencl.runtime.ExitGuard;
+import org.ndcl.internal.opencl.runtime.Kernel;
+import org.ndcl.internal.opencl.runtime.Signature;
+import org.ndcl.internal.opencl.source.KernelSource;
 
 /** A user's kernel, compiled as it stands for each device that runs it. */
 public final class UserKernel {

@@ -1,4 +1,4 @@
-/** The only caller of JOCL: discovery, memory, kernel source and launches. */
+/** Finds the OpenCL devices, and implements {@code Backend} for each. */
 @NullMarked
 package org.ndcl.internal.opencl;
 

@@ -10,8 +10,8 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Call;
-import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Deferral;
+import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
@@ -36,7 +36,7 @@ public final class Copying {
     UsmType usmType = options.usmType(source.usmType());
     if (device.equals(source.backend()) && dtype != source.dtype()) {
       Call cast = new Call("astype", Planner.IDENTITY, List.of(source));
-      return Deferral.defer(cast, Cost.CHEAP, device, dtype, layout, usmType);
+      return Deferral.defer(cast, OpCost.CHEAP, device, dtype, layout, usmType);
     }
     return Transfers.copy(source, device, dtype, layout, usmType);
   }
@@ -61,7 +61,7 @@ public final class Copying {
   }
 
   /** A copy in C order, on the source's device and of its USM type. */
-  static Tensor dense(Tensor source, DType dtype) {
+  public static Tensor dense(Tensor source, DType dtype) {
     return Planner.copy(
         source, dtype, Layout.contiguous(source.shape(), Order.C), source.usmType());
   }

@@ -9,8 +9,8 @@ import org.ndcl.core.DType;
 import org.ndcl.core.DTypeKind;
 import org.ndcl.core.FloatInfo;
 import org.ndcl.core.IntegerInfo;
-import org.ndcl.internal.backend.Integers;
-import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.ir.Integers;
+import org.ndcl.internal.ir.Kind;
 
 /** Questions about dtypes. */
 public final class DataTypes {
@@ -25,8 +25,8 @@ public final class DataTypes {
         weak.add(ofScalar);
       } else if (operand instanceof DType type) {
         strong.add(type);
-      } else if (FaceAccess.get().isArray(operand)) {
-        strong.add(FaceAccess.get().tensorOf(operand).dtype());
+      } else if (ArrayAccess.get().isArray(operand)) {
+        strong.add(ArrayAccess.get().tensorOf(operand).dtype());
       } else {
         throw new IllegalArgumentException(
             "resultType: " + operand + " is not an NdArray, a DType or a scalar");

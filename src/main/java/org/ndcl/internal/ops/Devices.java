@@ -5,11 +5,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
-import org.ndcl.internal.backend.Advice;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.internal.util.Warnings;
 
 /** Lists devices and keeps track of the default one. */
 public final class Devices {
@@ -59,7 +59,7 @@ public final class Devices {
   }
 
   /** Compute follows data, so nothing moves between devices unless the caller says so. */
-  static void requireSame(String function, Tensor one, Tensor other) {
+  public static void requireSame(String function, Tensor one, Tensor other) {
     if (one.backend() != other.backend()) {
       throw new IllegalArgumentException(
           function
@@ -98,7 +98,7 @@ public final class Devices {
               : "no OpenCL device is a CPU, or a GPU with FLOAT64");
     }
     if (!reasons.isEmpty()) {
-      Advice.once(
+      Warnings.once(
           "default device",
           "computing on "
               + chosen.id()

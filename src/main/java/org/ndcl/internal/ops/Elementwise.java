@@ -8,14 +8,14 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Formula;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Call;
-import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.Lookup;
+import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -23,12 +23,12 @@ import org.ndcl.internal.lazy.Tensor;
  * What all element-wise functions share: devices, broadcasting, and the result's layout. An operand
  * is a {@link Tensor} or a {@link Scalar}, and the formula sees each in its own dtype.
  */
-final class Elementwise {
+public final class Elementwise {
   private Elementwise() {}
 
   /** A pending result. At least one operand is a tensor. */
-  static Tensor apply(
-      String function, DType result, Cost cost, Formula formula, Object... operands) {
+  public static Tensor apply(
+      String function, DType result, OpCost cost, Formula formula, Object... operands) {
     Meeting meeting = Meeting.of(function, operands);
     try (Stretched stretched = new Stretched(function, meeting.shape, operands)) {
       Call call = new Call(function, formula, stretched.arguments);
@@ -41,7 +41,7 @@ final class Elementwise {
    * As {@link #apply}, for a formula that also reads tables, which may be empty only if the result
    * is. It runs at once, and the result is in C order.
    */
-  static Tensor lookUp(
+  public static Tensor lookUp(
       String function, DType result, List<Tensor> tables, Lookup lookup, Object... operands) {
     Meeting meeting = Meeting.of(function, operands);
     UsmType usmType = meeting.usmType;
@@ -56,7 +56,8 @@ final class Elementwise {
     }
   }
 
-  static void applyInPlace(String function, Tensor target, Formula formula, Object... operands) {
+  public static void applyInPlace(
+      String function, Tensor target, Formula formula, Object... operands) {
     target.requireWritable(function);
     for (Object operand : operands) {
       if (operand instanceof Tensor tensor) {
@@ -69,7 +70,7 @@ final class Elementwise {
   }
 
   /** A pending array whose formula gets each element's index in C order, and then the scalars. */
-  static Tensor generate(
+  public static Tensor generate(
       String function,
       Backend device,
       UsmType usmType,
@@ -81,11 +82,11 @@ final class Elementwise {
     List<Object> arguments = new ArrayList<>(List.of(scalars));
     arguments.add(0, layout);
     Call call = new Call(function, formula, arguments);
-    return Deferral.defer(call, Cost.CHEAP, device, result, layout, usmType);
+    return Deferral.defer(call, OpCost.CHEAP, device, result, layout, usmType);
   }
 
   /** The order that all operands of the full shape share, or else C order, as in NumPy. */
-  static Layout layoutFor(Shape shape, Object[] operands) {
+  public static Layout layoutFor(Shape shape, Object[] operands) {
     Layout shared = null;
     for (Object operand : operands) {
       if (operand instanceof Tensor tensor && tensor.layout().isPlain(shape)) {
@@ -106,8 +107,8 @@ final class Elementwise {
   }
 
   /** What the tensors among some operands have in common. */
-  record Meeting(Tensor first, Shape shape, UsmType usmType) {
-    static Meeting of(String function, Object[] operands) {
+  public record Meeting(Tensor first, Shape shape, UsmType usmType) {
+    public static Meeting of(String function, Object[] operands) {
       Tensor first = null;
       Shape shape = Layout.SCALAR.shape();
       UsmType usmType = UsmType.HOST;

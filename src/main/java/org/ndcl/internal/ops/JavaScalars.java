@@ -10,12 +10,12 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
-import org.ndcl.internal.backend.Integers;
-import org.ndcl.internal.backend.Kind;
-import org.ndcl.internal.backend.Scalar;
+import org.ndcl.internal.ir.Integers;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 
 /** Turns boxed Java values into elements. An integer never passes through {@code double}. */
-final class JavaScalars {
+public final class JavaScalars {
   private static final Map<Class<?>, DType> TYPES =
       Map.ofEntries(
           Map.entry(Boolean.class, DType.BOOL),
@@ -35,7 +35,7 @@ final class JavaScalars {
   private JavaScalars() {}
 
   /** The dtype that the value has as data, or null if it is no scalar. */
-  static @Nullable DType typeOf(@Nullable Object value) {
+  public static @Nullable DType typeOf(@Nullable Object value) {
     DType known = value == null ? null : TYPES.get(value.getClass());
     if (known != null) {
       return known;
@@ -46,10 +46,10 @@ final class JavaScalars {
     return value instanceof Number ? DType.FLOAT64 : null;
   }
 
-  static DType requireType(String function, @Nullable Object value) {
+  public static DType requireType(String function, @Nullable Object value) {
     DType type = typeOf(value);
     if (type == null) {
-      boolean isArray = value != null && FaceAccess.get().isArray(value);
+      boolean isArray = value != null && ArrayAccess.get().isArray(value);
       throw new IllegalArgumentException(
           function
               + ": "
@@ -61,7 +61,7 @@ final class JavaScalars {
   }
 
   /** Converts as {@code astype} does, but refuses to wrap an integer or drop an imaginary part. */
-  static Scalar convert(String function, Object value, DType type) {
+  public static Scalar convert(String function, Object value, DType type) {
     if (value instanceof Boolean truth) {
       return Scalar.ofInteger(truth ? 1 : 0, false, type);
     }
@@ -88,7 +88,7 @@ final class JavaScalars {
   }
 
   /** -1 or 1 for an integer below or above the range of an integer type, and otherwise 0. */
-  static int overflow(Object value, DType type) {
+  public static int overflow(Object value, DType type) {
     if (!Kind.isInteger(type) || !(value instanceof Number || value instanceof Character)) {
       return 0;
     }

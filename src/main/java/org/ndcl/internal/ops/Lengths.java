@@ -1,24 +1,24 @@
 package org.ndcl.internal.ops;
 
 /** Arithmetic on the lengths of axes, which callers can ask to be too long to count. */
-final class Lengths {
+public final class Lengths {
   private Lengths() {}
 
-  static long sum(String function, long length, long more) {
+  public static long sum(String function, long length, long more) {
     if (more > Long.MAX_VALUE - length) {
       throw overflow(function, length + " + " + more);
     }
     return length + more;
   }
 
-  static long product(String function, long length, long times) {
+  public static long product(String function, long length, long times) {
     if (length > 0 && times > Long.MAX_VALUE / length) {
       throw overflow(function, length + " * " + times);
     }
     return length * times;
   }
 
-  static IllegalArgumentException overflow(String function, String length) {
+  public static IllegalArgumentException overflow(String function, String length) {
     return new IllegalArgumentException(
         function + ": the result's length, " + length + ", overflows a long");
   }

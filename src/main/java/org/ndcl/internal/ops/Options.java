@@ -66,16 +66,16 @@ public final class Options {
   }
 
   /** Stands in for the default device. Unlike a device option, it moves no existing array. */
-  Options preferring(Backend device) {
+  public Options preferring(Backend device) {
     preferred = device;
     return this;
   }
 
-  String function() {
+  public String function() {
     return function;
   }
 
-  boolean has(Key key) {
+  public boolean has(Key key) {
     return values.containsKey(key);
   }
 
@@ -95,11 +95,11 @@ public final class Options {
     return preferred != null ? preferred : Devices.current();
   }
 
-  Order order(Order fallback) {
+  public Order order(Order fallback) {
     return values.get(Key.ORDER) instanceof Order given ? given : fallback;
   }
 
-  UsmType usmType(UsmType fallback) {
+  public UsmType usmType(UsmType fallback) {
     return values.get(Key.USM_TYPE) instanceof UsmType given ? given : fallback;
   }
 

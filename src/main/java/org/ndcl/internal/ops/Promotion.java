@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.backend.Kind;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 
 /** NumPy's rules for the type that holds two others. */
-final class Promotion {
+public final class Promotion {
   /** The order in which NumPy tries candidates. */
   private static final DType[] CANDIDATES = {
     DType.BOOL,
@@ -31,12 +31,12 @@ final class Promotion {
 
   private Promotion() {}
 
-  static DType promote(DType one, DType other) {
+  public static DType promote(DType one, DType other) {
     return one == other ? one : promoteSet(bit(one) | bit(other));
   }
 
   /** The first type that holds them all. Promoting pair by pair can overshoot it. */
-  static DType promote(List<DType> types) {
+  public static DType promote(List<DType> types) {
     int set = 0;
     for (DType type : types) {
       set |= bit(type);
@@ -45,7 +45,7 @@ final class Promotion {
   }
 
   /** The same for a set, which has a {@link #bit} for each type. */
-  static DType promoteSet(int types) {
+  public static DType promoteSet(int types) {
     for (int i = 0; i < HELD.length; i++) {
       if ((types & ~HELD[i]) == 0) {
         return CANDIDATES[i];
@@ -54,13 +54,13 @@ final class Promotion {
     return DType.COMPLEX128;
   }
 
-  @SuppressWarnings("EnumOrdinal") // A set never outlives a call.
+  public @SuppressWarnings("EnumOrdinal") // A set never outlives a call.
   static int bit(DType type) {
     return 1 << type.ordinal();
   }
 
   /** NEP 50: a scalar brings its kind, never its size. */
-  static DType withScalar(DType strong, DType scalar) {
+  public static DType withScalar(DType strong, DType scalar) {
     Kind kind = Kind.of(scalar);
     if (Kind.isInteger(scalar)) {
       return strong == DType.BOOL ? DType.INT64 : strong;
@@ -75,12 +75,12 @@ final class Promotion {
   }
 
   /** NumPy's {@code same_kind} rule: a type may narrow, but not move to an earlier kind. */
-  static boolean isSameKind(DType from, DType to) {
+  public static boolean isSameKind(DType from, DType to) {
     return Kind.of(from).compareTo(Kind.of(to)) <= 0;
   }
 
   /** DEVICE over SHARED over HOST. */
-  static UsmType promote(UsmType one, UsmType other) {
+  public static UsmType promote(UsmType one, UsmType other) {
     return one.compareTo(other) <= 0 ? one : other;
   }
 
@@ -100,12 +100,12 @@ final class Promotion {
   }
 
   /** The type in which NumPy computes what it always computes in double precision. */
-  static DType widest(DType input) {
+  public static DType widest(DType input) {
     return promote(input, DType.FLOAT64);
   }
 
   /** Of two operands, one whose kind of memory their result has. */
-  static Tensor memoryModel(Tensor one, Tensor other) {
+  public static Tensor memoryModel(Tensor one, Tensor other) {
     return promote(one.usmType(), other.usmType()) == one.usmType() ? one : other;
   }
 

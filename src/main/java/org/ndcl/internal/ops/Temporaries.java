@@ -8,74 +8,74 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.Scalar;
-import org.ndcl.internal.backend.Term;
-import org.ndcl.internal.backend.Value;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Call;
-import org.ndcl.internal.lazy.Cost;
 import org.ndcl.internal.lazy.Deferral;
+import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 
 /** The tensors that a function makes on its way, released together, also after a failure. */
-final class Temporaries implements AutoCloseable {
+public final class Temporaries implements AutoCloseable {
   private final List<Tensor> tensors = new ArrayList<>(4);
 
-  Tensor own(Tensor temporary) {
+  public Tensor own(Tensor temporary) {
     tensors.add(temporary);
     return temporary;
   }
 
   /** A temporary's elements under a handle that outlives this. */
-  static Tensor keep(Tensor temporary) {
+  public static Tensor keep(Tensor temporary) {
     return temporary.view(temporary.layout());
   }
 
-  static List<Tensor> keep(List<Tensor> temporaries) {
+  public static List<Tensor> keep(List<Tensor> temporaries) {
     return temporaries.stream().map(Temporaries::keep).toList();
   }
 
-  Tensor view(Tensor x, Layout layout) {
+  public Tensor view(Tensor x, Layout layout) {
     return own(x.view(layout));
   }
 
   /** The elements in C order under another shape: a view where possible. */
-  Tensor reshape(Tensor x, long... dimensions) {
+  public Tensor reshape(Tensor x, long... dimensions) {
     return own(Views.reshape(x, dimensions));
   }
 
   /** The elements from {@code start} up to {@code stop} of one axis. Both lie within it. */
-  Tensor slice(Tensor x, int axis, long start, long stop) {
+  public Tensor slice(Tensor x, int axis, long start, long stop) {
     Layout whole = x.layout();
     long offset = whole.offset() + (start < stop ? start * whole.stride(axis) : 0);
     return view(x, new Layout(whole.shape().with(axis, stop - start), whole.strides(), offset));
   }
 
   /** A 0-d view of one element of a vector. */
-  Tensor element(Tensor vector, long index) {
+  public Tensor element(Tensor vector, long index) {
     return view(
         vector,
         Layout.SCALAR.movedTo(vector.layout().offset() + index * vector.layout().stride(0)));
   }
 
   /** The tensor itself if it has the dtype and is contiguous in C order, and otherwise a copy. */
-  Tensor dense(Tensor x, DType dtype) {
+  public Tensor dense(Tensor x, DType dtype) {
     return x.dtype() == dtype && x.layout().isContiguous(Order.C)
         ? x
         : own(Copying.dense(x, dtype));
   }
 
   /** The tensor itself if it has the dtype, and otherwise a pending conversion. */
-  Tensor as(Tensor x, DType dtype) {
+  public Tensor as(Tensor x, DType dtype) {
     return x.dtype() == dtype
         ? x
-        : own(Elementwise.apply("astype", dtype, Cost.CHEAP, Planner.IDENTITY, x));
+        : own(Elementwise.apply("astype", dtype, OpCost.CHEAP, Planner.IDENTITY, x));
   }
 
   /** The tensor itself if it is on the device, and otherwise a copy there. */
-  Tensor on(Tensor x, Backend device) {
+  public Tensor on(Tensor x, Backend device) {
     return x.backend() == device
         ? x
         : own(
@@ -84,37 +84,38 @@ final class Temporaries implements AutoCloseable {
   }
 
   /** New memory in C order beside a model, with arbitrary contents. */
-  Tensor allocate(Tensor model, DType dtype, Shape shape) {
+  public Tensor allocate(Tensor model, DType dtype, Shape shape) {
     return own(
         Tensor.allocate(
             model.backend(), dtype, Layout.contiguous(shape, Order.C), model.usmType()));
   }
 
   /** One value in every element of an array beside a model. */
-  Tensor filled(Tensor model, Shape shape, Scalar value) {
+  public Tensor filled(Tensor model, Shape shape, Scalar value) {
     Tensor filled = allocate(model, value.type(), shape);
     Planner.fill(filled, value);
     return filled;
   }
 
   /** A pending function of real operands that is about as cheap as an addition. */
-  Tensor derive(String function, DType dtype, Function<Term[], Term> formula, Object... operands) {
+  public Tensor derive(
+      String function, DType dtype, Function<Term[], Term> formula, Object... operands) {
     return own(
         Elementwise.apply(
             function,
             dtype,
-            Cost.CHEAP,
+            OpCost.CHEAP,
             in -> Value.of(formula.apply(Arrays.stream(in).map(Value::real).toArray(Term[]::new))),
             operands));
   }
 
   /** A pending INT64 array beside a model, of the positions that a layout gives its elements. */
-  Tensor positions(Tensor model, Layout layout) {
+  public Tensor positions(Tensor model, Layout layout) {
     Call call = new Call("positions", Planner.IDENTITY, List.of(layout));
     return own(
         Deferral.defer(
             call,
-            Cost.CHEAP,
+            OpCost.CHEAP,
             model.backend(),
             DType.INT64,
             Layout.contiguous(layout.shape(), Order.C),
@@ -122,7 +123,7 @@ final class Temporaries implements AutoCloseable {
   }
 
   /** A pending INT64 vector beside a model: 0, 1, 2 and so on. */
-  Tensor counting(Tensor model, long length) {
+  public Tensor counting(Tensor model, long length) {
     return positions(model, Layout.contiguous(Shape.of(length), Order.C));
   }
 

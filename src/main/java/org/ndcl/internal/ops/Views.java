@@ -96,7 +96,7 @@ public final class Views {
   }
 
   public static Tensor matrixTranspose(Tensor x) {
-    Matrices.requireMatrices("matrixTranspose", x);
+    MatrixChecks.requireMatrices("matrixTranspose", x);
     return moveaxis(x, new int[] {-1}, new int[] {-2});
   }
 
@@ -146,14 +146,14 @@ public final class Views {
     }
   }
 
-  static void requireDimensions(String function, int ndim) {
+  public static void requireDimensions(String function, int ndim) {
     if (ndim > MAX_DIMENSIONS) {
       throw new IllegalArgumentException(
           function + ": the result would have " + ndim + " dimensions, and the limit is 64");
     }
   }
 
-  static void requireSameSize(String function, Shape source, Shape target) {
+  public static void requireSameSize(String function, Shape source, Shape target) {
     if (source.size() != target.size()) {
       throw new IllegalArgumentException(
           function

@@ -1,4 +1,7 @@
-/** The functions, one file a family: each checks its arguments, then composes primitives. */
+/**
+ * What all families of functions share: options, dtype promotion, devices, views and temporaries.
+ * Each subpackage is one family, which checks its arguments and composes primitives.
+ */
 @NullMarked
 package org.ndcl.internal.ops;
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.ndcl.internal.backend.Memory;
+import org.ndcl.internal.memory.Memory;
 
 @Tag("host")
 class HeapBlocksTest {

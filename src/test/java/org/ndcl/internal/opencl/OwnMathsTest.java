@@ -11,6 +11,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.ops.Devices;
 
 /** What ndcl's own functions do beyond keeping within their bounds. */

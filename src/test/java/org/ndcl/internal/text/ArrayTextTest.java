@@ -17,9 +17,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Nd;
-import org.ndcl.NumPyScript;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.support.NumPyScript;
 
 /** Compares {@code NdArray.toString()} with the cases that {@code printing_fixture.py} writes. */
 class ArrayTextTest {

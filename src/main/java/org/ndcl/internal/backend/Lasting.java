@@ -1,7 +1,0 @@
-package org.ndcl.internal.backend;
-
-/**
- * Marks a function that writes part of a program as one that is made once and refers to no array. A
- * program of such parts is written once, and found again by their identity.
- */
-public interface Lasting {}

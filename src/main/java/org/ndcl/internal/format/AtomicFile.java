@@ -1,0 +1,97 @@
+package org.ndcl.internal.format;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import java.util.UUID;
+
+/** Writes a file beside its target and then renames it, so that nobody sees it half written. */
+final class AtomicFile {
+  /** Linux's own limit. */
+  private static final int MOST_LINKS = 40;
+
+  /** Produces a file's bytes. It leaves the channel open. */
+  public interface Contents {
+    void writeTo(WritableByteChannel file) throws IOException;
+  }
+
+  private AtomicFile() {}
+
+  static void replace(Path path, Contents contents) throws IOException {
+    Path target = followLinks(path.toAbsolutePath());
+    requireReplaceable(target);
+    // The target's name is left out because it may already be as long as a name can be.
+    Path draft = target.resolveSibling(".ndcl-" + UUID.randomUUID() + ".tmp");
+    try (Closeable cleanUp = () -> Files.deleteIfExists(draft)) {
+      if (Files.exists(target) && hasPosixPermissions(target)) {
+        writeWithPermissions(draft, Files.getPosixFilePermissions(target), contents);
+      } else {
+        // Files.createTempFile would give 0600, where a new file should follow the umask.
+        write(FileChannel.open(draft, CREATE_NEW, WRITE), contents);
+      }
+      Files.move(draft, target, ATOMIC_MOVE, REPLACE_EXISTING);
+    }
+  }
+
+  /** Unlike {@link Path#toRealPath}, this follows a link to a file that does not exist yet. */
+  private static Path followLinks(Path path) throws IOException {
+    Path target = path;
+    for (int links = 0; Files.isSymbolicLink(target); links++) {
+      if (links == MOST_LINKS) {
+        throw new IOException("its symbolic links form a loop; remove one of them");
+      }
+      target = target.resolveSibling(Files.readSymbolicLink(target));
+    }
+    return target;
+  }
+
+  private static void requireReplaceable(Path target) throws IOException {
+    if (Files.exists(target)) {
+      RegularFile.require(target);
+      // A rename asks only the folder, and would override the file's own write protection.
+      if (!Files.isWritable(target)) {
+        throw new AccessDeniedException(target.toString());
+      }
+    } else if (!Files.isDirectory(target.resolveSibling("."))) {
+      throw new NoSuchFileException(
+          target.toString(),
+          null,
+          "there is no folder " + target.getParent() + "; create it first");
+    }
+  }
+
+  private static boolean hasPosixPermissions(Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  /** Sets them twice: a private file is private from the start, and then the umask is undone. */
+  private static void writeWithPermissions(
+      Path draft, Set<PosixFilePermission> permissions, Contents contents) throws IOException {
+    write(
+        FileChannel.open(
+            draft, Set.of(CREATE_NEW, WRITE), PosixFilePermissions.asFileAttribute(permissions)),
+        contents);
+    Files.setPosixFilePermissions(draft, permissions);
+  }
+
+  private static void write(FileChannel file, Contents contents) throws IOException {
+    try (file) {
+      contents.writeTo(file);
+      // Otherwise a power cut could keep the rename and lose the bytes.
+      file.force(true);
+    }
+  }
+}

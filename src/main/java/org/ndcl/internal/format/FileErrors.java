@@ -1,0 +1,42 @@
+package org.ndcl.internal.format;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Puts the function and the caller's path into the message of a failed load or save. */
+public final class FileErrors {
+  private FileErrors() {}
+
+  /** The two types that callers catch by name are kept; the JDK gives them no reason at all. */
+  public static IOException naming(String function, Path path, IOException cause) {
+    String file = path.toString();
+    IOException named;
+    if (cause instanceof NoSuchFileException missing) {
+      String reason = Objects.requireNonNullElse(missing.getReason(), "no such file");
+      named = new NoSuchFileException(file, null, function + ": " + reason);
+    } else if (cause instanceof AccessDeniedException) {
+      String reason = "permission denied; check the permissions of the file and its folder";
+      named = new AccessDeniedException(file, null, function + ": " + reason);
+    } else if (isInterruption(cause)) {
+      named = new InterruptedIOException(function + ": " + file + ": the thread was interrupted");
+    } else {
+      String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+      named = new IOException(function + ": " + file + ": " + reason);
+    }
+    named.initCause(cause);
+    return named;
+  }
+
+  /** An interrupt closes the channel, and libraries wrap the news in exceptions of their own. */
+  private static boolean isInterruption(IOException failure) {
+    return Thread.currentThread().isInterrupted()
+        && Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+            .anyMatch(ClosedChannelException.class::isInstance);
+  }
+}

@@ -1,0 +1,19 @@
+package org.ndcl.internal.format;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+
+/** Refuses paths that have no size to check a header against, and that a save must not replace. */
+final class RegularFile {
+  private RegularFile() {}
+
+  static void require(Path path) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+    if (!attributes.isRegularFile()) {
+      String kind = attributes.isDirectory() ? "a directory" : "a pipe, a socket or a device";
+      throw new IOException("it is " + kind + "; give the path of a regular file");
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package org.ndcl.internal.format.csv;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Half;
+import org.ndcl.internal.ir.Kind;
+
+/** Turns cells into the elements of one dtype, with one rounding or none. */
+final class CsvCells {
+  /** Any integer of this many characters fits a long. */
+  private static final int SHORT_INTEGER = 18;
+
+  private static final int MOST_INTEGER_DIGITS = 20;
+
+  private final DType dtype;
+  private final NumberSyntax notation;
+
+  CsvCells(DType dtype, NumberSyntax notation) {
+    this.dtype = dtype;
+    this.notation = notation;
+  }
+
+  /** Whether some dtype and some notation would read the cell. */
+  static boolean isValue(String cell) {
+    return NumberSyntax.anyReads(cell) || isTruthValue(cell) || isComplex(cell);
+  }
+
+  static boolean isTruthValue(String cell) {
+    return cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false");
+  }
+
+  static boolean isComplex(String cell) {
+    Parts parts = Parts.of(cell);
+    return parts != null
+        && NumberSyntax.anyReads(parts.real)
+        && NumberSyntax.anyReads(parts.imaginary);
+  }
+
+  static boolean hasNaN(DType dtype) {
+    return switch (dtype) {
+      case FLOAT16, FLOAT32, FLOAT64, COMPLEX64, COMPLEX128 -> true;
+      default -> false;
+    };
+  }
+
+  /** Appends the cell's value, or returns false if it is none of this dtype. */
+  boolean put(String cell, ByteBuffer out) {
+    return switch (dtype) {
+      case FLOAT16, FLOAT32, FLOAT64 -> putReal(cell, dtype, out);
+      case COMPLEX64, COMPLEX128 -> putComplex(cell, out);
+      case BOOL -> putInteger(isTruthValue(cell) ? digitFor(cell) : cell, out);
+      default -> putInteger(cell, out);
+    };
+  }
+
+  private static String digitFor(String truthValue) {
+    return Boolean.parseBoolean(truthValue) ? "1" : "0";
+  }
+
+  private boolean putReal(String cell, DType type, ByteBuffer out) {
+    String number = notation.toJava(cell);
+    if (number == null) {
+      return false;
+    }
+    switch (type) {
+      case FLOAT64 -> out.putDouble(Double.parseDouble(number));
+      case FLOAT32 -> out.putFloat(Float.parseFloat(number));
+      default -> out.putShort((short) parseHalf(number));
+    }
+    return true;
+  }
+
+  private boolean putComplex(String cell, ByteBuffer out) {
+    Parts parts = Parts.of(cell);
+    DType part = Kind.part(dtype);
+    return putReal(parts == null ? cell : parts.real, part, out)
+        && putReal(parts == null ? "0" : parts.imaginary, part, out);
+  }
+
+  /** A decimal near a tie between halves may become that tie as a double, so its digits decide. */
+  private static int parseHalf(String number) {
+    double value = Double.parseDouble(number);
+    int below = Half.fromDouble(Math.nextDown(value));
+    int above = Half.fromDouble(Math.nextUp(value));
+    boolean isTie = below != above && value != 0 && (double) (float) value == value;
+    int side = isTie ? new BigDecimal(number).compareTo(new BigDecimal(value)) : 0;
+    if (side == 0) {
+      return Half.fromDouble(value);
+    }
+    return side < 0 ? below : above;
+  }
+
+  private boolean putInteger(String cell, ByteBuffer out) {
+    String number = notation.toJava(cell);
+    BigInteger value = number == null ? null : parseWhole(number);
+    if (value == null || !fits(value)) {
+      return false;
+    }
+    switch (dtype.itemSize()) {
+      case 1 -> out.put(value.byteValue());
+      case 2 -> out.putShort(value.shortValue());
+      case 4 -> out.putInt(value.intValue());
+      default -> out.putLong(value.longValue());
+    }
+    return true;
+  }
+
+  /** Takes 12.0 and 1e3 too, as spreadsheets and {@code numpy.savetxt} write integers. */
+  private static @Nullable BigInteger parseWhole(String number) {
+    if (number.length() <= SHORT_INTEGER && isSignAndDigits(number)) {
+      return BigInteger.valueOf(Long.parseLong(number));
+    }
+    try {
+      BigDecimal value = new BigDecimal(number).stripTrailingZeros();
+      long digits = (long) value.precision() - value.scale();
+      return value.scale() <= 0 && digits <= MOST_INTEGER_DIGITS ? value.toBigInteger() : null;
+    } catch (NumberFormatException | ArithmeticException notFinite) {
+      return null;
+    }
+  }
+
+  private static boolean isSignAndDigits(String number) {
+    for (int at = 0; at < number.length(); at++) {
+      if (number.charAt(at) == '.' || number.charAt(at) > '9') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean fits(BigInteger value) {
+    int bits = dtype == DType.BOOL ? 1 : dtype.itemSize() * Byte.SIZE;
+    return switch (dtype) {
+      case INT8, INT16, INT32, INT64 -> value.bitLength() < bits;
+      default -> value.signum() >= 0 && value.bitLength() <= bits;
+    };
+  }
+
+  /** The two texts in Python's {@code (1+2j)}, {@code 1+2j} or {@code 2j}. */
+  private record Parts(String real, String imaginary) {
+    static @Nullable Parts of(String cell) {
+      boolean bracketed = cell.startsWith("(") && cell.endsWith("j)");
+      if (!bracketed && !cell.endsWith("j")) {
+        return null;
+      }
+      String sum =
+          bracketed ? cell.substring(1, cell.length() - 2) : cell.substring(0, cell.length() - 1);
+      for (int at = 1; at < sum.length(); at++) {
+        boolean isSign = sum.charAt(at) == '+' || sum.charAt(at) == '-';
+        if (isSign && Character.toLowerCase(sum.charAt(at - 1)) != 'e') {
+          // Older versions of NumPy write 1+-2j.
+          return new Parts(
+              sum.substring(0, at), sum.substring(sum.startsWith("+-", at) ? at + 1 : at));
+        }
+      }
+      return new Parts("0", sum);
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package org.ndcl.internal.format.csv;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.ndcl.internal.text.Quoted;
+
+/** The names in a header: how they are written, and where they are found. */
+final class CsvColumns {
+  private static final Pattern FORMULA_START = Pattern.compile("\\s*[-+=@]|[\t\r]");
+  private static final int ABSENT = -1;
+  private static final int REPEATED = -2;
+  private static final int MOST_NAMES_SHOWN = 30;
+
+  private final Map<String, Integer> exact;
+  private final Map<String, Integer> caseless;
+
+  private CsvColumns(CsvRow header) {
+    exact = index(header, name -> name);
+    caseless = index(header, CsvColumns::lowerCase);
+  }
+
+  /** Quotes do not stop a spreadsheet from running a cell as a formula. An apostrophe does. */
+  static String asText(String name) {
+    return FORMULA_START.matcher(name).lookingAt() ? "'" + name : name;
+  }
+
+  static boolean hasAll(CsvRow header, List<String> names) {
+    CsvColumns columns = new CsvColumns(header);
+    return names.stream().allMatch(name -> columns.position(name) != ABSENT);
+  }
+
+  static int[] positions(CsvRow header, List<String> names) throws IOException {
+    CsvColumns columns = new CsvColumns(header);
+    int[] positions = names.stream().mapToInt(columns::position).toArray();
+    for (int i = 0; i < positions.length; i++) {
+      if (positions[i] < 0) {
+        String shown =
+            header.cells().stream()
+                .limit(MOST_NAMES_SHOWN)
+                .map(Quoted::text)
+                .collect(
+                    Collectors.joining(", ", "", header.size() > MOST_NAMES_SHOWN ? ", ..." : ""));
+        throw new IOException(
+            ("line " + header.line() + " has " + (positions[i] == ABSENT ? "no" : "more than one"))
+                + (" column " + Quoted.text(names.get(i)) + " among " + shown)
+                + "; choose columns by position, or reach a lower header with skipRows(...)");
+      }
+    }
+    return positions;
+  }
+
+  private int position(String name) {
+    List<String> spellings = List.of(name.strip(), asText(name).strip());
+    for (String spelling : spellings) {
+      Integer position = exact.getOrDefault(spelling, caseless.get(lowerCase(spelling)));
+      if (position != null) {
+        return position;
+      }
+    }
+    return ABSENT;
+  }
+
+  private static Map<String, Integer> index(CsvRow header, UnaryOperator<String> key) {
+    Map<String, Integer> positions = new HashMap<>();
+    for (int column = 0; column < header.size(); column++) {
+      positions.merge(key.apply(header.cell(column)), column, (earlier, later) -> REPEATED);
+    }
+    return positions;
+  }
+
+  private static String lowerCase(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}

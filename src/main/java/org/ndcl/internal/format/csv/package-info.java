@@ -1,0 +1,5 @@
+/** Reads and writes tables of delimited text, and detects their dialect. */
+@NullMarked
+package org.ndcl.internal.format.csv;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package org.ndcl.internal.format.npy;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.AbstractMap;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.NdArray;
+import org.ndcl.internal.format.FileErrors;
+
+/** The arrays of an archive. Asking for an entry that is no array says why, rather than null. */
+final class NpzArrays extends AbstractMap<String, NdArray> {
+  private final Path path;
+  private final Map<String, NdArray> arrays;
+  private final Map<String, String> refusals;
+
+  NpzArrays(Path path, Map<String, NdArray> arrays, Map<String, String> refusals) {
+    this.path = path;
+    this.arrays = Collections.unmodifiableMap(arrays);
+    this.refusals = refusals;
+  }
+
+  @Override
+  public @Nullable NdArray get(@Nullable Object name) {
+    String refusal = refusals.get(name);
+    if (refusal != null) {
+      IOException named = FileErrors.naming("Npz.load", path, new IOException(refusal));
+      throw new UncheckedIOException(named.getMessage(), named);
+    }
+    return arrays.get(name);
+  }
+
+  @Override
+  public boolean containsKey(@Nullable Object name) {
+    return arrays.containsKey(name);
+  }
+
+  @Override
+  public Set<Entry<String, NdArray>> entrySet() {
+    return arrays.entrySet();
+  }
+
+  @Override
+  public String toString() {
+    return refusals.isEmpty() ? arrays.toString() : arrays + ", unsupported: " + refusals.keySet();
+  }
+}

@@ -1,0 +1,182 @@
+package org.ndcl.internal.format.npy;
+
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.nio.charset.Charset;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipException;
+import java.util.zip.ZipFile;
+import org.ndcl.NdArray;
+import org.ndcl.internal.format.HeapBudget;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.text.Quoted;
+
+/** Reads the entries of an {@code .npz} file, believing no size that the file cannot back. */
+public final class NpzReader {
+  /** What the zip format, and so Python, assumes for a name that is not marked as UTF-8. */
+  private static final Charset UNMARKED_NAMES = Charset.forName("IBM437");
+
+  /** Deflate spends at least two bits on a run of 258 bytes. */
+  private static final int GREATEST_EXPANSION = 1032;
+
+  private static final int BUFFER_BYTES = 64 << 10;
+
+  private final ZipFile zip;
+  private final Options options;
+  private final Map<String, NdArray> arrays = new LinkedHashMap<>();
+  private final Map<String, String> refusals = new LinkedHashMap<>();
+  private long unclaimedBytes;
+  private long heapBytes;
+  private boolean sawNpy;
+
+  private NpzReader(ZipFile zip, long fileBytes, Options options) {
+    this.zip = zip;
+    this.unclaimedBytes = fileBytes;
+    this.options = options;
+  }
+
+  public static Map<String, NdArray> read(Path path, Options options) throws IOException {
+    try (ZipFile zip = open(path)) {
+      NpzReader reader = new NpzReader(zip, Files.size(path), options);
+      try {
+        reader.readEntries();
+      } catch (IOException | RuntimeException failure) {
+        reader.arrays.values().forEach(NdArray::release);
+        throw failure;
+      }
+      return new NpzArrays(path, reader.arrays, reader.refusals);
+    }
+  }
+
+  private static ZipFile open(Path path) throws IOException {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      throw new IOException("it is not on the default file system; copy it to a folder first");
+    }
+    try (InputStream start = Files.newInputStream(path)) {
+      if (StoredHeader.opens(start)) {
+        throw new IOException("it is a .npy file, which holds one array; load it with Npy.load");
+      }
+    }
+    try {
+      ZipEnd.requireModestClaims(path);
+      return new ZipFile(path.toFile(), UNMARKED_NAMES);
+    } catch (ZipException | EOFException | IllegalArgumentException fault) {
+      throw unreadable(fault);
+    }
+  }
+
+  /** A name or a comment that is not valid UTF-8 gives an unchecked exception. */
+  private List<? extends ZipEntry> entries() throws IOException {
+    try {
+      return zip.stream().toList();
+    } catch (IllegalArgumentException fault) {
+      throw unreadable(fault);
+    }
+  }
+
+  private static IOException unreadable(Exception fault) {
+    return new IOException(
+        ("it is not an .npz file, or is damaged or truncated (" + fault.getMessage() + ")")
+            + "; copy it again, or save it with numpy.savez",
+        fault);
+  }
+
+  private void readEntries() throws IOException {
+    for (ZipEntry entry : entries()) {
+      try {
+        if (!entry.isDirectory()) {
+          readEntry(entry);
+        }
+      } catch (ZipException | EOFException undecodable) {
+        throw inEntry(entry, damaged(String.valueOf(undecodable.getMessage())));
+      } catch (IOException fault) {
+        throw inEntry(entry, fault);
+      }
+    }
+    if (!sawNpy && !refusals.isEmpty()) {
+      throw new IOException("it is a zip archive with no .npy file in it; use numpy.savez");
+    }
+  }
+
+  private void readEntry(ZipEntry entry) throws IOException {
+    String name = arrayName(entry);
+    if (arrays.containsKey(name) || refusals.containsKey(name)) {
+      throw new IOException("an earlier entry has the same name; save each array once");
+    }
+    claimBytes(entry);
+    CRC32 crc = new CRC32();
+    try (InputStream content =
+        new BufferedInputStream(
+            new CheckedInputStream(zip.getInputStream(entry), crc), BUFFER_BYTES)) {
+      try {
+        requireNpy(content);
+        keep(name, NpyStream.read(Channels.newChannel(content), entry.getSize(), options));
+      } catch (UnsupportedContentException unsupported) {
+        refusals.put(name, inEntry(entry, unsupported).getMessage());
+      }
+      // The CRC covers the rest too, and tells an unsupported type from a damaged header.
+      content.transferTo(OutputStream.nullOutputStream());
+    }
+    if (crc.getValue() != entry.getCrc()) {
+      throw damaged("its CRC is %08x in place of %08x".formatted(crc.getValue(), entry.getCrc()));
+    }
+  }
+
+  private void keep(String name, NdArray x) throws IOException {
+    arrays.put(name, x);
+    heapBytes += ArrayAccess.get().tensorOf(x).isOnHeap() ? x.size() * x.dtype().itemSize() : 0;
+    HeapBudget.ARCHIVE_SMALL_ARRAYS.require(heapBytes, "the small arrays up to this one");
+  }
+
+  /** Like NumPy, this goes by an entry's content and not by its name. */
+  private void requireNpy(InputStream content) throws IOException {
+    content.mark(BUFFER_BYTES);
+    if (!StoredHeader.opens(content)) {
+      throw new UnsupportedContentException("it is not a .npy file; read it with java.util.zip");
+    }
+    content.reset();
+    sawNpy = true;
+  }
+
+  /** An entry's size bounds its header's claim, but is itself only a claim. */
+  private void claimBytes(ZipEntry entry) throws IOException {
+    long stored = entry.getCompressedSize();
+    if (stored < 0 || stored > unclaimedBytes) {
+      throw damaged("it claims " + stored + " bytes, but only " + unclaimedBytes + " are left");
+    }
+    unclaimedBytes -= stored;
+    long most = entry.getMethod() == ZipEntry.STORED ? stored : stored * GREATEST_EXPANSION;
+    if (entry.getSize() < 0 || entry.getSize() > most) {
+      throw damaged("its " + stored + " bytes cannot hold the " + entry.getSize() + " it claims");
+    }
+  }
+
+  private static String arrayName(ZipEntry entry) {
+    String name = entry.getName();
+    return name.endsWith(NpzWriter.SUFFIX)
+        ? name.substring(0, name.length() - NpzWriter.SUFFIX.length())
+        : name;
+  }
+
+  private static IOException damaged(String fault) {
+    return new IOException("it is damaged: " + fault + "; copy or save the file again");
+  }
+
+  private static IOException inEntry(ZipEntry entry, IOException fault) {
+    return new IOException(
+        "entry " + Quoted.text(arrayName(entry)) + ": " + fault.getMessage(), fault);
+  }
+}

@@ -1,0 +1,88 @@
+package org.ndcl.internal.format.npy;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
+import java.time.LocalDateTime;
+import java.util.Map;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.NdArray;
+import org.ndcl.internal.format.BorrowedOutput;
+import org.ndcl.internal.text.Quoted;
+
+/** Writes the entries of an {@code .npz} file. */
+public final class NpzWriter {
+  static final String SUFFIX = ".npy";
+
+  private static final int LONGEST_NAME_BYTES = 0xffff - SUFFIX.length();
+
+  /** Equal arrays give equal files. A day earlier, the JDK would add the local time zone. */
+  private static final LocalDateTime FIXED_TIME = LocalDateTime.of(1980, 1, 2, 0, 0);
+
+  private NpzWriter() {}
+
+  public static void requireStorable(String function, @Nullable String name, @Nullable NdArray x) {
+    if (name == null || x == null) {
+      String what = name == null ? "a name" : "the array " + Quoted.text(name);
+      throw new IllegalArgumentException(function + ": " + what + " is null; leave it out");
+    }
+    // Python cuts a name at its first NUL.
+    if (name.indexOf('\0') >= 0
+        || !UTF_8.newEncoder().canEncode(name)
+        || name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+      throw new IllegalArgumentException(
+          (function + ": a zip archive cannot hold the name " + Quoted.text(name))
+              + ("; use at most " + LONGEST_NAME_BYTES + " bytes of valid Unicode, without NUL"));
+    }
+  }
+
+  public static void write(WritableByteChannel file, Map<String, NdArray> arrays, int method)
+      throws IOException {
+    try (ZipOutputStream zip = new ZipOutputStream(new BorrowedOutput(file))) {
+      WritableByteChannel content = Channels.newChannel(zip);
+      for (Map.Entry<String, NdArray> named : arrays.entrySet()) {
+        ZipEntry entry = new ZipEntry(named.getKey() + SUFFIX);
+        entry.setMethod(method);
+        entry.setTimeLocal(FIXED_TIME);
+        if (method == ZipEntry.STORED) {
+          // A stored entry's size and CRC come before its bytes.
+          Measure measure = new Measure();
+          NpyStream.write(measure, named.getValue());
+          entry.setSize(measure.size);
+          entry.setCrc(measure.crc.getValue());
+        }
+        zip.putNextEntry(entry);
+        NpyStream.write(content, named.getValue());
+        zip.closeEntry();
+      }
+    }
+  }
+
+  /** Keeps only the count and the CRC of its bytes. */
+  private static final class Measure implements WritableByteChannel {
+    private final CRC32 crc = new CRC32();
+    private long size;
+
+    @Override
+    public int write(ByteBuffer bytes) {
+      int count = bytes.remaining();
+      crc.update(bytes);
+      size += count;
+      return count;
+    }
+
+    @Override
+    public boolean isOpen() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

@@ -1,0 +1,32 @@
+package org.ndcl.internal.format.npy;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.ReadableByteChannel;
+
+/**
+ * A header as it was found at the start of a file.
+ *
+ * <p>Messages give the fault alone; the caller adds the function and the file.
+ *
+ * @param header what the file says about its array
+ * @param dataOffset the number of bytes before the first element
+ */
+public record StoredHeader(NpyHeader header, long dataOffset) {
+  /**
+   * Reads the header of a file of {@code fileBytes} bytes, and checks that the file is long enough
+   * for the elements. The channel is left open at the first of them. A stream can be passed through
+   * {@code Channels.newChannel}.
+   */
+  public static StoredHeader read(ReadableByteChannel file, long fileBytes) throws IOException {
+    BoundedInput input = new BoundedInput(file, fileBytes);
+    NpyHeader header = NpyHeader.parse(NpyPreamble.read(input));
+    input.require(header.dataBytes(), "the data of " + header.summary());
+    return new StoredHeader(header, fileBytes - input.remaining());
+  }
+
+  /** Reads the start of a stream, to tell whether it has the signature of a {@code .npy} file. */
+  public static boolean opens(InputStream stream) throws IOException {
+    return NpyPreamble.opens(stream);
+  }
+}

@@ -1,0 +1,5 @@
+/** What every load and save shares: atomic writes, limits on the heap, and error messages. */
+@NullMarked
+package org.ndcl.internal.format;
+
+import org.jspecify.annotations.NullMarked;

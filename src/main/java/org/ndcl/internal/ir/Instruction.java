@@ -1,0 +1,40 @@
+package org.ndcl.internal.ir;
+
+import java.util.List;
+import org.ndcl.core.DType;
+
+/**
+ * One step of a program, which yields a value of a real type. Steps refer to earlier ones by
+ * number.
+ */
+public sealed interface Instruction {
+  DType type();
+
+  /** One part of an operand's element. Any byte but 0 is a true boolean. */
+  record Load(DType type, int operand, int part) implements Instruction {}
+
+  /** As {@link Load}, but further on by as many elements as an earlier INT64 value says. */
+  record Gather(DType type, int operand, int part, int distance) implements Instruction {}
+
+  /** The position of an operand's element, whose memory is never read. */
+  record Position(int operand) implements Instruction {
+    @Override
+    public DType type() {
+      return DType.INT64;
+    }
+  }
+
+  /** A scalar that arrives with the launch, so that another value builds no other kernel. */
+  record Parameter(DType type, int index) implements Instruction {}
+
+  /** A number that belongs to the formula, in the bits that {@link Scalar} holds. */
+  record Constant(DType type, long bits) implements Instruction {}
+
+  /** A value that the backend supplies: part of one of the two states that a reduction combines. */
+  record State(DType type, int index) implements Instruction {}
+
+  /** Converts as {@code astype} does. FLOAT16 goes only to FLOAT32, and comes only from floats. */
+  record Convert(DType type, int source) implements Instruction {}
+
+  record Apply(DType type, Op op, List<Integer> arguments) implements Instruction {}
+}

@@ -1,0 +1,36 @@
+package org.ndcl.internal.ir;
+
+/** The integer operations that Java's operators lack, or define otherwise than NumPy. */
+final class IntegerFunctions {
+  private IntegerFunctions() {}
+
+  static long unsignedQuotient(long dividend, long divisor) {
+    return divisor == 0 ? 0 : Long.divideUnsigned(dividend, divisor);
+  }
+
+  static long shiftLeft(long value, long count) {
+    return keepsBits(count) ? value << count : 0;
+  }
+
+  static long signedShiftRight(long value, long count) {
+    return value >> (keepsBits(count) ? count : Long.SIZE - 1);
+  }
+
+  static long unsignedShiftRight(long value, long count) {
+    return keepsBits(count) ? value >>> count : 0;
+  }
+
+  static long power(long base, long exponent) {
+    long result = 1;
+    long square = base;
+    for (long rest = exponent; rest != 0; rest >>>= 1) {
+      result *= (rest & 1) == 0 ? 1 : square;
+      square *= square;
+    }
+    return result;
+  }
+
+  private static boolean keepsBits(long count) {
+    return count >= 0 && count < Long.SIZE;
+  }
+}

@@ -1,0 +1,45 @@
+package org.ndcl.internal.ir;
+
+import java.util.List;
+import org.ndcl.core.DType;
+
+/**
+ * What to compute for one element, as straight-line code. Complex numbers exist only in memory; the
+ * instructions see their parts.
+ *
+ * @param operandTypes the dtype of each operand, the output first
+ * @param results the numbers of the instructions that yield the output's parts, or a reduction's
+ *     state
+ * @param parameters the bits of the scalars that arrive with the launch
+ */
+public record Program(
+    List<DType> operandTypes,
+    List<Instruction> instructions,
+    List<Integer> results,
+    List<Long> parameters) {
+
+  public Program with(List<Long> values) {
+    return new Program(operandTypes, instructions, results, values);
+  }
+
+  public DType outputType() {
+    return operandTypes.get(0);
+  }
+
+  /** Whether the program moves its one input unchanged. */
+  public boolean isPlainCopy() {
+    return instructions.size() == 1
+        && instructions.get(0) instanceof Instruction.Load load
+        && operandTypes.get(load.operand()) == outputType();
+  }
+
+  /** False for the output, for a table, and for an operand that only has positions. */
+  public boolean reads(int operand) {
+    for (Instruction instruction : instructions) {
+      if (instruction instanceof Instruction.Load load && load.operand() == operand) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,104 @@
+package org.ndcl.internal.ir.math;
+
+import static org.ndcl.internal.ir.math.PartMath.negate;
+import static org.ndcl.internal.ir.math.PartMath.scale;
+import static org.ndcl.internal.ir.math.PartMath.swap;
+
+import org.ndcl.internal.ir.Value;
+
+/**
+ * The elementary functions of a complex number, each in terms of one of a few formulas.
+ *
+ * <p>Formulas have no branches, so every case is computed and one is chosen. To keep kernels small,
+ * they choose the argument of a costly real function and call it once.
+ */
+public final class ComplexFunctions {
+  private static final double LOG2_E = 1.4426950408889634;
+  private static final double LOG10_E = 0.4342944819032518;
+
+  private ComplexFunctions() {}
+
+  public static Value sqrt(Value z) {
+    return ComplexPowers.sqrt(z);
+  }
+
+  public static Value pow(Value base, Value exponent) {
+    return ComplexPowers.pow(base, exponent);
+  }
+
+  public static Value exp(Value z) {
+    return ComplexExponentials.exp(z);
+  }
+
+  public static Value exp2(Value z) {
+    return ComplexExponentials.exp2(z);
+  }
+
+  public static Value expm1(Value z) {
+    return ComplexExponentials.expm1(z);
+  }
+
+  public static Value log(Value z) {
+    return ComplexLogarithms.log(z);
+  }
+
+  public static Value log1p(Value z) {
+    return ComplexLogarithms.log1p(z);
+  }
+
+  public static Value log2(Value z) {
+    return scale(log(z), z.real().constant(LOG2_E));
+  }
+
+  public static Value log10(Value z) {
+    return scale(log(z), z.real().constant(LOG10_E));
+  }
+
+  public static Value sin(Value z) {
+    return swap(sinh(swap(z)));
+  }
+
+  public static Value cos(Value z) {
+    return cosh(Value.complex(negate(z.imag()), z.real()));
+  }
+
+  public static Value tan(Value z) {
+    return swap(tanh(swap(z)));
+  }
+
+  public static Value sinh(Value z) {
+    return ComplexExponentials.sinh(z);
+  }
+
+  public static Value cosh(Value z) {
+    return ComplexExponentials.cosh(z);
+  }
+
+  public static Value tanh(Value z) {
+    return ComplexExponentials.tanh(z);
+  }
+
+  public static Value asin(Value z) {
+    return ComplexInverses.asin(z);
+  }
+
+  public static Value acos(Value z) {
+    return ComplexInverses.acos(z);
+  }
+
+  public static Value atan(Value z) {
+    return swap(atanh(swap(z)));
+  }
+
+  public static Value asinh(Value z) {
+    return swap(asin(swap(z)));
+  }
+
+  public static Value acosh(Value z) {
+    return ComplexInverses.acosh(z);
+  }
+
+  public static Value atanh(Value z) {
+    return ComplexInverses.atanh(z);
+  }
+}

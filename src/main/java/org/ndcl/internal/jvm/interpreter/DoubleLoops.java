@@ -1,0 +1,181 @@
+package org.ndcl.internal.jvm.interpreter;
+
+import org.ndcl.internal.ir.Op;
+
+/** The frequent operations on FLOAT64. The JIT compiler vectorises each small method by itself. */
+final class DoubleLoops {
+  private DoubleLoops() {}
+
+  static void compute(Op op, double[] out, double[] a, double[] b, int count) {
+    switch (op) {
+      case ADD -> add(out, a, b, count);
+      case SUBTRACT -> subtract(out, a, b, count);
+      case MULTIPLY -> multiply(out, a, b, count);
+      case NEGATE -> negate(out, a, count);
+      case ABS -> abs(out, a, count);
+      case DIVIDE -> divide(out, a, b, count);
+      case SQRT -> sqrt(out, a, count);
+      case MINIMUM -> minimum(out, a, b, count);
+      case MAXIMUM -> maximum(out, a, b, count);
+      case NEXTAFTER -> nextAfter(out, a, b, count);
+      default -> throw new AssertionError(op + " has no loop");
+    }
+  }
+
+  /** As {@link #compute} with a uniform argument, if the operation has a loop for that. */
+  static boolean tryCompute(
+      Op op, double[] out, double[] a, Register uniform, boolean leads, int count) {
+    switch (op) {
+      case ADD -> addScalar(out, a, uniform.doubles[0], count);
+      case MULTIPLY -> multiplyByScalar(out, a, uniform.doubles[0], count);
+      case SUBTRACT -> {
+        if (leads) {
+          subtractFromScalar(out, a, uniform.doubles[0], count);
+        } else {
+          addScalar(out, a, -uniform.doubles[0], count);
+        }
+      }
+      default -> {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Folds the first lanes into one by the tree of {@link TileReducer}, two levels to a loop. */
+  static double sum(double[] lanes, int count) {
+    int length = Integer.highestOneBit(count);
+    for (int i = length; i < count; i++) {
+      lanes[i - length] += lanes[i];
+    }
+    for (; length >= 4; length /= 4) {
+      int quarter = length / 4;
+      for (int i = 0; i < quarter; i++) {
+        lanes[i] =
+            (lanes[i] + lanes[i + 2 * quarter]) + (lanes[i + quarter] + lanes[i + 3 * quarter]);
+      }
+    }
+    return length == 2 ? lanes[0] + lanes[1] : lanes[0];
+  }
+
+  static void compare(Op op, long[] out, double[] a, double[] b, int count) {
+    switch (op) {
+      case EQUAL -> equal(out, a, b, count);
+      case NOT_EQUAL -> notEqual(out, a, b, count);
+      case LESS -> less(out, a, b, count);
+      case LESS_EQUAL -> lessEqual(out, a, b, count);
+      default -> throw new AssertionError(op + " has no loop");
+    }
+  }
+
+  static void select(double[] out, long[] truths, double[] yes, double[] no, int count) {
+    for (int i = 0; i < count; i++) {
+      // The JIT compiles a choice between floating-point numbers to a branch.
+      long ifTrue = Double.doubleToRawLongBits(yes[i]);
+      long ifFalse = Double.doubleToRawLongBits(no[i]);
+      out[i] = Double.longBitsToDouble(ifFalse ^ ((ifTrue ^ ifFalse) & -truths[i]));
+    }
+  }
+
+  private static void add(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] + b[i];
+    }
+  }
+
+  private static void subtract(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] - b[i];
+    }
+  }
+
+  private static void multiply(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] * b[i];
+    }
+  }
+
+  private static void addScalar(double[] out, double[] a, double scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] + scalar;
+    }
+  }
+
+  private static void subtractFromScalar(double[] out, double[] a, double scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = scalar - a[i];
+    }
+  }
+
+  private static void multiplyByScalar(double[] out, double[] a, double scalar, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] * scalar;
+    }
+  }
+
+  private static void negate(double[] out, double[] a, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = -a[i];
+    }
+  }
+
+  private static void abs(double[] out, double[] a, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.abs(a[i]);
+    }
+  }
+
+  private static void divide(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] / b[i];
+    }
+  }
+
+  private static void sqrt(double[] out, double[] a, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.sqrt(a[i]);
+    }
+  }
+
+  private static void minimum(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.min(a[i], b[i]);
+    }
+  }
+
+  private static void maximum(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.max(a[i], b[i]);
+    }
+  }
+
+  private static void nextAfter(double[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = Math.nextAfter(a[i], b[i]);
+    }
+  }
+
+  private static void equal(long[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] == b[i] ? 1 : 0;
+    }
+  }
+
+  private static void notEqual(long[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] != b[i] ? 1 : 0;
+    }
+  }
+
+  private static void less(long[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] < b[i] ? 1 : 0;
+    }
+  }
+
+  private static void lessEqual(long[] out, double[] a, double[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      out[i] = a[i] <= b[i] ? 1 : 0;
+    }
+  }
+}

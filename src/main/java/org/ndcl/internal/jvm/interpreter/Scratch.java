@@ -1,0 +1,88 @@
+package org.ndcl.internal.jvm.interpreter;
+
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+
+/**
+ * The registers of one thread's share of a pass. Allocating them costs more than a small pass does,
+ * so they are kept for the next. They wait in a few shared slots, and not in a thread-local, which
+ * would pin the class loader and keep a set for every virtual thread.
+ */
+public final class Scratch implements AutoCloseable {
+  /** A tile's registers stay in the first-level cache. */
+  public static final int LANES = 1024;
+
+  private static final int MOST_KEPT = 32;
+  private static final int MADE_AT_ONCE = 8;
+
+  // The JIT aligns one array of a loop with the cache lines. With so many bytes more, a register
+  // and a bare array each take whole lines, so those that are allocated together are all aligned.
+  private static final int REGISTER_PADDING = 16;
+  private static final int ARRAY_PADDING = 48;
+
+  private static final int SLOTS = 32;
+
+  /** Gives each slot a cache line of its own. */
+  private static final int SLOT_SPACING = 16;
+
+  private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
+      new AtomicReferenceArray<>(SLOTS * SLOT_SPACING);
+
+  /** Registers with one kind of lanes, of which the first few are taken. */
+  private static final class Shelf {
+    private final Register[] registers = new Register[MOST_KEPT];
+    private int made;
+    private int taken;
+
+    Register take(DType type, int lanes) {
+      if (taken == MOST_KEPT) {
+        return new Register(type, lanes);
+      }
+      if (taken == made) {
+        int padding = REGISTER_PADDING / (type == DType.FLOAT32 ? Float.BYTES : Long.BYTES);
+        for (int i = 0; i < MADE_AT_ONCE; i++) {
+          registers[made++] = new Register(type, LANES + padding);
+        }
+      }
+      return registers[taken++].reusedAs(type);
+    }
+  }
+
+  private final int slot;
+  private final Shelf floats = new Shelf();
+  private final Shelf doubles = new Shelf();
+  private final Shelf longs = new Shelf();
+  private @Nullable SeriesLanes seriesLanes;
+
+  private Scratch(int slot) {
+    this.slot = slot;
+  }
+
+  public static Scratch open() {
+    int slot = (int) (Thread.currentThread().getId() & (SLOTS - 1)) * SLOT_SPACING;
+    Scratch idle = IDLE.getAndSet(slot, null);
+    return idle != null ? idle : new Scratch(slot);
+  }
+
+  /** A register with at least so many lanes, which hold anything. */
+  public Register take(DType type, int lanes) {
+    Shelf shelf = type == DType.FLOAT32 ? floats : type == DType.FLOAT64 ? doubles : longs;
+    return shelf.take(type, lanes);
+  }
+
+  SeriesLanes seriesLanes() {
+    if (seriesLanes == null) {
+      seriesLanes = new SeriesLanes(LANES + ARRAY_PADDING / Double.BYTES);
+    }
+    return seriesLanes;
+  }
+
+  @Override
+  public void close() {
+    floats.taken = 0;
+    doubles.taken = 0;
+    longs.taken = 0;
+    IDLE.setRelease(slot, this);
+  }
+}

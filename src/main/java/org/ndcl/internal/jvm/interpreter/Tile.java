@@ -1,0 +1,157 @@
+package org.ndcl.internal.jvm.interpreter;
+
+import java.nio.ByteBuffer;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.layout.Tiling;
+import org.ndcl.internal.memory.HostBytes;
+
+/** A movable rectangle of all operands, whose elements go to and from registers row after row. */
+public final class Tile {
+  final long[] origins;
+  final long[] rowStrides;
+  final long[] columnStrides;
+  int rows = 1;
+  int columns;
+
+  private final HostBytes[] memory;
+  private final LoopNest nest;
+
+  public Tile(Tiling tiling, HostBytes[] memory) {
+    this.memory = memory;
+    this.nest = tiling.nest();
+    this.origins = new long[memory.length];
+    this.rowStrides = new long[memory.length];
+    this.columnStrides = new long[memory.length];
+    for (int operand = 0; operand < memory.length; operand++) {
+      rowStrides[operand] = tiling.rowStride(operand);
+      columnStrides[operand] = tiling.columnStride(operand);
+    }
+  }
+
+  public void moveTo(Tiling tiling, long index) {
+    for (int operand = 0; operand < origins.length; operand++) {
+      origins[operand] = nest.offset(operand);
+    }
+    long rest = index;
+    for (int axis = nest.rank() - 1; axis >= 0; axis--) {
+      long start = rest;
+      if (axis > 0) {
+        long tiles = tiling.tilesAlong(axis);
+        start = rest % tiles;
+        rest /= tiles;
+      }
+      start *= tiling.span(axis);
+      for (int operand = 0; operand < origins.length; operand++) {
+        origins[operand] += start * nest.stride(operand, axis);
+      }
+      int length = (int) Math.min(tiling.span(axis), nest.extent(axis) - start);
+      if (axis == tiling.columnAxis()) {
+        columns = length;
+      } else if (axis == tiling.rowAxis()) {
+        rows = length;
+      }
+    }
+  }
+
+  public int size() {
+    return rows * columns;
+  }
+
+  /** A number that differs between tiles with different rows or columns. */
+  int shape() {
+    return rows * (Scratch.LANES + 1) + columns;
+  }
+
+  /** Whether tiles in different places can have the same elements of an operand. */
+  boolean isBroadcast(int operand) {
+    for (int axis = 0; axis < nest.rank(); axis++) {
+      if (nest.stride(operand, axis) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void load(int operand, DType type, int part, Register register) {
+    if (columnStrides[operand] == 0 && isOneRun(operand)) {
+      register.move(memory[operand], byteOffset(operand, type, part, 0), 0, 0, 1, true);
+      register.markUniform(true);
+    } else {
+      move(operand, type, part, register, true);
+    }
+  }
+
+  /** Reads one part of a table's elements, at a distance from its position for each lane. */
+  void gather(int operand, DType type, int part, long[] distances, Register register) {
+    register.gather(
+        memory[operand], byteOffset(operand, type, part, 0), type.itemSize(), distances, size());
+  }
+
+  /** Stores one part of the output's elements. */
+  public void store(DType type, int part, Register register) {
+    move(0, type, part, register.spread(size()), false);
+  }
+
+  /** Stores a register's first lanes as one row of other memory that is laid out as the output. */
+  void storeRow(HostBytes target, int row, Register register) {
+    long step = columnStrides[0] * register.type.itemSize();
+    register.move(target, byteOffset(0, register.type, 0, row), step, 0, columns, false);
+  }
+
+  void positions(int operand, Register register) {
+    long[] lanes = register.longs;
+    register.markUniform(false);
+    long step = columnStrides[operand];
+    for (int row = 0; row < rows; row++) {
+      long position = origins[operand] + row * rowStrides[operand];
+      for (int lane = row * columns, end = lane + columns; lane < end; lane++, position += step) {
+        lanes[lane] = position;
+      }
+    }
+  }
+
+  /** Copies operand 1 to the output without a register, unless a row straddles two windows. */
+  public boolean tryCopyRows(DType type) {
+    long targetStep = columnStrides[0] * type.itemSize();
+    long sourceStep = columnStrides[1] * type.itemSize();
+    ElementCopies copies = new ElementCopies(type.itemSize(), (int) sourceStep, (int) targetStep);
+    boolean isOneRun = isOneRun(0) && isOneRun(1);
+    int count = isOneRun ? size() : columns;
+    for (int row = 0; row < (isOneRun ? 1 : rows); row++) {
+      long to = byteOffset(0, type, 0, row);
+      long from = byteOffset(1, type, 0, row);
+      if (!HostBytes.inOneWindow(to, to + (count - 1) * targetStep)
+          || !HostBytes.inOneWindow(from, from + (count - 1) * sourceStep)) {
+        return false;
+      }
+      ByteBuffer source = memory[1].window(from);
+      copies.copy(source, HostBytes.index(from), memory[0].window(to), HostBytes.index(to), count);
+    }
+    return true;
+  }
+
+  /** Whether each row of an operand goes on where the one before it ends. */
+  private boolean isOneRun(int operand) {
+    return rows == 1 || rowStrides[operand] == columns * columnStrides[operand];
+  }
+
+  private long byteOffset(int operand, DType type, int part, int row) {
+    long position = origins[operand] + row * rowStrides[operand];
+    return position * type.itemSize() + (long) part * Kind.part(type).itemSize();
+  }
+
+  private void move(int operand, DType type, int part, Register register, boolean loading) {
+    long first = byteOffset(operand, type, part, 0);
+    long step = columnStrides[operand] * type.itemSize();
+    if (isOneRun(operand)) {
+      register.move(memory[operand], first, step, 0, size(), loading);
+      return;
+    }
+    long rowStep = rowStrides[operand] * type.itemSize();
+    for (int row = 0; row < rows; row++) {
+      register.move(memory[operand], first + row * rowStep, step, row * columns, columns, loading);
+    }
+  }
+}

@@ -1,0 +1,226 @@
+package org.ndcl.internal.jvm.sort;
+
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.util.Parallel;
+
+/**
+ * Sorts rows in Java. A row that fits the cache is sorted on the heap. A longer one is first dealt
+ * into buckets that do, so the heap never holds much of an array.
+ */
+public final class JvmSort {
+  private static final int LONGEST_RUN = 1 << 16;
+  private static final int BUCKET_LENGTH = 1 << 14;
+  private static final int MOST_BUCKETS = 1 << 10;
+  private static final int MOST_CHUNKS = 64;
+  private static final int BATCH = 512;
+
+  /** A sort of n elements keeps a thread as busy as a map of so many times n. */
+  private static final int WORK_PER_ELEMENT = 8;
+
+  private final HostBytes input;
+  private final HostBytes output;
+  private final long first;
+  private final long length;
+  private final int size;
+  private final boolean indexed;
+  private final boolean floating;
+  private final long flip;
+  private final long largestKey;
+  private final long infinity;
+
+  private JvmSort(SortPlan plan) {
+    this.input = plan.input().block().awaitBytes();
+    this.output = plan.output().block().awaitBytes();
+    this.first = plan.input().layout().offset();
+    this.length = plan.length();
+    this.size = plan.itemSize();
+    this.indexed = plan.indexed();
+    this.floating = plan.isFloating();
+    this.flip = plan.flip();
+    this.largestKey = plan.largestKey();
+    this.infinity = plan.infinity();
+  }
+
+  public static void run(SortPlan plan) {
+    JvmSort sort = new JvmSort(plan);
+    long work = plan.rows() * plan.length() * WORK_PER_ELEMENT;
+    if (plan.length() <= LONGEST_RUN) {
+      Parallel.forRanges(plan.rows(), work, sort::sortShortRows);
+    } else if (WordSort.suits(plan)) {
+      WordSort.run(plan);
+    } else {
+      sort.sortLongRows(plan.rows());
+    }
+  }
+
+  private void sortShortRows(long from, long to) {
+    int count = (int) length;
+    KeySorter sorter = new KeySorter(count);
+    long[] bits = new long[count];
+    for (long row = from; row < to; row++) {
+      long start = row * length;
+      read(input, first + start, count, bits, sorter.keys());
+      sorter.sort(count);
+      for (int rank = 0; rank < count; rank++) {
+        int index = sorter.indexAt(rank);
+        write(start + rank, indexed ? index : bits[index]);
+      }
+    }
+  }
+
+  private void sortLongRows(long rows) {
+    try (Memory labels = scratch(length * Short.BYTES);
+        Memory dealt = scratch(indexed ? length * size : 1)) {
+      for (long row = 0; row < rows; row++) {
+        new LongRow(row * length, labels.block().awaitBytes(), dealt.block().awaitBytes()).sort();
+      }
+    }
+  }
+
+  private static Memory scratch(long bytes) {
+    return JvmBackend.INSTANCE.pool().allocate(bytes, UsmType.HOST);
+  }
+
+  private void read(HostBytes source, long start, int count, long[] bits, long[] keys) {
+    for (int i = 0; i < count; i++) {
+      bits[i] = source.bitsAt((start + i) * size, size);
+      keys[i] = keyOf(bits[i]);
+    }
+  }
+
+  /** Writes an element's bits or its position, whichever the output takes. */
+  private void write(long place, long result) {
+    int resultSize = indexed ? Long.BYTES : size;
+    output.putBits(place * resultSize, resultSize, result);
+  }
+
+  private long keyOf(long bits) {
+    if (!floating) {
+      return bits ^ flip;
+    }
+    long magnitude = bits & largestKey;
+    long sign = bits >> (Long.SIZE - 1);
+    return magnitude > infinity ? largestKey : ((magnitude ^ sign) - sign) ^ flip;
+  }
+
+  /** One row on its way through buckets. Threads take chunks of it, and then buckets. */
+  private final class LongRow {
+    private final long start;
+    private final HostBytes labels;
+    private final HostBytes dealt;
+    private final long dealtStart;
+    private final int buckets;
+    private final int chunks;
+    private final Splitters splitters;
+
+    /** For each chunk and bucket: a count, then where the next element goes, and so the end. */
+    private final long[][] places;
+
+    /** The elements are dealt into the output, unless that takes their positions. */
+    LongRow(long start, HostBytes labels, HostBytes besidePositions) {
+      this.start = start;
+      this.labels = labels;
+      this.dealt = indexed ? besidePositions : output;
+      this.dealtStart = indexed ? 0 : start;
+      this.buckets = (int) Math.min(Long.highestOneBit(length / BUCKET_LENGTH), MOST_BUCKETS);
+      this.chunks = Math.min(buckets, MOST_CHUNKS);
+      this.splitters = new Splitters(buckets, length, column -> keyOf(bitsAt(column)));
+      this.places = new long[chunks][buckets];
+    }
+
+    void sort() {
+      forEach(chunks, this::classify);
+      long place = 0;
+      for (int bucket = 0; bucket < buckets; bucket++) {
+        for (long[] ofChunk : places) {
+          long count = ofChunk[bucket];
+          ofChunk[bucket] = place;
+          place += count;
+        }
+      }
+      forEach(chunks, this::deal);
+      Parallel.forRanges(buckets, length * WORK_PER_ELEMENT, this::sortBuckets);
+    }
+
+    private void forEach(int count, IntConsumer step) {
+      Parallel.forRanges(
+          count,
+          length * WORK_PER_ELEMENT,
+          (from, to) -> IntStream.range((int) from, (int) to).forEach(step));
+    }
+
+    private void classify(int chunk) {
+      long[] bits = new long[BATCH];
+      long[] keys = new long[BATCH];
+      int[] found = new int[BATCH];
+      long[] counts = places[chunk];
+      long end = chunkStart(chunk + 1);
+      for (long column = chunkStart(chunk); column < end; column += BATCH) {
+        int count = (int) Math.min(BATCH, end - column);
+        read(input, first + start + column, count, bits, keys);
+        splitters.classify(keys, count, found);
+        for (int i = 0; i < count; i++) {
+          labels.putBits((column + i) * Short.BYTES, Short.BYTES, found[i]);
+          counts[found[i]]++;
+        }
+      }
+    }
+
+    private void deal(int chunk) {
+      long[] next = places[chunk];
+      long end = chunkStart(chunk + 1);
+      for (long column = chunkStart(chunk); column < end; column++) {
+        long place = next[(int) labels.bitsAt(column * Short.BYTES, Short.BYTES)]++;
+        dealt.putBits((dealtStart + place) * size, size, bitsAt(column));
+        if (indexed) {
+          write(start + place, column);
+        }
+      }
+    }
+
+    private void sortBuckets(long from, long to) {
+      int longest = IntStream.range((int) from, (int) to).map(this::unsorted).max().orElse(0);
+      KeySorter sorter = new KeySorter(longest);
+      long[] results = new long[longest];
+      for (int bucket = (int) from; bucket < to; bucket++) {
+        int count = unsorted(bucket);
+        long place = bucketStart(bucket);
+        read(dealt, dealtStart + place, count, results, sorter.keys());
+        if (indexed) {
+          for (int i = 0; i < count; i++) {
+            results[i] = output.longAt(start + place + i);
+          }
+        }
+        sorter.sort(count);
+        for (int rank = 0; rank < count; rank++) {
+          write(start + place + rank, results[sorter.indexAt(rank)]);
+        }
+      }
+    }
+
+    /** How many of a bucket's elements are still to be sorted. */
+    private int unsorted(int bucket) {
+      return splitters.holdsOneKey(bucket)
+          ? 0
+          : Math.toIntExact(bucketStart(bucket + 1) - bucketStart(bucket));
+    }
+
+    private long bucketStart(int bucket) {
+      return bucket == 0 ? 0 : places[chunks - 1][bucket - 1];
+    }
+
+    private long chunkStart(int chunk) {
+      return length * chunk / chunks;
+    }
+
+    private long bitsAt(long column) {
+      return input.bitsAt((first + start + column) * size, size);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package org.ndcl.internal.jvm.sort;
+
+import java.util.Arrays;
+
+/**
+ * Finds the stable order of some keys, on one thread. A radix sort orders them by the leading bits
+ * in which they differ, and the stretches that still tie are then sorted in the same way.
+ */
+final class KeySorter {
+  private static final int WIDEST_DIGIT = 11;
+
+  /** A run of 2^n keys is ordered by n bits and so many more, which leaves few ties. */
+  private static final int SPARE_BITS = 8;
+
+  private static final int LONGEST_RANKED = 20;
+
+  private final long[] keys;
+
+  /** Each holds a key's index in its lower half, and while it is sorted its leading bits above. */
+  private final long[] entries;
+
+  private final long[] spare;
+  private final int[] low;
+  private final int[] high;
+
+  KeySorter(int capacity) {
+    keys = new long[capacity];
+    entries = new long[capacity];
+    spare = new long[capacity];
+    low = new int[1 << Math.min(bitLength(capacity) + SPARE_BITS / 2, WIDEST_DIGIT)];
+    high = new int[low.length];
+  }
+
+  /** For the caller to fill. Sorting leaves them in place. */
+  long[] keys() {
+    return keys;
+  }
+
+  void sort(int length) {
+    for (int i = 0; i < length; i++) {
+      entries[i] = i;
+    }
+    sort(0, length);
+  }
+
+  private void sort(int from, int to) {
+    if (to - from <= LONGEST_RANKED) {
+      sortByRank(from, to);
+    } else if (!sortByLeadingBits(from, to)) {
+      int start = from;
+      for (int i = from + 1; i <= to; i++) {
+        if (i == to || leadingBits(entries[i]) != leadingBits(entries[start])) {
+          if (i - start > 1) {
+            sort(start, i);
+          }
+          start = i;
+        }
+      }
+    }
+  }
+
+  /** The index of the key that has a rank. */
+  int indexAt(int rank) {
+    return (int) entries[rank];
+  }
+
+  /** Each key goes behind as many as precede it, which takes no branch that is hard to predict. */
+  private void sortByRank(int from, int to) {
+    int length = to - from;
+    int[] indices = low;
+    for (int i = 0; i < length; i++) {
+      indices[i] = indexAt(from + i);
+      spare[i] = keys[indices[i]];
+    }
+    int[] ranks = high;
+    for (int i = 0; i < length; i++) {
+      long key = spare[i];
+      int rank = i;
+      for (int earlier = 0; earlier < i; earlier++) {
+        int overtakes = isLess(key, spare[earlier]);
+        ranks[earlier] += overtakes;
+        rank -= overtakes;
+      }
+      ranks[i] = rank;
+    }
+    for (int i = 0; i < length; i++) {
+      entries[from + ranks[i]] = indices[i];
+    }
+  }
+
+  /** Orders by one or two digits, and tells whether those were all the bits that differ. */
+  private boolean sortByLeadingBits(int from, int to) {
+    long lowest = Long.MAX_VALUE;
+    long highest = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      long key = keys[indexAt(i)];
+      lowest = Math.min(lowest, key);
+      highest = Math.max(highest, key);
+    }
+    int differing = bitLength(highest - lowest);
+    if (differing == 0) {
+      return true;
+    }
+    int lengthBits = bitLength(to - from);
+    int bits = Math.min(differing, Math.min(lengthBits + SPARE_BITS, 2 * WIDEST_DIGIT));
+    int lowBits = bits <= Math.min(lengthBits, WIDEST_DIGIT) ? bits : bits / 2;
+    int lowMask = (1 << lowBits) - 1;
+    int highMask = (1 << (bits - lowBits)) - 1;
+    Arrays.fill(low, 0, lowMask + 1, 0);
+    Arrays.fill(high, 0, highMask + 1, 0);
+    for (int i = from; i < to; i++) {
+      int index = indexAt(i);
+      int leading = (int) ((keys[index] - lowest) >>> (differing - bits));
+      entries[i] = (long) leading << Integer.SIZE | index;
+      low[leading & lowMask]++;
+      high[leading >> lowBits]++;
+    }
+    deal(entries, spare, from, to, low, 0, lowMask);
+    if (highMask == 0) {
+      System.arraycopy(spare, from, entries, from, to - from);
+    } else {
+      deal(spare, entries, from, to, high, lowBits, highMask);
+    }
+    return bits == differing;
+  }
+
+  private static void deal(
+      long[] source, long[] target, int from, int to, int[] counts, int shift, int mask) {
+    for (int digit = 0, start = from; digit <= mask; digit++) {
+      int count = counts[digit];
+      counts[digit] = start;
+      start += count;
+    }
+    for (int i = from; i < to; i++) {
+      long entry = source[i];
+      target[counts[(leadingBits(entry) >> shift) & mask]++] = entry;
+    }
+  }
+
+  /** 1 or 0, by arithmetic, because the compiler may turn a comparison into a branch. */
+  static int isLess(long a, long b) {
+    long difference = a - b;
+    return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> (Long.SIZE - 1));
+  }
+
+  private static int leadingBits(long entry) {
+    return (int) (entry >> Integer.SIZE);
+  }
+
+  private static int bitLength(long unsigned) {
+    return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
+  }
+}

@@ -1,0 +1,83 @@
+package org.ndcl.internal.lazy;
+
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.layout.Layout;
+
+/**
+ * Upper bounds on what fusing an expression takes.
+ *
+ * @param arrays reads of memory, and sources of positions
+ * @param parameters words of scalars
+ * @param additions the time for one element, in the unit of {@link OpCost}
+ * @param bytes the memory that it reads, and so keeps alive
+ */
+record FusionCost(int nodes, int arrays, int parameters, int additions, long bytes) {
+
+  static final FusionCost ONE_CALL = new FusionCost(1, 0, 0, 0, 0);
+
+  /** So many reads leave room for the parameters of any expression that was admitted. */
+  static final int FEW_ARRAYS = 5;
+
+  /** With no more axes, whatever fits one kernel fits one launch. */
+  static final int FEW_AXES = 4;
+
+  /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
+  private static final int MOST_NODES = 64;
+
+  /** Costly functions are long ones, so they too bound the time to build. */
+  private static final int MOST_ADDITIONS = 256;
+
+  // Together these fit the 1,024 bytes of arguments that OpenCL guarantees.
+  private static final int MOST_ARRAYS = 10;
+  private static final int MOST_PARAMETERS = 40;
+  private static final int PARAMETERS_PER_ARRAY = 4;
+
+  /** Of an argument that is a scalar or positions. */
+  static FusionCost of(Object argument) {
+    return argument instanceof Scalar scalar
+        ? new FusionCost(0, 0, Kind.parts(scalar.type()), 0, 0)
+        : new FusionCost(0, 1, 0, 0, 0);
+  }
+
+  static FusionCost ofRead(Storage storage, Layout view) {
+    // Sliding windows show more elements than their storage has.
+    long size = view.withoutRepeats().size();
+    long bytes =
+        size < storage.elements() ? size * (storage.bytes() / storage.elements()) : storage.bytes();
+    return new FusionCost(0, 1, 0, 0, bytes);
+  }
+
+  FusionCost plus(FusionCost other) {
+    return new FusionCost(
+        nodes + other.nodes,
+        arrays + other.arrays,
+        parameters + other.parameters,
+        additions + other.additions,
+        bytes + other.bytes);
+  }
+
+  FusionCost plus(OpCost cost) {
+    return new FusionCost(nodes, arrays, parameters, additions + cost.additions, bytes);
+  }
+
+  boolean fitsOneKernel() {
+    return nodes <= MOST_NODES
+        && additions <= MOST_ADDITIONS
+        && arrays <= MOST_ARRAYS
+        && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - FEW_ARRAYS, 0) <= MOST_PARAMETERS;
+  }
+
+  /**
+   * Whether a map's description is sure to fit a kernel's 128 words of arguments, as that of a copy
+   * does.
+   */
+  boolean fitsOneLaunch(int axes) {
+    int operands = arrays + 1;
+    return arrays + parameters <= 1 || (axes + 8) * (operands + 2) + parameters <= 128;
+  }
+
+  boolean isCostly() {
+    return additions >= OpCost.COSTLY.additions;
+  }
+}

@@ -1,0 +1,96 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceException;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.Cleanup;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.NativeMemory;
+
+/**
+ * A tensor's elements, opened as a {@code ByteBuffer}. Java cannot revoke a buffer, so the memory
+ * stays out of the pool until the buffer and all its slices are unreachable, even after closing.
+ */
+public final class HostMapping {
+  private final AtomicReference<@Nullable ByteBuffer> buffer;
+  private final Runnable end;
+
+  private HostMapping(ByteBuffer buffer, Runnable end) {
+    this.buffer = new AtomicReference<>(buffer);
+    this.end = end;
+  }
+
+  /** The tensor has no gaps and fits a buffer. */
+  public static HostMapping open(Tensor dense) {
+    int itemSize = dense.dtype().itemSize();
+    if (dense.size() == 0) {
+      return new HostMapping(forCaller(ByteBuffer.allocateDirect(0), dense), () -> {});
+    }
+    Storage storage = dense.storage();
+    Memory memory = WriteBarrier.lend(dense);
+    ByteRange range =
+        ByteRange.ofElements(dense.layout().lowest(), dense.layout().highest(), itemSize);
+    long address;
+    try {
+      address = memory.block().openForHost(range);
+    } catch (RuntimeException e) {
+      storage.countLoan(-1);
+      memory.close();
+      throw e;
+    }
+    AtomicReference<@Nullable Storage> lender = new AtomicReference<>(storage);
+    Runnable end =
+        () -> {
+          Storage open = lender.getAndSet(null);
+          if (open != null) {
+            try {
+              memory.block().closeForHost(range);
+            } catch (RuntimeException e) {
+              lender.set(open);
+              throw e;
+            }
+            open.countLoan(-1);
+          }
+        };
+    // Every buffer derived from this one refers to it.
+    ByteBuffer root = NativeMemory.view(address, (int) dense.size() * itemSize);
+    Cleanup.endLoanWhenUnreachable(
+        root,
+        () -> {
+          try (memory) {
+            end.run();
+          } catch (DeviceException e) {
+            // The range then stays open and in step, which is slower but right. This may run inside
+            // another array's allocation.
+          }
+        });
+    return new HostMapping(forCaller(root, dense), end);
+  }
+
+  public ByteBuffer buffer() {
+    ByteBuffer open = buffer.get();
+    if (open == null) {
+      throw new IllegalStateException("buffer: the mapping is closed; call map() again");
+    }
+    return open;
+  }
+
+  /** After a failure the mapping is still open. */
+  public void close() {
+    ByteBuffer open = buffer.get();
+    try {
+      end.run();
+      buffer.set(null);
+    } finally {
+      Reference.reachabilityFence(open);
+    }
+  }
+
+  private static ByteBuffer forCaller(ByteBuffer root, Tensor tensor) {
+    return (tensor.isReadOnly() ? root.asReadOnlyBuffer() : root).order(ByteOrder.nativeOrder());
+  }
+}

@@ -1,0 +1,263 @@
+package org.ndcl.internal.lazy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.ir.Cacheable;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.layout.AxisMap;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+
+/**
+ * One pass over memory in the making. It inlines pending arguments into one program, and holds the
+ * memory that the program reads until it is closed. It computes nothing else and waits for no lock.
+ */
+final class KernelCall implements AutoCloseable {
+  /** The results of a map, whose last step leaves the output's element. */
+  static final ProgramCache.Results ELEMENT =
+      (ProgramCache.Results & Cacheable) (tables, values) -> values[0].parts();
+
+  private final @Nullable Explanation explanation;
+  private final List<PinnedInput> sources = new ArrayList<>();
+  private final List<Memory> held = new ArrayList<>(2);
+  private final List<Long> parameters = new ArrayList<>(4);
+
+  /** For each input, its source, or the layout of one that only has positions. */
+  private final List<Object> inputs = new ArrayList<>(4);
+
+  private ProgramCache recipe = ProgramCache.empty();
+  private boolean touchesLoan;
+  private boolean isAddressable = true;
+
+  private KernelCall(@Nullable Explanation explanation) {
+    this.explanation = explanation;
+  }
+
+  /** Returns null if the arguments are those of an expression that has been computed meanwhile. */
+  static @Nullable KernelCall tryOver(List<Object> arguments, @Nullable Explanation explanation) {
+    KernelCall pass = new KernelCall(explanation);
+    boolean isPlanned = false;
+    try {
+      isPlanned = pass.addAll(arguments, null);
+      return isPlanned ? pass : null;
+    } finally {
+      if (!isPlanned) {
+        pass.close();
+      }
+    }
+  }
+
+  /**
+   * Another thread may compute an inner expression during the planning, which then starts again.
+   */
+  static KernelCall over(List<Object> arguments) {
+    while (true) {
+      KernelCall pass = tryOver(arguments, null);
+      if (pass != null) {
+        return pass;
+      }
+    }
+  }
+
+  /** A pass that runs no program, and only holds memory. */
+  static KernelCall withoutProgram() {
+    return new KernelCall(null);
+  }
+
+  /** Replaces the values of the call's arguments with that of its result. */
+  void apply(Call call, DType result) {
+    recipe = recipe.apply(call.formula(), call.arguments().size(), result);
+  }
+
+  /** Adds an input that is in memory and not empty, to a pass over the given shape. */
+  void addTable(Tensor table, Shape shape) {
+    Layout layout = table.layout();
+    Layout fixed = new Layout(shape, new long[shape.ndim()], layout.offset());
+    PinnedInput source = new PinnedInput(table.storage(), fixed, table.dtype(), null);
+    sources.add(source);
+    addInput(source, Objects.requireNonNull(source.memory));
+    parameters.add(layout.lowest() - layout.offset());
+    parameters.add(layout.highest() - layout.offset());
+    recipe = recipe.table(table.dtype());
+  }
+
+  Program program(DType outputType, ProgramCache.Results results) {
+    return recipe.finish(outputType, results, parameters);
+  }
+
+  /** The layout of each operand, in a new array. */
+  Layout[] layouts(Layout output) {
+    Layout[] all = new Layout[inputs.size() + 1];
+    all[0] = output;
+    for (int i = 1; i < all.length; i++) {
+      Object input = inputs.get(i - 1);
+      all[i] = input instanceof PinnedInput source ? source.layout : (Layout) input;
+    }
+    return all;
+  }
+
+  /** Size alone decides, never timing, so that a program gives the same bits on every run. */
+  boolean suitsJava(Backend backend, long elements) {
+    return isAddressable && backend.prefersJava(elements);
+  }
+
+  static Primitives primitives(Backend backend, boolean inJava) {
+    return (inJava ? JvmBackend.INSTANCE : backend).primitives();
+  }
+
+  /**
+   * Pins a storage that is in memory. To write it, the caller holds its lock or is its only user.
+   */
+  Memory pin(Storage storage) {
+    Memory memory = storage.pin();
+    held.add(memory);
+    note(storage, memory);
+    return memory;
+  }
+
+  Block block(Storage storage, Memory pinned, boolean inJava) {
+    if (inJava || !pinned.isOnHeap()) {
+      return pinned.block();
+    }
+    Memory moved = storage.copyToDevice(pinned);
+    held.add(moved);
+    return moved.block();
+  }
+
+  /** The memory of each operand. */
+  List<Block> blocks(Block output, boolean inJava) {
+    List<Block> blocks = new ArrayList<>(inputs.size() + 1);
+    blocks.add(output);
+    for (int i = 0; i < inputs.size(); i++) {
+      blocks.add(
+          inputs.get(i) instanceof PinnedInput source && source.memory != null
+              ? block(source.storage, source.memory, inJava)
+              : output);
+    }
+    return blocks;
+  }
+
+  /** Counts a launch, and waits for it if code outside the library could touch its memory. */
+  void launched(Backend backend) {
+    backend.counters().countLaunch();
+    if (touchesLoan) {
+      backend.synchronize();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (int i = 0; i < held.size(); i++) {
+      held.get(i).close();
+    }
+    for (int i = 0; i < sources.size(); i++) {
+      sources.get(i).close();
+    }
+  }
+
+  /**
+   * {@code map} leads from the pass's axes to the arguments', and is null where they are the same.
+   */
+  private boolean addAll(List<Object> arguments, @Nullable AxisMap map) {
+    for (int i = 0; i < arguments.size(); i++) {
+      Object argument = arguments.get(i);
+      if (argument instanceof Scalar scalar) {
+        addScalar(scalar);
+      } else if (argument instanceof Layout positions) {
+        addPositions(map == null ? positions : map.apply(positions));
+      } else {
+        PinnedInput source =
+            argument instanceof Tensor tensor
+                ? new PinnedInput(tensor.storage(), tensor.layout(), tensor.dtype(), null)
+                : ((PendingRead) argument).begin(map);
+        if (source == null || !add(source)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private void addScalar(Scalar scalar) {
+    parameters.add(scalar.real());
+    if (Kind.isComplex(scalar.type())) {
+      parameters.add(scalar.imag());
+    }
+    recipe = recipe.parameter(scalar.type());
+    if (explanation != null) {
+      explanation.scalar(scalar);
+    }
+  }
+
+  private void addPositions(Layout positions) {
+    inputs.add(positions);
+    recipe = recipe.position();
+    if (explanation != null) {
+      explanation.positions();
+    }
+  }
+
+  private boolean add(PinnedInput source) {
+    sources.add(source);
+    for (int i = 0; i < sources.size(); i++) {
+      PinnedInput earlier = sources.get(i);
+      if (earlier.value != 0 && earlier.isSameAs(source)) {
+        recipe = recipe.again(earlier.value);
+        if (explanation != null) {
+          explanation.again(earlier.value);
+        }
+        return true;
+      }
+    }
+    if (source.memory != null) {
+      addInput(source, source.memory);
+      recipe = recipe.load(source.dtype);
+      if (explanation != null) {
+        explanation.input(source.dtype, source.layout);
+      }
+    } else if (!inline(Objects.requireNonNull(source.expression), source.layout)) {
+      return false;
+    }
+    source.value = recipe.length();
+    return true;
+  }
+
+  private boolean inline(Expression expression, Layout view) {
+    // Admission computed every expression that is read in a way that has no map.
+    AxisMap map =
+        view.coincidesWith(expression.layout())
+            ? null
+            : Objects.requireNonNull(AxisMap.of(view, expression.layout()));
+    Call call = expression.call();
+    if (!addAll(call.arguments(), map)) {
+      return false;
+    }
+    apply(call, expression.dtype());
+    if (explanation != null) {
+      explanation.call(call.function(), call.arguments().size());
+    } else {
+      expression.markRun();
+    }
+    return true;
+  }
+
+  private void addInput(PinnedInput source, Memory memory) {
+    inputs.add(source);
+    note(source.storage, memory);
+  }
+
+  private void note(Storage storage, Memory memory) {
+    touchesLoan |= storage.isLent();
+    isAddressable &= memory.block().isAddressable();
+  }
+}

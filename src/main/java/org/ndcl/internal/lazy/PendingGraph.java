@@ -1,0 +1,115 @@
+package org.ndcl.internal.lazy;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.ir.Scalar;
+
+/**
+ * Looks at all that is pending under a call's arguments, where one result may be reached by several
+ * ways. It takes no lock, so what it finds may be out of date, which costs only speed.
+ */
+final class PendingGraph {
+  /** A cheap expression that this many other calls use is probably a constant of some loop. */
+  private static final int OTHER_USES_WORTH_STORING = 3;
+
+  private static final int SHARED = Integer.MIN_VALUE;
+
+  private PendingGraph() {}
+
+  /** Null for a scalar or for positions. */
+  static PendingRead.@Nullable Place placeOf(Object argument) {
+    if (argument instanceof Tensor tensor) {
+      return new PendingRead.Place(tensor.storage(), tensor.layout());
+    }
+    return argument instanceof PendingRead read ? read.place() : null;
+  }
+
+  /**
+   * Whether no pending result here has a second use, and the reads fit a kernel even if none are
+   * alike.
+   */
+  static boolean isSimple(List<Object> arguments) {
+    int reads = countReads(arguments);
+    return reads >= 0 && reads <= FusionCost.FEW_ARRAYS;
+  }
+
+  /**
+   * The outermost result that calls elsewhere need too, and that is better stored than repeated.
+   */
+  static @Nullable Storage findShared(List<Object> arguments) {
+    Map<Storage, Integer> uses = new LinkedHashMap<>();
+    countUses(arguments, uses);
+    for (Map.Entry<Storage, Integer> entry : uses.entrySet()) {
+      Storage storage = entry.getKey();
+      Expression pending = storage.expression();
+      int elsewhere = pending == null ? 0 : pending.uses() - entry.getValue();
+      if (pending != null
+          && (pending.weight().isCostly()
+              ? elsewhere > 0
+              : elsewhere >= OTHER_USES_WORTH_STORING && !pending.isLargerThanItsInputs())) {
+        return storage;
+      }
+    }
+    return null;
+  }
+
+  /** The weight of a call, with each result and each read counted once, as a pass has them. */
+  static FusionCost weigh(List<Object> arguments) {
+    return weigh(arguments, new ArrayList<>());
+  }
+
+  private static FusionCost weigh(List<Object> arguments, List<PendingRead.Place> seen) {
+    FusionCost total = FusionCost.ONE_CALL;
+    for (Object argument : arguments) {
+      PendingRead.Place place = placeOf(argument);
+      if (place == null) {
+        total = total.plus(FusionCost.of(argument));
+      } else if (seen.stream().noneMatch(place::isSameAs)) {
+        seen.add(place);
+        Expression pending = place.storage().expression();
+        if (pending == null) {
+          total = total.plus(FusionCost.ofRead(place.storage(), place.layout()));
+        } else {
+          // Under a transposition or a broadcast, the same views read other elements.
+          boolean isWhole = place.layout().coincidesWith(pending.layout());
+          FusionCost inner = weigh(pending.call().arguments(), isWhole ? seen : new ArrayList<>());
+          total = total.plus(inner.plus(pending.cost()));
+        }
+      }
+    }
+    return total;
+  }
+
+  private static int countReads(List<Object> arguments) {
+    int reads = 0;
+    for (int i = 0; i < arguments.size() && reads >= 0; i++) {
+      Object argument = arguments.get(i);
+      Expression pending = null;
+      if (argument instanceof Tensor tensor) {
+        pending = tensor.storage().expression();
+      } else if (argument instanceof PendingRead read) {
+        pending = read.place().storage().expression();
+      }
+      if (pending == null) {
+        reads += argument instanceof Scalar ? 0 : 1;
+      } else {
+        int inner = pending.uses() > 1 ? SHARED : countReads(pending.call().arguments());
+        reads = inner < 0 ? SHARED : reads + inner;
+      }
+    }
+    return reads;
+  }
+
+  private static void countUses(List<Object> arguments, Map<Storage, Integer> uses) {
+    for (Object argument : arguments) {
+      PendingRead.Place place = placeOf(argument);
+      Expression pending = place == null ? null : place.storage().expression();
+      if (place != null && pending != null && uses.merge(place.storage(), 1, Integer::sum) == 1) {
+        countUses(pending.call().arguments(), uses);
+      }
+    }
+  }
+}

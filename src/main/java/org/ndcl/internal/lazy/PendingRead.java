@@ -1,0 +1,99 @@
+package org.ndcl.internal.lazy;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.layout.AxisMap;
+import org.ndcl.internal.layout.Layout;
+
+/**
+ * An expression's claim on the values that a view had when the expression was made. It keeps its
+ * source alive, and the write barrier points it elsewhere before those values change.
+ */
+final class PendingRead {
+  /** Where the values are. */
+  record Place(Storage storage, Layout layout) {
+    boolean isSameAs(Place other) {
+      return storage == other.storage && layout.coincidesWith(other.layout);
+    }
+  }
+
+  private final DType dtype;
+  private volatile Place place;
+  private volatile boolean finished;
+  private int users;
+  private boolean closed;
+
+  private PendingRead(DType dtype, Place place) {
+    this.dtype = dtype;
+    this.place = place;
+  }
+
+  static PendingRead of(Tensor tensor) {
+    Storage storage = tensor.storage();
+    PendingRead read = new PendingRead(tensor.dtype(), new Place(storage, tensor.layout()));
+    storage.addReader(read, tensor.layout());
+    return read;
+  }
+
+  DType dtype() {
+    return dtype;
+  }
+
+  Place place() {
+    return place;
+  }
+
+  boolean stillReads(Storage storage) {
+    return !finished && place.storage == storage;
+  }
+
+  /** Starts a pass's use, or returns null if the expression has been computed meanwhile. */
+  synchronized @Nullable PinnedInput begin(@Nullable AxisMap map) {
+    if (closed) {
+      return null;
+    }
+    PinnedInput source =
+        new PinnedInput(
+            place.storage, map == null ? place.layout : map.apply(place.layout), dtype, this);
+    users++;
+    return source;
+  }
+
+  void end() {
+    leave(1, false);
+  }
+
+  void close() {
+    leave(0, true);
+  }
+
+  /**
+   * Points the claim at equal values elsewhere. A pass that has begun goes on reading the memory
+   * that it pinned, so unless that memory will stay as it is, this refuses and returns false.
+   */
+  boolean moveTo(Place equal, boolean oldMemoryStays) {
+    Storage old;
+    synchronized (this) {
+      if (users > 0 && !oldMemoryStays) {
+        return false;
+      }
+      old = place.storage;
+      place = equal;
+      equal.storage.addReader(this, equal.layout);
+    }
+    old.freeIfUnused();
+    return true;
+  }
+
+  private void leave(int endedUses, boolean closes) {
+    synchronized (this) {
+      users -= endedUses;
+      closed |= closes;
+      if (!closed || users > 0) {
+        return;
+      }
+      finished = true;
+    }
+    place.storage.freeIfUnused();
+  }
+}

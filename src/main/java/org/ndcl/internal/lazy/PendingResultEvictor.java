@@ -1,0 +1,95 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.memory.Cleanup;
+
+/**
+ * Pending results that keep far more memory alive than they would take themselves. When a device is
+ * filling up, those that the program holds on to are computed, so that their inputs can go. Only a
+ * collection tells them from dead temporaries.
+ */
+final class PendingResultEvictor {
+  private static final long LARGE_BYTES = 256 << 10;
+  private static final int FIRST_SWEEP = 64;
+
+  /**
+   * The program may hold the inputs too, and then computing a result frees nothing and must take
+   * little.
+   */
+  private static final int LEAST_RATIO = 4;
+
+  private static final class Entry extends WeakReference<Tensor> {
+    final long collectionsBefore = Cleanup.collections();
+
+    Entry(Tensor result) {
+      super(result);
+    }
+  }
+
+  /** The oldest first. The class's monitor guards both. */
+  private static final Deque<Entry> ENTRIES = new ArrayDeque<>();
+
+  private static int nextSweep = FIRST_SWEEP;
+
+  private PendingResultEvictor() {}
+
+  /** For a new result. The caller holds no lock. */
+  static void watch(Tensor result, FusionCost weight) {
+    if (weight.bytes() < LARGE_BYTES || weight.bytes() / LEAST_RATIO < result.storage().bytes()) {
+      return;
+    }
+    Backend backend = result.backend();
+    if (backend.pool().isOverHalfFull()) {
+      for (Tensor survivor : takeSurvivors(backend)) {
+        try (survivor) {
+          Planner.compute(survivor);
+        } catch (DeviceMemoryException e) {
+          // It stays pending, and the call at hand may well need no memory.
+        }
+      }
+    }
+    add(result);
+  }
+
+  private static synchronized void add(Tensor result) {
+    if (ENTRIES.size() >= nextSweep) {
+      ENTRIES.removeIf(entry -> pendingStorage(entry.get()) == null);
+      nextSweep = Math.max(FIRST_SWEEP, 2 * ENTRIES.size());
+    }
+    ENTRIES.add(new Entry(result));
+  }
+
+  /** New handles, since another thread may release its own at any time. */
+  private static synchronized List<Tensor> takeSurvivors(Backend backend) {
+    List<Tensor> survivors = new ArrayList<>();
+    long collections = Cleanup.collections();
+    for (Iterator<Entry> entries = ENTRIES.iterator(); entries.hasNext(); ) {
+      Entry entry = entries.next();
+      if (entry.collectionsBefore == collections) {
+        break;
+      }
+      Tensor result = entry.get();
+      Storage storage = pendingStorage(result);
+      if (result == null || storage == null) {
+        entries.remove();
+      } else if (storage.backend() == backend && storage.tryAddHandle()) {
+        entries.remove();
+        survivors.add(new Tensor(storage, result.layout(), result.dtype(), true));
+      }
+    }
+    return survivors;
+  }
+
+  private static @Nullable Storage pendingStorage(@Nullable Tensor result) {
+    Storage storage = result == null ? null : result.storageUnlessReleased();
+    return storage != null && storage.expression() != null ? storage : null;
+  }
+}

@@ -1,0 +1,49 @@
+package org.ndcl.internal.lazy;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Memory;
+
+/**
+ * A view that a pass reads, with what its storage held at one moment: pinned memory, or else an
+ * expression.
+ */
+final class PinnedInput implements AutoCloseable {
+  final Storage storage;
+  final DType dtype;
+  final @Nullable Memory memory;
+  final @Nullable Expression expression;
+
+  /** In the pass's axes. */
+  final Layout layout;
+
+  private final @Nullable PendingRead claim;
+
+  /** The step of the recipe that leaves its value, and 0 until there is one. */
+  int value;
+
+  /** Closing it ends a use of the claim, if there is one. */
+  PinnedInput(Storage storage, Layout layout, DType dtype, @Nullable PendingRead claim) {
+    this.storage = storage;
+    this.layout = layout;
+    this.dtype = dtype;
+    this.claim = claim;
+    this.expression = storage.expression();
+    this.memory = expression == null ? storage.pin() : null;
+  }
+
+  boolean isSameAs(PinnedInput other) {
+    return storage == other.storage && dtype == other.dtype && layout.coincidesWith(other.layout);
+  }
+
+  @Override
+  public void close() {
+    if (memory != null) {
+      memory.close();
+    }
+    if (claim != null) {
+      claim.end();
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package org.ndcl.internal.lazy;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+
+/** Runs a primitive that works on whole arrays in memory, and has nothing fused into it. */
+public final class PrimitiveCall {
+  /** Calls a primitive. The operands stand for the tensors, in the same order. */
+  @FunctionalInterface
+  public interface Body {
+    void run(Primitives primitives, List<Operand> operands);
+  }
+
+  /** The work of a body that has no form in Java, and needs every array on the device. */
+  public static final long NEVER_IN_JAVA = Long.MAX_VALUE;
+
+  private PrimitiveCall() {}
+
+  /**
+   * The tensors are on one device and not empty. The body writes only those that the caller has
+   * made, and that no pending expression reads.
+   *
+   * @param work what the pass costs, as the number of elements of a cheap map that takes as long
+   */
+  public static void run(long work, Body body, Tensor... tensors) {
+    Backend backend = tensors[0].backend();
+    for (Tensor tensor : tensors) {
+      Planner.compute(tensor);
+    }
+    try (KernelCall pass = KernelCall.withoutProgram()) {
+      // Views of one storage must reach one block, even if it has to leave the heap first.
+      IdentityHashMap<Storage, Memory> pinned = new IdentityHashMap<>(tensors.length);
+      for (Tensor tensor : tensors) {
+        pinned.computeIfAbsent(tensor.storage(), pass::pin);
+      }
+      boolean inJava = pass.suitsJava(backend, work);
+      IdentityHashMap<Storage, Block> blocks = new IdentityHashMap<>(tensors.length);
+      pinned.forEach((storage, memory) -> blocks.put(storage, pass.block(storage, memory, inJava)));
+      List<Operand> operands = new ArrayList<>(tensors.length);
+      for (Tensor tensor : tensors) {
+        Block block = Objects.requireNonNull(blocks.get(tensor.storage()));
+        operands.add(new Operand(block, tensor.dtype(), tensor.layout()));
+      }
+      body.run(KernelCall.primitives(backend, inJava), operands);
+      pass.launched(backend);
+    }
+  }
+
+  /**
+   * As {@link #run}, but the body may change any elements of the first tensor, whoever else knows
+   * it. No other tensor shares memory with that one.
+   */
+  public static void update(long work, Body body, Tensor... tensors) {
+    try (Tensor held = tensors[0].view(tensors[0].layout())) {
+      update(work, body, List.of(held), tensors);
+    }
+  }
+
+  /**
+   * As {@link #run}, but the body may change any elements of the targets, which are among the
+   * tensors. They are handles that only the caller knows, so no other thread releases them.
+   */
+  public static void update(long work, Body body, List<Tensor> targets, Tensor... tensors) {
+    for (Tensor tensor : tensors) {
+      Planner.compute(tensor);
+    }
+    WriteBarrier.update(targets, () -> run(work, body, tensors));
+  }
+}

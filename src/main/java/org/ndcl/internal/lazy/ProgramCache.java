@@ -1,0 +1,182 @@
+package org.ndcl.internal.lazy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Cacheable;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.ProgramBuilder;
+import org.ndcl.internal.ir.Table;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+
+/**
+ * How to write a program, as steps in postfix order. A recipe is its last step and a link to the
+ * rest. Those of {@link Cacheable} parts form a tree, so a pass that has run before finds its
+ * program with a comparison for each step, and allocates nothing.
+ */
+public final class ProgramCache {
+  /** Each step but the last and those for tables leaves one value on a stack. */
+  private enum Step {
+    START,
+    LOAD,
+    PARAMETER,
+    POSITION,
+    AGAIN,
+    APPLY,
+    TABLE,
+    FINISH
+  }
+
+  /** The last step: from the tables and the values on the stack to the program's results. */
+  @FunctionalInterface
+  public interface Results {
+    List<Term> of(Table[] tables, Value[] values);
+  }
+
+  /** Past this the tree starts afresh, so a program that keeps making new plans holds little. */
+  private static final int MOST_RECIPES = 1 << 13;
+
+  private static final ProgramCache[] NONE = {};
+  private static final AtomicInteger RECIPES = new AtomicInteger();
+  private static volatile ProgramCache root =
+      new ProgramCache(null, Step.START, DType.BOOL, null, 0);
+
+  private final @Nullable ProgramCache earlier;
+  private final Step step;
+  private final DType type;
+  private final @Nullable Object function;
+  private final int number;
+  private final int length;
+  private final boolean isLasting;
+
+  // A race loses at most an entry, which is then made again.
+  private volatile ProgramCache[] sequels = NONE;
+  private volatile @Nullable Program program;
+
+  private ProgramCache(
+      @Nullable ProgramCache earlier,
+      Step step,
+      DType type,
+      @Nullable Object function,
+      int number) {
+    this.earlier = earlier;
+    this.step = step;
+    this.type = type;
+    this.function = function;
+    this.number = number;
+    this.length = earlier == null ? 0 : earlier.length + 1;
+    this.isLasting =
+        (earlier == null || earlier.isLasting)
+            && (function == null || function instanceof Cacheable);
+  }
+
+  static ProgramCache empty() {
+    return root;
+  }
+
+  /** The number of steps, which also names the value that the last of them leaves. */
+  int length() {
+    return length;
+  }
+
+  ProgramCache load(DType dtype) {
+    return then(Step.LOAD, dtype, null, 0);
+  }
+
+  ProgramCache parameter(DType dtype) {
+    return then(Step.PARAMETER, dtype, null, 0);
+  }
+
+  ProgramCache position() {
+    return then(Step.POSITION, DType.INT64, null, 0);
+  }
+
+  /** The value that an earlier step left. */
+  ProgramCache again(int value) {
+    return then(Step.AGAIN, DType.BOOL, null, value);
+  }
+
+  ProgramCache apply(Formula formula, int arguments, DType result) {
+    return then(Step.APPLY, result, formula, arguments);
+  }
+
+  /** An operand, and two parameters: the least and the greatest distance of its elements. */
+  ProgramCache table(DType dtype) {
+    return then(Step.TABLE, dtype, null, 0);
+  }
+
+  /** Programs from one lasting recipe share all their lists but that of the parameters. */
+  Program finish(DType outputType, Results results, List<Long> parameters) {
+    ProgramCache whole = then(Step.FINISH, outputType, results, 0);
+    Program known = whole.program;
+    if (known == null) {
+      known = write(outputType, results);
+      whole.program = known;
+    }
+    return known.with(parameters);
+  }
+
+  private ProgramCache then(
+      Step next, DType nextType, @Nullable Object nextFunction, int nextNumber) {
+    ProgramCache[] known = sequels;
+    for (ProgramCache sequel : known) {
+      if (sequel.function == nextFunction
+          && sequel.step == next
+          && sequel.type == nextType
+          && sequel.number == nextNumber) {
+        return sequel;
+      }
+    }
+    ProgramCache sequel = new ProgramCache(this, next, nextType, nextFunction, nextNumber);
+    if (sequel.isLasting) {
+      ProgramCache[] more = Arrays.copyOf(known, known.length + 1);
+      more[known.length] = sequel;
+      sequels = more;
+      if (RECIPES.incrementAndGet() % MOST_RECIPES == 0) {
+        root = new ProgramCache(null, Step.START, DType.BOOL, null, 0);
+      }
+    }
+    return sequel;
+  }
+
+  private Program write(DType outputType, Results results) {
+    ProgramCache[] steps = new ProgramCache[length + 1];
+    for (ProgramCache recipe = this; recipe != null; recipe = recipe.earlier) {
+      steps[recipe.length] = recipe;
+    }
+    ProgramBuilder builder = new ProgramBuilder(outputType);
+    List<Table> tables = new ArrayList<>(0);
+    Value[] values = new Value[steps.length];
+    Value[] stack = new Value[steps.length];
+    int height = 0;
+    for (int i = 1; i < steps.length; i++) {
+      ProgramCache next = steps[i];
+      if (next.step == Step.TABLE) {
+        tables.add(builder.table(next.type));
+        continue;
+      }
+      values[i] =
+          switch (next.step) {
+            case LOAD -> builder.load(next.type);
+            case PARAMETER -> builder.parameter(next.type);
+            case POSITION -> builder.position();
+            case AGAIN -> values[next.number];
+            default -> {
+              height -= next.number;
+              Value[] arguments = Arrays.copyOfRange(stack, height, height + next.number);
+              yield ((Formula) Objects.requireNonNull(next.function))
+                  .apply(arguments)
+                  .to(next.type);
+            }
+          };
+      stack[height++] = values[i];
+    }
+    return builder.build(results.of(tables.toArray(new Table[0]), Arrays.copyOf(stack, height)));
+  }
+}

@@ -1,0 +1,83 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The handles that a region owns on one storage. It only counts them, so a loop that makes views
+ * adds nothing to its region, and it holds the storage weakly, so a long loop inside a scope still
+ * has its garbage collected.
+ */
+final class ScopeEntry extends WeakReference<Storage> {
+  private static final long ENDED = -2;
+  private static final AtomicLongFieldUpdater<ScopeEntry> MORE_HANDLES =
+      AtomicLongFieldUpdater.newUpdater(ScopeEntry.class, "moreHandles");
+
+  private final ScopeState region;
+
+  /** Handles beyond the first, so that a new stake needs no write here. */
+  private volatile long moreHandles;
+
+  /** Kept from the cleaner, which might free it only after the region has closed. */
+  private @Nullable Storage audited;
+
+  /** Starts with one handle. */
+  ScopeEntry(ScopeState region, Storage storage) {
+    super(storage);
+    this.region = region;
+    this.audited = storage.isAudited() ? storage : null;
+  }
+
+  ScopeState region() {
+    return region;
+  }
+
+  /** Whether its handles have been released. */
+  boolean hasEnded() {
+    return moreHandles == ENDED;
+  }
+
+  boolean tryJoin() {
+    return tryCount(1);
+  }
+
+  /** Returns false if it is too late, since the region has dropped the handle. */
+  boolean tryLeave() {
+    return tryCount(-1);
+  }
+
+  /** Returns whether it has ended. Only the region's thread calls this, and only that one joins. */
+  boolean endIfUseless() {
+    boolean isUseless = moreHandles < 0 || refersTo(null);
+    if (isUseless) {
+      end();
+    }
+    return isUseless;
+  }
+
+  /** Drops the handles that are left, whether or not anyone can still reach them. */
+  void end() {
+    long handles = MORE_HANDLES.getAndSet(this, ENDED) + 1;
+    Storage storage = audited != null ? audited : get();
+    audited = null;
+    if (storage == null) {
+      return;
+    }
+    if (storage.latestStake == this) {
+      storage.latestStake = null;
+    }
+    if (handles > 0) {
+      storage.dropHandles(handles);
+    }
+  }
+
+  private boolean tryCount(int change) {
+    for (long count = moreHandles; count != ENDED; count = moreHandles) {
+      if (MORE_HANDLES.compareAndSet(this, count, count + change)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

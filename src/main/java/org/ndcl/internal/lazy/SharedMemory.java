@@ -1,0 +1,121 @@
+package org.ndcl.internal.lazy;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.OpenClBackend;
+
+/**
+ * Memory that ndcl and another library both see, whichever of them owns it. It does not move, and
+ * work on it has finished when the call that asked for it returns.
+ */
+public final class SharedMemory implements AutoCloseable {
+  private final Tensor tensor;
+  private final @Nullable Memory memory;
+
+  private SharedMemory(Tensor tensor, @Nullable Memory memory) {
+    this.tensor = tensor;
+    this.memory = memory;
+  }
+
+  /** Lends a tensor's memory until {@link #close}, whatever becomes of the tensor. */
+  public static SharedMemory of(Tensor source) {
+    Tensor held = source.view(source.layout());
+    try {
+      return new SharedMemory(held, held.size() == 0 ? null : WriteBarrier.lend(held));
+    } catch (RuntimeException e) {
+      held.close();
+      throw e;
+    }
+  }
+
+  /** Whether the host could touch the tensor's memory in place, were it lent. */
+  public static boolean isAddressable(Tensor tensor) {
+    if (tensor.size() == 0) {
+      return !(tensor.backend() instanceof OpenClBackend device)
+          || device.isAddressable(tensor.usmType());
+    }
+    // Only a device whose memory is addressable keeps small arrays on the heap.
+    try (Memory current = tensor.pin()) {
+      return current.block().isAddressable();
+    }
+  }
+
+  /**
+   * A tensor, not empty, over a block of another library's memory. {@code giveBack} runs once the
+   * last view and the last queued use are gone, and must not refer to the result.
+   */
+  public static Tensor borrow(
+      Backend backend,
+      Block block,
+      DType dtype,
+      Layout layout,
+      boolean readOnly,
+      Runnable giveBack) {
+    long elements = layout.highest() + 1;
+    Storage storage = new Storage(backend, UsmType.DEVICE, elements, elements * dtype.itemSize());
+    storage.publish(backend.pool().adopt(block, storage.bytes(), giveBack));
+    storage.countLoan(1);
+    return new Tensor(storage, layout, dtype, readOnly || mayOverlapItself(layout));
+  }
+
+  /**
+   * Returns a tensor just borrowed, whose memory is then back by the time that a scope which owns
+   * all its views has closed, even if the collector finds them first.
+   */
+  public static Tensor audited(Tensor borrowed) {
+    borrowed.storage().markAudited();
+    return borrowed;
+  }
+
+  /** The loan's own handle. */
+  public Tensor tensor() {
+    return tensor;
+  }
+
+  /** The memory of a tensor that is not empty. */
+  public Block block() {
+    return Objects.requireNonNull(memory).block();
+  }
+
+  /**
+   * Where the first element of an addressable tensor that is not empty lies. Waits for the work
+   * that is queued on the memory.
+   */
+  public long address() {
+    // An addressable block needs no closing.
+    long first = tensor.layout().offset() * tensor.dtype().itemSize();
+    return block().openForHost(new ByteRange(first, first));
+  }
+
+  /** To be called once. */
+  @Override
+  public void close() {
+    try (tensor) {
+      if (memory != null) {
+        tensor.storage().countLoan(-1);
+        memory.close();
+      }
+    }
+  }
+
+  /** False if each axis steps past all that the faster ones reach, as any slice's axes do. */
+  private static boolean mayOverlapItself(Layout layout) {
+    long reach = layout.highest() - layout.lowest();
+    for (int axis : layout.axesSlowestFirst()) {
+      long steps = layout.shape().get(axis) - 1;
+      long stride = Math.abs(layout.stride(axis));
+      reach -= stride * steps;
+      if (steps > 0 && stride <= reach) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

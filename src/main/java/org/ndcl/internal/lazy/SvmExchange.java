@@ -1,0 +1,95 @@
+package org.ndcl.internal.lazy;
+
+import java.lang.ref.Reference;
+import org.jocl.Pointer;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.SvmSupport;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Cleanup;
+import org.ndcl.internal.opencl.OpenClBackend;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
+
+/** A tensor's SVM buffer, lent for as long as this object is reachable; and the way back in. */
+public final class SvmExchange {
+  private final Tensor tensor;
+  private final Pointer pointer;
+
+  private SvmExchange(Tensor tensor, Pointer pointer) {
+    this.tensor = tensor;
+    this.pointer = pointer;
+  }
+
+  public static SvmExchange lend(Tensor source) {
+    requireSvm("asSvmArray", source.backend());
+    if (source.size() == 0) {
+      Tensor empty = emptyLike(source.backend(), source.dtype(), source.layout());
+      return new SvmExchange(empty, OpenClBackend.NULL_POINTER);
+    }
+    SharedMemory loan = SharedMemory.of(source);
+    Pointer pointer = ((DeviceBlock) loan.block()).lendSvmPointer();
+    if (pointer == null) {
+      loan.close();
+      throw new IllegalArgumentException(
+          "asSvmArray: allocations near 2 GiB and above, and DLPack imports, are no SVM buffers;"
+              + " lend a copy, of a smaller part if need be");
+    }
+    SvmExchange lent = new SvmExchange(loan.tensor(), pointer);
+    Cleanup.endLoanWhenUnreachable(lent, loan::close);
+    loan.tensor().backend().synchronize();
+    return lent;
+  }
+
+  /** A tensor over another library's buffer. It keeps {@code lender} reachable. */
+  @SuppressWarnings("ReachabilityFenceUsage") // The loan runs the fence in a finally block.
+  public static Tensor borrow(
+      Object lender, Backend backend, Pointer base, DType dtype, Layout layout, boolean readOnly) {
+    OpenClBackend device = requireSvm("asarray", backend);
+    Tensor.requireSupport(backend, dtype);
+    if (layout.size() == 0) {
+      return emptyLike(backend, dtype, layout);
+    }
+    Block block = device.borrow(base, extent(layout, dtype), dtype.itemSize());
+    return SharedMemory.borrow(
+        backend, block, dtype, layout, readOnly, () -> Reference.reachabilityFence(lender));
+  }
+
+  /** The loan's own handle, which outlives a release of the array that was lent. */
+  public Tensor tensor() {
+    return tensor;
+  }
+
+  public Pointer pointer() {
+    return pointer;
+  }
+
+  private static long extent(Layout layout, DType dtype) {
+    String problem = "asarray: the SvmArray's offset and strides reach ";
+    try {
+      if (layout.lowest() < 0) {
+        throw new IllegalArgumentException(problem + "below its pointer");
+      }
+      return Math.multiplyExact(Math.addExact(layout.highest(), 1), dtype.itemSize());
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(problem + "beyond any address", e);
+    }
+  }
+
+  private static Tensor emptyLike(Backend backend, DType dtype, Layout layout) {
+    return Tensor.allocate(backend, dtype, layout.forCopy(Order.C), UsmType.DEVICE);
+  }
+
+  private static OpenClBackend requireSvm(String function, Backend backend) {
+    if (backend instanceof OpenClBackend device && device.svm() != SvmSupport.NONE) {
+      return device;
+    }
+    throw new IllegalArgumentException(
+        function
+            + ": "
+            + backend.id()
+            + " has no shared virtual memory; use a device whose svm() is not NONE");
+  }
+}

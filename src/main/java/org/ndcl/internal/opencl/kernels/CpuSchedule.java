@@ -1,0 +1,241 @@
+package org.ndcl.internal.opencl.kernels;
+
+import java.util.Set;
+import java.util.function.IntToLongFunction;
+import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.ReduceOrder;
+import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.ir.Instruction;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.OpForm;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.Reducer;
+import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.layout.Tiling;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.source.Access;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.OpenClRenderer;
+
+/** A few work-items for each core, each looping over whole tiles with explicit vectors. */
+public final class CpuSchedule implements Schedule {
+  private static final int TILE_EDGE = 64;
+  private static final int TILE_ELEMENTS = 16384;
+  private static final int SMALLEST_TILE = 2048;
+  private static final int LIGHT_INSTRUCTIONS = 32;
+
+  /** From here on, a kernel of its own for a step of 3 or 4 is worth its build. */
+  private static final int MANY_ELEMENTS = 1 << 16;
+
+  // Across memory, a tile's stack of states stays in the second-level cache.
+  private static final int CHUNKS_SIDE_BY_SIDE = 4096;
+  private static final int LONGEST_CHUNK_ACROSS = 256;
+
+  private static final Set<Op> CHOICES = Set.of(Op.MINIMUM, Op.MAXIMUM, Op.SELECT);
+  private static final int NARROWEST_TILE = 256;
+  private static final int SHORT_CHUNK = 32;
+  private static final int MANY_CHUNKS = 1 << 16;
+
+  /**
+   * Staged tiles and partial states lie on a thread's stack. Under Intel's runtime that may be the
+   * Java thread that waits for the kernel.
+   */
+  private static final long STACK_BYTES = 256 << 10;
+
+  /** Enough for cores that finish early to take work from the others. */
+  private static final int GROUPS_PER_CORE = 16;
+
+  /** An output this large would leave the cache before anyone read it. */
+  public static final long STREAMED_BYTES = 8 << 20;
+
+  static final int CACHE_LINE = 64;
+
+  /** Shorter rows spend too large a share on their unaligned ends. */
+  private static final int LONG_ROW_BYTES = 2048;
+
+  private final DeviceInfo info;
+
+  CpuSchedule(DeviceInfo info) {
+    this.info = info;
+  }
+
+  @Override
+  public Launch map(MapPlan plan) {
+    boolean isLight = isLight(plan.program());
+    Tiling tiling =
+        Tiling.of(
+            plan.nest(),
+            new Tiling.Limits(tileElements(plan.nest().size()), TILE_EDGE, shortestRow(isLight)));
+    Access[] accesses =
+        Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), STACK_BYTES);
+    if (accesses[0] == Access.UNIT && isWorthStreaming(plan, tiling)) {
+      accesses[0] = Access.STREAMED;
+    }
+    KernelSource source =
+        new KernelSource("tiles", "map_cpu")
+            .define("LANES", lanes(plan.program()))
+            .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
+            .define("STAGE_EDGE", TILE_EDGE)
+            .define("WIDEST", widest(plan.program()))
+            .define("IS_LIGHT", isLight ? 1 : 0);
+    defineSteps(source, plan.program(), accesses, tiling::columnStride, plan.nest().size());
+    OpenClRenderer.defineMap(source, plan.program(), accesses);
+    return launch(source, plan, tiling);
+  }
+
+  @Override
+  public Launch reduce(ReducePlan plan) {
+    MapPlan outputs = plan.outputs();
+    // The lanes decide the order of a sum, so they follow the state and not what is fused into it.
+    int lanes = lanes(plan.reducer().combine());
+    boolean isExact = isExact(plan.reducer());
+    int vectors = longestChunk(plan.chunking()) / (plan.along() ? lanes : 1);
+    int block = plan.along() && isExact ? vectors : plan.chunking().sequence();
+    int levels = Math.max(Integer.numberOfTrailingZeros(vectors / block), 1);
+    int sideBySide = chunksSideBySide(plan, levels);
+    long share = outputs.nest().size() / (2L * info.computeUnits());
+    int width =
+        plan.along()
+            ? Math.max(TILE_ELEMENTS / plan.length(), 1)
+            : (int) Math.min(sideBySide, Long.highestOneBit(Math.max(share, NARROWEST_TILE)));
+    Tiling tiling =
+        Tiling.of(
+            outputs.nest(),
+            new Tiling.Limits(
+                width,
+                Math.min(width, TILE_EDGE),
+                shortestRow(!plan.along() && isLight(outputs.program()))));
+    KernelSource source =
+        new KernelSource("tiles", "states", "reduce_cpu")
+            .define("LANES", lanes)
+            .define("ALONG", plan.along() ? 1 : 0)
+            .define("SIDE_BY_SIDE", sideBySide)
+            .define("BLOCK", block)
+            .define("IS_EXACT", isExact ? 1 : 0)
+            .define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0)
+            .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
+            .define("LEVELS", levels);
+    IntToLongFunction steps = plan.along() ? plan.strides()::get : tiling::columnStride;
+    Access[] accesses = Access.of(outputs.program(), steps);
+    defineSteps(source, outputs.program(), accesses, steps, outputs.nest().size() * plan.length());
+    OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());
+    Launch launch = launch(source, outputs, tiling);
+    launch.geometry().withChunks(plan, 0);
+    return launch;
+  }
+
+  @Override
+  public int longestChunk(ReduceOrder chunking) {
+    return chunking.along() ? TILE_ELEMENTS : LONGEST_CHUNK_ACROSS;
+  }
+
+  private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
+    long tilesPerGroup = (tiling.tiles() - 1) / ((long) info.computeUnits() * GROUPS_PER_CORE) + 1;
+    source.define("RANK", KernelArguments.paddedRank(plan.nest()));
+    long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
+    return new Launch(source, KernelArguments.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
+  }
+
+  private static int chunksSideBySide(ReducePlan plan, int levels) {
+    long stateBytes =
+        plan.reducer().identity().stream().mapToLong(value -> value.type().itemSize()).sum();
+    long fitting = Long.highestOneBit(STACK_BYTES / (stateBytes * levels));
+    return (int) Math.min(fitting, CHUNKS_SIDE_BY_SIDE);
+  }
+
+  /** Their loops cost more than their arithmetic, and their length is rarely one that changes. */
+  private static boolean hasManyShortChunks(ReducePlan plan) {
+    return plan.length() <= SHORT_CHUNK && plan.outputs().nest().size() >= MANY_CHUNKS;
+  }
+
+  /** Small work gets small tiles, so that the cores' shares are even. */
+  private int tileElements(long size) {
+    long share = Long.highestOneBit(size / ((long) info.computeUnits() * GROUPS_PER_CORE));
+    return (int) Math.max(SMALLEST_TILE, Math.min(share, TILE_ELEMENTS));
+  }
+
+  /** With AVX-512's masks, a partly filled vector costs little but its idle arithmetic. */
+  private int shortestRow(boolean isLight) {
+    return isLight && info.isCpuOf(DeviceInfo.POCL) && info.vectorBytes() >= CACHE_LINE
+        ? 4
+        : Tiling.SHORT;
+  }
+
+  /** Puts the steps that follow from the accesses into the source, and finds the CLOSE ones. */
+  private static void defineSteps(
+      KernelSource source,
+      Program program,
+      Access[] accesses,
+      IntToLongFunction strides,
+      long size) {
+    StringBuilder known = new StringBuilder("(");
+    for (int operand = 0; operand < accesses.length; operand++) {
+      long step = strides.applyAsLong(operand) * Kind.parts(program.operandTypes().get(operand));
+      if (accesses[operand] == Access.STRIDED
+          && (step == 3 || step == 4)
+          && size >= MANY_ELEMENTS) {
+        accesses[operand] = Access.CLOSE;
+      }
+      if (accesses[operand] != Access.STRIDED && accesses[operand] != Access.STAGED) {
+        known.append("k == ").append(operand).append(" ? ").append(step).append("L : ");
+      }
+    }
+    source.define("KNOWN_STEP(k, given)", known + "given)");
+  }
+
+  /** Whether the program is a few machine instructions, and so worth compiling twice. */
+  private static boolean isLight(Program program) {
+    for (Instruction instruction : program.instructions()) {
+      if (instruction instanceof Instruction.Apply apply
+          && Kind.isFloating(apply.type())
+          && !(apply.op().form(apply.type()).java() instanceof OpForm.OwnLoop)) {
+        return false;
+      }
+    }
+    return program.instructions().size() <= LIGHT_INSTRUCTIONS;
+  }
+
+  /** Whether nothing is rounded, so that no pairwise order is needed. */
+  private static boolean isExact(Reducer reducer) {
+    return reducer.combine().instructions().stream()
+        .noneMatch(
+            instruction ->
+                instruction instanceof Instruction.Apply apply
+                    && Kind.isFloating(apply.type())
+                    && !CHOICES.contains(apply.op()));
+  }
+
+  /** The widest values fill one cache line. */
+  private static int lanes(Program program) {
+    return CACHE_LINE / Math.max(widest(program), Float.BYTES);
+  }
+
+  private static int widest(Program program) {
+    int widest = 1;
+    for (Instruction instruction : program.instructions()) {
+      widest = Math.max(widest, instruction.type().itemSize());
+    }
+    return widest;
+  }
+
+  /** A store past the cache spares reading the line first, but only pays for whole lines. */
+  private static boolean isWorthStreaming(MapPlan plan, Tiling tiling) {
+    LoopNest nest = plan.nest();
+    long itemSize = plan.program().outputType().itemSize();
+    if (nest.size() * itemSize < STREAMED_BYTES
+        || !((DeviceBlock) plan.blocks().get(0)).isAligned()
+        // Updating in place has read each line already.
+        || plan.program().reads(plan.blocks().lastIndexOf(plan.blocks().get(0)))) {
+      return false;
+    }
+    long starts = nest.offset(0) | tiling.tileColumns();
+    for (int axis = 0; axis < nest.rank(); axis++) {
+      starts |= axis == tiling.columnAxis() ? 0 : nest.stride(0, axis);
+    }
+    return starts * itemSize % CACHE_LINE == 0 || tiling.tileColumns() * itemSize >= LONG_ROW_BYTES;
+  }
+}

@@ -1,0 +1,187 @@
+package org.ndcl.internal.opencl.kernels;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.FftPass;
+import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.backend.FftSchedule;
+import org.ndcl.internal.backend.UnitRoots;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.TypeNames;
+
+/** Launches {@code fft_cpu.cl} or {@code fft_gpu.cl}: one kernel for each precision. */
+final class FftKernels implements FftSchedule.Engine {
+  private static final int WIDEST_STAGE = 8;
+
+  private static final int VECTOR_BYTES = 32;
+
+  /** Two tiles of this many pairs of vectors fit a core's second-level cache. */
+  private static final int CPU_TILE_POINTS = 2048;
+
+  /** Rows need no company to be read quickly, only enough to repay the start of a tile. */
+  private static final int CPU_ROW_POINTS = 64;
+
+  private static final int CPU_WIDEST_TILE = 8;
+  private static final int SHARES_PER_CORE = 4;
+
+  private static final int GPU_TILE_BYTES = 16 << 10;
+
+  /** Neighbouring work-items should touch this much memory in one piece. */
+  private static final int COALESCED_BYTES = 128;
+
+  private static final int FEWEST_ITEMS_PER_LINE = 4;
+
+  private final Launcher launcher;
+
+  private FftKernels(Launcher launcher) {
+    this.launcher = launcher;
+  }
+
+  static void run(Launcher launcher, FftPlan plan) {
+    FftSchedule.run(plan, new FftKernels(launcher));
+  }
+
+  @Override
+  public MemoryPool pool() {
+    return launcher.pool();
+  }
+
+  @Override
+  public int largestRadix(DType precision, boolean neighbours) {
+    if (launcher.usesCpuShape()) {
+      return CPU_TILE_POINTS;
+    }
+    return neighbours ? gpuTilePoints(precision) : gpuTileBytes() / COALESCED_BYTES;
+  }
+
+  @Override
+  public void run(FftPass pass) {
+    if (launcher.usesCpuShape()) {
+      runOnCpu(pass);
+    } else {
+      runOnGpu(pass);
+    }
+  }
+
+  private void runOnCpu(FftPass pass) {
+    int lanes = VECTOR_BYTES / pass.precision().itemSize();
+    long vectors = ceilDiv(pass.lines(), lanes);
+    int cores = launcher.info().computeUnits();
+    int fitting = (pass.readsAlongLines() ? CPU_ROW_POINTS : CPU_TILE_POINTS) / pass.radix();
+    long width = Math.max(Math.min(Math.min(fitting, CPU_WIDEST_TILE), vectors / cores), 1);
+    long tiles = ceilDiv(vectors, width);
+    long share = (tiles - 1) / ((long) cores * SHARES_PER_CORE) + 1;
+    long items = ceilDiv(tiles, share);
+    KernelSource source =
+        new KernelSource("fft_points", "fft_stages", "fft_folding", "fft_cpu")
+            .define("REAL", TypeNames.of(pass.precision()))
+            .define("LANES", lanes)
+            .define("WIDEST_TILE", CPU_WIDEST_TILE);
+    try (Memory scratch = launcher.scratch(items * 2 * width * pass.radix() * 2 * VECTOR_BYTES)) {
+      launch(new Launch(source, geometry(pass, width, share), items, 1), pass, scratch.block());
+    }
+  }
+
+  private void runOnGpu(FftPass pass) {
+    int points = gpuTilePoints(pass.precision());
+    int groupSize = launcher.groupSize();
+    int fitting = Math.min(points / pass.radix(), groupSize / FEWEST_ITEMS_PER_LINE);
+    int width = Integer.highestOneBit((int) Math.max(Math.min(fitting, pass.lines()), 1));
+    KernelSource source =
+        new KernelSource("fft_points", "fft_stages", "fft_gpu")
+            .define("REAL", TypeNames.of(pass.precision()))
+            .define("LANES", 1)
+            .define("GROUP_SIZE", groupSize)
+            .define("TILE_POINTS", points);
+    long groups = ceilDiv(pass.lines(), width);
+    launch(new Launch(source, geometry(pass, width, 1), groups, groupSize), pass);
+  }
+
+  /** Two tiles must leave some local memory, which a driver may want for the arguments. */
+  private int gpuTileBytes() {
+    return launcher.info().localMemory() > 2 * GPU_TILE_BYTES ? GPU_TILE_BYTES : GPU_TILE_BYTES / 2;
+  }
+
+  private int gpuTilePoints(DType precision) {
+    return gpuTileBytes() / (2 * precision.itemSize());
+  }
+
+  /** The roots stand in for weights that a pass lacks. */
+  private void launch(Launch launch, FftPass pass, Block... scratch) {
+    List<Block> blocks =
+        List.of(
+            pass.output().operand().block(),
+            pass.input().operand().block(),
+            Objects.requireNonNullElse(pass.output().weights(), pass.roots()),
+            Objects.requireNonNullElse(pass.input().weights(), pass.roots()),
+            pass.twiddles(),
+            pass.roots());
+    launcher.launch(
+        launch, Stream.concat(blocks.stream(), Stream.of(scratch)).toArray(Block[]::new));
+  }
+
+  /** Whether a pass is a whole real transform of even length, which takes half the work. */
+  private static boolean canFold(FftPass pass) {
+    return pass.radix() == pass.length()
+        && pass.radix() % 2 == 0
+        && Stream.of(pass.input(), pass.output())
+            .anyMatch(port -> port.form() == FftPass.Form.REAL && port.weights() == null);
+  }
+
+  private KernelArguments geometry(FftPass pass, long width, long tilesPerGroup) {
+    boolean folded = launcher.usesCpuShape() && canFold(pass);
+    LongStream own =
+        LongStream.of(
+            pass.lines(),
+            pass.inner(),
+            pass.linesPerTransform(),
+            pass.radix(),
+            pass.span(),
+            FftPass.stages(folded ? pass.radix() / 2 : pass.radix(), WIDEST_STAGE),
+            UnitRoots.fineBits(pass.length()),
+            folded ? 1 : 0,
+            pass.inverse() ? 1 : 0,
+            pass.precision() == DType.FLOAT32
+                ? Float.floatToRawIntBits((float) pass.scale())
+                : Double.doubleToRawLongBits(pass.scale()),
+            width,
+            tilesPerGroup);
+    LongStream ports =
+        LongStream.concat(
+            fields(pass.input(), pass.readsAlongLines()),
+            fields(pass.output(), pass.writesAlongLines()));
+    return KernelArguments.of(LongStream.concat(ports, own).toArray());
+  }
+
+  private static LongStream fields(FftPass.Port port, boolean alongLines) {
+    Layout layout = port.operand().layout();
+    int form =
+        switch (port.form()) {
+          case COMPLEX -> 0;
+          case REAL -> 1;
+          case HERMITIAN -> 2;
+        };
+    return LongStream.of(
+        layout.offset(),
+        layout.stride(0),
+        layout.stride(1),
+        layout.stride(2),
+        port.count(),
+        form,
+        port.period(),
+        port.weights() == null ? 0 : 1,
+        alongLines ? 1 : 0);
+  }
+}

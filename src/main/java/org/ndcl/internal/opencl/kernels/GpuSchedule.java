@@ -1,0 +1,131 @@
+package org.ndcl.internal.opencl.kernels;
+
+import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.ReduceOrder;
+import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.layout.Tiling;
+import org.ndcl.internal.opencl.runtime.DeviceBlock;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.source.Access;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.OpenClRenderer;
+
+/** Many work-items, with neighbours touching neighbouring memory. */
+final class GpuSchedule implements Schedule {
+  private static final int GROUP_SIZE = 256;
+  private static final int TILE_EDGE = 32;
+  private static final Tiling.Limits LIMITS = new Tiling.Limits(TILE_EDGE * TILE_EDGE, TILE_EDGE);
+
+  private static final int VECTOR_LANES = 4;
+
+  /** Single elements for each work-item, so that each has several loads in flight. */
+  private static final int TURNS = 4;
+
+  /**
+   * A longer program hides the loads' latency by itself, and is slow to build several times over.
+   */
+  private static final int LONGEST_REPEATED_PROGRAM = 24;
+
+  /** The work-items whose loads the hardware merges. */
+  private static final int WARP = 32;
+
+  private final DeviceInfo info;
+  private final int groupSize;
+
+  GpuSchedule(DeviceInfo info) {
+    this.info = info;
+    this.groupSize = (int) Long.highestOneBit(Math.min(GROUP_SIZE, info.largestGroup()));
+  }
+
+  @Override
+  public Launch map(MapPlan plan) {
+    Tiling tiling = Tiling.of(plan.nest(), LIMITS);
+    return tiling.transposes() ? byTiles(plan, tiling) : byElements(plan);
+  }
+
+  @Override
+  public Launch reduce(ReducePlan plan) {
+    MapPlan outputs = plan.outputs();
+    long chunks = outputs.nest().size();
+    int members = (plan.length() - 1) / plan.chunking().sequence() + 1;
+    int wanted = plan.along() ? Math.max(members, Math.min(plan.length(), WARP)) : members;
+    int team = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
+    KernelSource source =
+        elementSource(outputs, 1, chunks, "elements", "states", "reduce_gpu")
+            .define("ALONG", plan.along() ? 1 : 0);
+    // With one lane, every access is the same.
+    Access[] accesses = Access.of(outputs.program(), operand -> 0);
+    OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());
+    KernelArguments geometry =
+        KernelArguments.ofElements(outputs, 1, chunks).withChunks(plan, team);
+    return new Launch(source, geometry, (chunks - 1) / (groupSize / team) + 1, groupSize);
+  }
+
+  @Override
+  public int longestChunk(ReduceOrder chunking) {
+    return chunking.sequence() * (chunking.along() ? groupSize : Math.max(groupSize / WARP, 1));
+  }
+
+  private Launch byTiles(MapPlan plan, Tiling tiling) {
+    KernelSource source =
+        new KernelSource("tiles", "transpose_gpu")
+            .define("LANES", 1)
+            .define("GROUP_SIZE", groupSize)
+            .define("EDGE", TILE_EDGE)
+            .define("KNOWN_STEP(k, given)", "given")
+            .define("RANK", KernelArguments.paddedRank(plan.nest()));
+    // Some drivers keep a little local memory for themselves.
+    long room = info.localMemory() * 3 / 4;
+    Access[] accesses = Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), room);
+    OpenClRenderer.defineMap(source, plan.program(), accesses);
+    return new Launch(source, KernelArguments.ofTiles(plan, tiling, 1), tiling.tiles(), groupSize);
+  }
+
+  private Launch byElements(MapPlan plan) {
+    LoopNest nest = plan.nest();
+    int last = nest.rank() - 1;
+    Access[] accesses = Access.of(plan.program(), operand -> nest.stride(operand, last));
+    boolean isShort = plan.program().instructions().size() <= LONGEST_REPEATED_PROGRAM;
+    int lanes = isShort && hasAlignedRuns(plan, accesses) ? VECTOR_LANES : 1;
+    for (int operand = 0; operand < accesses.length && lanes > 1; operand++) {
+      accesses[operand] = accesses[operand] == Access.UNIT ? Access.ALIGNED : accesses[operand];
+    }
+    long vectors = nest.size() / nest.extent(last) * ((nest.extent(last) - 1) / lanes + 1);
+    int turns = isShort && lanes == 1 ? TURNS : 1;
+    KernelSource source =
+        elementSource(plan, lanes, vectors, "elements", "map_gpu").define("TURNS", turns);
+    OpenClRenderer.defineMap(source, plan.program(), accesses);
+    long groups = (vectors - 1) / ((long) groupSize * turns) + 1;
+    return new Launch(source, KernelArguments.ofElements(plan, lanes, vectors), groups, groupSize);
+  }
+
+  private KernelSource elementSource(MapPlan plan, int lanes, long vectors, String... files) {
+    return new KernelSource(files)
+        .define("LANES", lanes)
+        .define("GROUP_SIZE", groupSize)
+        .define("RANK", plan.nest().rank())
+        .define("WIDE_INDEX", vectors > Integer.MAX_VALUE ? 1 : 0);
+  }
+
+  /** A GPU loads a vector at once only from a multiple of its size. */
+  private static boolean hasAlignedRuns(MapPlan plan, Access[] accesses) {
+    LoopNest nest = plan.nest();
+    int last = nest.rank() - 1;
+    for (int operand = 0; operand < nest.operands(); operand++) {
+      Access access = accesses[operand];
+      long starts = nest.offset(operand);
+      for (int axis = 0; axis < last; axis++) {
+        starts |= nest.stride(operand, axis);
+      }
+      boolean aligned =
+          starts % VECTOR_LANES == 0 && ((DeviceBlock) plan.blocks().get(operand)).isAligned();
+      if (access != Access.SAME && !(access == Access.UNIT && aligned)) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,183 @@
+package org.ndcl.internal.opencl.kernels;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.MatmulPlan.Axis;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.TypeNames;
+
+/** Launches {@code matmul_cpu.cl}, {@code matvec_cpu.cl} and {@code matmul_gpu.cl}. */
+final class MatmulKernels {
+  /** The host runs the loops over any further ones. */
+  private static final int BATCH_AXES = 4;
+
+  private static final int VECTOR_BYTES = 32;
+  private static final int SLIVER_ROWS = 6;
+  private static final int PACKED_ROWS = 8 * SLIVER_ROWS;
+  private static final int BLOCK_DEPTH = 256;
+
+  /** With the depth, this makes a packed block of 256 KiB, for a core's second-level cache. */
+  private static final int BLOCK_ROW_BYTES = 1024;
+
+  /** Beside a vector, the sums of so many rows stay on the stack. */
+  private static final int STREAMED_ROWS = 1024;
+
+  private static final int GROUPS_PER_CORE = 4;
+
+  /** A GPU's tiles would be mostly padding for matrices with a shorter side. */
+  private static final int SHORTEST_TILED_SIDE = 17;
+
+  private final Launcher launcher;
+  private final MatmulPlan plan;
+  private final List<Axis> batch;
+  private final long matrices;
+
+  private MatmulKernels(Launcher launcher, MatmulPlan plan) {
+    this.launcher = launcher;
+    this.plan = plan;
+    this.batch = plan.batch().subList(0, Math.min(plan.batch().size(), BATCH_AXES));
+    this.matrices = batch.stream().mapToLong(Axis::length).reduce(1, Math::multiplyExact);
+  }
+
+  static void run(Launcher launcher, MatmulPlan plan) {
+    boolean turns = plan.rows().length() == 1 && streams(plan.transposed());
+    new MatmulKernels(launcher, turns ? plan.transposed() : plan).run();
+  }
+
+  private void run() {
+    for (long first = 0; first < plan.matrices(); first += matrices) {
+      long[] origins = plan.origins(first);
+      if (!launcher.usesCpuShape()) {
+        runOnGpu(origins);
+      } else if (streams(plan)) {
+        streamOnCpu(origins);
+      } else {
+        runOnCpu(origins);
+      }
+    }
+  }
+
+  /** Whether {@code matvec_cpu.cl} can do the work. */
+  private static boolean streams(MatmulPlan plan) {
+    return plan.columns().length() == 1
+        && !Kind.isComplex(plan.type())
+        && (plan.rows().left() == 1 || (plan.depth().left() == 1 && plan.depth().right() == 1));
+  }
+
+  private void streamOnCpu(long[] origins) {
+    long rows = plan.rows().length();
+    int itemSize = plan.type().itemSize();
+    int cores = launcher.info().computeUnits();
+    long rowTiles = share(ceilDiv(rows, STREAMED_ROWS), 1, (int) ceilDiv(cores, matrices));
+    long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
+    long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
+    KernelSource source =
+        source("matvec_cpu")
+            .define("LANES", VECTOR_BYTES / itemSize)
+            .define("MOST_ROWS", STREAMED_ROWS);
+    launch(new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
+  }
+
+  private void runOnCpu(long[] origins) {
+    int itemSize = plan.type().itemSize();
+    int partSize = Kind.part(plan.type()).itemSize();
+    long columns = plan.columns().length();
+    long rows = plan.rows().length();
+    long wanted = (long) launcher.info().computeUnits() * GROUPS_PER_CORE;
+    // A narrow output would fill too little of the widest vectors.
+    boolean isWide =
+        launcher.info().vectorBytes() > VECTOR_BYTES && columns * itemSize > 2 * VECTOR_BYTES;
+    int vectorBytes = isWide ? 2 * VECTOR_BYTES : VECTOR_BYTES;
+    long tileColumns =
+        share(columns, ceilDiv(columns, BLOCK_ROW_BYTES / itemSize), 2 * vectorBytes / itemSize);
+    long strips = matrices * ceilDiv(columns, tileColumns);
+    // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
+    long rowTiles = Math.min(ceilDiv(wanted, strips), ceilDiv(rows, PACKED_ROWS));
+    long tileRows = share(rows, rowTiles, SLIVER_ROWS);
+    long groups = Math.min(wanted, strips * ceilDiv(rows, tileRows));
+    KernelSource source =
+        source("matmul_cpu")
+            .define("LANES", vectorBytes / partSize)
+            .define("SLIVER_ROWS", SLIVER_ROWS)
+            .define("PACKED_ROWS", PACKED_ROWS)
+            .define("BLOCK_DEPTH", BLOCK_DEPTH);
+    long depth = Math.min(plan.depth().length() * Kind.parts(plan.type()), BLOCK_DEPTH);
+    long scratchBytes = depth * (tileColumns * itemSize + (long) PACKED_ROWS * partSize);
+    try (Memory scratch = launcher.scratch(groups * scratchBytes)) {
+      KernelArguments geometry = geometry(origins, tileRows, tileColumns, scratchBytes / partSize);
+      launch(new Launch(source, geometry, groups, 1), scratch.block());
+    }
+  }
+
+  private void runOnGpu(long[] origins) {
+    long rows = plan.rows().length();
+    long columns = plan.columns().length();
+    int side = 1 << (Integer.numberOfTrailingZeros(launcher.groupSize()) / 2);
+    int groupSize = side * side;
+    // Blocks of 8 × 8 read local memory half as often, if the registers hold them and the larger
+    // tiles still occupy the whole device.
+    boolean isLarge =
+        plan.type().itemSize() == Float.BYTES
+            && matrices * (rows / (8L * side)) * (columns / (8L * side))
+                >= launcher.info().computeUnits();
+    int block = isLarge ? 8 : 4;
+    int tile = block * side;
+    KernelSource source =
+        source("matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
+    KernelArguments geometry = geometry(origins, tile, tile, 0);
+    if (Math.min(rows, columns) < SHORTEST_TILED_SIDE) {
+      long groups = ceilDiv(matrices * rows * columns, groupSize);
+      launch(new Launch(source, "matmul_thin", geometry, groups, groupSize));
+    } else {
+      long groups = matrices * ceilDiv(rows, tile) * ceilDiv(columns, tile);
+      launch(new Launch(source, "matmul_tiled", geometry, groups, groupSize));
+    }
+  }
+
+  private KernelSource source(String file) {
+    DType type = plan.type();
+    return new KernelSource("matmul", file)
+        .define("PART", TypeNames.of(type))
+        .define("PARTS", Kind.parts(type))
+        .define("BATCH_AXES", BATCH_AXES);
+  }
+
+  private KernelArguments geometry(
+      long[] origins, long tileRows, long tileColumns, long scratchParts) {
+    List<Axis> axes = new ArrayList<>(List.of(plan.rows(), plan.columns(), plan.depth()));
+    for (int i = 0; i < BATCH_AXES; i++) {
+      axes.add(i < batch.size() ? batch.get(i) : Axis.SINGLE);
+    }
+    LongStream.Builder fields = LongStream.builder();
+    for (Axis axis : axes) {
+      fields.add(axis.length()).add(axis.output()).add(axis.left()).add(axis.right());
+    }
+    fields.add(origins[0]).add(origins[1]).add(origins[2]);
+    fields.add(matrices).add(plan.subtracts() ? 1 : 0);
+    fields.add(tileRows).add(tileColumns).add(scratchParts);
+    return KernelArguments.of(fields.build().toArray());
+  }
+
+  private void launch(Launch launch, Block... scratch) {
+    List<Block> blocks =
+        new ArrayList<>(List.of(plan.output().block(), plan.left().block(), plan.right().block()));
+    blocks.addAll(List.of(scratch));
+    launcher.launch(launch, blocks, plan.output().span());
+  }
+
+  /** The least multiple of a granule of which so many shares cover a length. */
+  private static long share(long length, long shares, int granule) {
+    return ceilDiv(ceilDiv(length, shares), granule) * granule;
+  }
+}

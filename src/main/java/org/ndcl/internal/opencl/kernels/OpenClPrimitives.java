@@ -1,0 +1,116 @@
+package org.ndcl.internal.opencl.kernels;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.backend.LocatePlan;
+import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.PackPlan;
+import org.ndcl.internal.backend.PanelPlan;
+import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.backend.RandomPlan;
+import org.ndcl.internal.backend.ReduceOrder;
+import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.backend.ScanPlan;
+import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+
+/** Runs plans as OpenCL kernels, in the shape that suits the hardware. */
+public final class OpenClPrimitives implements Primitives {
+  private final Schedule shape;
+  private final Launcher launcher;
+
+  public OpenClPrimitives(Launcher launcher) {
+    this.shape =
+        launcher.usesCpuShape()
+            ? new CpuSchedule(launcher.info())
+            : new GpuSchedule(launcher.info());
+    this.launcher = launcher;
+  }
+
+  @Override
+  public void map(MapPlan plan) {
+    launch(plan, plan.blocks(), part -> shape.map(plan.over(part)));
+  }
+
+  @Override
+  public void reduce(ReducePlan plan) {
+    List<Block> blocks = new ArrayList<>(plan.outputs().blocks());
+    blocks.addAll(plan.states());
+    launch(plan.outputs(), blocks, part -> shape.reduce(plan.over(part)));
+  }
+
+  @Override
+  public int longestChunk(ReduceOrder chunking) {
+    return shape.longestChunk(chunking);
+  }
+
+  @Override
+  public void scan(ScanPlan plan) {
+    ScanKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void scatter(ScatterPlan plan) {
+    ScatterKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void locate(LocatePlan plan) {
+    LocateKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void pack(PackPlan plan) {
+    PackKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void sort(SortPlan plan) {
+    SortKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void random(RandomPlan plan) {
+    RandomKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void matmul(MatmulPlan plan) {
+    MatmulKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void fft(FftPlan plan) {
+    FftKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void panel(PanelPlan plan) {
+    PanelKernels.run(launcher, plan);
+  }
+
+  @Override
+  public boolean scattersInOrder() {
+    return launcher.usesCpuShape();
+  }
+
+  /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */
+  private void launch(MapPlan plan, List<Block> blocks, Function<LoopNest, Launch> fit) {
+    LoopNest nest = plan.nest();
+    Launch launch = fit.apply(nest);
+    if (nest.rank() == 1 || launch.fitsArguments(blocks.size())) {
+      launcher.launch(launch, blocks, plan.written());
+      return;
+    }
+    for (long index = 0; index < nest.extent(0); index++) {
+      launch(plan.over(nest.iteration(index)), blocks, fit);
+    }
+  }
+}

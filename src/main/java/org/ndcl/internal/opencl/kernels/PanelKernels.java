@@ -1,0 +1,129 @@
+package org.ndcl.internal.opencl.kernels;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.ndcl.internal.backend.PanelPlan;
+import org.ndcl.internal.backend.PanelPlan.Step;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.TypeNames;
+
+/** Launches {@code panel.cl}. */
+final class PanelKernels {
+  private static final int OPERANDS = 3;
+  private static final int VECTOR_BYTES = 32;
+  private static final int CACHE_LINE_BYTES = 64;
+
+  /** Eight vectors, which a CPU holds in registers while it substitutes. */
+  private static final int TILE_BYTES = 8 * VECTOR_BYTES;
+
+  private static final int TEAMS_PER_CORE = 4;
+
+  /** On a GPU, one work-item takes a whole matrix of up to this many rows. */
+  private static final int FEW_ROWS = 8;
+
+  private final Launcher launcher;
+  private final PanelPlan plan;
+  private final int teamSize;
+  private final long tileColumns;
+  private final long tiles;
+  private final long tasks;
+  private final long tasksPerTeam;
+
+  private PanelKernels(Launcher launcher, PanelPlan plan) {
+    this.launcher = launcher;
+    this.plan = plan;
+    this.teamSize = teamSize(launcher, plan);
+    boolean forCpu = launcher.usesCpuShape();
+    this.tileColumns = forCpu ? TILE_BYTES / plan.type().itemSize() : 1;
+    this.tiles = plan.step().factors() ? 1 : ceilDiv(plan.columns(), tileColumns);
+    this.tasks = plan.matrices() * tiles;
+    this.tasksPerTeam =
+        forCpu ? ceilDiv(tasks, (long) launcher.info().computeUnits() * TEAMS_PER_CORE) : 1;
+  }
+
+  static void run(Launcher launcher, PanelPlan plan) {
+    new PanelKernels(launcher, plan).run();
+  }
+
+  private void run() {
+    List<Block> blocks = new ArrayList<>();
+    plan.operands().forEach(operand -> blocks.add(operand.block()));
+    long teams = ceilDiv(tasks, tasksPerTeam);
+    if (!plan.step().factors()) {
+      launch(teams, blocks);
+      return;
+    }
+    long panelBytes = (plan.end() - plan.start()) * pitch() * plan.type().itemSize();
+    try (Memory scratch = launcher.scratch(teams * panelBytes)) {
+      blocks.add(scratch.block());
+      launch(teams, blocks);
+    }
+  }
+
+  private static int teamSize(Launcher launcher, PanelPlan plan) {
+    if (launcher.usesCpuShape()
+        || !plan.step().factors()
+        || plan.rows() <= FEW_ROWS
+        || launcher.groupSize() < PanelPlan.WIDEST_PANEL) {
+      return 1;
+    }
+    return plan.rows() < launcher.groupSize() ? PanelPlan.WIDEST_PANEL : launcher.groupSize();
+  }
+
+  /**
+   * The distance between a panel's columns in scratch memory. On a CPU it is an odd number of cache
+   * lines, so that columns fall into different sets of the cache, and teams share no line.
+   */
+  private long pitch() {
+    long height = plan.rows() - plan.start();
+    int line = CACHE_LINE_BYTES / plan.type().itemSize();
+    return launcher.usesCpuShape() ? (ceilDiv(height, line) | 1) * line : height;
+  }
+
+  private void launch(long teams, List<Block> blocks) {
+    boolean forCpu = launcher.usesCpuShape();
+    KernelSource source =
+        new KernelSource("panel_runs", "panel")
+            .define("LANES", forCpu ? VECTOR_BYTES / Kind.part(plan.type()).itemSize() : 1)
+            .define("PART", TypeNames.of(plan.type()))
+            .define("PARTS", Kind.parts(plan.type()))
+            .define("TEAM", teamSize)
+            .define("WIDEST_PANEL", PanelPlan.WIDEST_PANEL);
+    int groupSize = forCpu || teamSize > 1 ? teamSize : launcher.groupSize();
+    Launch launch =
+        new Launch(source, kernel(), geometry(), ceilDiv(teams * teamSize, groupSize), groupSize);
+    launcher.launch(launch, blocks, plan.target().span());
+  }
+
+  private String kernel() {
+    return switch (plan.step()) {
+      case LU -> "panel_lu";
+      case CHOLESKY -> "panel_cholesky";
+      case HOUSEHOLDER -> "panel_householder";
+      case SWAP -> "panel_swap";
+      case FORWARD, BACKWARD -> "panel_substitute";
+    };
+  }
+
+  private KernelArguments geometry() {
+    LongStream.Builder fields = LongStream.builder();
+    fields.add(tasks).add(tasksPerTeam);
+    fields.add(plan.rows()).add(plan.columns()).add(plan.start()).add(plan.end());
+    fields.add(pitch()).add(tiles).add(tileColumns).add(plan.step() == Step.BACKWARD ? 1 : 0);
+    for (int i = 0; i < OPERANDS; i++) {
+      Layout layout = plan.operands().get(Math.min(i, plan.operands().size() - 1)).layout();
+      fields.add(layout.offset()).add(layout.stride(0)).add(layout.stride(1)).add(layout.stride(2));
+    }
+    return KernelArguments.of(fields.build().toArray());
+  }
+}

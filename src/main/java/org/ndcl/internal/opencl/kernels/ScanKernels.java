@@ -1,0 +1,190 @@
+package org.ndcl.internal.opencl.kernels;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.ScanPlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.TypeNames;
+
+/**
+ * Launches {@code scan_cpu.cl} and {@code scan_gpu.cl}. The kernel, its lanes, its tiles and the
+ * length of a segment decide the order of a sum, so none of them may follow the number of cores.
+ */
+final class ScanKernels {
+  /** On a CPU, enough work for one work-item to repay its start. */
+  private static final long ELEMENTS_PER_SHARE = 1 << 16;
+
+  /** With this many whole lines or strips to share out, a second pass costs more than it gains. */
+  private static final long ENOUGH_CPU_SHARES = 8;
+
+  /** A work-group adds up the totals of all segments before its own, so they must stay few. */
+  private static final long MOST_CPU_SEGMENTS = 256;
+
+  /** A strip's totals and carries stay in the first-level cache. */
+  private static final int WIDEST_STRIP = 128;
+
+  private static final int NARROWEST_STRIP = 16;
+
+  /** The elements that one work-item of a GPU holds at a time. */
+  private static final int RUN = 8;
+
+  /** Neighbours enough for a GPU to read at full speed. */
+  private static final int COALESCED = 32;
+
+  private static final long ENOUGH_GPU_GROUPS = 1024;
+  private static final long ENOUGH_GPU_LINES = 1 << 16;
+
+  /** How much of each of the three indices one work-group takes on. */
+  private record Share(long outer, long rows, long columns) {}
+
+  private final Launcher launcher;
+  private final ScanPlan plan;
+  private final DType totalType;
+
+  private ScanKernels(Launcher launcher, ScanPlan plan) {
+    this.launcher = launcher;
+    this.plan = plan;
+    DType result = plan.output().type();
+    this.totalType = result == DType.FLOAT16 ? DType.FLOAT32 : unsigned(result);
+  }
+
+  static void run(Launcher launcher, ScanPlan plan) {
+    ScanKernels kernels = new ScanKernels(launcher, plan);
+    if (launcher.usesCpuShape()) {
+      kernels.runOnCpu();
+    } else {
+      kernels.runOnGpu();
+    }
+  }
+
+  private void runOnCpu() {
+    boolean along = plan.inner() == 1;
+    int widest = CpuSchedule.CACHE_LINE / Math.max(totalType.itemSize(), Float.BYTES);
+    boolean fillsVectors =
+        along
+            ? plan.length() >= 2L * widest && !plan.isSequential()
+            : plan.inner() >= widest && !Kind.isComplex(totalType);
+    int lanes = fillsVectors ? widest : 1;
+    long vectors = ceilDiv(plan.inner(), lanes);
+    long rows = plan.length();
+    if (!plan.isSequential()
+        && plan.outer() * ceilDiv(vectors, NARROWEST_STRIP) < ENOUGH_CPU_SHARES) {
+      long shortest = ceilDiv(ELEMENTS_PER_SHARE, plan.inner());
+      rows = Math.min(rows, roundUp(Math.max(ceilDiv(rows, MOST_CPU_SEGMENTS), shortest), widest));
+    }
+    // Wide strips are the fastest, but each core needs one.
+    long stripsWanted =
+        ceilDiv(launcher.info().computeUnits(), plan.outer() * ceilDiv(plan.length(), rows));
+    long strip = Math.min(Math.max(ceilDiv(vectors, stripsWanted), NARROWEST_STRIP), WIDEST_STRIP);
+    long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
+    long outer = ceilDiv(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
+    launchPasses(
+        source("scan_cpu", lanes).define("STRIP_VECTORS", WIDEST_STRIP),
+        along ? "scan_along" : "scan_across",
+        new Share(outer, rows, columns),
+        lanes,
+        1);
+  }
+
+  private void runOnGpu() {
+    int groupSize = launcher.groupSize();
+    KernelSource source = source("scan_gpu", 1).define("GROUP_SIZE", groupSize).define("RUN", RUN);
+    long lines = plan.outer() * plan.inner();
+    if (plan.isSequential()
+        || plan.length() <= RUN
+        || (plan.inner() >= COALESCED && lines >= ENOUGH_GPU_LINES)) {
+      KernelArguments geometry = geometry(new Share(1, plan.length(), 1), false);
+      Block output = plan.output().block();
+      launch(
+          new Launch(source, "scan_lines", geometry, ceilDiv(lines, groupSize), groupSize), output);
+      return;
+    }
+    long slots = (long) groupSize * RUN;
+    long columns = powerOfTwoFrom(Math.min(plan.inner(), Math.min(COALESCED, groupSize)));
+    long tileRows = powerOfTwoFrom(Math.min(plan.length(), slots / columns));
+    long segments =
+        Math.max(ENOUGH_GPU_GROUPS / (plan.outer() * ceilDiv(plan.inner(), columns)), 1);
+    long rows = roundUp(ceilDiv(plan.length(), segments), tileRows);
+    Share share = new Share(slots / columns / tileRows, rows, columns);
+    launchPasses(source, "scan_tiles", share, 1, groupSize);
+  }
+
+  private void launchPasses(
+      KernelSource source, String kernel, Share share, int lanes, int groupSize) {
+    long segments = ceilDiv(plan.length(), share.rows());
+    long groups =
+        ceilDiv(plan.outer(), share.outer()) * segments * ceilDiv(plan.inner(), share.columns());
+    Launch results = new Launch(source, kernel, geometry(share, false), groups, groupSize);
+    if (segments == 1) {
+      launch(results, plan.output().block());
+      return;
+    }
+    long count = plan.outer() * roundUp(plan.inner(), lanes) * segments;
+    try (Memory totals = launcher.scratch(count * totalType.itemSize())) {
+      launch(new Launch(source, kernel, geometry(share, true), groups, groupSize), totals.block());
+      launch(results, totals.block());
+    }
+  }
+
+  /** Lines of one segment never touch their totals, and any block may stand in for them. */
+  private void launch(Launch launch, Block totals) {
+    launcher.launch(launch, plan.output().block(), plan.input().block(), totals);
+  }
+
+  private KernelArguments geometry(Share share, boolean totalsOnly) {
+    int itemSize = plan.output().type().itemSize();
+    // Only stores of whole cache lines gain by passing the cache.
+    boolean streams =
+        itemSize >= Float.BYTES
+            && plan.output().layout().size() * itemSize >= CpuSchedule.STREAMED_BYTES;
+    return KernelArguments.of(
+        plan.outer(),
+        plan.length(),
+        plan.inner(),
+        plan.input().layout().offset(),
+        plan.output().layout().offset(),
+        plan.output().layout().stride(0),
+        ceilDiv(plan.length(), share.rows()),
+        share.rows(),
+        share.outer(),
+        share.columns(),
+        streams ? 1 : 0,
+        totalsOnly ? 1 : 0);
+  }
+
+  private KernelSource source(String file, int lanes) {
+    DType from = plan.input().type();
+    DType to = plan.output().type();
+    return new KernelSource("scan", file)
+        .define("LANES", lanes)
+        .define("PARTS", Kind.parts(to))
+        .define("INPUT", TypeNames.of(from.itemSize() < to.itemSize() ? from : unsigned(from)))
+        .define("TOTAL", TypeNames.of(totalType))
+        .define("OUTPUT", TypeNames.of(unsigned(to)))
+        .define("MULTIPLIES", plan.operation() == ScanPlan.Operation.PRODUCT ? 1 : 0)
+        .define("FLOATING", Kind.isFloating(to) ? 1 : 0)
+        .define("HALVES", to == DType.FLOAT16 ? 1 : 0)
+        .define("FROM_BOOL", from == DType.BOOL ? 1 : 0)
+        .define("TO_BOOL", to == DType.BOOL ? 1 : 0);
+  }
+
+  /** Integers of one size wrap alike, and so share their kernels. */
+  private static DType unsigned(DType type) {
+    return Kind.isInteger(type) ? Kind.carrier(type) : type;
+  }
+
+  private static long roundUp(long count, long multiple) {
+    return ceilDiv(count, multiple) * multiple;
+  }
+
+  private static long powerOfTwoFrom(long least) {
+    return Long.highestOneBit(2 * least - 1);
+  }
+}

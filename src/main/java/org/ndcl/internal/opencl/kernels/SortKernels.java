@@ -1,0 +1,211 @@
+package org.ndcl.internal.opencl.kernels;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.runtime.KernelArguments;
+import org.ndcl.internal.opencl.runtime.Launch;
+import org.ndcl.internal.opencl.runtime.Launcher;
+import org.ndcl.internal.opencl.source.KernelSource;
+
+/** Launches {@code sort_cpu.cl} or {@code sort_gpu.cl}, and holds one sort's scratch memory. */
+final class SortKernels implements AutoCloseable {
+  /** On a CPU, the longest row that is sorted without buckets. */
+  private static final long LONGEST_RUN = 1 << 15;
+
+  /** A bucket of up to this length stays in a core's own cache, together with its spare memory. */
+  private static final long BUCKET_LENGTH = 1 << 14;
+
+  /** An element's bucket is kept in a byte. */
+  private static final int MOST_LEVELS = Byte.SIZE;
+
+  private static final int SHARES_PER_CORE = 8;
+
+  /** The elements that one work-item of a GPU holds in registers. */
+  private static final int ITEMS = 7;
+
+  /** Elements, and the positions that move with them. Without any, the elements stand in. */
+  private record Items(Block values, Block positions) {}
+
+  private final Launcher launcher;
+  private final SortPlan plan;
+  private final long rows;
+  private final long length;
+  private final List<Memory> scratch = new ArrayList<>();
+
+  private SortKernels(Launcher launcher, SortPlan plan) {
+    this.launcher = launcher;
+    this.plan = plan;
+    this.rows = plan.rows();
+    this.length = plan.length();
+  }
+
+  static void run(Launcher launcher, SortPlan plan) {
+    try (SortKernels sort = new SortKernels(launcher, plan)) {
+      if (!launcher.usesCpuShape()) {
+        sort.byMerging();
+      } else if (plan.length() <= LONGEST_RUN) {
+        sort.byRows();
+      } else {
+        sort.byBuckets();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    scratch.forEach(Memory::close);
+  }
+
+  private void byRows() {
+    long share = ceilDiv(rows, cpuShares());
+    long items = ceilDiv(rows, share);
+    launcher.launch(
+        new Launch(cpuSource(), "sort_rows", geometry(share, 0, 0, 0), items, 1),
+        cpuBuffers(result(items * length), spare(items * length)));
+  }
+
+  private void byBuckets() {
+    int levels = Math.min(ceilLog2(ceilDiv(length, BUCKET_LENGTH)), MOST_LEVELS);
+    long buckets = rows << levels;
+    long share = ceilDiv(buckets, cpuShares());
+    long chunks = Math.min(ceilDiv(cpuShares(), rows), 1L << levels);
+    KernelArguments geometry = geometry(share, levels, chunks, ceilDiv(length, chunks));
+    KernelSource source = cpuSource();
+    Items result = result(rows * length);
+    Items spare = spare(rows * length);
+    Block splitters = allocate(buckets * Long.BYTES);
+    Block counts = allocate(buckets * chunks * Long.BYTES);
+    Block starts = allocate(buckets * Long.BYTES);
+    // The labels are needed only while the spare memory is not.
+    Block labels = spare.values;
+    launcher.launch(
+        new Launch(source, "choose_splitters", geometry, rows, 1),
+        cpuBuffers(result, spare, splitters));
+    launcher.launch(
+        new Launch(source, "classify", geometry, rows * chunks, 1),
+        plan.input().block(),
+        splitters,
+        labels,
+        counts);
+    launcher.launch(
+        new Launch(source, "deal", geometry, rows * chunks, 1),
+        cpuBuffers(result, spare, labels, counts, starts));
+    launcher.launch(
+        new Launch(source, "sort_buckets", geometry, ceilDiv(buckets, share), 1),
+        cpuBuffers(result, spare, starts));
+  }
+
+  private void byMerging() {
+    int groupSize = gpuGroupSize();
+    KernelSource source =
+        source("sort_keys", "sort_gpu")
+            .define("LANES", 1)
+            .define("GROUP_SIZE", groupSize)
+            .define("ITEMS", ITEMS);
+    long tile = (long) groupSize * ITEMS;
+    long tileRows = Math.max(groupSize / ceilDiv(length, ITEMS), 1);
+    long rowTiles = ceilDiv(length, tile);
+    long tiles = ceilDiv(rows, tileRows) * rowTiles;
+    int passes = ceilLog2(rowTiles);
+    Items result = result(passes == 0 ? 1 : rows * length);
+    // The passes take turns, so that the last one writes the result.
+    Items[] turns = {result, passes == 0 ? result : spare(rows * length)};
+    launcher.launch(
+        new Launch(source, "sort_tiles", geometry(tileRows, rowTiles, 0), tiles, groupSize),
+        plan.input().block(),
+        turns[passes % 2].values,
+        turns[passes % 2].positions);
+    Block cuts = allocate(tiles * Long.BYTES);
+    for (int pass = 0; pass < passes; pass++) {
+      KernelArguments geometry = geometry(tileRows, rowTiles, tile << pass);
+      Items runs = turns[(passes - pass) % 2];
+      Items merged = turns[(passes - pass - 1) % 2];
+      launcher.launch(
+          new Launch(source, "find_cuts", geometry, ceilDiv(tiles, groupSize), groupSize),
+          runs.values,
+          cuts);
+      launcher.launch(
+          new Launch(source, "merge_tiles", geometry, tiles, groupSize),
+          runs.values,
+          runs.positions,
+          cuts,
+          merged.values,
+          merged.positions);
+    }
+  }
+
+  /** A tile's keys and origins must fit local memory. */
+  private int gpuGroupSize() {
+    long fitting = launcher.info().localMemory() / (ITEMS * (Long.BYTES + Short.BYTES));
+    return (int) Math.min(launcher.groupSize(), Long.highestOneBit(fitting));
+  }
+
+  private long cpuShares() {
+    return (long) launcher.info().computeUnits() * SHARES_PER_CORE;
+  }
+
+  private KernelSource cpuSource() {
+    return source("sort_keys", "sort_run", "sort_cpu")
+        .define("LANES", plan.itemSize() == Long.BYTES ? 4 : 8)
+        .define("COUNT", length > Integer.MAX_VALUE ? "ulong" : "uint");
+  }
+
+  private KernelSource source(String... files) {
+    String bits =
+        switch (plan.itemSize()) {
+          case 1 -> "char";
+          case 2 -> "short";
+          case 4 -> "int";
+          default -> "long";
+        };
+    return new KernelSource(files)
+        .define("BITS", bits)
+        .define("KEY", plan.itemSize() == Long.BYTES ? "long" : "int")
+        .define("LARGEST_KEY", plan.largestKey() + "L")
+        .define("FLOATING", plan.isFloating() ? 1 : 0)
+        .define("INFINITE_MAGNITUDE", plan.infinity() + "L")
+        .define("INDEXED", plan.indexed() ? 1 : 0);
+  }
+
+  /** The fields that both files' structs begin with, and then a file's own. */
+  private KernelArguments geometry(long... own) {
+    long[] fields = {rows, length, plan.input().layout().offset(), plan.flip()};
+    return KernelArguments.of(
+        LongStream.concat(Arrays.stream(fields), Arrays.stream(own)).toArray());
+  }
+
+  private Block[] cpuBuffers(Items result, Items spare, Block... more) {
+    Block input = plan.input().block();
+    Block[] common = {input, result.values, result.positions, spare.values, spare.positions};
+    return Stream.concat(Arrays.stream(common), Arrays.stream(more)).toArray(Block[]::new);
+  }
+
+  /** The output, with room for so many elements beside it if it takes their positions. */
+  private Items result(long elements) {
+    Block output = plan.output().block();
+    return new Items(plan.indexed() ? allocate(elements * plan.itemSize()) : output, output);
+  }
+
+  private Items spare(long elements) {
+    Block values = allocate(elements * plan.itemSize());
+    return new Items(values, plan.indexed() ? allocate(elements * Long.BYTES) : values);
+  }
+
+  private Block allocate(long bytes) {
+    Memory memory = launcher.scratch(bytes);
+    scratch.add(memory);
+    return memory.block();
+  }
+
+  private static int ceilLog2(long count) {
+    return Long.SIZE - Long.numberOfLeadingZeros(count - 1);
+  }
+}

@@ -1,0 +1,193 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.nio.ByteBuffer;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.memory.NativeMemory;
+
+/**
+ * An allocation that kernels and transfers reach through one {@code cl_mem}, laid over an SVM
+ * buffer where there is one. JOCL's own SVM calls take no offsets, and mixing the two routes is
+ * undefined on coarse-grained memory.
+ *
+ * <p>Only fine-grained memory, and host memory that the device works on in place, is addressable.
+ * Any other is opened for the host through a mirror.
+ */
+public final class DeviceBlock implements Block {
+  /** Who owns the memory under the {@code cl_mem}, and who can touch it. */
+  public enum Backing {
+    PLAIN,
+    HOST_IN_PLACE,
+    COARSE_SVM,
+    FINE_SVM,
+    BORROWED_SVM
+  }
+
+  private final CommandQueue queue;
+  private final cl_mem buffer;
+  private final Backing backing;
+  private final long address;
+  private final @Nullable Pointer svm;
+  private final @Nullable HostBytes inPlace;
+  private final HostMirror mirror;
+  private volatile long lastLaunch;
+  private volatile boolean lent;
+
+  /** {@code address} is that of the memory under the buffer, or 0 if the driver chose it. */
+  public DeviceBlock(
+      CommandQueue queue,
+      cl_mem buffer,
+      long size,
+      Backing backing,
+      long address,
+      @Nullable Pointer svm,
+      @Nullable NativeMemory hostMemory) {
+    this.queue = queue;
+    this.buffer = buffer;
+    this.backing = backing;
+    this.address = address;
+    this.svm = svm;
+    this.mirror = new HostMirror(queue, buffer, size, hostMemory);
+    this.inPlace =
+        backing == Backing.FINE_SVM || backing == Backing.HOST_IN_PLACE
+            ? HostBytes.at(address, size)
+            : null;
+  }
+
+  /** The base pointer for another library, or null if the memory is no SVM buffer. */
+  public @Nullable Pointer lendSvmPointer() {
+    lent |= svm != null;
+    return svm;
+  }
+
+  /** The {@code cl_mem} for another library, once all that was queued on it has finished. */
+  public long lendHandle() {
+    lent = true;
+    queue.runExclusively(
+        () -> {
+          beforeUse();
+          awaitQueuedUse();
+        });
+    return buffer.getNativePointer();
+  }
+
+  @Override
+  public boolean isReusable() {
+    return !lent && !mirror.isOpen();
+  }
+
+  @Override
+  public boolean isAddressable() {
+    return inPlace != null;
+  }
+
+  @Override
+  public HostBytes awaitBytes() {
+    if (inPlace == null) {
+      throw new IllegalStateException("the block is not addressable");
+    }
+    awaitQueuedUse();
+    return inPlace;
+  }
+
+  @Override
+  public void read(long offset, ByteBuffer target) {
+    if (inPlace != null) {
+      Block.super.read(offset, target);
+      return;
+    }
+    queue.runExclusively(
+        () -> {
+          queue.await(lastLaunch);
+          beforeUse();
+          queue.read(buffer, offset, target);
+        });
+  }
+
+  @Override
+  public void write(long offset, ByteBuffer source) {
+    if (inPlace != null) {
+      Block.super.write(offset, source);
+      return;
+    }
+    queue.runExclusively(
+        () -> {
+          beforeUse();
+          queue.write(buffer, offset, source);
+          afterWrite(new ByteRange(offset, offset + source.remaining()));
+        });
+  }
+
+  @Override
+  public long openForHost(ByteRange range) {
+    if (inPlace == null) {
+      queue.await(lastLaunch);
+      return queue.exclusively(() -> mirror.open(range));
+    }
+    awaitQueuedUse();
+    return address + range.start();
+  }
+
+  @Override
+  public void closeForHost(ByteRange range) {
+    if (inPlace == null) {
+      queue.runExclusively(() -> mirror.close(range));
+    }
+  }
+
+  @Override
+  public void free(Runnable afterwards) {
+    queue.dispose(this::release, afterwards);
+  }
+
+  private void release() {
+    // Neither clSVMFree nor free waits for queued work.
+    if (lent) {
+      queue.drain();
+    } else {
+      queue.drainThrough(lastLaunch);
+    }
+    Driver.call("clReleaseMemObject", () -> CL.clReleaseMemObject(buffer));
+    if (svm != null && backing != Backing.BORROWED_SVM) {
+      DeviceBlocks.freeSvm(queue, svm);
+    }
+    mirror.free();
+  }
+
+  cl_mem buffer() {
+    return buffer;
+  }
+
+  /** Whether the memory starts at a multiple of every vector's size. */
+  public boolean isAligned() {
+    return address % NativeMemory.ALIGNMENT == 0;
+  }
+
+  /** Shows the device what the host wrote. The caller holds the queue's lock. */
+  void beforeUse() {
+    mirror.showDevice();
+  }
+
+  void usedBy(long launch) {
+    lastLaunch = launch;
+  }
+
+  /** Shows the host what the device wrote. The caller holds the queue's lock. */
+  void afterWrite(ByteRange written) {
+    mirror.showHost(written);
+  }
+
+  private void awaitQueuedUse() {
+    if (lent) {
+      // The borrower's launches on this queue have no numbers.
+      queue.finish();
+    } else {
+      queue.await(lastLaunch);
+    }
+  }
+}

@@ -1,0 +1,218 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.nio.ByteBuffer;
+import java.util.function.Supplier;
+import org.jocl.CL;
+import org.jocl.CLException;
+import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.core.DeviceType;
+import org.ndcl.core.SvmSupport;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.memory.NativeMemory;
+import org.ndcl.internal.opencl.runtime.DeviceBlock.Backing;
+import org.ndcl.internal.util.Memoized;
+
+/** Allocates a device's blocks, each with the best backing that its size and USM type allow. */
+public final class DeviceBlocks implements MemoryPool.Source {
+  /** JOCL wraps SVM in a {@code ByteBuffer}, and past its limit throws or silently gives less. */
+  private static final long LARGEST_SVM_BUFFER = Integer.MAX_VALUE;
+
+  private final DeviceInfo info;
+  private final Supplier<CommandQueue> queue;
+  private final Memoized<Boolean> worksInPlace = new Memoized<>(this::probeInPlace);
+
+  public DeviceBlocks(DeviceInfo info, Supplier<CommandQueue> queue) {
+    this.info = info;
+    this.queue = queue;
+  }
+
+  @Override
+  public long capacity() {
+    // A CPU driver reports the machine's memory, even inside a container that has less.
+    return info.type() == DeviceType.CPU
+        ? Math.min(info.globalMemory(), NativeMemory.capacity())
+        : info.globalMemory();
+  }
+
+  @Override
+  public long largestBlock() {
+    return info.largestAllocation();
+  }
+
+  @Override
+  public @Nullable Block tryAllocate(long bytes, UsmType usmType) {
+    try {
+      if (info.svm() != SvmSupport.NONE && bytes <= LARGEST_SVM_BUFFER) {
+        return onSvm(bytes, isAddressable(usmType));
+      }
+      return isForHost(usmType) ? onHostMemory(bytes) : onDevice(bytes);
+    } catch (DeviceMemoryException e) {
+      return null;
+    }
+  }
+
+  /** A block over another library's SVM buffer, which freeing the block leaves alone. */
+  public DeviceBlock borrow(Pointer svm, long bytes) {
+    return overSvm(svm, bytes, Backing.BORROWED_SVM);
+  }
+
+  /** As {@link #borrow}, for host memory and a device that {@link #worksInPlace}. */
+  public DeviceBlock borrowHost(long address, long bytes) {
+    return overHost(address, bytes, Backing.HOST_IN_PLACE, null);
+  }
+
+  /** Whether kernels work on the very host memory that a buffer is laid over. */
+  public boolean worksInPlace() {
+    return worksInPlace.get();
+  }
+
+  /** Whether blocks of this type are addressable, short of the sizes that SVM cannot have. */
+  public boolean isAddressable(UsmType usmType) {
+    return isForHost(usmType) && info.svm() == SvmSupport.FINE;
+  }
+
+  private boolean isForHost(UsmType usmType) {
+    return usmType != UsmType.DEVICE || info.type() == DeviceType.CPU;
+  }
+
+  private Block onSvm(long bytes, boolean fine) {
+    Pointer svm = allocateSvm(bytes, fine);
+    try {
+      if (info.type() == DeviceType.CPU) {
+        NativeMemory.adviseHugePages(svm.getNativePointer(), bytes);
+      }
+      return overSvm(svm, bytes, fine ? Backing.FINE_SVM : Backing.COARSE_SVM);
+    } catch (RuntimeException e) {
+      freeSvm(queue.get(), svm);
+      throw e;
+    }
+  }
+
+  private Pointer allocateSvm(long bytes, boolean fine) {
+    cl_context context = queue.get().context();
+    long flags = CL.CL_MEM_READ_WRITE | (fine ? CL.CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
+    return Driver.create(
+        "clSVMAlloc",
+        status -> {
+          // An alignment of 0 asks for that of the device's widest vector.
+          Pointer svm = CL.clSVMAlloc(context, flags, bytes, 0);
+          if (svm == null || svm.getNativePointer() == 0) {
+            throw new CLException("clSVMAlloc", CL.CL_MEM_OBJECT_ALLOCATION_FAILURE);
+          }
+          return svm;
+        });
+  }
+
+  static void freeSvm(CommandQueue owner, Pointer svm) {
+    owner.dispose(
+        "clSVMFree",
+        () -> {
+          CL.clSVMFree(owner.context(), svm);
+          return CL.CL_SUCCESS;
+        });
+  }
+
+  /**
+   * A driver may put an allocation off until its first use, too late for the pool to make room if
+   * it fails. Moving the buffer to the device counts as a use.
+   */
+  private Block onDevice(long bytes) {
+    CommandQueue owner = queue.get();
+    cl_mem[] made = {buffer(bytes, null)};
+    Block block = new DeviceBlock(owner, made[0], bytes, Backing.PLAIN, 0, null, null);
+    long flags = CL.CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    try {
+      owner.runExclusively(
+          () ->
+              Driver.call(
+                  "clEnqueueMigrateMemObjects",
+                  () ->
+                      CL.clEnqueueMigrateMemObjects(
+                          owner.handle(), 1, made, flags, 0, null, null)));
+      return block;
+    } catch (RuntimeException e) {
+      block.free();
+      throw e;
+    }
+  }
+
+  /** The host memory doubles as the block's mirror, so a device that shares it copies nothing. */
+  private @Nullable Block onHostMemory(long bytes) {
+    NativeMemory memory = NativeMemory.tryAllocate(bytes);
+    if (memory == null) {
+      return null;
+    }
+    try {
+      Backing backing = worksInPlace() ? Backing.HOST_IN_PLACE : Backing.PLAIN;
+      return overHost(memory.address(), bytes, backing, memory);
+    } catch (RuntimeException e) {
+      memory.free();
+      throw e;
+    }
+  }
+
+  /**
+   * OpenCL lets a driver keep a copy of the host memory under a buffer, and has no query for
+   * whether it does. One that needs no map to see and change bytes at an odd address keeps none.
+   */
+  private boolean probeInPlace() {
+    if (info.type() != DeviceType.CPU || info.svm() != SvmSupport.FINE) {
+      return false;
+    }
+    NativeMemory memory = NativeMemory.tryAllocate(3);
+    if (memory == null) {
+      throw new DeviceMemoryException("the host has no memory left");
+    }
+    ByteBuffer pair = NativeMemory.view(memory.address() + 1, 2).putShort(0, (short) 0);
+    DeviceBlock block;
+    try {
+      block = overHost(memory.address() + 1, 2, Backing.PLAIN, memory);
+    } catch (RuntimeException e) {
+      memory.free();
+      throw e;
+    }
+    try {
+      // The copy has no launch number, so it is waited for as a borrower's work is.
+      block.lendHandle();
+      pair.put(0, (byte) 1);
+      cl_command_queue handle = queue.get().handle();
+      Driver.call(
+          "clEnqueueCopyBuffer",
+          () ->
+              CL.clEnqueueCopyBuffer(
+                  handle, block.buffer(), block.buffer(), 0, 1, 1, 0, null, null));
+      queue.get().finish();
+      return pair.get(1) == 1;
+    } finally {
+      block.free();
+    }
+  }
+
+  private DeviceBlock overSvm(Pointer svm, long bytes, Backing backing) {
+    return new DeviceBlock(
+        queue.get(), buffer(bytes, svm), bytes, backing, svm.getNativePointer(), svm, null);
+  }
+
+  private DeviceBlock overHost(
+      long address, long bytes, Backing backing, @Nullable NativeMemory owned) {
+    cl_mem buffer = buffer(bytes, new Pointer().withByteOffset(address));
+    return new DeviceBlock(queue.get(), buffer, bytes, backing, address, null, owned);
+  }
+
+  private cl_mem buffer(long bytes, @Nullable Pointer over) {
+    CommandQueue owner = queue.get();
+    long flags = CL.CL_MEM_READ_WRITE | (over == null ? 0 : CL.CL_MEM_USE_HOST_PTR);
+    return owner.exclusively(
+        () ->
+            Driver.create(
+                "clCreateBuffer",
+                status -> CL.clCreateBuffer(owner.context(), flags, bytes, over, status)));
+  }
+}

@@ -1,0 +1,116 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.memory.NativeMemory;
+
+/**
+ * Host memory that stands in for a buffer that Java cannot address. Its open ranges are kept in
+ * step around each use of the buffer. Unlike a driver's mapping, it is still there if a caller
+ * holds on to it for too long. The queue's lock guards it.
+ */
+final class HostMirror {
+  private static final boolean REWRITES_BUFFER = Settings.rewritesBuffers();
+
+  private final CommandQueue queue;
+  private final cl_mem buffer;
+  private final long size;
+  private final List<ByteRange> open = new CopyOnWriteArrayList<>();
+
+  /** What the device has written and a failed transfer kept from the host. */
+  private final Queue<ByteRange> stale = new ArrayDeque<>(0);
+
+  private @Nullable NativeMemory memory;
+
+  /** {@code memory} is what the buffer was laid over, if anything; the mirror then owns it. */
+  HostMirror(CommandQueue queue, cl_mem buffer, long size, @Nullable NativeMemory memory) {
+    this.queue = queue;
+    this.buffer = buffer;
+    this.size = size;
+    this.memory = memory;
+  }
+
+  /** Returns the address of the range's first byte. */
+  long open(ByteRange range) {
+    showDevice();
+    copy(range, false);
+    open.add(range);
+    return address() + range.start();
+  }
+
+  /** If the copy fails, the range stays open, so that nothing the host wrote is lost. */
+  void close(ByteRange range) {
+    catchUp();
+    copy(range, true);
+    open.remove(range);
+  }
+
+  /** Needs no lock. */
+  boolean isOpen() {
+    return !open.isEmpty();
+  }
+
+  void showDevice() {
+    catchUp();
+    for (ByteRange range : open) {
+      copy(range, true);
+    }
+    if (REWRITES_BUFFER) {
+      ByteBuffer whole = ByteBuffer.allocate(Math.toIntExact(size));
+      queue.read(buffer, 0, whole);
+      queue.write(buffer, 0, whole);
+    }
+  }
+
+  /** Only what the device wrote comes back, since the host may be writing the rest just now. */
+  void showHost(ByteRange written) {
+    for (ByteRange range : open) {
+      stale.add(range.intersect(written));
+    }
+    catchUp();
+  }
+
+  private void catchUp() {
+    while (!stale.isEmpty()) {
+      copy(stale.element(), false);
+      stale.remove();
+    }
+  }
+
+  void free() {
+    if (memory != null) {
+      memory.free();
+    }
+  }
+
+  private long address() {
+    if (memory == null) {
+      memory = NativeMemory.tryAllocate(size);
+    }
+    if (memory == null) {
+      throw new DeviceMemoryException("map: the host cannot spare " + size + " bytes");
+    }
+    return memory.address();
+  }
+
+  private void copy(ByteRange range, boolean toDevice) {
+    HostBytes bytes = HostBytes.at(address(), size);
+    for (long next = range.start(); next < range.end(); ) {
+      ByteBuffer piece = bytes.slice(next, range.end() - next);
+      if (toDevice) {
+        queue.write(buffer, next, piece);
+      } else {
+        queue.read(buffer, next, piece);
+      }
+      next += piece.limit();
+    }
+  }
+}

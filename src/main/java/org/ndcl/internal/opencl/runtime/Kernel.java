@@ -1,0 +1,159 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
+import org.jocl.cl_kernel;
+import org.jocl.cl_program;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.Cleanup;
+
+/**
+ * The compiled kernels of one source. The arguments of each of ndcl's own are one struct of {@code
+ * long}s, and then buffers.
+ */
+public final class Kernel {
+  private final CommandQueue queue;
+  private final cl_program program;
+
+  // These two are touched only while the queue is held.
+  private final Map<String, cl_kernel> handles = new HashMap<>();
+  private final Map<String, Signature> signatures = new HashMap<>();
+
+  private Kernel(CommandQueue queue, cl_program program) {
+    this.queue = queue;
+    this.program = program;
+  }
+
+  /** Takes over a built program. */
+  static Kernel of(CommandQueue queue, cl_program program) {
+    Kernel kernel = new Kernel(queue, program);
+    Map<String, cl_kernel> made = kernel.handles;
+    // A thread may still be about to launch a kernel that the cache has dropped.
+    Cleanup.whenUnreachable(kernel, () -> release(queue, program, made));
+    return kernel;
+  }
+
+  /** Queues the kernel. Of the blocks that the host may have open, it writes only the first. */
+  void launch(Launch launch, List<Block> blocks, ByteRange written) {
+    try {
+      queue.runExclusively(() -> enqueue(launch, blocks, written));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private void enqueue(Launch launch, List<Block> blocks, ByteRange written) {
+    cl_kernel handle = handles.computeIfAbsent(launch.kernel(), this::create);
+    long[] geometry = launch.geometry().toArray();
+    setArgument(handle, 0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
+    for (int i = 0; i < blocks.size(); i++) {
+      DeviceBlock block = (DeviceBlock) blocks.get(i);
+      block.beforeUse();
+      setArgument(handle, i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
+    }
+    long number = queue.launch(handle, launch.groups(), launch.groupSize());
+    for (Block block : blocks) {
+      ((DeviceBlock) block).usedBy(number);
+    }
+
+    ((DeviceBlock) blocks.get(0)).afterWrite(written);
+  }
+
+  /** What the driver knows of one kernel in a user's source. */
+  public Signature signature(String name) {
+    try {
+      return queue.exclusively(() -> signatures.computeIfAbsent(name, this::describe));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private Signature describe(String name) {
+    String listed =
+        Driver.text(
+            "clGetProgramInfo",
+            (size, value, needed) ->
+                CL.clGetProgramInfo(program, CL.CL_PROGRAM_KERNEL_NAMES, size, value, needed));
+    if (!List.of(listed.split(";")).contains(name)) {
+      throw new IllegalArgumentException(
+          name
+              + ": the source has no kernel of that name; its kernels are ["
+              + listed.replace(";", ", ")
+              + "]");
+    }
+    return Signature.of(name, handles.computeIfAbsent(name, this::create), queue.device());
+  }
+
+  /**
+   * Queues a user's kernel. Each argument is a scalar, an operand that starts its block, or null
+   * for a null pointer.
+   */
+  public void launch(
+      String name, List<@Nullable Object> arguments, long[] global, long @Nullable [] local) {
+    List<Signature.Parameter> parameters = signature(name).parameters();
+    try {
+      queue.runExclusively(
+          () -> {
+            cl_kernel handle = handles.computeIfAbsent(name, this::create);
+            for (int i = 0; i < arguments.size(); i++) {
+              bind(handle, i, arguments.get(i));
+            }
+            long number = queue.launch(handle, global, local);
+            for (Object argument : arguments) {
+              if (argument instanceof Operand array) {
+                ((DeviceBlock) array.block()).usedBy(number);
+              }
+            }
+
+            for (int i = 0; i < arguments.size(); i++) {
+              if (arguments.get(i) instanceof Operand array && parameters.get(i).isWritten()) {
+                ((DeviceBlock) array.block()).afterWrite(array.span());
+              }
+            }
+          });
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private static void bind(cl_kernel handle, int index, @Nullable Object argument) {
+    if (argument instanceof Scalar scalar) {
+      ByteBuffer bytes = ByteBuffer.allocate(scalar.type().itemSize());
+      scalar.write(bytes.order(ByteOrder.nativeOrder()));
+      setArgument(handle, index, bytes.capacity(), Pointer.to(bytes.array()));
+    } else if (argument instanceof Operand array) {
+      DeviceBlock block = (DeviceBlock) array.block();
+      block.beforeUse();
+      setArgument(handle, index, Sizeof.cl_mem, Pointer.to(block.buffer()));
+    } else {
+      setArgument(handle, index, Sizeof.cl_mem, null);
+    }
+  }
+
+  private cl_kernel create(String name) {
+    return Driver.create("clCreateKernel", status -> CL.clCreateKernel(program, name, status));
+  }
+
+  private static void setArgument(cl_kernel handle, int index, long size, @Nullable Pointer value) {
+    Driver.call("clSetKernelArg", () -> CL.clSetKernelArg(handle, index, size, value));
+  }
+
+  private static void release(
+      CommandQueue queue, cl_program program, Map<String, cl_kernel> handles) {
+    for (cl_kernel handle : queue.exclusively(() -> List.copyOf(handles.values()))) {
+      queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
+    }
+    queue.dispose("clReleaseProgram", () -> CL.clReleaseProgram(program));
+  }
+}

@@ -1,0 +1,27 @@
+package org.ndcl.internal.opencl.runtime;
+
+import org.jocl.Sizeof;
+import org.ndcl.internal.opencl.source.KernelSource;
+
+/**
+ * A kernel and the numbers to launch it with. The group size is fixed for each kernel, because PoCL
+ * compiles again for every new one.
+ */
+public record Launch(
+    KernelSource source, String kernel, KernelArguments geometry, long groups, int groupSize) {
+  /** All that OpenCL guarantees. */
+  private static final int ARGUMENT_BYTES = 1024;
+
+  /** For the kernel that has its file's name. */
+  public Launch(KernelSource source, KernelArguments geometry, long groups, int groupSize) {
+    this(source, source.name(), geometry, groups, groupSize);
+  }
+
+  public boolean fitsArguments(int operands) {
+    return fitsArguments(geometry, operands);
+  }
+
+  public static boolean fitsArguments(KernelArguments geometry, int operands) {
+    return geometry.length() * Sizeof.cl_long + operands * Sizeof.cl_mem <= ARGUMENT_BYTES;
+  }
+}

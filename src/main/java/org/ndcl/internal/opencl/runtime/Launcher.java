@@ -1,0 +1,65 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.util.List;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.ByteRange;
+import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.opencl.source.KernelSource;
+
+/** What a primitive needs of a device: its description, scratch memory, and launches. */
+public final class Launcher {
+  private static final int GPU_GROUP_SIZE = 256;
+  private static final ByteRange NOTHING = new ByteRange(0, 0);
+
+  private final DeviceInfo info;
+  private final KernelCache kernels;
+  private final MemoryPool pool;
+  private final boolean usesCpuShape;
+
+  public Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool) {
+    this.info = info;
+    this.kernels = kernels;
+    this.pool = pool;
+    this.usesCpuShape = Settings.usesCpuKernels(info.type());
+  }
+
+  public DeviceInfo info() {
+    return info;
+  }
+
+  public MemoryPool pool() {
+    return pool;
+  }
+
+  public boolean usesCpuShape() {
+    return usesCpuShape;
+  }
+
+  /** A power of two that suits kernels with one work-item for each element. */
+  public int groupSize() {
+    return (int) Long.highestOneBit(Math.min(GPU_GROUP_SIZE, info.largestGroup()));
+  }
+
+  /** It may be closed as soon as its last use is queued. */
+  public Memory scratch(long bytes) {
+    return pool.allocate(bytes, UsmType.DEVICE);
+  }
+
+  /** The source, compiled for this device. */
+  public Kernel build(KernelSource source) {
+    return kernels.get(source);
+  }
+
+  /** Queues a kernel that writes only new or scratch memory. */
+  public void launch(Launch launch, Block... blocks) {
+    launch(launch, List.of(blocks), NOTHING);
+  }
+
+  /** Queues a kernel. Of the blocks that the host may have open, it writes only the first. */
+  public void launch(Launch launch, List<Block> blocks, ByteRange written) {
+    Kernel kernel = build(launch.source());
+    ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+  }
+}

@@ -1,0 +1,100 @@
+package org.ndcl.internal.opencl.source;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ndcl.internal.util.Memoized;
+
+/**
+ * Gives a kernel those paragraphs of the files in {@code kernels/library} that it needs, since a
+ * driver's time grows with all that it parses. A paragraph is needed if one of its macros or
+ * functions is named. A name that ends in {@code _$T} stands for those that end in {@code _float}
+ * and {@code _double}, and so does each {@code $T} in its paragraph. Within a function whose name
+ * ends in a type, the macro {@code THIS_REAL} is that type.
+ */
+final class KernelLibrary {
+  private static final List<String> OWN_MATHS =
+      List.of("reals", "series", "exponential", "logarithm", "circular", "algebraic");
+  private static final List<String> REALS = List.of("float", "double");
+
+  /** Git may check the files out with Windows' line ends. */
+  private static final Pattern BLANK_LINE = Pattern.compile("\n\r?\n");
+
+  private static final Pattern COMMENT = Pattern.compile("//.*");
+  private static final Pattern NAME = Pattern.compile("\\w+");
+  private static final Pattern DEFINITION =
+      Pattern.compile("(?m)^(?:#define (\\w+)|static inline \\S+ (\\w+)\\()");
+  private static final Memoized<Map<String, String>> WITH_OWN_MATHS =
+      new Memoized<>(
+          () -> paragraphsByName(OWN_MATHS.stream().map(file -> "maths/" + file).toList()));
+  private static final Memoized<Map<String, String>> WITH_DRIVER_MATHS =
+      new Memoized<>(() -> paragraphsByName(List.of("driver_maths")));
+
+  private final Map<String, String> paragraphs;
+  private final Set<String> names = new HashSet<>();
+  private final Set<String> visited = new HashSet<>();
+  private final StringBuilder text = new StringBuilder();
+
+  /** Takes what the source needs, each paragraph after those that it needs in turn. */
+  KernelLibrary(String source, boolean hasOwnMaths) {
+    paragraphs = (hasOwnMaths ? WITH_OWN_MATHS : WITH_DRIVER_MATHS).get();
+    link(COMMENT.matcher(source).replaceAll(""));
+  }
+
+  String text() {
+    return text.toString();
+  }
+
+  /** Every word of the source and of the paragraphs. */
+  Set<String> names() {
+    return names;
+  }
+
+  private void link(String source) {
+    Set<String> words = new LinkedHashSet<>();
+    for (Matcher word = NAME.matcher(source); word.find(); ) {
+      words.add(word.group());
+    }
+    names.addAll(words);
+    for (String word : words) {
+      String paragraph = paragraphs.get(word);
+      if (paragraph != null && visited.add(paragraph)) {
+        link(paragraph);
+        text.append(paragraph).append('\n');
+      }
+    }
+  }
+
+  private static Map<String, String> paragraphsByName(List<String> mathsFiles) {
+    List<String> files = new ArrayList<>(List.of("convert", "ops"));
+    files.addAll(mathsFiles);
+    Map<String, String> found = new HashMap<>();
+    for (String file : files) {
+      for (String commented : BLANK_LINE.split(KernelSource.read("library/" + file), -1)) {
+        String template = COMMENT.matcher(commented).replaceAll("");
+        for (String real : template.contains("$T") ? REALS : REALS.subList(0, 1)) {
+          index(template.replace("$T", real), found);
+        }
+      }
+    }
+    return found;
+  }
+
+  private static void index(String paragraph, Map<String, String> found) {
+    for (Matcher definition = DEFINITION.matcher(paragraph); definition.find(); ) {
+      String function = definition.group(2);
+      if (function == null) {
+        found.put(definition.group(1), paragraph);
+      } else {
+        String type = function.substring(function.lastIndexOf('_') + 1);
+        found.put(function, "#undef THIS_REAL\n#define THIS_REAL " + type + "\n" + paragraph);
+      }
+    }
+  }
+}

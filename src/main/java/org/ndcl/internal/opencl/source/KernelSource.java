@@ -1,0 +1,93 @@
+package org.ndcl.internal.opencl.source;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The macros that fill the holes of one kernel file, and the files themselves. */
+public final class KernelSource {
+  private static final List<String> TYPES =
+      List.of(
+          "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double");
+
+  private final String name;
+  private final List<String> files;
+  private final StringBuilder macros = new StringBuilder(512);
+  private final @Nullable String custom;
+
+  /** The last file holds the kernels, and gives the source its name. */
+  public KernelSource(String... files) {
+    this(files[files.length - 1], List.of(files), null);
+  }
+
+  private KernelSource(String name, List<String> files, @Nullable String custom) {
+    this.name = name;
+    this.files = files;
+    this.custom = custom;
+  }
+
+  /** A whole program with a user's code in it, which gets neither macros nor the shared files. */
+  public static KernelSource custom(String name, String text) {
+    return new KernelSource(name, List.of(), text);
+  }
+
+  public boolean isCustom() {
+    return custom != null;
+  }
+
+  public KernelSource define(String macro, Object value) {
+    macros.append("#define ").append(macro).append(' ').append(value).append('\n');
+    return this;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String key() {
+    return custom != null ? custom : files + macros.toString();
+  }
+
+  /**
+   * The whole program. It may declare the built-in functions that it calls, and bring its own
+   * maths.
+   */
+  public String text(boolean declaresBuiltins, boolean hasOwnMaths) {
+    if (custom != null) {
+      return custom;
+    }
+    StringBuilder own = new StringBuilder();
+    files.forEach(file -> own.append(read(file)));
+    String access = read("access");
+    KernelLibrary library = new KernelLibrary(macros + access + own, hasOwnMaths);
+    return macros
+        + namedTypes()
+        + read("lanes")
+        + (declaresBuiltins ? Builtins.declare(library.names()) : "")
+        + access
+        + library.text()
+        + own;
+  }
+
+  /** Only the types that the host has put into a macro can lie in memory as a kernel's data. */
+  private String namedTypes() {
+    StringBuilder line = new StringBuilder("#define NAMED_TYPES(X)");
+    List<String> words = List.of(macros.toString().split("\\W+"));
+    TYPES.stream().filter(words::contains).forEach(type -> line.append(" X(" + type + ")"));
+    return line.append('\n').toString();
+  }
+
+  public static String read(String file) {
+    String resource = "/org/ndcl/kernels/" + file + ".cl";
+    try (InputStream in = KernelSource.class.getResourceAsStream(resource)) {
+      byte[] bytes = Objects.requireNonNull(in, resource).readAllBytes();
+      return "#line 1 \"" + file + ".cl\"\n" + new String(bytes, StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package org.ndcl.internal.opencl.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Instruction;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.Reducer;
+import org.ndcl.internal.ir.Scalar;
+
+/** Writes a program as the macros that the kernel files expand. */
+public final class OpenClRenderer {
+  private final Program program;
+  private final Access[] accesses;
+
+  private OpenClRenderer(Program program, Access[] accesses) {
+    this.program = program;
+    this.accesses = accesses;
+  }
+
+  public static void defineMap(KernelSource source, Program program, Access[] accesses) {
+    OpenClRenderer text = new OpenClRenderer(program, accesses);
+    String type = TypeNames.of(program.outputType());
+    String store =
+        Kind.isComplex(program.outputType())
+            ? call("STORE_COMPLEX_" + accesses[0], type, text.result(0), text.result(1))
+            : call("STORE_" + accesses[0], type, text.result(0));
+    text.defineOperands(source).define("COMPUTE", text.statements() + store + ";");
+  }
+
+  /** The accumulated state is {@code a0}, {@code a1} and so on, and the arriving one {@code b0}. */
+  public static void defineReduction(
+      KernelSource source, Program program, Access[] accesses, Reducer reducer) {
+    StringBuilder states = new StringBuilder();
+    for (int i = 0; i < reducer.size(); i++) {
+      Scalar identity = reducer.identity().get(i);
+      String type = TypeNames.of(identity.type());
+      states.append(call(" X", i, type, constant(type, identity.real())));
+    }
+    OpenClRenderer entry = new OpenClRenderer(program, accesses);
+    entry
+        .defineOperands(source)
+        .define("STATES(X)", states)
+        .define("COMPUTE", entry.assigningResultsTo("b"));
+    defineCombination(source, reducer.combine());
+  }
+
+  /** For a program over two states, which leaves its results in the first. */
+  public static void defineCombination(KernelSource source, Program combine) {
+    source.define("COMBINE", new OpenClRenderer(combine, new Access[0]).assigningResultsTo("a"));
+  }
+
+  private KernelSource defineOperands(KernelSource source) {
+    StringBuilder inputs = new StringBuilder();
+    StringBuilder staged = new StringBuilder();
+    StringBuilder running = new StringBuilder();
+    for (int operand = 1; operand < accesses.length; operand++) {
+      DType type = program.operandTypes().get(operand);
+      String entry = call(" X", operand, TypeNames.of(type), Kind.parts(type));
+      inputs.append(entry);
+      if (accesses[operand] == Access.STAGED) {
+        staged.append(entry);
+      } else if (accesses[operand] != Access.SAME && program.reads(operand)) {
+        running.append(entry);
+      }
+    }
+    return source
+        .define("OPERANDS", accesses.length)
+        .define("PARAMETERS", program.parameters().size())
+        .define("OUTPUT_TYPE", TypeNames.of(program.outputType()))
+        .define("INPUTS(X)", inputs)
+        .define("STAGED_INPUTS(X)", staged)
+        .define("RUNNING_INPUTS(X)", running);
+  }
+
+  private String assigningResultsTo(String prefix) {
+    StringBuilder text = new StringBuilder("{ ").append(statements());
+    for (int i = 0; i < program.results().size(); i++) {
+      text.append(prefix).append(i).append(" = ").append(result(i)).append("; ");
+    }
+    return text.append('}').toString();
+  }
+
+  private String statements() {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < program.instructions().size(); i++) {
+      Instruction instruction = program.instructions().get(i);
+      text.append("const WIDE(").append(TypeNames.of(instruction.type())).append(") ");
+      text.append(name(i)).append(" = ").append(expression(instruction)).append("; \\\n  ");
+    }
+    return text.toString();
+  }
+
+  private String expression(Instruction instruction) {
+    String type = TypeNames.of(instruction.type());
+    if (instruction instanceof Instruction.Apply apply) {
+      List<String> arguments = new ArrayList<>();
+      apply.arguments().forEach(argument -> arguments.add(name(argument)));
+      DType operandType = typeOf(apply.arguments().get(arguments.size() - 1));
+      return OpText.expression(apply.op(), operandType, arguments);
+    } else if (instruction instanceof Instruction.Load load) {
+      String text = call("LOAD_" + accesses[load.operand()], type, load.operand(), load.part());
+      return loaded(load.type(), text);
+    } else if (instruction instanceof Instruction.Gather gather) {
+      int parts = Kind.parts(program.operandTypes().get(gather.operand()));
+      String distance = name(gather.distance()) + " * " + parts + "L";
+      boolean isOnly =
+          program.instructions().stream().filter(Instruction.Gather.class::isInstance).count() == 1;
+      String macro = isOnly ? "GATHER_ROWS" : "GATHER";
+      return loaded(gather.type(), call(macro, type, gather.operand(), gather.part(), distance));
+    } else if (instruction instanceof Instruction.Convert convert) {
+      DType from = typeOf(convert.source());
+      String macro = family(convert.type(), true) + "_from_" + family(from, false);
+      boolean narrows =
+          convert.type() == DType.FLOAT32 && Kind.isInteger(from) && from.itemSize() == Long.BYTES;
+      return call(
+          narrows ? "float_from_wide_integer" : macro,
+          type,
+          TypeNames.of(from),
+          name(convert.source()));
+    } else if (instruction instanceof Instruction.Parameter parameter) {
+      return call("PARAMETER", type, parameter.index());
+    } else if (instruction instanceof Instruction.Constant constant) {
+      return constant(type, constant.bits());
+    } else if (instruction instanceof Instruction.Position position) {
+      return call("POSITION", position.operand());
+    }
+    int index = ((Instruction.State) instruction).index();
+    int size = program.results().size();
+    return (index < size ? "a" : "b") + index % size;
+  }
+
+  private DType typeOf(int instruction) {
+    return program.instructions().get(instruction).type();
+  }
+
+  private String result(int index) {
+    return name(program.results().get(index));
+  }
+
+  private static String loaded(DType type, String load) {
+    return type == DType.BOOL ? call("bool_from_integer", "uchar", "uchar", load) : load;
+  }
+
+  private static String constant(String type, long bits) {
+    return call("FROM_BITS", type, "0x" + Long.toHexString(bits) + "UL");
+  }
+
+  /** The names under which {@code convert.cl} groups types. A boolean converts as 0 or 1. */
+  private static String family(DType type, boolean isTarget) {
+    return switch (type) {
+      case BOOL -> isTarget ? "bool" : "integer";
+      case FLOAT16 -> "binary16";
+      case FLOAT32, FLOAT64 -> isTarget ? "real" : TypeNames.of(type);
+      default -> "integer";
+    };
+  }
+
+  private static String name(int instruction) {
+    return "v" + instruction;
+  }
+
+  private static String call(String macro, Object... arguments) {
+    StringBuilder text = new StringBuilder(macro).append('(');
+    for (int i = 0; i < arguments.length; i++) {
+      text.append(i == 0 ? "" : ", ").append(arguments[i]);
+    }
+    return text.append(')').toString();
+  }
+}

@@ -1,0 +1,38 @@
+package org.ndcl.internal.ops;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.ArrayOption;
+import org.ndcl.internal.lazy.Tensor;
+
+/**
+ * The one way between public arrays and tensors for code outside {@code org.ndcl}. That package
+ * installs it, so that its public classes need no public member for the purpose.
+ */
+public abstract class ArrayAccess {
+  private static volatile @Nullable ArrayAccess installed;
+
+  protected static void install(ArrayAccess access) {
+    installed = access;
+  }
+
+  public static ArrayAccess get() {
+    if (installed == null) {
+      try {
+        Class.forName("org.ndcl.Adapter");
+      } catch (ClassNotFoundException e) {
+        throw new IllegalStateException("the ndcl jar is incomplete", e);
+      }
+    }
+    return Objects.requireNonNull(installed);
+  }
+
+  public abstract boolean isArray(Object candidate);
+
+  public abstract Tensor tensorOf(Object array);
+
+  /** Makes the public array, which the thread's innermost scope then owns. */
+  public abstract <T> T wrap(Tensor tensor, Class<T> type);
+
+  public abstract Options options(String function, ArrayOption[] options);
+}

@@ -1,0 +1,158 @@
+package org.ndcl.internal.ops.arrange;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
+import org.ndcl.internal.ops.ArrayAxis;
+import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.Lengths;
+import org.ndcl.internal.ops.Promotion;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.Views;
+
+/** Copies several arrays into one, which is in C order. */
+public final class Joining {
+  /** Each of so many arrays, if it fills only part of a cache line at a time, visits them all. */
+  private static final int MANY_ARRAYS = 8;
+
+  private static final int CACHE_LINE = 64;
+
+  private Joining() {}
+
+  public static Tensor concat(List<Tensor> arrays, Axes axis) {
+    requireCompatible("concat", arrays);
+    try (Temporaries temporaries = new Temporaries()) {
+      List<ArrayAxis> lines =
+          arrays.stream().map(x -> ArrayAxis.of("concat", x, axis, temporaries)).toList();
+      return along("concat", lines.stream().map(ArrayAxis::array).toList(), lines.get(0).axis());
+    }
+  }
+
+  public static Tensor stack(List<Tensor> arrays, int axis) {
+    requireCompatible("stack", arrays);
+    Shape shape = arrays.get(0).shape();
+    Views.requireDimensions("stack", shape.ndim() + 1);
+    int added = AxisLists.normalize("stack", axis, shape.ndim() + 1);
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> layers = new ArrayList<>(arrays.size());
+      for (Tensor x : arrays) {
+        if (!x.shape().equals(shape)) {
+          throw mismatch("stack", shape, x.shape(), layers.size(), "all must be equal");
+        }
+        layers.add(temporaries.view(x, Rearranging.insert(x.layout(), 1L << added)));
+      }
+      return along("stack", layers, added);
+    }
+  }
+
+  public static Tensor hstack(List<Tensor> arrays) {
+    requireCompatible("hstack", arrays);
+    return withLeadingAxes("hstack", arrays, 1, arrays.get(0).ndim() > 1 ? 1 : 0);
+  }
+
+  public static Tensor vstack(List<Tensor> arrays) {
+    requireCompatible("vstack", arrays);
+    return withLeadingAxes("vstack", arrays, 2, 0);
+  }
+
+  /** For at least one array, all on one device, and an axis that the first has. */
+  public static Tensor along(String function, List<Tensor> arrays, int axis) {
+    Shape shape = joinedShape(function, arrays, axis);
+    DType dtype = Promotion.promote(arrays.stream().map(Tensor::dtype).distinct().toList());
+    UsmType usmType = arrays.stream().map(Tensor::usmType).reduce(UsmType.HOST, Promotion::promote);
+    Layout layout = Layout.contiguous(shape, Order.C);
+    boolean transposes =
+        arrays.size() >= MANY_ARRAYS
+            && layout.stride(axis) * shape.get(axis) < shape.size()
+            && layout.stride(axis) * shape.get(axis) / arrays.size()
+                < CACHE_LINE / dtype.itemSize();
+    Layout first = transposes ? withSlowest(shape, axis) : layout;
+    try (Tensor joined = Tensor.allocate(arrays.get(0).backend(), dtype, first, usmType)) {
+      copyInto(function, joined, arrays, axis);
+      return transposes ? Planner.copy(joined, dtype, layout, usmType) : Temporaries.keep(joined);
+    }
+  }
+
+  /** A layout in which each slice of the axis is one run of memory. */
+  private static Layout withSlowest(Shape shape, int axis) {
+    int[] order = new int[shape.ndim()];
+    Arrays.setAll(order, i -> i == 0 ? axis : i <= axis ? i - 1 : i);
+    return Layout.dense(shape, order);
+  }
+
+  private static void copyInto(String function, Tensor joined, List<Tensor> arrays, int axis) {
+    Layout layout = joined.layout();
+    boolean isOutermost =
+        layout.isContiguous(Order.C)
+            && layout.stride(axis) * layout.shape().get(axis) == layout.size();
+    try (Temporaries temporaries = new Temporaries()) {
+      long start = 0;
+      for (Tensor x : arrays) {
+        long stop = start + x.shape().get(axis);
+        if (!isOutermost
+            || !Transfers.tryCopyBytes(x, joined, start * joined.layout().stride(axis))) {
+          Planner.assign(function, temporaries.slice(joined, axis, start, stop), x);
+        }
+        start = stop;
+      }
+    }
+  }
+
+  private static Tensor withLeadingAxes(String function, List<Tensor> arrays, int ndim, int axis) {
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> raised = new ArrayList<>(arrays.size());
+      for (Tensor x : arrays) {
+        long added = AxisLists.range(0, ndim - x.ndim());
+        raised.add(temporaries.view(x, Rearranging.insert(x.layout(), added)));
+      }
+      return along(function, raised, axis);
+    }
+  }
+
+  private static Shape joinedShape(String function, List<Tensor> arrays, int axis) {
+    Shape first = arrays.get(0).shape();
+    Shape across = first.remove(axis);
+    long length = 0;
+    int index = 0;
+    for (Tensor x : arrays) {
+      if (x.ndim() != first.ndim() || !x.shape().remove(axis).equals(across)) {
+        throw mismatch(function, first, x.shape(), index, "only axis " + axis + " may differ");
+      }
+      length = Lengths.sum(function, length, x.shape().get(axis));
+      index++;
+    }
+    return first.with(axis, length);
+  }
+
+  private static void requireCompatible(String function, List<Tensor> arrays) {
+    if (arrays.isEmpty()) {
+      throw new IllegalArgumentException(function + ": there are no arrays; give at least one");
+    }
+    arrays.forEach(x -> Devices.requireSame(function, arrays.get(0), x));
+  }
+
+  private static IllegalArgumentException mismatch(
+      String function, Shape first, Shape other, int index, String rule) {
+    return new IllegalArgumentException(
+        function
+            + ": array 0 has shape "
+            + first
+            + " and array "
+            + index
+            + " has "
+            + other
+            + "; "
+            + rule);
+  }
+}

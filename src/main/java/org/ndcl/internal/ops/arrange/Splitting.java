@@ -1,0 +1,71 @@
+package org.ndcl.internal.ops.arrange;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.host.HeapLimit;
+
+/** Cuts an array into views along one axis. */
+public final class Splitting {
+  private Splitting() {}
+
+  public static List<Tensor> unstack(Tensor x, int axis) {
+    int along = AxisLists.normalize("unstack", axis, x.ndim());
+    long length = x.shape().get(along);
+    if (length > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "unstack: " + length + " views fit no List; take them one at a time with get");
+    }
+    requireRoomForViews("unstack", length);
+    Layout first = Rearranging.drop(x.layout(), 1L << along);
+    long step = x.size() == 0 ? 0 : x.layout().stride(along);
+    return LongStream.range(0, length)
+        .mapToObj(index -> x.view(first.movedTo(first.offset() + index * step)))
+        .toList();
+  }
+
+  public static List<Tensor> evenly(Tensor x, int sections, int axis) {
+    long length = x.shape().get(AxisLists.normalize("split", axis, x.ndim()));
+    if (sections <= 0 || length % sections != 0) {
+      throw new IllegalArgumentException(
+          "split: a length of "
+              + length
+              + " has no "
+              + sections
+              + " equal parts; give a positive divisor, or the cuts as a long[]");
+    }
+    requireRoomForViews("split", sections);
+    return at(x, LongStream.range(1, sections).map(i -> i * (length / sections)).toArray(), axis);
+  }
+
+  public static List<Tensor> at(Tensor x, long[] cuts, int axis) {
+    int along = AxisLists.normalize("split", axis, x.ndim());
+    long length = x.shape().get(along);
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> parts = new ArrayList<>(cuts.length + 1);
+      long start = 0;
+      for (int i = 0; i <= cuts.length; i++) {
+        long stop = i < cuts.length ? asSliceBound(cuts[i], length) : length;
+        parts.add(temporaries.slice(x, along, start, Math.max(start, stop)));
+        start = stop;
+      }
+      return Temporaries.keep(parts);
+    }
+  }
+
+  private static void requireRoomForViews(String function, long count) {
+    HeapLimit.requireRoom(
+        function,
+        (double) count * HeapLimit.BYTES_PER_HANDLE,
+        "take the views one at a time with get");
+  }
+
+  private static long asSliceBound(long cut, long length) {
+    return cut < 0 ? Math.max(cut + length, 0) : Math.min(cut, length);
+  }
+}

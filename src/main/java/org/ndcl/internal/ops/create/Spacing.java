@@ -1,0 +1,89 @@
+package org.ndcl.internal.ops.create;
+
+import static org.ndcl.internal.ir.math.Formulas.isZero;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.ndcl.core.Complex;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+
+/**
+ * The formula of {@code linspace}. With doubles it is NumPy's. Without, each element counts from
+ * the nearer end, which keeps FLOAT32 within two ulps of the larger end.
+ */
+record Spacing(Complex start, Complex stop, long intervals, boolean isComplex, boolean hasDoubles)
+    implements Formula {
+  /** The number of intervals, then the start, stop and unit of each part. */
+  Scalar[] parameters() {
+    List<Scalar> parameters = new ArrayList<>();
+    parameters.add(new Scalar(DType.INT64, intervals, 0));
+    addPart(parameters, start.real(), stop.real());
+    if (isComplex) {
+      addPart(parameters, start.imag(), stop.imag());
+    }
+    return parameters.toArray(Scalar[]::new);
+  }
+
+  @Override
+  public Value apply(Value... x) {
+    Term index = x[0].real();
+    Term count = x[1].real();
+    List<Term> parts = new ArrayList<>(2);
+    for (int i = 2; i < x.length; i += 3) {
+      parts.add(part(index, count, x[i].real(), x[i + 1].real(), x[i + 2].real()));
+    }
+    return Value.ofParts(parts);
+  }
+
+  private Term part(Term index, Term count, Term first, Term last, Term unit) {
+    Term remaining = count.minus(index);
+    Term forwards = units(index, count).times(unit).plus(first);
+    if (hasDoubles) {
+      return isZero(remaining).select(last, forwards);
+    }
+    Term backwards = last.minus(units(remaining, count).times(unit));
+    return remaining.isLess(index).select(backwards, forwards);
+  }
+
+  /** The unit is one step, or the whole span if a step is too small to hold. */
+  private Term units(Term steps, Term count) {
+    Term whole = steps.to(workingType());
+    if (!stepUnderflows()) {
+      return whole;
+    }
+    Term divisor = count.to(workingType());
+    return isComplex ? whole.times(divisor.constant(1).over(divisor)) : whole.over(divisor);
+  }
+
+  private void addPart(List<Scalar> parameters, double first, double last) {
+    double unit = stepUnderflows() ? last - first : step(first, last);
+    for (double value : new double[] {first, last, unit}) {
+      parameters.add(Scalar.ofComplex(value, 0, workingType()));
+    }
+  }
+
+  private double step(double first, double last) {
+    if (intervals == 1) {
+      // A single interval has nothing inside it, and its step might overflow.
+      return 0;
+    }
+    // NumPy divides a complex number through the divisor's reciprocal.
+    return isComplex ? (last - first) * (1.0 / intervals) : (last - first) / intervals;
+  }
+
+  private boolean stepUnderflows() {
+    double least = hasDoubles ? Double.MIN_VALUE : Float.MIN_NORMAL;
+    return intervals > 1
+        && !start.equals(stop)
+        && Math.abs(step(start.real(), stop.real())) < least
+        && Math.abs(step(start.imag(), stop.imag())) < least;
+  }
+
+  private DType workingType() {
+    return hasDoubles ? DType.FLOAT64 : DType.FLOAT32;
+  }
+}

@@ -1,0 +1,111 @@
+package org.ndcl.internal.ops.elementwise;
+
+import static org.ndcl.internal.ir.math.Formulas.binary;
+import static org.ndcl.internal.ir.math.Formulas.isFloat;
+import static org.ndcl.internal.ir.math.Formulas.isNegative;
+import static org.ndcl.internal.ir.math.Formulas.isZero;
+import static org.ndcl.internal.ir.math.Formulas.unary;
+
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.PerDType;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.ir.math.ComplexFunctions;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
+
+/** Powers and roots. */
+public final class Powers {
+  private static final Formula SQUARED = unary(x -> x.times(x), ComplexArithmetic::square);
+  private static final Formula INVERTED = unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
+  private static final PerDType<Formula> SECOND_POWER = Formulas.inEach(SQUARED);
+  private static final PerDType<Formula> INVERSE_POWER = Formulas.inEach(INVERTED);
+  private static final PerDType<Formula> HALF_POWER =
+      Formulas.inEach(unary(Powers::halfPower, ComplexFunctions::sqrt));
+  private static final PerDType<Formula> ANY_POWER =
+      Formulas.inEach(binary(Powers::power, ComplexFunctions::pow));
+
+  /** Each is within 3 ulps, and no step leaves the range before the result does. */
+  private static final Map<Double, UnaryOperator<Term>> REAL_POWERS =
+      Map.of(
+          3.0, x -> x.times(x).times(x),
+          4.0, x -> x.times(x).times(x.times(x)),
+          -2.0, x -> reciprocal(x).over(x),
+          -0.5, x -> reciprocal(halfPower(x)),
+          1.5, x -> x.apply(Op.ABS).times(halfPower(x)),
+          -1.5, x -> reciprocal(x.apply(Op.ABS)).over(halfPower(x)));
+
+  public static final ElementFunction POW =
+      new ElementFunction("pow", Powers::bindPower).costlyIfComplex();
+  public static final ElementFunction SQUARE =
+      ElementFunction.of("square", TypeRule.AS_NUMBERS, OpCost.CHEAP, SQUARED);
+  public static final ElementFunction RECIPROCAL =
+      ElementFunction.of("reciprocal", TypeRule.AS_NUMBERS, OpCost.MODERATE, INVERTED);
+  public static final ElementFunction SQRT =
+      ElementFunction.of(
+              "sqrt", TypeRule.AS_FLOATING, OpCost.MODERATE, unary(Op.SQRT, ComplexFunctions::sqrt))
+          .costlyIfComplex();
+  public static final ElementFunction CBRT =
+      ElementFunction.of("cbrt", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, unary(Op.CBRT));
+  public static final ElementFunction HYPOT =
+      ElementFunction.of("hypot", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, binary(Op.HYPOT));
+
+  private Powers() {}
+
+  /** The commonest scalar exponents get a formula of their own, which is faster. */
+  private static Binding bindPower(Operands operands) {
+    DType type = TypeRule.AS_NUMBERS.resolve(operands);
+    Object[] bound = operands.as(type);
+    if (bound[1] instanceof Scalar scalar && scalar.imagValue() == 0) {
+      double exponent = scalar.realValue();
+      if (exponent < 0 && Kind.isInteger(type)) {
+        throw operands.error(
+            "integers have no power " + scalar.real() + "; write the exponent as " + exponent);
+      }
+      if (exponent == 2) {
+        return new Binding(type, OpCost.CHEAP, SECOND_POWER.get(type), bound[0]);
+      }
+      if (exponent == 0.5 || exponent == -1) {
+        PerDType<Formula> formula = exponent < 0 ? INVERSE_POWER : HALF_POWER;
+        return new Binding(type, OpCost.MODERATE, formula.get(type), bound[0]);
+      }
+      UnaryOperator<Term> real = REAL_POWERS.get(exponent);
+      if (real != null && Kind.of(type) == Kind.FLOAT) {
+        return new Binding(type, OpCost.MODERATE, Formulas.in(type, unary(real)), bound[0]);
+      }
+    }
+    return new Binding(type, OpCost.COSTLY, ANY_POWER.get(type), bound);
+  }
+
+  /** Of the integers, only 1 and -1 have a reciprocal that does not truncate to 0. */
+  private static Term reciprocal(Term x) {
+    return isFloat(x) ? x.constant(1).over(x) : isUnit(x).select(x, x.constant(0));
+  }
+
+  private static Term isUnit(Term integer) {
+    return Arithmetic.abs(Value.of(integer)).isEqual(integer.constant(1));
+  }
+
+  /** Unlike the square root, the power is +0 at -0 and +infinity at -infinity. */
+  private static Term halfPower(Term x) {
+    Term isBottom = x.isEqual(x.constant(Double.NEGATIVE_INFINITY));
+    return isBottom.or(isZero(x)).select(x.apply(Op.ABS), x.apply(Op.SQRT));
+  }
+
+  /** A kernel cannot refuse a negative power of an integer, so the fraction is truncated. */
+  private static Term power(Term base, Term exponent) {
+    Term power = base.apply(Op.POW, exponent);
+    if (Kind.of(base.type()) != Kind.SIGNED) {
+      return power;
+    }
+    return isNegative(exponent).and(isUnit(base).not()).select(base.constant(0), power);
+  }
+}

@@ -1,0 +1,78 @@
+package org.ndcl.internal.ops.elementwise;
+
+import static org.ndcl.internal.ir.math.Formulas.binary;
+import static org.ndcl.internal.ir.math.Formulas.isFloat;
+import static org.ndcl.internal.ir.math.Formulas.isNegative;
+import static org.ndcl.internal.ir.math.Formulas.isZero;
+import static org.ndcl.internal.ir.math.Formulas.unary;
+
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.lazy.OpCost;
+
+/** Rounding to whole numbers, and the division that rounds down. */
+public final class Rounding {
+  public static final ElementFunction FLOOR = whole("floor", Op.FLOOR);
+  public static final ElementFunction CEIL = whole("ceil", Op.CEIL);
+  public static final ElementFunction TRUNC = whole("trunc", Op.TRUNC);
+  public static final ElementFunction ROUND =
+      ElementFunction.of(
+          "round",
+          TypeRule.ANY,
+          OpCost.CHEAP,
+          unary(x -> round(x, Op.RINT), ComplexArithmetic::round));
+  public static final ElementFunction FLOOR_DIVIDE =
+      ElementFunction.of(
+          "floorDivide", TypeRule.AS_REAL_NUMBERS, OpCost.COSTLY, binary(Rounding::floorQuotient));
+  public static final ElementFunction REMAINDER =
+      ElementFunction.of(
+          "remainder", TypeRule.AS_REAL_NUMBERS, OpCost.COSTLY, binary(Rounding::remainder));
+
+  private Rounding() {}
+
+  private static ElementFunction whole(String name, Op op) {
+    return ElementFunction.of(name, TypeRule.REALS, OpCost.CHEAP, unary(x -> round(x, op)));
+  }
+
+  private static Term round(Term x, Op op) {
+    return isFloat(x) ? x.apply(op) : x;
+  }
+
+  private static Term floorQuotient(Term a, Term b) {
+    if (isFloat(a)) {
+      return floatFloorQuotient(a, b);
+    }
+    Term truncated = a.over(b);
+    Term roundedUp = opposes(integerRest(a, b, truncated), b);
+    return truncated.minus(roundedUp.to(a.type()));
+  }
+
+  /**
+   * floor(a / b) would disagree with the remainder: 1 / 0.1 rounds up to 10, yet 0.1 fits 9 times.
+   */
+  private static Term floatFloorQuotient(Term a, Term b) {
+    Term rest = a.apply(Op.FMOD, b);
+    Term nearlyWhole = a.minus(rest).over(b).minus(opposes(rest, b).to(a.type()));
+    Term below = nearlyWhole.apply(Op.FLOOR);
+    Term whole = below.plus(a.constant(0.5).isLess(nearlyWhole.minus(below)).to(a.type()));
+    Term quotient = a.over(b);
+    return isZero(b).select(quotient, whole.apply(Op.COPYSIGN, quotient));
+  }
+
+  private static Term remainder(Term a, Term b) {
+    Term rest = isFloat(a) ? a.apply(Op.FMOD, b) : integerRest(a, b, a.over(b));
+    Term result = opposes(rest, b).select(rest.plus(b), rest);
+    return isFloat(a) ? result.apply(Op.COPYSIGN, b) : result;
+  }
+
+  private static Term integerRest(Term a, Term b, Term truncatedQuotient) {
+    return isZero(b).select(b, a.minus(truncatedQuotient.times(b)));
+  }
+
+  /** Whether a truncating division left a rest whose sign is not the divisor's. */
+  private static Term opposes(Term rest, Term divisor) {
+    Term zero = rest.constant(0);
+    return isNegative(divisor).select(zero.isLess(rest), rest.isLess(zero));
+  }
+}

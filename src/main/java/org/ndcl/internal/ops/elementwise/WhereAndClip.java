@@ -1,0 +1,90 @@
+package org.ndcl.internal.ops.elementwise;
+
+import static org.ndcl.internal.ir.math.Formulas.binary;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Cacheable;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Integers;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.PerDType;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.JavaScalars;
+import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
+
+/** Functions whose result is one of their operands. */
+public final class WhereAndClip {
+  private static final Formula SMALLER = binary(Op.MINIMUM, ComplexArithmetic::minimum);
+  private static final Formula LARGER = binary(Op.MAXIMUM, ComplexArithmetic::maximum);
+  private static final PerDType<Formula> CHOICE =
+      new PerDType<>(
+          type ->
+              (Formula & Cacheable)
+                  x -> select(x[0].to(DType.BOOL).real(), x[1].to(type), x[2].to(type)));
+
+  public static final ElementFunction MINIMUM =
+      ElementFunction.of("minimum", TypeRule.ANY, OpCost.CHEAP, SMALLER);
+  public static final ElementFunction MAXIMUM =
+      ElementFunction.of("maximum", TypeRule.ANY, OpCost.CHEAP, LARGER);
+  public static final ElementFunction WHERE = new ElementFunction("where", WhereAndClip::bindWhere);
+
+  private static final ElementFunction CLIP_NEITHER = clipping(x -> x[0]);
+  private static final ElementFunction CLIP_BELOW = clipping(LARGER, -1);
+  private static final ElementFunction CLIP_ABOVE = clipping(SMALLER, 1);
+  private static final ElementFunction CLIP_BOTH =
+      clipping(x -> SMALLER.apply(LARGER.apply(x[0], x[1]), x[2]), -1, 1);
+
+  private WhereAndClip() {}
+
+  public static Tensor clip(Tensor x, @Nullable Object min, @Nullable Object max) {
+    if (min == null) {
+      return max == null ? CLIP_NEITHER.apply(x) : CLIP_ABOVE.apply(x, max);
+    }
+    return max == null ? CLIP_BELOW.apply(x, min) : CLIP_BOTH.apply(x, min, max);
+  }
+
+  /** Each bound has a side, -1 or 1, on which it may lie beyond an integer type's range. */
+  private static ElementFunction clipping(Formula formula, int... sides) {
+    PerDType<Formula> typed = Formulas.inEach(formula);
+    return new ElementFunction(
+        "clip",
+        operands -> {
+          DType type = operands.commonType();
+          Object[] bound = new Object[sides.length + 1];
+          bound[0] = operands.get(0);
+          for (int i = 1; i < bound.length; i++) {
+            int side = sides[i - 1];
+            bound[i] =
+                JavaScalars.overflow(operands.get(i), type) == side
+                    ? new Scalar(type, side < 0 ? Integers.min(type) : Integers.max(type), 0)
+                    : operands.as(i, type);
+          }
+          return new Binding(type, OpCost.CHEAP, typed.get(type), bound);
+        });
+  }
+
+  private static Binding bindWhere(Operands operands) {
+    DType type = operands.commonType(1, DType.BOOL);
+    return new Binding(
+        type,
+        OpCost.CHEAP,
+        CHOICE.get(type),
+        operands.as(0, DType.BOOL),
+        operands.as(1, type),
+        operands.as(2, type));
+  }
+
+  public static Value select(Term condition, Value ifTrue, Value ifFalse) {
+    Term real = condition.select(ifTrue.real(), ifFalse.real());
+    return ifTrue.isComplex()
+        ? Value.complex(real, condition.select(ifTrue.imag(), ifFalse.imag()))
+        : Value.of(real);
+  }
+}

@@ -1,0 +1,26 @@
+package org.ndcl.internal.ops.host;
+
+import org.ndcl.core.DeviceMemoryException;
+
+/** Refuses Java objects that could never fit, since filling the heap would harm other threads. */
+public final class HeapLimit {
+  /** Less than any view or generator takes. */
+  public static final int BYTES_PER_HANDLE = 64;
+
+  private static final long CAPACITY = Runtime.getRuntime().maxMemory();
+
+  private HeapLimit() {}
+
+  public static void requireRoom(String function, double leastBytes, String wayOut) {
+    if (leastBytes > CAPACITY) {
+      throw new DeviceMemoryException(
+          function
+              + ": the result needs at least "
+              + (long) (leastBytes / (1 << 20))
+              + " MiB of the Java heap, which has "
+              + (CAPACITY >> 20)
+              + " MiB; raise -Xmx, or "
+              + wayOut);
+    }
+  }
+}

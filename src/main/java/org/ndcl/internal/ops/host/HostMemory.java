@@ -1,0 +1,32 @@
+package org.ndcl.internal.ops.host;
+
+import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.jvm.HostBlock;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.opencl.OpenClBackend;
+import org.ndcl.internal.ops.Options;
+
+/**
+ * Another library's host memory, and the device that works on it in place: the one that the options
+ * ask for if it can, and otherwise {@code jvm}.
+ */
+public record HostMemory(Backend backend, Block block) {
+  public static HostMemory at(long address, long bytes, DType dtype, Options options) {
+    if (options.deviceOrDefault() instanceof OpenClBackend device) {
+      Block block = device.tryBorrowHost(address, bytes, dtype);
+      if (block != null) {
+        return new HostMemory(device, block);
+      }
+    }
+    return new HostMemory(JvmBackend.INSTANCE, HostBlock.borrow(address, bytes));
+  }
+
+  /** The device that {@link #at} would choose, as far as that can be told without any memory. */
+  public static Backend deviceFor(DType dtype, Options options) {
+    return options.deviceOrDefault() instanceof OpenClBackend device && device.sharesHost(dtype)
+        ? device
+        : JvmBackend.INSTANCE;
+  }
+}

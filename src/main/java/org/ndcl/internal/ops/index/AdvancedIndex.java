@@ -1,0 +1,198 @@
+package org.ndcl.internal.ops.index;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Temporaries;
+
+/**
+ * What an index with arrays in it selects: a slice, at each of several starts. It has captured the
+ * arrays' values, and found them in range.
+ */
+final class AdvancedIndex implements AutoCloseable {
+  private final Layout view;
+  private final long pickedAxes;
+  private final int place;
+
+  /** The starts, or a mask that is the only array, whose true elements nobody has counted yet. */
+  private final Tensor choice;
+
+  private AdvancedIndex(Layout view, long pickedAxes, int place, Tensor choice) {
+    this.view = view;
+    this.pickedAxes = pickedAxes;
+    this.place = place;
+    this.choice = choice;
+  }
+
+  static boolean hasArrays(@Nullable Object[] indices) {
+    if (isNestedArray(indices)) {
+      return true;
+    }
+    for (Object index : indices) {
+      if (isArray(index)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Picks that are for later keep the values that a mask has now. */
+  static AdvancedIndex of(String function, Tensor x, Object[] indices, boolean isForLater) {
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> arrays = new ArrayList<>();
+      Object[] terms = terms(indices);
+      for (int i = 0; i < terms.length; i++) {
+        if (isArray(terms[i])) {
+          Tensor array = IndexArrays.integersOrMask(function, x, terms[i], temporaries);
+          arrays.add(array);
+          terms[i] = new Slicing.Claim(array.dtype() == DType.BOOL ? array.ndim() : 1);
+        }
+      }
+      Slicing.Remainder remainder = Slicing.applyAround(function, x.layout(), terms);
+      Layout view = remainder.view();
+      long pickedAxes = 0;
+      Tensor choice = null;
+      for (int i = 0; i < arrays.size(); i++) {
+        Slicing.Claimed claimed = remainder.claimed().get(i);
+        Tensor array = arrays.get(i);
+        Tensor part;
+        long axes = 1L << claimed.viewAxis();
+        if (array.dtype() == DType.BOOL) {
+          Tensor mask = array.ndim() == 0 ? temporaries.reshape(array, 1) : array;
+          axes = AxisLists.range(claimed.viewAxis(), claimed.viewAxis() + mask.ndim());
+          requireFit(function, mask, only(view, axes), x.shape(), claimed.sourceAxis());
+          if (arrays.size() > 1) {
+            part = Nonzero.distances(mask, only(view, axes), temporaries);
+          } else {
+            part = isForLater ? temporaries.derive(function, DType.BOOL, in -> in[0], mask) : mask;
+          }
+        } else {
+          IndexArrays.requireInRange(function, array, x.shape(), claimed.sourceAxis());
+          part = IndexArrays.distances(function, array, view, claimed.viewAxis(), temporaries);
+        }
+        pickedAxes |= axes;
+        choice =
+            choice == null
+                ? part
+                : temporaries.derive(function, DType.INT64, in -> in[0].plus(in[1]), choice, part);
+      }
+      return new AdvancedIndex(
+          view, pickedAxes, remainder.place(), Temporaries.keep(Objects.requireNonNull(choice)));
+    }
+  }
+
+  /** The one handle that this holds. */
+  Tensor choice() {
+    return choice;
+  }
+
+  boolean isOneMask() {
+    return choice.dtype() == DType.BOOL;
+  }
+
+  /** What the integers and slices leave of the array. */
+  Layout view() {
+    return view;
+  }
+
+  /** The axes of the view that the arrays pick from. */
+  long pickedAxes() {
+    return pickedAxes;
+  }
+
+  /** The slice that starts where the view does. */
+  Layout slice() {
+    return Rearranging.drop(view, pickedAxes);
+  }
+
+  /** How many of the slice's axes come before those of the starts. */
+  int place() {
+    return place;
+  }
+
+  /** How far each selected slice lies from {@link #slice}. */
+  Tensor starts(Temporaries owner) {
+    return isOneMask() ? Nonzero.distances(choice, only(view, pickedAxes), owner) : choice;
+  }
+
+  /** The least distance that two different starts can have. */
+  long finestStep() {
+    long finest = Long.MAX_VALUE;
+    for (int axis = 0; axis < view.ndim(); axis++) {
+      if (AxisLists.contains(pickedAxes, axis) && view.shape().get(axis) > 1) {
+        finest = Math.min(finest, Math.abs(view.stride(axis)));
+      }
+    }
+    return finest;
+  }
+
+  @Override
+  public void close() {
+    choice.close();
+  }
+
+  /**
+   * A list of arrays is a tuple of indices, as the result of {@code nonzero} is in Python. One of
+   * single elements is a vector.
+   */
+  private static Object[] terms(Object[] indices) {
+    if (isNestedArray(indices)) {
+      return new Object[] {indices};
+    }
+    List<Object> terms = new ArrayList<>();
+    for (Object index : indices) {
+      if (index instanceof List<?> list
+          && !list.isEmpty()
+          && list.stream().allMatch(AdvancedIndex::isArrayWithAxes)) {
+        terms.addAll(list);
+      } else {
+        terms.add(index);
+      }
+    }
+    return terms.toArray();
+  }
+
+  private static boolean isArrayWithAxes(Object candidate) {
+    return ArrayAccess.get().isArray(candidate) && ArrayAccess.get().tensorOf(candidate).ndim() > 0;
+  }
+
+  /** Java passes a lone {@code int[][]} as the variable arguments themselves. */
+  private static boolean isNestedArray(@Nullable Object[] indices) {
+    return indices.getClass().getComponentType().isArray();
+  }
+
+  private static boolean isArray(@Nullable Object index) {
+    return index != null
+        && (ArrayAccess.get().isArray(index)
+            || index instanceof List
+            || index.getClass().isArray());
+  }
+
+  private static Layout only(Layout layout, long axisSet) {
+    return Rearranging.drop(layout, AxisLists.range(0, layout.ndim()) & ~axisSet);
+  }
+
+  private static void requireFit(
+      String function, Tensor mask, Layout masked, Shape whole, int axis) {
+    if (!mask.shape().equals(masked.shape())) {
+      throw new IndexOutOfBoundsException(
+          function
+              + ": a mask of shape "
+              + mask.shape()
+              + " does not match shape "
+              + whole
+              + " from axis "
+              + axis
+              + " on");
+    }
+  }
+}

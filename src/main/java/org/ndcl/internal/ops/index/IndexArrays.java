@@ -1,0 +1,126 @@
+package org.ndcl.internal.ops.index;
+
+import java.util.Collections;
+import java.util.List;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.Reducer;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.host.ElementReads;
+import org.ndcl.internal.ops.host.JavaData;
+import org.ndcl.internal.ops.reduce.ReductionCall;
+
+/** Checks arrays of indices, and turns them into distances in memory. */
+public final class IndexArrays {
+  private static final Reducer RANGE =
+      Reducer.of(
+          List.of(Scalar.ofLong(Long.MAX_VALUE), Scalar.ofLong(Long.MIN_VALUE)),
+          (a, b) ->
+              List.of(a.get(0).apply(Op.MINIMUM, b.get(0)), a.get(1).apply(Op.MAXIMUM, b.get(1))));
+
+  /** The smallest and the largest of some integers. One beyond INT64 counts as its largest. */
+  public record Range(long lowest, long highest) {}
+
+  private IndexArrays() {}
+
+  /** A tensor, a public array or Java data, as a tensor on the device of {@code x}. */
+  public static Tensor beside(String function, Tensor x, Object data, Temporaries owner) {
+    Tensor tensor;
+    if (data instanceof Tensor given) {
+      tensor = given;
+    } else if (ArrayAccess.get().isArray(data)) {
+      tensor = ArrayAccess.get().tensorOf(data);
+    } else {
+      tensor =
+          owner.own(
+              JavaData.load(
+                  data, null, new Options(function).add(x.usmType()).preferring(x.backend())));
+    }
+    Devices.requireSame(function, x, tensor);
+    return tensor;
+  }
+
+  /** As {@link #beside}, for data that must be integers. */
+  public static Tensor integers(String function, Tensor x, Object data, Temporaries owner) {
+    Tensor indices = integersOrMask(function, x, data, owner);
+    if (indices.dtype() == DType.BOOL) {
+      throw new IllegalArgumentException(
+          function + ": indices must be integers; a mask goes to get");
+    }
+    return indices;
+  }
+
+  /** As {@link #beside}, for data that must be integers or booleans. */
+  static Tensor integersOrMask(String function, Tensor x, Object data, Temporaries owner) {
+    Tensor indices = beside(function, x, data, owner);
+    // An empty list has no type to go by.
+    if (data instanceof List<?> && indices.size() == 0) {
+      return owner.allocate(x, DType.INT64, indices.shape());
+    }
+    if (Kind.isFloating(indices.dtype())) {
+      throw new IllegalArgumentException(
+          function
+              + ": indices must be integers, not "
+              + indices.dtype()
+              + "; convert them with astype(INT64)");
+    }
+    return indices;
+  }
+
+  /** Waits for the device, which is the price of throwing from the call that made the mistake. */
+  public static Range rangeOf(String function, Tensor integers) {
+    try (ReductionCall reducing =
+        new ReductionCall(function, Planner.compute(integers), Axes.ALL)) {
+      List<Tensor> ends =
+          reducing.fold(RANGE, in -> Collections.nCopies(2, saturated(in[0].real())));
+      return new Range(ElementReads.getLong(ends.get(0)), ElementReads.getLong(ends.get(1)));
+    }
+  }
+
+  public static void requireInRange(String function, Tensor indices, Shape shape, int axis) {
+    if (indices.size() > 0) {
+      Range range = rangeOf(function, indices);
+      long length = shape.get(axis);
+      if (range.lowest < -length || range.highest >= length) {
+        throw Slicing.outOfRange(
+            function, range.highest >= length ? range.highest : range.lowest, shape, axis);
+      }
+    }
+  }
+
+  /** How far along one axis of a layout each index lies. A negative one counts from the end. */
+  static Tensor distances(
+      String function, Tensor indices, Layout layout, int axis, Temporaries owner) {
+    return owner.derive(
+        function,
+        DType.INT64,
+        in -> {
+          Term index = in[0].to(DType.INT64);
+          return Formulas.isNegative(index).select(index.plus(in[1]), index).times(in[2]);
+        },
+        indices,
+        Scalar.ofLong(layout.shape().get(axis)),
+        Scalar.ofLong(layout.stride(axis)));
+  }
+
+  private static Term saturated(Term integer) {
+    return integer.type() == DType.UINT64
+        ? integer
+            .apply(Op.MINIMUM, integer.constant(new Scalar(DType.UINT64, Long.MAX_VALUE, 0)))
+            .to(DType.INT64)
+        : integer.to(DType.INT64);
+  }
+}

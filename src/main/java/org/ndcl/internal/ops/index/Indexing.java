@@ -1,0 +1,72 @@
+package org.ndcl.internal.ops.index;
+
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.JavaScalars;
+import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.host.JavaData;
+
+/** Reading and writing through an index. */
+public final class Indexing {
+  private Indexing() {}
+
+  /** A single element is copied, as NumPy's scalars are, so that swapping two of them works. */
+  public static Tensor get(Tensor x, Object[] indices) {
+    if (AdvancedIndex.hasArrays(indices)) {
+      try (AdvancedIndex picks = AdvancedIndex.of("get", x, indices, false);
+          Temporaries temporaries = new Temporaries()) {
+        Tensor packed = Packing.tryGet(x, picks);
+        return packed != null
+            ? packed
+            : Gathering.slices("get", x, picks.slice(), picks.starts(temporaries), picks.place());
+      }
+    }
+    Slicing.Result selected = Slicing.apply("get", x.layout(), indices);
+    if (!selected.isElement()) {
+      return x.view(selected.layout());
+    }
+    try (Tensor element = x.view(selected.layout());
+        Tensor copy = Planner.copy(element, x.dtype(), Layout.SCALAR, x.usmType())) {
+      return copy.readOnlyView(Layout.SCALAR);
+    }
+  }
+
+  public static void set(Tensor x, Layout selected, Object value) {
+    try (Tensor target = x.view(selected)) {
+      assign("set", target, value);
+    }
+  }
+
+  /** Writes an array on the same device, a scalar or Java data into all of the target. */
+  public static void assign(String function, Tensor target, Object value) {
+    target.requireWritable(function);
+    try (Temporaries temporaries = new Temporaries()) {
+      Object source = source(function, target, value, temporaries);
+      if (source instanceof Tensor tensor) {
+        Planner.assign(function, target, tensor);
+      } else {
+        Planner.fill(target, (Scalar) source);
+      }
+    }
+  }
+
+  /** A value to assign, as a {@code Scalar} of the target's dtype or a tensor on its device. */
+  static Object source(String function, Tensor target, Object value, Temporaries owner) {
+    if (JavaScalars.typeOf(value) != null) {
+      return JavaScalars.convert(function, value, target.dtype());
+    }
+    Options options = new Options(function).add(target.dtype()).preferring(target.backend());
+    Tensor source =
+        ArrayAccess.get().isArray(value)
+            ? ArrayAccess.get().tensorOf(value)
+            : owner.own(JavaData.load(value, null, options));
+    Devices.requireSame(function, target, source);
+    return source;
+  }
+}

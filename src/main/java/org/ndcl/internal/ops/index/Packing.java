@@ -1,0 +1,91 @@
+package org.ndcl.internal.ops.index;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.PackPlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Reshaping;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.PrimitiveCall;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Promotion;
+import org.ndcl.internal.ops.Temporaries;
+
+/**
+ * Reads and writes single elements under a mask, where they lie in one line. That needs no list of
+ * their indices, which for small elements would be most of the traffic.
+ */
+final class Packing {
+  private Packing() {}
+
+  /** Null if the picks need a gather. */
+  static @Nullable Tensor tryGet(Tensor x, AdvancedIndex picks) {
+    Layout line = lineOf(x, picks);
+    if (line == null) {
+      return null;
+    }
+    try (Temporaries temporaries = new Temporaries()) {
+      MaskCounts tally = MaskCounts.of(picks.choice(), temporaries);
+      Tensor packed =
+          temporaries.allocate(
+              Promotion.memoryModel(x, picks.choice()), x.dtype(), Shape.of(tally.total()));
+      if (tally.total() > 0) {
+        PrimitiveCall.run(
+            line.size(),
+            body(false),
+            operands(temporaries.view(x, line), packed, tally, temporaries));
+      }
+      return Temporaries.keep(packed);
+    }
+  }
+
+  /** Returns false, with nothing written, if the picks or the values need a scatter. */
+  static boolean trySet(Tensor x, AdvancedIndex picks, Tensor values) {
+    Layout line = lineOf(x, picks);
+    if (line == null
+        || values.ndim() != 1
+        || values.size() == 0
+        || Planner.mayShareMemory(values, x)) {
+      return false;
+    }
+    try (Temporaries temporaries = new Temporaries()) {
+      MaskCounts tally = MaskCounts.of(picks.choice(), temporaries);
+      if (tally.total() != values.size()) {
+        return false;
+      }
+      Tensor packed = temporaries.dense(values, x.dtype());
+      PrimitiveCall.update(
+          line.size(), body(true), operands(temporaries.view(x, line), packed, tally, temporaries));
+      return true;
+    }
+  }
+
+  private static @Nullable Layout lineOf(Tensor x, AdvancedIndex picks) {
+    Layout view = picks.view();
+    return picks.isOneMask()
+            && picks.slice().ndim() == 0
+            && view.size() > 0
+            && x.backend().primitives().scattersInOrder()
+        ? Reshaping.view(view, Shape.of(view.size()), Order.C)
+        : null;
+  }
+
+  private static Tensor[] operands(
+      Tensor line, Tensor packed, MaskCounts tally, Temporaries owner) {
+    DType bits = Kind.carrier(line.dtype());
+    return new Tensor[] {
+      owner.own(Planner.bitsAs(line, bits)),
+      owner.own(Planner.bitsAs(packed, bits)),
+      tally.flags(),
+      tally.earlier()
+    };
+  }
+
+  private static PrimitiveCall.Body body(boolean unpacks) {
+    return (primitives, in) ->
+        primitives.pack(new PackPlan(in.get(0), in.get(1), in.get(2), in.get(3), unpacks));
+  }
+}

@@ -1,0 +1,187 @@
+package org.ndcl.internal.ops.linalg;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.math.PartMath;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.DataTypes;
+import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.Elementwise;
+import org.ndcl.internal.ops.JavaScalars;
+import org.ndcl.internal.ops.MatrixChecks;
+import org.ndcl.internal.ops.Promotion;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
+import org.ndcl.internal.ops.elementwise.Operands;
+import org.ndcl.internal.ops.host.ElementReads;
+import org.ndcl.internal.ops.linalg.HostStack.Part;
+import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.spectral.SingularTriplets;
+
+/** Ranks, pseudo-inverses and least squares: the host decomposes, and the device does the rest. */
+public final class LeastSquares {
+  private LeastSquares() {}
+
+  /** A reduced decomposition, with each singular value's share of the largest. */
+  private record Factors(Tensor uh, Tensor s, Tensor v, Tensor shares) {
+    static Factors of(String function, Tensor x, DType type, Temporaries temporaries) {
+      long count = SingularValues.count(function, x);
+      Part values = Part.of(Kind.part(type), count);
+      List<Tensor> parts =
+          HostStack.map(
+              function,
+              x,
+              List.of(
+                  Part.of(type, count, x.shape().get(-2)),
+                  values,
+                  Part.of(type, x.shape().get(-1), count),
+                  values),
+              matrix -> {
+                SingularTriplets svd = new SingularTriplets(matrix, true);
+                return List.of(
+                    svd.leftVectors(false).adjoint(),
+                    svd.values(),
+                    svd.rightVectors(false),
+                    svd.shares());
+              });
+      parts.forEach(temporaries::own);
+      return new Factors(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+    }
+  }
+
+  public static Tensor matrixRank(Tensor x, @Nullable Object rtol) {
+    String function = "matrixRank";
+    DType real = Kind.part(MatrixChecks.workingType(function, x));
+    Part part = Part.of(real, SingularValues.count(function, x));
+    try (Temporaries temporaries = new Temporaries()) {
+      Object limit = limit(function, x, real, rtol, temporaries);
+      List<Tensor> shares =
+          HostStack.map(
+              function,
+              x,
+              List.of(part),
+              matrix -> List.of(new SingularTriplets(matrix, false).shares()));
+      Tensor kept = kept(function, temporaries.own(shares.get(0)), limit, temporaries);
+      return Sums.countNonzero(kept, Axes.of(-1));
+    }
+  }
+
+  public static Tensor pinv(Tensor x, @Nullable Object rtol) {
+    MatrixChecks.requireMatrices("pinv", x);
+    DType type = MatrixChecks.workingType("pinv", x);
+    try (Temporaries temporaries = new Temporaries()) {
+      Object limit = limit("pinv", x, Kind.part(type), rtol, temporaries);
+      Factors factors = Factors.of("pinv", x, type, temporaries);
+      Tensor kept = kept("pinv", factors.shares, limit, temporaries);
+      return MatrixProducts.matmul(
+          factors.v, divideRows("pinv", factors.uh, factors.s, kept, temporaries));
+    }
+  }
+
+  public static List<Tensor> lstsq(Tensor a, Tensor b, @Nullable Double rcond) {
+    if (a.ndim() != 2 || b.ndim() < 1 || b.ndim() > 2 || b.shape().get(0) != a.shape().get(0)) {
+      throw new IllegalArgumentException(
+          "lstsq: shapes "
+              + a.shape()
+              + " and "
+              + b.shape()
+              + " are not a matrix, and a vector or matrix with as many rows");
+    }
+    DType result = MatrixChecks.workingType("lstsq", a, b);
+    // The decomposition is the host's and in double precision, whatever type carries its factors.
+    DType type = a.backend().supports(DType.FLOAT64) ? Promotion.widest(result) : result;
+    DType real = Kind.part(type);
+    long m = a.shape().get(0);
+    long n = a.shape().get(1);
+    // The epsilon is always double's, as in NumPy: a single one for each of many rows would drop
+    // real singular values. A negative rcond stands for one epsilon, as in LAPACK.
+    double epsilon = Math.ulp(1.0);
+    double rtol = rcond == null ? Math.max(m, n) * epsilon : rcond < 0 ? epsilon : rcond;
+    try (Temporaries temporaries = new Temporaries()) {
+      Object limit = limit("lstsq", a, real, rtol, temporaries);
+      Factors factors = Factors.of("lstsq", a, type, temporaries);
+      Tensor kept = kept("lstsq", factors.shares, limit, temporaries);
+      Tensor rank = temporaries.own(Sums.sum(kept, Axes.ALL, DType.INT32));
+      Tensor sides = b.ndim() == 1 ? temporaries.reshape(b, m, 1) : b;
+      Tensor along = temporaries.own(MatrixProducts.matmul(factors.uh, sides));
+      Tensor weights = divideRows("lstsq", along, factors.s, kept, temporaries);
+      Tensor x = temporaries.own(MatrixProducts.matmul(factors.v, weights));
+      Tensor residuals =
+          m > n && ElementReads.getLong(rank) == n
+              ? residuals(sides, factors.uh, along, temporaries)
+              : temporaries.allocate(x, real, Shape.of(0));
+      return Temporaries.keep(
+          List.of(
+              temporaries.as(b.ndim() == 1 ? temporaries.reshape(x, n) : x, result),
+              temporaries.as(residuals, Kind.part(result)),
+              rank,
+              temporaries.as(factors.s, Kind.part(result))));
+    }
+  }
+
+  /** The tolerance as an operand: a scalar, or a tensor with a last axis of length 1. */
+  private static Object limit(
+      String function, Tensor x, DType real, @Nullable Object rtol, Temporaries temporaries) {
+    if (rtol == null) {
+      long longer = Math.max(x.shape().get(-2), x.shape().get(-1));
+      return Scalar.ofComplex(longer * DataTypes.finfo(real).eps(), 0, real);
+    }
+    try (Operands operands = Operands.of(function, x, rtol)) {
+      Object given = operands.get(1);
+      if (Kind.isComplex(
+          given instanceof Tensor each ? each.dtype() : JavaScalars.requireType(function, given))) {
+        throw operands.error("rtol is complex; pass a real tolerance");
+      }
+      if (!(given instanceof Tensor each)) {
+        return operands.as(1, real);
+      }
+      Devices.requireSame(function, x, each);
+      Broadcasting.shape(function + "'s stack and rtol", MatrixChecks.stackShape(x), each.shape());
+      return temporaries.reshape(each, each.shape().append(1).toArray());
+    }
+  }
+
+  /** Which singular values do not count as 0. */
+  private static Tensor kept(
+      String function, Tensor shares, Object limit, Temporaries temporaries) {
+    return temporaries.derive(
+        function,
+        DType.BOOL,
+        in -> PartMath.isAbove(in[0], 0).and(in[1].to(in[0].type()).isLess(in[0])),
+        shares,
+        limit);
+  }
+
+  /** Each row over its singular value, or zeros if that is not kept. */
+  private static Tensor divideRows(
+      String function, Tensor rows, Tensor s, Tensor kept, Temporaries temporaries) {
+    return temporaries.own(
+        Elementwise.apply(
+            function,
+            rows.dtype(),
+            OpCost.MODERATE,
+            in -> Sums.zeroIf(in[2].real().not(), in[0].eachPart(part -> part.over(in[1].real()))),
+            rows,
+            temporaries.reshape(s, s.shape().append(1).toArray()),
+            temporaries.reshape(kept, kept.shape().append(1).toArray())));
+  }
+
+  /** From {@code b - U U* b}, which unlike {@code b - a x} does not cancel when x is large. */
+  private static Tensor residuals(Tensor b, Tensor uh, Tensor along, Temporaries temporaries) {
+    Tensor u = temporaries.own(Views.matrixTranspose(uh));
+    if (Kind.isComplex(u.dtype())) {
+      u = temporaries.own(Arithmetic.CONJ.apply(u));
+    }
+    Tensor reached = temporaries.own(MatrixProducts.matmul(u, along));
+    Tensor errors = temporaries.own(Arithmetic.SUBTRACT.apply(b, reached));
+    return temporaries.own(Norms.sumOfSquares("lstsq", errors, Axes.of(0)));
+  }
+}

@@ -1,0 +1,90 @@
+package org.ndcl.internal.ops.linalg;
+
+import static org.ndcl.internal.ops.linalg.Panels.block;
+
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceType;
+import org.ndcl.internal.backend.PanelPlan;
+import org.ndcl.internal.backend.PanelPlan.Step;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Temporaries;
+
+/**
+ * The LU decompositions of a stack, with partial pivoting, as {@link Step#LU} leaves them. Both
+ * factoring and solving halve their range until it is narrow, so nearly all their arithmetic is in
+ * large matrix products.
+ */
+record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
+  /** The most rows that one step of substitution solves for. */
+  private static final int TALLEST_TRIANGLE = 64;
+
+  /** Beside so few columns, a CPU substitutes quicker than it launches small products. */
+  private static final int FEW_SIDES = 3;
+
+  private static final int TALLEST_FOR_FEW_SIDES = 512;
+
+  /** For square matrices that are not empty. */
+  static LuFactors of(Temporaries temporaries, Tensor x, DType dtype) {
+    Tensor factors = Panels.copy(temporaries, x, dtype);
+    Tensor pivots = temporaries.allocate(x, DType.INT64, factors.shape().with(2, 1));
+    LuFactors lu = new LuFactors(factors, pivots, Panels.status(temporaries, factors));
+    lu.factor(0, lu.order());
+    return lu;
+  }
+
+  long order() {
+    return factors.shape().get(1);
+  }
+
+  /** Replaces right-hand sides, in a private stack of as many matrices, by their solutions. */
+  void solve(Tensor sides) {
+    Panels.run(Step.SWAP, 0, order(), sides, pivots);
+    substitute(Step.FORWARD, sides, 0, order());
+    substitute(Step.BACKWARD, sides, 0, order());
+  }
+
+  /** Factors some columns, to which all earlier ones have been applied. */
+  private void factor(long start, long end) {
+    if (end - start <= PanelPlan.WIDEST_PANEL) {
+      Panels.run(Step.LU, start, end, factors, pivots, status);
+      return;
+    }
+    long middle = Panels.middle(start, end);
+    factor(start, middle);
+    try (Tensor right = block(factors, 0, order(), middle, end)) {
+      substitute(Step.FORWARD, right, start, middle);
+      eliminate(right, start, middle, middle, order());
+    }
+    factor(middle, end);
+  }
+
+  private void substitute(Step direction, Tensor sides, long start, long end) {
+    DeviceType device = sides.backend().type();
+    boolean isThinOnCpu =
+        sides.shape().get(2) <= FEW_SIDES && (device == DeviceType.CPU || device == DeviceType.JVM);
+    if (end - start <= (isThinOnCpu ? TALLEST_FOR_FEW_SIDES : TALLEST_TRIANGLE)) {
+      Panels.run(direction, start, end, sides, factors);
+      return;
+    }
+    long middle = Panels.middle(start, end);
+    if (direction == Step.FORWARD) {
+      substitute(direction, sides, start, middle);
+      eliminate(sides, start, middle, middle, end);
+      substitute(direction, sides, middle, end);
+    } else {
+      substitute(direction, sides, middle, end);
+      eliminate(sides, middle, end, start, middle);
+      substitute(direction, sides, start, middle);
+    }
+  }
+
+  /** Takes the share of some solved rows out of other rows. */
+  private void eliminate(Tensor sides, long solved, long endSolved, long row, long endRow) {
+    long columns = sides.shape().get(2);
+    try (Tensor rest = block(sides, row, endRow, 0, columns);
+        Tensor weights = block(factors, row, endRow, solved, endSolved);
+        Tensor known = block(sides, solved, endSolved, 0, columns)) {
+      MatrixProducts.subtractProduct(rest, weights, known);
+    }
+  }
+}

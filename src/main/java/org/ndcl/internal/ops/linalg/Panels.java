@@ -1,0 +1,104 @@
+package org.ndcl.internal.ops.linalg;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
+import org.ndcl.core.DType;
+import org.ndcl.core.LinalgException;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.PanelPlan;
+import org.ndcl.internal.backend.PanelPlan.Step;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.PrimitiveCall;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Copying;
+import org.ndcl.internal.ops.MatrixChecks;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.arrange.Diagonals;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
+import org.ndcl.internal.ops.host.ElementReads;
+import org.ndcl.internal.ops.index.IndexArrays;
+
+/**
+ * What the blocked factorisations share. They work in place on private stacks, which have three
+ * axes: the matrices, their rows and their columns.
+ */
+final class Panels {
+  private Panels() {}
+
+  /** A private stack with the matrices of {@code x}, in C order. */
+  static Tensor copy(Temporaries temporaries, Tensor x, DType dtype) {
+    return stack(temporaries, temporaries.own(Copying.dense(x, dtype)));
+  }
+
+  /** The matrices of {@code x} along one axis: a view where possible. */
+  static Tensor stack(Temporaries temporaries, Tensor x) {
+    return temporaries.reshape(
+        x, MatrixChecks.stackShape(x).size(), x.shape().get(-2), x.shape().get(-1));
+  }
+
+  /** The caller's own handle on a stack, with the axes that counted its matrices at first. */
+  static Tensor unstack(Tensor stack, Shape stackShape) {
+    Shape shape = stackShape.append(stack.shape().get(1)).append(stack.shape().get(2));
+    return Views.reshape(stack, shape.toArray());
+  }
+
+  /** Matrices beside a model, with ones on the diagonal and zeros elsewhere. */
+  static Tensor identities(Temporaries temporaries, Tensor model, DType dtype, Shape shape) {
+    Tensor result = temporaries.filled(model, shape, new Scalar(dtype, 0, 0));
+    Layout diagonal = Diagonals.diagonalOf(result.layout(), 0, shape.ndim() - 2, shape.ndim() - 1);
+    Planner.fill(temporaries.view(result, diagonal), Scalar.ofInteger(1, false, dtype));
+    return result;
+  }
+
+  /** A view of some rows and columns, each given by its start and its end. */
+  static Tensor block(Tensor stack, long row, long endRow, long column, long endColumn) {
+    Layout whole = stack.layout();
+    Shape shape = Shape.of(whole.shape().get(0), endRow - row, endColumn - column);
+    long corner = shape.size() == 0 ? 0 : row * whole.stride(1) + column * whole.stride(2);
+    return stack.view(new Layout(shape, whole.strides(), whole.offset() + corner));
+  }
+
+  /** The conjugate transpose, which for real matrices is a view. */
+  static Tensor adjoint(Tensor stack) {
+    try (Tensor transposed = Views.matrixTranspose(stack)) {
+      return Kind.isComplex(stack.dtype())
+          ? Arithmetic.CONJ.apply(transposed)
+          : Temporaries.keep(transposed);
+    }
+  }
+
+  /** Where to halve a range that is wider than a panel, so that only its last panel is narrow. */
+  static long middle(long start, long end) {
+    long panels = ceilDiv(end - start, PanelPlan.WIDEST_PANEL);
+    return start + panels / 2 * PanelPlan.WIDEST_PANEL;
+  }
+
+  static void run(Step step, long start, long end, Tensor... operands) {
+    PrimitiveCall.run(
+        step.work(operands[0].shape(), start, end),
+        (primitives, given) -> primitives.panel(new PanelPlan(step, given, start, end)),
+        operands);
+  }
+
+  /** Room for the status of each matrix, which the first panel fills. */
+  static Tensor status(Temporaries temporaries, Tensor stack) {
+    return temporaries.allocate(stack, DType.INT64, Shape.of(stack.shape().get(0), 1, 1));
+  }
+
+  /** Waits for the device, and throws for the first matrix that has failed. */
+  static void requireSound(String function, Tensor status, Shape stackShape, String complaint) {
+    long failed =
+        status.size() == 1
+            ? ElementReads.getLong(status)
+            : IndexArrays.rangeOf(function, status).lowest();
+    if (failed == PanelPlan.SOUND) {
+      return;
+    }
+    throw new LinalgException(
+        function + ": " + MatrixChecks.name(stackShape, failed) + " " + complaint);
+  }
+}

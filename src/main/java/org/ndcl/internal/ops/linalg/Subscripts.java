@@ -1,0 +1,173 @@
+package org.ndcl.internal.ops.linalg;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.text.Quoted;
+
+/**
+ * Einstein's notation, parsed and checked against the operands' shapes. Each axis has a label: its
+ * letter, or within an ellipsis its negative index there, so that ellipses align at their ends.
+ */
+final class Subscripts {
+  private static final String ARROW = "->";
+  private static final String ELLIPSIS = "...";
+
+  private static final int LONGEST_TEXT = 20_000;
+
+  /** Four times NumPy's limit. The search for an order of contractions is cubic in their number. */
+  private static final int MOST_OPERANDS = 256;
+
+  private final String text;
+  private final List<List<Integer>> inputs = new ArrayList<>();
+  private final Map<Integer, Long> lengths = new HashMap<>();
+  private final List<Integer> output;
+
+  Subscripts(String text, List<Shape> shapes) {
+    this.text = text;
+    Quoted.requireLength("einsum", text, LONGEST_TEXT);
+    if (shapes.size() > MOST_OPERANDS) {
+      throw error(
+          "has %s operands, more than the limit of %s; contract some of them first"
+              .formatted(shapes.size(), MOST_OPERANDS));
+    }
+    int arrow = text.indexOf(ARROW);
+    String[] terms = (arrow < 0 ? text : text.substring(0, arrow)).split(",", -1);
+    if (terms.length != shapes.size()) {
+      throw error("describes " + terms.length + " operands, but there are " + shapes.size());
+    }
+    for (int i = 0; i < terms.length; i++) {
+      inputs.add(parseInput(terms[i], i, shapes.get(i)));
+    }
+    this.output =
+        arrow < 0 ? implicitOutput() : parseOutput(text.substring(arrow + ARROW.length()));
+    Views.requireDimensions("einsum", output.size());
+  }
+
+  List<Integer> input(int operand) {
+    return inputs.get(operand);
+  }
+
+  List<Integer> output() {
+    return output;
+  }
+
+  /** The length to which a label's axes broadcast. */
+  long length(int label) {
+    return lengths.getOrDefault(label, 1L);
+  }
+
+  long[] lengths(List<Integer> labels) {
+    return labels.stream().mapToLong(this::length).toArray();
+  }
+
+  boolean hasEmptyAxis() {
+    return lengths.containsValue(0L);
+  }
+
+  /** Whether the output has all the labels, so that nothing is summed. */
+  boolean keepsAllLabels() {
+    return output.size() == lengths.size();
+  }
+
+  private List<Integer> parseInput(String term, int operand, Shape shape) {
+    int letters = labels(term, 0).size();
+    List<Integer> labels = labels(term, shape.ndim() - letters);
+    if (labels.size() != shape.ndim()) {
+      throw error(
+          "has %s letters for operand %s, of shape %s; give one for each axis, or \"...\" for the rest"
+              .formatted(letters, operand, shape));
+    }
+    for (int axis = 0; axis < labels.size(); axis++) {
+      int label = labels.get(axis);
+      long own = shape.get(axis);
+      if (own != shape.get(labels.indexOf(label))) {
+        throw error(
+            "repeats %s in operand %s, of shape %s, but a diagonal needs equal lengths"
+                .formatted(name(label), operand, shape));
+      }
+      long known = length(label);
+      if (own != known && own != 1 && known != 1) {
+        throw error(
+            "gives %s the length %s, and %s in operand %s, of shape %s; they do not broadcast"
+                .formatted(name(label), known, own, operand, shape));
+      }
+      lengths.put(label, own == 1 ? known : own);
+    }
+    return labels;
+  }
+
+  private List<Integer> parseOutput(String term) {
+    int unnamed = unnamedAxes();
+    if (unnamed > 0 && !term.contains(ELLIPSIS)) {
+      throw error("has no \"...\" in its output, for the " + unnamed + " axes that have no letter");
+    }
+    List<Integer> labels = labels(term, unnamed);
+    for (int label : labels) {
+      if (!lengths.containsKey(label)) {
+        throw error("has " + name(label) + " in its output, but in no operand");
+      }
+      if (Collections.frequency(labels, label) > 1) {
+        throw error("repeats " + name(label) + " in its output");
+      }
+    }
+    return labels;
+  }
+
+  /** The ellipsis, and then the letters that occur once, capitals first. */
+  private List<Integer> implicitOutput() {
+    List<Integer> all = inputs.stream().flatMap(List::stream).toList();
+    return lengths.keySet().stream()
+        .filter(label -> label < 0 || Collections.frequency(all, label) == 1)
+        .sorted()
+        .toList();
+  }
+
+  private int unnamedAxes() {
+    return (int) lengths.keySet().stream().filter(label -> label < 0).count();
+  }
+
+  /** The labels of one term, in which an ellipsis stands for so many axes. */
+  private List<Integer> labels(String term, int unnamed) {
+    int ellipsis = term.indexOf(ELLIPSIS);
+    if (ellipsis < 0) {
+      return letters(term);
+    }
+    List<Integer> labels = letters(term.substring(0, ellipsis));
+    IntStream.range(-unnamed, 0).forEach(labels::add);
+    labels.addAll(letters(term.substring(ellipsis + ELLIPSIS.length())));
+    return labels;
+  }
+
+  private List<Integer> letters(String part) {
+    List<Integer> letters = new ArrayList<>();
+    for (int symbol : part.codePoints().toArray()) {
+      if ((symbol >= 'a' && symbol <= 'z') || (symbol >= 'A' && symbol <= 'Z')) {
+        letters.add(symbol);
+      } else if (symbol != ' ') {
+        throw error(
+            "has a stray %s; a term is letters from a to z and A to Z, and at most one \"...\""
+                .formatted(name(symbol)));
+      }
+    }
+    return letters;
+  }
+
+  private static String name(int label) {
+    if (label < 0) {
+      return "axis " + label + " of \"...\"";
+    }
+    return Character.isBmpCodePoint(label)
+        ? Quoted.mark((char) label)
+        : "'" + Character.toString(label) + "'";
+  }
+
+  private IllegalArgumentException error(String problem) {
+    return new IllegalArgumentException("einsum: " + Quoted.text(text) + " " + problem);
+  }
+}

@@ -1,0 +1,54 @@
+package org.ndcl.internal.ops.random;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import org.ndcl.internal.backend.Philox;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.host.HeapLimit;
+
+/**
+ * What a generator knows: its sequence, and how many branches of it are taken. Calls take them from
+ * number 0 up and children from -1 down, so neither affects the other.
+ */
+public final class RandomStream {
+  private final Philox trunk;
+  private final ReentrantLock callLock = new ReentrantLock();
+  private long calls;
+  private long children;
+
+  public RandomStream(long seed) {
+    this(new Philox(seed, 0, 0));
+  }
+
+  private RandomStream(Philox trunk) {
+    this.trunk = trunk;
+  }
+
+  /** Gives a call the next branch. The lock spans the call, so that a failure leaves no gap. */
+  public Tensor next(Function<Philox, Tensor> call) {
+    callLock.lock();
+    try {
+      Tensor result = call.apply(trunk.branch(calls));
+      calls++;
+      return result;
+    } finally {
+      callLock.unlock();
+    }
+  }
+
+  public synchronized List<RandomStream> spawn(int count) {
+    if (count < 0) {
+      throw new IllegalArgumentException("spawn: n is " + count + "; it must be 0 or more");
+    }
+    HeapLimit.requireRoom(
+        "spawn", (double) count * HeapLimit.BYTES_PER_HANDLE, "spawn fewer at a time");
+    List<RandomStream> spawned = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      spawned.add(new RandomStream(trunk.branch(-1 - children - i)));
+    }
+    children += count;
+    return spawned;
+  }
+}

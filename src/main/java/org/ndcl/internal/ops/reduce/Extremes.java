@@ -1,0 +1,144 @@
+package org.ndcl.internal.ops.reduce;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Integers;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.PerDType;
+import org.ndcl.internal.ir.Reducer;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.elementwise.FloatingPoint;
+
+/**
+ * The least or the greatest element, and where it is. Complex numbers go by their real part first.
+ */
+public enum Extremes {
+  MIN("min", Op.MINIMUM, Reducer.Goal.LEAST),
+  MAX("max", Op.MAXIMUM, Reducer.Goal.GREATEST);
+
+  private final String function;
+  private final Op op;
+  private final Reducer.Goal goal;
+
+  @SuppressWarnings("ImmutableEnumChecker") // It only remembers.
+  private final PerDType<ReductionCall.Fold> valueFolds = new PerDType<>(this::valueFold);
+
+  Extremes(String function, Op op, Reducer.Goal goal) {
+    this.function = function;
+    this.op = op;
+    this.goal = goal;
+  }
+
+  /** NaN if any element is. */
+  public Tensor value(Tensor x, Axes axes) {
+    return find(function, x, axes, valueFolds.get(Formulas.arithmeticType(x.dtype())));
+  }
+
+  /** NaN only if every element is. */
+  public Tensor valueSkippingNan(Tensor x, Axes axes) {
+    DType type = Formulas.arithmeticType(x.dtype());
+    List<Scalar> identity = Kind.isFloating(type) ? everyPart(Double.NaN, type) : worst(type);
+    Reducer reducer =
+        Reducer.of(
+            identity,
+            (a, b) -> {
+              Value one = Value.ofParts(a);
+              Value other = Value.ofParts(b);
+              return pick(
+                  FloatingPoint.isnan(one),
+                  b,
+                  pick(FloatingPoint.isnan(other), a, better(one, other)));
+            });
+    return find(
+        "nan" + function,
+        x,
+        axes,
+        new ReductionCall.Fold(reducer, (tables, in) -> in[0].to(type).parts()));
+  }
+
+  /** The index of the first NaN, or else of the first of the best elements. */
+  public Tensor index(Tensor x, Axes axes) {
+    DType type = Formulas.arithmeticType(x.dtype());
+    int parts = Kind.parts(type);
+    try (ReductionCall reducing = new ReductionCall("arg" + function, x, axes)) {
+      reducing.requireElements();
+      // Narrow indices fill a vector as the values do.
+      DType indexType = reducing.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
+      List<Scalar> identity = new ArrayList<>(worst(type));
+      identity.add(new Scalar(indexType, Integers.max(indexType), 0));
+      Reducer reducer = Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a));
+      List<Tensor> states =
+          reducing.fold(
+              parts == 1 ? reducer.seeking(goal) : reducer,
+              in -> {
+                List<Term> state = new ArrayList<>(in[0].to(type).parts());
+                state.add(in[1].real().to(indexType));
+                return state;
+              },
+              reducing.indices());
+      return reducing.resultOfParts(DType.INT64, states.subList(parts, parts + 1));
+    }
+  }
+
+  private ReductionCall.Fold valueFold(DType type) {
+    Reducer reducer = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
+    return ReductionCall.Fold.lasting(reducer, in -> in[0].to(type).parts());
+  }
+
+  private static Tensor find(String name, Tensor x, Axes axes, ReductionCall.Fold fold) {
+    try (ReductionCall reducing = new ReductionCall(name, x, axes)) {
+      reducing.requireElements();
+      return reducing.resultOfParts(x.dtype(), reducing.fold(fold));
+    }
+  }
+
+  private List<Term> better(Value a, Value b) {
+    if (!a.isComplex()) {
+      return List.of(a.real().apply(op, b.real()));
+    }
+    return (this == MIN ? ComplexArithmetic.minimum(a, b) : ComplexArithmetic.maximum(a, b))
+        .parts();
+  }
+
+  /** A strict order of states that are a value and then its index. */
+  private Term comesFirst(List<Term> one, List<Term> other) {
+    int parts = one.size() - 1;
+    Term result = one.get(parts).isLess(other.get(parts));
+    Term earlier = result;
+    for (int part = parts - 1; part >= 0; part--) {
+      Term a = one.get(part);
+      Term b = other.get(part);
+      result = (this == MIN ? a.isLess(b) : b.isLess(a)).or(a.isEqual(b).and(result));
+    }
+    Term oneIsNan = FloatingPoint.isnan(Value.ofParts(one.subList(0, parts)));
+    Term otherIsNan = FloatingPoint.isnan(Value.ofParts(other.subList(0, parts)));
+    return otherIsNan.select(oneIsNan.and(earlier), oneIsNan.or(result));
+  }
+
+  private List<Scalar> worst(DType type) {
+    double infinity = this == MIN ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+    // An infinity saturates to the limit of an integer type.
+    return everyPart(type == DType.BOOL && this == MAX ? 0 : infinity, type);
+  }
+
+  private static List<Scalar> everyPart(double value, DType type) {
+    return Collections.nCopies(Kind.parts(type), Scalar.ofComplex(value, 0, Kind.part(type)));
+  }
+
+  private static List<Term> pick(Term condition, List<Term> ifTrue, List<Term> ifFalse) {
+    List<Term> picked = new ArrayList<>(ifTrue.size());
+    for (int i = 0; i < ifTrue.size(); i++) {
+      picked.add(condition.select(ifTrue.get(i), ifFalse.get(i)));
+    }
+    return picked;
+  }
+}

@@ -1,0 +1,5 @@
+/** Reductions and running totals. */
+@NullMarked
+package org.ndcl.internal.ops.reduce;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,198 @@
+package org.ndcl.internal.ops.signal;
+
+import java.util.List;
+import org.ndcl.core.Axes;
+import org.ndcl.core.ConvolveMode;
+import org.ndcl.core.DType;
+import org.ndcl.core.PadMode;
+import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Reducer;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.layout.Gaps;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
+import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.Elementwise;
+import org.ndcl.internal.ops.Promotion;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.arrange.Padding;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
+import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.reduce.HostPredicates;
+import org.ndcl.internal.ops.reduce.ReductionCall;
+import org.ndcl.internal.ops.reduce.Sums;
+
+/**
+ * Convolves by summing the products of the shorter vector, the taps, with sliding windows of the
+ * longer one, which is padded with zeros. The products are fused into the sums.
+ */
+public final class Convolution {
+  private static final String FUNCTION = "convolve";
+
+  /**
+   * The results are summed in bands of so many products. That bounds the memory for partial sums,
+   * and lets a band leave out the taps that would meet only padding.
+   */
+  private static final long PRODUCTS_IN_A_BAND = 1 << 23;
+
+  /** So many results fill vectors side by side, which spares summing across their lanes. */
+  private static final long WIDE_BAND = 32;
+
+  /** With so many taps, summing across lanes once for each result costs next to nothing. */
+  private static final long MANY_TAPS = 256;
+
+  /** With their windows, so many taps fit one element-wise pass. */
+  private static final long FEW_TAPS = 8;
+
+  private static final Formula SUM = Formulas.binary(Arithmetic::sum, ComplexArithmetic::add);
+  private static final Formula PRODUCT =
+      Formulas.binary(Arithmetic::product, ComplexArithmetic::multiply);
+
+  private final Tensor padded;
+  private final Tensor reversedTaps;
+
+  // The part of the padded vector that is no padding.
+  private final long signalStart;
+  private final long signalStop;
+
+  /** Whether a tap would turn the padding into NaN, so that its products must be left out. */
+  private final boolean masksPadding;
+
+  private Convolution(
+      Tensor signal, Tensor taps, ConvolveMode mode, DType working, Temporaries owner) {
+    long overhang = taps.size() - 1;
+    long[] widths =
+        switch (mode) {
+          case FULL -> new long[] {overhang, overhang};
+          case SAME -> new long[] {overhang - overhang / 2, overhang / 2};
+          case VALID -> new long[] {0, 0};
+        };
+    boolean pads = widths[0] > 0;
+    this.padded =
+        pads
+            ? owner.own(
+                Padding.pad(
+                    owner.as(signal, working), new long[][] {widths}, PadMode.CONSTANT, null))
+            : owner.dense(signal, working);
+    this.reversedTaps = owner.dense(owner.view(taps, Rearranging.flip(taps.layout(), 1)), working);
+    this.signalStart = widths[0];
+    this.signalStop = widths[0] + signal.size();
+    this.masksPadding =
+        pads
+            && Kind.isFloating(working)
+            && !HostPredicates.holds(FloatingPoint.ISFINITE, reversedTaps);
+  }
+
+  public static Tensor of(Tensor a, Tensor v, ConvolveMode mode) {
+    Devices.requireSame(FUNCTION, a, v);
+    if (a.ndim() > 1 || v.ndim() > 1 || a.size() == 0 || v.size() == 0) {
+      throw new IllegalArgumentException(
+          "convolve: the shapes are "
+              + a.shape()
+              + " and "
+              + v.shape()
+              + "; give two vectors that are not empty");
+    }
+    DType dtype = Promotion.promote(a.dtype(), v.dtype());
+    Tensor.requireSupport(a.backend(), dtype);
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor signal = temporaries.reshape(a.size() < v.size() ? v : a, -1);
+      Tensor taps = temporaries.reshape(a.size() < v.size() ? a : v, -1);
+      Convolution convolution =
+          new Convolution(signal, taps, mode, Formulas.arithmeticType(dtype), temporaries);
+      return convolution.results(dtype, Promotion.promote(a.usmType(), v.usmType()));
+    }
+  }
+
+  private Tensor results(DType dtype, UsmType usmType) {
+    long count = padded.size() - reversedTaps.size() + 1;
+    if (reversedTaps.size() <= FEW_TAPS && !masksPadding && usmType == padded.usmType()) {
+      return weightedWindows(count, dtype);
+    }
+    long band = Math.max(PRODUCTS_IN_A_BAND / reversedTaps.size(), 1);
+    if (count <= band && usmType == padded.usmType()) {
+      return band(0, count, dtype);
+    }
+    return Tensor.allocate(padded.backend(), dtype, Gaps.run(0, count), usmType)
+        .initialize(
+            results -> {
+              for (long start = 0; start < count; start += band) {
+                long length = Math.min(band, count - start);
+                try (Tensor sums = band(start, length, dtype);
+                    Tensor place = results.view(Gaps.run(start, length))) {
+                  Planner.assign(FUNCTION, place, sums);
+                }
+              }
+            });
+  }
+
+  /**
+   * Result {@code i} is the sum over {@code j} of tap {@code j} times padded element {@code i + j}.
+   */
+  private Tensor band(long start, long length, DType dtype) {
+    long firstTap = Math.max(signalStart - (start + length - 1), 0);
+    long taps = Math.min(signalStop - start, reversedTaps.size()) - firstTap;
+    int tapAxis = length >= WIDE_BAND && taps < MANY_TAPS ? 0 : 1;
+    Shape shape = Shape.of(length).insert(tapAxis, taps);
+    Layout places = new Layout(shape, new long[] {1, 1}, start + firstTap);
+    long[] tapStrides = {1 - tapAxis, tapAxis};
+    try (Tensor windows = padded.view(places.movedTo(padded.layout().offset() + places.offset()));
+        Tensor weights =
+            reversedTaps.view(
+                new Layout(shape, tapStrides, reversedTaps.layout().offset() + firstTap));
+        ReductionCall reducing = new ReductionCall(FUNCTION, windows, Axes.of(tapAxis))) {
+      Reducer adder = Sums.adder(Sums.partTypes(padded.dtype()));
+      List<Tensor> sums =
+          masksPadding
+              ? reducing.fold(
+                  adder,
+                  Convolution::maskedProduct,
+                  weights,
+                  places,
+                  Scalar.ofLong(signalStart),
+                  Scalar.ofLong(signalStop - 1))
+              : reducing.fold(adder, in -> PRODUCT.apply(in).parts(), weights);
+      return reducing.resultOfParts(dtype, sums);
+    }
+  }
+
+  /** Of an element, a tap, the element's place, and the signal's first and last place. */
+  private static List<Term> maskedProduct(Value[] in) {
+    Term place = in[2].real();
+    Term isPadding = place.isLess(in[3].real()).or(in[4].real().isLess(place));
+    return Sums.zeroIf(isPadding, PRODUCT.apply(in)).parts();
+  }
+
+  private Tensor weightedWindows(long count, DType dtype) {
+    try (Temporaries temporaries = new Temporaries()) {
+      Object[] operands = new Object[2 * (int) reversedTaps.size()];
+      for (int tap = 0; tap < reversedTaps.size(); tap++) {
+        operands[2 * tap] = temporaries.slice(padded, 0, tap, tap + count);
+        operands[2 * tap + 1] =
+            Transfers.element(reversedTaps, reversedTaps.layout().offset() + tap);
+      }
+      return Elementwise.apply(
+          FUNCTION, dtype, OpCost.COSTLY, Convolution::sumOfProducts, operands);
+    }
+  }
+
+  /** It starts from 0, as a reduction does, so no sum is -0. */
+  private static Value sumOfProducts(Value... pairs) {
+    Value sum = pairs[0].eachPart(part -> part.constant(0));
+    for (int i = 0; i < pairs.length; i += 2) {
+      sum = SUM.apply(sum, PRODUCT.apply(pairs[i], pairs[i + 1]));
+    }
+    return sum;
+  }
+}

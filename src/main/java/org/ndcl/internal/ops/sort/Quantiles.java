@@ -1,0 +1,181 @@
+package org.ndcl.internal.ops.sort;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.QuantileMethod;
+import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Elementwise;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.ops.reduce.Moments;
+
+/** Medians and quantiles, read from a sorted copy. */
+public final class Quantiles {
+  private final String function;
+  private final Temporaries temporaries;
+
+  /** A matrix with one row for each result, of the elements that go into it. */
+  private final Tensor rows;
+
+  private final long count;
+  private final long[] resultLengths;
+
+  private Quantiles(String function, Tensor x, Axes axes, Temporaries temporaries) {
+    int[] reduced = AxisLists.normalize(function, axes.toArray(x.ndim()), x.ndim());
+    long reducedSet = AxisLists.toSet(reduced);
+    Shape shape = x.shape();
+    this.function = function;
+    this.temporaries = temporaries;
+    this.count = Rearranging.select(x.layout(), reduced).size();
+    this.resultLengths =
+        IntStream.range(0, x.ndim())
+            .filter(axis -> axes.isKept() || !AxisLists.contains(reducedSet, axis))
+            .mapToLong(axis -> AxisLists.contains(reducedSet, axis) ? 1 : shape.get(axis))
+            .toArray();
+    Arrays.sort(reduced);
+    int[] last = IntStream.range(-reduced.length, 0).toArray();
+    Tensor moved = temporaries.own(Views.moveaxis(x, reduced, last));
+    this.rows = temporaries.reshape(moved, Shape.of(resultLengths).size(), count);
+  }
+
+  public static Tensor median(Tensor x, Axes axes) {
+    try (Temporaries temporaries = new Temporaries()) {
+      return new Quantiles("median", x, axes, temporaries).median();
+    }
+  }
+
+  private Tensor median() {
+    Tensor sorted = sorted();
+    Tensor middle = temporaries.slice(sorted, 0, (count - 1) / 2, Math.min(count / 2 + 1, count));
+    Tensor mean = temporaries.own(Moments.mean(middle, Axes.of(0)));
+    return result(count == 0 ? mean : unlessNan(sorted, mean), Shape.of());
+  }
+
+  public static Tensor quantile(Tensor x, Object q, Axes axes, QuantileMethod method) {
+    try (Temporaries temporaries = new Temporaries()) {
+      return new Quantiles("quantile", x, axes, temporaries).quantile(x.shape(), q, method);
+    }
+  }
+
+  private Tensor quantile(Shape shape, Object q, QuantileMethod method) {
+    DType dtype = rows.dtype();
+    if (Kind.isComplex(dtype)) {
+      throw new IllegalArgumentException(
+          function + ": the elements must be real, not " + dtype + "; take real(x) or abs(x)");
+    }
+    if (count == 0) {
+      throw new IllegalArgumentException(
+          function + ": an axis of length 0 in shape " + shape + " has no element to give");
+    }
+    Ranks ranks = Ranks.of(function, rows, q, method, temporaries);
+    Views.requireDimensions(function, ranks.shape().ndim() + resultLengths.length);
+    Ranks.Blend blend = ranks.blend();
+    if (blend != null && dtype == DType.BOOL) {
+      throw new IllegalArgumentException(
+          function + ": nothing lies between two BOOL values; use astype, or LOWER or HIGHER");
+    }
+    Tensor sorted = sorted();
+    Tensor picked = at(sorted, ranks.lower());
+    if (blend != null) {
+      picked =
+          derive(
+              blend.dtype(),
+              in -> Value.of(interpolate(in, blend.dtype())),
+              picked,
+              at(sorted, blend.upper()),
+              blend.weight());
+    }
+    return result(unlessNan(sorted, picked), ranks.shape());
+  }
+
+  /** NumPy's formula, rounded where NumPy rounds. It starts from the nearer of the two ends. */
+  private static Term interpolate(Value[] in, DType dtype) {
+    Term lower = in[0].real();
+    Term upper = in[1].real();
+    Term weight = in[2].real();
+    // The sign bit, since a tiny weight may have been rounded to zero.
+    Term fromUpper = Formulas.isNegative(weight.constant(1).apply(Op.COPYSIGN, weight));
+    Term step = rounded(gap(lower, upper), dtype).times(rounded(weight, dtype));
+    return rounded(fromUpper.select(upper, lower), dtype).plus(rounded(step, dtype));
+  }
+
+  /** The gap between two signed integers can overflow their type, but not its unsigned twin. */
+  private static Term gap(Term lower, Term upper) {
+    DType type = lower.type();
+    DType gapType = Kind.isInteger(type) ? Kind.carrier(type) : type;
+    return rounded(upper, gapType).minus(rounded(lower, gapType)).to(gapType);
+  }
+
+  private static Term rounded(Term value, DType dtype) {
+    return value.to(dtype).to(Formulas.arithmeticType(dtype));
+  }
+
+  /** One column for each result, so that picking from the first axis puts q's axes in front. */
+  private Tensor sorted() {
+    Tensor sorted = temporaries.own(Sorting.sort(rows, Axes.of(1), SortDirection.ASCENDING));
+    return temporaries.own(Views.matrixTranspose(sorted));
+  }
+
+  private Tensor at(Tensor sorted, Object rank) {
+    return rank instanceof Scalar one
+        ? row(sorted, one.real())
+        : temporaries.own(Gathering.takeUnchecked(function, sorted, (Tensor) rank, 0));
+  }
+
+  private Tensor row(Tensor sorted, long rank) {
+    return temporaries.reshape(temporaries.slice(sorted, 0, rank, rank + 1), rows.shape().get(0));
+  }
+
+  /** If a column has a NaN, its last element is one. The result never is a view of the columns. */
+  private Tensor unlessNan(Tensor sorted, Tensor picked) {
+    DType dtype = picked.dtype();
+    if (!Kind.isFloating(sorted.dtype())) {
+      return derive(dtype, Planner.IDENTITY, picked);
+    }
+    return derive(
+        dtype,
+        Formulas.in(
+            dtype,
+            in -> {
+              Term isNan = FloatingPoint.isnan(in[0]);
+              List<Term> last = in[0].parts();
+              List<Term> found = in[1].parts();
+              return Value.ofParts(
+                  IntStream.range(0, last.size())
+                      .mapToObj(part -> isNan.select(last.get(part), found.get(part)))
+                      .toList());
+            }),
+        row(sorted, count - 1),
+        picked);
+  }
+
+  private Tensor derive(DType dtype, Formula formula, Object... operands) {
+    return temporaries.own(Elementwise.apply(function, dtype, OpCost.CHEAP, formula, operands));
+  }
+
+  /** Computed at once, because a pending result would keep the whole sorted copy alive. */
+  private Tensor result(Tensor values, Shape front) {
+    LongStream lengths =
+        LongStream.concat(Arrays.stream(front.toArray()), Arrays.stream(resultLengths));
+    return Views.reshape(Planner.compute(values), lengths.toArray());
+  }
+}

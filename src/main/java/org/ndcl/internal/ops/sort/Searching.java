@@ -1,0 +1,68 @@
+package org.ndcl.internal.ops.sort;
+
+import java.util.List;
+import java.util.Objects;
+import org.ndcl.core.DType;
+import org.ndcl.core.SearchSide;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.Elementwise;
+import org.ndcl.internal.ops.Promotion;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.elementwise.Operands;
+import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.ops.index.IndexArrays;
+
+/** Finds the places of values in sorted vectors. */
+public final class Searching {
+  private static final String NAME = "searchsorted";
+
+  private Searching() {}
+
+  public static Tensor searchsorted(Tensor sorted, Object values, SearchSide side) {
+    Objects.requireNonNull(side, "side");
+    requireVector(NAME, "the sorted array", sorted);
+    try (Operands operands = Operands.of(NAME, sorted, values);
+        Temporaries temporaries = new Temporaries()) {
+      Tensor wanted = operands.asTensor(1);
+      BinarySearch.requireComparable(sorted, wanted);
+      if (sorted.size() == 0) {
+        Devices.requireSame(NAME, sorted, wanted);
+        return Temporaries.keep(
+            temporaries.filled(
+                Promotion.memoryModel(sorted, wanted), wanted.shape(), Scalar.ofLong(0)));
+      }
+      BinarySearch search = new BinarySearch(sorted.size(), side);
+      return Elementwise.lookUp(
+          NAME,
+          DType.INT64,
+          List.of(temporaries.dense(sorted, sorted.dtype())),
+          (tables, in) -> Value.of(search.place(tables[0], in[1].real(), in[0])),
+          wanted,
+          Scalar.ofLong(sorted.size()));
+    }
+  }
+
+  public static Tensor searchsorted(Tensor x, Object values, SearchSide side, Tensor sorter) {
+    requireVector(NAME, "the searched array", x);
+    if (!sorter.shape().equals(x.shape())) {
+      throw new IllegalArgumentException(
+          NAME + ": the sorter has shape " + sorter.shape() + ", and the array " + x.shape());
+    }
+    try (Temporaries temporaries = new Temporaries()) {
+      IndexArrays.requireInRange(
+          NAME, IndexArrays.integers(NAME, x, sorter, temporaries), x.shape(), 0);
+      return searchsorted(
+          temporaries.own(Gathering.takeUnchecked(NAME, x, sorter, 0)), values, side);
+    }
+  }
+
+  public static void requireVector(String function, String role, Tensor x) {
+    if (x.ndim() != 1) {
+      throw new IllegalArgumentException(
+          function + ": " + role + " must be a vector, not of shape " + x.shape());
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package org.ndcl.internal.ops.sort;
+
+import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
+import org.ndcl.core.Order;
+import org.ndcl.core.SortDirection;
+import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.PrimitiveCall;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ArrayAxis;
+import org.ndcl.internal.ops.Elementwise;
+import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.index.Gathering;
+
+/** Stable sorts along one axis, from a primitive that sorts the real rows of a matrix. */
+public final class Sorting {
+  private final String function;
+  private final Temporaries temporaries;
+
+  private Sorting(String function, Temporaries temporaries) {
+    this.function = function;
+    this.temporaries = temporaries;
+  }
+
+  public static Tensor sort(Tensor x, Axes axis, SortDirection direction) {
+    return along("sort", x, axis, direction, /* indexed= */ false);
+  }
+
+  public static Tensor argsort(Tensor x, Axes axis, SortDirection direction) {
+    return along("argsort", x, axis, direction, /* indexed= */ true);
+  }
+
+  /** The indices that sort a vector upwards. */
+  public static Tensor orderOf(Tensor vector, Temporaries owner) {
+    return owner.own(argsort(vector, Axes.of(0), SortDirection.ASCENDING));
+  }
+
+  private static Tensor along(
+      String function, Tensor x, Axes axis, SortDirection direction, boolean indexed) {
+    boolean descending = direction.equals(SortDirection.DESCENDING);
+    try (Temporaries temporaries = new Temporaries()) {
+      // NumPy's argsort takes a 0-d array for a vector, and its sort does not.
+      Tensor array = indexed && x.ndim() == 0 ? temporaries.reshape(x, 1) : x;
+      ArrayAxis line = ArrayAxis.of(function, array, axis, temporaries);
+      Layout layout = line.array().layout().forCopy(indexed ? Order.C : Order.K);
+      if (x.size() == 0) {
+        return Tensor.allocate(x.backend(), indexed ? DType.INT64 : x.dtype(), layout, x.usmType());
+      }
+      return new Sorting(function, temporaries).sortLines(line, layout, descending, indexed);
+    }
+  }
+
+  private Tensor sortLines(ArrayAxis line, Layout layout, boolean descending, boolean indexed) {
+    int[] axis = {line.axis()};
+    int[] last = {-1};
+    Tensor lines = temporaries.own(Views.moveaxis(line.array(), axis, last));
+    Tensor rows = temporaries.reshape(dense(lines), lines.size() / line.length(), line.length());
+    Tensor sorted;
+    if (Kind.isComplex(rows.dtype())) {
+      Tensor order = complexOrder(rows, descending);
+      sorted = indexed ? order : inOrder(rows, order);
+    } else {
+      sorted = sortRows(rows, descending, indexed);
+    }
+    Tensor shaped = temporaries.reshape(sorted, lines.shape().toArray());
+    Tensor result = temporaries.own(Views.moveaxis(shaped, last, axis));
+    return result.layout().stepsLike(layout)
+        ? result.view(layout)
+        : Planner.copy(result, result.dtype(), layout, result.usmType());
+  }
+
+  /** Each stable sort leaves its ties in the order of the one before, so the last decides most. */
+  private Tensor complexOrder(Tensor rows, boolean descending) {
+    DType part = Kind.part(rows.dtype());
+    Tensor imag = keys(rows, part, z -> Value.of(z[0].imag()));
+    Tensor real = keys(rows, part, z -> Value.of(z[0].real()));
+
+    Tensor nans = keys(rows, DType.UINT8, z -> Value.of(nanClass(z[0])));
+    Tensor order = sortRows(dense(imag), descending, /* indexed= */ true);
+    order = inOrder(order, sortRows(inOrder(real, order), descending, /* indexed= */ true));
+    return inOrder(
+        order, sortRows(inOrder(nans, order), /* descending= */ false, /* indexed= */ true));
+  }
+
+  /**
+   * Numbers without NaN come first, then those with it in the imaginary part, the real, and both.
+   */
+  static Term nanClass(Value z) {
+    Term inReal = z.real().isNan().to(DType.UINT8);
+    return inReal.plus(inReal).plus(z.imag().isNan().to(DType.UINT8));
+  }
+
+  private Tensor keys(Tensor rows, DType dtype, Formula formula) {
+    return temporaries.own(Elementwise.apply(function, dtype, OpCost.CHEAP, formula, rows));
+  }
+
+  private Tensor inOrder(Tensor rows, Tensor order) {
+    return temporaries.own(Gathering.takeAlongAxisUnchecked(function, rows, order, 1));
+  }
+
+  /** Any byte but 0 is true, and the primitive compares bytes, so booleans are written anew. */
+  private Tensor dense(Tensor x) {
+    Tensor keys = x.dtype() == DType.BOOL ? keys(x, DType.BOOL, in -> in[0].to(DType.UINT8)) : x;
+    return temporaries.dense(keys, x.dtype());
+  }
+
+  private Tensor sortRows(Tensor rows, boolean descending, boolean indexed) {
+    Tensor sorted = temporaries.allocate(rows, indexed ? DType.INT64 : rows.dtype(), rows.shape());
+    PrimitiveCall.run(
+        rows.size(),
+        (primitives, operands) ->
+            primitives.sort(new SortPlan(operands.get(0), operands.get(1), descending, indexed)),
+        rows,
+        sorted);
+    return sorted;
+  }
+}

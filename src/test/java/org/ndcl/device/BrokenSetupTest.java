@@ -1,0 +1,90 @@
+package org.ndcl.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.support.ForkedJvm;
+
+/**
+ * On a machine whose OpenCL is missing or broken, the library computes and says once why it is
+ * slower.
+ */
+class BrokenSetupTest {
+  @TempDir Path folder;
+
+  @Tag("host")
+  @Test
+  void withoutADriver() {
+    assertAdvice(run(Map.of("OCL_ICD_VENDORS", folder.toString())), "on jvm", "pocl-opencl-icd");
+  }
+
+  @Tag("opencl")
+  @Tag("large")
+  @Test
+  void withoutALoader() throws IOException {
+    for (String name : List.of("libOpenCL.so", "libOpenCL.so.1")) {
+      Files.writeString(folder.resolve(name), "no library");
+    }
+    assertAdvice(
+        run(Map.of("LD_LIBRARY_PATH", folder.toString())), "on jvm", "loader did not load");
+  }
+
+  @Tag("opencl")
+  @Tag("large")
+  @Test
+  void withBrokenDriverFiles() throws IOException {
+    Files.writeString(folder.resolve("missing.icd"), folder.resolve("gone.so") + "\n");
+    Files.writeString(folder.resolve("no-driver.icd"), "libm.so.6\n");
+    Files.write(folder.resolve("noise.icd"), new byte[] {-1, 0, 10, 7});
+    Files.createFile(folder.resolve("empty.icd"));
+    assertAdvice(run(Map.of("OCL_ICD_VENDORS", folder.toString())), "on jvm", "missing.icd");
+    Files.write(folder.resolve("zeros.icd"), new byte[20]);
+    assertAdvice(
+        run(Map.of("OCL_ICD_VENDORS", folder.toString())), "on jvm", "zeros.icd is damaged");
+  }
+
+  @Tag("small-work")
+  @Test
+  void withAnUnwritableKernelCache() throws IOException {
+    Path caches = Files.createFile(folder.resolve("caches"));
+    Path temporary = Files.createDirectory(folder.resolve("temporary"));
+    String output =
+        run(Map.of("XDG_CACHE_HOME", caches.toString()), "-Djava.io.tmpdir=" + temporary);
+    assertAdvice(output, "on opencl:cpu:0", "kernel cache " + caches);
+    assertThat(temporary).isDirectoryNotContaining("glob:**ndcl*");
+  }
+
+  private static String run(Map<String, String> environment, String... options) {
+    Map<String, String> undecided = new HashMap<>(environment);
+    undecided.put("NDCL_DEVICE", "");
+    List<String> flags = new ArrayList<>(List.of(options));
+    flags.add("-Dndcl.device=");
+    return ForkedJvm.run(Compute.class, undecided, flags);
+  }
+
+  private static void assertAdvice(String output, String device, String reason) {
+    assertThat(output).contains("400000.0 " + device, reason).containsOnlyOnce("ndcl: ");
+  }
+
+  static final class Compute {
+    private Compute() {}
+
+    public static void main(String[] args) {
+      for (int i = 0; i < 2; i++) {
+        NdArray x = Nd.ones(200_000);
+        System.out.println(x.add(x).sum().getDouble() + " on " + x.device().id());
+      }
+    }
+  }
+}
