@@ -1,4 +1,4 @@
-"""Writes kernels/library/maths/series.cl, the polynomials of ndcl's maths functions. Needs mpmath.
+"""Writes kernels/common/library/maths/series.cl, the polynomials of ndcl's maths functions. Needs mpmath.
 
 Each is the shortest whose least-squares fit at Chebyshev's nodes is within its tolerance.
 """
@@ -13,7 +13,7 @@ import mpmath as mp
 mp.mp.dps = 80
 NODES = 64
 DIGITS = {"float": 24, "double": 53}
-TARGET = Path(__file__).parents[1] / "resources/kernels/library/maths/series.cl"
+TARGET = Path(__file__).parents[1] / "resources/kernels/common/library/maths/series.cl"
 
 Function = Callable[[mp.mpf], mp.mpf]
 

@@ -17,7 +17,7 @@ import org.ndcl.core.DType;
  * The scalar operations that both backends implement. Operands are of one real type other than
  * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
  * the lanes past the end of an array hold anything. The macros and functions are in {@code
- * kernels/library}.
+ * kernels/common/library}.
  */
 public enum Op {
   ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),

@@ -132,7 +132,7 @@ public final class UserFunction {
     macros.put("PROTOTYPE", declared);
     StringBuilder kernel = new StringBuilder();
     macros.forEach((macro, value) -> kernel.append("#define " + macro + " " + value + "\n"));
-    kernel.append(KernelSource.read("custom_map"));
+    kernel.append(KernelSource.read("map/custom_map"));
     macros.keySet().forEach(macro -> kernel.append("#undef " + macro.split("\\(", 2)[0] + "\n"));
 
     // Declaring the function again makes an error of types that a call would convert in silence.

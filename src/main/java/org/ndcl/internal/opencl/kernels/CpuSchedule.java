@@ -76,7 +76,7 @@ public final class CpuSchedule implements Schedule {
       accesses[0] = Access.STREAMED;
     }
     KernelSource source =
-        new KernelSource("tiles", "map_cpu")
+        new KernelSource("common/tiles", "map/map_cpu")
             .define("LANES", lanes(plan.program()))
             .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
             .define("STAGE_EDGE", TILE_EDGE)
@@ -110,7 +110,7 @@ public final class CpuSchedule implements Schedule {
                 Math.min(width, TILE_EDGE),
                 shortestRow(!plan.along() && isLight(outputs.program()))));
     KernelSource source =
-        new KernelSource("tiles", "states", "reduce_cpu")
+        new KernelSource("common/tiles", "reduce/states", "reduce/reduce_cpu")
             .define("LANES", lanes)
             .define("ALONG", plan.along() ? 1 : 0)
             .define("SIDE_BY_SIDE", sideBySide)

@@ -85,7 +85,7 @@ final class FftKernels implements FftSchedule.Engine {
     long share = (tiles - 1) / ((long) cores * SHARES_PER_CORE) + 1;
     long items = ceilDiv(tiles, share);
     KernelSource source =
-        new KernelSource("fft_points", "fft_stages", "fft_folding", "fft_cpu")
+        new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_cpu")
             .define("REAL", TypeNames.of(pass.precision()))
             .define("LANES", lanes)
             .define("WIDEST_TILE", CPU_WIDEST_TILE);
@@ -100,7 +100,7 @@ final class FftKernels implements FftSchedule.Engine {
     int fitting = Math.min(points / pass.radix(), groupSize / FEWEST_ITEMS_PER_LINE);
     int width = Integer.highestOneBit((int) Math.max(Math.min(fitting, pass.lines()), 1));
     KernelSource source =
-        new KernelSource("fft_points", "fft_stages", "fft_gpu")
+        new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_gpu")
             .define("REAL", TypeNames.of(pass.precision()))
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)

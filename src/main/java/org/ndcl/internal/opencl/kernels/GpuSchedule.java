@@ -54,7 +54,7 @@ final class GpuSchedule implements Schedule {
     int wanted = plan.along() ? Math.max(members, Math.min(plan.length(), WARP)) : members;
     int team = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
     KernelSource source =
-        elementSource(outputs, 1, chunks, "elements", "states", "reduce_gpu")
+        elementSource(outputs, 1, chunks, "common/elements", "reduce/states", "reduce/reduce_gpu")
             .define("ALONG", plan.along() ? 1 : 0);
     // With one lane, every access is the same.
     Access[] accesses = Access.of(outputs.program(), operand -> 0);
@@ -71,7 +71,7 @@ final class GpuSchedule implements Schedule {
 
   private Launch byTiles(MapPlan plan, Tiling tiling) {
     KernelSource source =
-        new KernelSource("tiles", "transpose_gpu")
+        new KernelSource("common/tiles", "map/transpose_gpu")
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
             .define("EDGE", TILE_EDGE)
@@ -96,7 +96,7 @@ final class GpuSchedule implements Schedule {
     long vectors = nest.size() / nest.extent(last) * ((nest.extent(last) - 1) / lanes + 1);
     int turns = isShort && lanes == 1 ? TURNS : 1;
     KernelSource source =
-        elementSource(plan, lanes, vectors, "elements", "map_gpu").define("TURNS", turns);
+        elementSource(plan, lanes, vectors, "common/elements", "map/map_gpu").define("TURNS", turns);
     OpenClRenderer.defineMap(source, plan.program(), accesses);
     long groups = (vectors - 1) / ((long) groupSize * turns) + 1;
     return new Launch(source, KernelArguments.ofElements(plan, lanes, vectors), groups, groupSize);

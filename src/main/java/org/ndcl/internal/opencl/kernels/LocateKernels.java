@@ -15,7 +15,7 @@ final class LocateKernels {
 
   static void run(Launcher launcher, LocatePlan plan) {
     KernelSource source =
-        new KernelSource("locate").define("LANES", 1).define("RUN", LocatePlan.RUN);
+        new KernelSource("index/locate").define("LANES", 1).define("RUN", LocatePlan.RUN);
     Layout flags = plan.flags().layout();
     long runs = ceilDiv(flags.size(), LocatePlan.RUN);
     KernelArguments geometry =

@@ -83,7 +83,7 @@ final class MatmulKernels {
     long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
     long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
     KernelSource source =
-        source("matvec_cpu")
+        source("linalg/matvec_cpu")
             .define("LANES", VECTOR_BYTES / itemSize)
             .define("MOST_ROWS", STREAMED_ROWS);
     launch(new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
@@ -107,7 +107,7 @@ final class MatmulKernels {
     long tileRows = share(rows, rowTiles, SLIVER_ROWS);
     long groups = Math.min(wanted, strips * ceilDiv(rows, tileRows));
     KernelSource source =
-        source("matmul_cpu")
+        source("linalg/matmul_cpu")
             .define("LANES", vectorBytes / partSize)
             .define("SLIVER_ROWS", SLIVER_ROWS)
             .define("PACKED_ROWS", PACKED_ROWS)
@@ -134,7 +134,7 @@ final class MatmulKernels {
     int block = isLarge ? 8 : 4;
     int tile = block * side;
     KernelSource source =
-        source("matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
+        source("linalg/matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
     KernelArguments geometry = geometry(origins, tile, tile, 0);
     if (Math.min(rows, columns) < SHORTEST_TILED_SIDE) {
       long groups = ceilDiv(matrices * rows * columns, groupSize);
@@ -147,7 +147,7 @@ final class MatmulKernels {
 
   private KernelSource source(String file) {
     DType type = plan.type();
-    return new KernelSource("matmul", file)
+    return new KernelSource("linalg/matmul", file)
         .define("PART", TypeNames.of(type))
         .define("PARTS", Kind.parts(type))
         .define("BATCH_AXES", BATCH_AXES);

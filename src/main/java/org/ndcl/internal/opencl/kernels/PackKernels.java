@@ -23,7 +23,7 @@ final class PackKernels {
   static void run(Launcher launcher, PackPlan plan) {
     DType type = plan.line().type();
     KernelSource source =
-        new KernelSource("pack")
+        new KernelSource("index/pack")
             .define("LANES", 1)
             .define("RUN", LocatePlan.RUN)
             .define("RUNS_PER_ITEM", RUNS_PER_ITEM)

@@ -93,7 +93,7 @@ final class PanelKernels {
   private void launch(long teams, List<Block> blocks) {
     boolean forCpu = launcher.usesCpuShape();
     KernelSource source =
-        new KernelSource("panel_runs", "panel")
+        new KernelSource("linalg/panel_runs", "linalg/panel")
             .define("LANES", forCpu ? VECTOR_BYTES / Kind.part(plan.type()).itemSize() : 1)
             .define("PART", TypeNames.of(plan.type()))
             .define("PARTS", Kind.parts(plan.type()))

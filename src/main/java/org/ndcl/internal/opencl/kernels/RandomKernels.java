@@ -53,7 +53,7 @@ final class RandomKernels {
   private static KernelSource source(RandomPlan plan, int lanes) {
     DType type = plan.output().type();
     KernelSource source =
-        new KernelSource("philox", "random")
+        new KernelSource("random/philox", "random/random")
             .define("LANES", lanes)
             .define("WORD_BITS", plan.wordBits());
     return plan.distribution() instanceof Continuous reals

@@ -86,7 +86,7 @@ final class ScanKernels {
     long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
     long outer = ceilDiv(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
     launchPasses(
-        source("scan_cpu", lanes).define("STRIP_VECTORS", WIDEST_STRIP),
+        source("scan/scan_cpu", lanes).define("STRIP_VECTORS", WIDEST_STRIP),
         along ? "scan_along" : "scan_across",
         new Share(outer, rows, columns),
         lanes,
@@ -95,7 +95,7 @@ final class ScanKernels {
 
   private void runOnGpu() {
     int groupSize = launcher.groupSize();
-    KernelSource source = source("scan_gpu", 1).define("GROUP_SIZE", groupSize).define("RUN", RUN);
+    KernelSource source = source("scan/scan_gpu", 1).define("GROUP_SIZE", groupSize).define("RUN", RUN);
     long lines = plan.outer() * plan.inner();
     if (plan.isSequential()
         || plan.length() <= RUN
@@ -162,7 +162,7 @@ final class ScanKernels {
   private KernelSource source(String file, int lanes) {
     DType from = plan.input().type();
     DType to = plan.output().type();
-    return new KernelSource("scan", file)
+    return new KernelSource("scan/scan", file)
         .define("LANES", lanes)
         .define("PARTS", Kind.parts(to))
         .define("INPUT", TypeNames.of(from.itemSize() < to.itemSize() ? from : unsigned(from)))

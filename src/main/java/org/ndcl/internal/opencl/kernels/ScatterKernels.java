@@ -67,7 +67,7 @@ final class ScatterKernels {
   private static KernelSource source(ScatterPlan plan, boolean forCpu, boolean singleElements) {
     Program combine = plan.combine();
     KernelSource source =
-        new KernelSource("scatter")
+        new KernelSource("index/scatter")
             .define("LANES", 1)
             .define("FOR_CPU", forCpu ? 1 : 0)
             .define("SINGLE_ELEMENTS", singleElements ? 1 : 0)

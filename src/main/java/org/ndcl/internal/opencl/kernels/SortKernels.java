@@ -106,7 +106,7 @@ final class SortKernels implements AutoCloseable {
   private void byMerging() {
     int groupSize = gpuGroupSize();
     KernelSource source =
-        source("sort_keys", "sort_gpu")
+        source("sort/sort_keys", "sort/sort_gpu")
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
             .define("ITEMS", ITEMS);
@@ -153,7 +153,7 @@ final class SortKernels implements AutoCloseable {
   }
 
   private KernelSource cpuSource() {
-    return source("sort_keys", "sort_run", "sort_cpu")
+    return source("sort/sort_keys", "sort/sort_run", "sort/sort_cpu")
         .define("LANES", plan.itemSize() == Long.BYTES ? 4 : 8)
         .define("COUNT", length > Integer.MAX_VALUE ? "ulong" : "uint");
   }

@@ -25,7 +25,7 @@ public final class Builtins {
 
   /** The declarations of those functions that are among the names. */
   static String declare(Set<String> names) {
-    StringBuilder text = new StringBuilder(KernelSource.read("builtins"));
+    StringBuilder text = new StringBuilder(KernelSource.read("common/builtins"));
     for (String family : FAMILIES) {
       List<String> words = List.of(family.split(" "));
       for (String function : words.subList(1, words.size())) {

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.ndcl.internal.util.Memoized;
 
 /**
- * Gives a kernel those paragraphs of the files in {@code kernels/library} that it needs, since a
+ * Gives a kernel those paragraphs of the files in {@code kernels/common/library} that it needs, since a
  * driver's time grows with all that it parses. A paragraph is needed if one of its macros or
  * functions is named. A name that ends in {@code _$T} stands for those that end in {@code _float}
  * and {@code _double}, and so does each {@code $T} in its paragraph. Within a function whose name
@@ -76,7 +76,7 @@ final class KernelLibrary {
     files.addAll(mathsFiles);
     Map<String, String> found = new HashMap<>();
     for (String file : files) {
-      for (String commented : BLANK_LINE.split(KernelSource.read("library/" + file), -1)) {
+      for (String commented : BLANK_LINE.split(KernelSource.read("common/library/" + file), -1)) {
         String template = COMMENT.matcher(commented).replaceAll("");
         for (String real : template.contains("$T") ? REALS : REALS.subList(0, 1)) {
           index(template.replace("$T", real), found);

@@ -21,7 +21,7 @@ public final class KernelSource {
 
   /** The last file holds the kernels, and gives the source its name. */
   public KernelSource(String... files) {
-    this(files[files.length - 1], List.of(files), null);
+    this(baseName(files[files.length - 1]), List.of(files), null);
   }
 
   private KernelSource(String name, List<String> files, @Nullable String custom) {
@@ -62,11 +62,11 @@ public final class KernelSource {
     }
     StringBuilder own = new StringBuilder();
     files.forEach(file -> own.append(read(file)));
-    String access = read("access");
+    String access = read("common/access");
     KernelLibrary library = new KernelLibrary(macros + access + own, hasOwnMaths);
     return macros
         + namedTypes()
-        + read("lanes")
+        + read("common/lanes")
         + (declaresBuiltins ? Builtins.declare(library.names()) : "")
         + access
         + library.text()
@@ -85,9 +85,13 @@ public final class KernelSource {
     String resource = "/org/ndcl/kernels/" + file + ".cl";
     try (InputStream in = KernelSource.class.getResourceAsStream(resource)) {
       byte[] bytes = Objects.requireNonNull(in, resource).readAllBytes();
-      return "#line 1 \"" + file + ".cl\"\n" + new String(bytes, StandardCharsets.UTF_8);
+      return "#line 1 \"" + baseName(file) + ".cl\"\n" + new String(bytes, StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static String baseName(String file) {
+    return file.substring(file.lastIndexOf('/') + 1);
   }
 }
