@@ -30,7 +30,7 @@ import org.ndcl.io.Npy;
 public final class Demo {
   private static final int OWN_ARRAY_SIDE = 4096;
   private static final int WARM_RUNS = 9;
-  private static final int LONGEST_PICTURE_SIDE = 1024;
+  private static final int MAX_PICTURE_SIDE = 1024;
 
   private Demo() {}
 
@@ -79,7 +79,7 @@ public final class Demo {
       while (matrix.ndim() != 2) {
         matrix = matrix.ndim() > 2 ? matrix.get(0) : matrix.expandDims(0);
       }
-      long step = (Math.max(matrix.shape(0), matrix.shape(1)) - 1) / LONGEST_PICTURE_SIDE + 1;
+      long step = (Math.max(matrix.shape(0), matrix.shape(1)) - 1) / MAX_PICTURE_SIDE + 1;
       NdArray thinned = matrix.get(Index.all().step(step), Index.all().step(step));
       Images.saveHeatmap(picture, isComplex(x.dtype()) ? thinned.abs() : thinned);
     }

@@ -12,11 +12,11 @@ TURN_SECONDS = 0.1
 WARM_UP_TURN_SECONDS = 0.05
 # A compilation counts only once it ends, and one can take more than half a second.
 COMPILER_TURN_SECONDS = 1.0
-MOST_COMPILER_TURNS = 5
+MAX_COMPILER_TURNS = 5
 # A sample of shorter calls is a batch of them, so that reading the clock adds nothing.
-SHORTEST_SAMPLE_SECONDS = 2e-4
+MIN_SAMPLE_SECONDS_LENGTH = 2e-4
 # Only a library that takes seconds for a call gets fewer than ROUNDS of them.
-LONGEST_TIMING_SECONDS = 4.0
+MAX_TIMING_SECONDS_LENGTH = 4.0
 
 
 @dataclass
@@ -65,7 +65,7 @@ class Stopwatch:
     def run_until_compiled(self) -> None:
         """A JVM gains in steps with plateaus between, and its compiler takes a core meanwhile."""
         compiled = self.compiler_seconds()
-        for _ in range(MOST_COMPILER_TURNS if compiled else 0):
+        for _ in range(MAX_COMPILER_TURNS if compiled else 0):
             self.warming_turn(COMPILER_TURN_SECONDS)
             before, compiled = compiled, self.compiler_seconds()
             if compiled - before < 0.1 * COMPILER_TURN_SECONDS:
@@ -73,14 +73,14 @@ class Stopwatch:
 
     def warming_turn(self, seconds: float) -> float:
         median = self.turn(seconds).median
-        self.batch = math.ceil(SHORTEST_SAMPLE_SECONDS / median)
+        self.batch = math.ceil(MIN_SAMPLE_SECONDS_LENGTH / median)
         return median
 
     def compiler_seconds(self) -> float:
         return float(*self.worker.ask("compiled"))
 
     def measure(self) -> None:
-        if sum(self.timing.samples) * self.batch < LONGEST_TIMING_SECONDS:
+        if sum(self.timing.samples) * self.batch < MAX_TIMING_SECONDS_LENGTH:
             self.timing.samples += self.turn(TURN_SECONDS).samples
 
     def turn(self, seconds: float) -> Timing:

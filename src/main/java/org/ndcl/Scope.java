@@ -17,7 +17,7 @@ import org.ndcl.internal.lazy.ScopeState;
  * thread that opened a scope may call its methods.
  */
 public final class Scope implements AutoCloseable {
-  private final ScopeState region = ScopeState.open();
+  private final ScopeState scope = ScopeState.open();
 
   Scope() {}
 
@@ -31,8 +31,8 @@ public final class Scope implements AutoCloseable {
    * @throws IllegalStateException if the scope is closed or belongs to another thread
    */
   public NdArray keep(NdArray x) {
-    region.keep(x.tensor());
-    Planner.compute(x.tensor());
+    scope.keep(x.tensor());
+    Planner.materialize(x.tensor());
     return x;
   }
 
@@ -44,6 +44,6 @@ public final class Scope implements AutoCloseable {
    */
   @Override
   public void close() {
-    region.close();
+    scope.close();
   }
 }

@@ -33,7 +33,7 @@ CPU_KERNEL fft_cpu(ARGUMENTS, global Point *scratch) {
   global Point *tile = scratch + get_global_id(0) * 2 * radix * width, *spare = tile + radix * width;
   Cursor at;
   seek(g, &at, start);
-  Line lines[WIDEST_TILE * LANES];
+  Line lines[MAX_TILE_WIDTH * LANES];
   for (long first = start; first < end; first += tile_lines) {
     // Spare lanes repeat the last line, and write its results again.
     NOT_UNROLLED for (int i = 0; i < tile_lines; i++) {

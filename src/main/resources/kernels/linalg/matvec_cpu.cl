@@ -76,7 +76,7 @@ CPU_KERNEL matvec_cpu(MATRIX_ARGUMENTS) {
     const int height = min(geometry.tile_rows, rows.length - row);
     LOCATE_MATRIX(matrix)
     global const PART *a = left + origins.left + row * rows.left, *x = right + origins.right;
-    PART results[MOST_ROWS + STREAMS];
+    PART results[MAX_ROWS + STREAMS];
     if (depth.left == 1 && depth.right == 1) {
       dot_all_rows(results, a, rows.left, x, height, depth.length);
     } else {

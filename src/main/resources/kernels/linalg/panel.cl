@@ -1,6 +1,6 @@
 // The steps that PanelPlan.java describes. A team copies a panel into its own scratch memory, column
 // by column, and factors it there: contiguous columns suit a CPU's vectors and a GPU's coalescing
-// alike. A team of several has at least WIDEST_PANEL members. Positions and strides count elements.
+// alike. A team of several has at least MAX_PANEL_WIDTH members. Positions and strides count elements.
 
 typedef struct {
   long first, matrix, row, column;
@@ -158,7 +158,7 @@ INLINE Reflection find_reflection(global Element *column, long length, SHARED La
 kernel void panel_householder(const Geometry geometry, global Element *target, global Element *v,
                               global Element *t, global Element *scratch) {
   SHARED Largest found[TEAM];
-  SHARED Element dots[WIDEST_PANEL], shares[TEAM];
+  SHARED Element dots[MAX_PANEL_WIDTH], shares[TEAM];
   DECLARE_PANEL
   FOR_EACH_TASK(matrix) {
     PACK;

@@ -46,7 +46,7 @@
 #define LOAD_STAGED(T, k, part) VLOAD_PRIVATE(T, &stage##k[part][row][column])
 
 // The processor's own prefetcher stops at each page, and starts too late after it.
-#define LOOK_AHEAD (2048 / WIDEST)
+#define LOOK_AHEAD (2048 / MAX_ITEM_SIZE)
 #define DECLARE_AHEAD(k, T, parts)                                                            \
   const long ahead##k = column < turn ? LOOK_AHEAD * STEP(k)                                  \
                                       : rows_ahead * geometry.row_stride[k] + wrap * STEP(k);

@@ -1,7 +1,7 @@
 // Sorts rows on a CPU. A row that fits the cache is one run. A longer one is first dealt into
 // buckets that do, between splitters from a sample, so that any keys share the work evenly.
 
-#define MOST_BUCKETS 256
+#define MAX_BUCKETS 256
 #define SAMPLES_PER_BUCKET 16
 #define CELL_BITS_PER_BUCKET 4
 #define LINE_BYTES 64
@@ -50,7 +50,7 @@ CPU_KERNEL choose_splitters(BUFFERS, global Key *splitters) {
     const Key key = key_of(sample.values[bucket * SAMPLES_PER_BUCKET], geometry.flip);
     const Key before = key_of(sample.values[(bucket - 1) * SAMPLES_PER_BUCKET], geometry.flip);
     // A frequent key gets a bucket to itself, which needs no sorting.
-    const bool repeats = bucket > 1 && key == before && key < (Key)LARGEST_KEY;
+    const bool repeats = bucket > 1 && key == before && key < (Key)MAX_KEY;
     splitters[row * buckets + bucket] = key + repeats;
   }
 }
@@ -69,15 +69,15 @@ CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global co
   const long start = row * geometry.length + item % geometry.chunks * geometry.chunk_length;
   const long end = min(start + geometry.chunk_length, (row + 1) * geometry.length);
   const uint buckets = 1 << geometry.levels;
-  Key bounds[2 * MOST_BUCKETS];
+  Key bounds[2 * MAX_BUCKETS];
   for (int b = 1; b < 2 * buckets; b++) {
-    bounds[b] = b < buckets ? splitters[row * buckets + b] : (Key)LARGEST_KEY;
+    bounds[b] = b < buckets ? splitters[row * buckets + b] : (Key)MAX_KEY;
   }
   const Key highest = bounds[buckets - 1];
   const int cell_bits = geometry.levels + CELL_BITS_PER_BUCKET;
   const int range_bits = bit_length((Distance)highest - (Distance)bounds[1]);
   const Scale scale = {bounds[1], max(range_bits - cell_bits, 0)};
-  COUNT cells[MOST_BUCKETS << CELL_BITS_PER_BUCKET], most_in_cell = 0;
+  COUNT cells[MAX_BUCKETS << CELL_BITS_PER_BUCKET], most_in_cell = 0;
   for (int cell = 0; cell < 1 << cell_bits; cell++) cells[cell] = 0;
   for (int b = 1; b < buckets; b++) {
     most_in_cell = max(most_in_cell, ++cells[cell_of(bounds[b], scale, highest)]);
@@ -85,7 +85,7 @@ CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global co
   counts_to_starts(cells, 1 << cell_bits);
   const int steps = bit_length(most_in_cell);
 
-  COUNT tally[MOST_BUCKETS] = {0};
+  COUNT tally[MAX_BUCKETS] = {0};
   for (long first = start; first < end; first += BATCH) {
     const int count = min(end - first, (long)BATCH);
     Key keys[BATCH];
@@ -117,7 +117,7 @@ CPU_KERNEL deal(BUFFERS, global const uchar *labels, global const long *counts,
   const long row = get_global_id(0) / geometry.chunks, own = get_global_id(0) % geometry.chunks;
   const long row_start = row * geometry.length;
   const int buckets = 1 << geometry.levels;
-  long next[MOST_BUCKETS], place = row_start;
+  long next[MAX_BUCKETS], place = row_start;
   for (int bucket = 0; bucket < buckets; bucket++) {
     if (own == 0) bucket_starts[row * buckets + bucket] = place;
     for (long chunk = 0; chunk < geometry.chunks; chunk++) {

@@ -78,7 +78,7 @@ kernel void sort_tiles(const Geometry geometry, global const Bits *input, global
   Key keys[ITEMS];
   int origins[ITEMS];
   UNROLLED for (int k = 0; k < ITEMS; k++) {
-    keys[k] = own + k < span_end ? tile[own + k] : (Key)LARGEST_KEY;
+    keys[k] = own + k < span_end ? tile[own + k] : (Key)MAX_KEY;
     origins[k] = own + k;
   }
   sort_registers(keys, origins);

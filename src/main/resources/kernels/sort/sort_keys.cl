@@ -6,9 +6,9 @@ typedef KEY Key;
 
 static inline Key key_of(Bits bits, Key flip) {
 #if FLOATING
-  const Key magnitude = bits & (Key)LARGEST_KEY;
+  const Key magnitude = bits & (Key)MAX_KEY;
   const Key key = (bits < 0 ? -magnitude : magnitude) ^ flip;
-  return magnitude > (Key)INFINITE_MAGNITUDE ? (Key)LARGEST_KEY : key;
+  return magnitude > (Key)INFINITE_MAGNITUDE ? (Key)MAX_KEY : key;
 #else
   return bits ^ flip;
 #endif

@@ -2,10 +2,10 @@
 // run by the leading bits in which its keys differ: enough of them to tell most elements apart,
 // however wide the keys are. The stretches that still tie are then sorted in the same way.
 
-#define WIDEST_DIGIT 11
+#define MAX_DIGIT_BITS 11
 // A run of 2^n elements is ordered by n bits and so many more, which leaves few ties.
 #define SPARE_BITS 8
-#define LONGEST_RANKED 48
+#define MAX_RANKED_LENGTH 48
 // A run that is too long to be ranked settles at least 14 of a key's 64 bits.
 #define DEEPEST_TIE 5
 #define BATCH 256
@@ -67,11 +67,11 @@ static inline int bit_length(ulong n) { return 64 - (int)clz(n); }
 // Each element goes behind as many as precede it. That takes no branch that depends on the keys.
 static inline void sort_by_rank(Items run, int length, Key flip) {
   union {
-    Key one[LONGEST_RANKED];
-    WIDE(KEY) wide[LONGEST_RANKED / LANES];
+    Key one[MAX_RANKED_LENGTH];
+    WIDE(KEY) wide[MAX_RANKED_LENGTH / LANES];
   } keys, ranks;
-  Bits values[LONGEST_RANKED];
-  long positions[LONGEST_RANKED];
+  Bits values[MAX_RANKED_LENGTH];
+  long positions[MAX_RANKED_LENGTH];
   keys.wide[(length - 1) / LANES] = 0;
   for (int i = 0; i < length; i++) {
     values[i] = run.values[i];
@@ -116,13 +116,13 @@ static inline Scale sort_by_leading_bits(Items run, Items spare, long length, Ke
     highest = key > highest ? key : highest;
   }
   const int differing = bit_length((Distance)highest - (Distance)lowest);
-  const int bits = min(differing, min(bit_length(length) + SPARE_BITS, 2 * WIDEST_DIGIT));
+  const int bits = min(differing, min(bit_length(length) + SPARE_BITS, 2 * MAX_DIGIT_BITS));
   const Scale scale = {lowest, differing - bits};
   if (bits == 0) return scale;
 
-  const int low_bits = bits <= min(bit_length(length), WIDEST_DIGIT) ? bits : bits / 2;
+  const int low_bits = bits <= min(bit_length(length), MAX_DIGIT_BITS) ? bits : bits / 2;
   const int low_digits = 1 << low_bits, high_digits = 1 << (bits - low_bits);
-  COUNT low[1 << WIDEST_DIGIT], high[1 << WIDEST_DIGIT];
+  COUNT low[1 << MAX_DIGIT_BITS], high[1 << MAX_DIGIT_BITS];
   for (int digit = 0; digit < low_digits; digit++) low[digit] = 0;
   for (int digit = 0; digit < high_digits; digit++) high[digit] = 0;
   FOR_EACH_LEADING(run.values, (low[leading & (low_digits - 1)]++, high[leading >> low_bits]++))
@@ -164,7 +164,7 @@ static inline void sort_run(Items run, Items spare, long length, Key flip) {
   while (true) {
     const Items stretch = items_at(run.values, run.positions, start);
     Scale scale = {0, 0};
-    if (length > LONGEST_RANKED) {
+    if (length > MAX_RANKED_LENGTH) {
       scale = sort_by_leading_bits(stretch, spare, length, flip);
     } else if (length > 1) {
       sort_by_rank(stretch, length, flip);

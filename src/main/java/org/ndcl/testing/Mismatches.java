@@ -13,7 +13,7 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** Counts the elements of two tensors of one shape that fail a criterion, and keeps only a few. */
 final class Mismatches {
-  private static final int MOST_SHOWN = 5;
+  private static final int MAX_SHOWN = 5;
 
   private record Mismatch(long position, Scalar actual, Scalar expected, double error) {}
 
@@ -55,7 +55,7 @@ final class Mismatches {
       return;
     }
     Mismatch mismatch = new Mismatch(position, actual, expected, criterion.error(actual, expected));
-    if (count++ < MOST_SHOWN) {
+    if (count++ < MAX_SHOWN) {
       first.add(mismatch);
     }
     if (worst == null || mismatch.error > worst.error) {

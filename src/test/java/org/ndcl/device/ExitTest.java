@@ -29,7 +29,7 @@ import org.ndcl.support.ForkedJvm;
 @EnabledOnOs(OS.LINUX)
 class ExitTest {
   private static final int REPEATS = 4;
-  private static final int LONGEST_DELAY_MILLIS = 2500;
+  private static final int MAX_DELAY_MILLIS = 2500;
 
   enum Ending {
     RETURN_WITH_WORK_QUEUED(0),
@@ -61,7 +61,7 @@ class ExitTest {
   void everyEndingIsCleanAtAnyMoment(Ending ending) throws Exception {
     Random random = new Random(ending.ordinal());
     for (int i = 0; i < (ending.name().contains("WHILE") ? REPEATS : 1); i++) {
-      assertClean(ending, random.nextInt(LONGEST_DELAY_MILLIS));
+      assertClean(ending, random.nextInt(MAX_DELAY_MILLIS));
     }
   }
 

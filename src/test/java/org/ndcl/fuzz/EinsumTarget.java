@@ -19,9 +19,9 @@ final class EinsumTarget extends FuzzTarget {
   /** Labels for the axes of an ellipsis. They sort before the letters. */
   private static final String UNNAMED = "12";
 
-  private static final int MOST_AXES = 32;
-  private static final int MOST_OPERANDS = 24;
-  private static final int MOST_ELEMENTS = 2000;
+  private static final int MAX_AXES = 32;
+  private static final int MAX_OPERANDS = 24;
+  private static final int MAX_ELEMENTS = 2000;
 
   @Override
   List<byte[]> seeds() {
@@ -41,7 +41,7 @@ final class EinsumTarget extends FuzzTarget {
     String[] terms = sides[0].split(",", -1);
     List<String> inputs = Stream.of(terms).map(EinsumTarget::labels).toList();
     String all = distinct(String.join("", inputs));
-    if (terms.length > MOST_OPERANDS || isLarge(all) || inputs.stream().anyMatch(this::isLarge)) {
+    if (terms.length > MAX_OPERANDS || isLarge(all) || inputs.stream().anyMatch(this::isLarge)) {
       return false;
     }
     String output = sides.length == 1 ? implicit(inputs) : labels(sides[1]);
@@ -114,7 +114,7 @@ final class EinsumTarget extends FuzzTarget {
   }
 
   private boolean isLarge(String labels) {
-    return labels.length() > MOST_AXES || shape(labels.replace("x", "")).size() > MOST_ELEMENTS;
+    return labels.length() > MAX_AXES || shape(labels.replace("x", "")).size() > MAX_ELEMENTS;
   }
 
   private static NdArray operand(String labels) {

@@ -17,13 +17,13 @@ import org.ndcl.Scope;
 
 /** A reader of untrusted input, with an oracle for whatever it is given. */
 abstract class FuzzTarget {
-  static final int LONGEST_INPUT = 4096;
+  static final int MAX_INPUT_LENGTH = 4096;
 
   /** An input takes about a millisecond, so these catch only a runaway. */
-  private static final Duration MOST_CPU_TIME = Duration.ofSeconds(2);
+  private static final Duration MAX_CPU_TIME = Duration.ofSeconds(2);
 
-  private static final long MOST_ALLOCATED_BYTES = 64 << 20;
-  private static final int LONGEST_MESSAGE = 4000;
+  private static final long MAX_ALLOCATED_BYTES = 64 << 20;
+  private static final int MAX_MESSAGE_LENGTH = 4000;
   private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
   private static final ClassLoadingMXBean CLASSES = ManagementFactory.getClassLoadingMXBean();
 
@@ -74,10 +74,10 @@ abstract class FuzzTarget {
     assertNoMemoryIsLeft();
     // Jazzer rewrites each class as it is loaded, on this thread.
     if (CLASSES.getTotalLoadedClassCount() == classes) {
-      assertThat(THREADS.getCurrentThreadCpuTime() - time).isLessThan(MOST_CPU_TIME.toNanos());
+      assertThat(THREADS.getCurrentThreadCpuTime() - time).isLessThan(MAX_CPU_TIME.toNanos());
       assertThat(THREADS.getCurrentThreadAllocatedBytes() - allocated)
           .as("bytes allocated")
-          .isLessThan(MOST_ALLOCATED_BYTES);
+          .isLessThan(MAX_ALLOCATED_BYTES);
     }
     return accepted;
   }
@@ -87,7 +87,7 @@ abstract class FuzzTarget {
     if (!refusal.getMessage().startsWith(start)) {
       throw new AssertionError("the message does not start with " + start, refusal);
     }
-    assertThat(refusal.getMessage()).hasSizeLessThan(LONGEST_MESSAGE).doesNotContain("\n");
+    assertThat(refusal.getMessage()).hasSizeLessThan(MAX_MESSAGE_LENGTH).doesNotContain("\n");
     assertNoMemoryIsLeft();
     return false;
   }

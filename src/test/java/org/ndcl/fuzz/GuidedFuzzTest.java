@@ -61,7 +61,7 @@ class GuidedFuzzTest {
             "--reproducer_path=" + folder,
             "-artifact_prefix=" + folder + "/",
             "-dict=" + Files.write(folder.resolve("words"), words),
-            "-max_len=" + FuzzTarget.LONGEST_INPUT,
+            "-max_len=" + FuzzTarget.MAX_INPUT_LENGTH,
             "-runs=" + RUNS,
             "-seed=1",
             corpus.toString());

@@ -20,7 +20,7 @@ import org.ndcl.support.ModelledArray;
 /** Random chains of views, casts and writes agree with a model that knows no strides. */
 class ViewChainsTest {
   private static final long[] LENGTHS = {1, 2, 3, 5, 13, 17, 35, 70};
-  private static final int MOST_ELEMENTS = 3000;
+  private static final int MAX_ELEMENTS = 3000;
 
   /** Few tries, since nearly every cast builds a kernel. */
   @Tag("shapes")
@@ -72,7 +72,7 @@ class ViewChainsTest {
             current.actual().reshape(merged).astype(current.model().dtype(), Copy.ALWAYS),
             current.model().reshape(merged).cast(current.model().dtype()));
       }
-      case 3 -> shape.size() > MOST_ELEMENTS ? current : current.broadcastTo(shape.insert(0, 2));
+      case 3 -> shape.size() > MAX_ELEMENTS ? current : current.broadcastTo(shape.insert(0, 2));
       case 4 -> {
         if (shape.ndim() > 0 && !current.actual().isReadOnly()) {
           int axis = random.nextInt(shape.ndim());
@@ -89,7 +89,7 @@ class ViewChainsTest {
     Shape shape = Shape.of();
     for (int axis = random.nextInt(6); axis > 0; axis--) {
       long length = LENGTHS[random.nextInt(LENGTHS.length)];
-      shape = shape.append(shape.size() * length > MOST_ELEMENTS ? 1 : length);
+      shape = shape.append(shape.size() * length > MAX_ELEMENTS ? 1 : length);
     }
     return shape;
   }

@@ -30,7 +30,7 @@ public final class BroadcastArray implements Serializable {
   private final long[] lengths;
 
   BroadcastArray(String function, SparkSession spark, NdArray x) {
-    if (x.size() > Split.MOST_BYTES / x.dtype().itemSize()) {
+    if (x.size() > Split.MAX_BYTES / x.dtype().itemSize()) {
       throw new IllegalArgumentException(
           "%s: %s %s reaches the limit of 2 GiB for an array that every task gets whole"
               .formatted(function, x.dtype(), x.shape()));

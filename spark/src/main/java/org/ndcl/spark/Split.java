@@ -15,7 +15,7 @@ import org.ndcl.core.Shape;
  */
 final class Split implements Serializable {
   /** A block travels as one Java array. */
-  static final long MOST_BYTES = Integer.MAX_VALUE - 8;
+  static final long MAX_BYTES = Integer.MAX_VALUE - 8;
 
   private static final long serialVersionUID = 1;
   private static final long DEFAULT_BLOCK_BYTES = 64 << 20;
@@ -24,7 +24,7 @@ final class Split implements Serializable {
   private static final long DEFAULT_BLOCK_ELEMENTS = 1 << 24;
 
   /** Spark's own limit for the partitions of a shuffle. */
-  private static final long MOST_BLOCKS = 1 << 24;
+  private static final long MAX_BLOCKS = 1 << 24;
 
   private final DType dtype;
   private final long[] lengths;
@@ -56,10 +56,10 @@ final class Split implements Serializable {
   /** The lengths of the blocks into which some rows fall. */
   static long[] cut(String function, long rows, long blockRows) {
     long blocks = -Math.floorDiv(-rows, requirePositive(function, blockRows));
-    if (blocks > MOST_BLOCKS) {
+    if (blocks > MAX_BLOCKS) {
       throw new IllegalArgumentException(
           "%s: %d rows make %d blocks of %d, but Spark takes at most %d; use more rows in a block"
-              .formatted(function, rows, blocks, blockRows, MOST_BLOCKS));
+              .formatted(function, rows, blocks, blockRows, MAX_BLOCKS));
     }
     return LongStream.range(0, blocks)
         .map(i -> Math.min(blockRows, rows - i * blockRows))
@@ -157,7 +157,7 @@ final class Split implements Serializable {
 
   private Split requireSmallBlocks(String function) {
     long longest = Arrays.stream(blockRows()).max().orElseThrow();
-    if (longest > MOST_BYTES / dtype.itemSize() / Math.max(1, rowSize(shape()))) {
+    if (longest > MAX_BYTES / dtype.itemSize() / Math.max(1, rowSize(shape()))) {
       throw new IllegalArgumentException(
           "%s: a block of %s %s would reach the limit of 2 GiB; use smaller blocks"
               .formatted(function, dtype, shape().with(0, longest)));

@@ -9,7 +9,7 @@ final class FftLengths {
   /**
    * A stage costs its radix for each point. Beyond this one, Bluestein's convolution is cheaper.
    */
-  private static final int LARGEST_PRIME = 61;
+  private static final int MAX_PRIME = 61;
 
   private FftLengths() {}
 
@@ -58,7 +58,7 @@ final class FftLengths {
   private static List<Integer> smallFactors(long length) {
     List<Integer> factors = new ArrayList<>();
     long rest = length;
-    for (int factor = 2; factor <= LARGEST_PRIME && rest > 1; factor++) {
+    for (int factor = 2; factor <= MAX_PRIME && rest > 1; factor++) {
       for (; rest % factor == 0; rest /= factor) {
         factors.add(factor);
       }

@@ -138,8 +138,8 @@ final class FftTables {
    * for when memory is short frees them too.
    */
   private static final class Recent {
-    private static final int MOST_TABLES = 64;
-    private static final long MOST_BYTES = 128L << 20;
+    private static final int MAX_TABLES = 64;
+    private static final long MAX_BYTES = 128L << 20;
 
     private record Entry(WeakReference<Memory> table, long bytes) {}
 
@@ -153,7 +153,7 @@ final class FftTables {
     }
 
     void offer(Key key, Memory table, long bytes) {
-      if (bytes <= MOST_BYTES && table.tryRetain()) {
+      if (bytes <= MAX_BYTES && table.tryRetain()) {
         // Closing may wait for the device, so it happens outside the monitor.
         add(key, table, bytes).forEach(Memory::close);
       }
@@ -168,7 +168,7 @@ final class FftTables {
         drop(replaced, dropped);
       }
       Iterator<Entry> eldestFirst = entries.values().iterator();
-      while (entries.size() > MOST_TABLES || bytesHeld > MOST_BYTES) {
+      while (entries.size() > MAX_TABLES || bytesHeld > MAX_BYTES) {
         drop(eldestFirst.next(), dropped);
         eldestFirst.remove();
       }

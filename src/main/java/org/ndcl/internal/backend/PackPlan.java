@@ -6,7 +6,7 @@ import org.ndcl.internal.ir.Kind;
 /**
  * Moves the elements of a line that have a true flag to a list without gaps, or back.
  *
- * @param line a vector with any stride, of a type that is its own {@link Kind#carrier}
+ * @param line a vector with any stride, of a type that is its own {@link Kind#bitsType}
  * @param packed a vector without gaps, as long as there are true flags
  * @param flags and {@code earlier}: as in a {@link LocatePlan}
  * @param unpacks whether the line is written, and not the list

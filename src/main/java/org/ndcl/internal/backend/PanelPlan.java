@@ -17,7 +17,7 @@ import org.ndcl.core.Shape;
  * failed, and {@link #SOUND} until then. The panel that starts at 0 initialises it.
  */
 public record PanelPlan(Step step, List<Operand> operands, long start, long end) {
-  public static final int WIDEST_PANEL = 32;
+  public static final int MAX_PANEL_WIDTH = 32;
   public static final long SOUND = Long.MAX_VALUE;
 
   /** Each names its operands after the target. */

@@ -29,7 +29,7 @@ record DLTensor(long data, long byteOffset, Place place, DType dtype, Layout lay
   private static final int BYTE_OFFSET = 40;
 
   /** The address space of a 64-bit process. */
-  private static final long LONGEST_SPAN = 1L << 47;
+  private static final long MAX_SPAN = 1L << 47;
 
   /** Refuses what describes no array. Whether the memory is there, it cannot tell. */
   static DLTensor read(Pointer struct, Options call) {
@@ -140,8 +140,8 @@ record DLTensor(long data, long byteOffset, Place place, DType dtype, Layout lay
 
   private static boolean fitsAddressSpace(Layout layout, DType dtype, long byteOffset) {
     try {
-      return Math.subtractExact(layout.highest(), layout.lowest()) < LONGEST_SPAN / dtype.itemSize()
-          && Long.compareUnsigned(byteOffset, LONGEST_SPAN) < 0;
+      return Math.subtractExact(layout.highest(), layout.lowest()) < MAX_SPAN / dtype.itemSize()
+          && Long.compareUnsigned(byteOffset, MAX_SPAN) < 0;
     } catch (ArithmeticException e) {
       return false;
     }

@@ -21,7 +21,7 @@ import java.util.UUID;
 /** Writes a file beside its target and then renames it, so that nobody sees it half written. */
 final class AtomicFile {
   /** Linux's own limit. */
-  private static final int MOST_LINKS = 40;
+  private static final int MAX_LINKS = 40;
 
   /** Produces a file's bytes. It leaves the channel open. */
   public interface Contents {
@@ -50,7 +50,7 @@ final class AtomicFile {
   private static Path followLinks(Path path) throws IOException {
     Path target = path;
     for (int links = 0; Files.isSymbolicLink(target); links++) {
-      if (links == MOST_LINKS) {
+      if (links == MAX_LINKS) {
         throw new IOException("its symbolic links form a loop; remove one of them");
       }
       target = target.resolveSibling(Files.readSymbolicLink(target));

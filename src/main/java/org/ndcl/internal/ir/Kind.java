@@ -48,7 +48,7 @@ public enum Kind {
   }
 
   /** The type as which elements move unchanged, so that one kernel serves all types of a size. */
-  public static DType carrier(DType type) {
+  public static DType bitsType(DType type) {
     return switch (type.itemSize()) {
       case 1 -> DType.UINT8;
       case 2 -> DType.UINT16;

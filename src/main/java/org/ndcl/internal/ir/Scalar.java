@@ -67,9 +67,9 @@ public record Scalar(DType type, long real, long imag) {
     return decode(imag);
   }
 
-  /** The same bytes as an element of {@link Kind#carrier}. */
+  /** The same bytes as an element of {@link Kind#bitsType}. */
   public Scalar asCarrier() {
-    DType carrier = Kind.carrier(type);
+    DType carrier = Kind.bitsType(type);
     if (carrier == type) {
       return this;
     }

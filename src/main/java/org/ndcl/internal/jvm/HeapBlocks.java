@@ -11,7 +11,7 @@ import org.ndcl.internal.memory.Memory;
  */
 public final class HeapBlocks {
   /** Below this, a new array is cheaper than counting its holders. */
-  private static final int SMALLEST_REUSED = 8 << 10;
+  private static final int MIN_REUSED_BYTES = 8 << 10;
 
   private static final int SLOTS = 16;
 
@@ -24,7 +24,7 @@ public final class HeapBlocks {
 
   /** The bytes hold anything. */
   public static Memory allocate(int bytes) {
-    if (bytes < SMALLEST_REUSED) {
+    if (bytes < MIN_REUSED_BYTES) {
       return Memory.onHeap(HostBlock.onHeap(bytes));
     }
     Idle taken = take(bytes);

@@ -33,11 +33,11 @@ final class JvmPrimitives implements Primitives {
   private static final Tiling.Limits MAP_LIMITS = new Tiling.Limits(Scratch.LANES, 32);
 
   // A thread takes whole chunks, so these are as long as still lets threads share a large array.
-  private static final int LONGEST_CHUNK_ALONG = 1 << 17;
-  private static final int LONGEST_CHUNK_ACROSS = 256;
+  private static final int MAX_CHUNK_ALONG = 1 << 17;
+  private static final int MAX_CHUNK_ACROSS = 256;
 
   /** A chunk this long, whose elements lie together, is quicker to load by itself. */
-  private static final int SHORTEST_SINGLE_CHUNK = 96;
+  private static final int MIN_SINGLE_CHUNK_LENGTH = 96;
 
   /** Shorter ones are read side by side, so many elements at a time that they stay in the cache. */
   private static final int ELEMENTS_SIDE_BY_SIDE = 4096;
@@ -94,14 +94,14 @@ final class JvmPrimitives implements Primitives {
     if (!plan.along()) {
       return Scratch.LANES;
     }
-    return plan.length() >= SHORTEST_SINGLE_CHUNK
+    return plan.length() >= MIN_SINGLE_CHUNK_LENGTH
         ? 1
         : Math.min(Scratch.LANES, ELEMENTS_SIDE_BY_SIDE / plan.length());
   }
 
   @Override
   public int longestChunk(ReduceOrder chunking) {
-    return chunking.along() ? LONGEST_CHUNK_ALONG : LONGEST_CHUNK_ACROSS;
+    return chunking.along() ? MAX_CHUNK_ALONG : MAX_CHUNK_ACROSS;
   }
 
   @Override

@@ -13,9 +13,9 @@ import org.ndcl.internal.text.Quoted;
  */
 final class IndexParser {
   /** A slice with three bounds of 19 digits on each of 64 axes takes half of this. */
-  private static final int LONGEST_TEXT = 10_000;
+  private static final int MAX_TEXT_LENGTH = 10_000;
 
-  private static final int LONGEST_REMEMBERED = 64;
+  private static final int MAX_REMEMBERED_LENGTH = 64;
 
   private record Parsed(String text, List<Object> terms) {}
 
@@ -59,7 +59,7 @@ final class IndexParser {
       List<Object> terms = new ArrayList<>();
       parseText(function, text, terms);
       known = new Parsed(text, List.copyOf(terms));
-      if (text.length() <= LONGEST_REMEMBERED) {
+      if (text.length() <= MAX_REMEMBERED_LENGTH) {
         RECENT[slot] = known;
       }
     }
@@ -67,7 +67,7 @@ final class IndexParser {
   }
 
   private static void parseText(String function, String text, List<Object> terms) {
-    Quoted.requireLength(function, text, LONGEST_TEXT);
+    Quoted.requireLength(function, text, MAX_TEXT_LENGTH);
     String[] parts = text.split(",", -1);
     boolean trailingComma = parts.length > 1 && parts[parts.length - 1].isBlank();
     for (int i = 0; i < parts.length - (trailingComma ? 1 : 0); i++) {

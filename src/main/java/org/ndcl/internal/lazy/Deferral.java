@@ -18,7 +18,7 @@ public final class Deferral {
       return Tensor.allocate(backend, dtype, layout, usmType);
     }
     Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
-    FusionCost weight = FusionPolicy.admitDeferred(backend, call.arguments());
+    FusionCost weight = FusionPolicy.fuseOrMaterialize(backend, call.arguments());
     List<Object> arguments = new ArrayList<>(call.arguments().size());
     boolean readsLoan = false;
     for (int i = 0; i < call.arguments().size(); i++) {
@@ -37,6 +37,6 @@ public final class Deferral {
     Tensor result = new Tensor(storage, layout, dtype, false);
     // No barrier sees the writes that another library makes.
     return result.initialize(
-        readsLoan ? Planner::compute : pending -> PendingResultEvictor.watch(pending, weight));
+        readsLoan ? Planner::materialize : pending -> PendingResultEvictor.watch(pending, weight));
   }
 }

@@ -17,20 +17,20 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
   static final FusionCost ONE_CALL = new FusionCost(1, 0, 0, 0, 0);
 
   /** So many reads leave room for the parameters of any expression that was admitted. */
-  static final int FEW_ARRAYS = 5;
+  static final int ARRAYS_THRESHOLD = 5;
 
   /** With no more axes, whatever fits one kernel fits one launch. */
-  static final int FEW_AXES = 4;
+  static final int AXES_THRESHOLD = 4;
 
   /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
-  private static final int MOST_NODES = 64;
+  private static final int MAX_NODES = 64;
 
   /** Costly functions are long ones, so they too bound the time to build. */
-  private static final int MOST_ADDITIONS = 256;
+  private static final int MAX_ADDITIONS = 256;
 
   // Together these fit the 1,024 bytes of arguments that OpenCL guarantees.
-  private static final int MOST_ARRAYS = 10;
-  private static final int MOST_PARAMETERS = 40;
+  private static final int MAX_ARRAYS = 10;
+  private static final int MAX_PARAMETERS = 40;
   private static final int PARAMETERS_PER_ARRAY = 4;
 
   /** Of an argument that is a scalar or positions. */
@@ -62,10 +62,11 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
   }
 
   boolean fitsOneKernel() {
-    return nodes <= MOST_NODES
-        && additions <= MOST_ADDITIONS
-        && arrays <= MOST_ARRAYS
-        && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - FEW_ARRAYS, 0) <= MOST_PARAMETERS;
+    return nodes <= MAX_NODES
+        && additions <= MAX_ADDITIONS
+        && arrays <= MAX_ARRAYS
+        && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - ARRAYS_THRESHOLD, 0)
+            <= MAX_PARAMETERS;
   }
 
   /**

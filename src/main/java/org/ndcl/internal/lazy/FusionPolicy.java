@@ -11,7 +11,7 @@ final class FusionPolicy {
   /** Below this, what an expression keeps alive is not worth asking the device about. */
   private static final long NEGLIGIBLE_BYTES = 64 << 20;
 
-  private static final int FEW_NODES = 2;
+  private static final int NODES_THRESHOLD = 2;
 
   private FusionPolicy() {}
 
@@ -20,14 +20,14 @@ final class FusionPolicy {
    * one kernel. Building on what has already run, as a loop that checks its progress does, would
    * repeat ever more work in ever new kernels.
    */
-  static FusionCost admitDeferred(Backend backend, List<Object> arguments) {
+  static FusionCost fuseOrMaterialize(Backend backend, List<Object> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       if (arguments.get(i) instanceof Tensor tensor) {
         Expression pending = tensor.storage().expression();
         if (pending != null
             && pending.hasRun()
-            && (pending.weight().nodes() > FEW_NODES || !pending.isLargerThanItsInputs())) {
-          Planner.compute(tensor);
+            && (pending.weight().nodes() > NODES_THRESHOLD || !pending.isLargerThanItsInputs())) {
+          Planner.materialize(tensor);
         }
       }
     }
@@ -36,7 +36,7 @@ final class FusionPolicy {
   }
 
   /** For a call that runs now. */
-  static void admit(Backend backend, List<Object> arguments) {
+  static void fuseOrMaterializeNow(Backend backend, List<Object> arguments) {
     if (!fits(backend, countUses(arguments))) {
       shrink(backend, arguments);
     }
@@ -52,7 +52,7 @@ final class FusionPolicy {
       return;
     }
     for (Storage shared; (shared = PendingGraph.findShared(arguments)) != null; ) {
-      Planner.compute(shared);
+      Planner.materialize(shared);
     }
     shrink(backend, arguments);
   }
@@ -78,7 +78,7 @@ final class FusionPolicy {
       pending.countUse();
       return pending.weight();
     }
-    Planner.compute(tensor);
+    Planner.materialize(tensor);
     return FusionCost.ofRead(storage, tensor.layout());
   }
 
@@ -96,7 +96,7 @@ final class FusionPolicy {
       if (heaviest == null) {
         return weight;
       }
-      Planner.compute(heaviest);
+      Planner.materialize(heaviest);
     }
   }
 

@@ -33,7 +33,7 @@ final class PendingGraph {
    */
   static boolean isSimple(List<Object> arguments) {
     int reads = countReads(arguments);
-    return reads >= 0 && reads <= FusionCost.FEW_ARRAYS;
+    return reads >= 0 && reads <= FusionCost.ARRAYS_THRESHOLD;
   }
 
   /**

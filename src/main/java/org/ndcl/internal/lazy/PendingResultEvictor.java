@@ -24,7 +24,7 @@ final class PendingResultEvictor {
    * The program may hold the inputs too, and then computing a result frees nothing and must take
    * little.
    */
-  private static final int LEAST_RATIO = 4;
+  private static final int MIN_RATIO = 4;
 
   private static final class Entry extends WeakReference<Tensor> {
     final long collectionsBefore = Cleanup.collections();
@@ -43,14 +43,14 @@ final class PendingResultEvictor {
 
   /** For a new result. The caller holds no lock. */
   static void watch(Tensor result, FusionCost weight) {
-    if (weight.bytes() < LARGE_BYTES || weight.bytes() / LEAST_RATIO < result.storage().bytes()) {
+    if (weight.bytes() < LARGE_BYTES || weight.bytes() / MIN_RATIO < result.storage().bytes()) {
       return;
     }
     Backend backend = result.backend();
     if (backend.pool().isOverHalfFull()) {
       for (Tensor survivor : takeSurvivors(backend)) {
         try (survivor) {
-          Planner.compute(survivor);
+          Planner.materialize(survivor);
         } catch (DeviceMemoryException e) {
           // It stays pending, and the call at hand may well need no memory.
         }
@@ -80,7 +80,7 @@ final class PendingResultEvictor {
       Storage storage = pendingStorage(result);
       if (result == null || storage == null) {
         entries.remove();
-      } else if (storage.backend() == backend && storage.tryAddHandle()) {
+      } else if (storage.backend() == backend && storage.tryAddReference()) {
         entries.remove();
         survivors.add(new Tensor(storage, result.layout(), result.dtype(), true));
       }

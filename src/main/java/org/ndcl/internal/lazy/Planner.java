@@ -26,7 +26,7 @@ public final class Planner {
   private Planner() {}
 
   public static void fill(Tensor target, Scalar value) {
-    try (Tensor bits = compute(target).asCarrier()) {
+    try (Tensor bits = materialize(target).asBits()) {
       write(bits, new Call("fill", IDENTITY, List.of(value.asCarrier())));
     }
   }
@@ -41,7 +41,7 @@ public final class Planner {
       return;
     }
     try (Tensor stretched = source.view(read)) {
-      move(compute(target), stretched, Planner::write);
+      move(materialize(target), stretched, Planner::write);
     }
   }
 
@@ -51,9 +51,9 @@ public final class Planner {
       return;
     }
     try (Tensor held = target.view(target.layout())) {
-      compute(held);
-      FusionPolicy.admit(held.backend(), call.arguments());
-      if (held.ndim() <= FusionCost.FEW_AXES
+      materialize(held);
+      FusionPolicy.fuseOrMaterializeNow(held.backend(), call.arguments());
+      if (held.ndim() <= FusionCost.AXES_THRESHOLD
           || held.backend().prefersJava(held.size())
           || PendingGraph.weigh(call.arguments()).fitsOneLaunch(held.ndim())) {
         WriteBarrier.write(held, call);
@@ -82,8 +82,8 @@ public final class Planner {
     if (fresh.size() == 0) {
       return;
     }
-    tables.forEach(Planner::compute);
-    FusionPolicy.admit(fresh.backend(), arguments);
+    tables.forEach(Planner::materialize);
+    FusionPolicy.fuseOrMaterializeNow(fresh.backend(), arguments);
     try (KernelCall pass = KernelCall.over(arguments)) {
       tables.forEach(table -> pass.addTable(table, fresh.shape()));
       DType dtype = fresh.dtype();
@@ -97,7 +97,7 @@ public final class Planner {
 
   /** A view of the elements' bits as another type of the same size. It computes them first. */
   public static Tensor bitsAs(Tensor tensor, DType dtype) {
-    return compute(tensor).as(dtype);
+    return materialize(tensor).as(dtype);
   }
 
   /** Whether writing one tensor could change the other. */
@@ -115,15 +115,15 @@ public final class Planner {
   }
 
   /** Returns the tensor once its elements are in memory, or queued to be. */
-  public static Tensor compute(Tensor tensor) {
-    compute(tensor.storage());
+  public static Tensor materialize(Tensor tensor) {
+    materialize(tensor.storage());
     return tensor.requireLive();
   }
 
   /** A storage that another thread has freed meanwhile is left alone. */
-  static void compute(Storage storage) {
+  static void materialize(Storage storage) {
     Expression planned = storage.expression();
-    if (planned == null || !storage.tryAddHandle()) {
+    if (planned == null || !storage.tryAddReference()) {
       return;
     }
     try {
@@ -137,7 +137,7 @@ public final class Planner {
         storage.lock().unlock();
       }
     } finally {
-      storage.dropHandle();
+      storage.dropReference();
     }
   }
 
@@ -186,8 +186,8 @@ public final class Planner {
   /** Elements that need no conversion move as bits, which spares kernels and keeps NaN payloads. */
   private static void move(Tensor target, Tensor source, BiConsumer<Tensor, Call> writer) {
     boolean asBits = source.dtype() == target.dtype() && !source.isPending();
-    try (Tensor to = asBits ? target.asCarrier() : target.view(target.layout());
-        Tensor from = asBits ? source.asCarrier() : source.view(source.layout())) {
+    try (Tensor to = asBits ? target.asBits() : target.view(target.layout());
+        Tensor from = asBits ? source.asBits() : source.view(source.layout())) {
       writer.accept(to, new Call("copy", IDENTITY, List.of(from)));
     }
   }

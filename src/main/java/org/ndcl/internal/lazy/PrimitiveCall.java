@@ -32,7 +32,7 @@ public final class PrimitiveCall {
   public static void run(long work, Body body, Tensor... tensors) {
     Backend backend = tensors[0].backend();
     for (Tensor tensor : tensors) {
-      Planner.compute(tensor);
+      Planner.materialize(tensor);
     }
     try (KernelCall pass = KernelCall.withoutProgram()) {
       // Views of one storage must reach one block, even if it has to leave the heap first.
@@ -69,7 +69,7 @@ public final class PrimitiveCall {
    */
   public static void update(long work, Body body, List<Tensor> targets, Tensor... tensors) {
     for (Tensor tensor : tensors) {
-      Planner.compute(tensor);
+      Planner.materialize(tensor);
     }
     WriteBarrier.update(targets, () -> run(work, body, tensors));
   }

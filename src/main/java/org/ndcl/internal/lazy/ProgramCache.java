@@ -40,7 +40,7 @@ public final class ProgramCache {
   }
 
   /** Past this the tree starts afresh, so a program that keeps making new plans holds little. */
-  private static final int MOST_RECIPES = 1 << 13;
+  private static final int MAX_RECIPES = 1 << 13;
 
   private static final ProgramCache[] NONE = {};
   private static final AtomicInteger RECIPES = new AtomicInteger();
@@ -138,7 +138,7 @@ public final class ProgramCache {
       ProgramCache[] more = Arrays.copyOf(known, known.length + 1);
       more[known.length] = sequel;
       sequels = more;
-      if (RECIPES.incrementAndGet() % MOST_RECIPES == 0) {
+      if (RECIPES.incrementAndGet() % MAX_RECIPES == 0) {
         root = new ProgramCache(null, Step.START, DType.BOOL, null, 0);
       }
     }

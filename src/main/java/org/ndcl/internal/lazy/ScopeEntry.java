@@ -11,31 +11,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class ScopeEntry extends WeakReference<Storage> {
   private static final long ENDED = -2;
-  private static final AtomicLongFieldUpdater<ScopeEntry> MORE_HANDLES =
+  private static final AtomicLongFieldUpdater<ScopeEntry> MORE_REFERENCES =
       AtomicLongFieldUpdater.newUpdater(ScopeEntry.class, "moreHandles");
 
-  private final ScopeState region;
+  private final ScopeState scope;
 
   /** Handles beyond the first, so that a new stake needs no write here. */
-  private volatile long moreHandles;
+  private volatile long moreReferences;
 
   /** Kept from the cleaner, which might free it only after the region has closed. */
   private @Nullable Storage audited;
 
   /** Starts with one handle. */
-  ScopeEntry(ScopeState region, Storage storage) {
+  ScopeEntry(ScopeState scope, Storage storage) {
     super(storage);
-    this.region = region;
+    this.scope = scope;
     this.audited = storage.isAudited() ? storage : null;
   }
 
-  ScopeState region() {
-    return region;
+  ScopeState scope() {
+    return scope;
   }
 
   /** Whether its handles have been released. */
   boolean hasEnded() {
-    return moreHandles == ENDED;
+    return moreReferences == ENDED;
   }
 
   boolean tryJoin() {
@@ -49,7 +49,7 @@ final class ScopeEntry extends WeakReference<Storage> {
 
   /** Returns whether it has ended. Only the region's thread calls this, and only that one joins. */
   boolean endIfUseless() {
-    boolean isUseless = moreHandles < 0 || refersTo(null);
+    boolean isUseless = moreReferences < 0 || refersTo(null);
     if (isUseless) {
       end();
     }
@@ -58,23 +58,23 @@ final class ScopeEntry extends WeakReference<Storage> {
 
   /** Drops the handles that are left, whether or not anyone can still reach them. */
   void end() {
-    long handles = MORE_HANDLES.getAndSet(this, ENDED) + 1;
+    long handles = MORE_REFERENCES.getAndSet(this, ENDED) + 1;
     Storage storage = audited != null ? audited : get();
     audited = null;
     if (storage == null) {
       return;
     }
-    if (storage.latestStake == this) {
-      storage.latestStake = null;
+    if (storage.latestScopeEntry == this) {
+      storage.latestScopeEntry = null;
     }
     if (handles > 0) {
-      storage.dropHandles(handles);
+      storage.dropReferences(handles);
     }
   }
 
   private boolean tryCount(int change) {
-    for (long count = moreHandles; count != ENDED; count = moreHandles) {
-      if (MORE_HANDLES.compareAndSet(this, count, count + change)) {
+    for (long count = moreReferences; count != ENDED; count = moreReferences) {
+      if (MORE_REFERENCES.compareAndSet(this, count, count + change)) {
         return true;
       }
     }

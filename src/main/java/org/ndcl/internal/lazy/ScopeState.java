@@ -14,7 +14,7 @@ public final class ScopeState {
   private final Thread thread = Thread.currentThread();
   private final @Nullable ScopeState parent;
   private final int depth;
-  private final List<ScopeEntry> stakes = new ArrayList<>();
+  private final List<ScopeEntry> entries = new ArrayList<>();
   private int nextSweep = FIRST_SWEEP;
   private volatile boolean closed;
 
@@ -30,16 +30,16 @@ public final class ScopeState {
   }
 
   public static ScopeState open() {
-    ScopeState region = new ScopeState(INNERMOST.get());
-    INNERMOST.set(region);
-    return region;
+    ScopeState scope = new ScopeState(INNERMOST.get());
+    INNERMOST.set(scope);
+    return scope;
   }
 
   /** Gives a new handle to this thread's innermost region, if there is one. */
   public static void adopt(Tensor tensor) {
-    ScopeState region = INNERMOST.get();
-    if (region != null) {
-      pass(tensor, tensor.owner(), region);
+    ScopeState scope = INNERMOST.get();
+    if (scope != null) {
+      pass(tensor, tensor.owner(), scope);
     }
   }
 
@@ -50,7 +50,7 @@ public final class ScopeState {
       throw new IllegalStateException("Scope.keep: the scope is closed");
     }
     ScopeEntry owner = tensor.owner();
-    if (owner != null && owner.region().thread == thread && owner.region().depth >= depth) {
+    if (owner != null && owner.scope().thread == thread && owner.scope().depth >= depth) {
       pass(tensor, owner, parent);
     }
   }
@@ -61,14 +61,14 @@ public final class ScopeState {
       return;
     }
     requireOwnThread("close");
-    for (ScopeState region = INNERMOST.get(); region != null && !closed; region = region.parent) {
-      region.closed = true;
-      INNERMOST.set(region.parent);
-      for (int i = region.stakes.size() - 1; i >= 0; i--) {
-        region.stakes.get(i).end();
+    for (ScopeState scope = INNERMOST.get(); scope != null && !closed; scope = scope.parent) {
+      scope.closed = true;
+      INNERMOST.set(scope.parent);
+      for (int i = scope.entries.size() - 1; i >= 0; i--) {
+        scope.entries.get(i).end();
       }
-      region.stakes.clear();
-      region.revisited = null;
+      scope.entries.clear();
+      scope.revisited = null;
     }
   }
 
@@ -83,27 +83,27 @@ public final class ScopeState {
   }
 
   private ScopeEntry join(Storage storage) {
-    ScopeEntry known = storage.latestStake;
-    if (known == null || known.region() != this) {
-      known = revisited != null && storage.wasStaked ? revisited.get(storage) : null;
+    ScopeEntry known = storage.latestScopeEntry;
+    if (known == null || known.scope() != this) {
+      known = revisited != null && storage.hadScopeEntry ? revisited.get(storage) : null;
     }
-    return known != null && known.tryJoin() ? known : newStake(storage);
+    return known != null && known.tryJoin() ? known : newEntry(storage);
   }
 
-  private ScopeEntry newStake(Storage storage) {
-    if (stakes.size() >= nextSweep) {
-      stakes.removeIf(ScopeEntry::endIfUseless);
-      nextSweep = Math.max(FIRST_SWEEP, 2 * stakes.size());
+  private ScopeEntry newEntry(Storage storage) {
+    if (entries.size() >= nextSweep) {
+      entries.removeIf(ScopeEntry::endIfUseless);
+      nextSweep = Math.max(FIRST_SWEEP, 2 * entries.size());
       revisited = revisited == null ? new WeakHashMap<>() : revisited;
     }
-    ScopeEntry stake = new ScopeEntry(this, storage);
-    if (revisited != null && storage.wasStaked) {
-      revisited.put(storage, stake);
+    ScopeEntry entry = new ScopeEntry(this, storage);
+    if (revisited != null && storage.hadScopeEntry) {
+      revisited.put(storage, entry);
     }
-    storage.wasStaked = true;
-    storage.latestStake = stake;
-    stakes.add(stake);
-    return stake;
+    storage.hadScopeEntry = true;
+    storage.latestScopeEntry = entry;
+    entries.add(entry);
+    return entry;
   }
 
   private void requireOwnThread(String method) {

@@ -15,9 +15,9 @@ final class SliceReadEvictor {
   private static final long LARGE_BYTES = 8 << 10;
 
   // So many arrays are always tolerated, and more up to a limit while they are not too large.
-  private static final int FEW_ARRAYS = 8;
-  private static final int MOST_ARRAYS = 64;
-  private static final long MOST_BYTES = 8 << 20;
+  private static final int ARRAYS_THRESHOLD = 8;
+  private static final int MAX_ARRAYS = 64;
+  private static final long MAX_BYTES = 8 << 20;
 
   private static final ThreadLocal<Deque<WeakReference<Storage>>> HELD =
       ThreadLocal.withInitial(ArrayDeque::new);
@@ -41,7 +41,8 @@ final class SliceReadEvictor {
     }
     held.removeIf(reference -> reference.refersTo(source) || reference.refersTo(null));
     held.add(new WeakReference<>(source));
-    while (held.size() > MOST_ARRAYS || (held.size() > FEW_ARRAYS && bytes(held) > MOST_BYTES)) {
+    while (held.size() > MAX_ARRAYS
+        || (held.size() > ARRAYS_THRESHOLD && bytes(held) > MAX_BYTES)) {
       Storage oldest = held.remove().get();
       if (oldest != null) {
         WriteBarrier.copyForSmallReaders(oldest);

@@ -21,11 +21,11 @@ import org.ndcl.internal.memory.Memory;
  */
 final class Storage {
   /** Larger arrays would burden the collector, and are quicker to take from the pool. */
-  private static final long MOST_HEAP_BYTES = 256 << 10;
+  private static final long MAX_HEAP_BYTES = 256 << 10;
 
-  private static final long NO_HANDLES = -1;
+  private static final long NO_REFERENCES = -1;
   private static final long FREED = -2;
-  private static final AtomicLongFieldUpdater<Storage> MORE_HANDLES =
+  private static final AtomicLongFieldUpdater<Storage> MORE_REFERENCES =
       AtomicLongFieldUpdater.newUpdater(Storage.class, "moreHandles");
 
   private final Backend backend;
@@ -42,13 +42,13 @@ final class Storage {
    * Handles beyond the first, so that a new storage needs no write here. A view that is never
    * released counts for good, and an {@code int} would overflow within minutes.
    */
-  private volatile long moreHandles;
+  private volatile long moreReferences;
 
   /** Spares a region a search. It is only a hint, so regions may race for it. */
-  @Nullable ScopeEntry latestStake;
+  @Nullable ScopeEntry latestScopeEntry;
 
   /** Whether any region has had a stake in it. A race only makes a region take one more. */
-  boolean wasStaked;
+  boolean hadScopeEntry;
 
   /** The monitor guards it. Null until the first reader. */
   private @Nullable PendingReads readers;
@@ -70,7 +70,7 @@ final class Storage {
 
   /** Memory of this storage's size. Empty memory is on the heap too: OpenCL has no such buffers. */
   Memory newMemory() {
-    return bytes == 0 || (bytes <= MOST_HEAP_BYTES && backend.prefersJava(elements))
+    return bytes == 0 || (bytes <= MAX_HEAP_BYTES && backend.prefersJava(elements))
         ? HeapBlocks.allocate((int) bytes)
         : backend.pool().allocate(bytes, usmType);
   }
@@ -141,7 +141,7 @@ final class Storage {
     try {
       moved.block().write(0, heap.block().awaitBytes().slice(0, bytes));
       synchronized (this) {
-        if (locked && moreHandles != FREED && memory == heap && moved.tryRetain()) {
+        if (locked && moreReferences != FREED && memory == heap && moved.tryRetain()) {
           publish(moved);
         }
       }
@@ -174,33 +174,33 @@ final class Storage {
     loans += change;
   }
 
-  void addHandle() {
-    if (!tryAddHandle()) {
+  void addReference() {
+    if (!tryAddReference()) {
       throw Tensor.released();
     }
   }
 
-  boolean tryAddHandle() {
-    for (long count = moreHandles; count != FREED; count = moreHandles) {
-      if (MORE_HANDLES.compareAndSet(this, count, count + 1)) {
+  boolean tryAddReference() {
+    for (long count = moreReferences; count != FREED; count = moreReferences) {
+      if (MORE_REFERENCES.compareAndSet(this, count, count + 1)) {
         return true;
       }
     }
     return false;
   }
 
-  void dropHandle() {
-    dropHandles(1);
+  void dropReference() {
+    dropReferences(1);
   }
 
-  void dropHandles(long count) {
-    if (MORE_HANDLES.addAndGet(this, -count) == NO_HANDLES) {
+  void dropReferences(long count) {
+    if (MORE_REFERENCES.addAndGet(this, -count) == NO_REFERENCES) {
       freeIfUnused();
     }
   }
 
   synchronized void addReader(PendingRead read, Layout view) {
-    if (moreHandles == FREED) {
+    if (moreReferences == FREED) {
       throw Tensor.released();
     }
     if (readers == null) {
@@ -220,12 +220,12 @@ final class Storage {
 
   /** The last handle or reader frees the memory. If one is never dropped, the collector does. */
   void freeIfUnused() {
-    if (moreHandles != NO_HANDLES) {
+    if (moreReferences != NO_REFERENCES) {
       return;
     }
     synchronized (this) {
       if ((readers != null && !readers.isEmpty())
-          || !MORE_HANDLES.compareAndSet(this, NO_HANDLES, FREED)) {
+          || !MORE_REFERENCES.compareAndSet(this, NO_REFERENCES, FREED)) {
         return;
       }
     }

@@ -160,9 +160,9 @@ public final class Tensor implements AutoCloseable {
     if (held == null) {
       return;
     }
-    ScopeEntry stake = owner == null ? null : OWNER.getAndSet(this, null);
-    if (stake == null || stake.tryLeave()) {
-      held.dropHandle();
+    ScopeEntry entry = owner == null ? null : OWNER.getAndSet(this, null);
+    if (entry == null || entry.tryLeave()) {
+      held.dropReference();
     }
   }
 
@@ -172,12 +172,12 @@ public final class Tensor implements AutoCloseable {
 
   /** The memory, with the elements computed. It stays valid until the caller closes it. */
   Memory pin() {
-    return Planner.compute(this).storage().pin();
+    return Planner.materialize(this).storage().pin();
   }
 
   /** The same elements, which are in memory, seen as their bits. */
-  Tensor asCarrier() {
-    return as(Kind.carrier(dtype));
+  Tensor asBits() {
+    return as(Kind.bitsType(dtype));
   }
 
   Tensor as(DType sameSize) {
@@ -196,9 +196,9 @@ public final class Tensor implements AutoCloseable {
   }
 
   @Nullable Storage storageUnlessReleased() {
-    ScopeEntry stake = owner;
+    ScopeEntry entry = owner;
     // The handle may have passed to another region just before this one ended.
-    return stake != null && stake.hasEnded() && stake == owner ? null : storage;
+    return entry != null && entry.hasEnded() && entry == owner ? null : storage;
   }
 
   Storage storage() {
@@ -217,7 +217,7 @@ public final class Tensor implements AutoCloseable {
 
   private Tensor view(Layout viewLayout, DType viewType, boolean viewReadOnly) {
     Storage shared = storage();
-    shared.addHandle();
+    shared.addReference();
     return new Tensor(shared, viewLayout, viewType, viewReadOnly);
   }
 }

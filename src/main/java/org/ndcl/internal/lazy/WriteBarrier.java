@@ -93,7 +93,7 @@ final class WriteBarrier {
    */
   static Memory lend(Tensor tensor) {
     try (Tensor held = tensor.view(tensor.layout())) {
-      Planner.compute(held);
+      Planner.materialize(held);
       Storage storage = held.storage();
       storage.lock().lock();
       try {
@@ -113,7 +113,7 @@ final class WriteBarrier {
 
   /** Gives small readers copies of their own, so that they no longer keep the storage alive. */
   static void copyForSmallReaders(Storage storage) {
-    if (!storage.tryAddHandle()) {
+    if (!storage.tryAddReference()) {
       return;
     }
     storage.lock().lock();
@@ -124,7 +124,7 @@ final class WriteBarrier {
               .toList());
     } finally {
       storage.lock().unlock();
-      storage.dropHandle();
+      storage.dropReference();
     }
   }
 
@@ -184,7 +184,7 @@ final class WriteBarrier {
 
   private static boolean shareCopy(List<PendingRead> alike) {
     PendingRead.Place place = alike.get(0).place();
-    place.storage().addHandle();
+    place.storage().addReference();
     try (Tensor view = new Tensor(place.storage(), place.layout(), alike.get(0).dtype(), true);
         Tensor copy = snapshot(view)) {
       PendingRead.Place equal = new PendingRead.Place(copy.storage(), copy.layout());
@@ -232,7 +232,7 @@ final class WriteBarrier {
         reader.moveTo(new PendingRead.Place(old, reader.place().layout()), true);
       }
       storage.publish(fresh.storage().pin());
-      old.dropHandle();
+      old.dropReference();
     }
   }
 }

@@ -6,10 +6,10 @@ package org.ndcl.internal.memory;
  */
 final class GcTrigger {
   /** Writing this much takes several times as long as the quickest collection. */
-  private static final long LEAST_ALLOWANCE = 768L << 20;
+  private static final long MIN_ALLOWANCE = 768L << 20;
 
   /** A driver slows with the number of its allocations, however small they are. */
-  private static final long LEAST_BLOCK_WEIGHT = 64 << 10;
+  private static final long MIN_BLOCK_WEIGHT = 64 << 10;
 
   /** A collection takes time in proportion to the live heap, so a large heap has fewer of them. */
   private static final int ALLOWANCE_PER_HEAP_BYTE = 4;
@@ -24,12 +24,12 @@ final class GcTrigger {
 
   void add(long blockBytes) {
     bytes += blockBytes;
-    weight += Math.max(blockBytes, LEAST_BLOCK_WEIGHT);
+    weight += Math.max(blockBytes, MIN_BLOCK_WEIGHT);
   }
 
   void remove(long blockBytes) {
     bytes -= blockBytes;
-    weight -= Math.max(blockBytes, LEAST_BLOCK_WEIGHT);
+    weight -= Math.max(blockBytes, MIN_BLOCK_WEIGHT);
   }
 
   /**
@@ -38,7 +38,7 @@ final class GcTrigger {
    */
   boolean claimCollection(long capacity) {
     long allowance =
-        Math.max(Math.max(LEAST_ALLOWANCE, liveWeight), ALLOWANCE_PER_HEAP_BYTE * liveHeap);
+        Math.max(Math.max(MIN_ALLOWANCE, liveWeight), ALLOWANCE_PER_HEAP_BYTE * liveHeap);
     // Borrowed memory can exceed the capacity.
     long room = liveBytes < capacity ? capacity - liveBytes : Long.MAX_VALUE;
     boolean isDue = !claimed && (weight - liveWeight > allowance || bytes - liveBytes > room / 2);

@@ -14,7 +14,7 @@ final class IdleBlocks {
   record SizeClass(long bytes, UsmType usmType) {}
 
   /** A driver slows with the number of its allocations, however small they are. */
-  private static final int MOST_BLOCKS = 1 << 14;
+  private static final int MAX_BLOCKS = 1 << 14;
 
   /** In order of last use, so that eviction starts with the sizes that the program has left. */
   private final Map<SizeClass, Deque<Block>> classes = new LinkedHashMap<>(16, 0.75f, true);
@@ -40,7 +40,7 @@ final class IdleBlocks {
 
   List<Block> evictDownTo(long limit) {
     List<Block> evicted = new ArrayList<>();
-    while (bytes > limit || count > MOST_BLOCKS) {
+    while (bytes > limit || count > MAX_BLOCKS) {
       Map.Entry<SizeClass, Deque<Block>> stalest = classes.entrySet().iterator().next();
       evicted.add(pop(stalest.getKey(), stalest.getValue()));
     }

@@ -22,9 +22,9 @@ public final class MemoryPool {
     @Nullable Block tryAllocate(long bytes, UsmType usmType);
   }
 
-  private static final long SMALLEST_CLASS = 256;
+  private static final long MIN_CLASS_BYTES = 256;
   private static final int CLASSES_PER_DOUBLING = 16;
-  private static final long MOST_IDLE_BYTES = 2L << 30;
+  private static final long MAX_IDLE_BYTES = 2L << 30;
 
   private final String deviceId;
   private final Source source;
@@ -117,7 +117,7 @@ public final class MemoryPool {
 
   private static long roundUp(long bytes) {
     long granule = Math.max(Long.highestOneBit(bytes) / CLASSES_PER_DOUBLING, 1);
-    return Math.max((bytes + granule - 1) & -granule, SMALLEST_CLASS);
+    return Math.max((bytes + granule - 1) & -granule, MIN_CLASS_BYTES);
   }
 
   private @Nullable Block obtain(IdleBlocks.SizeClass sizeClass) {
@@ -163,7 +163,7 @@ public final class MemoryPool {
     synchronized (this) {
       bytesInUse -= sizeClass.bytes();
       watermark.remove(sizeClass.bytes());
-      idleLimit = closed ? 0 : Math.min(MOST_IDLE_BYTES, capacity() / 4);
+      idleLimit = closed ? 0 : Math.min(MAX_IDLE_BYTES, capacity() / 4);
       pooled &= sizeClass.bytes() <= idleLimit;
       if (pooled) {
         idle.add(block, sizeClass);

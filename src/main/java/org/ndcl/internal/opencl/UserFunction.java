@@ -27,7 +27,7 @@ import org.ndcl.internal.opencl.source.TypeNames;
 /** Launches {@code custom_map.cl} around a user's scalar function. */
 public final class UserFunction {
   /** With no more, a nest of {@link #RANK_GRANULE} axes always fits a kernel's arguments. */
-  public static final int MOST_PARAMETERS = 16;
+  public static final int MAX_PARAMETERS = 16;
 
   /** Ranks are rounded up to a multiple of this, so that they share kernels. */
   private static final int RANK_GRANULE = 4;
@@ -71,7 +71,7 @@ public final class UserFunction {
    */
   public void run(OpenClBackend device, LoopNest nest, List<Operand> arrays, List<?> arguments) {
     Launcher launcher = device.launcher();
-    boolean forCpu = launcher.usesCpuShape();
+    boolean forCpu = launcher.usesCpuSchedule();
     int groupSize = forCpu ? 1 : launcher.groupSize();
     long shares = (long) launcher.info().computeUnits() * SHARES_PER_CORE;
     long share =

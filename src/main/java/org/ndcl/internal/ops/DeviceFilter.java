@@ -18,13 +18,13 @@ public final class DeviceFilter {
       Pattern.compile(
           "(?<kind>jvm|opencl|(?:opencl:)?(?<type>cpu|gpu|accelerator))(?::(?<number>\\d{1,9}))?");
 
-  private static final int LONGEST_FILTER = 10_000;
+  private static final int MAX_FILTER_LENGTH = 10_000;
 
   private DeviceFilter() {}
 
   /** {@code origin} says in an error message where the filter came from. */
   public static Backend find(String origin, String filter) {
-    Quoted.requireLength(origin, filter, LONGEST_FILTER);
+    Quoted.requireLength(origin, filter, MAX_FILTER_LENGTH);
     List<Matcher> alternatives = new ArrayList<>();
     for (String text : filter.split(",", -1)) {
       Matcher alternative = ALTERNATIVE.matcher(text.strip().toLowerCase(Locale.ROOT));

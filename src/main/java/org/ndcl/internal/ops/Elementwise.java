@@ -29,11 +29,11 @@ public final class Elementwise {
   /** A pending result. At least one operand is a tensor. */
   public static Tensor apply(
       String function, DType result, OpCost cost, Formula formula, Object... operands) {
-    Meeting meeting = Meeting.of(function, operands);
-    try (Stretched stretched = new Stretched(function, meeting.shape, operands)) {
-      Call call = new Call(function, formula, stretched.arguments);
-      Layout layout = layoutFor(meeting.shape, operands);
-      return Deferral.defer(call, cost, meeting.first.backend(), result, layout, meeting.usmType);
+    CommonShape common = CommonShape.of(function, operands);
+    try (BroadcastOperands broadcast = new BroadcastOperands(function, common.shape, operands)) {
+      Call call = new Call(function, formula, broadcast.arguments);
+      Layout layout = layoutFor(common.shape, operands);
+      return Deferral.defer(call, cost, common.first.backend(), result, layout, common.usmType);
     }
   }
 
@@ -43,16 +43,16 @@ public final class Elementwise {
    */
   public static Tensor lookUp(
       String function, DType result, List<Tensor> tables, Lookup lookup, Object... operands) {
-    Meeting meeting = Meeting.of(function, operands);
-    UsmType usmType = meeting.usmType;
+    CommonShape common = CommonShape.of(function, operands);
+    UsmType usmType = common.usmType;
     for (Tensor table : tables) {
-      Devices.requireSame(function, table, meeting.first);
+      Devices.requireSame(function, table, common.first);
       usmType = Promotion.promote(usmType, table.usmType());
     }
-    Layout layout = Layout.contiguous(meeting.shape, Order.C);
-    try (Stretched stretched = new Stretched(function, meeting.shape, operands)) {
-      return Tensor.allocate(meeting.first.backend(), result, layout, usmType)
-          .initialize(fresh -> Planner.lookUp(fresh, tables, lookup, stretched.arguments));
+    Layout layout = Layout.contiguous(common.shape, Order.C);
+    try (BroadcastOperands broadcast = new BroadcastOperands(function, common.shape, operands)) {
+      return Tensor.allocate(common.first.backend(), result, layout, usmType)
+          .initialize(fresh -> Planner.lookUp(fresh, tables, lookup, broadcast.arguments));
     }
   }
 
@@ -64,8 +64,8 @@ public final class Elementwise {
         Devices.requireSame(function, target, tensor);
       }
     }
-    try (Stretched stretched = new Stretched(function, target.shape(), operands)) {
-      Planner.write(target, new Call(function, formula, stretched.arguments));
+    try (BroadcastOperands broadcast = new BroadcastOperands(function, target.shape(), operands)) {
+      Planner.write(target, new Call(function, formula, broadcast.arguments));
     }
   }
 
@@ -107,8 +107,8 @@ public final class Elementwise {
   }
 
   /** What the tensors among some operands have in common. */
-  public record Meeting(Tensor first, Shape shape, UsmType usmType) {
-    public static Meeting of(String function, Object[] operands) {
+  public record CommonShape(Tensor first, Shape shape, UsmType usmType) {
+    public static CommonShape of(String function, Object[] operands) {
       Tensor first = null;
       Shape shape = Layout.SCALAR.shape();
       UsmType usmType = UsmType.HOST;
@@ -121,16 +121,16 @@ public final class Elementwise {
           usmType = Promotion.promote(usmType, tensor.usmType());
         }
       }
-      return new Meeting(Objects.requireNonNull(first), shape, usmType);
+      return new CommonShape(Objects.requireNonNull(first), shape, usmType);
     }
   }
 
   /** The operands, with a view in the common shape for each tensor that has another. */
-  private static final class Stretched implements AutoCloseable {
+  private static final class BroadcastOperands implements AutoCloseable {
     final List<Object> arguments;
     private final Object[] operands;
 
-    Stretched(String function, Shape shape, Object[] operands) {
+    BroadcastOperands(String function, Shape shape, Object[] operands) {
       this.operands = operands;
       this.arguments = new ArrayList<>(operands.length);
       try {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
  * each other row about the norm of its column.
  */
 final class Balancing {
-  private static final int MOST_PASSES = 100;
+  private static final int MAX_PASSES = 100;
 
   /** A step must shrink the two norms to this share of their sum. */
   private static final double WORTHWHILE = 0.95;
@@ -37,7 +37,7 @@ final class Balancing {
       }
     }
     boolean scaling = true;
-    for (int pass = 0; scaling && pass < MOST_PASSES; pass++) {
+    for (int pass = 0; scaling && pass < MAX_PASSES; pass++) {
       scaling = false;
       for (int k = first; k <= last; k++) {
         scaling |= scale(k);

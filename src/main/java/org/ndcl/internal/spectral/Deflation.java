@@ -16,7 +16,7 @@ final class Deflation {
   static final double TINY = 0x1p-900;
 
   private static final int PATIENCE = 30;
-  private static final int MOST_SWEEPS = 1000;
+  private static final int MAX_SWEEPS = 1000;
 
   private final double norm;
   private int last = -1;
@@ -40,8 +40,8 @@ final class Deflation {
   int count(int index) {
     sweeps = index == last ? sweeps + 1 : 1;
     last = index;
-    if (sweeps > MOST_SWEEPS) {
-      throw new LinalgException("has a value that did not converge in " + MOST_SWEEPS + " sweeps");
+    if (sweeps > MAX_SWEEPS) {
+      throw new LinalgException("has a value that did not converge in " + MAX_SWEEPS + " sweeps");
     }
     return sweeps;
   }

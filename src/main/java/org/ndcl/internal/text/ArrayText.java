@@ -16,13 +16,13 @@ public final class ArrayText {
   /** Items shown at each end of an elided axis. */
   public static final int EDGE_ITEMS = 3;
 
-  private static final long MOST_ELEMENTS_IN_FULL = 1000;
+  private static final long MAX_ELEMENTS_IN_FULL = 1000;
 
   private ArrayText() {}
 
   /** {@return whether the middle of this axis is printed as {@code ...}} */
   public static boolean elides(Shape shape, int axis) {
-    return shape.size() > MOST_ELEMENTS_IN_FULL && shape.get(axis) > 2 * EDGE_ITEMS;
+    return shape.size() > MAX_ELEMENTS_IN_FULL && shape.get(axis) > 2 * EDGE_ITEMS;
   }
 
   /** {@return the text of a boolean or integer array} A {@code UINT64} is passed as its bits. */

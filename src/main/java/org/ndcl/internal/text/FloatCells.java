@@ -8,8 +8,8 @@ import java.util.function.DoubleFunction;
 
 /** Formats floating-point elements in one notation and to one width, so their points line up. */
 final class FloatCells {
-  private static final int MOST_FRACTION_DIGITS = 8;
-  private static final double WIDEST_POSITIONAL_RATIO = 1000;
+  private static final int MAX_FRACTION_DIGITS = 8;
+  private static final double MAX_POSITIONAL_RATIO = 1000;
 
   private final Precision precision;
   private final String positiveSign;
@@ -69,19 +69,18 @@ final class FloatCells {
         Arrays.stream(finite).filter(value -> value != 0).map(Math::abs).summaryStatistics();
     return magnitudes.getCount() > 0
         && (magnitudes.getMax() >= precision.arrayPositionalLimit
-            || magnitudes.getMin() < precision.round(Precision.SMALLEST_POSITIONAL)
-            || precision.round(magnitudes.getMax() / magnitudes.getMin())
-                > WIDEST_POSITIONAL_RATIO);
+            || magnitudes.getMin() < precision.round(Precision.MIN_POSITIONAL)
+            || precision.round(magnitudes.getMax() / magnitudes.getMin()) > MAX_POSITIONAL_RATIO);
   }
 
   private static Numeral positional(Precision precision, double value) {
     int wholeDigits = Numeral.leadingExponent(new BigDecimal(value)) + 1;
-    return Numeral.positional(precision.decimal(value, 1, wholeDigits + MOST_FRACTION_DIGITS));
+    return Numeral.positional(precision.decimal(value, 1, wholeDigits + MAX_FRACTION_DIGITS));
   }
 
   private static Numeral scientific(Precision precision, double value, int fewestFractionDigits) {
     return Numeral.scientific(
-        precision.decimal(value, 1 + fewestFractionDigits, 1 + MOST_FRACTION_DIGITS));
+        precision.decimal(value, 1 + fewestFractionDigits, 1 + MAX_FRACTION_DIGITS));
   }
 
   private static int widest(List<String> words) {

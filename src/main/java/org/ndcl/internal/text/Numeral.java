@@ -11,7 +11,7 @@ import java.math.BigDecimal;
  */
 record Numeral(String whole, String fraction, int exponent) {
   /** C's {@code printf}, and so Python, writes no exponent shorter than this. */
-  static final int FEWEST_EXPONENT_DIGITS = 2;
+  static final int MIN_EXPONENT_DIGITS = 2;
 
   static Numeral positional(BigDecimal magnitude) {
     return split(magnitude, 0);
@@ -38,7 +38,7 @@ record Numeral(String whole, String fraction, int exponent) {
   }
 
   String exponentDigits() {
-    return Pad.leadingZeros(Integer.toString(Math.abs(exponent)), FEWEST_EXPONENT_DIGITS);
+    return Pad.leadingZeros(Integer.toString(Math.abs(exponent)), MIN_EXPONENT_DIGITS);
   }
 
   String exponentSuffix(int digits) {

@@ -17,7 +17,7 @@ enum Precision {
   DOUBLE(52, Double.MIN_EXPONENT, 1e8, 1e16);
 
   /** Magnitudes below this are printed with an exponent. */
-  static final double SMALLEST_POSITIONAL = 1e-4;
+  static final double MIN_POSITIONAL = 1e-4;
 
   /** Enough significant digits to identify a value of any format. */
   static final int ALL_DIGITS = 17;

@@ -2,21 +2,21 @@ package org.ndcl.internal.text;
 
 /** Text from a file or a caller, as a message shows it. */
 public final class Quoted {
-  private static final int LONGEST = 80;
-  private static final int LONGEST_SOURCE = 200;
+  private static final int MAX_LENGTH = 80;
+  private static final int MAX_SOURCE_LENGTH = 200;
 
   private Quoted() {}
 
   /** Returns the text in quotes, on one line and short. */
   public static String text(String text) {
     return '"'
-        + cut(text, LONGEST).replace("\t", "\\t").replaceAll("[\\p{Cc}\\p{Cf}]", "\uFFFD")
+        + cut(text, MAX_LENGTH).replace("\t", "\\t").replaceAll("[\\p{Cc}\\p{Cf}]", "\uFFFD")
         + '"';
   }
 
   /** Returns the start of a header or of metadata, on one line. It has quotes of its own. */
   public static String source(String source) {
-    return cut(source, LONGEST_SOURCE).replaceAll("\\p{Cntrl}", " ");
+    return cut(source, MAX_SOURCE_LENGTH).replaceAll("\\p{Cntrl}", " ");
   }
 
   /** Refuses an argument that is too long to be worth parsing. */

@@ -26,12 +26,11 @@ final class ScalarText {
     BigDecimal decimal = precision.decimal(value, 1, Precision.ALL_DIGITS);
     double magnitude = Math.abs(value);
     if (magnitude == 0
-        || (magnitude >= Precision.SMALLEST_POSITIONAL
-            && magnitude < precision.scalarPositionalLimit)) {
+        || (magnitude >= Precision.MIN_POSITIONAL && magnitude < precision.scalarPositionalLimit)) {
       return digits(Numeral.positional(decimal), wholeNumberSuffix);
     }
     Numeral numeral = Numeral.scientific(decimal);
-    return digits(numeral, "") + numeral.exponentSuffix(Numeral.FEWEST_EXPONENT_DIGITS);
+    return digits(numeral, "") + numeral.exponentSuffix(Numeral.MIN_EXPONENT_DIGITS);
   }
 
   private static String digits(Numeral numeral, String wholeNumberSuffix) {

@@ -14,9 +14,9 @@ class StorageTest {
     Storage storage = new Storage(JvmBackend.INSTANCE, UsmType.HOST, 1, 1);
     long views = (1L << 32) - 2;
     // Making them one by one would take minutes.
-    storage.dropHandles(-views);
-    assertThat(storage.tryAddHandle()).isTrue();
-    storage.dropHandles(views + 2);
-    assertThat(storage.tryAddHandle()).isFalse();
+    storage.dropReferences(-views);
+    assertThat(storage.tryAddReference()).isTrue();
+    storage.dropReferences(views + 2);
+    assertThat(storage.tryAddReference()).isFalse();
   }
 }

@@ -13,7 +13,7 @@ final class CsvCells {
   /** Any integer of this many characters fits a long. */
   private static final int SHORT_INTEGER = 18;
 
-  private static final int MOST_INTEGER_DIGITS = 20;
+  private static final int MAX_INTEGER_DIGITS = 20;
 
   private final DType dtype;
   private final NumberSyntax notation;
@@ -116,7 +116,7 @@ final class CsvCells {
     try {
       BigDecimal value = new BigDecimal(number).stripTrailingZeros();
       long digits = (long) value.precision() - value.scale();
-      return value.scale() <= 0 && digits <= MOST_INTEGER_DIGITS ? value.toBigInteger() : null;
+      return value.scale() <= 0 && digits <= MAX_INTEGER_DIGITS ? value.toBigInteger() : null;
     } catch (NumberFormatException | ArithmeticException notFinite) {
       return null;
     }

@@ -15,7 +15,7 @@ final class CsvColumns {
   private static final Pattern FORMULA_START = Pattern.compile("\\s*[-+=@]|[\t\r]");
   private static final int ABSENT = -1;
   private static final int REPEATED = -2;
-  private static final int MOST_NAMES_SHOWN = 30;
+  private static final int MAX_NAMES_SHOWN = 30;
 
   private final Map<String, Integer> exact;
   private final Map<String, Integer> caseless;
@@ -42,10 +42,10 @@ final class CsvColumns {
       if (positions[i] < 0) {
         String shown =
             header.cells().stream()
-                .limit(MOST_NAMES_SHOWN)
+                .limit(MAX_NAMES_SHOWN)
                 .map(Quoted::text)
                 .collect(
-                    Collectors.joining(", ", "", header.size() > MOST_NAMES_SHOWN ? ", ..." : ""));
+                    Collectors.joining(", ", "", header.size() > MAX_NAMES_SHOWN ? ", ..." : ""));
         throw new IOException(
             ("line " + header.line() + " has " + (positions[i] == ABSENT ? "no" : "more than one"))
                 + (" column " + Quoted.text(names.get(i)) + " among " + shown)

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The first rows of a file, split at the delimiter that finds the most numbers in them. */
 final class CsvDialectSniffer {
-  private static final int MOST_ROWS = 100;
-  private static final int FEWEST_ROWS = 5;
+  private static final int MAX_ROWS = 100;
+  private static final int MIN_ROWS = 5;
   private static final int ENOUGH_CHARACTERS = 64 << 10;
 
   /** On a tie the earlier wins, because the later also occur within cells. */
@@ -72,7 +72,7 @@ final class CsvDialectSniffer {
         }
         sample.add(row);
         characters += row.cells().stream().mapToLong(cell -> cell.length() + 1).sum();
-        if (sample.rows.size() >= (characters < ENOUGH_CHARACTERS ? MOST_ROWS : FEWEST_ROWS)) {
+        if (sample.rows.size() >= (characters < ENOUGH_CHARACTERS ? MAX_ROWS : MIN_ROWS)) {
           break;
         }
       }

@@ -85,7 +85,7 @@ public final class CsvLoader {
             && CsvCells.hasNaN(dtype)
             && IntStream.of(columns).allMatch(column -> column == 0);
     width = header == null ? 0 : header.filled();
-    CsvRows rows = new CsvRows(file, settings, delimiter).questioning(comments);
+    CsvRows rows = new CsvRows(file, settings, delimiter).checkingComments(comments);
     for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
       if (firstRow == null) {
         firstRow = row;

@@ -27,11 +27,11 @@ final class CsvRows {
           "#(#{2,}|\\p{Lu}/\\p{Lu}|NV|NA|n/a|N/A \\p{Lu}.*|\u041D/\u0414|[\u00A1\u00BF]?\\p{Lu}[\\p{Lu}/0_]+[!?])");
 
   /** At most FastCSV's own limit. */
-  private static final int LONGEST_CELL =
+  private static final int MAX_CELL_LENGTH =
       (int) Math.min(16 << 20, HeapBudget.TABLE_ROW.bytes() / Character.BYTES);
 
   private static final String TOO_MANY_CHARACTERS =
-      "more than " + LONGEST_CELL + " characters, a limit that grows with -Xmx up to 512 MiB";
+      "more than " + MAX_CELL_LENGTH + " characters, a limit that grows with -Xmx up to 512 MiB";
 
   /** What a cell's string takes on the heap, beside its characters. */
   private static final int CELL_BYTES = 64;
@@ -41,7 +41,7 @@ final class CsvRows {
   private final Cells cells = new Cells(false);
   private final Iterator<CsvRow> records;
   private @Nullable String lastComment;
-  private @Nullable CsvComments questioner;
+  private @Nullable CsvComments commentChecker;
 
   /** The file stays its owner's to close. */
   CsvRows(SeekableByteChannel file, CsvSettings settings, char delimiter) throws IOException {
@@ -67,8 +67,8 @@ final class CsvRows {
   }
 
   /** For a pass with the right delimiter. One that only tries a delimiter must not stop early. */
-  CsvRows questioning(CsvComments comments) {
-    questioner = settings.commentIsStated ? null : comments;
+  CsvRows checkingComments(CsvComments comments) {
+    commentChecker = settings.commentIsStated ? null : comments;
     return this;
   }
 
@@ -84,7 +84,7 @@ final class CsvRows {
           if (startsWithCell(text)) {
             row = split(text, row.line());
           } else {
-            question(text, row.line());
+            rejectIfRow(text, row.line());
           }
         }
         // A lone "" is how a table of one column writes an empty cell.
@@ -144,15 +144,15 @@ final class CsvRows {
   }
 
   /** A mark that stands alone, or before a space or another mark, starts no cell. */
-  private void question(String comment, long line) throws IOException {
-    if (questioner != null
+  private void rejectIfRow(String comment, long line) throws IOException {
+    if (commentChecker != null
         && comment.length() > 1
         && !Character.isWhitespace(comment.charAt(1))
         && comment.charAt(1) != settings.comment
         && comment.charAt(1) != delimiter) {
       CsvRow row = splitUnlessProse(comment, line);
       if (row != null) {
-        questioner.requireNoRow(row);
+        commentChecker.requireNoRow(row);
       }
     }
   }
@@ -173,7 +173,7 @@ final class CsvRows {
         .commentCharacter(settings.comment)
         .trimWhitespacesAroundQuotes(!Character.isWhitespace(delimiter))
         .allowUnclosedQuote(false)
-        .maxBufferSize(LONGEST_CELL)
+        .maxBufferSize(MAX_CELL_LENGTH)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
         .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
   }

@@ -29,7 +29,7 @@ record NumberSyntax(char decimal, char thousands) {
           new NumberSyntax(',', '\''));
 
   /** The exact decimal of any double is shorter, and the cost of a longer one is quadratic. */
-  private static final int LONGEST_NUMBER = 2000;
+  private static final int MAX_NUMBER_LENGTH = 2000;
 
   private static final char TYPOGRAPHIC_MINUS = '\u2212';
   private static final Pattern FRACTION_OR_GROUP =
@@ -46,7 +46,7 @@ record NumberSyntax(char decimal, char thousands) {
 
   /** Returns the number as Java's parsers take it, or null if the cell is none. */
   @Nullable String toJava(String cell) {
-    if (cell.isEmpty() || cell.length() > LONGEST_NUMBER) {
+    if (cell.isEmpty() || cell.length() > MAX_NUMBER_LENGTH) {
       return null;
     }
     String text = cell.replace(TYPOGRAPHIC_MINUS, '-');

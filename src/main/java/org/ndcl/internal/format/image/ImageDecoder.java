@@ -27,10 +27,10 @@ import org.ndcl.internal.format.HeapBudget;
  */
 public final class ImageDecoder {
   /** Deflate spends at least two bits on 258 bytes. */
-  private static final long MOST_PNG_COMPRESSION = 1032;
+  private static final long MAX_PNG_COMPRESSION = 1032;
 
   /** Each block of 64 samples takes at least a bit, and subsampling may halve their number. */
-  private static final long MOST_JPEG_PIXELS_PER_BYTE = 2 * 64 * Byte.SIZE;
+  private static final long MAX_JPEG_PIXELS_PER_BYTE = 2 * 64 * Byte.SIZE;
 
   private static final int COLOUR_TYPE_OFFSET = 25;
   private static final int PALETTE_COLOUR_TYPE = 3;
@@ -72,7 +72,7 @@ public final class ImageDecoder {
     requireRoom(
         reader,
         stored,
-        png.compressedBytes() * MOST_PNG_COMPRESSION * Byte.SIZE / bitsPerPixel,
+        png.compressedBytes() * MAX_PNG_COMPRESSION * Byte.SIZE / bitsPerPixel,
         fileBytes);
     ImageReadParam settings = reader.getDefaultReadParam();
     settings.setDestinationType(stored);
@@ -94,7 +94,7 @@ public final class ImageDecoder {
       throw new IOException(
           "the JPEG is in CMYK, or in another form that is neither grey nor RGB; convert it to RGB");
     }
-    requireRoom(reader, type, fileBytes * MOST_JPEG_PIXELS_PER_BYTE, fileBytes);
+    requireRoom(reader, type, fileBytes * MAX_JPEG_PIXELS_PER_BYTE, fileBytes);
     ImageReadParam settings = reader.getDefaultReadParam();
     // Naming the bands keeps the reader from converting an embedded colour profile to sRGB.
     settings.setSourceBands(IntStream.range(0, type.getNumBands()).toArray());
@@ -119,7 +119,7 @@ public final class ImageDecoder {
     if (pixels > mostPixels) {
       throw new IOException(claim + ", more than its data can hold; it is damaged or cut short");
     }
-    if (pixels > Pictures.MOST_SAMPLES / type.getNumBands()) {
+    if (pixels > Pictures.MAX_SAMPLES / type.getNumBands()) {
       throw new IOException(claim + ", more than ImageIO can hold; cut it into tiles");
     }
     long bitsPerPixel = Arrays.stream(type.getSampleModel().getSampleSize()).sum();

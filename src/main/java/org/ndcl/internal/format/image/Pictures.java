@@ -20,9 +20,9 @@ import org.ndcl.internal.ops.host.HostData;
 /** Turns tensors into pictures that ImageIO writes sample for sample. */
 public final class Pictures {
   /** A picture's samples lie in one Java array. */
-  static final int MOST_SAMPLES = Integer.MAX_VALUE - 8;
+  static final int MAX_SAMPLES = Integer.MAX_VALUE - 8;
 
-  private static final int LONGEST_JPEG_SIDE = 65_500;
+  private static final int MAX_JPEG_SIDE = 65_500;
   private static final int WHITE = 255;
 
   private Pictures() {}
@@ -55,7 +55,7 @@ public final class Pictures {
   }
 
   static void requireSize(String function, Shape shape) {
-    if (shape.size() == 0 || shape.size() > MOST_SAMPLES) {
+    if (shape.size() == 0 || shape.size() > MAX_SAMPLES) {
       throw new IllegalArgumentException(
           function + ": the shape is " + shape + "; a picture has from 1 to 2^31 - 9 samples");
     }
@@ -114,7 +114,7 @@ public final class Pictures {
   private static void requireJpeg(String function, Tensor x, int channels) {
     if (x.dtype() == DType.UINT16
         || hasAlpha(channels)
-        || Math.max(x.shape().get(0), x.shape().get(1)) > LONGEST_JPEG_SIDE) {
+        || Math.max(x.shape().get(0), x.shape().get(1)) > MAX_JPEG_SIDE) {
       throw new IllegalArgumentException(
           function
               + ": a JPEG has 8 bits, no alpha and at most 65,500 pixels a side, but the array is "

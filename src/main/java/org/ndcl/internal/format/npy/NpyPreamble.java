@@ -16,7 +16,7 @@ final class NpyPreamble {
   private static final int DATA_ALIGNMENT = 64;
 
   /** NumPy's own limit. No array of plain numbers needs a fifth of it. */
-  private static final int LONGEST_HEADER = 10_000;
+  private static final int MAX_HEADER_LENGTH = 10_000;
 
   private NpyPreamble() {}
 
@@ -32,9 +32,9 @@ final class NpyPreamble {
     }
     ByteBuffer field = input.next(major == 1 ? Short.BYTES : Integer.BYTES, "the header's length");
     long length = major == 1 ? field.getChar() : Integer.toUnsignedLong(field.getInt());
-    if (length > LONGEST_HEADER) {
+    if (length > MAX_HEADER_LENGTH) {
       throw new UnsupportedContentException(
-          ("the header claims " + length + " bytes, more than the limit of " + LONGEST_HEADER)
+          ("the header claims " + length + " bytes, more than the limit of " + MAX_HEADER_LENGTH)
               + "; the file is damaged, or holds records, whose fields must be saved one by one");
     }
     byte[] text = input.next((int) length, "the header").array();

@@ -20,7 +20,7 @@ import org.ndcl.internal.text.Quoted;
 public final class NpzWriter {
   static final String SUFFIX = ".npy";
 
-  private static final int LONGEST_NAME_BYTES = 0xffff - SUFFIX.length();
+  private static final int MAX_NAME_BYTES = 0xffff - SUFFIX.length();
 
   /** Equal arrays give equal files. A day earlier, the JDK would add the local time zone. */
   private static final LocalDateTime FIXED_TIME = LocalDateTime.of(1980, 1, 2, 0, 0);
@@ -35,10 +35,10 @@ public final class NpzWriter {
     // Python cuts a name at its first NUL.
     if (name.indexOf('\0') >= 0
         || !UTF_8.newEncoder().canEncode(name)
-        || name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+        || name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
       throw new IllegalArgumentException(
           (function + ": a zip archive cannot hold the name " + Quoted.text(name))
-              + ("; use at most " + LONGEST_NAME_BYTES + " bytes of valid Unicode, without NUL"));
+              + ("; use at most " + MAX_NAME_BYTES + " bytes of valid Unicode, without NUL"));
     }
   }
 

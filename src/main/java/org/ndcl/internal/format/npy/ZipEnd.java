@@ -34,7 +34,7 @@ final class ZipEnd {
   /** Stands for a value in the ZIP64 record. */
   private static final int SEE_ZIP64 = -1;
 
-  private static final int SHORTEST_ENTRY_BYTES = 46;
+  private static final int MIN_ENTRY_BYTES = 46;
 
   private ZipEnd() {}
 
@@ -74,7 +74,7 @@ final class ZipEnd {
     if (zip64.getInt(0) == ZIP64_SIGNATURE) {
       long entries = zip64.getLong(ZIP64_ENTRIES_OFFSET);
       long bytes = zip64.getLong(ZIP64_DIRECTORY_BYTES_OFFSET);
-      if (bytes < 0 || bytes > position || entries < 0 || entries > bytes / SHORTEST_ENTRY_BYTES) {
+      if (bytes < 0 || bytes > position || entries < 0 || entries > bytes / MIN_ENTRY_BYTES) {
         throw new ZipException(
             ("its directory claims " + Long.toUnsignedString(entries) + " entries in ")
                 + (Long.toUnsignedString(bytes) + " bytes"));

@@ -26,7 +26,7 @@ final class FftLines {
   FftLines(FftPass pass) {
     this.pass = pass;
     single = pass.precision() == DType.FLOAT32;
-    stages = FftPass.stages(pass.radix(), FftTile.WIDEST_STAGE);
+    stages = FftPass.stages(pass.radix(), FftTile.MAX_STAGE_RADIX);
     input = pass.input().operand().block().awaitBytes();
     output = pass.output().operand().block().awaitBytes();
     roots = pass.roots().awaitBytes();

@@ -6,7 +6,7 @@ package org.ndcl.internal.jvm.fft;
  * Positions count parts: a real part, and after it the imaginary one.
  */
 abstract class FftTile {
-  static final int WIDEST_STAGE = 4;
+  static final int MAX_STAGE_RADIX = 4;
 
   /**
    * Butterflies with the same twiddles: {@code stride} parts of each input and of each result.

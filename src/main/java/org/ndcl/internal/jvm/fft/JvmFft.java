@@ -10,11 +10,11 @@ import org.ndcl.internal.util.Parallel;
 
 /** Runs the passes of Fourier transforms in Java, one tile of neighbouring lines at a time. */
 public final class JvmFft implements FftSchedule.Engine {
-  private static final int LARGEST_RADIX = 4096;
-  private static final int LARGEST_STRIDED_RADIX = 1024;
+  private static final int MAX_RADIX = 4096;
+  private static final int MAX_STRIDED_RADIX = 1024;
 
   /** Enough neighbours to use all of each cache line that a strided pass touches. */
-  private static final int WIDEST_TILE = 8;
+  private static final int MAX_TILE_WIDTH = 8;
 
   /** A point costs about as much as this many elements of a cheap map. */
   private static final int POINT_COST = 8;
@@ -32,13 +32,13 @@ public final class JvmFft implements FftSchedule.Engine {
 
   @Override
   public int largestRadix(DType precision, boolean neighbours) {
-    return neighbours ? LARGEST_RADIX : LARGEST_STRIDED_RADIX;
+    return neighbours ? MAX_RADIX : MAX_STRIDED_RADIX;
   }
 
   @Override
   public void run(FftPass pass) {
     long lines = pass.lines();
-    int width = (int) Math.min(lines, WIDEST_TILE);
+    int width = (int) Math.min(lines, MAX_TILE_WIDTH);
     FftLines shared = new FftLines(pass);
     Parallel.forRanges(
         (lines - 1) / width + 1,

@@ -13,7 +13,7 @@ public final class Scratch implements AutoCloseable {
   /** A tile's registers stay in the first-level cache. */
   public static final int LANES = 1024;
 
-  private static final int MOST_KEPT = 32;
+  private static final int MAX_KEPT = 32;
   private static final int MADE_AT_ONCE = 8;
 
   // The JIT aligns one array of a loop with the cache lines. With so many bytes more, a register
@@ -31,12 +31,12 @@ public final class Scratch implements AutoCloseable {
 
   /** Registers with one kind of lanes, of which the first few are taken. */
   private static final class Shelf {
-    private final Register[] registers = new Register[MOST_KEPT];
+    private final Register[] registers = new Register[MAX_KEPT];
     private int made;
     private int taken;
 
     Register take(DType type, int lanes) {
-      if (taken == MOST_KEPT) {
+      if (taken == MAX_KEPT) {
         return new Register(type, lanes);
       }
       if (taken == made) {

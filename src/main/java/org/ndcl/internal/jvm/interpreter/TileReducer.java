@@ -23,7 +23,7 @@ import org.ndcl.internal.memory.HostBytes;
  */
 public final class TileReducer {
   /** So few numbers add up sooner one by one than by a vector loop for each level of the tree. */
-  private static final int LONGEST_SCALAR_SUM = 256;
+  private static final int MAX_SCALAR_SUM_LENGTH = 256;
 
   private final ReducePlan plan;
   private final Tiling tiling;
@@ -155,7 +155,7 @@ public final class TileReducer {
     Register[] total = waiting[0];
     Register[] other = waiting[1];
     int length = Math.min(sliceLength, plan.length());
-    while (length > (endsByScalars ? LONGEST_SCALAR_SUM : 1)) {
+    while (length > (endsByScalars ? MAX_SCALAR_SUM_LENGTH : 1)) {
       int half = Integer.highestOneBit(length - 1);
       int count = (length - half) * width;
       for (int i = 0; i < total.length; i++) {

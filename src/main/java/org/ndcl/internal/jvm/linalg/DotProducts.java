@@ -11,7 +11,7 @@ import org.ndcl.internal.memory.HostBytes;
 /** Multiplies real matrices a row by a column at a time: tiny ones, and a matrix by a vector. */
 final class DotProducts {
   /** With so few terms in a matrix, setting up tiles takes longer than the product. */
-  private static final int FEWEST_TILED_TERMS = 256;
+  private static final int MIN_TILED_TERMS = 256;
 
   /** So many terms are summed apart from the others, which keeps the error of a long sum small. */
   private static final int BLOCK = 128;
@@ -33,7 +33,7 @@ final class DotProducts {
   static boolean suit(MatmulPlan plan) {
     long columns = plan.columns().length();
     double terms = (double) plan.rows().length() * columns * plan.depth().length();
-    return (columns == 1 || terms < FEWEST_TILED_TERMS)
+    return (columns == 1 || terms < MIN_TILED_TERMS)
         && (plan.type() == DType.FLOAT32 || plan.type() == DType.FLOAT64);
   }
 

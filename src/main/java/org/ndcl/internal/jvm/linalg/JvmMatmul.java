@@ -26,7 +26,7 @@ public final class JvmMatmul<R> {
   private static final int TILE_ROWS = 64;
 
   /** The JIT's vector loops cost more than they save on shorter rows. */
-  private static final int SHORTEST_VECTOR_ROW = 48;
+  private static final int MIN_VECTOR_ROW_LENGTH = 48;
 
   private final MatmulPlan plan;
   private final RowProducts<R> arithmetic;
@@ -50,7 +50,7 @@ public final class JvmMatmul<R> {
     this.rowTiles = (plan.rows().length() - 1) / TILE_ROWS + 1;
     this.columnTiles = (plan.columns().length() - 1) / (ROW_BYTES / plan.type().itemSize()) + 1;
     this.tileColumns = (int) ((plan.columns().length() - 1) / columnTiles + 1);
-    this.isWide = tileColumns * parts >= SHORTEST_VECTOR_ROW;
+    this.isWide = tileColumns * parts >= MIN_VECTOR_ROW_LENGTH;
     int deepest = isWide ? WIDE_BLOCK_DEPTH : NARROW_BLOCK_DEPTH;
     this.blockDepth = (int) Math.min(plan.depth().length(), deepest / parts);
   }
@@ -74,7 +74,7 @@ public final class JvmMatmul<R> {
   /** Whether this is a matrix beside a vector, whose transposed product reads it in order. */
   private static boolean isReadAcross(MatmulPlan plan) {
     if (plan.columns().length() == 1) {
-      return plan.rows().length() >= SHORTEST_VECTOR_ROW && plan.rows().left() == 1;
+      return plan.rows().length() >= MIN_VECTOR_ROW_LENGTH && plan.rows().left() == 1;
     }
     return plan.rows().length() == 1 && plan.depth().right() == 1;
   }

@@ -14,10 +14,10 @@ import org.ndcl.internal.util.Parallel;
  * into buckets that do, so the heap never holds much of an array.
  */
 public final class JvmSort {
-  private static final int LONGEST_RUN = 1 << 16;
+  private static final int MAX_RUN_LENGTH = 1 << 16;
   private static final int BUCKET_LENGTH = 1 << 14;
-  private static final int MOST_BUCKETS = 1 << 10;
-  private static final int MOST_CHUNKS = 64;
+  private static final int MAX_BUCKETS = 1 << 10;
+  private static final int MAX_CHUNKS = 64;
   private static final int BATCH = 512;
 
   /** A sort of n elements keeps a thread as busy as a map of so many times n. */
@@ -50,7 +50,7 @@ public final class JvmSort {
   public static void run(SortPlan plan) {
     JvmSort sort = new JvmSort(plan);
     long work = plan.rows() * plan.length() * WORK_PER_ELEMENT;
-    if (plan.length() <= LONGEST_RUN) {
+    if (plan.length() <= MAX_RUN_LENGTH) {
       Parallel.forRanges(plan.rows(), work, sort::sortShortRows);
     } else if (WordSort.suits(plan)) {
       WordSort.run(plan);
@@ -128,8 +128,8 @@ public final class JvmSort {
       this.labels = labels;
       this.dealt = indexed ? besidePositions : output;
       this.dealtStart = indexed ? 0 : start;
-      this.buckets = (int) Math.min(Long.highestOneBit(length / BUCKET_LENGTH), MOST_BUCKETS);
-      this.chunks = Math.min(buckets, MOST_CHUNKS);
+      this.buckets = (int) Math.min(Long.highestOneBit(length / BUCKET_LENGTH), MAX_BUCKETS);
+      this.chunks = Math.min(buckets, MAX_CHUNKS);
       this.splitters = new Splitters(buckets, length, column -> keyOf(bitsAt(column)));
       this.places = new long[chunks][buckets];
     }

@@ -7,12 +7,12 @@ import java.util.Arrays;
  * in which they differ, and the stretches that still tie are then sorted in the same way.
  */
 final class KeySorter {
-  private static final int WIDEST_DIGIT = 11;
+  private static final int MAX_DIGIT_BITS = 11;
 
   /** A run of 2^n keys is ordered by n bits and so many more, which leaves few ties. */
   private static final int SPARE_BITS = 8;
 
-  private static final int LONGEST_RANKED = 20;
+  private static final int MAX_RANKED_LENGTH = 20;
 
   private final long[] keys;
 
@@ -27,7 +27,7 @@ final class KeySorter {
     keys = new long[capacity];
     entries = new long[capacity];
     spare = new long[capacity];
-    low = new int[1 << Math.min(bitLength(capacity) + SPARE_BITS / 2, WIDEST_DIGIT)];
+    low = new int[1 << Math.min(bitLength(capacity) + SPARE_BITS / 2, MAX_DIGIT_BITS)];
     high = new int[low.length];
   }
 
@@ -44,7 +44,7 @@ final class KeySorter {
   }
 
   private void sort(int from, int to) {
-    if (to - from <= LONGEST_RANKED) {
+    if (to - from <= MAX_RANKED_LENGTH) {
       sortByRank(from, to);
     } else if (!sortByLeadingBits(from, to)) {
       int start = from;
@@ -102,8 +102,8 @@ final class KeySorter {
       return true;
     }
     int lengthBits = bitLength(to - from);
-    int bits = Math.min(differing, Math.min(lengthBits + SPARE_BITS, 2 * WIDEST_DIGIT));
-    int lowBits = bits <= Math.min(lengthBits, WIDEST_DIGIT) ? bits : bits / 2;
+    int bits = Math.min(differing, Math.min(lengthBits + SPARE_BITS, 2 * MAX_DIGIT_BITS));
+    int lowBits = bits <= Math.min(lengthBits, MAX_DIGIT_BITS) ? bits : bits / 2;
     int lowMask = (1 << lowBits) - 1;
     int highMask = (1 << (bits - lowBits)) - 1;
     Arrays.fill(low, 0, lowMask + 1, 0);

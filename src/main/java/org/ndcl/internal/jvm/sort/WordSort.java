@@ -18,7 +18,7 @@ final class WordSort {
   private static final int DIGITS = 1 << DIGIT_BITS;
   private static final int BATCH = 1024;
   private static final int CHUNK_LENGTH = 1 << 16;
-  private static final int MOST_CHUNKS = 64;
+  private static final int MAX_CHUNKS = 64;
 
   /** A row in memory, from the byte of its first element on. */
   private record Row(HostBytes bytes, long start) {}
@@ -36,7 +36,7 @@ final class WordSort {
     this.floating = plan.isFloating();
     this.flip = (int) plan.flip();
     this.infinity = (int) plan.infinity();
-    this.places = new long[(int) Math.min((length - 1) / CHUNK_LENGTH + 1, MOST_CHUNKS)][DIGITS];
+    this.places = new long[(int) Math.min((length - 1) / CHUNK_LENGTH + 1, MAX_CHUNKS)][DIGITS];
   }
 
   static boolean suits(SortPlan plan) {

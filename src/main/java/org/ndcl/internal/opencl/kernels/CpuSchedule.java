@@ -25,7 +25,7 @@ import org.ndcl.internal.opencl.source.OpenClRenderer;
 public final class CpuSchedule implements Schedule {
   private static final int TILE_EDGE = 64;
   private static final int TILE_ELEMENTS = 16384;
-  private static final int SMALLEST_TILE = 2048;
+  private static final int MIN_TILE_ELEMENTS = 2048;
   private static final int LIGHT_INSTRUCTIONS = 32;
 
   /** From here on, a kernel of its own for a step of 3 or 4 is worth its build. */
@@ -33,7 +33,7 @@ public final class CpuSchedule implements Schedule {
 
   // Across memory, a tile's stack of states stays in the second-level cache.
   private static final int CHUNKS_SIDE_BY_SIDE = 4096;
-  private static final int LONGEST_CHUNK_ACROSS = 256;
+  private static final int MAX_CHUNK_ACROSS = 256;
 
   private static final Set<Op> CHOICES = Set.of(Op.MINIMUM, Op.MAXIMUM, Op.SELECT);
   private static final int NARROWEST_TILE = 256;
@@ -80,7 +80,7 @@ public final class CpuSchedule implements Schedule {
             .define("LANES", lanes(plan.program()))
             .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
             .define("STAGE_EDGE", TILE_EDGE)
-            .define("WIDEST", widest(plan.program()))
+            .define("MAX_ITEM_SIZE", widest(plan.program()))
             .define("IS_LIGHT", isLight ? 1 : 0);
     defineSteps(source, plan.program(), accesses, tiling::columnStride, plan.nest().size());
     OpenClRenderer.defineMap(source, plan.program(), accesses);
@@ -130,7 +130,7 @@ public final class CpuSchedule implements Schedule {
 
   @Override
   public int longestChunk(ReduceOrder chunking) {
-    return chunking.along() ? TILE_ELEMENTS : LONGEST_CHUNK_ACROSS;
+    return chunking.along() ? TILE_ELEMENTS : MAX_CHUNK_ACROSS;
   }
 
   private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
@@ -155,7 +155,7 @@ public final class CpuSchedule implements Schedule {
   /** Small work gets small tiles, so that the cores' shares are even. */
   private int tileElements(long size) {
     long share = Long.highestOneBit(size / ((long) info.computeUnits() * GROUPS_PER_CORE));
-    return (int) Math.max(SMALLEST_TILE, Math.min(share, TILE_ELEMENTS));
+    return (int) Math.max(MIN_TILE_ELEMENTS, Math.min(share, TILE_ELEMENTS));
   }
 
   /** With AVX-512's masks, a partly filled vector costs little but its idle arithmetic. */

@@ -23,7 +23,7 @@ import org.ndcl.internal.opencl.source.TypeNames;
 
 /** Launches {@code fft_cpu.cl} or {@code fft_gpu.cl}: one kernel for each precision. */
 final class FftKernels implements FftSchedule.Engine {
-  private static final int WIDEST_STAGE = 8;
+  private static final int MAX_STAGE_RADIX = 8;
 
   private static final int VECTOR_BYTES = 32;
 
@@ -41,7 +41,7 @@ final class FftKernels implements FftSchedule.Engine {
   /** Neighbouring work-items should touch this much memory in one piece. */
   private static final int COALESCED_BYTES = 128;
 
-  private static final int FEWEST_ITEMS_PER_LINE = 4;
+  private static final int MIN_ITEMS_PER_LINE = 4;
 
   private final Launcher launcher;
 
@@ -60,7 +60,7 @@ final class FftKernels implements FftSchedule.Engine {
 
   @Override
   public int largestRadix(DType precision, boolean neighbours) {
-    if (launcher.usesCpuShape()) {
+    if (launcher.usesCpuSchedule()) {
       return CPU_TILE_POINTS;
     }
     return neighbours ? gpuTilePoints(precision) : gpuTileBytes() / COALESCED_BYTES;
@@ -68,7 +68,7 @@ final class FftKernels implements FftSchedule.Engine {
 
   @Override
   public void run(FftPass pass) {
-    if (launcher.usesCpuShape()) {
+    if (launcher.usesCpuSchedule()) {
       runOnCpu(pass);
     } else {
       runOnGpu(pass);
@@ -88,7 +88,7 @@ final class FftKernels implements FftSchedule.Engine {
         new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_cpu")
             .define("REAL", TypeNames.of(pass.precision()))
             .define("LANES", lanes)
-            .define("WIDEST_TILE", CPU_WIDEST_TILE);
+            .define("MAX_TILE_WIDTH", CPU_WIDEST_TILE);
     try (Memory scratch = launcher.scratch(items * 2 * width * pass.radix() * 2 * VECTOR_BYTES)) {
       launch(new Launch(source, geometry(pass, width, share), items, 1), pass, scratch.block());
     }
@@ -97,7 +97,7 @@ final class FftKernels implements FftSchedule.Engine {
   private void runOnGpu(FftPass pass) {
     int points = gpuTilePoints(pass.precision());
     int groupSize = launcher.groupSize();
-    int fitting = Math.min(points / pass.radix(), groupSize / FEWEST_ITEMS_PER_LINE);
+    int fitting = Math.min(points / pass.radix(), groupSize / MIN_ITEMS_PER_LINE);
     int width = Integer.highestOneBit((int) Math.max(Math.min(fitting, pass.lines()), 1));
     KernelSource source =
         new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_gpu")
@@ -141,7 +141,7 @@ final class FftKernels implements FftSchedule.Engine {
   }
 
   private KernelArguments geometry(FftPass pass, long width, long tilesPerGroup) {
-    boolean folded = launcher.usesCpuShape() && canFold(pass);
+    boolean folded = launcher.usesCpuSchedule() && canFold(pass);
     LongStream own =
         LongStream.of(
             pass.lines(),
@@ -149,7 +149,7 @@ final class FftKernels implements FftSchedule.Engine {
             pass.linesPerTransform(),
             pass.radix(),
             pass.span(),
-            FftPass.stages(folded ? pass.radix() / 2 : pass.radix(), WIDEST_STAGE),
+            FftPass.stages(folded ? pass.radix() / 2 : pass.radix(), MAX_STAGE_RADIX),
             UnitRoots.fineBits(pass.length()),
             folded ? 1 : 0,
             pass.inverse() ? 1 : 0,

@@ -27,7 +27,7 @@ final class GpuSchedule implements Schedule {
   /**
    * A longer program hides the loads' latency by itself, and is slow to build several times over.
    */
-  private static final int LONGEST_REPEATED_PROGRAM = 24;
+  private static final int MAX_REPEATED_PROGRAM_LENGTH = 24;
 
   /** The work-items whose loads the hardware merges. */
   private static final int WARP = 32;
@@ -88,7 +88,7 @@ final class GpuSchedule implements Schedule {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
     Access[] accesses = Access.of(plan.program(), operand -> nest.stride(operand, last));
-    boolean isShort = plan.program().instructions().size() <= LONGEST_REPEATED_PROGRAM;
+    boolean isShort = plan.program().instructions().size() <= MAX_REPEATED_PROGRAM_LENGTH;
     int lanes = isShort && hasAlignedRuns(plan, accesses) ? VECTOR_LANES : 1;
     for (int operand = 0; operand < accesses.length && lanes > 1; operand++) {
       accesses[operand] = accesses[operand] == Access.UNIT ? Access.ALIGNED : accesses[operand];
@@ -96,7 +96,8 @@ final class GpuSchedule implements Schedule {
     long vectors = nest.size() / nest.extent(last) * ((nest.extent(last) - 1) / lanes + 1);
     int turns = isShort && lanes == 1 ? TURNS : 1;
     KernelSource source =
-        elementSource(plan, lanes, vectors, "common/elements", "map/map_gpu").define("TURNS", turns);
+        elementSource(plan, lanes, vectors, "common/elements", "map/map_gpu")
+            .define("TURNS", turns);
     OpenClRenderer.defineMap(source, plan.program(), accesses);
     long groups = (vectors - 1) / ((long) groupSize * turns) + 1;
     return new Launch(source, KernelArguments.ofElements(plan, lanes, vectors), groups, groupSize);

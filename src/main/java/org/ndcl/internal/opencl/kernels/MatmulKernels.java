@@ -36,7 +36,7 @@ final class MatmulKernels {
   private static final int GROUPS_PER_CORE = 4;
 
   /** A GPU's tiles would be mostly padding for matrices with a shorter side. */
-  private static final int SHORTEST_TILED_SIDE = 17;
+  private static final int MIN_TILED_SIDE = 17;
 
   private final Launcher launcher;
   private final MatmulPlan plan;
@@ -58,7 +58,7 @@ final class MatmulKernels {
   private void run() {
     for (long first = 0; first < plan.matrices(); first += matrices) {
       long[] origins = plan.origins(first);
-      if (!launcher.usesCpuShape()) {
+      if (!launcher.usesCpuSchedule()) {
         runOnGpu(origins);
       } else if (streams(plan)) {
         streamOnCpu(origins);
@@ -85,7 +85,7 @@ final class MatmulKernels {
     KernelSource source =
         source("linalg/matvec_cpu")
             .define("LANES", VECTOR_BYTES / itemSize)
-            .define("MOST_ROWS", STREAMED_ROWS);
+            .define("MAX_ROWS", STREAMED_ROWS);
     launch(new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
   }
 
@@ -136,7 +136,7 @@ final class MatmulKernels {
     KernelSource source =
         source("linalg/matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
     KernelArguments geometry = geometry(origins, tile, tile, 0);
-    if (Math.min(rows, columns) < SHORTEST_TILED_SIDE) {
+    if (Math.min(rows, columns) < MIN_TILED_SIDE) {
       long groups = ceilDiv(matrices * rows * columns, groupSize);
       launch(new Launch(source, "matmul_thin", geometry, groups, groupSize));
     } else {

@@ -28,7 +28,7 @@ public final class OpenClPrimitives implements Primitives {
 
   public OpenClPrimitives(Launcher launcher) {
     this.shape =
-        launcher.usesCpuShape()
+        launcher.usesCpuSchedule()
             ? new CpuSchedule(launcher.info())
             : new GpuSchedule(launcher.info());
     this.launcher = launcher;
@@ -98,7 +98,7 @@ public final class OpenClPrimitives implements Primitives {
 
   @Override
   public boolean scattersInOrder() {
-    return launcher.usesCpuShape();
+    return launcher.usesCpuSchedule();
   }
 
   /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */

@@ -27,7 +27,7 @@ final class PackKernels {
             .define("LANES", 1)
             .define("RUN", LocatePlan.RUN)
             .define("RUNS_PER_ITEM", RUNS_PER_ITEM)
-            .define("WORD", TypeNames.of(Kind.carrier(Kind.part(type))))
+            .define("WORD", TypeNames.of(Kind.bitsType(Kind.part(type))))
             .define("WORDS", Kind.parts(type));
     Layout line = plan.line().layout();
     Layout packed = plan.packed().layout();

@@ -29,7 +29,7 @@ final class PanelKernels {
   private static final int TEAMS_PER_CORE = 4;
 
   /** On a GPU, one work-item takes a whole matrix of up to this many rows. */
-  private static final int FEW_ROWS = 8;
+  private static final int ROWS_THRESHOLD = 8;
 
   private final Launcher launcher;
   private final PanelPlan plan;
@@ -43,7 +43,7 @@ final class PanelKernels {
     this.launcher = launcher;
     this.plan = plan;
     this.teamSize = teamSize(launcher, plan);
-    boolean forCpu = launcher.usesCpuShape();
+    boolean forCpu = launcher.usesCpuSchedule();
     this.tileColumns = forCpu ? TILE_BYTES / plan.type().itemSize() : 1;
     this.tiles = plan.step().factors() ? 1 : ceilDiv(plan.columns(), tileColumns);
     this.tasks = plan.matrices() * tiles;
@@ -71,13 +71,13 @@ final class PanelKernels {
   }
 
   private static int teamSize(Launcher launcher, PanelPlan plan) {
-    if (launcher.usesCpuShape()
+    if (launcher.usesCpuSchedule()
         || !plan.step().factors()
-        || plan.rows() <= FEW_ROWS
-        || launcher.groupSize() < PanelPlan.WIDEST_PANEL) {
+        || plan.rows() <= ROWS_THRESHOLD
+        || launcher.groupSize() < PanelPlan.MAX_PANEL_WIDTH) {
       return 1;
     }
-    return plan.rows() < launcher.groupSize() ? PanelPlan.WIDEST_PANEL : launcher.groupSize();
+    return plan.rows() < launcher.groupSize() ? PanelPlan.MAX_PANEL_WIDTH : launcher.groupSize();
   }
 
   /**
@@ -87,18 +87,18 @@ final class PanelKernels {
   private long pitch() {
     long height = plan.rows() - plan.start();
     int line = CACHE_LINE_BYTES / plan.type().itemSize();
-    return launcher.usesCpuShape() ? (ceilDiv(height, line) | 1) * line : height;
+    return launcher.usesCpuSchedule() ? (ceilDiv(height, line) | 1) * line : height;
   }
 
   private void launch(long teams, List<Block> blocks) {
-    boolean forCpu = launcher.usesCpuShape();
+    boolean forCpu = launcher.usesCpuSchedule();
     KernelSource source =
         new KernelSource("linalg/panel_runs", "linalg/panel")
             .define("LANES", forCpu ? VECTOR_BYTES / Kind.part(plan.type()).itemSize() : 1)
             .define("PART", TypeNames.of(plan.type()))
             .define("PARTS", Kind.parts(plan.type()))
             .define("TEAM", teamSize)
-            .define("WIDEST_PANEL", PanelPlan.WIDEST_PANEL);
+            .define("MAX_PANEL_WIDTH", PanelPlan.MAX_PANEL_WIDTH);
     int groupSize = forCpu || teamSize > 1 ? teamSize : launcher.groupSize();
     Launch launch =
         new Launch(source, kernel(), geometry(), ceilDiv(teams * teamSize, groupSize), groupSize);

@@ -26,7 +26,7 @@ final class RandomKernels {
   private RandomKernels() {}
 
   static void run(Launcher launcher, RandomPlan plan) {
-    boolean forCpu = launcher.usesCpuShape();
+    boolean forCpu = launcher.usesCpuSchedule();
     int lanes = (forCpu ? CPU_VECTOR_BITS : GPU_VECTOR_BITS) / plan.wordBits();
     long share = forCpu ? ELEMENTS_PER_SHARE : 2L * lanes;
     int groupSize = forCpu ? 1 : launcher.groupSize();
@@ -58,6 +58,6 @@ final class RandomKernels {
             .define("WORD_BITS", plan.wordBits());
     return plan.distribution() instanceof Continuous reals
         ? source.define(reals.law().name(), 1).define("ELEMENT", TypeNames.of(type))
-        : source.define("DISCRETE", 1).define("ELEMENT", TypeNames.of(Kind.carrier(type)));
+        : source.define("DISCRETE", 1).define("ELEMENT", TypeNames.of(Kind.bitsType(type)));
   }
 }

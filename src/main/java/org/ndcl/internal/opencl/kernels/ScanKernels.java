@@ -25,10 +25,10 @@ final class ScanKernels {
   private static final long ENOUGH_CPU_SHARES = 8;
 
   /** A work-group adds up the totals of all segments before its own, so they must stay few. */
-  private static final long MOST_CPU_SEGMENTS = 256;
+  private static final long MAX_CPU_SEGMENTS = 256;
 
   /** A strip's totals and carries stay in the first-level cache. */
-  private static final int WIDEST_STRIP = 128;
+  private static final int MAX_STRIP_WIDTH = 128;
 
   private static final int NARROWEST_STRIP = 16;
 
@@ -57,7 +57,7 @@ final class ScanKernels {
 
   static void run(Launcher launcher, ScanPlan plan) {
     ScanKernels kernels = new ScanKernels(launcher, plan);
-    if (launcher.usesCpuShape()) {
+    if (launcher.usesCpuSchedule()) {
       kernels.runOnCpu();
     } else {
       kernels.runOnGpu();
@@ -77,16 +77,17 @@ final class ScanKernels {
     if (!plan.isSequential()
         && plan.outer() * ceilDiv(vectors, NARROWEST_STRIP) < ENOUGH_CPU_SHARES) {
       long shortest = ceilDiv(ELEMENTS_PER_SHARE, plan.inner());
-      rows = Math.min(rows, roundUp(Math.max(ceilDiv(rows, MOST_CPU_SEGMENTS), shortest), widest));
+      rows = Math.min(rows, roundUp(Math.max(ceilDiv(rows, MAX_CPU_SEGMENTS), shortest), widest));
     }
     // Wide strips are the fastest, but each core needs one.
     long stripsWanted =
         ceilDiv(launcher.info().computeUnits(), plan.outer() * ceilDiv(plan.length(), rows));
-    long strip = Math.min(Math.max(ceilDiv(vectors, stripsWanted), NARROWEST_STRIP), WIDEST_STRIP);
+    long strip =
+        Math.min(Math.max(ceilDiv(vectors, stripsWanted), NARROWEST_STRIP), MAX_STRIP_WIDTH);
     long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
     long outer = ceilDiv(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
     launchPasses(
-        source("scan/scan_cpu", lanes).define("STRIP_VECTORS", WIDEST_STRIP),
+        source("scan/scan_cpu", lanes).define("STRIP_VECTORS", MAX_STRIP_WIDTH),
         along ? "scan_along" : "scan_across",
         new Share(outer, rows, columns),
         lanes,
@@ -95,7 +96,8 @@ final class ScanKernels {
 
   private void runOnGpu() {
     int groupSize = launcher.groupSize();
-    KernelSource source = source("scan/scan_gpu", 1).define("GROUP_SIZE", groupSize).define("RUN", RUN);
+    KernelSource source =
+        source("scan/scan_gpu", 1).define("GROUP_SIZE", groupSize).define("RUN", RUN);
     long lines = plan.outer() * plan.inner();
     if (plan.isSequential()
         || plan.length() <= RUN
@@ -177,7 +179,7 @@ final class ScanKernels {
 
   /** Integers of one size wrap alike, and so share their kernels. */
   private static DType unsigned(DType type) {
-    return Kind.isInteger(type) ? Kind.carrier(type) : type;
+    return Kind.isInteger(type) ? Kind.bitsType(type) : type;
   }
 
   private static long roundUp(long count, long multiple) {

@@ -48,7 +48,7 @@ final class ScatterKernels {
             outerShare,
             updateShare,
             plan.distinct() ? 1 : 0);
-    boolean forCpu = launcher.usesCpuShape();
+    boolean forCpu = launcher.usesCpuSchedule();
     int groupSize = forCpu ? 1 : launcher.groupSize();
     long groups =
         forCpu

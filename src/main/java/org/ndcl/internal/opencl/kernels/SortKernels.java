@@ -18,13 +18,13 @@ import org.ndcl.internal.opencl.source.KernelSource;
 /** Launches {@code sort_cpu.cl} or {@code sort_gpu.cl}, and holds one sort's scratch memory. */
 final class SortKernels implements AutoCloseable {
   /** On a CPU, the longest row that is sorted without buckets. */
-  private static final long LONGEST_RUN = 1 << 15;
+  private static final long MAX_RUN_LENGTH = 1 << 15;
 
   /** A bucket of up to this length stays in a core's own cache, together with its spare memory. */
   private static final long BUCKET_LENGTH = 1 << 14;
 
   /** An element's bucket is kept in a byte. */
-  private static final int MOST_LEVELS = Byte.SIZE;
+  private static final int MAX_LEVELS = Byte.SIZE;
 
   private static final int SHARES_PER_CORE = 8;
 
@@ -49,9 +49,9 @@ final class SortKernels implements AutoCloseable {
 
   static void run(Launcher launcher, SortPlan plan) {
     try (SortKernels sort = new SortKernels(launcher, plan)) {
-      if (!launcher.usesCpuShape()) {
+      if (!launcher.usesCpuSchedule()) {
         sort.byMerging();
-      } else if (plan.length() <= LONGEST_RUN) {
+      } else if (plan.length() <= MAX_RUN_LENGTH) {
         sort.byRows();
       } else {
         sort.byBuckets();
@@ -73,7 +73,7 @@ final class SortKernels implements AutoCloseable {
   }
 
   private void byBuckets() {
-    int levels = Math.min(ceilLog2(ceilDiv(length, BUCKET_LENGTH)), MOST_LEVELS);
+    int levels = Math.min(ceilLog2(ceilDiv(length, BUCKET_LENGTH)), MAX_LEVELS);
     long buckets = rows << levels;
     long share = ceilDiv(buckets, cpuShares());
     long chunks = Math.min(ceilDiv(cpuShares(), rows), 1L << levels);
@@ -169,7 +169,7 @@ final class SortKernels implements AutoCloseable {
     return new KernelSource(files)
         .define("BITS", bits)
         .define("KEY", plan.itemSize() == Long.BYTES ? "long" : "int")
-        .define("LARGEST_KEY", plan.largestKey() + "L")
+        .define("MAX_KEY", plan.largestKey() + "L")
         .define("FLOATING", plan.isFloating() ? 1 : 0)
         .define("INFINITE_MAGNITUDE", plan.infinity() + "L")
         .define("INDEXED", plan.indexed() ? 1 : 0);

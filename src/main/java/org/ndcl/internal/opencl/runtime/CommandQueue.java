@@ -31,10 +31,10 @@ import org.ndcl.internal.util.Memoized;
  */
 public final class CommandQueue {
   /** Bounds the work, and so the memory, that the driver holds for a host that runs ahead. */
-  private static final int MOST_LAUNCHES_AHEAD = 64;
+  private static final int MAX_LAUNCHES_AHEAD = 64;
 
   /** JOCL pins a Java array during a call, which stalls the collector. */
-  private static final int LARGEST_TRANSFER = 32 << 20;
+  private static final int MAX_TRANSFER_BYTES = 32 << 20;
 
   private final cl_device_id device;
   private final cl_context context;
@@ -152,7 +152,7 @@ public final class CommandQueue {
 
   /** The same in up to three dimensions. Without a local size, the driver chooses one. */
   long launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
-    if (submitted - finished >= MOST_LAUNCHES_AHEAD) {
+    if (submitted - finished >= MAX_LAUNCHES_AHEAD) {
       drain();
     }
     requireIntact(submitted);
@@ -288,7 +288,7 @@ public final class CommandQueue {
   private void transfer(String name, ByteBuffer bytes, Piece piece) {
     for (int next = 0; next < bytes.remaining(); ) {
       int done = next;
-      int length = Math.min(bytes.remaining() - done, LARGEST_TRANSFER);
+      int length = Math.min(bytes.remaining() - done, MAX_TRANSFER_BYTES);
       Pointer host = Pointer.toBuffer(bytes.slice(bytes.position() + done, length));
       runExclusively(() -> Driver.call(name, () -> piece.transfer(done, length, host)));
       next += length;

@@ -22,7 +22,7 @@ import org.ndcl.internal.util.Memoized;
 /** Allocates a device's blocks, each with the best backing that its size and USM type allow. */
 public final class DeviceBlocks implements MemoryPool.Source {
   /** JOCL wraps SVM in a {@code ByteBuffer}, and past its limit throws or silently gives less. */
-  private static final long LARGEST_SVM_BUFFER = Integer.MAX_VALUE;
+  private static final long MAX_SVM_BYTES = Integer.MAX_VALUE;
 
   private final DeviceInfo info;
   private final Supplier<CommandQueue> queue;
@@ -49,7 +49,7 @@ public final class DeviceBlocks implements MemoryPool.Source {
   @Override
   public @Nullable Block tryAllocate(long bytes, UsmType usmType) {
     try {
-      if (info.svm() != SvmSupport.NONE && bytes <= LARGEST_SVM_BUFFER) {
+      if (info.svm() != SvmSupport.NONE && bytes <= MAX_SVM_BYTES) {
         return onSvm(bytes, isAddressable(usmType));
       }
       return isForHost(usmType) ? onHostMemory(bytes) : onDevice(bytes);

@@ -16,13 +16,13 @@ public final class Launcher {
   private final DeviceInfo info;
   private final KernelCache kernels;
   private final MemoryPool pool;
-  private final boolean usesCpuShape;
+  private final boolean usesCpuSchedule;
 
   public Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool) {
     this.info = info;
     this.kernels = kernels;
     this.pool = pool;
-    this.usesCpuShape = Settings.usesCpuKernels(info.type());
+    this.usesCpuSchedule = Settings.usesCpuKernels(info.type());
   }
 
   public DeviceInfo info() {
@@ -33,8 +33,8 @@ public final class Launcher {
     return pool;
   }
 
-  public boolean usesCpuShape() {
-    return usesCpuShape;
+  public boolean usesCpuSchedule() {
+    return usesCpuSchedule;
   }
 
   /** A power of two that suits kernels with one work-item for each element. */

@@ -12,11 +12,11 @@ import java.util.regex.Pattern;
 import org.ndcl.internal.util.Memoized;
 
 /**
- * Gives a kernel those paragraphs of the files in {@code kernels/common/library} that it needs, since a
- * driver's time grows with all that it parses. A paragraph is needed if one of its macros or
- * functions is named. A name that ends in {@code _$T} stands for those that end in {@code _float}
- * and {@code _double}, and so does each {@code $T} in its paragraph. Within a function whose name
- * ends in a type, the macro {@code THIS_REAL} is that type.
+ * Gives a kernel those paragraphs of the files in {@code kernels/common/library} that it needs,
+ * since a driver's time grows with all that it parses. A paragraph is needed if one of its macros
+ * or functions is named. A name that ends in {@code _$T} stands for those that end in {@code
+ * _float} and {@code _double}, and so does each {@code $T} in its paragraph. Within a function
+ * whose name ends in a type, the macro {@code THIS_REAL} is that type.
  */
 final class KernelLibrary {
   private static final List<String> OWN_MATHS =

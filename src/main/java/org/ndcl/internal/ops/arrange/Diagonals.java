@@ -95,7 +95,7 @@ public final class Diagonals {
             new long[] {-side, side},
             -side * nearestDiagonal(k, rows, columns));
     try (Temporaries temporaries = new Temporaries()) {
-      Tensor bits = temporaries.own(Planner.bitsAs(x, Kind.carrier(x.dtype())));
+      Tensor bits = temporaries.own(Planner.bitsAs(x, Kind.bitsType(x.dtype())));
       Tensor kept =
           Elementwise.apply(
               function,

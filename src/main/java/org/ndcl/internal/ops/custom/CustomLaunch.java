@@ -24,7 +24,7 @@ import org.ndcl.internal.ops.Temporaries;
 
 /** A user's kernel: checks a call against its signature, and shows it each array as one run. */
 public final class CustomLaunch {
-  private static final int MOST_DIMENSIONS = 3;
+  private static final int MAX_DIMENSIONS = 3;
 
   /** An array that is not empty, and the parameter that points to it. */
   private record Buffer(Tensor array, Parameter parameter) {
@@ -49,7 +49,7 @@ public final class CustomLaunch {
   }
 
   public CustomLaunch withLocalSize(Shape size) {
-    if (size.ndim() == 0 || size.ndim() > MOST_DIMENSIONS || size.size() == 0) {
+    if (size.ndim() == 0 || size.ndim() > MAX_DIMENSIONS || size.size() == 0) {
       throw error("the local size is " + size + "; give 1 to 3 positive lengths");
     }
     return new CustomLaunch(kernel, size);
@@ -57,7 +57,7 @@ public final class CustomLaunch {
 
   /** Each argument is a public array or a boxed scalar. */
   public void launch(Shape global, Object... arguments) {
-    if (global.ndim() == 0 || global.ndim() > MOST_DIMENSIONS) {
+    if (global.ndim() == 0 || global.ndim() > MAX_DIMENSIONS) {
       throw error("the global size is " + global + "; give 1 to 3 lengths");
     }
     try (Temporaries made = new Temporaries()) {

@@ -32,13 +32,13 @@ public final class CustomMap {
     this.name = name;
     this.result = Objects.requireNonNull(result, "CustomKernel: the result's dtype is null");
     this.parameters = List.of(parameters);
-    if (parameters.length == 0 || parameters.length > UserFunction.MOST_PARAMETERS) {
+    if (parameters.length == 0 || parameters.length > UserFunction.MAX_PARAMETERS) {
       throw new IllegalArgumentException(
           name
               + ": "
               + parameters.length
               + " parameters; give the result's dtype, and then those of 1 to "
-              + UserFunction.MOST_PARAMETERS
+              + UserFunction.MAX_PARAMETERS
               + " parameters");
     }
     this.function = new UserFunction(source, result, this.parameters);
@@ -56,10 +56,10 @@ public final class CustomMap {
         requireSameKind(operands, i);
         bound[i] = operands.as(i, parameters.get(i));
       }
-      Elementwise.Meeting meeting = Elementwise.Meeting.of(name, bound);
-      OpenClBackend device = source.requireDevice(meeting.first().backend());
-      Layout layout = Elementwise.layoutFor(meeting.shape(), bound);
-      Tensor fresh = Tensor.allocate(device, result, layout, meeting.usmType());
+      Elementwise.CommonShape common = Elementwise.CommonShape.of(name, bound);
+      OpenClBackend device = source.requireDevice(common.first().backend());
+      Layout layout = Elementwise.layoutFor(common.shape(), bound);
+      Tensor fresh = Tensor.allocate(device, result, layout, common.usmType());
       return fresh.size() == 0 ? fresh : fresh.initialize(target -> fill(device, target, bound));
     }
   }

@@ -14,7 +14,7 @@ import org.ndcl.internal.lazy.Transfers;
 
 /** Brings elements back as Java values. */
 public final class ElementReads {
-  public static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
+  public static final int MAX_JAVA_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
   private static final int ARRAY_HEADER_BYTES = 16;
 
   private ElementReads() {}
@@ -73,7 +73,7 @@ public final class ElementReads {
     double arrays = 1;
     double bytes = (double) x.size() * primitive.dtype.itemSize();
     for (int axis = 0; axis < lengths.length; axis++) {
-      if (lengths[axis] > LONGEST_JAVA_ARRAY) {
+      if (lengths[axis] > MAX_JAVA_ARRAY_LENGTH) {
         throw new IllegalArgumentException(
             function + ": " + lengths[axis] + " elements fit no Java array; read them in slices");
       }

@@ -5,7 +5,7 @@ import org.ndcl.core.DeviceMemoryException;
 /** Refuses Java objects that could never fit, since filling the heap would harm other threads. */
 public final class HeapLimit {
   /** Less than any view or generator takes. */
-  public static final int BYTES_PER_HANDLE = 64;
+  public static final int BYTES_PER_REFERENCE = 64;
 
   private static final long CAPACITY = Runtime.getRuntime().maxMemory();
 

@@ -13,7 +13,7 @@ import org.ndcl.internal.text.ArrayText;
 /** Fetches the elements that a printed array shows, and no others. */
 public final class Printing {
   /** Only long axes are elided, so many short ones could still give gigabytes of text. */
-  private static final long MOST_SHOWN = 1 << 20;
+  private static final long MAX_SHOWN = 1 << 20;
 
   private Printing() {}
 
@@ -22,7 +22,7 @@ public final class Printing {
       return "<released " + x.dtype() + " " + x.shape() + ">";
     }
     Layout edges = edges(x.layout());
-    if (edges.size() > MOST_SHOWN) {
+    if (edges.size() > MAX_SHOWN) {
       return "<" + x.dtype() + " " + x.shape() + ">";
     }
     DType dtype = x.dtype();

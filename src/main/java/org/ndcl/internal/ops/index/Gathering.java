@@ -82,7 +82,7 @@ public final class Gathering {
 
   /** The elements move as bits, which spares kernels and keeps the payloads of NaNs. */
   private static Tensor atSums(String function, Tensor x, Tensor distances, Tensor further) {
-    try (Tensor bits = Planner.bitsAs(x, Kind.carrier(x.dtype()));
+    try (Tensor bits = Planner.bitsAs(x, Kind.bitsType(x.dtype()));
         Tensor picked =
             Elementwise.lookUp(
                 function,

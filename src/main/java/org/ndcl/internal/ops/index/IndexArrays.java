@@ -83,7 +83,7 @@ public final class IndexArrays {
   /** Waits for the device, which is the price of throwing from the call that made the mistake. */
   public static Range rangeOf(String function, Tensor integers) {
     try (ReductionCall reducing =
-        new ReductionCall(function, Planner.compute(integers), Axes.ALL)) {
+        new ReductionCall(function, Planner.materialize(integers), Axes.ALL)) {
       List<Tensor> ends =
           reducing.fold(RANGE, in -> Collections.nCopies(2, saturated(in[0].real())));
       return new Range(ElementReads.getLong(ends.get(0)), ElementReads.getLong(ends.get(1)));

@@ -75,7 +75,7 @@ final class Packing {
 
   private static Tensor[] operands(
       Tensor line, Tensor packed, MaskCounts tally, Temporaries owner) {
-    DType bits = Kind.carrier(line.dtype());
+    DType bits = Kind.bitsType(line.dtype());
     return new Tensor[] {
       owner.own(Planner.bitsAs(line, bits)),
       owner.own(Planner.bitsAs(packed, bits)),

@@ -68,7 +68,7 @@ public final class Scattering {
 
   /** Where starts are equal, the last value stays. */
   public static void set(String function, Tensor x, Places places, Tensor values) {
-    DType bits = Kind.carrier(x.dtype());
+    DType bits = Kind.bitsType(x.dtype());
     try (Temporaries temporaries = new Temporaries()) {
       Tensor converted = temporaries.own(Planner.bitsAs(temporaries.as(values, x.dtype()), bits));
       write(function, temporaries.own(Planner.bitsAs(x, bits)), places, converted, null);

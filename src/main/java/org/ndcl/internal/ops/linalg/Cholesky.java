@@ -19,7 +19,7 @@ import org.ndcl.internal.ops.Views;
  */
 public final class Cholesky {
   /** A product also computes what lies above the diagonal in its strip, so strips are narrow. */
-  private static final int STRIP = 4 * PanelPlan.WIDEST_PANEL;
+  private static final int STRIP = 4 * PanelPlan.MAX_PANEL_WIDTH;
 
   private final Tensor lower;
   private final Tensor status;
@@ -63,7 +63,7 @@ public final class Cholesky {
 
   /** Factors some columns, to which all earlier ones have been applied. */
   private void factor(long start, long end) {
-    if (end - start <= PanelPlan.WIDEST_PANEL) {
+    if (end - start <= PanelPlan.MAX_PANEL_WIDTH) {
       Panels.run(Step.CHOLESKY, start, end, lower, status);
       return;
     }

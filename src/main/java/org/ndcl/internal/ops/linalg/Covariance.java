@@ -43,7 +43,7 @@ public final class Covariance {
       }
       Tensor variances = temporaries.own(Diagonals.diagonal("corrcoef", c, 0, 0, 1));
       Tensor spreads =
-          Planner.compute(
+          Planner.materialize(
               temporaries.derive(
                   "corrcoef", Kind.part(c.dtype()), in -> in[0].apply(Op.SQRT), variances));
       // Rounding can carry a quotient just past 1.
@@ -79,7 +79,8 @@ public final class Covariance {
     }
     DType dtype = Promotion.widest(rows.dtype());
     Tensor values = temporaries.as(rows, dtype);
-    Tensor means = Planner.compute(temporaries.own(Moments.mean(values, Axes.of(1).keepdims())));
+    Tensor means =
+        Planner.materialize(temporaries.own(Moments.mean(values, Axes.of(1).keepdims())));
     Tensor deviations = temporaries.own(Arithmetic.SUBTRACT.apply(values, means));
     Tensor adjoint =
         temporaries.own(Views.matrixTranspose(Contractions.conjugate(temporaries, deviations)));

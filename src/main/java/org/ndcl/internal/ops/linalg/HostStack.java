@@ -62,7 +62,7 @@ final class HostStack {
     Shape stack = MatrixChecks.stackShape(x);
     boolean hasWork = stack.size() > 0 && parts.stream().anyMatch(part -> part.shape.size() > 0);
     if (hasWork
-        && (Math.max(rows, columns) > ElementReads.LONGEST_JAVA_ARRAY
+        && (Math.max(rows, columns) > ElementReads.MAX_JAVA_ARRAY_LENGTH
             || leastHeapBytes() > Runtime.getRuntime().maxMemory())) {
       throw new DeviceMemoryException(tooLarge());
     }

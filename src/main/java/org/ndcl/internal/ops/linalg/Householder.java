@@ -23,7 +23,7 @@ import org.ndcl.internal.ops.Temporaries;
  * to panels, and the halves' forms are joined as Elmroth and Gustavson do.
  */
 public final class Householder {
-  private static final int STRIP = 4 * PanelPlan.WIDEST_PANEL;
+  private static final int STRIP = 4 * PanelPlan.MAX_PANEL_WIDTH;
 
   private final Tensor reduced;
   private final long rows;
@@ -81,7 +81,7 @@ public final class Householder {
 
   /** Clears some columns of one strip, to which all earlier reflections have been applied. */
   private void reduce(long start, long end) {
-    if (end - start <= PanelPlan.WIDEST_PANEL) {
+    if (end - start <= PanelPlan.MAX_PANEL_WIDTH) {
       try (Tensor t = triangle(start, end)) {
         Panels.run(Step.HOUSEHOLDER, start, end, reduced, vectors, t);
       }

@@ -19,7 +19,7 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   private static final int TALLEST_TRIANGLE = 64;
 
   /** Beside so few columns, a CPU substitutes quicker than it launches small products. */
-  private static final int FEW_SIDES = 3;
+  private static final int SIDES_THRESHOLD = 3;
 
   private static final int TALLEST_FOR_FEW_SIDES = 512;
 
@@ -45,7 +45,7 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
 
   /** Factors some columns, to which all earlier ones have been applied. */
   private void factor(long start, long end) {
-    if (end - start <= PanelPlan.WIDEST_PANEL) {
+    if (end - start <= PanelPlan.MAX_PANEL_WIDTH) {
       Panels.run(Step.LU, start, end, factors, pivots, status);
       return;
     }
@@ -61,7 +61,8 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   private void substitute(Step direction, Tensor sides, long start, long end) {
     DeviceType device = sides.backend().type();
     boolean isThinOnCpu =
-        sides.shape().get(2) <= FEW_SIDES && (device == DeviceType.CPU || device == DeviceType.JVM);
+        sides.shape().get(2) <= SIDES_THRESHOLD
+            && (device == DeviceType.CPU || device == DeviceType.JVM);
     if (end - start <= (isThinOnCpu ? TALLEST_FOR_FEW_SIDES : TALLEST_TRIANGLE)) {
       Panels.run(direction, start, end, sides, factors);
       return;

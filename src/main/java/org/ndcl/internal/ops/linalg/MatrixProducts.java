@@ -39,7 +39,7 @@ public final class MatrixProducts {
   private static final long PIECE_ECONOMY = 8;
 
   /** Below this many multiplications, planning a reduction takes longer than the product. */
-  private static final long FEW_TERMS = 8192;
+  private static final long TERMS_THRESHOLD = 8192;
 
   /** The Java loops of the primitive take a row of a matrix at a time. */
   private static final long NARROWEST_IN_JAVA = 48;
@@ -125,7 +125,7 @@ public final class MatrixProducts {
     if (terms == 0) {
       return zeros(List.of(a, b), dtype, shape);
     }
-    if (terms >= FEW_TERMS && terms == Math.max(a.size(), b.size()) && !streams(a, b)) {
+    if (terms >= TERMS_THRESHOLD && terms == Math.max(a.size(), b.size()) && !streams(a, b)) {
       return reduce(function, a, b, dtype, shape);
     }
     try (Temporaries temporaries = new Temporaries()) {

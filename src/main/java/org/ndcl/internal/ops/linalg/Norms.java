@@ -162,7 +162,7 @@ public final class Norms {
    */
   private Tensor ofPower(double ord) {
     Scalar one = Scalar.ofComplex(1, 0, working);
-    Tensor unit = Math.abs(ord) <= 0.5 ? null : Planner.compute(unit(ord));
+    Tensor unit = Math.abs(ord) <= 0.5 ? null : Planner.materialize(unit(ord));
     List<Tensor> sum =
         sum(
             in -> magnitude(in[0]).over(in[1].real()).apply(Op.POW, in[2].real()),

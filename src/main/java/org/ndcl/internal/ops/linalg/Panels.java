@@ -73,8 +73,8 @@ final class Panels {
 
   /** Where to halve a range that is wider than a panel, so that only its last panel is narrow. */
   static long middle(long start, long end) {
-    long panels = ceilDiv(end - start, PanelPlan.WIDEST_PANEL);
-    return start + panels / 2 * PanelPlan.WIDEST_PANEL;
+    long panels = ceilDiv(end - start, PanelPlan.MAX_PANEL_WIDTH);
+    return start + panels / 2 * PanelPlan.MAX_PANEL_WIDTH;
   }
 
   static void run(Step step, long start, long end, Tensor... operands) {

@@ -18,10 +18,10 @@ final class Subscripts {
   private static final String ARROW = "->";
   private static final String ELLIPSIS = "...";
 
-  private static final int LONGEST_TEXT = 20_000;
+  private static final int MAX_TEXT_LENGTH = 20_000;
 
   /** Four times NumPy's limit. The search for an order of contractions is cubic in their number. */
-  private static final int MOST_OPERANDS = 256;
+  private static final int MAX_OPERANDS = 256;
 
   private final String text;
   private final List<List<Integer>> inputs = new ArrayList<>();
@@ -30,11 +30,11 @@ final class Subscripts {
 
   Subscripts(String text, List<Shape> shapes) {
     this.text = text;
-    Quoted.requireLength("einsum", text, LONGEST_TEXT);
-    if (shapes.size() > MOST_OPERANDS) {
+    Quoted.requireLength("einsum", text, MAX_TEXT_LENGTH);
+    if (shapes.size() > MAX_OPERANDS) {
       throw error(
           "has %s operands, more than the limit of %s; contract some of them first"
-              .formatted(shapes.size(), MOST_OPERANDS));
+              .formatted(shapes.size(), MAX_OPERANDS));
     }
     int arrow = text.indexOf(ARROW);
     String[] terms = (arrow < 0 ? text : text.substring(0, arrow)).split(",", -1);

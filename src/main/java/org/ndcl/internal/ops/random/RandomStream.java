@@ -43,7 +43,7 @@ public final class RandomStream {
       throw new IllegalArgumentException("spawn: n is " + count + "; it must be 0 or more");
     }
     HeapLimit.requireRoom(
-        "spawn", (double) count * HeapLimit.BYTES_PER_HANDLE, "spawn fewer at a time");
+        "spawn", (double) count * HeapLimit.BYTES_PER_REFERENCE, "spawn fewer at a time");
     List<RandomStream> spawned = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
       spawned.add(new RandomStream(trunk.branch(-1 - children - i)));

@@ -117,7 +117,7 @@ public final class Moments {
   private Tensor spread(double correction, boolean takesRoot) {
     DType real = Kind.part(working);
     List<Object> sumAndCount = sumAndCount();
-    Tensor mean = reducing.stretched(Planner.compute(quotient(sumAndCount, working)));
+    Tensor mean = reducing.stretched(Planner.materialize(quotient(sumAndCount, working)));
     List<Object> operands =
         new ArrayList<>(
             reducing.fold(Sums.adder(Collections.nCopies(parts + 1, real)), this::deviation, mean));

@@ -53,7 +53,7 @@ public final class Convolution {
   private static final long MANY_TAPS = 256;
 
   /** With their windows, so many taps fit one element-wise pass. */
-  private static final long FEW_TAPS = 8;
+  private static final long TAPS_THRESHOLD = 8;
 
   private static final Formula SUM = Formulas.binary(Arithmetic::sum, ComplexArithmetic::add);
   private static final Formula PRODUCT =
@@ -117,7 +117,7 @@ public final class Convolution {
 
   private Tensor results(DType dtype, UsmType usmType) {
     long count = padded.size() - reversedTaps.size() + 1;
-    if (reversedTaps.size() <= FEW_TAPS && !masksPadding && usmType == padded.usmType()) {
+    if (reversedTaps.size() <= TAPS_THRESHOLD && !masksPadding && usmType == padded.usmType()) {
       return weightedWindows(count, dtype);
     }
     long band = Math.max(PRODUCTS_IN_A_BAND / reversedTaps.size(), 1);

@@ -143,7 +143,7 @@ public final class FiniteDifferences {
     Object twice =
         step instanceof Double distance
             ? (Object) (2 * distance)
-            : Planner.compute(apply(MULTIPLY, step, 2.0));
+            : Planner.materialize(apply(MULTIPLY, step, 2.0));
     return apply(DIVIDE, apply(SUBTRACT, part(2, length - 2), part(0, length - 2)), twice);
   }
 
@@ -160,7 +160,7 @@ public final class FiniteDifferences {
 
   /** The weights are stored, or each line of samples would divide again. */
   private Tensor weighted(long start, Tensor numerators, Tensor denominators) {
-    Tensor weights = Planner.compute(apply(DIVIDE, numerators, denominators));
+    Tensor weights = Planner.materialize(apply(DIVIDE, numerators, denominators));
     Layout alongAxis =
         Rearranging.insert(weights.layout(), AxisLists.range(1, samples.ndim() - axis));
     return apply(MULTIPLY, owner.view(weights, alongAxis), part(start, length - 2));

@@ -34,7 +34,7 @@ public final class Histograms {
   private static final String NAME = "histogram";
 
   /** With more bins, arithmetic in single precision could miss by more than one. */
-  private static final int MOST_ESTIMATED_BINS = 1 << 20;
+  private static final int MAX_ESTIMATED_BINS = 1 << 20;
 
   private Histograms() {}
 
@@ -43,7 +43,7 @@ public final class Histograms {
     if (x.size() == 0) {
       return even(x, bins, 0, 1, null);
     }
-    try (Tensor low = Extremes.MIN.value(Planner.compute(x), Axes.ALL);
+    try (Tensor low = Extremes.MIN.value(Planner.materialize(x), Axes.ALL);
         Tensor high = Extremes.MAX.value(x, Axes.ALL)) {
       double first = ElementReads.getDouble(low);
       double last = ElementReads.getDouble(high);
@@ -111,7 +111,7 @@ public final class Histograms {
       }
       double scale = rounded(bins / rounded(last - first, edges.dtype()), edges.dtype());
       boolean isEstimable =
-          bins <= MOST_ESTIMATED_BINS
+          bins <= MAX_ESTIMATED_BINS
               && edges.dtype() != DType.FLOAT16
               && scale >= Float.MIN_NORMAL
               && Double.isFinite(scale);

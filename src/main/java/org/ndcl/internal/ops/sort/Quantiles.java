@@ -121,7 +121,7 @@ public final class Quantiles {
   /** The gap between two signed integers can overflow their type, but not its unsigned twin. */
   private static Term gap(Term lower, Term upper) {
     DType type = lower.type();
-    DType gapType = Kind.isInteger(type) ? Kind.carrier(type) : type;
+    DType gapType = Kind.isInteger(type) ? Kind.bitsType(type) : type;
     return rounded(upper, gapType).minus(rounded(lower, gapType)).to(gapType);
   }
 
@@ -176,6 +176,6 @@ public final class Quantiles {
   private Tensor result(Tensor values, Shape front) {
     LongStream lengths =
         LongStream.concat(Arrays.stream(front.toArray()), Arrays.stream(resultLengths));
-    return Views.reshape(Planner.compute(values), lengths.toArray());
+    return Views.reshape(Planner.materialize(values), lengths.toArray());
   }
 }
