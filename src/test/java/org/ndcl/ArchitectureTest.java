@@ -97,11 +97,15 @@ class ArchitectureTest {
         .check(LIBRARY);
   }
 
+  /** {@code org.ndcl.core} is left out: it is public, so its classes cannot move. */
   @Test
   void noFolderOfSourcesIsCrowded() throws IOException {
     try (Stream<Path> files = Files.walk(Path.of("src"))) {
       Map<Path, Long> counts =
-          files.filter(Files::isRegularFile).collect(groupingBy(Path::getParent, counting()));
+          files
+              .filter(file -> Files.isRegularFile(file) && !file.endsWith("package-info.java"))
+              .filter(file -> !file.startsWith("src/main/java/org/ndcl/core"))
+              .collect(groupingBy(Path::getParent, counting()));
       assertThat(counts)
           .isNotEmpty()
           .allSatisfy(
