@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class ScopeEntry extends WeakReference<Storage> {
   private static final long ENDED = -2;
   private static final AtomicLongFieldUpdater<ScopeEntry> MORE_REFERENCES =
-      AtomicLongFieldUpdater.newUpdater(ScopeEntry.class, "moreHandles");
+      AtomicLongFieldUpdater.newUpdater(ScopeEntry.class, "moreReferences");
 
   private final ScopeState scope;
 

@@ -26,7 +26,7 @@ final class Storage {
   private static final long NO_REFERENCES = -1;
   private static final long FREED = -2;
   private static final AtomicLongFieldUpdater<Storage> MORE_REFERENCES =
-      AtomicLongFieldUpdater.newUpdater(Storage.class, "moreHandles");
+      AtomicLongFieldUpdater.newUpdater(Storage.class, "moreReferences");
 
   private final Backend backend;
   private final UsmType usmType;
