@@ -105,7 +105,7 @@ public final class Promotion {
   }
 
   /** Of two operands, one whose kind of memory their result has. */
-  public static Tensor memoryModel(Tensor one, Tensor other) {
+  public static Tensor resultPrototype(Tensor one, Tensor other) {
     return promote(one.usmType(), other.usmType()) == one.usmType() ? one : other;
   }
 

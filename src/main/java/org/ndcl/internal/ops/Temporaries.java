@@ -84,15 +84,15 @@ public final class Temporaries implements AutoCloseable {
   }
 
   /** New memory in C order beside a model, with arbitrary contents. */
-  public Tensor allocate(Tensor model, DType dtype, Shape shape) {
+  public Tensor allocate(Tensor prototype, DType dtype, Shape shape) {
     return own(
         Tensor.allocate(
-            model.backend(), dtype, Layout.contiguous(shape, Order.C), model.usmType()));
+            prototype.backend(), dtype, Layout.contiguous(shape, Order.C), prototype.usmType()));
   }
 
   /** One value in every element of an array beside a model. */
-  public Tensor filled(Tensor model, Shape shape, Scalar value) {
-    Tensor filled = allocate(model, value.type(), shape);
+  public Tensor filled(Tensor prototype, Shape shape, Scalar value) {
+    Tensor filled = allocate(prototype, value.type(), shape);
     Planner.fill(filled, value);
     return filled;
   }
@@ -110,21 +110,21 @@ public final class Temporaries implements AutoCloseable {
   }
 
   /** A pending INT64 array beside a model, of the positions that a layout gives its elements. */
-  public Tensor positions(Tensor model, Layout layout) {
+  public Tensor positions(Tensor prototype, Layout layout) {
     Call call = new Call("positions", Planner.IDENTITY, List.of(layout));
     return own(
         Deferral.defer(
             call,
             OpCost.CHEAP,
-            model.backend(),
+            prototype.backend(),
             DType.INT64,
             Layout.contiguous(layout.shape(), Order.C),
-            model.usmType()));
+            prototype.usmType()));
   }
 
   /** A pending INT64 vector beside a model: 0, 1, 2 and so on. */
-  public Tensor counting(Tensor model, long length) {
-    return positions(model, Layout.contiguous(Shape.of(length), Order.C));
+  public Tensor counting(Tensor prototype, long length) {
+    return positions(prototype, Layout.contiguous(Shape.of(length), Order.C));
   }
 
   @Override

@@ -73,11 +73,11 @@ public final class Differences {
 
   /** NumPy makes an array of a scalar here, so that its type is not weak. */
   private static Tensor extension(Tensor x, int axis, Object value, Temporaries owner) {
-    Options beside = new Options(FUNCTION).add(x.backend()).add(x.usmType());
+    Options options = new Options(FUNCTION).add(x.backend()).add(x.usmType());
     Tensor given =
         JavaScalars.typeOf(value) != null
-            ? owner.own(Creation.full(Shape.of(), value, beside))
-            : IndexArrays.beside(FUNCTION, x, value, owner);
+            ? owner.own(Creation.full(Shape.of(), value, options))
+            : IndexArrays.onDeviceOf(FUNCTION, x, value, owner);
     return given.ndim() > 0 ? given : owner.own(Views.broadcastTo(given, x.shape().with(axis, 1)));
   }
 }

@@ -24,7 +24,7 @@ import org.ndcl.internal.ops.Views;
 /** Copies several arrays into one, which is in C order. */
 public final class Joining {
   /** Each of so many arrays, if it fills only part of a cache line at a time, visits them all. */
-  private static final int MANY_ARRAYS = 8;
+  private static final int MIN_ARRAYS_TO_TRANSPOSE = 8;
 
   private static final int CACHE_LINE = 64;
 
@@ -73,7 +73,7 @@ public final class Joining {
     UsmType usmType = arrays.stream().map(Tensor::usmType).reduce(UsmType.HOST, Promotion::promote);
     Layout layout = Layout.contiguous(shape, Order.C);
     boolean transposes =
-        arrays.size() >= MANY_ARRAYS
+        arrays.size() >= MIN_ARRAYS_TO_TRANSPOSE
             && layout.stride(axis) * shape.get(axis) < shape.size()
             && layout.stride(axis) * shape.get(axis) / arrays.size()
                 < CACHE_LINE / dtype.itemSize();

@@ -47,7 +47,7 @@ public final class Repeating {
     return evenly(x, repeats, axis, x);
   }
 
-  private static Tensor evenly(Tensor x, long repeats, Axes axis, Tensor model) {
+  private static Tensor evenly(Tensor x, long repeats, Axes axis, Tensor prototype) {
     requireCount("repeat", repeats);
     // Walking the last axis of an array is walking it flattened, without a copy to flatten it.
     boolean flattens = axis.equals(Axes.ALL);
@@ -60,7 +60,7 @@ public final class Repeating {
     walk.addAxes(x.layout(), 0, along + 1);
     walk.add(repeats, 0);
     walk.addAxes(x.layout(), along + 1, x.ndim());
-    return walk.copy("repeat", x, shape, model);
+    return walk.copy("repeat", x, shape, prototype);
   }
 
   public static Tensor repeat(Tensor x, Tensor repeats, Axes axis) {
@@ -81,11 +81,11 @@ public final class Repeating {
               + length);
     }
     if (repeats.size() == 0) {
-      return evenly(x, 0, axis, Promotion.memoryModel(x, repeats));
+      return evenly(x, 0, axis, Promotion.resultPrototype(x, repeats));
     }
     IndexArrays.Range counts = IndexArrays.rangeOf("repeat", repeats);
     if (requireCount("repeat", counts.lowest()) == counts.highest()) {
-      return evenly(x, counts.lowest(), axis, Promotion.memoryModel(x, repeats));
+      return evenly(x, counts.lowest(), axis, Promotion.resultPrototype(x, repeats));
     }
     try (Temporaries temporaries = new Temporaries()) {
       Tensor sources = sources(repeats, counts.highest(), temporaries);
@@ -137,9 +137,9 @@ public final class Repeating {
     }
 
     /** A new array of the elements in the order in which the loops visit them. */
-    Tensor copy(String function, Tensor x, Shape shape, Tensor model) {
+    Tensor copy(String function, Tensor x, Shape shape, Tensor prototype) {
       try (Temporaries temporaries = new Temporaries()) {
-        Tensor result = temporaries.allocate(model, x.dtype(), shape);
+        Tensor result = temporaries.allocate(prototype, x.dtype(), shape);
         if (shape.size() > 0) {
           Shape loops = Shape.of(lengths.build().toArray());
           Planner.assign(

@@ -17,10 +17,10 @@ import org.ndcl.internal.ops.Views;
 /** Rotates an array along its axes, by copying blocks that change places. */
 public final class Rolling {
   /** A pass copies two to the power of its axes blocks, so further axes take further passes. */
-  private static final int AXES_IN_A_PASS = 3;
+  private static final int MAX_AXES_PER_COPY = 3;
 
   /** A shift along an axis, by more than 0 and less than its length. */
-  private record Turn(int axis, long shift) {}
+  private record AxisShift(int axis, long shift) {}
 
   private Rolling() {}
 
@@ -31,19 +31,22 @@ public final class Rolling {
         return rolled.view(Layout.contiguous(x.shape(), Order.C));
       }
     }
-    List<Turn> turns = turns(x.shape(), shifts, axes);
-    int next = Math.min(AXES_IN_A_PASS, turns.size());
-    Tensor rolled = pass(x, turns.subList(0, next));
-    for (; next < turns.size(); next += AXES_IN_A_PASS) {
+    List<AxisShift> axisShifts = axisShifts(x.shape(), shifts, axes);
+    int next = Math.min(MAX_AXES_PER_COPY, axisShifts.size());
+    Tensor rolled = rolledCopy(x, axisShifts.subList(0, next));
+    for (; next < axisShifts.size(); next += MAX_AXES_PER_COPY) {
       try (Tensor earlier = rolled) {
-        rolled = pass(earlier, turns.subList(next, Math.min(next + AXES_IN_A_PASS, turns.size())));
+        rolled =
+            rolledCopy(
+                earlier,
+                axisShifts.subList(next, Math.min(next + MAX_AXES_PER_COPY, axisShifts.size())));
       }
     }
     return rolled;
   }
 
   /** As in NumPy, the shifts of an axis that is named twice add up. */
-  private static List<Turn> turns(Shape shape, long[] shifts, Axes axes) {
+  private static List<AxisShift> axisShifts(Shape shape, long[] shifts, Axes axes) {
     int[] named = AxisArguments.named("roll", axes, shape.ndim());
     if (shifts.length != 1 && shifts.length != named.length) {
       throw new IllegalArgumentException(
@@ -62,24 +65,24 @@ public final class Rolling {
     }
     return IntStream.range(0, totals.length)
         .filter(axis -> totals[axis] != 0)
-        .mapToObj(axis -> new Turn(axis, totals[axis]))
+        .mapToObj(axis -> new AxisShift(axis, totals[axis]))
         .toList();
   }
 
-  private static Tensor pass(Tensor x, List<Turn> turns) {
+  private static Tensor rolledCopy(Tensor x, List<AxisShift> axisShifts) {
     return Tensor.allocate(x.backend(), x.dtype(), x.layout().forCopy(Order.K), x.usmType())
-        .initialize(rolled -> copyBlocks(rolled, x, turns));
+        .initialize(rolled -> copyBlocks(rolled, x, axisShifts));
   }
 
-  private static void copyBlocks(Tensor target, Tensor source, List<Turn> turns) {
-    if (turns.isEmpty()) {
+  private static void copyBlocks(Tensor target, Tensor source, List<AxisShift> axisShifts) {
+    if (axisShifts.isEmpty()) {
       Planner.assign("roll", target, source);
       return;
     }
-    int axis = turns.get(0).axis;
-    long shift = turns.get(0).shift;
+    int axis = axisShifts.get(0).axis;
+    long shift = axisShifts.get(0).shift;
     long length = source.shape().get(axis);
-    List<Turn> rest = turns.subList(1, turns.size());
+    List<AxisShift> rest = axisShifts.subList(1, axisShifts.size());
     try (Temporaries parts = new Temporaries()) {
       copyBlocks(
           parts.slice(target, axis, 0, shift),

@@ -61,7 +61,7 @@ public final class Splitting {
   private static void requireRoomForViews(String function, long count) {
     HeapLimit.requireRoom(
         function,
-        (double) count * HeapLimit.BYTES_PER_REFERENCE,
+        (double) count * HeapLimit.MIN_OBJECT_BYTES,
         "take the views one at a time with get");
   }
 

@@ -39,18 +39,19 @@ public final class Creation {
     return zeros.initialize(fresh -> Indexing.set(fresh, diagonal, 1));
   }
 
-  public static Tensor emptyLike(Tensor model, Options options) {
+  public static Tensor emptyLike(Tensor prototype, Options options) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
     return Tensor.allocate(
-        options.device(model.backend()),
-        options.dtype(model.dtype()),
-        model.layout().forCopy(options.order(Order.K)),
-        options.usmType(model.usmType()));
+        options.device(prototype.backend()),
+        options.dtype(prototype.dtype()),
+        prototype.layout().forCopy(options.order(Order.K)),
+        options.usmType(prototype.usmType()));
   }
 
-  public static Tensor fullLike(Tensor model, Object value, Options options) {
-    Scalar element = JavaScalars.convert(options.function(), value, options.dtype(model.dtype()));
-    return emptyLike(model, options).initialize(fresh -> Planner.fill(fresh, element));
+  public static Tensor fullLike(Tensor prototype, Object value, Options options) {
+    Scalar element =
+        JavaScalars.convert(options.function(), value, options.dtype(prototype.dtype()));
+    return emptyLike(prototype, options).initialize(fresh -> Planner.fill(fresh, element));
   }
 
   private static Tensor filled(Shape shape, Object value, DType dtype, Options options) {

@@ -42,17 +42,17 @@ public final class ElementFunction {
   }
 
   /** A function whose result has the type that it works in. */
-  static ElementFunction of(String name, TypeRule domain, OpCost cost, Formula formula) {
-    return of(name, domain, UnaryOperator.identity(), cost, formula);
+  static ElementFunction of(String name, TypeRule typeRule, OpCost cost, Formula formula) {
+    return of(name, typeRule, UnaryOperator.identity(), cost, formula);
   }
 
   static ElementFunction of(
-      String name, TypeRule domain, UnaryOperator<DType> result, OpCost cost, Formula formula) {
+      String name, TypeRule typeRule, UnaryOperator<DType> result, OpCost cost, Formula formula) {
     PerDType<Formula> typed = Formulas.inEach(formula);
     return new ElementFunction(
         name,
         operands -> {
-          DType type = domain.resolve(operands);
+          DType type = typeRule.resolve(operands);
           return new Binding(result.apply(type), cost, typed.get(type), operands.as(type));
         });
   }
@@ -61,8 +61,8 @@ public final class ElementFunction {
     return of(name, TypeRule.AS_FLOATING, OpCost.COSTLY, Formulas.unary(real, complex));
   }
 
-  static ElementFunction predicate(String name, TypeRule domain, Formula formula) {
-    return of(name, domain, type -> DType.BOOL, OpCost.CHEAP, formula);
+  static ElementFunction predicate(String name, TypeRule typeRule, Formula formula) {
+    return of(name, typeRule, type -> DType.BOOL, OpCost.CHEAP, formula);
   }
 
   public String name() {

@@ -27,8 +27,8 @@ public final class Logic {
 
   private Logic() {}
 
-  private static ElementFunction of(String name, TypeRule domain, Op op) {
-    return ElementFunction.of(name, domain, OpCost.CHEAP, binary(op));
+  private static ElementFunction of(String name, TypeRule typeRule, Op op) {
+    return ElementFunction.of(name, typeRule, OpCost.CHEAP, binary(op));
   }
 
   private static Term invert(Term x) {

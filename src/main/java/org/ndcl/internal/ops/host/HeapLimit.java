@@ -5,13 +5,13 @@ import org.ndcl.core.DeviceMemoryException;
 /** Refuses Java objects that could never fit, since filling the heap would harm other threads. */
 public final class HeapLimit {
   /** Less than any view or generator takes. */
-  public static final int BYTES_PER_REFERENCE = 64;
+  public static final int MIN_OBJECT_BYTES = 64;
 
   private static final long CAPACITY = Runtime.getRuntime().maxMemory();
 
   private HeapLimit() {}
 
-  public static void requireRoom(String function, double leastBytes, String wayOut) {
+  public static void requireRoom(String function, double leastBytes, String advice) {
     if (leastBytes > CAPACITY) {
       throw new DeviceMemoryException(
           function
@@ -20,7 +20,7 @@ public final class HeapLimit {
               + " MiB of the Java heap, which has "
               + (CAPACITY >> 20)
               + " MiB; raise -Xmx, or "
-              + wayOut);
+              + advice);
     }
   }
 }

@@ -20,17 +20,17 @@ import org.ndcl.internal.ops.Temporaries;
  */
 final class AdvancedIndex implements AutoCloseable {
   private final Layout view;
-  private final long pickedAxes;
+  private final long indexedAxes;
   private final int place;
 
   /** The starts, or a mask that is the only array, whose true elements nobody has counted yet. */
-  private final Tensor choice;
+  private final Tensor startsOrMask;
 
-  private AdvancedIndex(Layout view, long pickedAxes, int place, Tensor choice) {
+  private AdvancedIndex(Layout view, long indexedAxes, int place, Tensor startsOrMask) {
     this.view = view;
-    this.pickedAxes = pickedAxes;
+    this.indexedAxes = indexedAxes;
     this.place = place;
-    this.choice = choice;
+    this.startsOrMask = startsOrMask;
   }
 
   static boolean hasArrays(@Nullable Object[] indices) {
@@ -59,8 +59,8 @@ final class AdvancedIndex implements AutoCloseable {
       }
       Slicing.Remainder remainder = Slicing.applyAround(function, x.layout(), terms);
       Layout view = remainder.view();
-      long pickedAxes = 0;
-      Tensor choice = null;
+      long indexedAxes = 0;
+      Tensor startsOrMask = null;
       for (int i = 0; i < arrays.size(); i++) {
         Slicing.Claimed claimed = remainder.claimed().get(i);
         Tensor array = arrays.get(i);
@@ -79,24 +79,28 @@ final class AdvancedIndex implements AutoCloseable {
           IndexArrays.requireInRange(function, array, x.shape(), claimed.sourceAxis());
           part = IndexArrays.distances(function, array, view, claimed.viewAxis(), temporaries);
         }
-        pickedAxes |= axes;
-        choice =
-            choice == null
+        indexedAxes |= axes;
+        startsOrMask =
+            startsOrMask == null
                 ? part
-                : temporaries.derive(function, DType.INT64, in -> in[0].plus(in[1]), choice, part);
+                : temporaries.derive(
+                    function, DType.INT64, in -> in[0].plus(in[1]), startsOrMask, part);
       }
       return new AdvancedIndex(
-          view, pickedAxes, remainder.place(), Temporaries.keep(Objects.requireNonNull(choice)));
+          view,
+          indexedAxes,
+          remainder.place(),
+          Temporaries.keep(Objects.requireNonNull(startsOrMask)));
     }
   }
 
   /** The one handle that this holds. */
-  Tensor choice() {
-    return choice;
+  Tensor startsOrMask() {
+    return startsOrMask;
   }
 
   boolean isOneMask() {
-    return choice.dtype() == DType.BOOL;
+    return startsOrMask.dtype() == DType.BOOL;
   }
 
   /** What the integers and slices leave of the array. */
@@ -105,13 +109,13 @@ final class AdvancedIndex implements AutoCloseable {
   }
 
   /** The axes of the view that the arrays pick from. */
-  long pickedAxes() {
-    return pickedAxes;
+  long indexedAxes() {
+    return indexedAxes;
   }
 
   /** The slice that starts where the view does. */
   Layout slice() {
-    return Rearranging.drop(view, pickedAxes);
+    return Rearranging.drop(view, indexedAxes);
   }
 
   /** How many of the slice's axes come before those of the starts. */
@@ -121,14 +125,16 @@ final class AdvancedIndex implements AutoCloseable {
 
   /** How far each selected slice lies from {@link #slice}. */
   Tensor starts(Temporaries owner) {
-    return isOneMask() ? Nonzero.distances(choice, only(view, pickedAxes), owner) : choice;
+    return isOneMask()
+        ? Nonzero.distances(startsOrMask, only(view, indexedAxes), owner)
+        : startsOrMask;
   }
 
   /** The least distance that two different starts can have. */
   long finestStep() {
     long finest = Long.MAX_VALUE;
     for (int axis = 0; axis < view.ndim(); axis++) {
-      if (AxisLists.contains(pickedAxes, axis) && view.shape().get(axis) > 1) {
+      if (AxisLists.contains(indexedAxes, axis) && view.shape().get(axis) > 1) {
         finest = Math.min(finest, Math.abs(view.stride(axis)));
       }
     }
@@ -137,7 +143,7 @@ final class AdvancedIndex implements AutoCloseable {
 
   @Override
   public void close() {
-    choice.close();
+    startsOrMask.close();
   }
 
   /**

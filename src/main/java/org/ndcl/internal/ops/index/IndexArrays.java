@@ -37,7 +37,7 @@ public final class IndexArrays {
   private IndexArrays() {}
 
   /** A tensor, a public array or Java data, as a tensor on the device of {@code x}. */
-  public static Tensor beside(String function, Tensor x, Object data, Temporaries owner) {
+  public static Tensor onDeviceOf(String function, Tensor x, Object data, Temporaries owner) {
     Tensor tensor;
     if (data instanceof Tensor given) {
       tensor = given;
@@ -53,7 +53,7 @@ public final class IndexArrays {
     return tensor;
   }
 
-  /** As {@link #beside}, for data that must be integers. */
+  /** As {@link #onDeviceOf}, for data that must be integers. */
   public static Tensor integers(String function, Tensor x, Object data, Temporaries owner) {
     Tensor indices = integersOrMask(function, x, data, owner);
     if (indices.dtype() == DType.BOOL) {
@@ -63,9 +63,9 @@ public final class IndexArrays {
     return indices;
   }
 
-  /** As {@link #beside}, for data that must be integers or booleans. */
+  /** As {@link #onDeviceOf}, for data that must be integers or booleans. */
   static Tensor integersOrMask(String function, Tensor x, Object data, Temporaries owner) {
-    Tensor indices = beside(function, x, data, owner);
+    Tensor indices = onDeviceOf(function, x, data, owner);
     // An empty list has no type to go by.
     if (data instanceof List<?> && indices.size() == 0) {
       return owner.allocate(x, DType.INT64, indices.shape());
@@ -82,10 +82,10 @@ public final class IndexArrays {
 
   /** Waits for the device, which is the price of throwing from the call that made the mistake. */
   public static Range rangeOf(String function, Tensor integers) {
-    try (ReductionCall reducing =
+    try (ReductionCall reduction =
         new ReductionCall(function, Planner.materialize(integers), Axes.ALL)) {
       List<Tensor> ends =
-          reducing.fold(RANGE, in -> Collections.nCopies(2, saturated(in[0].real())));
+          reduction.fold(RANGE, in -> Collections.nCopies(2, saturated(in[0].real())));
       return new Range(ElementReads.getLong(ends.get(0)), ElementReads.getLong(ends.get(1)));
     }
   }

@@ -19,12 +19,12 @@ public final class Indexing {
   /** A single element is copied, as NumPy's scalars are, so that swapping two of them works. */
   public static Tensor get(Tensor x, Object[] indices) {
     if (AdvancedIndex.hasArrays(indices)) {
-      try (AdvancedIndex picks = AdvancedIndex.of("get", x, indices, false);
+      try (AdvancedIndex index = AdvancedIndex.of("get", x, indices, false);
           Temporaries temporaries = new Temporaries()) {
-        Tensor packed = Packing.tryGet(x, picks);
+        Tensor packed = Packing.tryGet(x, index);
         return packed != null
             ? packed
-            : Gathering.slices("get", x, picks.slice(), picks.starts(temporaries), picks.place());
+            : Gathering.slices("get", x, index.slice(), index.starts(temporaries), index.place());
       }
     }
     Slicing.Result selected = Slicing.apply("get", x.layout(), indices);

@@ -40,15 +40,15 @@ public final class Nonzero {
 
   public static Tensor flat(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
-      MaskCounts tally = MaskCounts.of(x, temporaries);
-      Tensor indices = temporaries.allocate(x, DType.INT64, Shape.of(tally.total()));
-      if (tally.total() > 0) {
+      MaskCounts counts = MaskCounts.of(x, temporaries);
+      Tensor indices = temporaries.allocate(x, DType.INT64, Shape.of(counts.total()));
+      if (counts.total() > 0) {
         PrimitiveCall.run(
             x.size(),
             (primitives, in) -> primitives.locate(new LocatePlan(in.get(0), in.get(1), in.get(2))),
             indices,
-            tally.flags(),
-            tally.earlier());
+            counts.flags(),
+            counts.earlier());
       }
 
       return Temporaries.keep(indices);

@@ -22,29 +22,31 @@ final class Packing {
   private Packing() {}
 
   /** Null if the picks need a gather. */
-  static @Nullable Tensor tryGet(Tensor x, AdvancedIndex picks) {
-    Layout line = lineOf(x, picks);
+  static @Nullable Tensor tryGet(Tensor x, AdvancedIndex index) {
+    Layout line = lineOf(x, index);
     if (line == null) {
       return null;
     }
     try (Temporaries temporaries = new Temporaries()) {
-      MaskCounts tally = MaskCounts.of(picks.choice(), temporaries);
+      MaskCounts counts = MaskCounts.of(index.startsOrMask(), temporaries);
       Tensor packed =
           temporaries.allocate(
-              Promotion.memoryModel(x, picks.choice()), x.dtype(), Shape.of(tally.total()));
-      if (tally.total() > 0) {
+              Promotion.resultPrototype(x, index.startsOrMask()),
+              x.dtype(),
+              Shape.of(counts.total()));
+      if (counts.total() > 0) {
         PrimitiveCall.run(
             line.size(),
             body(false),
-            operands(temporaries.view(x, line), packed, tally, temporaries));
+            operands(temporaries.view(x, line), packed, counts, temporaries));
       }
       return Temporaries.keep(packed);
     }
   }
 
   /** Returns false, with nothing written, if the picks or the values need a scatter. */
-  static boolean trySet(Tensor x, AdvancedIndex picks, Tensor values) {
-    Layout line = lineOf(x, picks);
+  static boolean trySet(Tensor x, AdvancedIndex index, Tensor values) {
+    Layout line = lineOf(x, index);
     if (line == null
         || values.ndim() != 1
         || values.size() == 0
@@ -52,21 +54,23 @@ final class Packing {
       return false;
     }
     try (Temporaries temporaries = new Temporaries()) {
-      MaskCounts tally = MaskCounts.of(picks.choice(), temporaries);
-      if (tally.total() != values.size()) {
+      MaskCounts counts = MaskCounts.of(index.startsOrMask(), temporaries);
+      if (counts.total() != values.size()) {
         return false;
       }
       Tensor packed = temporaries.dense(values, x.dtype());
       PrimitiveCall.update(
-          line.size(), body(true), operands(temporaries.view(x, line), packed, tally, temporaries));
+          line.size(),
+          body(true),
+          operands(temporaries.view(x, line), packed, counts, temporaries));
       return true;
     }
   }
 
-  private static @Nullable Layout lineOf(Tensor x, AdvancedIndex picks) {
-    Layout view = picks.view();
-    return picks.isOneMask()
-            && picks.slice().ndim() == 0
+  private static @Nullable Layout lineOf(Tensor x, AdvancedIndex index) {
+    Layout view = index.view();
+    return index.isOneMask()
+            && index.slice().ndim() == 0
             && view.size() > 0
             && x.backend().primitives().scattersInOrder()
         ? Reshaping.view(view, Shape.of(view.size()), Order.C)
@@ -74,13 +78,13 @@ final class Packing {
   }
 
   private static Tensor[] operands(
-      Tensor line, Tensor packed, MaskCounts tally, Temporaries owner) {
+      Tensor line, Tensor packed, MaskCounts counts, Temporaries owner) {
     DType bits = Kind.bitsType(line.dtype());
     return new Tensor[] {
       owner.own(Planner.bitsAs(line, bits)),
       owner.own(Planner.bitsAs(packed, bits)),
-      tally.flags(),
-      tally.earlier()
+      counts.flags(),
+      counts.earlier()
     };
   }
 

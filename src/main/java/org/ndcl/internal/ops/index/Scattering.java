@@ -111,7 +111,8 @@ public final class Scattering {
       Tensor offsets =
           temporaries.positions(x, outer.movedTo(outer.offset() - x.layout().offset()));
       Tensor starts =
-          temporaries.reshape(apart(places.starts, x, temporaries), places.starts.size());
+          temporaries.reshape(
+              independentStarts(places.starts, x, temporaries), places.starts.size());
       Tensor values = Planner.mayShareMemory(given, x) ? copy(given, temporaries) : given;
       stretched = Broadcasting.stretchOrDropLeading(function, values.layout(), stretched.shape());
       values =
@@ -145,7 +146,7 @@ public final class Scattering {
   }
 
   /** Pending starts are copied too, since whoever holds them would keep their memory. */
-  private static Tensor apart(Tensor starts, Tensor x, Temporaries owner) {
+  private static Tensor independentStarts(Tensor starts, Tensor x, Temporaries owner) {
     return starts.isPending() || Planner.mayShareMemory(starts, x)
         ? copy(starts, owner)
         : owner.dense(starts, DType.INT64);

@@ -23,11 +23,11 @@ public final class WriteSelection {
   private static final Formula SECOND = in -> in[1];
 
   private final Layout view;
-  private final @Nullable AdvancedIndex picks;
+  private final @Nullable AdvancedIndex index;
 
-  private WriteSelection(Layout view, @Nullable AdvancedIndex picks) {
+  private WriteSelection(Layout view, @Nullable AdvancedIndex index) {
     this.view = view;
-    this.picks = picks;
+    this.index = index;
   }
 
   /** What it keeps of index arrays belongs to the thread's scope, as a result would. */
@@ -35,22 +35,22 @@ public final class WriteSelection {
     if (!AdvancedIndex.hasArrays(indices)) {
       return new WriteSelection(Slicing.apply("at", x.layout(), indices).layout(), null);
     }
-    AdvancedIndex picks = AdvancedIndex.of("at", x, indices, true);
-    ScopeState.adopt(picks.choice());
-    return new WriteSelection(picks.view(), picks);
+    AdvancedIndex index = AdvancedIndex.of("at", x, indices, true);
+    ScopeState.adopt(index.startsOrMask());
+    return new WriteSelection(index.view(), index);
   }
 
   public void set(Tensor x, Object value) {
-    if (picks == null) {
+    if (index == null) {
       Indexing.set(x, view, value);
       return;
     }
     requireWritable("set", x);
     try (Temporaries temporaries = new Temporaries()) {
       Object source = Indexing.source("set", x, value, temporaries);
-      if (!tryThroughMask("set", x, picks, source, SECOND)
-          && !(source instanceof Tensor values && Packing.trySet(x, picks, values))) {
-        Scattering.set("set", x, places(picks, temporaries), asTensor(source, x, temporaries));
+      if (!tryThroughMask("set", x, index, source, SECOND)
+          && !(source instanceof Tensor values && Packing.trySet(x, index, values))) {
+        Scattering.set("set", x, places(index, temporaries), asTensor(source, x, temporaries));
       }
     }
   }
@@ -67,11 +67,11 @@ public final class WriteSelection {
       if (source instanceof Tensor tensor) {
         Devices.requireSame(name, x, tensor);
       }
-      if (picks == null) {
+      if (index == null) {
         Elementwise.applyInPlace(name, target, binding.formula, binding.operands);
-      } else if (!tryThroughMask(name, x, picks, source, binding.formula)) {
+      } else if (!tryThroughMask(name, x, index, source, binding.formula)) {
         Tensor values = temporaries.as(asTensor(source, x, temporaries), binding.result);
-        Scattering.combine(name, x, places(picks, temporaries), values, binding.formula);
+        Scattering.combine(name, x, places(index, temporaries), values, binding.formula);
       }
     }
   }
@@ -81,24 +81,25 @@ public final class WriteSelection {
    * the work, and nothing has to be counted or waited for.
    */
   private static boolean tryThroughMask(
-      String function, Tensor x, AdvancedIndex picks, Object source, Formula formula) {
-    Shape once = picks.isOneMask() ? picks.slice().shape().insert(picks.place(), 1) : null;
+      String function, Tensor x, AdvancedIndex index, Object source, Formula formula) {
+    Shape once = index.isOneMask() ? index.slice().shape().insert(index.place(), 1) : null;
     if (once == null
         || (source instanceof Tensor values
-            && varies(values.shape(), once.ndim() - picks.place()))) {
+            && varies(values.shape(), once.ndim() - index.place()))) {
       return false;
     }
     try (Temporaries temporaries = new Temporaries()) {
       Object value = source;
       if (source instanceof Tensor values) {
         Layout stretched = Broadcasting.stretchOrDropLeading(function, values.layout(), once);
-        Layout slice = Rearranging.drop(stretched, 1L << picks.place());
-        value = temporaries.view(values, Rearranging.insert(slice, picks.pickedAxes()));
+        Layout slice = Rearranging.drop(stretched, 1L << index.place());
+        value = temporaries.view(values, Rearranging.insert(slice, index.indexedAxes()));
       }
-      long otherAxes = AxisLists.range(0, picks.view().ndim()) & ~picks.pickedAxes();
+      long otherAxes = AxisLists.range(0, index.view().ndim()) & ~index.indexedAxes();
       Tensor mask =
-          temporaries.view(picks.choice(), Rearranging.insert(picks.choice().layout(), otherAxes));
-      Tensor target = temporaries.view(x, picks.view());
+          temporaries.view(
+              index.startsOrMask(), Rearranging.insert(index.startsOrMask().layout(), otherAxes));
+      Tensor target = temporaries.view(x, index.view());
       Formula masked =
           in ->
               WhereAndClip.select(
@@ -110,7 +111,7 @@ public final class WriteSelection {
 
   private void requireWritable(String function, Tensor x) {
     x.requireWritable(function);
-    if (picks != null && picks.choice().isReleased()) {
+    if (index != null && index.startsOrMask().isReleased()) {
       throw new IllegalStateException(
           function + ": the Scope in which the selection was made has ended; call at again");
     }
@@ -120,14 +121,14 @@ public final class WriteSelection {
     return shape.ndim() >= axisFromEnd && shape.get(-axisFromEnd) != 1;
   }
 
-  private static Scattering.Places places(AdvancedIndex picks, Temporaries owner) {
+  private static Scattering.Places places(AdvancedIndex index, Temporaries owner) {
     return new Scattering.Places(
-        picks.slice(), picks.starts(owner), picks.place(), picks.finestStep(), picks.isOneMask());
+        index.slice(), index.starts(owner), index.place(), index.finestStep(), index.isOneMask());
   }
 
-  private static Tensor asTensor(Object source, Tensor model, Temporaries owner) {
+  private static Tensor asTensor(Object source, Tensor prototype, Temporaries owner) {
     return source instanceof Tensor tensor
         ? tensor
-        : owner.filled(model, Shape.of(), (Scalar) source);
+        : owner.filled(prototype, Shape.of(), (Scalar) source);
   }
 }

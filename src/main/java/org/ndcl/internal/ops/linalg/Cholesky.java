@@ -46,7 +46,7 @@ public final class Cholesky {
       Tensor lower =
           triangle == Triangle.LOWER ? result : temporaries.own(Views.matrixTranspose(result));
       new Cholesky(lower, status).factor();
-      Panels.requireSound("cholesky", status, stack, "is not positive definite");
+      Panels.requireSuccess("cholesky", status, stack, "is not positive definite");
       return Panels.unstack(result, stack);
     }
   }

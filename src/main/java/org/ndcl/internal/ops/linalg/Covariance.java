@@ -70,8 +70,8 @@ public final class Covariance {
     if (y != null) {
       Devices.requireSame(function, x, y);
       // As in NumPy, a second array of one row is one variable either way.
-      boolean turns = inColumns && y.ndim() == 2 && y.shape().get(0) != 1;
-      Tensor more = asRows(function, temporaries, y, turns);
+      boolean transposes = inColumns && y.ndim() == 2 && y.shape().get(0) != 1;
+      Tensor more = asRows(function, temporaries, y, transposes);
       if (more.shape().get(1) != rows.shape().get(1)) {
         throw MatrixProducts.mismatch(function, x, y, "they need equally many observations");
       }
@@ -96,12 +96,13 @@ public final class Covariance {
             Scalar.ofComplex(1 / freedom, 0, Kind.part(dtype))));
   }
 
-  private static Tensor asRows(String function, Temporaries temporaries, Tensor x, boolean turns) {
+  private static Tensor asRows(
+      String function, Temporaries temporaries, Tensor x, boolean transposes) {
     if (x.ndim() > 2) {
       throw new IllegalArgumentException(
           function + ": shape " + x.shape() + " has more than two axes; reshape it to a matrix");
     }
-    return turns
+    return transposes
         ? temporaries.own(Views.matrixTranspose(x))
         : temporaries.view(x, Rearranging.insert(x.layout(), AxisLists.range(0, 2 - x.ndim())));
   }

@@ -77,7 +77,7 @@ public final class LinearSystems {
         Tensor pivots = repeat(temporaries, lu.pivots(), own, common);
         new LuFactors(factors, pivots, lu.status()).solve(Panels.stack(temporaries, sides));
       }
-      Panels.requireSound(function, lu.status(), own, complaint);
+      Panels.requireSuccess(function, lu.status(), own, complaint);
     }
   }
 

@@ -16,12 +16,12 @@ import org.ndcl.internal.ops.Temporaries;
  */
 record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   /** The most rows that one step of substitution solves for. */
-  private static final int TALLEST_TRIANGLE = 64;
+  private static final int MAX_SUBSTITUTION_ROWS = 64;
 
   /** Beside so few columns, a CPU substitutes quicker than it launches small products. */
-  private static final int SIDES_THRESHOLD = 3;
+  private static final int MAX_THIN_COLUMNS = 3;
 
-  private static final int TALLEST_FOR_FEW_SIDES = 512;
+  private static final int MAX_THIN_SUBSTITUTION_ROWS = 512;
 
   /** For square matrices that are not empty. */
   static LuFactors of(Temporaries temporaries, Tensor x, DType dtype) {
@@ -61,9 +61,9 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   private void substitute(Step direction, Tensor sides, long start, long end) {
     DeviceType device = sides.backend().type();
     boolean isThinOnCpu =
-        sides.shape().get(2) <= SIDES_THRESHOLD
+        sides.shape().get(2) <= MAX_THIN_COLUMNS
             && (device == DeviceType.CPU || device == DeviceType.JVM);
-    if (end - start <= (isThinOnCpu ? TALLEST_FOR_FEW_SIDES : TALLEST_TRIANGLE)) {
+    if (end - start <= (isThinOnCpu ? MAX_THIN_SUBSTITUTION_ROWS : MAX_SUBSTITUTION_ROWS)) {
       Panels.run(direction, start, end, sides, factors);
       return;
     }

@@ -33,16 +33,16 @@ import org.ndcl.internal.ops.reduce.Sums;
 /** The matrix product, on which the other contractions are built. */
 public final class MatrixProducts {
   /** Sums at least twice this long are cut into pieces, whose results are added pairwise. */
-  private static final long PIECE = 4096;
+  private static final long PIECE_LENGTH = 4096;
 
   /** The pieces' results take at most one part in this many of the factors' memory. */
-  private static final long PIECE_ECONOMY = 8;
+  private static final long MIN_INPUT_TO_PARTIALS_RATIO = 8;
 
   /** Below this many multiplications, planning a reduction takes longer than the product. */
-  private static final long TERMS_THRESHOLD = 8192;
+  private static final long MIN_TERMS_TO_REDUCE = 8192;
 
   /** The Java loops of the primitive take a row of a matrix at a time. */
-  private static final long NARROWEST_IN_JAVA = 48;
+  private static final long MIN_JAVA_MATVEC_SIDE = 48;
 
   private static final Formula TIMES = Formulas.binary(Op.MULTIPLY, ComplexArithmetic::multiply);
 
@@ -125,7 +125,9 @@ public final class MatrixProducts {
     if (terms == 0) {
       return zeros(List.of(a, b), dtype, shape);
     }
-    if (terms >= TERMS_THRESHOLD && terms == Math.max(a.size(), b.size()) && !streams(a, b)) {
+    if (terms >= MIN_TERMS_TO_REDUCE
+        && terms == Math.max(a.size(), b.size())
+        && !hasFastMatvec(a, b)) {
       return reduce(function, a, b, dtype, shape);
     }
     try (Temporaries temporaries = new Temporaries()) {
@@ -141,11 +143,11 @@ public final class MatrixProducts {
   }
 
   /** Whether the primitive has a kernel for this matrix and vector that outruns a reduction. */
-  private static boolean streams(Tensor a, Tensor b) {
+  private static boolean hasFastMatvec(Tensor a, Tensor b) {
     Tensor matrix = a.size() >= b.size() ? a : b;
     boolean hasKernel =
         matrix.backend().prefersJava(matrix.size())
-            ? Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) >= NARROWEST_IN_JAVA
+            ? Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) >= MIN_JAVA_MATVEC_SIDE
             : matrix.backend().type() == DeviceType.CPU;
     return hasKernel
         && a.dtype() == b.dtype()
@@ -172,11 +174,11 @@ public final class MatrixProducts {
     try (Tensor large = matrix.view(Broadcasting.stretch(function, matrix.layout(), all));
         Tensor turned = Views.matrixTranspose(vector);
         Tensor small = vector.view(Broadcasting.stretch(function, turned.layout(), all));
-        ReductionCall reducing =
+        ReductionCall reduction =
             new ReductionCall(function, large, Axes.of(isLeftLarger ? -1 : -2).keepdims())) {
-      return reducing.resultOfParts(
+      return reduction.resultOfParts(
           dtype,
-          reducing.fold(Sums.adder(Sums.partTypes(working)), in -> term.apply(in).parts(), small));
+          reduction.fold(Sums.adder(Sums.partTypes(working)), in -> term.apply(in).parts(), small));
     }
   }
 
@@ -211,10 +213,11 @@ public final class MatrixProducts {
   /** The pieces of a long sum also give a small result enough work to share among cores. */
   private static Tensor multiply(Temporaries temporaries, Tensor a, Tensor b, Shape shape) {
     long depth = a.shape().get(-1);
-    long pieces = depth / PIECE;
+    long pieces = depth / PIECE_LENGTH;
     if (pieces > 1) {
       long factors = a.layout().withoutRepeats().size() + b.layout().withoutRepeats().size();
-      pieces = Math.min(pieces, Math.max(factors, depth) / PIECE_ECONOMY / shape.size());
+      pieces =
+          Math.min(pieces, Math.max(factors, depth) / MIN_INPUT_TO_PARTIALS_RATIO / shape.size());
     }
     if (pieces <= 1) {
       Tensor sums = temporaries.own(allocate(List.of(a, b), a.dtype(), shape));

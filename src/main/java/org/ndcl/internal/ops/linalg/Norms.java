@@ -34,15 +34,15 @@ public final class Norms {
   private static final double SMALLEST = Double.NEGATIVE_INFINITY;
 
   /** For fewer elements, to check a result costs more than to scale them. */
-  private static final long WORTH_A_CHECK = 1 << 16;
+  private static final long MIN_SIZE_TO_TRY_UNSCALED = 1 << 16;
 
-  private final ReductionCall reducing;
+  private final ReductionCall reduction;
   private final DType result;
   private final DType working;
 
-  private Norms(ReductionCall reducing) {
-    this.reducing = reducing;
-    this.result = Kind.isFloating(reducing.dtype()) ? Kind.part(reducing.dtype()) : DType.FLOAT64;
+  private Norms(ReductionCall reduction) {
+    this.reduction = reduction;
+    this.result = Kind.isFloating(reduction.dtype()) ? Kind.part(reduction.dtype()) : DType.FLOAT64;
     this.working = Formulas.arithmeticType(result);
   }
 
@@ -50,10 +50,11 @@ public final class Norms {
     if (Double.isNaN(ord)) {
       throw new IllegalArgumentException(function + ": ord is NaN; pass a number or an infinity");
     }
-    try (ReductionCall reducing = new ReductionCall(function, x, axes)) {
-      Norms norms = new Norms(reducing);
-      boolean isLargeOnCpu = x.size() >= WORTH_A_CHECK && x.backend().type() != DeviceType.GPU;
-      return reducing.result(ord == 2 ? norms.euclidean(isLargeOnCpu) : norms.of(ord));
+    try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
+      Norms norms = new Norms(reduction);
+      boolean isLargeOnCpu =
+          x.size() >= MIN_SIZE_TO_TRY_UNSCALED && x.backend().type() != DeviceType.GPU;
+      return reduction.result(ord == 2 ? norms.euclidean(isLargeOnCpu) : norms.of(ord));
     }
   }
 
@@ -97,9 +98,9 @@ public final class Norms {
   }
 
   static Tensor sumOfSquares(String function, Tensor x, Axes axes) {
-    try (ReductionCall reducing = new ReductionCall(function, x, axes)) {
-      Norms norms = new Norms(reducing);
-      return reducing.resultOfParts(norms.result, norms.sum(in -> norms.square(in[0])));
+    try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
+      Norms norms = new Norms(reduction);
+      return reduction.resultOfParts(norms.result, norms.sum(in -> norms.square(in[0])));
     }
   }
 
@@ -130,10 +131,10 @@ public final class Norms {
     if (ord == 0) {
       Reducer counter = Sums.adder(List.of(DType.INT64));
       return converted(
-          reducing.fold(counter, in -> in[0].to(DType.BOOL).to(DType.INT64).parts()).get(0));
+          reduction.fold(counter, in -> in[0].to(DType.BOOL).to(DType.INT64).parts()).get(0));
     }
     if (ord == SMALLEST) {
-      reducing.requireElements();
+      reduction.requireElements();
     }
     return Double.isInfinite(ord) ? converted(extreme(ord)) : ofPower(ord);
   }
@@ -141,18 +142,18 @@ public final class Norms {
   /** Scaling is free on a GPU. Elsewhere it pays to try plain squares, and check their sums. */
   private Tensor euclidean(boolean triesPlainSquares) {
     // The squares of halves and of integers stay far inside the range of the working type.
-    boolean isSafe = Kind.part(reducing.dtype()) != working;
+    boolean isSafe = Kind.part(reduction.dtype()) != working;
     if (isSafe || triesPlainSquares) {
       List<Tensor> sum = sum(in -> square(in[0]));
-      Formula isSound = Formulas.unary(ScaledSquares::isSoundWithoutScaling);
-      if (isSafe || HostPredicates.isAllTrue(reducing.derive(DType.BOOL, isSound, sum))) {
-        return reducing.derive(result, Formulas.unary(Op.SQRT), sum);
+      Formula isAccurate = Formulas.unary(ScaledSquares::isAccurateWithoutScaling);
+      if (isSafe || HostPredicates.isAllTrue(reduction.derive(DType.BOOL, isAccurate, sum))) {
+        return reduction.derive(result, Formulas.unary(Op.SQRT), sum);
       }
     }
-    return reducing.derive(
+    return reduction.derive(
         result,
         in -> Value.of(ScaledSquares.root(in[0].real(), in[1].real(), in[2].real())),
-        reducing.fold(
+        reduction.fold(
             Sums.adder(List.of(working, working, working)), in -> ScaledSquares.of(in[0])));
   }
 
@@ -166,9 +167,9 @@ public final class Norms {
     List<Tensor> sum =
         sum(
             in -> magnitude(in[0]).over(in[1].real()).apply(Op.POW, in[2].real()),
-            unit == null ? one : reducing.stretched(unit),
+            unit == null ? one : reduction.stretched(unit),
             Scalar.ofComplex(ord, 0, working));
-    return reducing.derive(
+    return reduction.derive(
         result,
         in -> Value.of(in[0].real().apply(Op.POW, in[2].real()).times(in[1].real())),
         List.of(sum.get(0), unit == null ? one : unit, Scalar.ofComplex(1 / ord, 0, working)));
@@ -176,7 +177,7 @@ public final class Norms {
 
   /** The extreme magnitude, or 1 where that is no number to divide by. */
   private Tensor unit(double ord) {
-    return reducing.derive(
+    return reduction.derive(
         working,
         Formulas.unary(
             size ->
@@ -193,17 +194,17 @@ public final class Norms {
         Reducer.of(
             List.of(Scalar.ofComplex(ord > 0 ? 0 : LARGEST, 0, working)),
             (a, b) -> List.of(a.get(0).apply(better, b.get(0))));
-    return reducing.fold(reducer, in -> List.of(magnitude(in[0]))).get(0);
+    return reduction.fold(reducer, in -> List.of(magnitude(in[0]))).get(0);
   }
 
   private List<Tensor> sum(Function<Value[], Term> term, Object... others) {
-    return reducing.fold(Sums.adder(List.of(working)), in -> List.of(term.apply(in)), others);
+    return reduction.fold(Sums.adder(List.of(working)), in -> List.of(term.apply(in)), others);
   }
 
   private Tensor converted(Tensor state) {
     return state.dtype() == result
         ? state
-        : reducing.derive(result, Planner.IDENTITY, List.of(state));
+        : reduction.derive(result, Planner.IDENTITY, List.of(state));
   }
 
   private Term magnitude(Value element) {

@@ -47,8 +47,8 @@ final class Panels {
   }
 
   /** Matrices beside a model, with ones on the diagonal and zeros elsewhere. */
-  static Tensor identities(Temporaries temporaries, Tensor model, DType dtype, Shape shape) {
-    Tensor result = temporaries.filled(model, shape, new Scalar(dtype, 0, 0));
+  static Tensor identities(Temporaries temporaries, Tensor prototype, DType dtype, Shape shape) {
+    Tensor result = temporaries.filled(prototype, shape, new Scalar(dtype, 0, 0));
     Layout diagonal = Diagonals.diagonalOf(result.layout(), 0, shape.ndim() - 2, shape.ndim() - 1);
     Planner.fill(temporaries.view(result, diagonal), Scalar.ofInteger(1, false, dtype));
     return result;
@@ -90,7 +90,7 @@ final class Panels {
   }
 
   /** Waits for the device, and throws for the first matrix that has failed. */
-  static void requireSound(String function, Tensor status, Shape stackShape, String complaint) {
+  static void requireSuccess(String function, Tensor status, Shape stackShape, String complaint) {
     long failed =
         status.size() == 1
             ? ElementReads.getLong(status)

@@ -56,7 +56,7 @@ final class ScaledSquares {
   }
 
   /** Whether a plain sum of squares did not overflow, and dwarfs all that may have underflowed. */
-  static Term isSoundWithoutScaling(Term sum) {
+  static Term isAccurateWithoutScaling(Term sum) {
     return isAbove(sum, isSingle(sum) ? 0x1p-80 : 0x1p-900).and(PartMath.isFinite(sum));
   }
 

@@ -17,7 +17,7 @@ import org.ndcl.internal.ops.elementwise.Arithmetic;
 
 /** The products of vectors that sum over nothing. */
 public final class VectorProducts {
-  private static final int SPACE = 3;
+  private static final int COMPONENTS = 3;
 
   private VectorProducts() {}
 
@@ -29,13 +29,13 @@ public final class VectorProducts {
       throw new IllegalArgumentException(
           "cross: BOOL has no subtraction; convert with astype(INT8)");
     }
-    Shape shape = others.insert(AxisLists.normalize("cross", axis, others.ndim() + 1), SPACE);
+    Shape shape = others.insert(AxisLists.normalize("cross", axis, others.ndim() + 1), COMPONENTS);
     UsmType usmType = Promotion.promote(a.usmType(), b.usmType());
     try (Temporaries temporaries = new Temporaries()) {
       Tensor result =
           temporaries.own(
               Tensor.allocate(a.backend(), type, Layout.contiguous(shape, Order.C), usmType));
-      for (int i = 0; i < SPACE; i++) {
+      for (int i = 0; i < COMPONENTS; i++) {
         Tensor forward = product(a, i + 1, b, i + 2, axis, temporaries);
         Tensor backward = product(a, i + 2, b, i + 1, axis, temporaries);
         Planner.assign(
@@ -62,7 +62,7 @@ public final class VectorProducts {
 
   private static Shape otherAxes(Tensor x, int axis) {
     int own = AxisLists.normalize("cross", axis, x.ndim());
-    if (x.shape().get(own) != SPACE) {
+    if (x.shape().get(own) != COMPONENTS) {
       throw new IllegalArgumentException(
           "cross: axis " + axis + " of shape " + x.shape() + " must have length 3");
     }
@@ -73,8 +73,8 @@ public final class VectorProducts {
       Tensor a, int ofA, Tensor b, int ofB, int axis, Temporaries temporaries) {
     return temporaries.own(
         Arithmetic.MULTIPLY.apply(
-            component(a, axis, ofA % SPACE, temporaries),
-            component(b, axis, ofB % SPACE, temporaries)));
+            component(a, axis, ofA % COMPONENTS, temporaries),
+            component(b, axis, ofB % COMPONENTS, temporaries)));
   }
 
   private static Tensor component(Tensor x, int axis, int index, Temporaries temporaries) {

@@ -49,8 +49,8 @@ record Probabilities(Tensor values, long possible) {
     }
     DType given = Kind.isFloating(p.dtype()) ? p.dtype() : DType.FLOAT32;
     Tensor values = owner.dense(p, Formulas.arithmeticType(given));
-    try (ReductionCall reducing = new ReductionCall(FUNCTION, values, Axes.ALL)) {
-      List<Tensor> summary = reducing.fold(summary(values.dtype()), in -> entry(in[0].real()));
+    try (ReductionCall reduction = new ReductionCall(FUNCTION, values, Axes.ALL)) {
+      List<Tensor> summary = reduction.fold(summary(values.dtype()), in -> entry(in[0].real()));
       double least = ElementReads.getDouble(summary.get(0));
       if (least < 0 || Double.isNaN(least)) {
         throw error("p holds " + least + "; a probability must be 0 or more");
@@ -76,7 +76,7 @@ record Probabilities(Tensor values, long possible) {
             values);
     Tensor ends = owner.own(Scans.cumulativeSum(weights, Axes.of(0), null, Initial.EXCLUDED));
     Discrete range = new Discrete(0, ElementReads.getLong(ends, ends.size() - 1));
-    Tensor points = Variates.beside(values, source, range, DType.INT64, Shape.of(count), owner);
+    Tensor points = Variates.drawLike(values, source, range, DType.INT64, Shape.of(count), owner);
     return owner.own(Searching.searchsorted(ends, points, SearchSide.RIGHT));
   }
 
@@ -97,7 +97,7 @@ record Probabilities(Tensor values, long possible) {
             values.dtype(),
             // An item whose probability is -0 must come last too.
             in -> in[0].over(in[1].apply(Op.ABS)),
-            Variates.beside(values, source, waits, values.dtype(), values.shape(), owner),
+            Variates.drawLike(values, source, waits, values.dtype(), values.shape(), owner),
             values);
     return owner.slice(Sorting.orderOf(arrivals, owner), 0, 0, count);
   }

@@ -13,7 +13,7 @@ import org.ndcl.internal.ops.host.HeapLimit;
  * number 0 up and children from -1 down, so neither affects the other.
  */
 public final class RandomStream {
-  private final Philox trunk;
+  private final Philox root;
   private final ReentrantLock callLock = new ReentrantLock();
   private long calls;
   private long children;
@@ -22,15 +22,15 @@ public final class RandomStream {
     this(new Philox(seed, 0, 0));
   }
 
-  private RandomStream(Philox trunk) {
-    this.trunk = trunk;
+  private RandomStream(Philox root) {
+    this.root = root;
   }
 
   /** Gives a call the next branch. The lock spans the call, so that a failure leaves no gap. */
   public Tensor next(Function<Philox, Tensor> call) {
     callLock.lock();
     try {
-      Tensor result = call.apply(trunk.branch(calls));
+      Tensor result = call.apply(root.branch(calls));
       calls++;
       return result;
     } finally {
@@ -43,10 +43,10 @@ public final class RandomStream {
       throw new IllegalArgumentException("spawn: n is " + count + "; it must be 0 or more");
     }
     HeapLimit.requireRoom(
-        "spawn", (double) count * HeapLimit.BYTES_PER_REFERENCE, "spawn fewer at a time");
+        "spawn", (double) count * HeapLimit.MIN_OBJECT_BYTES, "spawn fewer at a time");
     List<RandomStream> spawned = new ArrayList<>(count);
     for (int i = 0; i < count; i++) {
-      spawned.add(new RandomStream(trunk.branch(-1 - children - i)));
+      spawned.add(new RandomStream(root.branch(-1 - children - i)));
     }
     children += count;
     return spawned;

@@ -30,7 +30,7 @@ public final class Shuffling {
   private static final long REPEATED = Long.MAX_VALUE;
 
   /** From this many items for each draw, repeats are few enough to skip. */
-  private static final int SPARSE = 4;
+  private static final int MIN_ITEMS_PER_SPARSE_DRAW = 4;
 
   private Shuffling() {}
 
@@ -63,15 +63,16 @@ public final class Shuffling {
   }
 
   /** An INT64 vector beside a model, of 1 or more different integers below n in random order. */
-  static Tensor distinct(Philox source, Tensor model, long n, long count, Temporaries owner) {
-    if (count > n / SPARSE) {
-      return owner.slice(order(source, model, n, owner), 0, 0, count);
+  static Tensor distinct(Philox source, Tensor prototype, long n, long count, Temporaries owner) {
+    if (count > n / MIN_ITEMS_PER_SPARSE_DRAW) {
+      return owner.slice(order(source, prototype, n, owner), 0, 0, count);
     }
     // A longer draw starts with the shorter one, so its length has no bearing on the result.
     long expectedRepeats = (long) ((double) count * (double) count / (double) n / 2);
     for (long length = count + 2 * (expectedRepeats + 1); ; length *= 2) {
       Tensor draws =
-          Variates.beside(model, source, new Discrete(0, n), DType.INT64, Shape.of(length), owner);
+          Variates.drawLike(
+              prototype, source, new Discrete(0, n), DType.INT64, Shape.of(length), owner);
       Tensor positions = firstPositions(draws, Sorting.orderOf(draws, owner), owner);
       Tensor earliest =
           take(positions, owner.slice(Sorting.orderOf(positions, owner), 0, 0, count), owner);
@@ -96,15 +97,15 @@ public final class Shuffling {
     return take(byMinor, Sorting.orderOf(take(major, byMinor, owner), owner), owner);
   }
 
-  private static Tensor order(Philox source, Tensor model, long n, Temporaries owner) {
+  private static Tensor order(Philox source, Tensor prototype, long n, Temporaries owner) {
     return orderOfPairs(
-        keys(source.branch(0), model, n, owner),
-        () -> keys(source.branch(1), model, n, owner),
+        keys(source.branch(0), prototype, n, owner),
+        () -> keys(source.branch(1), prototype, n, owner),
         owner);
   }
 
-  private static Tensor keys(Philox source, Tensor model, long n, Temporaries owner) {
-    return Variates.beside(model, source, KEYS, DType.INT64, Shape.of(n), owner);
+  private static Tensor keys(Philox source, Tensor prototype, long n, Temporaries owner) {
+    return Variates.drawLike(prototype, source, KEYS, DType.INT64, Shape.of(n), owner);
   }
 
   /** The stable order of some keys, with {@link #REPEATED} for each that equals the one before. */

@@ -77,14 +77,14 @@ public final class Variates {
   }
 
   /** A temporary in C order beside a model. Its type is not FLOAT16. */
-  static Tensor beside(
-      Tensor model,
+  static Tensor drawLike(
+      Tensor prototype,
       Philox source,
       Distribution distribution,
       DType type,
       Shape shape,
       Temporaries owner) {
-    Tensor drawn = owner.allocate(model, type, shape);
+    Tensor drawn = owner.allocate(prototype, type, shape);
     fill(drawn, source, distribution);
     return drawn;
   }
@@ -120,7 +120,7 @@ public final class Variates {
       return;
     }
     try (Temporaries temporaries = new Temporaries()) {
-      Tensor drawn = beside(fresh, source, distribution, working, fresh.shape(), temporaries);
+      Tensor drawn = drawLike(fresh, source, distribution, working, fresh.shape(), temporaries);
       Planner.assign("random", fresh, drawn);
     }
   }

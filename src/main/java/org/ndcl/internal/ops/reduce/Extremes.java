@@ -69,35 +69,35 @@ public enum Extremes {
   public Tensor index(Tensor x, Axes axes) {
     DType type = Formulas.arithmeticType(x.dtype());
     int parts = Kind.parts(type);
-    try (ReductionCall reducing = new ReductionCall("arg" + function, x, axes)) {
-      reducing.requireElements();
+    try (ReductionCall reduction = new ReductionCall("arg" + function, x, axes)) {
+      reduction.requireElements();
       // Narrow indices fill a vector as the values do.
-      DType indexType = reducing.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
+      DType indexType = reduction.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
       List<Scalar> identity = new ArrayList<>(worst(type));
       identity.add(new Scalar(indexType, Integers.max(indexType), 0));
       Reducer reducer = Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a));
       List<Tensor> states =
-          reducing.fold(
+          reduction.fold(
               parts == 1 ? reducer.seeking(goal) : reducer,
               in -> {
                 List<Term> state = new ArrayList<>(in[0].to(type).parts());
                 state.add(in[1].real().to(indexType));
                 return state;
               },
-              reducing.indices());
-      return reducing.resultOfParts(DType.INT64, states.subList(parts, parts + 1));
+              reduction.indices());
+      return reduction.resultOfParts(DType.INT64, states.subList(parts, parts + 1));
     }
   }
 
   private ReductionCall.Fold valueFold(DType type) {
     Reducer reducer = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
-    return ReductionCall.Fold.lasting(reducer, in -> in[0].to(type).parts());
+    return ReductionCall.Fold.cacheable(reducer, in -> in[0].to(type).parts());
   }
 
   private static Tensor find(String name, Tensor x, Axes axes, ReductionCall.Fold fold) {
-    try (ReductionCall reducing = new ReductionCall(name, x, axes)) {
-      reducing.requireElements();
-      return reducing.resultOfParts(x.dtype(), reducing.fold(fold));
+    try (ReductionCall reduction = new ReductionCall(name, x, axes)) {
+      reduction.requireElements();
+      return reduction.resultOfParts(x.dtype(), reduction.fold(fold));
     }
   }
 

@@ -42,10 +42,10 @@ public final class FloatProducts {
 
   public static Tensor of(Tensor x, Axes axes, DType result) {
     FloatProducts products = new FloatProducts(Formulas.arithmeticType(result));
-    try (ReductionCall reducing = new ReductionCall("prod", x, axes)) {
+    try (ReductionCall reduction = new ReductionCall("prod", x, axes)) {
       List<Tensor> states =
-          reducing.fold(products.reducer(), in -> products.enter(in[0].to(result)));
-      return reducing.result(reducing.derive(result, products::leave, states));
+          reduction.fold(products.reducer(), in -> products.toState(in[0].to(result)));
+      return reduction.result(reduction.derive(result, products::fromState, states));
     }
   }
 
@@ -67,12 +67,12 @@ public final class FloatProducts {
         });
   }
 
-  private List<Term> enter(Value element) {
+  private List<Term> toState(Value element) {
     Term none = element.real().constant(new Scalar(DType.INT64, 0, 0));
     return intoRange(element.to(type).parts(), none, STEPS_IN);
   }
 
-  private Value leave(Value... state) {
+  private Value fromState(Value... state) {
     List<Term> value = ReductionCall.join(state, 0, parts).parts();
     Term count = state[parts].real();
     for (int step = 0; step < STEPS_OUT; step++) {

@@ -18,17 +18,17 @@ import org.ndcl.internal.ops.elementwise.FloatingPoint;
 
 /** Means, variances and standard deviations, of all elements or of those that are not NaN. */
 public final class Moments {
-  private final ReductionCall reducing;
+  private final ReductionCall reduction;
   private final boolean skipsNan;
   private final DType result;
   private final DType working;
   private final int parts;
 
-  private Moments(ReductionCall reducing, boolean skipsNan) {
-    boolean isFloating = Kind.isFloating(reducing.dtype());
-    this.reducing = reducing;
+  private Moments(ReductionCall reduction, boolean skipsNan) {
+    boolean isFloating = Kind.isFloating(reduction.dtype());
+    this.reduction = reduction;
     this.skipsNan = skipsNan && isFloating;
-    this.result = isFloating ? reducing.dtype() : DType.FLOAT64;
+    this.result = isFloating ? reduction.dtype() : DType.FLOAT64;
     this.working = Formulas.arithmeticType(result);
     this.parts = Kind.parts(result);
   }
@@ -58,9 +58,9 @@ public final class Moments {
   }
 
   private static Tensor mean(String function, Tensor x, Axes axes, boolean skipsNan) {
-    try (ReductionCall reducing = new ReductionCall(function, x, axes)) {
-      Moments moments = new Moments(reducing, skipsNan);
-      return reducing.result(moments.quotient(moments.sumAndCount(), moments.result));
+    try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
+      Moments moments = new Moments(reduction, skipsNan);
+      return reduction.result(moments.quotient(moments.sumAndCount(), moments.result));
     }
   }
 
@@ -71,8 +71,8 @@ public final class Moments {
       double correction,
       boolean skipsNan,
       boolean takesRoot) {
-    try (ReductionCall reducing = new ReductionCall(function, x, axes)) {
-      return reducing.result(new Moments(reducing, skipsNan).spread(correction, takesRoot));
+    try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
+      return reduction.result(new Moments(reduction, skipsNan).spread(correction, takesRoot));
     }
   }
 
@@ -81,13 +81,13 @@ public final class Moments {
     List<DType> types = new ArrayList<>(Sums.partTypes(working));
     if (!skipsNan) {
       List<Object> states =
-          new ArrayList<>(reducing.fold(Sums.adder(types), in -> in[0].to(working).parts()));
-      states.add(Scalar.ofInteger(reducing.count(), false, DType.INT64));
+          new ArrayList<>(reduction.fold(Sums.adder(types), in -> in[0].to(working).parts()));
+      states.add(Scalar.ofInteger(reduction.count(), false, DType.INT64));
       return states;
     }
     types.add(DType.INT64);
     return new ArrayList<>(
-        reducing.fold(
+        reduction.fold(
             Sums.adder(types),
             in -> {
               Term missing = FloatingPoint.isnan(in[0]);
@@ -98,7 +98,7 @@ public final class Moments {
   }
 
   private Tensor quotient(List<Object> sumAndCount, DType dtype) {
-    return reducing.derive(
+    return reduction.derive(
         dtype,
         in -> {
           Term count = in[parts].real().to(Kind.part(working));
@@ -117,13 +117,14 @@ public final class Moments {
   private Tensor spread(double correction, boolean takesRoot) {
     DType real = Kind.part(working);
     List<Object> sumAndCount = sumAndCount();
-    Tensor mean = reducing.stretched(Planner.materialize(quotient(sumAndCount, working)));
+    Tensor mean = reduction.stretched(Planner.materialize(quotient(sumAndCount, working)));
     List<Object> operands =
         new ArrayList<>(
-            reducing.fold(Sums.adder(Collections.nCopies(parts + 1, real)), this::deviation, mean));
+            reduction.fold(
+                Sums.adder(Collections.nCopies(parts + 1, real)), this::deviation, mean));
     operands.add(sumAndCount.get(parts));
     operands.add(Scalar.ofComplex(correction, 0, real));
-    return reducing.derive(
+    return reduction.derive(
         Kind.part(result),
         in -> {
           Term squares = in[parts].real();

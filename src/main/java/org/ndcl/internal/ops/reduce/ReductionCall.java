@@ -30,7 +30,7 @@ public final class ReductionCall implements AutoCloseable {
   /** How elements become states, and how those merge. */
   record Fold(Reducer reducer, ProgramCache.Results entry) {
     /** For one that is made once and refers to no array. */
-    static Fold lasting(Reducer reducer, Function<Value[], List<Term>> entry) {
+    static Fold cacheable(Reducer reducer, Function<Value[], List<Term>> entry) {
       return new Fold(
           reducer, (ProgramCache.Results & Cacheable) (tables, values) -> entry.apply(values));
     }

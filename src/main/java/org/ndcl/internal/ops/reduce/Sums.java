@@ -105,7 +105,7 @@ public final class Sums {
     return new PerDType<>(
         result -> {
           DType working = Formulas.arithmeticType(result);
-          return ReductionCall.Fold.lasting(
+          return ReductionCall.Fold.cacheable(
               reducer.apply(working), in -> prepare.apply(in[0]).to(result).to(working).parts());
         });
   }
@@ -117,8 +117,8 @@ public final class Sums {
       @Nullable DType asked,
       PerDType<ReductionCall.Fold> folds) {
     DType result = asked != null ? asked : widened(x.dtype());
-    try (ReductionCall reducing = new ReductionCall(function, x, axes)) {
-      return reducing.resultOfParts(result, reducing.fold(folds.get(result)));
+    try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
+      return reduction.resultOfParts(result, reduction.fold(folds.get(result)));
     }
   }
 

@@ -44,16 +44,16 @@ public final class Convolution {
    * The results are summed in bands of so many products. That bounds the memory for partial sums,
    * and lets a band leave out the taps that would meet only padding.
    */
-  private static final long PRODUCTS_IN_A_BAND = 1 << 23;
+  private static final long PRODUCTS_PER_BAND = 1 << 23;
 
   /** So many results fill vectors side by side, which spares summing across their lanes. */
-  private static final long WIDE_BAND = 32;
+  private static final long MIN_VECTORIZED_RESULTS = 32;
 
   /** With so many taps, summing across lanes once for each result costs next to nothing. */
-  private static final long MANY_TAPS = 256;
+  private static final long MIN_VECTORIZED_TAPS = 256;
 
   /** With their windows, so many taps fit one element-wise pass. */
-  private static final long TAPS_THRESHOLD = 8;
+  private static final long MAX_ELEMENTWISE_TAPS = 8;
 
   private static final Formula SUM = Formulas.binary(Arithmetic::sum, ComplexArithmetic::add);
   private static final Formula PRODUCT =
@@ -117,10 +117,12 @@ public final class Convolution {
 
   private Tensor results(DType dtype, UsmType usmType) {
     long count = padded.size() - reversedTaps.size() + 1;
-    if (reversedTaps.size() <= TAPS_THRESHOLD && !masksPadding && usmType == padded.usmType()) {
+    if (reversedTaps.size() <= MAX_ELEMENTWISE_TAPS
+        && !masksPadding
+        && usmType == padded.usmType()) {
       return weightedWindows(count, dtype);
     }
-    long band = Math.max(PRODUCTS_IN_A_BAND / reversedTaps.size(), 1);
+    long band = Math.max(PRODUCTS_PER_BAND / reversedTaps.size(), 1);
     if (count <= band && usmType == padded.usmType()) {
       return band(0, count, dtype);
     }
@@ -143,7 +145,7 @@ public final class Convolution {
   private Tensor band(long start, long length, DType dtype) {
     long firstTap = Math.max(signalStart - (start + length - 1), 0);
     long taps = Math.min(signalStop - start, reversedTaps.size()) - firstTap;
-    int tapAxis = length >= WIDE_BAND && taps < MANY_TAPS ? 0 : 1;
+    int tapAxis = length >= MIN_VECTORIZED_RESULTS && taps < MIN_VECTORIZED_TAPS ? 0 : 1;
     Shape shape = Shape.of(length).insert(tapAxis, taps);
     Layout places = new Layout(shape, new long[] {1, 1}, start + firstTap);
     long[] tapStrides = {1 - tapAxis, tapAxis};
@@ -151,19 +153,19 @@ public final class Convolution {
         Tensor weights =
             reversedTaps.view(
                 new Layout(shape, tapStrides, reversedTaps.layout().offset() + firstTap));
-        ReductionCall reducing = new ReductionCall(FUNCTION, windows, Axes.of(tapAxis))) {
+        ReductionCall reduction = new ReductionCall(FUNCTION, windows, Axes.of(tapAxis))) {
       Reducer adder = Sums.adder(Sums.partTypes(padded.dtype()));
       List<Tensor> sums =
           masksPadding
-              ? reducing.fold(
+              ? reduction.fold(
                   adder,
                   Convolution::maskedProduct,
                   weights,
                   places,
                   Scalar.ofLong(signalStart),
                   Scalar.ofLong(signalStop - 1))
-              : reducing.fold(adder, in -> PRODUCT.apply(in).parts(), weights);
-      return reducing.resultOfParts(dtype, sums);
+              : reduction.fold(adder, in -> PRODUCT.apply(in).parts(), weights);
+      return reduction.resultOfParts(dtype, sums);
     }
   }
 

@@ -90,7 +90,7 @@ public final class FiniteDifferences {
     if (given == null) {
       throw error("a spacing is null; give a distance or coordinates");
     }
-    Tensor tensor = IndexArrays.beside(FUNCTION, x, given, owner);
+    Tensor tensor = IndexArrays.onDeviceOf(FUNCTION, x, given, owner);
     if (tensor.dtype() == DType.BOOL || Kind.isComplex(tensor.dtype())) {
       throw error("a spacing is " + tensor.dtype() + "; give real numbers");
     }
@@ -126,7 +126,7 @@ public final class FiniteDifferences {
 
   private Tensor assemble(Object firstStep, Tensor interior, Object lastStep) {
     Tensor result =
-        owner.allocate(Promotion.memoryModel(samples, interior), dtype, samples.shape());
+        owner.allocate(Promotion.resultPrototype(samples, interior), dtype, samples.shape());
     Planner.assign(FUNCTION, owner.slice(result, axis, 0, 1), slope(0, firstStep));
     Planner.assign(FUNCTION, owner.slice(result, axis, 1, length - 1), interior);
     Planner.assign(

@@ -49,7 +49,7 @@ public final class Interpolation {
       Tensor at =
           isScalar
               ? temporaries.filled(xp, Shape.of(), JavaScalars.convert(NAME, x, real))
-              : IndexArrays.beside(NAME, xp, x, temporaries);
+              : IndexArrays.onDeviceOf(NAME, xp, x, temporaries);
       if (Kind.isComplex(at.dtype()) || Kind.isComplex(xp.dtype())) {
         throw new IllegalArgumentException(
             NAME + ": x and xp must be real, not " + at.dtype() + " and " + xp.dtype());

@@ -72,7 +72,7 @@ public final class Bins {
           weights != null ? weights : temporaries.filled(numbers, Shape.of(), Scalar.ofLong(1));
       Tensor totals =
           temporaries.filled(
-              Promotion.memoryModel(numbers, values),
+              Promotion.resultPrototype(numbers, values),
               Shape.of(bins),
               new Scalar(values.dtype(), 0, 0));
       try (Operands operands = Operands.of(function, totals, values)) {

@@ -42,7 +42,8 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
       String function, Tensor rows, Object q, QuantileMethod method, Temporaries owner) {
     DType scalarType = JavaScalars.typeOf(q);
     if (scalarType == null) {
-      return ofArray(function, rows, IndexArrays.beside(function, rows, q, owner), method, owner);
+      return ofArray(
+          function, rows, IndexArrays.onDeviceOf(function, rows, q, owner), method, owner);
     }
     requireReal(function, scalarType);
     double fraction = JavaScalars.convert(function, q, DType.FLOAT64).realValue();

@@ -32,7 +32,7 @@ public final class Searching {
         Devices.requireSame(NAME, sorted, wanted);
         return Temporaries.keep(
             temporaries.filled(
-                Promotion.memoryModel(sorted, wanted), wanted.shape(), Scalar.ofLong(0)));
+                Promotion.resultPrototype(sorted, wanted), wanted.shape(), Scalar.ofLong(0)));
       }
       BinarySearch search = new BinarySearch(sorted.size(), side);
       return Elementwise.lookUp(

@@ -74,7 +74,7 @@ public final class Sets {
       if (members.size() == 0) {
         return Temporaries.keep(
             temporaries.filled(
-                Promotion.memoryModel(wanted, members),
+                Promotion.resultPrototype(wanted, members),
                 wanted.shape(),
                 new Scalar(DType.BOOL, 0, 0)));
       }
