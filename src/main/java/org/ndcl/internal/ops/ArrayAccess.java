@@ -6,8 +6,8 @@ import org.ndcl.core.ArrayOption;
 import org.ndcl.internal.lazy.Tensor;
 
 /**
- * The one way between public arrays and tensors for code outside {@code org.ndcl}. That package
- * installs it, so that its public classes need no public member for the purpose.
+ * Converts between public arrays and tensors, for code outside {@code org.ndcl}. That package
+ * installs the implementation, so that its public classes need no public member for the purpose.
  */
 public abstract class ArrayAccess {
   private static volatile @Nullable ArrayAccess installed;

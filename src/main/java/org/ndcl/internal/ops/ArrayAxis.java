@@ -4,7 +4,7 @@ import org.ndcl.core.Axes;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.lazy.Tensor;
 
-/** An array and the one axis of it that a function works along. Its owner releases the array. */
+/** An array and the one axis of it that a function works along. It does not own the array. */
 public record ArrayAxis(Tensor array, int axis) {
   /** For {@link Axes#ALL} the array is flattened, as NumPy does for {@code axis=None}. */
   public static ArrayAxis of(String function, Tensor x, Axes axes, Temporaries owner) {

@@ -20,7 +20,7 @@ import org.ndcl.internal.lazy.Transfers;
 public final class Copying {
   private Copying() {}
 
-  /** Returns the source itself if the options let it stand. */
+  /** Converts as the options ask. Returns the source itself if they need no change and no copy. */
   public static Tensor convert(Tensor source, Options options, Copy byDefault) {
     Copy copy = options.copy(byDefault);
     String change = change(source, options);

@@ -12,7 +12,10 @@ import org.ndcl.core.IntegerInfo;
 import org.ndcl.internal.ir.Integers;
 import org.ndcl.internal.ir.Kind;
 
-/** Questions about dtypes. */
+/**
+ * The dtype queries: {@code resultType}, {@code canCast}, {@code isdtype}, {@code finfo} and {@code
+ * iinfo}.
+ */
 public final class DataTypes {
   private DataTypes() {}
 

@@ -12,7 +12,9 @@ import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.opencl.Discovery;
 import org.ndcl.internal.text.Quoted;
 
-/** Resolves strings such as {@code "gpu:1"} and {@code "gpu,cpu,jvm"}. */
+/**
+ * Finds the device that a filter string names, such as {@code "gpu:1"} or {@code "gpu,cpu,jvm"}.
+ */
 public final class DeviceFilter {
   private static final Pattern ALTERNATIVE =
       Pattern.compile(

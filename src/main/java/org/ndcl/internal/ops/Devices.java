@@ -58,7 +58,7 @@ public final class Devices {
     return earlier;
   }
 
-  /** Compute follows data, so nothing moves between devices unless the caller says so. */
+  /** Rejects arrays on two devices: data moves between devices only when the caller asks. */
   public static void requireSame(String function, Tensor one, Tensor other) {
     if (one.backend() != other.backend()) {
       throw new IllegalArgumentException(
@@ -84,7 +84,7 @@ public final class Devices {
     return best;
   }
 
-  /** A default that is second best would otherwise go unnoticed. */
+  /** Warns once if the default device is a slower fallback, which would otherwise go unnoticed. */
   private static void explainIfSlower(String filter, Backend chosen) {
     if (chosen.type() == DeviceType.GPU || !(filter.isBlank() || filter.contains(","))) {
       return;

@@ -20,8 +20,9 @@ import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
 /**
- * What all element-wise functions share: devices, broadcasting, and the result's layout. An operand
- * is a {@link Tensor} or a {@link Scalar}, and the formula sees each in its own dtype.
+ * Applies a formula element by element: checks the devices, broadcasts, and chooses the result's
+ * layout. An operand is a {@link Tensor} or a {@link Scalar}, and the formula sees each in its own
+ * dtype.
  */
 public final class Elementwise {
   private Elementwise() {}
@@ -106,7 +107,7 @@ public final class Elementwise {
     return shared != null ? shared : Layout.contiguous(shape, Order.C);
   }
 
-  /** What the tensors among some operands have in common. */
+  /** The first tensor among some operands, and the broadcast shape and promoted USM type of all. */
   public record CommonShape(Tensor first, Shape shape, UsmType usmType) {
     public static CommonShape of(String function, Object[] operands) {
       Tensor first = null;

@@ -107,7 +107,10 @@ public final class JavaScalars {
     return value.signum() > 0 && value.bitLength() == Long.SIZE;
   }
 
-  /** Beyond 20 digits it fits no integer type, and expanding its exponent could take forever. */
+  /**
+   * Drops the fraction. More than 20 digits are rejected first: they fit no integer type, and
+   * expanding the exponent could take forever.
+   */
   private static BigInteger truncate(String function, BigDecimal value, DType type) {
     if (value.abs().compareTo(BigDecimal.ONE) < 0) {
       return BigInteger.ZERO;

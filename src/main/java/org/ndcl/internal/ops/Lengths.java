@@ -1,6 +1,6 @@
 package org.ndcl.internal.ops;
 
-/** Arithmetic on the lengths of axes, which callers can ask to be too long to count. */
+/** Sums and products of axis lengths, which throw a clear error on overflow. */
 public final class Lengths {
   private Lengths() {}
 

@@ -8,7 +8,7 @@ import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Tensor;
 
-/** What the functions on stacks of matrices all check and choose. */
+/** Argument checks, shapes and the working dtype for functions on stacks of matrices. */
 public final class MatrixChecks {
   private MatrixChecks() {}
 

@@ -39,7 +39,7 @@ public final class Options {
     this.function = function;
   }
 
-  /** Files a value under its kind. */
+  /** Adds an option, whose class decides its {@link Key}. */
   public Options add(@Nullable Object value) {
     for (Key key : KEYS) {
       if (value != null && key.type.isInstance(value)) {
@@ -65,7 +65,10 @@ public final class Options {
     return this;
   }
 
-  /** Stands in for the default device. Unlike a device option, it moves no existing array. */
+  /**
+   * Sets the device to use instead of the default. Unlike a device option, it moves no existing
+   * array.
+   */
   public Options preferring(Backend device) {
     preferred = device;
     return this;

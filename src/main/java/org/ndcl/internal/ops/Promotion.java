@@ -7,7 +7,7 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 
-/** NumPy's rules for the type that holds two others. */
+/** NumPy's type promotion and casting rules, and the promotion of USM types. */
 public final class Promotion {
   /** The order in which NumPy tries candidates. */
   private static final DType[] CANDIDATES = {
@@ -59,7 +59,7 @@ public final class Promotion {
     return 1 << type.ordinal();
   }
 
-  /** NEP 50: a scalar brings its kind, never its size. */
+  /** Promotes with a weak scalar, as in NEP 50: its kind counts, and its size does not. */
   public static DType withScalar(DType strong, DType scalar) {
     Kind kind = Kind.of(scalar);
     if (Kind.isInteger(scalar)) {
@@ -84,7 +84,7 @@ public final class Promotion {
     return one.compareTo(other) <= 0 ? one : other;
   }
 
-  /** Whether every value survives; as in NumPy, 64-bit integers count as surviving FLOAT64. */
+  /** NumPy's {@code safe} rule: no value is lost, but 64-bit integers may go to FLOAT64. */
   static boolean isSafe(DType from, DType to) {
     Kind source = Kind.of(from);
     Kind target = Kind.of(to);
@@ -104,7 +104,7 @@ public final class Promotion {
     return promote(input, DType.FLOAT64);
   }
 
-  /** Of two operands, one whose kind of memory their result has. */
+  /** The operand whose USM type the result takes. */
   public static Tensor resultPrototype(Tensor one, Tensor other) {
     return promote(one.usmType(), other.usmType()) == one.usmType() ? one : other;
   }

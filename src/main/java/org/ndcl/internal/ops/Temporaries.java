@@ -19,7 +19,10 @@ import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 
-/** The tensors that a function makes on its way, released together, also after a failure. */
+/**
+ * Owns a function's intermediate tensors, and releases them together, also after a failure. A new
+ * tensor takes its device and USM type from the {@code prototype} argument.
+ */
 public final class Temporaries implements AutoCloseable {
   private final List<Tensor> tensors = new ArrayList<>(4);
 
@@ -28,7 +31,7 @@ public final class Temporaries implements AutoCloseable {
     return temporary;
   }
 
-  /** A temporary's elements under a handle that outlives this. */
+  /** A new reference to a temporary, which stays valid after the temporary is released. */
   public static Tensor keep(Tensor temporary) {
     return temporary.view(temporary.layout());
   }
@@ -83,14 +86,14 @@ public final class Temporaries implements AutoCloseable {
                 x, device, x.dtype(), Layout.contiguous(x.shape(), Order.C), x.usmType()));
   }
 
-  /** New memory in C order beside a model, with arbitrary contents. */
+  /** An uninitialised array in C order. */
   public Tensor allocate(Tensor prototype, DType dtype, Shape shape) {
     return own(
         Tensor.allocate(
             prototype.backend(), dtype, Layout.contiguous(shape, Order.C), prototype.usmType()));
   }
 
-  /** One value in every element of an array beside a model. */
+  /** An array with one value in every element. */
   public Tensor filled(Tensor prototype, Shape shape, Scalar value) {
     Tensor filled = allocate(prototype, value.type(), shape);
     Planner.fill(filled, value);
@@ -109,7 +112,7 @@ public final class Temporaries implements AutoCloseable {
             operands));
   }
 
-  /** A pending INT64 array beside a model, of the positions that a layout gives its elements. */
+  /** A pending INT64 array of the memory position, in elements, of each element of a layout. */
   public Tensor positions(Tensor prototype, Layout layout) {
     Call call = new Call("positions", Planner.IDENTITY, List.of(layout));
     return own(
@@ -122,7 +125,7 @@ public final class Temporaries implements AutoCloseable {
             prototype.usmType()));
   }
 
-  /** A pending INT64 vector beside a model: 0, 1, 2 and so on. */
+  /** A pending INT64 vector: 0, 1, 2 and so on. */
   public Tensor counting(Tensor prototype, long length) {
     return positions(prototype, Layout.contiguous(Shape.of(length), Order.C));
   }

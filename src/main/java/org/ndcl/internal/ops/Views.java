@@ -12,7 +12,7 @@ import org.ndcl.internal.layout.Reshaping;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
-/** Functions that change only how an array's memory is seen. */
+/** Reshaping, transposing and the other functions that return a view where they can. */
 public final class Views {
   public static final int MAX_DIMENSIONS = 64;
 
@@ -136,7 +136,10 @@ public final class Views {
     return x.readOnlyView(Broadcasting.stretch("broadcastTo", x.layout(), shape));
   }
 
-  /** Exchanges a 0-d tensor for a vector of its one element. */
+  /**
+   * Replaces a 0-d tensor, which it releases, by a vector of one element. Returns others as they
+   * are.
+   */
   public static Tensor atLeastVector(Tensor x) {
     if (x.ndim() > 0) {
       return x;
@@ -168,7 +171,7 @@ public final class Views {
     }
   }
 
-  /** A broadcast axis has no place in memory, so as in NumPy it keeps its place in the shape. */
+  /** The axes, slowest first. As in NumPy, a broadcast axis (stride 0) keeps its position. */
   private static int[] memoryOrder(Layout layout) {
     int[] moving =
         Arrays.stream(layout.axesSlowestFirst()).filter(axis -> layout.stride(axis) != 0).toArray();

@@ -67,7 +67,8 @@ public final class Diagonals {
   }
 
   /**
-   * The other axes, and then diagonal {@code k} of two different ones that count from the start.
+   * The layout of diagonal {@code k}, which becomes the last axis. The two given axes differ and
+   * are not negative.
    */
   public static Layout diagonalOf(Layout whole, long k, int rowAxis, int columnAxis) {
     long rows = whole.shape().get(rowAxis);
@@ -108,7 +109,10 @@ public final class Diagonals {
     }
   }
 
-  /** All diagonals beyond a corner are alike, and the first of them is safe to compute with. */
+  /**
+   * Clamps {@code k}, so that arithmetic on it cannot overflow. All diagonals beyond a corner are
+   * empty alike.
+   */
   private static long nearestDiagonal(long k, long rows, long columns) {
     return Math.max(-rows, Math.min(k, columns));
   }

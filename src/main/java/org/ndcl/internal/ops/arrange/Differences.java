@@ -18,7 +18,7 @@ import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.ElementFunction;
 import org.ndcl.internal.ops.index.IndexArrays;
 
-/** The differences of neighbours along an axis. */
+/** NumPy's {@code diff}: the differences of neighbours along an axis. */
 public final class Differences {
   private static final String FUNCTION = "diff";
 
@@ -71,7 +71,7 @@ public final class Differences {
     return parts.size() == 1 ? x : owner.own(Joining.along(FUNCTION, parts, axis));
   }
 
-  /** NumPy makes an array of a scalar here, so that its type is not weak. */
+  /** The value to prepend or append, as an array. As in NumPy, a scalar's type is not weak here. */
   private static Tensor extension(Tensor x, int axis, Object value, Temporaries owner) {
     Options options = new Options(FUNCTION).add(x.backend()).add(x.usmType());
     Tensor given =

@@ -23,7 +23,7 @@ import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 
-/** Arrays that are stretched over a common grid. */
+/** Coordinate grids ({@code meshgrid}, {@code indices}), and broadcasting of several arrays. */
 public final class Grids {
   private Grids() {}
 

@@ -23,7 +23,11 @@ import org.ndcl.internal.ops.Views;
 
 /** Copies several arrays into one, which is in C order. */
 public final class Joining {
-  /** Each of so many arrays, if it fills only part of a cache line at a time, visits them all. */
+  /**
+   * From this many arrays on, thin slices are joined in a transposed layout and then copied.
+   * Otherwise each array would fill only part of a cache line at a time, and so touch every line of
+   * the result.
+   */
   private static final int MIN_ARRAYS_TO_TRANSPOSE = 8;
 
   private static final int CACHE_LINE = 64;
@@ -66,7 +70,7 @@ public final class Joining {
     return withLeadingAxes("vstack", arrays, 2, 0);
   }
 
-  /** For at least one array, all on one device, and an axis that the first has. */
+  /** Concatenates one or more arrays that share a device, along an axis that the first has. */
   public static Tensor along(String function, List<Tensor> arrays, int axis) {
     Shape shape = joinedShape(function, arrays, axis);
     DType dtype = Promotion.promote(arrays.stream().map(Tensor::dtype).distinct().toList());
@@ -84,7 +88,7 @@ public final class Joining {
     }
   }
 
-  /** A layout in which each slice of the axis is one run of memory. */
+  /** A layout in which each slice of the axis is contiguous. */
   private static Layout withSlowest(Shape shape, int axis) {
     int[] order = new int[shape.ndim()];
     Arrays.setAll(order, i -> i == 0 ? axis : i <= axis ? i - 1 : i);

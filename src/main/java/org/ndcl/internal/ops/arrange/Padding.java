@@ -118,7 +118,7 @@ public final class Padding {
       if (array.size() == 0 || filled == length) {
         return;
       }
-      // Every image of a single element is that element.
+      // Reflecting or wrapping a single element repeats it.
       switch (filled == 1 && mode != PadMode.CONSTANT ? PadMode.EDGE : mode) {
         case CONSTANT -> {
           Planner.fill(part(0, start), filler);
@@ -134,7 +134,10 @@ public final class Padding {
       }
     }
 
-    /** The array and one image of it, less the elements at the mirror, make a period. */
+    /**
+     * Adds one mirror image at each end, without the {@code skipped} edge elements. The array and
+     * one image make a period, which fills the rest.
+     */
     private void mirror(int skipped) {
       long image = stop - start - skipped;
       long before = Math.min(start, image);
@@ -171,7 +174,10 @@ public final class Padding {
       return owner.view(part, Rearranging.flip(part.layout(), 1L << axis));
     }
 
-    /** The two share no element, which the write barrier could not tell of interleaved rows. */
+    /**
+     * Copies without the write barrier. The two share no element, but the barrier cannot tell that
+     * of interleaved rows.
+     */
     private void copy(Tensor target, Tensor source) {
       if (target.size() > 0) {
         Layout stretched = Broadcasting.stretch(FUNCTION, source.layout(), target.shape());

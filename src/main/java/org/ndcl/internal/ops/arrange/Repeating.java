@@ -102,7 +102,7 @@ public final class Repeating {
     if (range.lowest() < 0 || highest == Long.MAX_VALUE) {
       throw Lengths.overflow("repeat", "a sum of counts up to " + highest);
     }
-    // The source of a place is the number of runs that have ended by then.
+    // An output's source index is the number of ends at or before its position.
     Tensor ended = owner.own(Bins.tally("repeat", ends, null, range.highest()));
     return owner.own(Scans.cumulativeSum(ended, null, null, Initial.EXCLUDED));
   }

@@ -16,7 +16,7 @@ import org.ndcl.internal.ops.Views;
 
 /** Rotates an array along its axes, by copying blocks that change places. */
 public final class Rolling {
-  /** A pass copies two to the power of its axes blocks, so further axes take further passes. */
+  /** Rolling n axes at once copies 2^n blocks, so further axes take further copies of the array. */
   private static final int MAX_AXES_PER_COPY = 3;
 
   /** A shift along an axis, by more than 0 and less than its length. */

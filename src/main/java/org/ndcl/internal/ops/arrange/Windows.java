@@ -10,13 +10,13 @@ import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.Lengths;
 import org.ndcl.internal.ops.Views;
 
-/** Views whose windows overlap. One element has several places in them, so they are read-only. */
+/** Sliding-window views. The windows overlap in memory, so the views are read-only. */
 public final class Windows {
   private static final String FUNCTION = "slidingWindowView";
 
   private Windows() {}
 
-  /** As in NumPy, an axis that is named again is what the earlier windows left of it. */
+  /** As in NumPy, an axis may be named twice; the second window slides over the shortened axis. */
   public static Tensor sliding(Tensor x, Shape window, Axes axes) {
     int[] named = AxisArguments.named(FUNCTION, axes, x.ndim());
     if (named.length != window.ndim()) {

@@ -12,8 +12,8 @@ import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 
 /**
- * The formula of {@code linspace}. With doubles it is NumPy's. Without, each element counts from
- * the nearer end, which keeps FLOAT32 within two ulps of the larger end.
+ * The formula of {@code linspace}. With double precision it is NumPy's. Without, each element is
+ * computed from the nearer end, which keeps FLOAT32 within two ulps of the larger end.
  */
 record Spacing(Complex start, Complex stop, long intervals, boolean isComplex, boolean hasDoubles)
     implements Formula {
@@ -49,7 +49,7 @@ record Spacing(Complex start, Complex stop, long intervals, boolean isComplex, b
     return remaining.isLess(index).select(backwards, forwards);
   }
 
-  /** The unit is one step, or the whole span if a step is too small to hold. */
+  /** A number of steps, in units. The unit is one step, or the whole span if a step underflows. */
   private Term units(Term steps, Term count) {
     Term whole = steps.to(workingType());
     if (!stepUnderflows()) {

@@ -22,13 +22,16 @@ import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Temporaries;
 
-/** A user's kernel: checks a call against its signature, and shows it each array as one run. */
+/**
+ * Launches a user's kernel: checks the arguments against its signature, and passes each array as
+ * contiguous memory.
+ */
 public final class CustomLaunch {
   private static final int MAX_DIMENSIONS = 3;
 
   /** An array that is not empty, and the parameter that points to it. */
   private record Buffer(Tensor array, Parameter parameter) {
-    /** A kernel's pointer is the start of a block. */
+    /** A kernel gets a pointer to the start of a buffer, so an offset or strided view is copied. */
     boolean needsCopy() {
       return array.layout().offset() != 0 || !array.layout().isContiguous(Order.C);
     }
@@ -149,7 +152,10 @@ public final class CustomLaunch {
     }
   }
 
-  /** Copying one array back would undo what the kernel wrote through the other. */
+  /**
+   * Rejects written arrays that may overlap if either needs a copy. Copying it back would undo what
+   * the kernel wrote through the other.
+   */
   private void requireSeparateCopies(List<Buffer> buffers) {
     List<Buffer> written = buffers.stream().filter(each -> each.parameter.isWritten()).toList();
     for (int i = 0; i < written.size(); i++) {

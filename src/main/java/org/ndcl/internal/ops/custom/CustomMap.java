@@ -108,7 +108,7 @@ public final class CustomMap {
         }
       }
       if (!function.fits(nestOf(arrays))) {
-        // Copies that lie as the result does need only one loop.
+        // Copies in the result's layout need only one loop.
         for (int i = 1; i < arrays.size(); i++) {
           Tensor array = arrays.get(i);
           arrays.set(

@@ -14,7 +14,10 @@ import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Tensor;
 
-/** The arithmetic operators, and the functions of a number's size and sign. */
+/**
+ * The arithmetic operators, and {@code abs}, {@code sign}, {@code conj}, {@code real} and {@code
+ * imag}.
+ */
 public final class Arithmetic {
   public static final ElementFunction ADD =
       ElementFunction.of(
@@ -75,7 +78,10 @@ public final class Arithmetic {
     return readOnly(IMAG.apply(x));
   }
 
-  /** NumPy's are views. A write to these copies would be lost, so it is refused. */
+  /**
+   * Makes a real or imaginary part read-only. It is a view in NumPy but a copy here, so a write
+   * would be lost.
+   */
   private static Tensor readOnly(Tensor part) {
     try (part) {
       return part.readOnlyView(part.layout());

@@ -127,7 +127,7 @@ public final class Comparisons {
     if (left == right) {
       return new Binding(DType.BOOL, OpCost.CHEAP, typed.get(type), operands.as(type));
     }
-    // The scalar is beyond every element, so its side of the range decides.
+    // The scalar is outside the dtype's range, so the result depends only on which side it lies.
     Scalar[] sides = {new Scalar(DType.INT8, left, 0), new Scalar(DType.INT8, right, 0)};
     Object array = operands.get(left == 0 ? 0 : 1);
     return new Binding(

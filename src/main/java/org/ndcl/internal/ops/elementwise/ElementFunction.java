@@ -74,8 +74,9 @@ public final class ElementFunction {
   }
 
   /**
-   * For a function whose complex form is transcendental. Those differ in the last bits between Java
-   * and the kernels, so they must not be carried into a larger pass by broadcasting.
+   * This function, marked costly for complex operands because its complex form is transcendental.
+   * Such results differ in the last bits between Java and the kernels, so broadcasting must not
+   * fuse them into a larger kernel call.
    */
   ElementFunction costlyIfComplex() {
     return new ElementFunction(
@@ -104,7 +105,9 @@ public final class ElementFunction {
     }
   }
 
-  /** For a result that goes back into the first operand, which has the given dtype. */
+  /**
+   * As {@link #bind}, and checks that the first operand, of the given dtype, can hold the result.
+   */
   public Binding bindInPlace(Operands operands, DType target) {
     Binding binding = bind(operands);
     if (!Promotion.isSameKind(binding.result, target)) {

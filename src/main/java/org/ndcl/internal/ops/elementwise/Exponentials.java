@@ -32,7 +32,7 @@ public final class Exponentials {
   private Exponentials() {}
 
   private static Term logOfSum(Term a, Term b) {
-    // Equal infinities have no difference.
+    // The difference of equal infinities would be NaN.
     Term gap = a.isEqual(b).select(a.constant(0), a.minus(b).apply(Op.ABS));
     return a.apply(Op.MAXIMUM, b).plus(gap.apply(Op.NEGATE).apply(Op.EXP).apply(Op.LOG1P));
   }

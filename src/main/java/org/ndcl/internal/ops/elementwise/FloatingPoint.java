@@ -108,8 +108,9 @@ public final class FloatingPoint {
   }
 
   /**
-   * Moves by 0.625 to 1.25 of the gap between two halves, so that rounding to FLOAT16 lands on the
-   * neighbour. Infinity moves as 2^16, where the next binade would begin.
+   * {@code nextafter} for FLOAT16. It moves by 0.625 to 1.25 of the gap between two FLOAT16 values,
+   * so that rounding lands on the neighbour. Infinity moves as 2^16, where the next binade would
+   * begin.
    */
   private static Term nextHalf(Term from, Term towards) {
     Term size = from.apply(Op.ABS).apply(Op.MINIMUM, from.constant(0x1p16));

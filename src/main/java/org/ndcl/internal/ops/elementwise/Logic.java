@@ -8,7 +8,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.lazy.OpCost;
 
-/** Functions of truth values and of bits. */
+/** The logical and bitwise functions. */
 public final class Logic {
   public static final ElementFunction AND = of("logicalAnd", TypeRule.AS_TRUTHS, Op.BITWISE_AND);
   public static final ElementFunction OR = of("logicalOr", TypeRule.AS_TRUTHS, Op.BITWISE_OR);

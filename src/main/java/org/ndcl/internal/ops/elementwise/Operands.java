@@ -105,7 +105,7 @@ public final class Operands implements AutoCloseable {
         JavaScalars.overflow(value, common) == 0
             ? common
             : JavaScalars.requireType(function, value);
-    // The weakest kind of memory leaves the result's to the other operands.
+    // HOST is the lowest USM type, so the other operands decide the result's.
     Options options = new Options(function).add(type).add(UsmType.HOST).preferring(device);
     return own(JavaData.load(value, null, options));
   }

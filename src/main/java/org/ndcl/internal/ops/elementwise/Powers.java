@@ -33,7 +33,10 @@ public final class Powers {
   private static final PerDType<Formula> ANY_POWER =
       Formulas.inEach(binary(Powers::power, ComplexFunctions::pow));
 
-  /** Each is within 3 ulps, and no step leaves the range before the result does. */
+  /**
+   * Formulas for common real exponents. Each is within 3 ulps, and no step overflows or underflows
+   * before the result does.
+   */
   private static final Map<Double, UnaryOperator<Term>> REAL_POWERS =
       Map.of(
           3.0, x -> x.times(x).times(x),

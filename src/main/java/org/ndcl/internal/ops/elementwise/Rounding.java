@@ -49,7 +49,8 @@ public final class Rounding {
   }
 
   /**
-   * floor(a / b) would disagree with the remainder: 1 / 0.1 rounds up to 10, yet 0.1 fits 9 times.
+   * Divides by way of the remainder, with which floor(a / b) would disagree: 1 / 0.1 rounds up to
+   * 10, yet 0.1 fits 9 times.
    */
   private static Term floatFloorQuotient(Term a, Term b) {
     Term rest = a.apply(Op.FMOD, b);
@@ -70,7 +71,7 @@ public final class Rounding {
     return isZero(b).select(b, a.minus(truncatedQuotient.times(b)));
   }
 
-  /** Whether a truncating division left a rest whose sign is not the divisor's. */
+  /** Whether a truncating division left a remainder whose sign is not the divisor's. */
   private static Term opposes(Term rest, Term divisor) {
     Term zero = rest.constant(0);
     return isNegative(divisor).select(zero.isLess(rest), rest.isLess(zero));

@@ -19,7 +19,10 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
 
-/** Functions whose result is one of their operands. */
+/**
+ * {@code where}, {@code clip}, {@code minimum} and {@code maximum}: each selects one of its
+ * operands.
+ */
 public final class WhereAndClip {
   private static final Formula SMALLER = binary(Op.MINIMUM, ComplexArithmetic::minimum);
   private static final Formula LARGER = binary(Op.MAXIMUM, ComplexArithmetic::maximum);
@@ -50,7 +53,10 @@ public final class WhereAndClip {
     return max == null ? CLIP_BELOW.apply(x, min) : CLIP_BOTH.apply(x, min, max);
   }
 
-  /** Each bound has a side, -1 or 1, on which it may lie beyond an integer type's range. */
+  /**
+   * A form of {@code clip}. Each side is -1 for a lower bound or 1 for an upper one; a scalar bound
+   * beyond the integer type's range on that side is clamped to it.
+   */
   private static ElementFunction clipping(Formula formula, int... sides) {
     PerDType<Formula> typed = Formulas.inEach(formula);
     return new ElementFunction(

@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 
-/** Brings foreign bytes into the machine's order. */
+/** Converts elements to the native byte order. */
 public final class ByteOrders {
   private ByteOrders() {}
 

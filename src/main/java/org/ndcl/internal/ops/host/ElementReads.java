@@ -12,7 +12,7 @@ import org.ndcl.internal.layout.Slicing;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 
-/** Brings elements back as Java values. */
+/** Reads a tensor's elements as Java scalars and arrays. */
 public final class ElementReads {
   public static final int MAX_JAVA_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
   private static final int ARRAY_HEADER_BYTES = 16;

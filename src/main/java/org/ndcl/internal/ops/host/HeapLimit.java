@@ -2,9 +2,12 @@ package org.ndcl.internal.ops.host;
 
 import org.ndcl.core.DeviceMemoryException;
 
-/** Refuses Java objects that could never fit, since filling the heap would harm other threads. */
+/**
+ * Rejects a result that is larger than the whole Java heap, since trying to allocate it would harm
+ * other threads.
+ */
 public final class HeapLimit {
-  /** Less than any view or generator takes. */
+  /** A lower bound on the heap that one view or generator takes. */
   public static final int MIN_OBJECT_BYTES = 64;
 
   private static final long CAPACITY = Runtime.getRuntime().maxMemory();

@@ -13,7 +13,9 @@ import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.memory.ByteChunkHandler;
 import org.ndcl.internal.ops.Options;
 
-/** Streams of bytes into and out of tensors. Conversions run on the device wherever it can. */
+/**
+ * Streams bytes into and out of tensors. Conversions run on the device if it supports the dtype.
+ */
 public final class HostData {
   private HostData() {}
 
@@ -37,7 +39,7 @@ public final class HostData {
     }
   }
 
-  /** Hands over the elements of any view, converted, in C or F order. */
+  /** Streams the elements of any view to the consumer, converted, in C or F order. */
   public static <E extends Exception> void emit(
       Tensor source, DType dtype, Order order, ByteChunkHandler<E> consumer) throws E {
     if (dtype == source.dtype() && source.layout().isContiguous(order)) {

@@ -9,8 +9,8 @@ import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.ops.Options;
 
 /**
- * Another library's host memory, and the device that works on it in place: the one that the options
- * ask for if it can, and otherwise {@code jvm}.
+ * Host memory imported from another library, and the device that works on it in place: the one that
+ * the options ask for if it can, and otherwise {@code jvm}.
  */
 public record HostMemory(Backend backend, Block block) {
   public static HostMemory at(long address, long bytes, DType dtype, Options options) {

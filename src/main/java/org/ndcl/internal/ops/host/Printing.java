@@ -10,9 +10,12 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.text.ArrayText;
 
-/** Fetches the elements that a printed array shows, and no others. */
+/** Formats an array as text, reading only the elements that are shown. */
 public final class Printing {
-  /** Only long axes are elided, so many short ones could still give gigabytes of text. */
+  /**
+   * The most elements to print. Only long axes are elided, so many short ones could still give
+   * gigabytes of text.
+   */
   private static final long MAX_SHOWN = 1 << 20;
 
   private Printing() {}

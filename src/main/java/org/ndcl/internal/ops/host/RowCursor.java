@@ -5,7 +5,10 @@ import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Walks a sequence of Java rows, which chunks of bytes cut at arbitrary elements. */
+/**
+ * A position in a list of Java rows, for copying them to or from chunks of bytes. A chunk may end
+ * inside a row.
+ */
 final class RowCursor {
   private final JavaElementType primitive;
   private final List<Object> rows;

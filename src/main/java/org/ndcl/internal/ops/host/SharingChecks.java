@@ -8,7 +8,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.HostMapping;
 import org.ndcl.internal.lazy.Tensor;
 
-/** Checks what callers ask of memory that changes hands without a copy. */
+/** Checks the arguments of calls that map or import memory without a copy. */
 public final class SharingChecks {
   private SharingChecks() {}
 
@@ -30,7 +30,7 @@ public final class SharingChecks {
     return HostMapping.open(x);
   }
 
-  /** The layout that a lender describes. */
+  /** The layout of an imported {@code SvmArray}. */
   public static Layout layout(Shape shape, long[] strides, long offset) {
     if (strides.length != shape.ndim()) {
       throw new IllegalArgumentException(

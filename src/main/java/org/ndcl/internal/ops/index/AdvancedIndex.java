@@ -15,15 +15,16 @@ import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Temporaries;
 
 /**
- * What an index with arrays in it selects: a slice, at each of several starts. It has captured the
- * arrays' values, and found them in range.
+ * An index that contains integer arrays or masks: NumPy's advanced indexing. It selects one slice
+ * at each of several starts, which are offsets in elements. The arrays' values are already captured
+ * and checked to be in range.
  */
 final class AdvancedIndex implements AutoCloseable {
   private final Layout view;
   private final long indexedAxes;
   private final int place;
 
-  /** The starts, or a mask that is the only array, whose true elements nobody has counted yet. */
+  /** The starts; or, if the index's only array is a mask, that mask, not yet counted. */
   private final Tensor startsOrMask;
 
   private AdvancedIndex(Layout view, long indexedAxes, int place, Tensor startsOrMask) {
@@ -45,7 +46,7 @@ final class AdvancedIndex implements AutoCloseable {
     return false;
   }
 
-  /** Picks that are for later keep the values that a mask has now. */
+  /** Resolves an index. With {@code isForLater}, later writes to a mask do not change it. */
   static AdvancedIndex of(String function, Tensor x, Object[] indices, boolean isForLater) {
     try (Temporaries temporaries = new Temporaries()) {
       List<Tensor> arrays = new ArrayList<>();
@@ -94,7 +95,7 @@ final class AdvancedIndex implements AutoCloseable {
     }
   }
 
-  /** The one handle that this holds. */
+  /** The only tensor reference that this index holds. */
   Tensor startsOrMask() {
     return startsOrMask;
   }
@@ -108,12 +109,12 @@ final class AdvancedIndex implements AutoCloseable {
     return view;
   }
 
-  /** The axes of the view that the arrays pick from. */
+  /** The axes of the view that the arrays index, as a bit set. */
   long indexedAxes() {
     return indexedAxes;
   }
 
-  /** The slice that starts where the view does. */
+  /** The layout of one selected slice, at a start of 0. */
   Layout slice() {
     return Rearranging.drop(view, indexedAxes);
   }
@@ -123,7 +124,7 @@ final class AdvancedIndex implements AutoCloseable {
     return place;
   }
 
-  /** How far each selected slice lies from {@link #slice}. */
+  /** The offset of each selected slice from {@link #slice}. */
   Tensor starts(Temporaries owner) {
     return isOneMask()
         ? Nonzero.distances(startsOrMask, only(view, indexedAxes), owner)
@@ -147,8 +148,8 @@ final class AdvancedIndex implements AutoCloseable {
   }
 
   /**
-   * A list of arrays is a tuple of indices, as the result of {@code nonzero} is in Python. One of
-   * single elements is a vector.
+   * The index's terms. A list of arrays is a tuple of indices, as the result of {@code nonzero} is
+   * in Python. A list of scalars or 0-d arrays is one vector.
    */
   private static Object[] terms(Object[] indices) {
     if (isNestedArray(indices)) {

@@ -14,7 +14,7 @@ import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 
-/** Picks elements by arrays of integers. */
+/** Gathers elements by arrays of integer indices. */
 public final class Gathering {
   private Gathering() {}
 
@@ -65,7 +65,7 @@ public final class Gathering {
   }
 
   /**
-   * One slice of {@code x} for each start, which is a distance from the slice's own place. The axes
+   * Gathers one slice of {@code x} for each start, which is an offset from {@code slice}. The axes
    * of the starts go in front of the slice's axis number {@code place}.
    */
   static Tensor slices(String function, Tensor x, Layout slice, Tensor starts, int place) {
@@ -80,7 +80,10 @@ public final class Gathering {
     }
   }
 
-  /** The elements move as bits, which spares kernels and keeps the payloads of NaNs. */
+  /**
+   * Gathers the elements at the sums of two offsets. They are copied in their bit type, which needs
+   * fewer kernels and keeps the payloads of NaNs.
+   */
   private static Tensor atSums(String function, Tensor x, Tensor distances, Tensor further) {
     try (Tensor bits = Planner.bitsAs(x, Kind.bitsType(x.dtype()));
         Tensor picked =

@@ -23,7 +23,7 @@ import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.host.JavaData;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 
-/** Checks arrays of indices, and turns them into distances in memory. */
+/** Checks arrays of indices, and turns them into offsets in memory, counted in elements. */
 public final class IndexArrays {
   private static final Reducer RANGE =
       Reducer.of(
@@ -31,7 +31,10 @@ public final class IndexArrays {
           (a, b) ->
               List.of(a.get(0).apply(Op.MINIMUM, b.get(0)), a.get(1).apply(Op.MAXIMUM, b.get(1))));
 
-  /** The smallest and the largest of some integers. One beyond INT64 counts as its largest. */
+  /**
+   * The smallest and the largest of some integers. A UINT64 beyond INT64 counts as {@link
+   * Long#MAX_VALUE}.
+   */
   public record Range(long lowest, long highest) {}
 
   private IndexArrays() {}
@@ -80,7 +83,10 @@ public final class IndexArrays {
     return indices;
   }
 
-  /** Waits for the device, which is the price of throwing from the call that made the mistake. */
+  /**
+   * Finds the range of the integers. It waits for the device, so that a bad index throws from the
+   * call that passed it.
+   */
   public static Range rangeOf(String function, Tensor integers) {
     try (ReductionCall reduction =
         new ReductionCall(function, Planner.materialize(integers), Axes.ALL)) {
@@ -101,7 +107,7 @@ public final class IndexArrays {
     }
   }
 
-  /** How far along one axis of a layout each index lies. A negative one counts from the end. */
+  /** The offset of each index along one axis of a layout. A negative index counts from the end. */
   static Tensor distances(
       String function, Tensor indices, Layout layout, int axis, Temporaries owner) {
     return owner.derive(

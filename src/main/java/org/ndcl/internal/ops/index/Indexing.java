@@ -12,7 +12,7 @@ import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.host.JavaData;
 
-/** Reading and writing through an index. */
+/** Reads and assigns the elements that an index selects. */
 public final class Indexing {
   private Indexing() {}
 

@@ -11,7 +11,8 @@ import org.ndcl.internal.ops.reduce.Scans;
 import org.ndcl.internal.ops.reduce.Sums;
 
 /**
- * A mask's elements in C order, counted in runs.
+ * A mask flattened in C order, with its true flags counted in runs of {@link LocatePlan#RUN}
+ * elements.
  *
  * @param earlier the number of true flags before each run
  */

@@ -55,7 +55,9 @@ public final class Nonzero {
     }
   }
 
-  /** How far from a layout's first element those lie that a mask of its shape selects. */
+  /**
+   * The offsets, from a layout's first element, of the elements that a mask of its shape selects.
+   */
   static Tensor distances(Tensor mask, Layout layout, Temporaries owner) {
     Tensor flat = owner.own(flat(mask));
     Layout line = Reshaping.view(layout, Shape.of(layout.size()), Order.C);

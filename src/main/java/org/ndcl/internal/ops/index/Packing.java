@@ -15,13 +15,14 @@ import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 
 /**
- * Reads and writes single elements under a mask, where they lie in one line. That needs no list of
- * their indices, which for small elements would be most of the traffic.
+ * Reads and writes the elements under a mask, where one stride steps through the whole array.
+ * Unlike a gather or scatter it needs no list of indices, which for small elements would be most of
+ * the traffic.
  */
 final class Packing {
   private Packing() {}
 
-  /** Null if the picks need a gather. */
+  /** The selected elements, or null if the index needs a gather. */
   static @Nullable Tensor tryGet(Tensor x, AdvancedIndex index) {
     Layout line = lineOf(x, index);
     if (line == null) {
@@ -44,7 +45,7 @@ final class Packing {
     }
   }
 
-  /** Returns false, with nothing written, if the picks or the values need a scatter. */
+  /** Returns false, with nothing written, if the index or the values need a scatter. */
   static boolean trySet(Tensor x, AdvancedIndex index, Tensor values) {
     Layout line = lineOf(x, index);
     if (line == null

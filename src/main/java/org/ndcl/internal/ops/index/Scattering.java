@@ -24,13 +24,13 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.sort.Sorting;
 
-/** Writes slices of an array at computed places, in the order of those places' indices. */
+/** Scatters values into slices of an array. Writes to one element take effect in index order. */
 public final class Scattering {
   /**
-   * Where the slices are.
+   * The slices that a scatter writes.
    *
-   * @param slice the one at a start of 0
-   * @param starts INT64 distances from that one
+   * @param slice the layout of the slice at a start of 0
+   * @param starts the INT64 offset of each slice from that one, in elements
    * @param place how many of the slice's axes come before those of the starts, in the values
    * @param finestStep the least distance that two different starts can have
    * @param distinct whether the starts are known to differ
@@ -42,9 +42,14 @@ public final class Scattering {
     }
   }
 
-  /** Of the slice's axes, slowest first, those from {@code split} on, which form one run. */
+  /**
+   * The slice's inner axes, which merge into one loop with a single stride. With the axes sorted
+   * slowest first, they are those from {@code split} on.
+   */
   private record Run(int split, long length, long step) {
-    /** A run is only of use if it lies closer together than the starts do. */
+    /**
+     * Merges inner axes, which helps only if their stride is within the least gap between starts.
+     */
     static Run of(Places places, int[] axes) {
       Layout slice = places.slice;
       long length = 1;
@@ -145,7 +150,10 @@ public final class Scattering {
     }
   }
 
-  /** Pending starts are copied too, since whoever holds them would keep their memory. */
+  /**
+   * The starts, dense and apart from the memory of {@code x}. Pending starts are copied too:
+   * materializing them would keep their memory for as long as the index lives.
+   */
   private static Tensor independentStarts(Tensor starts, Tensor x, Temporaries owner) {
     return starts.isPending() || Planner.mayShareMemory(starts, x)
         ? copy(starts, owner)

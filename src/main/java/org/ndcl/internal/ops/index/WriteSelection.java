@@ -30,7 +30,10 @@ public final class WriteSelection {
     this.index = index;
   }
 
-  /** What it keeps of index arrays belongs to the thread's scope, as a result would. */
+  /**
+   * Resolves an index. The tensor kept for index arrays belongs to the thread's scope, as a result
+   * would.
+   */
   public static WriteSelection of(Tensor x, Object[] indices) {
     if (!AdvancedIndex.hasArrays(indices)) {
       return new WriteSelection(Slicing.apply("at", x.layout(), indices).layout(), null);
@@ -77,8 +80,9 @@ public final class WriteSelection {
   }
 
   /**
-   * If every slice that one mask selects gets the same values, a fused pass over all slices does
-   * the work, and nothing has to be counted or waited for.
+   * Writes as an element-wise {@code where} over all slices, which counts nothing and waits for
+   * nothing. Returns false unless the index has one mask and every selected slice gets the same
+   * values.
    */
   private static boolean tryThroughMask(
       String function, Tensor x, AdvancedIndex index, Object source, Formula formula) {

@@ -18,7 +18,10 @@ import org.ndcl.internal.ops.Views;
  * columns to a strip, which is then halved down to panels.
  */
 public final class Cholesky {
-  /** A product also computes what lies above the diagonal in its strip, so strips are narrow. */
+  /**
+   * The columns in a strip. They are few, because the product also computes the unused part above
+   * the diagonal.
+   */
   private static final int STRIP = 4 * PanelPlan.MAX_PANEL_WIDTH;
 
   private final Tensor lower;

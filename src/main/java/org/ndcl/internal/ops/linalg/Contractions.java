@@ -15,7 +15,10 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 
-/** The products that are a matrix product, or an element-wise one, of rearranged operands. */
+/**
+ * {@code dot}, {@code vecdot}, {@code tensordot}, {@code outer} and {@code kron}. Each rearranges
+ * its operands for a matrix product or an element-wise one.
+ */
 public final class Contractions {
   private Contractions() {}
 
@@ -82,7 +85,10 @@ public final class Contractions {
     }
   }
 
-  /** Each axis of the result is one of {@code a} around one of {@code b}. */
+  /**
+   * The Kronecker product. Each axis of the result merges one of {@code a} (outer) with one of
+   * {@code b} (inner).
+   */
   public static Tensor kron(Tensor a, Tensor b) {
     Devices.requireSame("kron", a, b);
     long[] lengths = new long[Math.max(a.ndim(), b.ndim())];

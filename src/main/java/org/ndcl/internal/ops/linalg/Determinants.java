@@ -68,7 +68,10 @@ public final class Determinants {
     return temporaries.filled(x, MatrixChecks.stackShape(x), Scalar.ofInteger(value, false, dtype));
   }
 
-  /** {@link FloatProducts} keeps exponents apart, so no partial product overflows or vanishes. */
+  /**
+   * The signed products of the pivots. {@link FloatProducts} keeps exponents apart, so no partial
+   * product overflows or underflows.
+   */
   private Tensor products() {
     DType dtype = lu.factors().dtype();
     Tensor pivots = ofPivots(dtype, OpCost.CHEAP, in -> signed(in[0], in[1], in[2]));
@@ -98,7 +101,10 @@ public final class Determinants {
             temporaries.reshape(lu.pivots(), stack.size(), lu.order())));
   }
 
-  /** Takes over the values. A pivot of 0 decides the result, also beside an infinite one. */
+  /**
+   * Replaces the value of each singular matrix, and takes ownership of {@code values}. A pivot of 0
+   * decides the result, even if another is infinite.
+   */
   private Tensor unlessSingular(Tensor values, double ifSingular) {
     Tensor shaped = temporaries.reshape(temporaries.own(values), stack.toArray());
     return temporaries.own(

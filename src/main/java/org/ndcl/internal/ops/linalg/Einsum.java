@@ -42,7 +42,10 @@ public final class Einsum {
       return new Layout(Shape.of(lengths), strides, array.layout().offset());
     }
 
-    /** In the order of memory, in which neighbouring axes are most likely to merge with no copy. */
+    /**
+     * The labels that pass a test, in memory order, where neighbouring axes are most likely to
+     * merge with no copy.
+     */
     List<Integer> labelsThat(Predicate<Integer> test) {
       return Arrays.stream(array.layout().axesSlowestFirst())
           .mapToObj(labels::get)
@@ -81,7 +84,7 @@ public final class Einsum {
     }
     DType dtype = Promotion.promote(operands.stream().map(Tensor::dtype).distinct().toList());
     if (subscripts.hasEmptyAxis()) {
-      // Summing one operand first would give 0, and then NaN beside an infinity of another.
+      // Summing one operand first would give 0, which times another's infinity is NaN.
       return MatrixProducts.zeros(
           operands, dtype, Shape.of(subscripts.lengths(subscripts.output())));
     }
@@ -168,7 +171,7 @@ public final class Einsum {
     return new Step(left, right, isOuter, growth, terms);
   }
 
-  /** The two no longer count among the uses. */
+  /** Contracts two factors that are already removed from {@link #uses}. */
   private Factor contract(Factor left, Factor right) {
     Factor larger = left.array.size() >= right.array.size() ? left : right;
     List<Integer> summed = larger.labelsThat(label -> usesOf(label) == 0);

@@ -21,9 +21,10 @@ import org.ndcl.internal.ops.host.HostData;
 import org.ndcl.internal.spectral.Matrix;
 
 /**
- * Decomposes a stack of matrices on the host, and puts the results beside it. The matrices travel
- * in batches, so that the heap limits the size of one but not their number. Elements are converted
- * on the host, which needs no kernel and no double precision of the device.
+ * Decomposes a stack of matrices on the host, and puts the results on the stack's device. The
+ * matrices are transferred in batches, so that the heap limits the size of one but not their
+ * number. Elements are converted on the host, which needs no kernel and no double precision of the
+ * device.
  */
 final class HostStack {
   /** One result for each matrix: a vector, which the host holds as a column, or a matrix. */

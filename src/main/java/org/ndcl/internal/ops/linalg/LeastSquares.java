@@ -30,7 +30,7 @@ import org.ndcl.internal.spectral.SingularTriplets;
 public final class LeastSquares {
   private LeastSquares() {}
 
-  /** A reduced decomposition, with each singular value's share of the largest. */
+  /** A reduced SVD. {@code shares} is each singular value divided by the largest. */
   private record Factors(Tensor uh, Tensor s, Tensor v, Tensor shares) {
     static Factors of(String function, Tensor x, DType type, Temporaries temporaries) {
       long count = SingularValues.count(function, x);
@@ -96,13 +96,13 @@ public final class LeastSquares {
               + " are not a matrix, and a vector or matrix with as many rows");
     }
     DType result = MatrixChecks.workingType("lstsq", a, b);
-    // The decomposition is the host's and in double precision, whatever type carries its factors.
+    // The host decomposes in double precision, whatever dtype stores the factors.
     DType type = a.backend().supports(DType.FLOAT64) ? Promotion.widest(result) : result;
     DType real = Kind.part(type);
     long m = a.shape().get(0);
     long n = a.shape().get(1);
-    // The epsilon is always double's, as in NumPy: a single one for each of many rows would drop
-    // real singular values. A negative rcond stands for one epsilon, as in LAPACK.
+    // The epsilon is always FLOAT64's, as in NumPy: FLOAT32's times many rows would drop real
+    // singular values. A negative rcond stands for one epsilon, as in LAPACK.
     double epsilon = Math.ulp(1.0);
     double rtol = rcond == null ? Math.max(m, n) * epsilon : rcond < 0 ? epsilon : rcond;
     try (Temporaries temporaries = new Temporaries()) {
@@ -174,7 +174,10 @@ public final class LeastSquares {
             temporaries.reshape(kept, kept.shape().append(1).toArray())));
   }
 
-  /** From {@code b - U U* b}, which unlike {@code b - a x} does not cancel when x is large. */
+  /**
+   * The squared residuals, from {@code b - U U* b}, which unlike {@code b - a x} does not cancel
+   * when x is large.
+   */
   private static Tensor residuals(Tensor b, Tensor uh, Tensor along, Temporaries temporaries) {
     Tensor u = temporaries.own(Views.matrixTranspose(uh));
     if (Kind.isComplex(u.dtype())) {

@@ -63,7 +63,10 @@ public final class LinearSystems {
     return b.ndim() == 1 ? stack : Broadcasting.shape(SOLVE, stack, MatrixChecks.stackShape(b));
   }
 
-  /** The sides are private and in C order. A matrix that several of them share is factored once. */
+  /**
+   * Overwrites the right-hand sides, an unshared array in C order, with the solutions. A matrix
+   * that several of them share is factored once.
+   */
   private static void solveInPlace(String function, Tensor a, Tensor sides, String complaint) {
     Shape own = MatrixChecks.stackShape(a);
     Shape common = MatrixChecks.stackShape(sides);

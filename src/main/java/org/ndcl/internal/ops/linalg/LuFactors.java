@@ -18,7 +18,10 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   /** The most rows that one step of substitution solves for. */
   private static final int MAX_SUBSTITUTION_ROWS = 64;
 
-  /** Beside so few columns, a CPU substitutes quicker than it launches small products. */
+  /**
+   * With at most this many right-hand sides, a CPU substitutes quicker than it launches small
+   * products.
+   */
   private static final int MAX_THIN_COLUMNS = 3;
 
   private static final int MAX_THIN_SUBSTITUTION_ROWS = 512;
@@ -79,7 +82,7 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
     }
   }
 
-  /** Takes the share of some solved rows out of other rows. */
+  /** Subtracts the contribution of some solved rows from other rows. */
   private void eliminate(Tensor sides, long solved, long endSolved, long row, long endRow) {
     long columns = sides.shape().get(2);
     try (Tensor rest = block(sides, row, endRow, 0, columns);

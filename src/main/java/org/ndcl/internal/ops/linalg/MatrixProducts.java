@@ -35,13 +35,16 @@ public final class MatrixProducts {
   /** Sums at least twice this long are cut into pieces, whose results are added pairwise. */
   private static final long PIECE_LENGTH = 4096;
 
-  /** The pieces' results take at most one part in this many of the factors' memory. */
+  /** The factors take at least this many times the memory of the pieces' results. */
   private static final long MIN_INPUT_TO_PARTIALS_RATIO = 8;
 
   /** Below this many multiplications, planning a reduction takes longer than the product. */
   private static final long MIN_TERMS_TO_REDUCE = 8192;
 
-  /** The Java loops of the primitive take a row of a matrix at a time. */
+  /**
+   * The shortest side for which the primitive's Java loops, which take a row at a time, beat a
+   * reduction.
+   */
   private static final long MIN_JAVA_MATVEC_SIDE = 48;
 
   private static final Formula TIMES = Formulas.binary(Op.MULTIPLY, ComplexArithmetic::multiply);
@@ -158,15 +161,16 @@ public final class MatrixProducts {
   }
 
   /**
-   * Where the larger factor is read only once, as beside a vector, memory sets the pace. A
-   * reduction keeps up with it, and fuses conversions and pending operands.
+   * Computes the product as a reduction. Where the larger factor is read only once, as in a
+   * matrix-vector product, memory bandwidth is the limit. A reduction reaches it, and fuses
+   * conversions and pending operands.
    */
   private static Tensor reduce(String function, Tensor a, Tensor b, DType dtype, Shape shape) {
     boolean isLeftLarger = a.size() >= b.size();
     DType working = Formulas.arithmeticType(dtype);
     Formula term =
         Formulas.in(dtype, dtype == DType.BOOL ? Formulas.binary(Op.BITWISE_AND) : TIMES);
-    // Beside a row, the sum runs down the columns of b, and beside a column along the rows of a.
+    // A row times b sums down the columns of b; a times a column sums along the rows of a.
     Tensor matrix = isLeftLarger ? a : b;
     Tensor vector = isLeftLarger ? b : a;
     Shape all =
@@ -198,7 +202,10 @@ public final class MatrixProducts {
         || (Kind.isInteger(one) && Kind.isInteger(other) && one.itemSize() == other.itemSize());
   }
 
-  /** An operand in the working type and with the whole batch. Repeats are never written out. */
+  /**
+   * An operand in the working type, broadcast to the whole batch. Broadcast elements are not
+   * copied.
+   */
   private static Tensor factor(Temporaries temporaries, Tensor x, DType working, Shape batch) {
     Shape shape = MatrixChecks.stretch("matmul", x.layout(), batch).shape();
     Tensor converted = x;
@@ -210,7 +217,10 @@ public final class MatrixProducts {
     return temporaries.view(converted, Broadcasting.stretch("matmul", converted.layout(), shape));
   }
 
-  /** The pieces of a long sum also give a small result enough work to share among cores. */
+  /**
+   * Runs the primitive, cutting a long sum into pieces. Those also give a small result enough work
+   * to share among cores.
+   */
   private static Tensor multiply(Temporaries temporaries, Tensor a, Tensor b, Shape shape) {
     long depth = a.shape().get(-1);
     long pieces = depth / PIECE_LENGTH;

@@ -33,7 +33,7 @@ public final class Norms {
   private static final double LARGEST = Double.POSITIVE_INFINITY;
   private static final double SMALLEST = Double.NEGATIVE_INFINITY;
 
-  /** For fewer elements, to check a result costs more than to scale them. */
+  /** For fewer elements, checking an unscaled sum of squares costs more than scaling them. */
   private static final long MIN_SIZE_TO_TRY_UNSCALED = 1 << 16;
 
   private final ReductionCall reduction;
@@ -139,9 +139,12 @@ public final class Norms {
     return Double.isInfinite(ord) ? converted(extreme(ord)) : ofPower(ord);
   }
 
-  /** Scaling is free on a GPU. Elsewhere it pays to try plain squares, and check their sums. */
+  /**
+   * The 2-norm. Scaling against overflow is free on a GPU. Elsewhere it pays to try unscaled
+   * squares, and check their sums.
+   */
   private Tensor euclidean(boolean triesPlainSquares) {
-    // The squares of halves and of integers stay far inside the range of the working type.
+    // The squares of FLOAT16 values and integers stay far inside the working type's range.
     boolean isSafe = Kind.part(reduction.dtype()) != working;
     if (isSafe || triesPlainSquares) {
       List<Tensor> sum = sum(in -> square(in[0]));
@@ -158,8 +161,9 @@ public final class Norms {
   }
 
   /**
-   * A first pass finds the element that weighs most, and the second divides by it, so that no power
-   * overflows. Small powers need no such help, and the quotients could underflow where they count.
+   * The p-norm. A first pass finds the dominant magnitude, and the second divides by it, so that no
+   * power overflows. Small powers are not scaled: they cannot overflow, and quotients that matter
+   * could underflow.
    */
   private Tensor ofPower(double ord) {
     Scalar one = Scalar.ofComplex(1, 0, working);
@@ -175,7 +179,7 @@ public final class Norms {
         List.of(sum.get(0), unit == null ? one : unit, Scalar.ofComplex(1 / ord, 0, working)));
   }
 
-  /** The extreme magnitude, or 1 where that is no number to divide by. */
+  /** The extreme magnitude, or 1 where that is zero or not finite. */
   private Tensor unit(double ord) {
     return reduction.derive(
         working,

@@ -23,8 +23,8 @@ import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.index.IndexArrays;
 
 /**
- * What the blocked factorisations share. They work in place on private stacks, which have three
- * axes: the matrices, their rows and their columns.
+ * Helpers for the blocked LU, Cholesky and QR factorisations. Those work in place on private
+ * stacks: unshared copies with three axes, for the matrices, their rows and their columns.
  */
 final class Panels {
   private Panels() {}
@@ -40,13 +40,13 @@ final class Panels {
         x, MatrixChecks.stackShape(x).size(), x.shape().get(-2), x.shape().get(-1));
   }
 
-  /** The caller's own handle on a stack, with the axes that counted its matrices at first. */
+  /** A new reference to a stack, with its first axis reshaped to {@code stackShape}. */
   static Tensor unstack(Tensor stack, Shape stackShape) {
     Shape shape = stackShape.append(stack.shape().get(1)).append(stack.shape().get(2));
     return Views.reshape(stack, shape.toArray());
   }
 
-  /** Matrices beside a model, with ones on the diagonal and zeros elsewhere. */
+  /** Identity matrices, with the prototype's device and USM type. */
   static Tensor identities(Temporaries temporaries, Tensor prototype, DType dtype, Shape shape) {
     Tensor result = temporaries.filled(prototype, shape, new Scalar(dtype, 0, 0));
     Layout diagonal = Diagonals.diagonalOf(result.layout(), 0, shape.ndim() - 2, shape.ndim() - 1);

@@ -15,8 +15,9 @@ import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.ir.math.PartMath;
 
 /**
- * Blue's Euclidean length, which neither overflows nor underflows and takes one pass. Tiny, medium
- * and huge elements have a sum of squares each, and the outer two are scaled towards the middle.
+ * Blue's algorithm for the Euclidean norm, which neither overflows nor underflows and takes one
+ * pass. Tiny, medium and huge elements have a sum of squares each, and the outer two are scaled
+ * towards the middle.
  */
 final class ScaledSquares {
   private ScaledSquares() {}
@@ -65,7 +66,7 @@ final class ScaledSquares {
     return scale(scale(sum, 1 / growth(sum)), 1 / growth(sum));
   }
 
-  /** Gives the smallest subnormal number a normal square. */
+  /** The scale factor, which gives the smallest subnormal number a normal square. */
   private static double growth(Term x) {
     return isSingle(x) ? 0x1p86 : 0x1p600;
   }

@@ -20,7 +20,10 @@ final class Subscripts {
 
   private static final int MAX_TEXT_LENGTH = 20_000;
 
-  /** Four times NumPy's limit. The search for an order of contractions is cubic in their number. */
+  /**
+   * Four times NumPy's limit. The search for a contraction order is cubic in the number of
+   * operands.
+   */
   private static final int MAX_OPERANDS = 256;
 
   private final String text;

@@ -15,7 +15,7 @@ import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 
-/** The products of vectors that sum over nothing. */
+/** The cross and outer products of vectors. */
 public final class VectorProducts {
   private static final int COMPONENTS = 3;
 

@@ -37,7 +37,10 @@ record Probabilities(Tensor values, long possible) {
   /** A probability of 1 as an integer, with room for a sum that is a little more. */
   private static final double CERTAIN = 0x1p62;
 
-  /** Keeps an exponential over the least positive number of its type finite. */
+  /**
+   * Scales the exponential times, so that dividing one by the least positive probability stays
+   * finite.
+   */
   private static final double TIME_SCALE = 0x1p-64;
 
   /** As in NumPy, the sum may be off by the root of the dtype's epsilon. */

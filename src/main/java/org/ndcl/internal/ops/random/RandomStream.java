@@ -9,8 +9,9 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.host.HeapLimit;
 
 /**
- * What a generator knows: its sequence, and how many branches of it are taken. Calls take them from
- * number 0 up and children from -1 down, so neither affects the other.
+ * A generator's state: its Philox stream, and how many branches (independent substreams) of it are
+ * used. Calls take branches from number 0 up and spawned children from -1 down, so neither affects
+ * the other.
  */
 public final class RandomStream {
   private final Philox root;

@@ -22,14 +22,16 @@ import org.ndcl.internal.ops.index.Gathering;
 import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.sort.Sorting;
 
-/** Random orders, which come from sorting random keys. */
+/** Random permutations, made by sorting random keys, and samples without replacement. */
 public final class Shuffling {
   private static final Discrete KEYS = new Discrete(Long.MIN_VALUE, -1);
 
-  /** Sorts after every position. */
+  /** Marks a repeated key. It sorts after every position. */
   private static final long REPEATED = Long.MAX_VALUE;
 
-  /** From this many items for each draw, repeats are few enough to skip. */
+  /**
+   * From this many items for each draw, it pays to draw with replacement and skip the few repeats.
+   */
   private static final int MIN_ITEMS_PER_SPARSE_DRAW = 4;
 
   private Shuffling() {}
@@ -62,7 +64,10 @@ public final class Shuffling {
     }
   }
 
-  /** An INT64 vector beside a model, of 1 or more different integers below n in random order. */
+  /**
+   * An INT64 vector on the prototype's device, of 1 or more different integers below n in random
+   * order.
+   */
   static Tensor distinct(Philox source, Tensor prototype, long n, long count, Temporaries owner) {
     if (count > n / MIN_ITEMS_PER_SPARSE_DRAW) {
       return owner.slice(order(source, prototype, n, owner), 0, 0, count);

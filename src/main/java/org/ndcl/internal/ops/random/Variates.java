@@ -76,7 +76,10 @@ public final class Variates {
     return type;
   }
 
-  /** A temporary in C order beside a model. Its type is not FLOAT16. */
+  /**
+   * A temporary of random numbers in C order, with the prototype's device and USM type. Its dtype
+   * is not FLOAT16.
+   */
   static Tensor drawLike(
       Tensor prototype,
       Philox source,
@@ -105,7 +108,10 @@ public final class Variates {
         .initialize(fresh -> fill(fresh, source, distribution));
   }
 
-  /** The primitive writes neither halves nor Fortran order, so those are converted from it. */
+  /**
+   * Fills a new array. The primitive writes neither FLOAT16 nor Fortran order, so those go through
+   * a temporary.
+   */
   static void fill(Tensor fresh, Philox source, Distribution distribution) {
     if (fresh.size() == 0) {
       return;

@@ -19,7 +19,8 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
 
 /**
- * The least or the greatest element, and where it is. Complex numbers go by their real part first.
+ * {@code min} and {@code max}, with their {@code arg} and {@code nan} forms. Complex numbers
+ * compare by their real part first.
  */
 public enum Extremes {
   MIN("min", Op.MINIMUM, Reducer.Goal.LEAST),
@@ -29,7 +30,7 @@ public enum Extremes {
   private final Op op;
   private final Reducer.Goal goal;
 
-  @SuppressWarnings("ImmutableEnumChecker") // It only remembers.
+  @SuppressWarnings("ImmutableEnumChecker") // It is only a cache.
   private final PerDType<ReductionCall.Fold> valueFolds = new PerDType<>(this::valueFold);
 
   Extremes(String function, Op op, Reducer.Goal goal) {
@@ -71,7 +72,7 @@ public enum Extremes {
     int parts = Kind.parts(type);
     try (ReductionCall reduction = new ReductionCall("arg" + function, x, axes)) {
       reduction.requireElements();
-      // Narrow indices fill a vector as the values do.
+      // INT32 indices take no more vector width than 32-bit values do.
       DType indexType = reduction.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
       List<Scalar> identity = new ArrayList<>(worst(type));
       identity.add(new Scalar(indexType, Integers.max(indexType), 0));

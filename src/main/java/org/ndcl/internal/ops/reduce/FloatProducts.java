@@ -20,10 +20,10 @@ import org.ndcl.internal.lazy.Tensor;
  * that stays near 1, and then a count of the powers of two that were taken out of it.
  */
 public final class FloatProducts {
-  /** Enough to bring the smallest subnormal number into range. */
+  /** Scaling steps for an element: enough to bring the smallest subnormal number into range. */
   private static final int STEPS_IN = 3;
 
-  /** Enough to take any value in range to zero or infinity. */
+  /** Scaling steps for the result: enough to take any value in range to zero or infinity. */
   private static final int STEPS_OUT = 5;
 
   private final DType type;

@@ -5,7 +5,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.elementwise.ElementFunction;
 import org.ndcl.internal.ops.host.ElementReads;
 
-/** Questions about a whole array, whose answers decide what the host does next. */
+/** Reduces a boolean array to a Java {@code boolean}, for host code to branch on. */
 public final class HostPredicates {
   private HostPredicates() {}
 
@@ -14,7 +14,7 @@ public final class HostPredicates {
     return isAllTrue(predicate.apply(operands));
   }
 
-  /** Releases its argument. */
+  /** Whether every flag is true. It releases its argument. */
   public static boolean isAllTrue(Tensor flags) {
     try (flags;
         Tensor all = Sums.all(flags, Axes.ALL)) {

@@ -111,8 +111,9 @@ public final class Moments {
   }
 
   /**
-   * The second pass sums the deviations beside their squares. They would add up to 0 but for the
-   * rounding of the mean, so their sum takes that error out again.
+   * The variance or its root, in two passes. The second sums the deviations as well as their
+   * squares. They would add up to 0 but for the rounding of the mean, so their sum corrects that
+   * error.
    */
   private Tensor spread(double correction, boolean takesRoot) {
     DType real = Kind.part(working);

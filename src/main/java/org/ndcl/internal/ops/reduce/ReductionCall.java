@@ -25,11 +25,13 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
 
-/** One call of a reduction: its checked axes, its passes, and the temporaries that they leave. */
+/**
+ * One call of a reduction function: checks its axes, runs its folds, and owns their temporaries.
+ */
 public final class ReductionCall implements AutoCloseable {
   /** How elements become states, and how those merge. */
   record Fold(Reducer reducer, ProgramCache.Results entry) {
-    /** For one that is made once and refers to no array. */
+    /** A singleton fold that captures no array, so its identity can be a cache key. */
     static Fold cacheable(Reducer reducer, Function<Value[], List<Term>> entry) {
       return new Fold(
           reducer, (ProgramCache.Results & Cacheable) (tables, values) -> entry.apply(values));
@@ -52,7 +54,7 @@ public final class ReductionCall implements AutoCloseable {
     this.input = x;
   }
 
-  /** For the methods that take bare axes, where none stands for all. */
+  /** The axes of a varargs call, where none stands for all. */
   public static Axes axes(int[] axes) {
     return axes.length == 0 ? Axes.ALL : Axes.of(axes);
   }
@@ -70,7 +72,7 @@ public final class ReductionCall implements AutoCloseable {
     return count;
   }
 
-  /** For the reductions that have no answer for no elements. */
+  /** Rejects an empty reduction, for functions such as {@code min} that have no identity. */
   public void requireElements() {
     if (count() == 0) {
       throw new IllegalArgumentException(
@@ -84,13 +86,16 @@ public final class ReductionCall implements AutoCloseable {
         function, Layout.contiguous(reducedShape(), Order.C), input.shape());
   }
 
-  /** An argument that is the earlier result that belongs to each element. */
+  /** An earlier result, broadcast to the input's shape to be an argument of another fold. */
   public Tensor stretched(Tensor result) {
     return temporaries.own(
         result.view(Broadcasting.stretch(function, result.layout(), input.shape())));
   }
 
-  /** Runs one pass. The entry gets the input's element and then the others'. */
+  /**
+   * Reduces the input once. {@code entry} makes a state from an element of the input and then one
+   * of each of the others.
+   */
   public List<Tensor> fold(Reducer reducer, Function<Value[], List<Term>> entry, Object... others) {
     return fold(new Fold(reducer, (tables, values) -> entry.apply(values)), others);
   }
@@ -120,7 +125,7 @@ public final class ReductionCall implements AutoCloseable {
             : derive(dtype, values -> join(values, 0, values.length), parts));
   }
 
-  /** The caller's own handle, in the shape that they asked for. */
+  /** A new reference for the caller, without the reduced axes unless they are kept. */
   public Tensor result(Tensor reduced) {
     return reduced.view(keepsAxes ? reduced.layout() : Rearranging.drop(reduced.layout(), axisSet));
   }

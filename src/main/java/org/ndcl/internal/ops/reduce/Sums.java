@@ -99,7 +99,10 @@ public final class Sums {
     return Reducer.of(List.of(one), (a, b) -> List.of(a.get(0).apply(times, b.get(0))));
   }
 
-  /** Each element is converted to the result's type first. Halves then accumulate as FLOAT32. */
+  /**
+   * A fold for each result dtype. Each element is converted to that first; FLOAT16 then accumulates
+   * as FLOAT32.
+   */
   private static PerDType<ReductionCall.Fold> folds(
       Function<DType, Reducer> reducer, UnaryOperator<Value> prepare) {
     return new PerDType<>(

@@ -41,18 +41,23 @@ public final class Convolution {
   private static final String FUNCTION = "convolve";
 
   /**
-   * The results are summed in bands of so many products. That bounds the memory for partial sums,
-   * and lets a band leave out the taps that would meet only padding.
+   * The results are computed in bands of about this many products. That bounds the memory for
+   * partial sums, and lets a band leave out the taps that would meet only padding.
    */
   private static final long PRODUCTS_PER_BAND = 1 << 23;
 
-  /** So many results fill vectors side by side, which spares summing across their lanes. */
+  /**
+   * From this many results, each vector lane computes its own, which avoids summing across lanes.
+   */
   private static final long MIN_VECTORIZED_RESULTS = 32;
 
-  /** With so many taps, summing across lanes once for each result costs next to nothing. */
+  /**
+   * From this many taps, the lanes hold taps: summing across them once for each result costs next
+   * to nothing.
+   */
   private static final long MIN_VECTORIZED_TAPS = 256;
 
-  /** With their windows, so many taps fit one element-wise pass. */
+  /** Up to this many taps, with their windows, fit one element-wise kernel. */
   private static final long MAX_ELEMENTWISE_TAPS = 8;
 
   private static final Formula SUM = Formulas.binary(Arithmetic::sum, ComplexArithmetic::add);
@@ -169,7 +174,10 @@ public final class Convolution {
     }
   }
 
-  /** Of an element, a tap, the element's place, and the signal's first and last place. */
+  /**
+   * The product, or 0 in the padding. The arguments are an element, a tap, the element's position,
+   * and the signal's first and last position.
+   */
   private static List<Term> maskedProduct(Value[] in) {
     Term place = in[2].real();
     Term isPadding = place.isLess(in[3].real()).or(in[4].real().isLess(place));
@@ -189,7 +197,7 @@ public final class Convolution {
     }
   }
 
-  /** It starts from 0, as a reduction does, so no sum is -0. */
+  /** Sums the products of pairs. It starts from 0, as a reduction does, so no sum is -0. */
   private static Value sumOfProducts(Value... pairs) {
     Value sum = pairs[0].eachPart(part -> part.constant(0));
     for (int i = 0; i < pairs.length; i += 2) {

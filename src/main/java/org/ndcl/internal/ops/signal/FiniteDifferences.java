@@ -29,7 +29,10 @@ import org.ndcl.internal.ops.elementwise.ElementFunction;
 import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.reduce.HostPredicates;
 
-/** The derivative of samples along one axis, with NumPy's formulas in NumPy's order. */
+/**
+ * NumPy's {@code gradient}: the derivative of samples along one axis, with NumPy's formulas and
+ * order of operations.
+ */
 public final class FiniteDifferences {
   private static final String FUNCTION = "gradient";
 
@@ -134,7 +137,7 @@ public final class FiniteDifferences {
     return Temporaries.keep(result);
   }
 
-  /** From one sample to the next. */
+  /** The slope from one sample to the next. */
   private Tensor slope(long index, Object step) {
     return apply(DIVIDE, apply(SUBTRACT, part(index + 1, 1), part(index, 1)), step);
   }
@@ -158,7 +161,10 @@ public final class FiniteDifferences {
     return apply(ADD, apply(ADD, previous, middle), next);
   }
 
-  /** The weights are stored, or each line of samples would divide again. */
+  /**
+   * Samples times weights. The weights are materialized, or each line of samples would repeat the
+   * division.
+   */
   private Tensor weighted(long start, Tensor numerators, Tensor denominators) {
     Tensor weights = Planner.materialize(apply(DIVIDE, numerators, denominators));
     Layout alongAxis =

@@ -153,7 +153,7 @@ public enum Fourier {
         long used = Math.min(x.shape().get(axis), givesReal() ? half : length);
         boolean readsReal = !givesReal() && !Kind.isComplex(x.dtype());
         Tensor input = owner.as(owner.slice(x, axis, 0, used), readsReal ? real : complex);
-        // Each point meets about one operation for each bit of the length.
+        // Each point takes about log2(length) operations.
         double work = (double) result.size() * (Long.SIZE - Long.numberOfLeadingZeros(length));
         double scale = scale(length, norm);
         PrimitiveCall.run(
@@ -164,7 +164,7 @@ public enum Fourier {
             around(input, axis, owner),
             around(result, axis, owner));
       }
-      // NumPy computes halves in single precision too, and rounds a real result back.
+      // NumPy computes FLOAT16 in single precision too, and rounds a real result back.
       boolean halves = givesReal() && x.dtype() == DType.FLOAT16;
       return Temporaries.keep(halves ? owner.as(result, DType.FLOAT16) : result);
     }

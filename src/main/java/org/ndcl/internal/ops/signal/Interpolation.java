@@ -85,7 +85,10 @@ public final class Interpolation {
     };
   }
 
-  /** An infinite end makes NaN when it is approached from its own side, so the other is tried. */
+  /**
+   * Interpolates between two points. Starting from an infinite end gives NaN, so then the other end
+   * is tried.
+   */
   private static Value between(Term x, Term x0, Term x1, Value y0, Value y1) {
     Term run = x1.minus(x0);
     List<Term> parts = new ArrayList<>(2);

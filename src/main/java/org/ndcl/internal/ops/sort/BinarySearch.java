@@ -31,7 +31,10 @@ public final class BinarySearch {
     this.side = side;
   }
 
-  /** Wide integers meet floating-point values in double precision, which a device may lack. */
+  /**
+   * Checks that the device has the dtype of the comparison: wide integers compare with
+   * floating-point values in FLOAT64.
+   */
   static void requireComparable(Tensor table, Tensor values) {
     if (Kind.isFloating(table.dtype()) || Kind.isFloating(values.dtype())) {
       Tensor.requireSupport(table.backend(), Promotion.promote(table.dtype(), values.dtype()));

@@ -19,7 +19,7 @@ import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.index.Scattering;
 
-/** Counts or weighs elements by the numbers of their bins. */
+/** {@code bincount}: counts elements, or sums their weights, by bin number. */
 public final class Bins {
   private static final String NAME = "bincount";
 
@@ -56,7 +56,10 @@ public final class Bins {
     }
   }
 
-  /** An element whose INT64 number is no bin's is left out. Weights add up in their own dtype. */
+  /**
+   * The count or total weight of each bin. An INT64 bin number that is out of range is left out.
+   * Weights add up in their own dtype.
+   */
   public static Tensor tally(String function, Tensor numbers, @Nullable Tensor weights, long bins) {
     try (Temporaries temporaries = new Temporaries()) {
       if (weights == null && !numbers.backend().primitives().scattersInOrder()) {

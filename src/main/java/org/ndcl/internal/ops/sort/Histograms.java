@@ -29,7 +29,10 @@ import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.HostPredicates;
 
-/** Histograms. Whatever finds an element's bin, comparing it with the edges has the last word. */
+/**
+ * Histograms. An element's bin is estimated or searched for, and always settled by comparing it
+ * with the edges.
+ */
 public final class Histograms {
   private static final String NAME = "histogram";
 
@@ -149,7 +152,7 @@ public final class Histograms {
     }
   }
 
-  /** The number of each element's bin, which for those outside the edges is no bin's. */
+  /** Each element's bin number, which is out of range for an element outside the edges. */
   private static Tensor byEstimate(Tensor x, Tensor edges, double scale) {
     DType type = edges.dtype();
     Lookup number =
@@ -219,7 +222,7 @@ public final class Histograms {
   }
 
   /**
-   * The host stands in for a device without double precision. In single precision the edges would
+   * The device, or {@code jvm} if it lacks the working dtype. In single precision the edges would
    * move, and a bin's total would stop growing at 2^24 times its weights.
    */
   private static Backend deviceFor(DType working, Backend device) {

@@ -107,7 +107,7 @@ public final class Quantiles {
     return result(unlessNan(sorted, picked), ranks.shape());
   }
 
-  /** NumPy's formula, rounded where NumPy rounds. It starts from the nearer of the two ends. */
+  /** Interpolates with NumPy's formula and roundings, starting from the nearer of the two ends. */
   private static Term interpolate(Value[] in, DType dtype) {
     Term lower = in[0].real();
     Term upper = in[1].real();
@@ -118,7 +118,10 @@ public final class Quantiles {
     return rounded(fromUpper.select(upper, lower), dtype).plus(rounded(step, dtype));
   }
 
-  /** The gap between two signed integers can overflow their type, but not its unsigned twin. */
+  /**
+   * Subtracts integers as unsigned, because the gap between two signed ones can overflow their
+   * type.
+   */
   private static Term gap(Term lower, Term upper) {
     DType type = lower.type();
     DType gapType = Kind.isInteger(type) ? Kind.bitsType(type) : type;
@@ -145,7 +148,10 @@ public final class Quantiles {
     return temporaries.reshape(temporaries.slice(sorted, 0, rank, rank + 1), rows.shape().get(0));
   }
 
-  /** If a column has a NaN, its last element is one. The result never is a view of the columns. */
+  /**
+   * The picked values, or NaN for a column that has one, which sorts last. The result is never a
+   * view of the columns.
+   */
   private Tensor unlessNan(Tensor sorted, Tensor picked) {
     DType dtype = picked.dtype();
     if (!Kind.isFloating(sorted.dtype())) {
@@ -172,7 +178,7 @@ public final class Quantiles {
     return temporaries.own(Elementwise.apply(function, dtype, OpCost.CHEAP, formula, operands));
   }
 
-  /** Computed at once, because a pending result would keep the whole sorted copy alive. */
+  /** Materializes and reshapes the result. A pending one would keep the whole sorted copy alive. */
   private Tensor result(Tensor values, Shape front) {
     LongStream lengths =
         LongStream.concat(Arrays.stream(front.toArray()), Arrays.stream(resultLengths));

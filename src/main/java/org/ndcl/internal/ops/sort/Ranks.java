@@ -29,7 +29,7 @@ import org.ndcl.internal.ops.reduce.Extremes;
  */
 record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
   /**
-   * How a quantile is made of two neighbours.
+   * The interpolation of a quantile between two neighbouring elements.
    *
    * @param weight the share of the gap to add to the lower element, or if negative to the upper. As
    *     a tensor it has one more axis than q, of length 1.
@@ -94,7 +94,10 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
     return new Ranks(q.shape(), lower, new Blend(upper, beforeRows, dtype));
   }
 
-  /** NumPy keeps the elements' dtype for the integers 0 and 1, but not for their midpoints. */
+  /**
+   * Whether to interpolate. NumPy keeps the elements' dtype for an integer q (0 or 1), except with
+   * MIDPOINT.
+   */
   private static boolean blends(QuantileMethod method, DType q) {
     return method == QuantileMethod.MIDPOINT
         || (method == QuantileMethod.LINEAR && Kind.isFloating(q));

@@ -24,7 +24,9 @@ import org.ndcl.internal.ops.index.Nonzero;
 import org.ndcl.internal.ops.index.Scattering;
 import org.ndcl.internal.ops.reduce.Scans;
 
-/** The distinct elements of an array, and membership. Both sort, and no NaN equals another. */
+/**
+ * The {@code unique} functions and {@code isin}. All work by sorting, and no NaN equals another.
+ */
 public final class Sets {
   private static final String UNIQUE = "unique";
   private static final Axes ALONG = Axes.of(0);

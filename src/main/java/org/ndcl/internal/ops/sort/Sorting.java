@@ -77,7 +77,10 @@ public final class Sorting {
         : Planner.copy(result, result.dtype(), layout, result.usmType());
   }
 
-  /** Each stable sort leaves its ties in the order of the one before, so the last decides most. */
+  /**
+   * The order of complex rows, from stable sorts by imaginary part, real part and NaN class. The
+   * last sort has the most significant key.
+   */
   private Tensor complexOrder(Tensor rows, boolean descending) {
     DType part = Kind.part(rows.dtype());
     Tensor imag = keys(rows, part, z -> Value.of(z[0].imag()));
@@ -91,7 +94,8 @@ public final class Sorting {
   }
 
   /**
-   * Numbers without NaN come first, then those with it in the imaginary part, the real, and both.
+   * A sort key: numbers without NaN come first, then those with it in the imaginary part, the real,
+   * and both.
    */
   static Term nanClass(Value z) {
     Term inReal = z.real().isNan().to(DType.UINT8);
@@ -106,7 +110,10 @@ public final class Sorting {
     return temporaries.own(Gathering.takeAlongAxisUnchecked(function, rows, order, 1));
   }
 
-  /** Any byte but 0 is true, and the primitive compares bytes, so booleans are written anew. */
+  /**
+   * The keys in C order. Booleans are normalised to 0 or 1, since any other byte is true too and
+   * the primitive compares bytes.
+   */
   private Tensor dense(Tensor x) {
     Tensor keys = x.dtype() == DType.BOOL ? keys(x, DType.BOOL, in -> in[0].to(DType.UINT8)) : x;
     return temporaries.dense(keys, x.dtype());
