@@ -45,13 +45,13 @@ final class Adapter extends ArrayAccess {
               ? Copying.convert(array.tensor(), options, Copy.IF_NEEDED)
               : Copying.convert(array.tensor(), shape, options));
     }
-    if (!(data instanceof SvmArray lender)) {
+    if (!(data instanceof SvmArray svmArray)) {
       return new NdArray(JavaData.load(data, shape, options));
     }
-    try (Tensor borrowed = borrow(lender)) {
+    try (Tensor imported = importSvm(svmArray)) {
       Tensor result =
-          Copying.convert(borrowed, Objects.requireNonNullElse(shape, borrowed.shape()), options);
-      return new NdArray(result == borrowed ? borrowed.view(borrowed.layout()) : result);
+          Copying.convert(imported, Objects.requireNonNullElse(shape, imported.shape()), options);
+      return new NdArray(result == imported ? imported.view(imported.layout()) : result);
     }
   }
 
@@ -67,17 +67,17 @@ final class Adapter extends ArrayAccess {
     return tensors.stream().map(NdArray::new).toList();
   }
 
-  private static Tensor borrow(SvmArray lender) {
-    if (lender instanceof ExportedSvmArray own) {
+  private static Tensor importSvm(SvmArray svmArray) {
+    if (svmArray instanceof ExportedSvmArray own) {
       return own.newView();
     }
-    return SvmExchange.borrow(
-        lender,
-        lender.device().backend(),
-        lender.pointer(),
-        lender.dtype(),
-        SharingChecks.layout(lender.shape(), lender.strides(), lender.offset()),
-        lender.isReadOnly());
+    return SvmExchange.importBuffer(
+        svmArray,
+        svmArray.device().backend(),
+        svmArray.pointer(),
+        svmArray.dtype(),
+        SharingChecks.layout(svmArray.shape(), svmArray.strides(), svmArray.offset()),
+        svmArray.isReadOnly());
   }
 
   @Override

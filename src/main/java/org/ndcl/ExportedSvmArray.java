@@ -9,20 +9,20 @@ import org.ndcl.internal.lazy.Tensor;
 
 /** ndcl's own {@link SvmArray}. */
 final class ExportedSvmArray implements SvmArray {
-  private final SvmExchange loan;
+  private final SvmExchange exported;
   private final Device device;
 
   ExportedSvmArray(Tensor tensor) {
-    this.loan = SvmExchange.lend(tensor);
+    this.exported = SvmExchange.export(tensor);
     this.device = new Device(tensor.backend());
   }
 
   /** Coming back as a view keeps the USM type, and lets assignments see exactly what overlaps. */
   Tensor newView() {
     try {
-      return loan.tensor().view(loan.tensor().layout());
+      return exported.tensor().view(exported.tensor().layout());
     } finally {
-      Reference.reachabilityFence(loan);
+      Reference.reachabilityFence(exported);
     }
   }
 
@@ -33,31 +33,31 @@ final class ExportedSvmArray implements SvmArray {
 
   @Override
   public Pointer pointer() {
-    return loan.pointer();
+    return exported.pointer();
   }
 
   @Override
   public DType dtype() {
-    return loan.tensor().dtype();
+    return exported.tensor().dtype();
   }
 
   @Override
   public Shape shape() {
-    return loan.tensor().shape();
+    return exported.tensor().shape();
   }
 
   @Override
   public long[] strides() {
-    return loan.tensor().layout().strides();
+    return exported.tensor().layout().strides();
   }
 
   @Override
   public long offset() {
-    return loan.tensor().layout().offset();
+    return exported.tensor().layout().offset();
   }
 
   @Override
   public boolean isReadOnly() {
-    return loan.tensor().isReadOnly();
+    return exported.tensor().isReadOnly();
   }
 }

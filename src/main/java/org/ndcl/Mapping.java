@@ -18,10 +18,10 @@ import org.ndcl.internal.lazy.HostMapping;
  * thread is writing.
  */
 public final class Mapping implements AutoCloseable {
-  private final HostMapping loan;
+  private final HostMapping mapping;
 
-  Mapping(HostMapping loan) {
-    this.loan = loan;
+  Mapping(HostMapping mapping) {
+    this.mapping = mapping;
   }
 
   /**
@@ -32,12 +32,12 @@ public final class Mapping implements AutoCloseable {
    * @throws IllegalStateException if the mapping is closed
    */
   public ByteBuffer buffer() {
-    return loan.buffer();
+    return mapping.buffer();
   }
 
   /** Hands the memory back to the device. Closing twice has no effect. */
   @Override
   public void close() {
-    loan.close();
+    mapping.close();
   }
 }

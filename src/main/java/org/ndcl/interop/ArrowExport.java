@@ -40,7 +40,7 @@ final class ArrowExport {
     Field field =
         field(name, type, x.shape(), shares ? slowestFirst : AxisLists.identity(x.ndim()));
     FieldVector vector = field.createVector(allocator);
-    try (ArrowBuf data = shares ? lend(x, allocator) : copy(x, allocator)) {
+    try (ArrowBuf data = shares ? share(x, allocator) : copy(x, allocator)) {
       // Arrow takes an empty validity buffer to mean that there are no nulls.
       ArrowBuf allValid = allocator.getEmpty();
       FieldVector values = vector;
@@ -125,19 +125,19 @@ final class ArrowExport {
     return new Field(name, tensors, List.of(Field.nullable("item", type)));
   }
 
-  private static ArrowBuf lend(Tensor x, BufferAllocator allocator) {
-    SharedMemory loan = SharedMemory.of(x);
+  private static ArrowBuf share(Tensor x, BufferAllocator allocator) {
+    SharedMemory shared = SharedMemory.export(x);
     // Arrow releases an allocation after some failures to wrap it, and not after others.
     AtomicBoolean isOpen = new AtomicBoolean(true);
     Runnable end =
         () -> {
           if (isOpen.getAndSet(false)) {
-            loan.close();
+            shared.close();
           }
         };
     try {
       return allocator.wrapForeignAllocation(
-          new ForeignAllocation(ArrowElements.bytes(x.dtype(), x.size()), loan.address()) {
+          new ForeignAllocation(ArrowElements.bytes(x.dtype(), x.size()), shared.address()) {
             @Override
             protected void release0() {
               end.run();

@@ -82,7 +82,7 @@ final class ArrowImport {
     }
     String obstacle = obstacleToSharing(data, dtype);
     if (obstacle == null) {
-      try (Tensor shared = borrow(data, dtype, layout)) {
+      try (Tensor shared = share(data, dtype, layout)) {
         Tensor result = Copying.convert(shared, options, Copy.IF_NEEDED);
         return result.equals(shared) ? shared.view(layout) : result;
       }
@@ -140,7 +140,7 @@ final class ArrowImport {
   }
 
   /** Read-only, since Arrow's buffers are shared freely and may be mapped without write access. */
-  private Tensor borrow(ArrowBuf data, DType dtype, Layout layout) {
+  private Tensor share(ArrowBuf data, DType dtype, Layout layout) {
     long bytes = ArrowElements.bytes(dtype, layout.size());
     ReferenceManager owner = data.getReferenceManager();
     owner.retain();
@@ -151,8 +151,8 @@ final class ArrowImport {
       owner.release();
       throw e;
     }
-    return SharedMemory.audited(
-        SharedMemory.borrow(
+    return SharedMemory.leakChecked(
+        SharedMemory.importBlock(
             memory.backend(), memory.block(), dtype, layout, true, () -> giveBack(owner)));
   }
 

@@ -64,7 +64,7 @@ public final class DLPack {
    * @throws IllegalStateException if the array has been released
    */
   public static long export(NdArray x, ArrayOption... options) {
-    return lend("DLPack.export", Envelope.VERSIONED, x, options);
+    return exportAs("DLPack.export", Envelope.VERSIONED, x, options);
   }
 
   /**
@@ -79,7 +79,7 @@ public final class DLPack {
    * @throws IllegalStateException if the array has been released
    */
   public static long exportLegacy(NdArray x, ArrayOption... options) {
-    return lend("DLPack.exportLegacy", Envelope.LEGACY, x, options);
+    return exportAs("DLPack.exportLegacy", Envelope.LEGACY, x, options);
   }
 
   /**
@@ -120,15 +120,16 @@ public final class DLPack {
     return take("DLPack.fromLegacy", Envelope.LEGACY, address, options);
   }
 
-  private static long lend(String function, Envelope envelope, NdArray x, ArrayOption[] options) {
-    ArrayAccess face = ArrayAccess.get();
-    return Exports.export(envelope, face.tensorOf(x), face.options(function, options));
+  private static long exportAs(
+      String function, Envelope envelope, NdArray x, ArrayOption[] options) {
+    ArrayAccess access = ArrayAccess.get();
+    return Exports.export(envelope, access.tensorOf(x), access.options(function, options));
   }
 
   private static NdArray take(
       String function, Envelope envelope, long address, ArrayOption[] options) {
-    ArrayAccess face = ArrayAccess.get();
-    return face.wrap(
-        Imports.take(envelope, address, () -> face.options(function, options)), NdArray.class);
+    ArrayAccess access = ArrayAccess.get();
+    return access.wrap(
+        Imports.take(envelope, address, () -> access.options(function, options)), NdArray.class);
   }
 }

@@ -48,8 +48,8 @@ final class ExpectedValues {
   private static @Nullable Object withArraysOnJvm(
       String function, @Nullable Object node, int depth) {
     if (node instanceof NdArray array) {
-      ArrayAccess face = ArrayAccess.get();
-      return face.wrap(HostCursor.onJvm(face.tensorOf(array)), NdArray.class);
+      ArrayAccess access = ArrayAccess.get();
+      return access.wrap(HostCursor.onJvm(access.tensorOf(array)), NdArray.class);
     }
     List<?> children = children(node);
     if (children.isEmpty()) {

@@ -7,7 +7,7 @@ public interface Primitives {
   void reduce(ReducePlan plan);
 
   /** The most elements that {@link #reduce} folds into one state. */
-  int longestChunk(ReduceOrder chunking);
+  int longestChunk(ReduceOrder order);
 
   void scan(ScanPlan plan);
 

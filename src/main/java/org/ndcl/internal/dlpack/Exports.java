@@ -16,7 +16,7 @@ import org.ndcl.internal.ops.Options;
 /** Lends tensors as structs, each until its deleter runs. */
 public final class Exports {
   /** A struct whose deleter has yet to run. */
-  record Export(Envelope envelope, SharedMemory loan) {}
+  record Export(Envelope envelope, SharedMemory memory) {}
 
   /** JNA makes a C function of this, and attaches whichever thread calls it to the JVM. */
   public interface Deleter extends Callback {
@@ -44,10 +44,10 @@ public final class Exports {
       source = Copying.copy(x, new Options("DLPack.exportLegacy"));
     }
     if (source.equals(x)) {
-      return lend(envelope, x, x.isReadOnly() ? Envelope.READ_ONLY : 0);
+      return newStruct(envelope, x, x.isReadOnly() ? Envelope.READ_ONLY : 0);
     }
     try (Tensor copy = source) {
-      return lend(envelope, copy, Envelope.IS_COPIED);
+      return newStruct(envelope, copy, Envelope.IS_COPIED);
     }
   }
 
@@ -56,40 +56,40 @@ public final class Exports {
     return OPEN.get(address);
   }
 
-  private static long lend(Envelope envelope, Tensor tensor, long flags) {
-    SharedMemory loan = SharedMemory.of(tensor);
+  private static long newStruct(Envelope envelope, Tensor tensor, long flags) {
+    SharedMemory memory = SharedMemory.export(tensor);
     try {
       long address =
-          envelope.allocate(describe(loan), flags, CallbackReference.getFunctionPointer(DELETER));
-      OPEN.put(address, new Export(envelope, loan));
+          envelope.allocate(describe(memory), flags, CallbackReference.getFunctionPointer(DELETER));
+      OPEN.put(address, new Export(envelope, memory));
       return address;
     } catch (RuntimeException | OutOfMemoryError e) {
-      loan.close();
+      memory.close();
       throw e;
     }
   }
 
   /** Waits for the work that is queued on the memory. */
-  private static DLTensor describe(SharedMemory loan) {
-    Tensor tensor = loan.tensor();
+  private static DLTensor describe(SharedMemory memory) {
+    Tensor tensor = memory.tensor();
     Place place = Place.of(tensor);
     if (tensor.size() == 0) {
       return new DLTensor(0, 0, place, tensor.dtype(), tensor.layout());
     }
     if (place.isOpenCl()) {
       long first = tensor.layout().offset() * tensor.dtype().itemSize();
-      long handle = ((DeviceBlock) loan.block()).lendHandle();
+      long handle = ((DeviceBlock) memory.block()).lendHandle();
       return new DLTensor(handle, first, place, tensor.dtype(), tensor.layout());
     }
     // The offset goes into the address, as NumPy's does, because some consumers ignore byte_offset.
-    return new DLTensor(loan.address(), 0, place, tensor.dtype(), tensor.layout());
+    return new DLTensor(memory.address(), 0, place, tensor.dtype(), tensor.layout());
   }
 
   private static void delete(long address) {
     Export export = OPEN.remove(address);
     if (export != null) {
       Native.free(address);
-      export.loan().close();
+      export.memory().close();
     }
   }
 }

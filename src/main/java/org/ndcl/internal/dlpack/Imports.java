@@ -26,7 +26,7 @@ public final class Imports {
   private final Pointer struct;
 
   /** Whether a tensor's memory has taken over the duty to call the deleter. */
-  private boolean borrowed;
+  private boolean memoryOwnsStruct;
 
   private Imports(Envelope envelope, Pointer struct) {
     this.envelope = envelope;
@@ -52,12 +52,12 @@ public final class Imports {
                 + " fromLegacy");
       }
       // As a view, our own export keeps its device, and its loan can end.
-      try (Tensor shared = own == null ? taken.share(options) : viewOf(own.loan().tensor())) {
+      try (Tensor shared = own == null ? taken.share(options) : viewOf(own.memory().tensor())) {
         Tensor result = Copying.convert(shared, options, Copy.IF_NEEDED);
         return result.equals(shared) ? viewOf(shared) : result;
       }
     } finally {
-      if (!taken.borrowed) {
+      if (!taken.memoryOwnsStruct) {
         taken.delete();
       }
     }
@@ -106,7 +106,7 @@ public final class Imports {
           "from the data at " + hex(first) + ", the strides reach beyond any address");
     }
     HostMemory memory = HostMemory.at(start, bytes, dtype, options);
-    return borrow(memory.backend(), memory.block(), dtype, layout, false);
+    return importBlock(memory.backend(), memory.block(), dtype, layout, false);
   }
 
   private Tensor onDevice(DLTensor tensor, Options options) {
@@ -130,7 +130,7 @@ public final class Imports {
           "the elements lie in bytes " + start + " to " + end + " of a cl_mem of " + buffer.size());
     }
     boolean readOnly = buffer.isReadOnly();
-    return borrow(device, buffer.borrow(device), dtype, layout, readOnly);
+    return importBlock(device, buffer.borrow(device), dtype, layout, readOnly);
   }
 
   /**
@@ -149,10 +149,11 @@ public final class Imports {
     return able.stream().filter(one -> one.number() == place.id()).findFirst().orElse(able.get(0));
   }
 
-  private Tensor borrow(Backend backend, Block block, DType dtype, Layout layout, boolean locked) {
+  private Tensor importBlock(
+      Backend backend, Block block, DType dtype, Layout layout, boolean locked) {
     boolean readOnly = locked || envelope.isReadOnly(struct);
-    Tensor tensor = SharedMemory.borrow(backend, block, dtype, layout, readOnly, this::delete);
-    borrowed = true;
+    Tensor tensor = SharedMemory.importBlock(backend, block, dtype, layout, readOnly, this::delete);
+    memoryOwnsStruct = true;
     return tensor;
   }
 

@@ -18,14 +18,14 @@ public final class Deferral {
       return Tensor.allocate(backend, dtype, layout, usmType);
     }
     Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
-    FusionCost weight = FusionPolicy.fuseOrMaterialize(backend, call.arguments());
+    FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(backend, call.arguments());
     List<Object> arguments = new ArrayList<>(call.arguments().size());
-    boolean readsLoan = false;
+    boolean readsSharedMemory = false;
     for (int i = 0; i < call.arguments().size(); i++) {
       Object argument = call.arguments().get(i);
       if (argument instanceof Tensor tensor) {
         arguments.add(PendingRead.of(tensor));
-        readsLoan |= tensor.storage().isLent();
+        readsSharedMemory |= tensor.storage().isSharedExternally();
         SliceReadEvictor.watch(tensor);
       } else {
         arguments.add(argument);
@@ -33,10 +33,12 @@ public final class Deferral {
     }
     storage.defer(
         new Expression(
-            new Call(call.function(), call.formula(), arguments), dtype, layout, cost, weight));
+            new Call(call.function(), call.formula(), arguments), dtype, layout, cost, fusionCost));
     Tensor result = new Tensor(storage, layout, dtype, false);
     // No barrier sees the writes that another library makes.
     return result.initialize(
-        readsLoan ? Planner::materialize : pending -> PendingResultEvictor.watch(pending, weight));
+        readsSharedMemory
+            ? Planner::materialize
+            : pending -> PendingResultEvictor.watch(pending, fusionCost));
   }
 }

@@ -20,16 +20,16 @@ public final class ExactOverlap {
   }
 
   /** The address of position 0 of a lent tensor's memory, which does not move. */
-  private static long address(String function, Tensor lent) {
-    try (Memory memory = lent.pin()) {
+  private static long address(String function, Tensor shared) {
+    try (Memory memory = shared.pin()) {
       if (!memory.block().isAddressable()) {
         throw new IllegalArgumentException(
             function
                 + ": both arrays are shared with another library, and "
-                + lent.backend().id()
+                + shared.backend().id()
                 + " does not show where they lie; write to one and read the other");
       }
-      ByteRange first = ByteRange.ofElements(0, 0, lent.dtype().itemSize());
+      ByteRange first = ByteRange.ofElements(0, 0, shared.dtype().itemSize());
       long address = memory.block().openForHost(first);
       memory.block().closeForHost(first);
       return address;

@@ -27,9 +27,9 @@ public final class Explanation {
     for (Expression pending; (pending = tensor.storage().expression()) != null; ) {
       Explanation explanation = new Explanation();
       try (Tensor whole = tensor.view(pending.layout());
-          KernelCall pass = KernelCall.tryOver(List.of(whole), explanation)) {
-        if (pass != null) {
-          String kind = pass.suitsJava(backend, whole.size()) ? "Java loop" : "OpenCL kernel";
+          KernelCall kernel = KernelCall.tryOver(List.of(whole), explanation)) {
+        if (kernel != null) {
+          String kind = kernel.suitsJava(backend, whole.size()) ? "Java loop" : "OpenCL kernel";
           return "1 "
               + kind
               + " on "

@@ -9,18 +9,18 @@ final class Expression {
   private final DType dtype;
   private final Layout layout;
   private final OpCost cost;
-  private final FusionCost weight;
+  private final FusionCost fusionCost;
   // These only steer a choice between equal results, so a race on them is harmless.
   private int uses;
   private boolean hasRun;
 
   /** The layout says how the elements will lie in the storage. The weight leaves out the cost. */
-  Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost weight) {
+  Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost) {
     this.call = call;
     this.dtype = dtype;
     this.layout = layout;
     this.cost = cost;
-    this.weight = weight.plus(cost);
+    this.fusionCost = fusionCost.plus(cost);
   }
 
   Call call() {
@@ -35,8 +35,8 @@ final class Expression {
     return layout;
   }
 
-  FusionCost weight() {
-    return weight;
+  FusionCost fusionCost() {
+    return fusionCost;
   }
 
   /** Of its own function alone. */
@@ -46,7 +46,7 @@ final class Expression {
 
   /** Such an expression, if it is cheap, stays quicker to compute than to read. */
   boolean isLargerThanItsInputs() {
-    return weight.bytes() / dtype.itemSize() < layout.size();
+    return fusionCost.bytes() / dtype.itemSize() < layout.size();
   }
 
   /** How often it has been an argument. */

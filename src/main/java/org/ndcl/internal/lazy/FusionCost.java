@@ -17,10 +17,10 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
   static final FusionCost ONE_CALL = new FusionCost(1, 0, 0, 0, 0);
 
   /** So many reads leave room for the parameters of any expression that was admitted. */
-  static final int ARRAYS_THRESHOLD = 5;
+  static final int ARRAYS_THAT_ALWAYS_FIT = 5;
 
   /** With no more axes, whatever fits one kernel fits one launch. */
-  static final int AXES_THRESHOLD = 4;
+  static final int AXES_THAT_ALWAYS_FIT = 4;
 
   /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
   private static final int MAX_NODES = 64;
@@ -65,7 +65,7 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
     return nodes <= MAX_NODES
         && additions <= MAX_ADDITIONS
         && arrays <= MAX_ARRAYS
-        && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - ARRAYS_THRESHOLD, 0)
+        && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - ARRAYS_THAT_ALWAYS_FIT, 0)
             <= MAX_PARAMETERS;
   }
 

@@ -11,7 +11,7 @@ final class FusionPolicy {
   /** Below this, what an expression keeps alive is not worth asking the device about. */
   private static final long NEGLIGIBLE_BYTES = 64 << 20;
 
-  private static final int NODES_THRESHOLD = 2;
+  private static final int MAX_NODES_TO_RECOMPUTE = 2;
 
   private FusionPolicy() {}
 
@@ -26,7 +26,8 @@ final class FusionPolicy {
         Expression pending = tensor.storage().expression();
         if (pending != null
             && pending.hasRun()
-            && (pending.weight().nodes() > NODES_THRESHOLD || !pending.isLargerThanItsInputs())) {
+            && (pending.fusionCost().nodes() > MAX_NODES_TO_RECOMPUTE
+                || !pending.isLargerThanItsInputs())) {
           Planner.materialize(tensor);
         }
       }
@@ -76,7 +77,7 @@ final class FusionPolicy {
     Expression pending = storage.expression();
     if (pending != null && canInline(tensor.layout(), pending)) {
       pending.countUse();
-      return pending.weight();
+      return pending.fusionCost();
     }
     Planner.materialize(tensor);
     return FusionCost.ofRead(storage, tensor.layout());
@@ -85,37 +86,38 @@ final class FusionPolicy {
   private static boolean canInline(Layout view, Expression pending) {
     return view.coincidesWith(pending.layout())
         || (AxisMap.of(view, pending.layout()) != null
-            && !(pending.weight().isCostly() && view.repeatsElements()));
+            && !(pending.fusionCost().isCostly() && view.repeatsElements()));
   }
 
   /** Computes the heaviest arguments until the rest fit, and returns their weight. */
   private static FusionCost shrink(Backend backend, List<Object> arguments) {
     while (true) {
-      FusionCost weight = PendingGraph.weigh(arguments);
-      Storage heaviest = fits(backend, weight) ? null : heaviestPending(arguments);
-      if (heaviest == null) {
-        return weight;
+      FusionCost fusionCost = PendingGraph.costOf(arguments);
+      Storage largest = fits(backend, fusionCost) ? null : largestPending(arguments);
+      if (largest == null) {
+        return fusionCost;
       }
-      Planner.materialize(heaviest);
+      Planner.materialize(largest);
     }
   }
 
-  private static boolean fits(Backend backend, FusionCost weight) {
-    return weight.fitsOneKernel()
-        && (weight.bytes() <= NEGLIGIBLE_BYTES || weight.bytes() <= backend.pool().capacity() / 4);
+  private static boolean fits(Backend backend, FusionCost fusionCost) {
+    return fusionCost.fitsOneKernel()
+        && (fusionCost.bytes() <= NEGLIGIBLE_BYTES
+            || fusionCost.bytes() <= backend.pool().capacity() / 4);
   }
 
-  private static @Nullable Storage heaviestPending(List<Object> arguments) {
-    Storage heaviest = null;
+  private static @Nullable Storage largestPending(List<Object> arguments) {
+    Storage largest = null;
     int most = 0;
     for (Object argument : arguments) {
       PendingRead.Place place = PendingGraph.placeOf(argument);
       Expression pending = place == null ? null : place.storage().expression();
-      if (place != null && pending != null && pending.weight().nodes() > most) {
-        heaviest = place.storage();
-        most = pending.weight().nodes();
+      if (place != null && pending != null && pending.fusionCost().nodes() > most) {
+        largest = place.storage();
+        most = pending.fusionCost().nodes();
       }
     }
-    return heaviest;
+    return largest;
   }
 }

@@ -31,34 +31,34 @@ public final class HostMapping {
       return new HostMapping(forCaller(ByteBuffer.allocateDirect(0), dense), () -> {});
     }
     Storage storage = dense.storage();
-    Memory memory = WriteBarrier.lend(dense);
+    Memory memory = WriteBarrier.export(dense);
     ByteRange range =
         ByteRange.ofElements(dense.layout().lowest(), dense.layout().highest(), itemSize);
     long address;
     try {
       address = memory.block().openForHost(range);
     } catch (RuntimeException e) {
-      storage.countLoan(-1);
+      storage.countExternalUser(-1);
       memory.close();
       throw e;
     }
-    AtomicReference<@Nullable Storage> lender = new AtomicReference<>(storage);
+    AtomicReference<@Nullable Storage> mapped = new AtomicReference<>(storage);
     Runnable end =
         () -> {
-          Storage open = lender.getAndSet(null);
+          Storage open = mapped.getAndSet(null);
           if (open != null) {
             try {
               memory.block().closeForHost(range);
             } catch (RuntimeException e) {
-              lender.set(open);
+              mapped.set(open);
               throw e;
             }
-            open.countLoan(-1);
+            open.countExternalUser(-1);
           }
         };
     // Every buffer derived from this one refers to it.
     ByteBuffer root = NativeMemory.view(address, (int) dense.size() * itemSize);
-    Cleanup.endLoanWhenUnreachable(
+    Cleanup.endExportWhenUnreachable(
         root,
         () -> {
           try (memory) {

@@ -35,8 +35,8 @@ final class KernelCall implements AutoCloseable {
   /** For each input, its source, or the layout of one that only has positions. */
   private final List<Object> inputs = new ArrayList<>(4);
 
-  private ProgramCache recipe = ProgramCache.empty();
-  private boolean touchesLoan;
+  private ProgramCache steps = ProgramCache.empty();
+  private boolean touchesSharedMemory;
   private boolean isAddressable = true;
 
   private KernelCall(@Nullable Explanation explanation) {
@@ -45,14 +45,14 @@ final class KernelCall implements AutoCloseable {
 
   /** Returns null if the arguments are those of an expression that has been computed meanwhile. */
   static @Nullable KernelCall tryOver(List<Object> arguments, @Nullable Explanation explanation) {
-    KernelCall pass = new KernelCall(explanation);
+    KernelCall kernel = new KernelCall(explanation);
     boolean isPlanned = false;
     try {
-      isPlanned = pass.addAll(arguments, null);
-      return isPlanned ? pass : null;
+      isPlanned = kernel.addAll(arguments, null);
+      return isPlanned ? kernel : null;
     } finally {
       if (!isPlanned) {
-        pass.close();
+        kernel.close();
       }
     }
   }
@@ -62,9 +62,9 @@ final class KernelCall implements AutoCloseable {
    */
   static KernelCall over(List<Object> arguments) {
     while (true) {
-      KernelCall pass = tryOver(arguments, null);
-      if (pass != null) {
-        return pass;
+      KernelCall kernel = tryOver(arguments, null);
+      if (kernel != null) {
+        return kernel;
       }
     }
   }
@@ -76,7 +76,7 @@ final class KernelCall implements AutoCloseable {
 
   /** Replaces the values of the call's arguments with that of its result. */
   void apply(Call call, DType result) {
-    recipe = recipe.apply(call.formula(), call.arguments().size(), result);
+    steps = steps.apply(call.formula(), call.arguments().size(), result);
   }
 
   /** Adds an input that is in memory and not empty, to a pass over the given shape. */
@@ -88,11 +88,11 @@ final class KernelCall implements AutoCloseable {
     addInput(source, Objects.requireNonNull(source.memory));
     parameters.add(layout.lowest() - layout.offset());
     parameters.add(layout.highest() - layout.offset());
-    recipe = recipe.table(table.dtype());
+    steps = steps.table(table.dtype());
   }
 
   Program program(DType outputType, ProgramCache.Results results) {
-    return recipe.finish(outputType, results, parameters);
+    return steps.finish(outputType, results, parameters);
   }
 
   /** The layout of each operand, in a new array. */
@@ -150,7 +150,7 @@ final class KernelCall implements AutoCloseable {
   /** Counts a launch, and waits for it if code outside the library could touch its memory. */
   void launched(Backend backend) {
     backend.counters().countLaunch();
-    if (touchesLoan) {
+    if (touchesSharedMemory) {
       backend.synchronize();
     }
   }
@@ -193,7 +193,7 @@ final class KernelCall implements AutoCloseable {
     if (Kind.isComplex(scalar.type())) {
       parameters.add(scalar.imag());
     }
-    recipe = recipe.parameter(scalar.type());
+    steps = steps.parameter(scalar.type());
     if (explanation != null) {
       explanation.scalar(scalar);
     }
@@ -201,7 +201,7 @@ final class KernelCall implements AutoCloseable {
 
   private void addPositions(Layout positions) {
     inputs.add(positions);
-    recipe = recipe.position();
+    steps = steps.position();
     if (explanation != null) {
       explanation.positions();
     }
@@ -212,7 +212,7 @@ final class KernelCall implements AutoCloseable {
     for (int i = 0; i < sources.size(); i++) {
       PinnedInput earlier = sources.get(i);
       if (earlier.value != 0 && earlier.isSameAs(source)) {
-        recipe = recipe.again(earlier.value);
+        steps = steps.again(earlier.value);
         if (explanation != null) {
           explanation.again(earlier.value);
         }
@@ -221,14 +221,14 @@ final class KernelCall implements AutoCloseable {
     }
     if (source.memory != null) {
       addInput(source, source.memory);
-      recipe = recipe.load(source.dtype);
+      steps = steps.load(source.dtype);
       if (explanation != null) {
         explanation.input(source.dtype, source.layout);
       }
     } else if (!inline(Objects.requireNonNull(source.expression), source.layout)) {
       return false;
     }
-    source.value = recipe.length();
+    source.value = steps.length();
     return true;
   }
 
@@ -257,7 +257,7 @@ final class KernelCall implements AutoCloseable {
   }
 
   private void note(Storage storage, Memory memory) {
-    touchesLoan |= storage.isLent();
+    touchesSharedMemory |= storage.isSharedExternally();
     isAddressable &= memory.block().isAddressable();
   }
 }

@@ -33,7 +33,7 @@ final class PendingGraph {
    */
   static boolean isSimple(List<Object> arguments) {
     int reads = countReads(arguments);
-    return reads >= 0 && reads <= FusionCost.ARRAYS_THRESHOLD;
+    return reads >= 0 && reads <= FusionCost.ARRAYS_THAT_ALWAYS_FIT;
   }
 
   /**
@@ -47,7 +47,7 @@ final class PendingGraph {
       Expression pending = storage.expression();
       int elsewhere = pending == null ? 0 : pending.uses() - entry.getValue();
       if (pending != null
-          && (pending.weight().isCostly()
+          && (pending.fusionCost().isCostly()
               ? elsewhere > 0
               : elsewhere >= OTHER_USES_WORTH_STORING && !pending.isLargerThanItsInputs())) {
         return storage;
@@ -57,11 +57,11 @@ final class PendingGraph {
   }
 
   /** The weight of a call, with each result and each read counted once, as a pass has them. */
-  static FusionCost weigh(List<Object> arguments) {
-    return weigh(arguments, new ArrayList<>());
+  static FusionCost costOf(List<Object> arguments) {
+    return costOf(arguments, new ArrayList<>());
   }
 
-  private static FusionCost weigh(List<Object> arguments, List<PendingRead.Place> seen) {
+  private static FusionCost costOf(List<Object> arguments, List<PendingRead.Place> seen) {
     FusionCost total = FusionCost.ONE_CALL;
     for (Object argument : arguments) {
       PendingRead.Place place = placeOf(argument);
@@ -75,7 +75,7 @@ final class PendingGraph {
         } else {
           // Under a transposition or a broadcast, the same views read other elements.
           boolean isWhole = place.layout().coincidesWith(pending.layout());
-          FusionCost inner = weigh(pending.call().arguments(), isWhole ? seen : new ArrayList<>());
+          FusionCost inner = costOf(pending.call().arguments(), isWhole ? seen : new ArrayList<>());
           total = total.plus(inner.plus(pending.cost()));
         }
       }

@@ -16,7 +16,7 @@ final class PendingReads {
   /**
    * With more readers, those that a write leaves alone go too, or each write would scan them all.
    */
-  private static final int MAX_LEFT = 32;
+  private static final int MAX_READS_TO_FILTER = 32;
 
   private final Storage storage;
   private final List<WeakReference<PendingRead>> reads = new ArrayList<>(2);
@@ -59,7 +59,7 @@ final class PendingReads {
       return List.of();
     }
     List<PendingRead> current = current();
-    if (current.size() <= MAX_LEFT) {
+    if (current.size() <= MAX_READS_TO_FILTER) {
       current.removeIf(read -> !Overlap.isPossible(read.place().layout(), written));
     }
     return current;

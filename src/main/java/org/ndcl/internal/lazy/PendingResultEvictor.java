@@ -24,7 +24,7 @@ final class PendingResultEvictor {
    * The program may hold the inputs too, and then computing a result frees nothing and must take
    * little.
    */
-  private static final int MIN_RATIO = 4;
+  private static final int MIN_INPUT_TO_RESULT_RATIO = 4;
 
   private static final class Entry extends WeakReference<Tensor> {
     final long collectionsBefore = Cleanup.collections();
@@ -42,8 +42,9 @@ final class PendingResultEvictor {
   private PendingResultEvictor() {}
 
   /** For a new result. The caller holds no lock. */
-  static void watch(Tensor result, FusionCost weight) {
-    if (weight.bytes() < LARGE_BYTES || weight.bytes() / MIN_RATIO < result.storage().bytes()) {
+  static void watch(Tensor result, FusionCost fusionCost) {
+    if (fusionCost.bytes() < LARGE_BYTES
+        || fusionCost.bytes() / MIN_INPUT_TO_RESULT_RATIO < result.storage().bytes()) {
       return;
     }
     Backend backend = result.backend();

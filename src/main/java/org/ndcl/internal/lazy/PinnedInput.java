@@ -18,17 +18,17 @@ final class PinnedInput implements AutoCloseable {
   /** In the pass's axes. */
   final Layout layout;
 
-  private final @Nullable PendingRead claim;
+  private final @Nullable PendingRead read;
 
   /** The step of the recipe that leaves its value, and 0 until there is one. */
   int value;
 
   /** Closing it ends a use of the claim, if there is one. */
-  PinnedInput(Storage storage, Layout layout, DType dtype, @Nullable PendingRead claim) {
+  PinnedInput(Storage storage, Layout layout, DType dtype, @Nullable PendingRead read) {
     this.storage = storage;
     this.layout = layout;
     this.dtype = dtype;
-    this.claim = claim;
+    this.read = read;
     this.expression = storage.expression();
     this.memory = expression == null ? storage.pin() : null;
   }
@@ -42,8 +42,8 @@ final class PinnedInput implements AutoCloseable {
     if (memory != null) {
       memory.close();
     }
-    if (claim != null) {
-      claim.end();
+    if (read != null) {
+      read.end();
     }
   }
 }

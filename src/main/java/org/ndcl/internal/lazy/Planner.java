@@ -53,9 +53,9 @@ public final class Planner {
     try (Tensor held = target.view(target.layout())) {
       materialize(held);
       FusionPolicy.fuseOrMaterializeNow(held.backend(), call.arguments());
-      if (held.ndim() <= FusionCost.AXES_THRESHOLD
+      if (held.ndim() <= FusionCost.AXES_THAT_ALWAYS_FIT
           || held.backend().prefersJava(held.size())
-          || PendingGraph.weigh(call.arguments()).fitsOneLaunch(held.ndim())) {
+          || PendingGraph.costOf(call.arguments()).fitsOneLaunch(held.ndim())) {
         WriteBarrier.write(held, call);
       } else {
         writeThroughCopy(held, call);
@@ -84,12 +84,12 @@ public final class Planner {
     }
     tables.forEach(Planner::materialize);
     FusionPolicy.fuseOrMaterializeNow(fresh.backend(), arguments);
-    try (KernelCall pass = KernelCall.over(arguments)) {
-      tables.forEach(table -> pass.addTable(table, fresh.shape()));
+    try (KernelCall kernel = KernelCall.over(arguments)) {
+      tables.forEach(table -> kernel.addTable(table, fresh.shape()));
       DType dtype = fresh.dtype();
       map(
-          pass,
-          pass.program(
+          kernel,
+          kernel.program(
               dtype, (readable, values) -> lookup.apply(readable, values).to(dtype).parts()),
           fresh);
     }
@@ -105,7 +105,7 @@ public final class Planner {
     // Two loans can be the same memory under different names.
     return one.storage() == other.storage()
         ? Overlap.isPossible(one.layout(), other.layout())
-        : one.storage().isLent() && other.storage().isLent();
+        : one.storage().isSharedExternally() && other.storage().isSharedExternally();
   }
 
   /** A copy in new memory on the same device. */
@@ -159,20 +159,20 @@ public final class Planner {
 
   /** The pass itself, for a target that needs no barrier or is past it. */
   static void run(Tensor target, Call call) {
-    try (KernelCall pass = KernelCall.over(call.arguments())) {
-      pass.apply(call, target.dtype());
-      map(pass, pass.program(target.dtype(), KernelCall.ELEMENT), target);
+    try (KernelCall kernel = KernelCall.over(call.arguments())) {
+      kernel.apply(call, target.dtype());
+      map(kernel, kernel.program(target.dtype(), KernelCall.ELEMENT), target);
     }
   }
 
-  private static void map(KernelCall pass, Program program, Tensor target) {
+  private static void map(KernelCall kernel, Program program, Tensor target) {
     Backend backend = target.backend();
-    Memory output = pass.pin(target.storage());
-    boolean inJava = pass.suitsJava(backend, target.size());
-    List<Block> blocks = pass.blocks(pass.block(target.storage(), output, inJava), inJava);
-    LoopNest nest = LoopNest.of(pass.layouts(target.layout()));
+    Memory output = kernel.pin(target.storage());
+    boolean inJava = kernel.suitsJava(backend, target.size());
+    List<Block> blocks = kernel.blocks(kernel.block(target.storage(), output, inJava), inJava);
+    LoopNest nest = LoopNest.of(kernel.layouts(target.layout()));
     KernelCall.primitives(backend, inJava).map(new MapPlan(program, nest, blocks));
-    pass.launched(backend);
+    kernel.launched(backend);
   }
 
   private static void fillStorage(Storage storage, Expression pending) {

@@ -34,22 +34,23 @@ public final class PrimitiveCall {
     for (Tensor tensor : tensors) {
       Planner.materialize(tensor);
     }
-    try (KernelCall pass = KernelCall.withoutProgram()) {
+    try (KernelCall kernel = KernelCall.withoutProgram()) {
       // Views of one storage must reach one block, even if it has to leave the heap first.
       IdentityHashMap<Storage, Memory> pinned = new IdentityHashMap<>(tensors.length);
       for (Tensor tensor : tensors) {
-        pinned.computeIfAbsent(tensor.storage(), pass::pin);
+        pinned.computeIfAbsent(tensor.storage(), kernel::pin);
       }
-      boolean inJava = pass.suitsJava(backend, work);
+      boolean inJava = kernel.suitsJava(backend, work);
       IdentityHashMap<Storage, Block> blocks = new IdentityHashMap<>(tensors.length);
-      pinned.forEach((storage, memory) -> blocks.put(storage, pass.block(storage, memory, inJava)));
+      pinned.forEach(
+          (storage, memory) -> blocks.put(storage, kernel.block(storage, memory, inJava)));
       List<Operand> operands = new ArrayList<>(tensors.length);
       for (Tensor tensor : tensors) {
         Block block = Objects.requireNonNull(blocks.get(tensor.storage()));
         operands.add(new Operand(block, tensor.dtype(), tensor.layout()));
       }
       body.run(KernelCall.primitives(backend, inJava), operands);
-      pass.launched(backend);
+      kernel.launched(backend);
     }
   }
 

@@ -40,39 +40,35 @@ public final class ProgramCache {
   }
 
   /** Past this the tree starts afresh, so a program that keeps making new plans holds little. */
-  private static final int MAX_RECIPES = 1 << 13;
+  private static final int MAX_NODES = 1 << 13;
 
   private static final ProgramCache[] NONE = {};
-  private static final AtomicInteger RECIPES = new AtomicInteger();
+  private static final AtomicInteger NODES = new AtomicInteger();
   private static volatile ProgramCache root =
       new ProgramCache(null, Step.START, DType.BOOL, null, 0);
 
-  private final @Nullable ProgramCache earlier;
+  private final @Nullable ProgramCache parent;
   private final Step step;
   private final DType type;
   private final @Nullable Object function;
   private final int number;
   private final int length;
-  private final boolean isLasting;
+  private final boolean isCacheable;
 
   // A race loses at most an entry, which is then made again.
-  private volatile ProgramCache[] sequels = NONE;
+  private volatile ProgramCache[] children = NONE;
   private volatile @Nullable Program program;
 
   private ProgramCache(
-      @Nullable ProgramCache earlier,
-      Step step,
-      DType type,
-      @Nullable Object function,
-      int number) {
-    this.earlier = earlier;
+      @Nullable ProgramCache parent, Step step, DType type, @Nullable Object function, int number) {
+    this.parent = parent;
     this.step = step;
     this.type = type;
     this.function = function;
     this.number = number;
-    this.length = earlier == null ? 0 : earlier.length + 1;
-    this.isLasting =
-        (earlier == null || earlier.isLasting)
+    this.length = parent == null ? 0 : parent.length + 1;
+    this.isCacheable =
+        (parent == null || parent.isCacheable)
             && (function == null || function instanceof Cacheable);
   }
 
@@ -124,31 +120,31 @@ public final class ProgramCache {
 
   private ProgramCache then(
       Step next, DType nextType, @Nullable Object nextFunction, int nextNumber) {
-    ProgramCache[] known = sequels;
-    for (ProgramCache sequel : known) {
-      if (sequel.function == nextFunction
-          && sequel.step == next
-          && sequel.type == nextType
-          && sequel.number == nextNumber) {
-        return sequel;
+    ProgramCache[] known = children;
+    for (ProgramCache child : known) {
+      if (child.function == nextFunction
+          && child.step == next
+          && child.type == nextType
+          && child.number == nextNumber) {
+        return child;
       }
     }
-    ProgramCache sequel = new ProgramCache(this, next, nextType, nextFunction, nextNumber);
-    if (sequel.isLasting) {
+    ProgramCache child = new ProgramCache(this, next, nextType, nextFunction, nextNumber);
+    if (child.isCacheable) {
       ProgramCache[] more = Arrays.copyOf(known, known.length + 1);
-      more[known.length] = sequel;
-      sequels = more;
-      if (RECIPES.incrementAndGet() % MAX_RECIPES == 0) {
+      more[known.length] = child;
+      children = more;
+      if (NODES.incrementAndGet() % MAX_NODES == 0) {
         root = new ProgramCache(null, Step.START, DType.BOOL, null, 0);
       }
     }
-    return sequel;
+    return child;
   }
 
   private Program write(DType outputType, Results results) {
     ProgramCache[] steps = new ProgramCache[length + 1];
-    for (ProgramCache recipe = this; recipe != null; recipe = recipe.earlier) {
-      steps[recipe.length] = recipe;
+    for (ProgramCache node = this; node != null; node = node.parent) {
+      steps[node.length] = node;
     }
     ProgramBuilder builder = new ProgramBuilder(outputType);
     List<Table> tables = new ArrayList<>(0);

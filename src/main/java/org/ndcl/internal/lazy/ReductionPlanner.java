@@ -102,27 +102,27 @@ public final class ReductionPlanner {
     Shape shape = Rearranging.select(input, order).shape();
     int axis = chooseAxis(shape, order, axisSet);
     long length = axis < 0 ? 1 : shape.get(axis);
-    ReduceOrder chunking =
+    ReduceOrder reduceOrder =
         new ReduceOrder(length >= VECTOR && sizeAfter(shape, axis) < VECTOR / 2, sequence);
     List<Tensor> states = new ArrayList<>(reducer.size());
-    try (KernelCall pass = KernelCall.over(arguments)) {
-      Program program = pass.program(reducer.identity().get(0).type(), entry);
-      boolean inJava = pass.suitsJava(backend, shape.size());
+    try (KernelCall kernel = KernelCall.over(arguments)) {
+      Program program = kernel.program(reducer.identity().get(0).type(), entry);
+      boolean inJava = kernel.suitsJava(backend, shape.size());
       Primitives primitives = KernelCall.primitives(backend, inJava);
-      int chunk = (int) Math.min(length, primitives.longestChunk(chunking));
+      int chunk = (int) Math.min(length, primitives.longestChunk(reduceOrder));
       Layout partial =
           Layout.contiguous(axis < 0 ? shape : shape.with(axis, (length - 1) / chunk + 1), Order.C);
       List<Block> outputs = new ArrayList<>(reducer.size());
       for (int i = 0; i < reducer.size(); i++) {
         Tensor state = Tensor.allocate(backend, reducer.identity().get(i).type(), partial, usmType);
         states.add(state);
-        outputs.add(pass.block(state.storage(), pass.pin(state.storage()), inJava));
+        outputs.add(kernel.block(state.storage(), kernel.pin(state.storage()), inJava));
       }
-      Layout[] operands = pass.layouts(partial);
+      Layout[] operands = kernel.layouts(partial);
       for (int i = 1; i < operands.length; i++) {
         operands[i] = Rearranging.select(operands[i], order);
       }
-      List<Block> blocks = pass.blocks(outputs.get(0), inJava);
+      List<Block> blocks = kernel.blocks(outputs.get(0), inJava);
       // The whole chunks, and then a shorter one, so that all chunks of a launch are equally long.
       for (long done = 0; done < length; ) {
         int size = (int) Math.min(chunk, length - done);
@@ -135,8 +135,8 @@ public final class ReductionPlanner {
                     : chunkStarts(operands, axis, done / chunk, count, chunk));
         MapPlan starts = new MapPlan(program, nest, blocks);
         primitives.reduce(
-            new ReducePlan(starts, reducer, outputs, strides(operands, axis), size, chunking));
-        pass.launched(backend);
+            new ReducePlan(starts, reducer, outputs, strides(operands, axis), size, reduceOrder));
+        kernel.launched(backend);
         done += count * size;
       }
       return states;

@@ -20,13 +20,13 @@ final class ScopeEntry extends WeakReference<Storage> {
   private volatile long moreReferences;
 
   /** Kept from the cleaner, which might free it only after the region has closed. */
-  private @Nullable Storage audited;
+  private @Nullable Storage strongReference;
 
   /** Starts with one handle. */
   ScopeEntry(ScopeState scope, Storage storage) {
     super(storage);
     this.scope = scope;
-    this.audited = storage.isAudited() ? storage : null;
+    this.strongReference = storage.isLeakChecked() ? storage : null;
   }
 
   ScopeState scope() {
@@ -58,17 +58,17 @@ final class ScopeEntry extends WeakReference<Storage> {
 
   /** Drops the handles that are left, whether or not anyone can still reach them. */
   void end() {
-    long handles = MORE_REFERENCES.getAndSet(this, ENDED) + 1;
-    Storage storage = audited != null ? audited : get();
-    audited = null;
+    long references = MORE_REFERENCES.getAndSet(this, ENDED) + 1;
+    Storage storage = strongReference != null ? strongReference : get();
+    strongReference = null;
     if (storage == null) {
       return;
     }
     if (storage.latestScopeEntry == this) {
       storage.latestScopeEntry = null;
     }
-    if (handles > 0) {
-      storage.dropReferences(handles);
+    if (references > 0) {
+      storage.dropReferences(references);
     }
   }
 

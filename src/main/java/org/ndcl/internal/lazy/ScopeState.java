@@ -39,7 +39,7 @@ public final class ScopeState {
   public static void adopt(Tensor tensor) {
     ScopeState scope = INNERMOST.get();
     if (scope != null) {
-      pass(tensor, tensor.owner(), scope);
+      transfer(tensor, tensor.owner(), scope);
     }
   }
 
@@ -51,7 +51,7 @@ public final class ScopeState {
     }
     ScopeEntry owner = tensor.owner();
     if (owner != null && owner.scope().thread == thread && owner.scope().depth >= depth) {
-      pass(tensor, owner, parent);
+      transfer(tensor, owner, parent);
     }
   }
 
@@ -72,9 +72,10 @@ public final class ScopeState {
     }
   }
 
-  private static void pass(Tensor tensor, @Nullable ScopeEntry from, @Nullable ScopeState heir) {
+  private static void transfer(
+      Tensor tensor, @Nullable ScopeEntry from, @Nullable ScopeState newOwner) {
     Storage storage = tensor.storage();
-    ScopeEntry to = heir == null ? null : heir.join(storage);
+    ScopeEntry to = newOwner == null ? null : newOwner.join(storage);
     // Another thread may release the handle at any time, and then leaves the stake that it finds.
     ScopeEntry left = tensor.changeOwner(from, to) ? from : to;
     if (left != null) {

@@ -25,10 +25,10 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   /** Lends a tensor's memory until {@link #close}, whatever becomes of the tensor. */
-  public static SharedMemory of(Tensor source) {
+  public static SharedMemory export(Tensor source) {
     Tensor held = source.view(source.layout());
     try {
-      return new SharedMemory(held, held.size() == 0 ? null : WriteBarrier.lend(held));
+      return new SharedMemory(held, held.size() == 0 ? null : WriteBarrier.export(held));
     } catch (RuntimeException e) {
       held.close();
       throw e;
@@ -51,7 +51,7 @@ public final class SharedMemory implements AutoCloseable {
    * A tensor, not empty, over a block of another library's memory. {@code giveBack} runs once the
    * last view and the last queued use are gone, and must not refer to the result.
    */
-  public static Tensor borrow(
+  public static Tensor importBlock(
       Backend backend,
       Block block,
       DType dtype,
@@ -61,7 +61,7 @@ public final class SharedMemory implements AutoCloseable {
     long elements = layout.highest() + 1;
     Storage storage = new Storage(backend, UsmType.DEVICE, elements, elements * dtype.itemSize());
     storage.publish(backend.pool().adopt(block, storage.bytes(), giveBack));
-    storage.countLoan(1);
+    storage.countExternalUser(1);
     return new Tensor(storage, layout, dtype, readOnly || mayOverlapItself(layout));
   }
 
@@ -69,9 +69,9 @@ public final class SharedMemory implements AutoCloseable {
    * Returns a tensor just borrowed, whose memory is then back by the time that a scope which owns
    * all its views has closed, even if the collector finds them first.
    */
-  public static Tensor audited(Tensor borrowed) {
-    borrowed.storage().markAudited();
-    return borrowed;
+  public static Tensor leakChecked(Tensor imported) {
+    imported.storage().markLeakChecked();
+    return imported;
   }
 
   /** The loan's own handle. */
@@ -99,7 +99,7 @@ public final class SharedMemory implements AutoCloseable {
   public void close() {
     try (tensor) {
       if (memory != null) {
-        tensor.storage().countLoan(-1);
+        tensor.storage().countExternalUser(-1);
         memory.close();
       }
     }

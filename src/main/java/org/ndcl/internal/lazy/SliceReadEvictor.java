@@ -15,7 +15,7 @@ final class SliceReadEvictor {
   private static final long LARGE_BYTES = 8 << 10;
 
   // So many arrays are always tolerated, and more up to a limit while they are not too large.
-  private static final int ARRAYS_THRESHOLD = 8;
+  private static final int ARRAYS_ALWAYS_ALLOWED = 8;
   private static final int MAX_ARRAYS = 64;
   private static final long MAX_BYTES = 8 << 20;
 
@@ -42,7 +42,7 @@ final class SliceReadEvictor {
     held.removeIf(reference -> reference.refersTo(source) || reference.refersTo(null));
     held.add(new WeakReference<>(source));
     while (held.size() > MAX_ARRAYS
-        || (held.size() > ARRAYS_THRESHOLD && bytes(held) > MAX_BYTES)) {
+        || (held.size() > ARRAYS_ALWAYS_ALLOWED && bytes(held) > MAX_BYTES)) {
       Storage oldest = held.remove().get();
       if (oldest != null) {
         WriteBarrier.copyForSmallReaders(oldest);

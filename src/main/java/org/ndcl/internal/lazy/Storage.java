@@ -35,8 +35,8 @@ final class Storage {
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable Memory memory;
   private volatile @Nullable Expression expression;
-  private volatile int loans;
-  private volatile boolean audited;
+  private volatile int externalUsers;
+  private volatile boolean leakChecked;
 
   /**
    * Handles beyond the first, so that a new storage needs no write here. A view that is never
@@ -157,21 +157,21 @@ final class Storage {
   }
 
   /** Whether code outside the library can see the memory, so that no work on it may be put off. */
-  boolean isLent() {
-    return loans > 0;
+  boolean isSharedExternally() {
+    return externalUsers > 0;
   }
 
   /** Whether the memory's owner checks that it is back by the time its scope has closed. */
-  boolean isAudited() {
-    return audited;
+  boolean isLeakChecked() {
+    return leakChecked;
   }
 
-  void markAudited() {
-    audited = true;
+  void markLeakChecked() {
+    leakChecked = true;
   }
 
-  synchronized void countLoan(int change) {
-    loans += change;
+  synchronized void countExternalUser(int change) {
+    externalUsers += change;
   }
 
   void addReference() {

@@ -23,38 +23,38 @@ public final class SvmExchange {
     this.pointer = pointer;
   }
 
-  public static SvmExchange lend(Tensor source) {
+  public static SvmExchange export(Tensor source) {
     requireSvm("asSvmArray", source.backend());
     if (source.size() == 0) {
       Tensor empty = emptyLike(source.backend(), source.dtype(), source.layout());
       return new SvmExchange(empty, OpenClBackend.NULL_POINTER);
     }
-    SharedMemory loan = SharedMemory.of(source);
-    Pointer pointer = ((DeviceBlock) loan.block()).lendSvmPointer();
+    SharedMemory shared = SharedMemory.export(source);
+    Pointer pointer = ((DeviceBlock) shared.block()).lendSvmPointer();
     if (pointer == null) {
-      loan.close();
+      shared.close();
       throw new IllegalArgumentException(
           "asSvmArray: allocations near 2 GiB and above, and DLPack imports, are no SVM buffers;"
               + " lend a copy, of a smaller part if need be");
     }
-    SvmExchange lent = new SvmExchange(loan.tensor(), pointer);
-    Cleanup.endLoanWhenUnreachable(lent, loan::close);
-    loan.tensor().backend().synchronize();
-    return lent;
+    SvmExchange exported = new SvmExchange(shared.tensor(), pointer);
+    Cleanup.endExportWhenUnreachable(exported, shared::close);
+    shared.tensor().backend().synchronize();
+    return exported;
   }
 
   /** A tensor over another library's buffer. It keeps {@code lender} reachable. */
   @SuppressWarnings("ReachabilityFenceUsage") // The loan runs the fence in a finally block.
-  public static Tensor borrow(
-      Object lender, Backend backend, Pointer base, DType dtype, Layout layout, boolean readOnly) {
+  public static Tensor importBuffer(
+      Object owner, Backend backend, Pointer base, DType dtype, Layout layout, boolean readOnly) {
     OpenClBackend device = requireSvm("asarray", backend);
     Tensor.requireSupport(backend, dtype);
     if (layout.size() == 0) {
       return emptyLike(backend, dtype, layout);
     }
     Block block = device.borrow(base, extent(layout, dtype), dtype.itemSize());
-    return SharedMemory.borrow(
-        backend, block, dtype, layout, readOnly, () -> Reference.reachabilityFence(lender));
+    return SharedMemory.importBlock(
+        backend, block, dtype, layout, readOnly, () -> Reference.reachabilityFence(owner));
   }
 
   /** The loan's own handle, which outlives a release of the array that was lent. */

@@ -18,7 +18,7 @@ public final class Transfers {
   /** Large enough to hide a driver call, and small enough for a second look to find it cached. */
   private static final int CHUNK_BYTES = 2 << 20;
 
-  private static final long ELEMENTS_THRESHOLD = 1 << 14;
+  private static final long MAX_BYTE_COPY_ELEMENTS = 1 << 14;
 
   private Transfers() {}
 
@@ -57,7 +57,7 @@ public final class Transfers {
   public static boolean tryCopyBytes(Tensor source, Tensor fresh, long position) {
     if (source.dtype() != fresh.dtype()
         || source.size() == 0
-        || source.size() > ELEMENTS_THRESHOLD
+        || source.size() > MAX_BYTE_COPY_ELEMENTS
         || source.isPending()
         || !source.layout().isContiguous(Order.C)
         || !source.backend().prefersJava(source.size())) {

@@ -45,7 +45,8 @@ final class WriteBarrier {
           saving += tensor.layout().withoutRepeats().size() + COPY_OVERHEAD;
         }
       }
-      boolean replaces = !storage.isLent() && saving > storage.elements() - target.size();
+      boolean replaces =
+          !storage.isSharedExternally() && saving > storage.elements() - target.size();
       if (replaces || !copyFor(readers)) {
         replaceMemory(
             target,
@@ -91,19 +92,19 @@ final class WriteBarrier {
    * Starts a loan, which is a write to all of the storage at unknown times. Returns the memory,
    * which is off the heap, will not move, and stays valid until the caller closes it.
    */
-  static Memory lend(Tensor tensor) {
+  static Memory export(Tensor tensor) {
     try (Tensor held = tensor.view(tensor.layout())) {
       Planner.materialize(held);
       Storage storage = held.storage();
       storage.lock().lock();
       try {
-        boolean isFirst = !storage.isLent();
-        storage.countLoan(1);
+        boolean isFirst = !storage.isSharedExternally();
+        storage.countExternalUser(1);
         detach(isFirst ? storage.readers() : List.of(), held);
         Memory memory = storage.pin();
         return memory.isOnHeap() ? storage.copyToDevice(memory) : memory;
       } catch (RuntimeException e) {
-        storage.countLoan(-1);
+        storage.countExternalUser(-1);
         throw e;
       } finally {
         storage.lock().unlock();
@@ -139,7 +140,7 @@ final class WriteBarrier {
   private static List<PendingRead> endangeredReaders(Tensor target) {
     // Whatever reads lent memory runs before its call returns, so it cannot be waiting here.
     Storage storage = target.storage();
-    return storage.isLent() ? List.of() : storage.readersEndangeredBy(target.layout());
+    return storage.isSharedExternally() ? List.of() : storage.readersEndangeredBy(target.layout());
   }
 
   private static boolean isEndangered(Tensor argument, Tensor target) {

@@ -17,7 +17,7 @@ import org.ndcl.internal.util.Warnings;
 public final class Cleanup {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final Set<Registration> WAITING = ConcurrentHashMap.newKeySet();
-  private static final AtomicLong LOANS_ENDED = new AtomicLong();
+  private static final AtomicLong EXPORTS_ENDED = new AtomicLong();
   private static final AtomicLong COLLECTIONS = new AtomicLong();
 
   private Cleanup() {}
@@ -29,11 +29,11 @@ public final class Cleanup {
   }
 
   /** For an action that keeps an array's memory reachable until it has run. */
-  public static void endLoanWhenUnreachable(Object borrower, Runnable end) {
+  public static void endExportWhenUnreachable(Object owner, Runnable end) {
     whenUnreachable(
-        borrower,
+        owner,
         () -> {
-          LOANS_ENDED.incrementAndGet();
+          EXPORTS_ENDED.incrementAndGet();
           end.run();
         });
   }
@@ -45,9 +45,9 @@ public final class Cleanup {
 
   /** Collects garbage, and returns once the actions of all unreachable owners have run. */
   static void collectNow() {
-    long loansEnded = LOANS_ENDED.get();
+    long exportsEnded = EXPORTS_ENDED.get();
     collectOnce();
-    if (LOANS_ENDED.get() != loansEnded) {
+    if (EXPORTS_ENDED.get() != exportsEnded) {
       collectOnce();
     }
   }

@@ -30,7 +30,7 @@ public final class MemoryPool {
   private final Source source;
   private final Memoized<Long> limit = new Memoized<>(MemoryLimit::read);
   private final IdleBlocks idle = new IdleBlocks();
-  private final GcTrigger watermark = new GcTrigger();
+  private final GcTrigger gcTrigger = new GcTrigger();
   private long bytesInUse;
 
   /** Set aside for the allocations that the source is making just now. */
@@ -75,13 +75,13 @@ public final class MemoryPool {
   public Memory adopt(Block block, long bytes, Runnable giveBack) {
     collectIfDue();
     synchronized (this) {
-      watermark.add(bytes);
+      gcTrigger.add(bytes);
     }
     return Memory.managed(
         block,
         () -> {
           synchronized (this) {
-            watermark.remove(bytes);
+            gcTrigger.remove(bytes);
           }
           block.free(giveBack);
         });
@@ -154,7 +154,7 @@ public final class MemoryPool {
   private void countUse(long bytes) {
     bytesInUse += bytes;
     peakBytes = Math.max(peakBytes, bytesInUse);
-    watermark.add(bytes);
+    gcTrigger.add(bytes);
   }
 
   private void takeBack(Block block, IdleBlocks.SizeClass sizeClass) {
@@ -162,7 +162,7 @@ public final class MemoryPool {
     boolean pooled = block.isReusable();
     synchronized (this) {
       bytesInUse -= sizeClass.bytes();
-      watermark.remove(sizeClass.bytes());
+      gcTrigger.remove(sizeClass.bytes());
       idleLimit = closed ? 0 : Math.min(MAX_IDLE_BYTES, capacity() / 4);
       pooled &= sizeClass.bytes() <= idleLimit;
       if (pooled) {
@@ -179,7 +179,7 @@ public final class MemoryPool {
   private void collectIfDue() {
     boolean isDue;
     synchronized (this) {
-      isDue = watermark.claimCollection(capacity());
+      isDue = gcTrigger.claimCollection(capacity());
     }
     if (isDue) {
       collect();
@@ -192,7 +192,7 @@ public final class MemoryPool {
     } finally {
       Runtime runtime = Runtime.getRuntime();
       synchronized (this) {
-        watermark.collected(runtime.totalMemory() - runtime.freeMemory());
+        gcTrigger.collected(runtime.totalMemory() - runtime.freeMemory());
       }
     }
   }

@@ -127,13 +127,13 @@ class MemoryPoolTest {
 
   @Test
   void manySmallBlocksAreWorthACollection() {
-    GcTrigger watermark = new GcTrigger();
+    GcTrigger gcTrigger = new GcTrigger();
     for (int i = 0; i < 20_000; i++) {
-      assertThat(i > 10_000 || !watermark.claimCollection(1L << 40)).isTrue();
-      watermark.add(256);
+      assertThat(i > 10_000 || !gcTrigger.claimCollection(1L << 40)).isTrue();
+      gcTrigger.add(256);
     }
-    assertThat(watermark.claimCollection(1L << 40)).isTrue();
-    assertThat(watermark.claimCollection(1L << 40)).as("a second thread's claim").isFalse();
+    assertThat(gcTrigger.claimCollection(1L << 40)).isTrue();
+    assertThat(gcTrigger.claimCollection(1L << 40)).as("a second thread's claim").isFalse();
   }
 
   @Test
