@@ -7,7 +7,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.lazy.SvmExchange;
 import org.ndcl.internal.lazy.Tensor;
 
-/** ndcl's own {@link SvmArray}. */
+/** The {@link SvmArray} that {@link NdArray#asSvmArray()} returns, over ndcl's own memory. */
 final class ExportedSvmArray implements SvmArray {
   private final SvmExchange exported;
   private final Device device;
@@ -17,7 +17,10 @@ final class ExportedSvmArray implements SvmArray {
     this.device = new Device(tensor.backend());
   }
 
-  /** Coming back as a view keeps the USM type, and lets assignments see exactly what overlaps. */
+  /**
+   * A view for importing this array again. A view keeps the USM type, and lets assignments see
+   * exactly what overlaps.
+   */
   Tensor newView() {
     try {
       return exported.tensor().view(exported.tensor().layout());

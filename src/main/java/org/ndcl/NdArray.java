@@ -1585,10 +1585,10 @@ public final class NdArray {
   }
 
   /**
-   * Lends the array's memory to another library, once the work on it has finished. The memory stays
-   * valid for as long as the result is reachable, even if this array is released.
+   * Exports the array's memory to another library, once the work on it has finished. The memory
+   * stays valid for as long as the result is reachable, even if this array is released.
    *
-   * @return the loan
+   * @return a description of the exported memory
    * @throws IllegalArgumentException if the device has no SVM, or the allocation is about 2 GiB or
    *     larger
    */

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 
-/** Arrow's types of element, and copies of elements out of and into one of its buffers. */
+/** Maps dtypes to Arrow's types, and copies elements out of and into an Arrow buffer. */
 final class ArrowElements {
   private final ArrowBuf buffer;
   private final boolean isBits;

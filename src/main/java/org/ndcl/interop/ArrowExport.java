@@ -24,7 +24,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.HostData;
 
-/** Makes Arrow's vectors of tensors. */
+/** Exports a tensor as an Arrow vector, which shares its memory or holds a copy. */
 final class ArrowExport {
   private ArrowExport() {}
 

@@ -25,7 +25,7 @@ import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.HostMemory;
 
-/** Makes a tensor of one of Arrow's vectors. */
+/** Imports an Arrow vector as a tensor, which shares its memory or holds a copy. */
 final class ArrowImport {
   private final Field field;
   private final Options options;
@@ -93,7 +93,7 @@ final class ArrowImport {
     return copy(data, dtype, layout);
   }
 
-  /** Codes and extensions are stored as numbers too, which are not what they stand for. */
+  /** Rejects dictionary codes and extension types, whose stored numbers are not their values. */
   private DType dtypeOf(Field values) {
     if (values.getDictionary() != null) {
       throw error("holds the codes of a dictionary; decode it with DictionaryEncoder");
@@ -139,7 +139,10 @@ final class ArrowImport {
     return null;
   }
 
-  /** Read-only, since Arrow's buffers are shared freely and may be mapped without write access. */
+  /**
+   * Imports the buffer read-only, since Arrow's buffers are shared freely and may be mapped without
+   * write access.
+   */
   private Tensor share(ArrowBuf data, DType dtype, Layout layout) {
     long bytes = ArrowElements.bytes(dtype, layout.size());
     ReferenceManager owner = data.getReferenceManager();

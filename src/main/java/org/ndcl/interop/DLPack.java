@@ -48,7 +48,7 @@ public final class DLPack {
   }
 
   /**
-   * Lends an array, or any view of one, as a {@code DLManagedTensorVersioned}.
+   * Exports an array, or any view of one, as a {@code DLManagedTensorVersioned}.
    *
    * <p>The struct and the memory stay valid until the struct's deleter is called, once, from any
    * thread, whatever becomes of the array. The elements are computed when this method returns. For

@@ -9,7 +9,7 @@ import org.ndcl.internal.text.ArrayText;
 
 /** What an assertion asks of each element. */
 interface Criterion {
-  /** The words that follow "to be". */
+  /** The part of the failure message that follows "to be". */
   String goal();
 
   boolean accepts(Scalar actual, Scalar expected);

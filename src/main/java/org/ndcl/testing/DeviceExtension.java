@@ -72,7 +72,7 @@ final class DeviceExtension
     return device;
   }
 
-  /** A timeout can move a method to a thread of its own, which has the usual default. */
+  /** Sets the default device again if a timeout has moved the method to another thread. */
   private void proceedOnDevice(Invocation<Void> call) throws Throwable {
     if (opened != null && opened.thread.equals(Thread.currentThread())) {
       call.proceed();

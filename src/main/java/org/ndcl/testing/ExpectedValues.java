@@ -44,7 +44,7 @@ final class ExpectedValues {
     return JavaData.load(data, null, new Options(function).add(JvmBackend.INSTANCE));
   }
 
-  /** Stacking would pack and convert arrays on their own devices, with kernels. */
+  /** Moves nested arrays to {@code jvm}. Stacking them on their own devices would run kernels. */
   private static @Nullable Object withArraysOnJvm(
       String function, @Nullable Object node, int depth) {
     if (node instanceof NdArray array) {
@@ -69,7 +69,10 @@ final class ExpectedValues {
     return moved;
   }
 
-  /** Promotion rounds in one case only: to double precision, from a type with more digits. */
+  /**
+   * Throws if promotion to double precision would round a value, which is the only case in which it
+   * rounds.
+   */
   private static void requireDoubles(String function, @Nullable Object node) {
     if (node instanceof Object[] || node instanceof List) {
       children(node).forEach(child -> requireDoubles(function, child));

@@ -32,7 +32,7 @@ final class Mismatches {
     return find(actual, expected, criterion, 1).count == 0;
   }
 
-  /** The words that follow "but", unless every element is accepted. */
+  /** The part of the failure message that follows "but"; empty if every element is accepted. */
   static Optional<String> report(Tensor actual, Tensor expected, Criterion criterion) {
     Mismatches found = find(actual, expected, criterion, Long.MAX_VALUE);
     return found.count == 0 ? Optional.empty() : Optional.of(found.text());

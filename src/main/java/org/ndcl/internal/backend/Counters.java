@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.ndcl.core.DeviceStats;
 import org.ndcl.internal.memory.MemoryPool;
 
-/** What a device has done so far. */
+/** A device's counts of kernel builds, launches and bytes transferred. */
 public final class Counters {
   private final LongAdder kernelsBuilt = new LongAdder();
   private final LongAdder kernelsLaunched = new LongAdder();

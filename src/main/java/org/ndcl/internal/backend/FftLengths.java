@@ -4,16 +4,17 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The arithmetic of the lengths of Fourier transforms. */
+/** Factors the lengths of Fourier transforms into radices, and picks fast lengths to pad to. */
 final class FftLengths {
   /**
-   * A stage costs its radix for each point. Beyond this one, Bluestein's convolution is cheaper.
+   * The largest prime radix. A stage costs its radix for each point, so beyond this Bluestein's
+   * convolution is cheaper.
    */
   private static final int MAX_PRIME = 61;
 
   private FftLengths() {}
 
-  /** Whether all its prime factors are small enough to be stages. */
+  /** Whether all the length's prime factors are small enough to be stages. */
   static boolean isSmooth(long length) {
     long product = 1;
     for (int factor : smallFactors(length)) {
@@ -54,7 +55,7 @@ final class FftLengths {
     }
   }
 
-  /** In ascending order, with repeats. */
+  /** The prime factors up to {@link #MAX_PRIME}, in ascending order, with repeats. */
   private static List<Integer> smallFactors(long length) {
     List<Integer> factors = new ArrayList<>();
     long rest = length;

@@ -41,7 +41,8 @@ public record FftPass(
   }
 
   /**
-   * One end of a pass. Points beyond the operand's middle axis are read as zero, and not written.
+   * The input or output of a pass. Points beyond the operand's middle axis are read as zero, and
+   * not written.
    *
    * @param weights a complex factor for each of the pass's points; an output takes its conjugate
    */

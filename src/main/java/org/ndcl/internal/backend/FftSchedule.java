@@ -14,11 +14,14 @@ import org.ndcl.internal.memory.MemoryPool;
 
 /** Turns Fourier transforms of any length into the passes that a device can run. */
 public final class FftSchedule {
-  /** What differs between devices. */
+  /** The part of a transform that each device implements. */
   public interface Engine {
     MemoryPool pool();
 
-    /** From 64 to 4,096. The points of a line may be neighbours, or may lie far apart. */
+    /**
+     * The largest radix of one pass, from 64 to 4,096. It may depend on whether the points of a
+     * line are neighbours in memory.
+     */
     int largestRadix(DType precision, boolean neighbours);
 
     void run(FftPass pass);

@@ -134,8 +134,8 @@ final class FftTables {
   }
 
   /**
-   * The tables that a device used last. They are held weakly, so the collection that a pool asks
-   * for when memory is short frees them too.
+   * A cache of the tables that a device used last. They are held weakly, so the collection that a
+   * pool asks for when memory is short frees them too.
    */
   private static final class Recent {
     private static final int MAX_TABLES = 64;
@@ -159,7 +159,7 @@ final class FftTables {
       }
     }
 
-    /** Returns the tables that had to make room. */
+    /** Returns the tables that were evicted. */
     private synchronized List<Memory> add(Key key, Memory table, long bytes) {
       List<Memory> dropped = new ArrayList<>();
       bytesHeld += bytes;

@@ -20,30 +20,33 @@ public record PanelPlan(Step step, List<Operand> operands, long start, long end)
   public static final int MAX_PANEL_WIDTH = 32;
   public static final long SOUND = Long.MAX_VALUE;
 
-  /** Each names its operands after the target. */
+  /** The kinds of step. Each comment starts with the operands that follow the target. */
   public enum Step {
     /**
-     * Pivots and a status. Factors with partial pivoting, and swaps whole rows, which are
+     * Operands: pivots and a status. Factors with partial pivoting, and swaps whole rows, which are
      * contiguous. The pivots are INT64, of shape (matrices, rows, 1), and give the row that each
      * was swapped with. A pivot of 0 is a failure. NaN is the first choice, so that it spreads.
      */
     LU,
     /**
-     * A status. Factors, and clears what lies above the diagonal in the panel's columns. A pivot
-     * that is 0 or negative is a failure.
+     * Operand: a status. Factors, and clears what lies above the diagonal in the panel's columns. A
+     * pivot that is 0 or negative is a failure.
      */
     CHOLESKY,
     /**
-     * V and T. Leaves R in the panel, and the reflections as {@code I - V T V^H}, with LAPACK's
-     * signs. The panel of V lies where the target's does. T is as long and wide as the panel is
-     * wide, and only its upper triangle is written.
+     * Operands: V and T. Leaves R in the panel, and the reflections as {@code I - V T V^H}, with
+     * LAPACK's signs. The panel of V lies where the target's does. T is as long and wide as the
+     * panel is wide, and only its upper triangle is written.
      */
     HOUSEHOLDER,
-    /** The pivots of {@link #LU}. Makes the same swaps. */
+    /** Operand: the pivots of {@link #LU}. Makes the same swaps. */
     SWAP,
-    /** Factors. Solves with their lower triangle in these rows and columns, with 1 as diagonal. */
+    /**
+     * Operand: the factors. Solves with their lower triangle in these rows and columns, with 1 as
+     * diagonal.
+     */
     FORWARD,
-    /** Factors. Solves with their upper triangle in these rows and columns. */
+    /** Operand: the factors. Solves with their upper triangle in these rows and columns. */
     BACKWARD;
 
     public boolean factors() {

@@ -1,6 +1,9 @@
 package org.ndcl.internal.backend;
 
-/** The passes over memory from which every function is composed. A pass may only be queued. */
+/**
+ * The basic operations that each device implements, from which every function is composed. A call
+ * may return while its work is still queued.
+ */
 public interface Primitives {
   void map(MapPlan plan);
 
@@ -15,7 +18,9 @@ public interface Primitives {
 
   void locate(LocatePlan plan);
 
-  /** Made for the devices that scatter in order: its accesses suit a CPU. */
+  /**
+   * Meant for devices where {@link #scattersInOrder} holds, since its memory accesses suit a CPU.
+   */
   void pack(PackPlan plan);
 
   void sort(SortPlan plan);

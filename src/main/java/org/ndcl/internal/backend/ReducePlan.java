@@ -7,8 +7,8 @@ import org.ndcl.internal.memory.Block;
 
 /**
  * Folds one chunk of one axis for each element of a loop nest. A backend's order of combining
- * depends only on the length, the chunking and the state's types, so fusion and the core count
- * change no bit.
+ * depends only on the length, the {@link ReduceOrder} and the state's types, so fusion and the core
+ * count change no bit.
  *
  * @param outputs the nest of outputs, whose program turns an input element into a state
  * @param states the memory for each part of the state, all laid out as operand 0

@@ -5,8 +5,9 @@ import org.ndcl.internal.ir.Program;
 
 /**
  * Writes {@code values[o, i, k]} to the element of the target that lies {@code offsets[o] +
- * starts[i] + k * step} past its first. Only updates that differ in nothing but {@code i} can meet,
- * and they take effect in that order. An update that would leave the target's memory is dropped.
+ * starts[i] + k * step} past its first. Only updates that differ in nothing but {@code i} can hit
+ * the same element, and they take effect in that order. An update that would leave the target's
+ * memory is dropped.
  *
  * @param offsets a contiguous INT64 vector
  * @param starts a contiguous INT64 vector, whose equal elements are neighbours unless {@link

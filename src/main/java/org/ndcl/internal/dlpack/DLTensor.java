@@ -31,7 +31,10 @@ record DLTensor(long data, long byteOffset, Place place, DType dtype, Layout lay
   /** The address space of a 64-bit process. */
   private static final long MAX_SPAN = 1L << 47;
 
-  /** Refuses what describes no array. Whether the memory is there, it cannot tell. */
+  /**
+   * Reads a struct, and throws if it describes no valid array. It cannot check that the memory
+   * exists.
+   */
   static DLTensor read(Pointer struct, Options call) {
     DType dtype = readType(struct, call);
     Layout layout = readLayout(struct, readShape(struct, dtype, call));
@@ -126,7 +129,10 @@ record DLTensor(long data, long byteOffset, Place place, DType dtype, Layout lay
     return Shape.of(dimensions);
   }
 
-  /** A stride that is never taken may hold anything, so it gives way to that of C order. */
+  /**
+   * Reads the strides. One that is never used, as on an axis of length 1, may hold anything, so it
+   * is replaced by that of C order.
+   */
   private static Layout readLayout(Pointer struct, Shape shape) {
     long[] strides = Layout.contiguous(shape, Order.C).strides();
     Pointer given = shape.size() > 1 ? struct.getPointer(STRIDES) : null;

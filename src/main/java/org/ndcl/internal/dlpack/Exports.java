@@ -13,7 +13,7 @@ import org.ndcl.internal.opencl.runtime.DeviceBlock;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 
-/** Lends tensors as structs, each until its deleter runs. */
+/** Exports tensors as DLPack structs, each of which stays valid until its deleter runs. */
 public final class Exports {
   /** A struct whose deleter has yet to run. */
   record Export(Envelope envelope, SharedMemory memory) {}
@@ -23,7 +23,10 @@ public final class Exports {
     void invoke(long address);
   }
 
-  /** By address. Nothing else keeps the memory alive, since the collector cannot see consumers. */
+  /**
+   * The open exports, by address. Nothing else keeps the memory alive, since the collector cannot
+   * see consumers.
+   */
   private static final Map<Long, Export> OPEN = new ConcurrentHashMap<>();
 
   /** The C function lasts for as long as this object does. */
@@ -69,7 +72,7 @@ public final class Exports {
     }
   }
 
-  /** Waits for the work that is queued on the memory. */
+  /** Describes exported memory, once the work that is queued on it has finished. */
   private static DLTensor describe(SharedMemory memory) {
     Tensor tensor = memory.tensor();
     Place place = Place.of(tensor);

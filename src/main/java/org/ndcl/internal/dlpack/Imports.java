@@ -20,7 +20,7 @@ import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.HostMemory;
 
-/** Makes tensors of the structs that producers hand over. */
+/** Imports other libraries' DLPack structs as tensors. */
 public final class Imports {
   private final Envelope envelope;
   private final Pointer struct;
@@ -34,8 +34,8 @@ public final class Imports {
   }
 
   /**
-   * Takes over a struct, whether or not it then throws. The options are parsed only once it has, so
-   * that a mistake in them is no exception to that rule.
+   * Imports a struct and takes ownership of it, even if this throws. The options are parsed
+   * afterwards, so that the deleter also runs if they are wrong.
    */
   public static Tensor take(Envelope envelope, long address, Supplier<Options> parser) {
     Envelope.requireWidePointers();
@@ -51,7 +51,8 @@ public final class Imports {
             "the struct is of the other kind; pair export with from, and exportLegacy with"
                 + " fromLegacy");
       }
-      // As a view, our own export keeps its device, and its loan can end.
+      // ndcl's own export comes back as a view, so it keeps its device and its struct can be
+      // deleted.
       try (Tensor shared = own == null ? taken.share(options) : viewOf(own.memory().tensor())) {
         Tensor result = Copying.convert(shared, options, Copy.IF_NEEDED);
         return result.equals(shared) ? viewOf(shared) : result;
@@ -77,7 +78,10 @@ public final class Imports {
     return tensor.place().isHost() ? onHost(tensor, options) : onDevice(tensor, options);
   }
 
-  /** Lies where a tensor with elements would, as far as that can be told without any memory. */
+  /**
+   * An empty tensor, on the device that one with elements would get, as far as that can be told
+   * without any memory.
+   */
   private Tensor empty(DLTensor tensor, Options options) {
     Backend backend = options.deviceOrDefault();
     if (tensor.place().isOpenCl()) {
@@ -134,7 +138,8 @@ public final class Imports {
   }
 
   /**
-   * Libraries number devices as they please, so the id only chooses within the buffer's context.
+   * The device for a buffer. Libraries number devices as they please, so the id only chooses within
+   * the buffer's context.
    */
   private static OpenClBackend deviceFor(ForeignBuffer buffer, Place place, Options options) {
     List<OpenClBackend> able = buffer.backends();

@@ -11,14 +11,17 @@ public record Place(int type, int id) {
   private static final int OPENCL = 4;
   private static final int ROCM_HOST = 11;
 
-  /** Memory that the host can touch is announced as the host's, since few take any other. */
+  /**
+   * Memory that the host can address is reported as {@code kDLCPU}, since few consumers take any
+   * other.
+   */
   public static Place of(Tensor x) {
     return SharedMemory.isAddressable(x)
         ? new Place(CPU, 0)
         : new Place(OPENCL, ((OpenClBackend) x.backend()).number());
   }
 
-  /** What other runtimes have pinned is ordinary memory to the host. */
+  /** Pinned host memory of CUDA and ROCm counts too: it is ordinary memory to the host. */
   boolean isHost() {
     return type == CPU || type == CUDA_HOST || type == ROCM_HOST;
   }

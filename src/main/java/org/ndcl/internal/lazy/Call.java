@@ -4,7 +4,7 @@ import java.util.List;
 import org.ndcl.internal.ir.Formula;
 
 /**
- * An element-wise function and its arguments, all stretched to one shape.
+ * An element-wise function and its arguments, all broadcast to one shape.
  *
  * @param arguments each a {@link Tensor}, a {@code Scalar}, or a {@code Layout} that stands for the
  *     positions of its elements. Once the call is deferred, a {@link PendingRead} replaces each

@@ -7,11 +7,13 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Layout;
 
-/** Makes the pending results of element-wise calls. */
+/** Records an element-wise call as a pending tensor, which holds an expression and no memory. */
 public final class Deferral {
   private Deferral() {}
 
-  /** A tensor that will have the given layout, which has no gaps and the arguments' shape. */
+  /**
+   * Returns the call's result, with the given layout, which has no gaps and the arguments' shape.
+   */
   public static Tensor defer(
       Call call, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
     if (layout.size() == 0) {
@@ -35,7 +37,8 @@ public final class Deferral {
         new Expression(
             new Call(call.function(), call.formula(), arguments), dtype, layout, cost, fusionCost));
     Tensor result = new Tensor(storage, layout, dtype, false);
-    // No barrier sees the writes that another library makes.
+    // A result that reads shared memory is computed now: no write barrier sees another library's
+    // writes.
     return result.initialize(
         readsSharedMemory
             ? Planner::materialize

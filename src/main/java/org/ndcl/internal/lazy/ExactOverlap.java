@@ -6,7 +6,10 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.Memory;
 
-/** Decides whether two tensors have a byte in common, where the planner only asks if they may. */
+/**
+ * An exact test of whether two tensors have a byte in common. {@link Planner#mayShareMemory} is the
+ * quick, conservative one.
+ */
 public final class ExactOverlap {
   private ExactOverlap() {}
 
@@ -19,7 +22,9 @@ public final class ExactOverlap {
         : meet(bytes(one, address(function, one)), bytes(other, address(function, other)));
   }
 
-  /** The address of position 0 of a lent tensor's memory, which does not move. */
+  /**
+   * The address of position 0 of memory that is shared with another library, and so does not move.
+   */
   private static long address(String function, Tensor shared) {
     try (Memory memory = shared.pin()) {
       if (!memory.block().isAddressable()) {
@@ -57,7 +62,10 @@ public final class ExactOverlap {
         base + layout.lowest() * itemSize);
   }
 
-  /** Halves the wider of the two until their bounds part, or each is a single byte. */
+  /**
+   * Whether two sets of bytes overlap. Halves the wider until their bounds are disjoint, or each is
+   * a single byte.
+   */
   private static boolean meet(Layout one, Layout other) {
     if (one.highest() < other.lowest() || other.highest() < one.lowest()) {
       return false;

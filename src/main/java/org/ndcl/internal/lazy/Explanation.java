@@ -10,9 +10,12 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 
-/** Describes the pass that would compute a tensor, by listening while that pass is planned. */
+/**
+ * The text of {@code explain()}. It records each step while a {@link KernelCall} is planned for the
+ * tensor, and runs nothing.
+ */
 public final class Explanation {
-  /** The name of the value that each step of the recipe leaves. */
+  /** The name of each step's value, in the order of the steps. */
   private final List<String> names = new ArrayList<>();
 
   private final List<String> stack = new ArrayList<>();

@@ -3,18 +3,24 @@ package org.ndcl.internal.lazy;
 import org.ndcl.core.DType;
 import org.ndcl.internal.layout.Layout;
 
-/** What a pending storage will hold, and how it has been used so far. */
+/**
+ * The deferred call that will fill a pending storage, and the counts that decide whether to fuse it
+ * or store it.
+ */
 final class Expression {
   private final Call call;
   private final DType dtype;
   private final Layout layout;
   private final OpCost cost;
   private final FusionCost fusionCost;
-  // These only steer a choice between equal results, so a race on them is harmless.
+  // Not synchronised: these only choose between fusing and storing, which give equal results.
   private int uses;
   private boolean hasRun;
 
-  /** The layout says how the elements will lie in the storage. The weight leaves out the cost. */
+  /**
+   * The layout says how the elements will lie in the storage. {@code fusionCost} does not yet
+   * include {@code cost}.
+   */
   Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost) {
     this.call = call;
     this.dtype = dtype;
@@ -39,12 +45,15 @@ final class Expression {
     return fusionCost;
   }
 
-  /** Of its own function alone. */
+  /** The cost of the outermost function alone, without its arguments. */
   OpCost cost() {
     return cost;
   }
 
-  /** Such an expression, if it is cheap, stays quicker to compute than to read. */
+  /**
+   * Whether it reads fewer bytes than it would store, as an outer product does. If it is also
+   * cheap, recomputing it is quicker than reading it back.
+   */
   boolean isLargerThanItsInputs() {
     return fusionCost.bytes() / dtype.itemSize() < layout.size();
   }
@@ -58,7 +67,7 @@ final class Expression {
     uses++;
   }
 
-  /** Whether some pass has computed it without storing it. */
+  /** Whether some kernel has computed it without storing it. */
   boolean hasRun() {
     return hasRun;
   }
@@ -67,7 +76,7 @@ final class Expression {
     hasRun = true;
   }
 
-  /** Lets go of the inputs. */
+  /** Closes the reads of the inputs, so that they can be freed. */
   void discard() {
     for (int i = 0; i < call.arguments().size(); i++) {
       if (call.arguments().get(i) instanceof PendingRead read) {

@@ -5,8 +5,9 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 
 /**
- * Upper bounds on what fusing an expression takes.
+ * The cost of fusing an expression into one kernel, as upper bounds, and the limits on that cost.
  *
+ * @param nodes function calls
  * @param arrays reads of memory, and sources of positions
  * @param parameters words of scalars
  * @param additions the time for one element, in the unit of {@link OpCost}
@@ -16,16 +17,16 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
 
   static final FusionCost ONE_CALL = new FusionCost(1, 0, 0, 0, 0);
 
-  /** So many reads leave room for the parameters of any expression that was admitted. */
+  /** With at most this many input arrays, all scalars fit the kernel's argument limit. */
   static final int ARRAYS_THAT_ALWAYS_FIT = 5;
 
-  /** With no more axes, whatever fits one kernel fits one launch. */
+  /** With at most this many axes, an expression that fits one kernel also fits one launch. */
   static final int AXES_THAT_ALWAYS_FIT = 4;
 
   /** Bounds the time to build a kernel, and the depth of every recursion over an expression. */
   private static final int MAX_NODES = 64;
 
-  /** Costly functions are long ones, so they too bound the time to build. */
+  /** Also bounds the time to build a kernel, since costly functions have long code. */
   private static final int MAX_ADDITIONS = 256;
 
   // Together these fit the 1,024 bytes of arguments that OpenCL guarantees.
@@ -33,7 +34,7 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
   private static final int MAX_PARAMETERS = 40;
   private static final int PARAMETERS_PER_ARRAY = 4;
 
-  /** Of an argument that is a scalar or positions. */
+  /** The cost of an argument that is a scalar, or a layout that stands for positions. */
   static FusionCost of(Object argument) {
     return argument instanceof Scalar scalar
         ? new FusionCost(0, 0, Kind.parts(scalar.type()), 0, 0)
@@ -70,8 +71,8 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
   }
 
   /**
-   * Whether a map's description is sure to fit a kernel's 128 words of arguments, as that of a copy
-   * does.
+   * Whether a map's lengths, strides and scalars are sure to fit a kernel's 128 words of arguments,
+   * as those of a copy do.
    */
   boolean fitsOneLaunch(int axes) {
     int operands = arrays + 1;

@@ -6,9 +6,11 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
 
-/** Decides which pending results a call may inline, and computes the others. */
+/** Decides which pending arguments are fused into a call, and materializes the others. */
 final class FusionPolicy {
-  /** Below this, what an expression keeps alive is not worth asking the device about. */
+  /**
+   * An expression that keeps at most this much alive is not checked against the device's capacity.
+   */
   private static final long NEGLIGIBLE_BYTES = 64 << 20;
 
   private static final int MAX_NODES_TO_RECOMPUTE = 2;
@@ -16,9 +18,12 @@ final class FusionPolicy {
   private FusionPolicy() {}
 
   /**
-   * For a call that will itself be deferred. Returns the weight of what is left to fuse, which fits
-   * one kernel. Building on what has already run, as a loop that checks its progress does, would
-   * repeat ever more work in ever new kernels.
+   * Materializes the arguments that a deferred call should not fuse, and returns the cost of the
+   * rest, which fits one kernel.
+   *
+   * <p>An argument that was already evaluated is stored, unless it is very short and larger than
+   * its inputs. Otherwise {@code x = f(x); x.sum()} recomputes and recompiles a longer chain on
+   * each iteration.
    */
   static FusionCost fuseOrMaterialize(Backend backend, List<Object> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
@@ -36,7 +41,7 @@ final class FusionPolicy {
     return fits(backend, bound) ? bound : shrink(backend, arguments);
   }
 
-  /** For a call that runs now. */
+  /** Materializes the arguments that should not be fused into a call that runs at once. */
   static void fuseOrMaterializeNow(Backend backend, List<Object> arguments) {
     if (!fits(backend, countUses(arguments))) {
       shrink(backend, arguments);
@@ -45,8 +50,8 @@ final class FusionPolicy {
   }
 
   /**
-   * The last step before a pass. Only now is it known whether a result's uses all fall into this
-   * one, where sharing it is free.
+   * The last step before a kernel call: materializes results that other calls need too. Only now is
+   * it known whether all uses of a result lie in this kernel, where reusing it is free.
    */
   static void prepare(Backend backend, List<Object> arguments) {
     if (PendingGraph.isSimple(arguments)) {
@@ -59,7 +64,8 @@ final class FusionPolicy {
   }
 
   /**
-   * Computes the arguments that cannot be inlined, and returns a bound on the weight of the call.
+   * Counts a use of each argument that can be inlined, materializes the others, and returns a bound
+   * on the call's fusion cost.
    */
   private static FusionCost countUses(List<Object> arguments) {
     FusionCost bound = FusionCost.ONE_CALL;
@@ -89,7 +95,7 @@ final class FusionPolicy {
             && !(pending.fusionCost().isCostly() && view.repeatsElements()));
   }
 
-  /** Computes the heaviest arguments until the rest fit, and returns their weight. */
+  /** Materializes the arguments with the most nodes until the rest fit, and returns their cost. */
   private static FusionCost shrink(Backend backend, List<Object> arguments) {
     while (true) {
       FusionCost fusionCost = PendingGraph.costOf(arguments);

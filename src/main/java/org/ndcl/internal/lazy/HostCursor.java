@@ -12,7 +12,7 @@ import org.ndcl.internal.memory.Memory;
 
 /** Reads any view in C order, one element at a time, with no kernel and no copy on the heap. */
 public final class HostCursor implements AutoCloseable {
-  /** So many elements cross a bus in about the time that one call of the driver takes. */
+  /** Transferring this many elements takes about as long as one call of the driver. */
   private static final long ELEMENTS_PER_CALL = 1 << 14;
 
   private final DType dtype;
@@ -29,7 +29,10 @@ public final class HostCursor implements AutoCloseable {
     }
   }
 
-  /** A new handle on the same values on {@code jvm}. Gaps travel too, since packing is a kernel. */
+  /**
+   * A new tensor with the same values on {@code jvm}. A strided view is transferred with its gaps,
+   * or element by element, since packing it would need a kernel.
+   */
   public static Tensor onJvm(Tensor source) {
     Layout layout = source.layout();
     if (source.backend() == JvmBackend.INSTANCE) {

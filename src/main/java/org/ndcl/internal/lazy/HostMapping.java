@@ -24,7 +24,7 @@ public final class HostMapping {
     this.end = end;
   }
 
-  /** The tensor has no gaps and fits a buffer. */
+  /** Maps a tensor that has no gaps and fits a {@code ByteBuffer}. */
   public static HostMapping open(Tensor dense) {
     int itemSize = dense.dtype().itemSize();
     if (dense.size() == 0) {
@@ -64,8 +64,8 @@ public final class HostMapping {
           try (memory) {
             end.run();
           } catch (DeviceException e) {
-            // The range then stays open and in step, which is slower but right. This may run inside
-            // another array's allocation.
+            // The range stays open and synchronised with the device, which is slower but right. Do
+            // not throw: this may run inside another array's allocation.
           }
         });
     return new HostMapping(forCaller(root, dense), end);

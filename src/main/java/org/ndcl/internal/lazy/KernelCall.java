@@ -19,8 +19,9 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * One pass over memory in the making. It inlines pending arguments into one program, and holds the
- * memory that the program reads until it is closed. It computes nothing else and waits for no lock.
+ * One call of a kernel, or of its Java form, while it is planned and launched. It inlines pending
+ * arguments into one program, and pins the memory that the program reads until it is closed. It
+ * materializes nothing and waits for no lock.
  */
 final class KernelCall implements AutoCloseable {
   /** The results of a map, whose last step leaves the output's element. */
@@ -28,7 +29,10 @@ final class KernelCall implements AutoCloseable {
       (ProgramCache.Results & Cacheable) (tables, values) -> values[0].parts();
 
   private final @Nullable Explanation explanation;
+
+  /** Every view that the call reads, whether it is in memory or inlined. */
   private final List<PinnedInput> sources = new ArrayList<>();
+
   private final List<Memory> held = new ArrayList<>(2);
   private final List<Long> parameters = new ArrayList<>(4);
 
@@ -43,7 +47,10 @@ final class KernelCall implements AutoCloseable {
     this.explanation = explanation;
   }
 
-  /** Returns null if the arguments are those of an expression that has been computed meanwhile. */
+  /**
+   * Plans a call over the arguments. Returns null if another thread has materialized an expression
+   * that they belong to meanwhile.
+   */
   static @Nullable KernelCall tryOver(List<Object> arguments, @Nullable Explanation explanation) {
     KernelCall kernel = new KernelCall(explanation);
     boolean isPlanned = false;
@@ -58,7 +65,8 @@ final class KernelCall implements AutoCloseable {
   }
 
   /**
-   * Another thread may compute an inner expression during the planning, which then starts again.
+   * Plans a call over the arguments, and starts again if another thread materializes an inner
+   * expression meanwhile.
    */
   static KernelCall over(List<Object> arguments) {
     while (true) {
@@ -69,7 +77,7 @@ final class KernelCall implements AutoCloseable {
     }
   }
 
-  /** A pass that runs no program, and only holds memory. */
+  /** A call with no fused program, which only pins memory for a {@link PrimitiveCall}. */
   static KernelCall withoutProgram() {
     return new KernelCall(null);
   }
@@ -79,7 +87,7 @@ final class KernelCall implements AutoCloseable {
     steps = steps.apply(call.formula(), call.arguments().size(), result);
   }
 
-  /** Adds an input that is in memory and not empty, to a pass over the given shape. */
+  /** Adds a lookup table, which is in memory and not empty, to a call over the given shape. */
   void addTable(Tensor table, Shape shape) {
     Layout layout = table.layout();
     Layout fixed = new Layout(shape, new long[shape.ndim()], layout.offset());
@@ -106,7 +114,10 @@ final class KernelCall implements AutoCloseable {
     return all;
   }
 
-  /** Size alone decides, never timing, so that a program gives the same bits on every run. */
+  /**
+   * Whether to run Java loops instead of a kernel. Size decides, never timing, so that a program
+   * gives the same bits on every run.
+   */
   boolean suitsJava(Backend backend, long elements) {
     return isAddressable && backend.prefersJava(elements);
   }
@@ -125,6 +136,7 @@ final class KernelCall implements AutoCloseable {
     return memory;
   }
 
+  /** The block to use for pinned memory. A kernel gets a device copy of memory on the heap. */
   Block block(Storage storage, Memory pinned, boolean inJava) {
     if (inJava || !pinned.isOnHeap()) {
       return pinned.block();
@@ -166,7 +178,8 @@ final class KernelCall implements AutoCloseable {
   }
 
   /**
-   * {@code map} leads from the pass's axes to the arguments', and is null where they are the same.
+   * Adds the steps for some arguments, and returns false if the planning must start again. {@code
+   * map} leads from the kernel's axes to the arguments', and is null where they are the same.
    */
   private boolean addAll(List<Object> arguments, @Nullable AxisMap map) {
     for (int i = 0; i < arguments.size(); i++) {
@@ -233,7 +246,7 @@ final class KernelCall implements AutoCloseable {
   }
 
   private boolean inline(Expression expression, Layout view) {
-    // Admission computed every expression that is read in a way that has no map.
+    // FusionPolicy has materialized every expression that is read through a view with no AxisMap.
     AxisMap map =
         view.coincidesWith(expression.layout())
             ? null

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.ir.Scalar;
 
 /**
- * Looks at all that is pending under a call's arguments, where one result may be reached by several
- * ways. It takes no lock, so what it finds may be out of date, which costs only speed.
+ * Queries on the graph of pending expressions under a call's arguments, in which several paths may
+ * reach one result. They take no lock, so an answer may be out of date, which costs only speed.
  */
 final class PendingGraph {
   /** A cheap expression that this many other calls use is probably a constant of some loop. */
@@ -19,7 +19,7 @@ final class PendingGraph {
 
   private PendingGraph() {}
 
-  /** Null for a scalar or for positions. */
+  /** The storage and layout that an argument reads; null for a scalar or for positions. */
   static PendingRead.@Nullable Place placeOf(Object argument) {
     if (argument instanceof Tensor tensor) {
       return new PendingRead.Place(tensor.storage(), tensor.layout());
@@ -28,8 +28,8 @@ final class PendingGraph {
   }
 
   /**
-   * Whether no pending result here has a second use, and the reads fit a kernel even if none are
-   * alike.
+   * Whether no pending result here has a second use, and the reads fit a kernel even if no two are
+   * of the same view.
    */
   static boolean isSimple(List<Object> arguments) {
     int reads = countReads(arguments);
@@ -37,7 +37,8 @@ final class PendingGraph {
   }
 
   /**
-   * The outermost result that calls elsewhere need too, and that is better stored than repeated.
+   * The outermost result that calls elsewhere need too, and that is better stored than recomputed;
+   * or null.
    */
   static @Nullable Storage findShared(List<Object> arguments) {
     Map<Storage, Integer> uses = new LinkedHashMap<>();
@@ -56,7 +57,7 @@ final class PendingGraph {
     return null;
   }
 
-  /** The weight of a call, with each result and each read counted once, as a pass has them. */
+  /** The fusion cost of a call, with each result and each read counted once, as in its kernel. */
   static FusionCost costOf(List<Object> arguments) {
     return costOf(arguments, new ArrayList<>());
   }
@@ -83,6 +84,9 @@ final class PendingGraph {
     return total;
   }
 
+  /**
+   * The number of arrays that are read, or {@link #SHARED} if a pending result has a second use.
+   */
   private static int countReads(List<Object> arguments) {
     int reads = 0;
     for (int i = 0; i < arguments.size() && reads >= 0; i++) {

@@ -6,8 +6,9 @@ import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
 
 /**
- * An expression's claim on the values that a view had when the expression was made. It keeps its
- * source alive, and the write barrier points it elsewhere before those values change.
+ * A pending expression's read of one view, which must give the values that the view had when the
+ * expression was made. It keeps its storage alive, and the write barrier redirects it to saved
+ * values before they change.
  */
 final class PendingRead {
   /** Where the values are. */
@@ -47,7 +48,10 @@ final class PendingRead {
     return !finished && place.storage == storage;
   }
 
-  /** Starts a pass's use, or returns null if the expression has been computed meanwhile. */
+  /**
+   * Pins the values for a kernel call, or returns null if the expression has been materialized
+   * meanwhile.
+   */
   synchronized @Nullable PinnedInput begin(@Nullable AxisMap map) {
     if (closed) {
       return null;
@@ -68,8 +72,9 @@ final class PendingRead {
   }
 
   /**
-   * Points the claim at equal values elsewhere. A pass that has begun goes on reading the memory
-   * that it pinned, so unless that memory will stay as it is, this refuses and returns false.
+   * Redirects the read to equal values elsewhere. A kernel call that has begun goes on reading the
+   * memory that it pinned, so unless that memory will stay as it is, this refuses and returns
+   * false.
    */
   boolean moveTo(Place equal, boolean oldMemoryStays) {
     Storage old;

@@ -14,7 +14,8 @@ final class PendingReads {
   private static final int FIRST_SWEEP = 16;
 
   /**
-   * With more readers, those that a write leaves alone go too, or each write would scan them all.
+   * With more reads than this, a write moves them all, even those that it does not overlap.
+   * Otherwise every later write would scan them again.
    */
   private static final int MAX_READS_TO_FILTER = 32;
 
@@ -38,7 +39,7 @@ final class PendingReads {
     cover(view);
   }
 
-  /** The reads that remain. The others are forgotten. */
+  /** Returns the reads that still use this storage, and forgets the others. */
   List<PendingRead> current() {
     List<PendingRead> current = new ArrayList<>();
     lowest = Long.MAX_VALUE;
@@ -54,6 +55,7 @@ final class PendingReads {
     return current;
   }
 
+  /** The reads that must move before a write to the view. */
   List<PendingRead> endangeredBy(Layout written) {
     if (written.size() == 0 || written.highest() < lowest || highest < written.lowest()) {
       return List.of();

@@ -12,17 +12,17 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.memory.Cleanup;
 
 /**
- * Pending results that keep far more memory alive than they would take themselves. When a device is
- * filling up, those that the program holds on to are computed, so that their inputs can go. Only a
- * collection tells them from dead temporaries.
+ * Materializes pending results that keep far more memory alive than they would take themselves,
+ * once their device is over half full, so that their inputs can be freed. Only results that survive
+ * a garbage collection are known to be in use, so the others are left pending.
  */
 final class PendingResultEvictor {
   private static final long LARGE_BYTES = 256 << 10;
   private static final int FIRST_SWEEP = 64;
 
   /**
-   * The program may hold the inputs too, and then computing a result frees nothing and must take
-   * little.
+   * A result must be this many times smaller than its inputs. The program may hold the inputs too,
+   * and then materializing it frees nothing.
    */
   private static final int MIN_INPUT_TO_RESULT_RATIO = 4;
 
@@ -34,14 +34,14 @@ final class PendingResultEvictor {
     }
   }
 
-  /** The oldest first. The class's monitor guards both. */
+  /** The watched results, oldest first. The class's monitor guards this and {@link #nextSweep}. */
   private static final Deque<Entry> ENTRIES = new ArrayDeque<>();
 
   private static int nextSweep = FIRST_SWEEP;
 
   private PendingResultEvictor() {}
 
-  /** For a new result. The caller holds no lock. */
+  /** Watches a new result, after evicting older ones if need be. The caller holds no lock. */
   static void watch(Tensor result, FusionCost fusionCost) {
     if (fusionCost.bytes() < LARGE_BYTES
         || fusionCost.bytes() / MIN_INPUT_TO_RESULT_RATIO < result.storage().bytes()) {
@@ -68,7 +68,10 @@ final class PendingResultEvictor {
     ENTRIES.add(new Entry(result));
   }
 
-  /** New handles, since another thread may release its own at any time. */
+  /**
+   * Removes the results that have survived a collection. Returns new references to them, since
+   * another thread may release its own at any time.
+   */
   private static synchronized List<Tensor> takeSurvivors(Backend backend) {
     List<Tensor> survivors = new ArrayList<>();
     long collections = Cleanup.collections();

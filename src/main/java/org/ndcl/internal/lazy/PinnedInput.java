@@ -6,8 +6,8 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * A view that a pass reads, with what its storage held at one moment: pinned memory, or else an
- * expression.
+ * A view that a kernel call reads, with what its storage held at one moment: pinned memory, or else
+ * an expression.
  */
 final class PinnedInput implements AutoCloseable {
   final Storage storage;
@@ -15,15 +15,15 @@ final class PinnedInput implements AutoCloseable {
   final @Nullable Memory memory;
   final @Nullable Expression expression;
 
-  /** In the pass's axes. */
+  /** The view's layout, in the kernel's axes. */
   final Layout layout;
 
   private final @Nullable PendingRead read;
 
-  /** The step of the recipe that leaves its value, and 0 until there is one. */
+  /** The number of the program step that gives its value, and 0 until there is one. */
   int value;
 
-  /** Closing it ends a use of the claim, if there is one. */
+  /** Closing this ends its use of {@code read}, if there is one. */
   PinnedInput(Storage storage, Layout layout, DType dtype, @Nullable PendingRead read) {
     this.storage = storage;
     this.layout = layout;

@@ -18,9 +18,9 @@ import org.ndcl.internal.layout.Overlap;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
 
-/** Runs element-wise work on one device, with all that is pending in it fused into one pass. */
+/** Runs element-wise work on one device, with its pending arguments fused into one kernel. */
 public final class Planner {
-  /** The pass converts the result to its target's type. */
+  /** The formula of a copy. The kernel call converts its result to the target's type. */
   public static final Formula IDENTITY = (Formula & Cacheable) arguments -> arguments[0];
 
   private Planner() {}
@@ -63,7 +63,10 @@ public final class Planner {
     }
   }
 
-  /** A driver that failed between the launches of one pass would leave the target half written. */
+  /**
+   * Computes into new memory and then copies, for a call that may need several launches. A driver
+   * that failed between them would otherwise leave the target half written.
+   */
   private static void writeThroughCopy(Tensor target, Call call) {
     Layout layout = target.layout().forCopy(Order.K);
     try (Tensor result =
@@ -75,7 +78,7 @@ public final class Planner {
 
   /**
    * Fills a new tensor by a formula that also reads tables, none of them empty. The arguments are
-   * as in a {@link Call}, and those that are pending are fused into the pass.
+   * as in a {@link Call}, and those that are pending are fused into the kernel.
    */
   public static void lookUp(
       Tensor fresh, List<Tensor> tables, Lookup lookup, List<Object> arguments) {
@@ -102,7 +105,7 @@ public final class Planner {
 
   /** Whether writing one tensor could change the other. */
   public static boolean mayShareMemory(Tensor one, Tensor other) {
-    // Two loans can be the same memory under different names.
+    // Two storages that are shared with other libraries can be the same memory.
     return one.storage() == other.storage()
         ? Overlap.isPossible(one.layout(), other.layout())
         : one.storage().isSharedExternally() && other.storage().isSharedExternally();
@@ -120,7 +123,7 @@ public final class Planner {
     return tensor.requireLive();
   }
 
-  /** A storage that another thread has freed meanwhile is left alone. */
+  /** Computes a pending storage into memory, unless another thread has freed it meanwhile. */
   static void materialize(Storage storage) {
     Expression planned = storage.expression();
     if (planned == null || !storage.tryAddReference()) {
@@ -152,12 +155,12 @@ public final class Planner {
     }
   }
 
-  /** Copies between tensors in memory of one shape, into one that no other thread can know. */
+  /** Copies a tensor in memory into a new one of its shape, which no other thread can see yet. */
   public static void initialize(Tensor fresh, Tensor source) {
     move(fresh, source, Planner::run);
   }
 
-  /** The pass itself, for a target that needs no barrier or is past it. */
+  /** Launches a call with no write barrier: the target is new, or the barrier has run. */
   static void run(Tensor target, Call call) {
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
       kernel.apply(call, target.dtype());
@@ -183,7 +186,10 @@ public final class Planner {
     }
   }
 
-  /** Elements that need no conversion move as bits, which spares kernels and keeps NaN payloads. */
+  /**
+   * Copies a tensor. Elements that need no conversion move as bits, which needs fewer kernels and
+   * keeps NaN payloads.
+   */
   private static void move(Tensor target, Tensor source, BiConsumer<Tensor, Call> writer) {
     boolean asBits = source.dtype() == target.dtype() && !source.isPending();
     try (Tensor to = asBits ? target.asBits() : target.view(target.layout());

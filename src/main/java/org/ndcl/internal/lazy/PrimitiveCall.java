@@ -27,7 +27,7 @@ public final class PrimitiveCall {
    * The tensors are on one device and not empty. The body writes only those that the caller has
    * made, and that no pending expression reads.
    *
-   * @param work what the pass costs, as the number of elements of a cheap map that takes as long
+   * @param work what the call costs, as the number of elements of a cheap map that takes as long
    */
   public static void run(long work, Body body, Tensor... tensors) {
     Backend backend = tensors[0].backend();
@@ -55,8 +55,8 @@ public final class PrimitiveCall {
   }
 
   /**
-   * As {@link #run}, but the body may change any elements of the first tensor, whoever else knows
-   * it. No other tensor shares memory with that one.
+   * As {@link #run}, but the body may change any elements of the first tensor, even if other arrays
+   * or expressions use it. No other tensor shares memory with that one.
    */
   public static void update(long work, Body body, Tensor... tensors) {
     try (Tensor held = tensors[0].view(tensors[0].layout())) {
@@ -66,7 +66,7 @@ public final class PrimitiveCall {
 
   /**
    * As {@link #run}, but the body may change any elements of the targets, which are among the
-   * tensors. They are handles that only the caller knows, so no other thread releases them.
+   * tensors. They are references that only the caller holds, so no other thread releases them.
    */
   public static void update(long work, Body body, List<Tensor> targets, Tensor... tensors) {
     for (Tensor tensor : tensors) {

@@ -16,9 +16,10 @@ import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 
 /**
- * How to write a program, as steps in postfix order. A recipe is its last step and a link to the
- * rest. Those of {@link Cacheable} parts form a tree, so a pass that has run before finds its
- * program with a comparison for each step, and allocates nothing.
+ * A cache of fused programs: a trie whose paths are the steps of expressions in postfix order. Each
+ * object is one node, with a step and a link to its parent. A kernel call that has run before finds
+ * its program with one comparison for each step, and allocates nothing. A path with a formula that
+ * is not {@link Cacheable} is not kept.
  */
 public final class ProgramCache {
   /** Each step but the last and those for tables leaves one value on a stack. */
@@ -39,7 +40,7 @@ public final class ProgramCache {
     List<Term> of(Table[] tables, Value[] values);
   }
 
-  /** Past this the tree starts afresh, so a program that keeps making new plans holds little. */
+  /** After this many nodes the trie is dropped, so ever new expressions take little memory. */
   private static final int MAX_NODES = 1 << 13;
 
   private static final ProgramCache[] NONE = {};
@@ -93,7 +94,7 @@ public final class ProgramCache {
     return then(Step.POSITION, DType.INT64, null, 0);
   }
 
-  /** The value that an earlier step left. */
+  /** Reuses the value of an earlier step. */
   ProgramCache again(int value) {
     return then(Step.AGAIN, DType.BOOL, null, value);
   }
@@ -102,12 +103,18 @@ public final class ProgramCache {
     return then(Step.APPLY, result, formula, arguments);
   }
 
-  /** An operand, and two parameters: the least and the greatest distance of its elements. */
+  /**
+   * Adds a table: an operand, and two parameters for the least and the greatest distance of its
+   * elements from its first.
+   */
   ProgramCache table(DType dtype) {
     return then(Step.TABLE, dtype, null, 0);
   }
 
-  /** Programs from one lasting recipe share all their lists but that of the parameters. */
+  /**
+   * The program for this path, with the given parameters. Programs from one cached path share all
+   * their other lists.
+   */
   Program finish(DType outputType, Results results, List<Long> parameters) {
     ProgramCache whole = then(Step.FINISH, outputType, results, 0);
     Program known = whole.program;

@@ -28,13 +28,15 @@ import org.ndcl.internal.memory.Block;
  * from the arrays that its expression reads, so fusion changes no bit of the result.
  */
 public final class ReductionPlanner {
-  /** Shorter runs fill no vector. */
+  /** The lanes of a vector. A shorter axis does not fill one. */
   private static final int VECTOR = 16;
 
   /** The fastest axis goes first if it shrinks the input at least this much. */
   private static final int LONG_AXIS = 256;
 
-  /** Half of what NumPy adds in sequence. Later stages are small, and can afford to be pure. */
+  /**
+   * Stage one adds 8 values in sequence (NumPy: 16). Later stages are small, and fully pairwise.
+   */
   private static final int FIRST_SEQUENCE = 8;
 
   private static final int PAIRWISE = 2;
@@ -94,7 +96,8 @@ public final class ReductionPlanner {
   }
 
   /**
-   * Returns partial states whose axes are the arguments' in the given order, and lie in that order.
+   * Runs one stage. Returns partial states whose axes are the arguments' in the given order, and
+   * lie in that order.
    */
   private List<Tensor> stage(
       List<Object> arguments, int[] order, long axisSet, ProgramCache.Results entry, int sequence) {
@@ -157,8 +160,8 @@ public final class ReductionPlanner {
   }
 
   /**
-   * A position in {@code order}, or -1 if no axis is reduced. A long axis leaves few partial
-   * states.
+   * The axis to reduce next, as a position in {@code order}, or -1 if none is reduced. A long axis
+   * is preferred, since it leaves few partial states.
    */
   private static int chooseAxis(Shape shape, int[] order, long axisSet) {
     int chosen = -1;
@@ -213,7 +216,7 @@ public final class ReductionPlanner {
     return Shape.of(lengths);
   }
 
-  /** Exchanges the handles for ones with another layout. */
+  /** Replaces the states with views of another layout, and releases the old tensors. */
   private static List<Tensor> seenAs(List<Tensor> states, Layout layout) {
     if (states.get(0).layout().isPlain(layout.shape()) && layout.isPlain(layout.shape())) {
       return states;

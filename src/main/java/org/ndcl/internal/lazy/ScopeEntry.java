@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The handles that a region owns on one storage. It only counts them, so a loop that makes views
- * adds nothing to its region, and it holds the storage weakly, so a long loop inside a scope still
+ * The references that one scope owns on one storage. It only counts them, so a loop that makes
+ * views adds nothing to its scope. It holds the storage weakly, so a long loop inside a scope still
  * has its garbage collected.
  */
 final class ScopeEntry extends WeakReference<Storage> {
@@ -16,13 +16,16 @@ final class ScopeEntry extends WeakReference<Storage> {
 
   private final ScopeState scope;
 
-  /** Handles beyond the first, so that a new stake needs no write here. */
+  /** The reference count minus one, so that a new entry needs no volatile write. */
   private volatile long moreReferences;
 
-  /** Kept from the cleaner, which might free it only after the region has closed. */
+  /**
+   * Set for a leak-checked storage, so that closing the scope frees it before its owner checks for
+   * it. The cleaner might free it only later.
+   */
   private @Nullable Storage strongReference;
 
-  /** Starts with one handle. */
+  /** Starts with one reference. */
   ScopeEntry(ScopeState scope, Storage storage) {
     super(storage);
     this.scope = scope;
@@ -33,21 +36,25 @@ final class ScopeEntry extends WeakReference<Storage> {
     return scope;
   }
 
-  /** Whether its handles have been released. */
+  /** Whether its references have been released. */
   boolean hasEnded() {
     return moreReferences == ENDED;
   }
 
+  /** Adds a reference, unless the entry has ended. */
   boolean tryJoin() {
     return tryCount(1);
   }
 
-  /** Returns false if it is too late, since the region has dropped the handle. */
+  /** Removes a reference. Returns false if the entry has ended, and so has dropped it already. */
   boolean tryLeave() {
     return tryCount(-1);
   }
 
-  /** Returns whether it has ended. Only the region's thread calls this, and only that one joins. */
+  /**
+   * Ends the entry if it has no references or its storage was collected, and returns whether it
+   * did. Only the scope's thread calls this or {@link #tryJoin}, so they do not race.
+   */
   boolean endIfUseless() {
     boolean isUseless = moreReferences < 0 || refersTo(null);
     if (isUseless) {
@@ -56,7 +63,7 @@ final class ScopeEntry extends WeakReference<Storage> {
     return isUseless;
   }
 
-  /** Drops the handles that are left, whether or not anyone can still reach them. */
+  /** Drops the references that are left, whether or not anyone can still reach them. */
   void end() {
     long references = MORE_REFERENCES.getAndSet(this, ENDED) + 1;
     Storage storage = strongReference != null ? strongReference : get();

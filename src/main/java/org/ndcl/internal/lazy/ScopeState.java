@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The handles that one thread made while a scope was open. */
+/**
+ * The state of a {@code Scope}: the tensors that one thread made while it was open, counted in one
+ * {@link ScopeEntry} for each storage.
+ */
 public final class ScopeState {
   private static final ThreadLocal<@Nullable ScopeState> INNERMOST = new ThreadLocal<>();
   private static final int FIRST_SWEEP = 256;
@@ -19,8 +22,9 @@ public final class ScopeState {
   private volatile boolean closed;
 
   /**
-   * Finds a stake after another region has replaced the storage's hint. Short regions and new
-   * storages are spared it: it is null until the first sweep, and lacks a storage's first stake.
+   * Finds a storage's entry after another scope has replaced {@link Storage#latestScopeEntry}. To
+   * keep short scopes and new storages cheap, it is null until the first sweep, and omits a
+   * storage's first entry.
    */
   private @Nullable Map<Storage, ScopeEntry> revisited;
 
@@ -35,7 +39,7 @@ public final class ScopeState {
     return scope;
   }
 
-  /** Gives a new handle to this thread's innermost region, if there is one. */
+  /** Gives a new tensor to this thread's innermost scope, if there is one. */
   public static void adopt(Tensor tensor) {
     ScopeState scope = INNERMOST.get();
     if (scope != null) {
@@ -43,7 +47,7 @@ public final class ScopeState {
     }
   }
 
-  /** Passes a handle that this region or one inside it owns to the region around this one. */
+  /** Moves a tensor that this scope or one inside it owns to the enclosing scope. */
   public void keep(Tensor tensor) {
     requireOwnThread("keep");
     if (closed) {
@@ -55,7 +59,7 @@ public final class ScopeState {
     }
   }
 
-  /** Releases the handles, after those of any inner region that was left open. */
+  /** Releases the tensors, after those of any inner scope that was left open. */
   public void close() {
     if (closed) {
       return;
@@ -76,7 +80,7 @@ public final class ScopeState {
       Tensor tensor, @Nullable ScopeEntry from, @Nullable ScopeState newOwner) {
     Storage storage = tensor.storage();
     ScopeEntry to = newOwner == null ? null : newOwner.join(storage);
-    // Another thread may release the handle at any time, and then leaves the stake that it finds.
+    // Another thread may release the tensor at any time, and then leaves whichever entry owns it.
     ScopeEntry left = tensor.changeOwner(from, to) ? from : to;
     if (left != null) {
       left.tryLeave();

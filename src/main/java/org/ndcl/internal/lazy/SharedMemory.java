@@ -12,8 +12,8 @@ import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.opencl.OpenClBackend;
 
 /**
- * Memory that ndcl and another library both see, whichever of them owns it. It does not move, and
- * work on it has finished when the call that asked for it returns.
+ * Memory that ndcl and another library both see: ndcl's, exported, or the other's, imported. It
+ * does not move, and work on it has finished when the call that asked for it returns.
  */
 public final class SharedMemory implements AutoCloseable {
   private final Tensor tensor;
@@ -24,7 +24,7 @@ public final class SharedMemory implements AutoCloseable {
     this.memory = memory;
   }
 
-  /** Lends a tensor's memory until {@link #close}, whatever becomes of the tensor. */
+  /** Exports a tensor's memory until {@link #close}, whatever becomes of the tensor. */
   public static SharedMemory export(Tensor source) {
     Tensor held = source.view(source.layout());
     try {
@@ -35,7 +35,7 @@ public final class SharedMemory implements AutoCloseable {
     }
   }
 
-  /** Whether the host could touch the tensor's memory in place, were it lent. */
+  /** Whether the host could touch the tensor's memory in place, were it exported. */
   public static boolean isAddressable(Tensor tensor) {
     if (tensor.size() == 0) {
       return !(tensor.backend() instanceof OpenClBackend device)
@@ -48,8 +48,8 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   /**
-   * A tensor, not empty, over a block of another library's memory. {@code giveBack} runs once the
-   * last view and the last queued use are gone, and must not refer to the result.
+   * Imports a block of another library's memory as a tensor, which is not empty. {@code giveBack}
+   * runs once the last view and the last queued use are gone, and must not refer to the result.
    */
   public static Tensor importBlock(
       Backend backend,
@@ -66,15 +66,16 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   /**
-   * Returns a tensor just borrowed, whose memory is then back by the time that a scope which owns
-   * all its views has closed, even if the collector finds them first.
+   * Marks and returns a newly imported tensor whose owner checks for leaks. Its memory is then
+   * given back by the time that a scope which owns all its views has closed, even if the collector
+   * finds them first.
    */
   public static Tensor leakChecked(Tensor imported) {
     imported.storage().markLeakChecked();
     return imported;
   }
 
-  /** The loan's own handle. */
+  /** The export's own reference to the tensor. */
   public Tensor tensor() {
     return tensor;
   }
@@ -105,7 +106,10 @@ public final class SharedMemory implements AutoCloseable {
     }
   }
 
-  /** False if each axis steps past all that the faster ones reach, as any slice's axes do. */
+  /**
+   * Whether two elements may share memory. False if each axis steps past all that the faster ones
+   * reach, as any slice's axes do.
+   */
   private static boolean mayOverlapItself(Layout layout) {
     long reach = layout.highest() - layout.lowest();
     for (int axis : layout.axesSlowestFirst()) {

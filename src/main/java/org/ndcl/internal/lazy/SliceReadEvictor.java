@@ -6,15 +6,15 @@ import java.util.Deque;
 import org.ndcl.internal.layout.Layout;
 
 /**
- * Keeps small pending results from holding a long series of large arrays alive. Each thread
- * remembers the last few arrays that it read a small part of, and the readers of an older one get
- * copies.
+ * Stops pending reads of small slices from keeping many large arrays alive. Each thread remembers
+ * the last few arrays that it read a small slice of. When an array drops off that list, its readers
+ * get copies of their slices.
  */
 final class SliceReadEvictor {
   private static final int SMALL_PART = 8;
   private static final long LARGE_BYTES = 8 << 10;
 
-  // So many arrays are always tolerated, and more up to a limit while they are not too large.
+  // The first limit holds for any size. Beyond it, the arrays must meet both of the others.
   private static final int ARRAYS_ALWAYS_ALLOWED = 8;
   private static final int MAX_ARRAYS = 64;
   private static final long MAX_BYTES = 8 << 20;

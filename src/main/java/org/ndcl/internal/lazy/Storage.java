@@ -14,10 +14,10 @@ import org.ndcl.internal.memory.Memory;
  * What an array and its views share: memory, or the expression that will fill it.
  *
  * <p>Where Java runs the small work, small memory starts on the heap, which is quick to allocate
- * and needs no freeing; it moves to the device when a kernel or a borrower needs it.
+ * and needs no freeing; it moves to the device when a kernel or another library needs it.
  *
  * <p>A reader only pins the current memory. Whoever writes, computes or replaces the memory holds
- * the lock and a handle, and never waits for another storage's lock meanwhile.
+ * the lock and a reference, and never waits for another storage's lock meanwhile.
  */
 final class Storage {
   /** Larger arrays would burden the collector, and are quicker to take from the pool. */
@@ -39,21 +39,24 @@ final class Storage {
   private volatile boolean leakChecked;
 
   /**
-   * Handles beyond the first, so that a new storage needs no write here. A view that is never
-   * released counts for good, and an {@code int} would overflow within minutes.
+   * The reference count minus one, so that a new storage needs no volatile write. A view that is
+   * never released counts for good, and an {@code int} would overflow within minutes.
    */
   private volatile long moreReferences;
 
-  /** Spares a region a search. It is only a hint, so regions may race for it. */
+  /**
+   * Caches the last scope entry for this storage, to avoid a lookup. It is only a hint, so scopes
+   * may race for it.
+   */
   @Nullable ScopeEntry latestScopeEntry;
 
-  /** Whether any region has had a stake in it. A race only makes a region take one more. */
+  /** Whether any scope has had an entry for this storage. A race only causes an extra entry. */
   boolean hadScopeEntry;
 
-  /** The monitor guards it. Null until the first reader. */
+  /** The pending reads, guarded by this object's monitor. Null until the first one. */
   private @Nullable PendingReads readers;
 
-  /** Starts with one handle, and neither memory nor an expression. */
+  /** Starts with one reference, and neither memory nor an expression. */
   Storage(Backend backend, UsmType usmType, long elements, long bytes) {
     this.backend = backend;
     this.usmType = usmType;
@@ -61,7 +64,10 @@ final class Storage {
     this.bytes = bytes;
   }
 
-  /** Another storage of this one's kind and size, which takes over a count on the memory. */
+  /**
+   * Another storage of this one's kind and size, which takes over the caller's reference to the
+   * memory.
+   */
   Storage sibling(Memory contents) {
     Storage sibling = new Storage(backend, usmType, elements, bytes);
     sibling.publish(contents);
@@ -104,7 +110,10 @@ final class Storage {
     expression = pending;
   }
 
-  /** Takes over a count on the memory, in place of whatever the storage held. */
+  /**
+   * Replaces the storage's memory or expression, and takes over the caller's reference to the new
+   * memory.
+   */
   void publish(@Nullable Memory contents) {
     Memory oldMemory = memory;
     Expression oldExpression = expression;
@@ -132,8 +141,8 @@ final class Storage {
   }
 
   /**
-   * A pinned copy on the device of heap memory that the caller pinned here. The storage moves there
-   * too, unless another thread is busy with it.
+   * Copies heap memory, which the caller pinned here, to the device, and returns the copy pinned.
+   * The storage adopts the copy too, unless another thread holds its lock.
    */
   Memory copyToDevice(Memory heap) {
     Memory moved = backend.pool().allocate(bytes, usmType);
@@ -156,12 +165,15 @@ final class Storage {
     }
   }
 
-  /** Whether code outside the library can see the memory, so that no work on it may be put off. */
+  /** Whether the memory is exported, imported or mapped, so that no work on it may be deferred. */
   boolean isSharedExternally() {
     return externalUsers > 0;
   }
 
-  /** Whether the memory's owner checks that it is back by the time its scope has closed. */
+  /**
+   * Whether the memory is imported from an owner that reports a leak unless it is given back by the
+   * time its scope has closed.
+   */
   boolean isLeakChecked() {
     return leakChecked;
   }
@@ -218,7 +230,10 @@ final class Storage {
     return readers == null ? List.of() : readers.endangeredBy(written);
   }
 
-  /** The last handle or reader frees the memory. If one is never dropped, the collector does. */
+  /**
+   * Frees the memory if no reference and no pending read is left. If one is never dropped, the
+   * collector frees it.
+   */
   void freeIfUnused() {
     if (moreReferences != NO_REFERENCES) {
       return;

@@ -13,7 +13,10 @@ import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.opencl.runtime.DeviceBlock;
 
-/** A tensor's SVM buffer, lent for as long as this object is reachable; and the way back in. */
+/**
+ * Exports and imports shared virtual memory (SVM). An instance is one exported tensor, whose buffer
+ * stays valid for as long as the instance is reachable.
+ */
 public final class SvmExchange {
   private final Tensor tensor;
   private final Pointer pointer;
@@ -43,8 +46,8 @@ public final class SvmExchange {
     return exported;
   }
 
-  /** A tensor over another library's buffer. It keeps {@code lender} reachable. */
-  @SuppressWarnings("ReachabilityFenceUsage") // The loan runs the fence in a finally block.
+  /** Imports another library's buffer as a tensor, which keeps {@code owner} reachable. */
+  @SuppressWarnings("ReachabilityFenceUsage") // Run in a finally block, on release.
   public static Tensor importBuffer(
       Object owner, Backend backend, Pointer base, DType dtype, Layout layout, boolean readOnly) {
     OpenClBackend device = requireSvm("asarray", backend);
@@ -57,7 +60,7 @@ public final class SvmExchange {
         backend, block, dtype, layout, readOnly, () -> Reference.reachabilityFence(owner));
   }
 
-  /** The loan's own handle, which outlives a release of the array that was lent. */
+  /** The export's own reference to the tensor, which outlives a release of the exported array. */
   public Tensor tensor() {
     return tensor;
   }

@@ -11,7 +11,10 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
 
-/** One handle on a storage, with the layout and dtype through which it sees it. */
+/**
+ * An array inside the library: one counted reference to a {@link Storage}, with a layout and a
+ * dtype. Each view is another tensor on the same storage.
+ */
 public final class Tensor implements AutoCloseable {
   private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Storage> STORAGE =
       AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Storage.class, "storage");
@@ -23,10 +26,10 @@ public final class Tensor implements AutoCloseable {
   private final DType dtype;
   private final boolean readOnly;
 
-  /** Null unless a region owns this handle. */
+  /** Null unless a scope owns this reference. */
   private volatile @Nullable ScopeEntry owner;
 
-  /** Takes over one of the storage's handles. */
+  /** Takes over one of the storage's counted references. */
   Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
     STORAGE.lazySet(this, storage);
     this.layout = layout;
@@ -153,7 +156,7 @@ public final class Tensor implements AutoCloseable {
     return view(viewLayout, dtype, true);
   }
 
-  /** Releases this handle. Doing so again has no effect. */
+  /** Releases this reference. Doing so again has no effect. */
   @Override
   public void close() {
     Storage held = STORAGE.getAndSet(this, null);
@@ -197,7 +200,7 @@ public final class Tensor implements AutoCloseable {
 
   @Nullable Storage storageUnlessReleased() {
     ScopeEntry entry = owner;
-    // The handle may have passed to another region just before this one ended.
+    // The tensor may have moved to another scope just before this entry ended.
     return entry != null && entry.hasEnded() && entry == owner ? null : storage;
   }
 

@@ -15,14 +15,17 @@ import org.ndcl.internal.memory.Memory;
 
 /** Moves elements between a device and the host, and between devices. */
 public final class Transfers {
-  /** Large enough to hide a driver call, and small enough for a second look to find it cached. */
+  /**
+   * Large enough to hide a driver call, and small enough to be still in the cache when it is read
+   * again.
+   */
   private static final int CHUNK_BYTES = 2 << 20;
 
   private static final long MAX_BYTE_COPY_ELEMENTS = 1 << 14;
 
   private Transfers() {}
 
-  /** Fills a new tensor, which no other thread can know yet, in the order of its memory. */
+  /** Fills a new tensor, which no other thread can see yet, in the order of its memory. */
   public static <E extends Exception> void upload(Tensor fresh, ByteChunkHandler<E> filler)
       throws E {
     stream(fresh, true, filler);
@@ -52,7 +55,7 @@ public final class Transfers {
 
   /**
    * Copies a small tensor's elements in C order to a position in a new tensor, if Java can move
-   * them as they are. That takes a fraction of the time of planning a pass.
+   * them as they are. That takes a fraction of the time of planning a kernel call.
    */
   public static boolean tryCopyBytes(Tensor source, Tensor fresh, long position) {
     if (source.dtype() != fresh.dtype()

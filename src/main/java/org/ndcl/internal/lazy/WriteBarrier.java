@@ -25,14 +25,17 @@ final class WriteBarrier {
   private static final long COPY_OVERHEAD = 2048;
 
   /**
-   * Only its holder may wait for a storage's lock while it has another's, so no two threads wait
-   * for each other.
+   * Held by a write to several targets. Only its holder may wait for a storage's lock while it has
+   * another's, which rules out deadlock.
    */
   private static final ReentrantLock SEVERAL_TARGETS = new ReentrantLock();
 
   private WriteBarrier() {}
 
-  /** The target is in memory, and the call's pending arguments have been admitted. */
+  /**
+   * Writes a call's result into a target in memory. {@link FusionPolicy} has already chosen which
+   * pending arguments to fuse.
+   */
   static void write(Tensor target, Call call) {
     Storage storage = target.storage();
     List<Tensor> copies = new ArrayList<>();
@@ -89,8 +92,8 @@ final class WriteBarrier {
   }
 
   /**
-   * Starts a loan, which is a write to all of the storage at unknown times. Returns the memory,
-   * which is off the heap, will not move, and stays valid until the caller closes it.
+   * Starts an export, which counts as a write to all of the storage at unknown times. Returns the
+   * memory, which is off the heap, will not move, and stays valid until the caller closes it.
    */
   static Memory export(Tensor tensor) {
     try (Tensor held = tensor.view(tensor.layout())) {
@@ -138,7 +141,7 @@ final class WriteBarrier {
   }
 
   private static List<PendingRead> endangeredReaders(Tensor target) {
-    // Whatever reads lent memory runs before its call returns, so it cannot be waiting here.
+    // Whatever reads shared memory runs before its call returns, so it cannot be waiting here.
     Storage storage = target.storage();
     return storage.isSharedExternally() ? List.of() : storage.readersEndangeredBy(target.layout());
   }
@@ -157,12 +160,15 @@ final class WriteBarrier {
     return elements;
   }
 
-  /** Returns false if another thread is computing one of the readers from the present memory. */
+  /**
+   * Gives the readers copies of what they read. Returns false if another thread is computing one of
+   * them from the present memory.
+   */
   private static boolean copyFor(List<PendingRead> readers) {
     if (readers.isEmpty()) {
       return true;
     }
-    // Reads that were alike stay alike, or an expression could outgrow its kernel's arguments.
+    // Reads of the same view share one copy, or an expression could outgrow its kernel's arguments.
     Map<List<Object>, List<PendingRead>> alike = new LinkedHashMap<>();
     for (PendingRead reader : readers) {
       Layout layout = reader.place().layout();
@@ -215,7 +221,10 @@ final class WriteBarrier {
     }
   }
 
-  /** The storage changes only after all else has succeeded, so a failure leaves it as it was. */
+  /**
+   * Gives the target's storage new memory, with the {@code kept} parts copied, and leaves the old
+   * memory to its readers. The storage changes last, so a failure leaves it as it was.
+   */
   private static void replaceMemory(Tensor target, List<Layout> kept, Consumer<Tensor> write) {
     Storage storage = target.storage();
     copyForSmallReaders(storage);

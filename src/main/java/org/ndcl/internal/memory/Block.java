@@ -2,7 +2,9 @@ package org.ndcl.internal.memory;
 
 import java.nio.ByteBuffer;
 
-/** One raw allocation. It knows nothing of owners: {@link Memory} decides when it may go. */
+/**
+ * One raw allocation. It has no reference count: {@link Memory} decides when it is freed or reused.
+ */
 public interface Block {
   /** Whether Java can touch the bytes in place, through {@link #awaitBytes}. */
   boolean isAddressable();

@@ -28,7 +28,10 @@ public final class Cleanup {
     return CLEANER.register(owner, registration);
   }
 
-  /** For an action that keeps an array's memory reachable until it has run. */
+  /**
+   * As {@link #whenUnreachable}, for the end of an export. The action keeps an array's memory
+   * reachable until it has run, so freeing that takes a second collection.
+   */
   public static void endExportWhenUnreachable(Object owner, Runnable end) {
     whenUnreachable(
         owner,
@@ -38,7 +41,10 @@ public final class Cleanup {
         });
   }
 
-  /** How many collections ndcl has asked for. What is older than the last one was alive then. */
+  /**
+   * How many collections ndcl has asked for. An object that is older than the last one has survived
+   * it.
+   */
   public static long collections() {
     return COLLECTIONS.get();
   }
@@ -67,8 +73,9 @@ public final class Cleanup {
   }
 
   /**
-   * Under {@code -XX:+DisableExplicitGC} a heap that hardly fills would never be collected, and the
-   * device would run out. The flag leaves {@code jcmd GC.run} alone.
+   * Collects as {@code jcmd GC.run} does. Under {@code -XX:+DisableExplicitGC} a heap that hardly
+   * fills would never be collected, and the device would run out. The flag does not disable this
+   * command.
    */
   private static void collectDespiteTheFlag() {
     try {

@@ -1,22 +1,32 @@
 package org.ndcl.internal.memory;
 
 /**
- * Decides when a device's garbage is worth a collection, since the collector cannot see that
- * memory. The pool's lock guards it.
+ * Decides when to ask for a garbage collection to free a device's unreachable arrays, since the
+ * collector cannot see device memory. The pool's lock guards it.
  */
 final class GcTrigger {
-  /** Writing this much takes several times as long as the quickest collection. */
+  /**
+   * The least growth between collections. Writing this much takes several times as long as the
+   * quickest collection.
+   */
   private static final long MIN_ALLOWANCE = 768L << 20;
 
-  /** A driver slows with the number of its allocations, however small they are. */
+  /**
+   * Each block counts as at least this large, since a driver slows with the number of its
+   * allocations.
+   */
   private static final long MIN_BLOCK_WEIGHT = 64 << 10;
 
   /** A collection takes time in proportion to the live heap, so a large heap has fewer of them. */
   private static final int ALLOWANCE_PER_HEAP_BYTE = 4;
 
   private long bytes;
+
+  /** As {@link #bytes}, but with each block at least {@link #MIN_BLOCK_WEIGHT}. */
   private long weight;
-  // As of the last collection. They outlast a release, so scopes of a steady size cause no more.
+
+  // As of the last collection. A release does not lower them, so a loop of equally large scopes
+  // causes no further collections.
   private long liveBytes;
   private long liveWeight;
   private long liveHeap;
@@ -39,7 +49,7 @@ final class GcTrigger {
   boolean claimCollection(long capacity) {
     long allowance =
         Math.max(Math.max(MIN_ALLOWANCE, liveWeight), ALLOWANCE_PER_HEAP_BYTE * liveHeap);
-    // Borrowed memory can exceed the capacity.
+    // Imported memory can exceed the capacity.
     long room = liveBytes < capacity ? capacity - liveBytes : Long.MAX_VALUE;
     boolean isDue = !claimed && (weight - liveWeight > allowance || bytes - liveBytes > room / 2);
     claimed |= isDue;

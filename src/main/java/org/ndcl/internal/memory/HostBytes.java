@@ -14,7 +14,10 @@ public final class HostBytes {
 
   private final ByteBuffer[] windows;
 
-  /** Null if there are several. The JIT compiler can lift this one's checks out of a loop. */
+  /**
+   * The only window, or null if there are several. The JIT compiler can lift its checks out of a
+   * loop.
+   */
   private final @Nullable ByteBuffer only;
 
   private HostBytes(ByteBuffer... windows) {

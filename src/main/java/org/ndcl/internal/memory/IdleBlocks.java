@@ -9,14 +9,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 
-/** Blocks that wait for reuse, by size class. The pool's lock guards it. */
+/** The pool's free blocks, by size class. The pool's lock guards it. */
 final class IdleBlocks {
   record SizeClass(long bytes, UsmType usmType) {}
 
   /** A driver slows with the number of its allocations, however small they are. */
   private static final int MAX_BLOCKS = 1 << 14;
 
-  /** In order of last use, so that eviction starts with the sizes that the program has left. */
+  /**
+   * In order of last use, so that eviction starts with the sizes that the program has stopped
+   * using.
+   */
   private final Map<SizeClass, Deque<Block>> classes = new LinkedHashMap<>(16, 0.75f, true);
 
   private long bytes;

@@ -5,14 +5,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The counted right to use a block. The block is given up when the count reaches zero, or when this
- * object becomes unreachable, whichever comes first. Whoever touches a block holds a count and
+ * A reference-counted block. The block is given up when the count reaches zero, or when this object
+ * becomes unreachable, whichever comes first. Whoever touches the block holds a reference and
  * closes it afterwards, which also keeps this object reachable for that long.
  */
 public final class Memory implements AutoCloseable {
   private final Block block;
 
-  /** Null if nothing happens when the last holder leaves. */
+  /** The reference count, or null for heap memory that is left to the collector. */
   private final @Nullable AtomicInteger holders;
 
   private final boolean isOnHeap;
@@ -29,7 +29,7 @@ public final class Memory implements AutoCloseable {
     return new Memory(block, null, true);
   }
 
-  /** The same, but for a block that is used again if its last holder closes it. */
+  /** The same, but for a block that is used again once its last reference is closed. */
   public static Memory onHeap(Block block, Cleaner.Cleanable reuse) {
     Memory memory = new Memory(block, new AtomicInteger(1), true);
     memory.giveUp = reuse;
@@ -51,7 +51,7 @@ public final class Memory implements AutoCloseable {
     return block;
   }
 
-  /** Adds a holder, unless the last one has already left. */
+  /** Adds a reference, unless the count has already reached zero. */
   public boolean tryRetain() {
     if (holders == null) {
       return true;

@@ -7,8 +7,8 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.util.Memoized;
 
 /**
- * Hands out a device's memory and takes it back for reuse, since fresh pages cost ten times as much
- * as used ones.
+ * Allocates a device's memory, and keeps freed blocks for reuse, since fresh pages cost ten times
+ * as much as used ones.
  */
 public final class MemoryPool {
   /** Where blocks come from. */
@@ -69,8 +69,8 @@ public final class MemoryPool {
   }
 
   /**
-   * Manages a block of another library's memory, which takes none of the device's capacity but is
-   * garbage like any other. {@code giveBack} runs once nothing uses the block.
+   * Manages a block of another library's memory, which takes none of the device's capacity but
+   * counts towards the next collection. {@code giveBack} runs once nothing uses the block.
    */
   public Memory adopt(Block block, long bytes, Runnable giveBack) {
     collectIfDue();
@@ -129,7 +129,7 @@ public final class MemoryPool {
         countUse(bytes);
         return reused;
       }
-      // Drivers and kernels promise more than they have and fail at the first touch, so count here.
+      // Drivers and operating systems overcommit and fail at the first touch, so count here.
       room = capacity() - bytesInUse - bytesPromised - bytes;
       if (room < 0) {
         return null;

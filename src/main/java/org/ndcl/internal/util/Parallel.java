@@ -6,9 +6,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shares a loop between the calling thread and the common pool. The caller never joins a pool task:
- * joining can run unrelated tasks on a thread that holds an array's lock, and stalls if the pool is
- * busy.
+ * A parallel loop, split between the calling thread and the common pool. The caller never joins a
+ * pool task: joining can run unrelated tasks on a thread that holds an array's lock, and stalls if
+ * the pool is busy.
  */
 public final class Parallel implements Runnable {
   public interface Range {
@@ -31,7 +31,10 @@ public final class Parallel implements Runnable {
     this.shares = shares;
   }
 
-  /** Covers 0 to {@code count}, which stand for work on {@code elements} elements in all. */
+  /**
+   * Runs the body on ranges that cover 0 to {@code count}. The whole loop works on {@code elements}
+   * elements, which decides how many threads are worthwhile.
+   */
   public static void forRanges(long count, long elements, Range body) {
     long worthwhile = Math.min(count, elements / ELEMENTS_PER_SHARE);
     if (worthwhile < 2) {
