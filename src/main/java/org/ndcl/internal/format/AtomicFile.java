@@ -34,15 +34,15 @@ final class AtomicFile {
     Path target = followLinks(path.toAbsolutePath());
     requireReplaceable(target);
     // The target's name is left out because it may already be as long as a name can be.
-    Path draft = target.resolveSibling(".ndcl-" + UUID.randomUUID() + ".tmp");
-    try (Closeable cleanUp = () -> Files.deleteIfExists(draft)) {
+    Path temporary = target.resolveSibling(".ndcl-" + UUID.randomUUID() + ".tmp");
+    try (Closeable cleanUp = () -> Files.deleteIfExists(temporary)) {
       if (Files.exists(target) && hasPosixPermissions(target)) {
-        writeWithPermissions(draft, Files.getPosixFilePermissions(target), contents);
+        writeWithPermissions(temporary, Files.getPosixFilePermissions(target), contents);
       } else {
         // Files.createTempFile would give 0600, where a new file should follow the umask.
-        write(FileChannel.open(draft, CREATE_NEW, WRITE), contents);
+        write(FileChannel.open(temporary, CREATE_NEW, WRITE), contents);
       }
-      Files.move(draft, target, ATOMIC_MOVE, REPLACE_EXISTING);
+      Files.move(temporary, target, ATOMIC_MOVE, REPLACE_EXISTING);
     }
   }
 
@@ -79,12 +79,14 @@ final class AtomicFile {
 
   /** Sets them twice: a private file is private from the start, and then the umask is undone. */
   private static void writeWithPermissions(
-      Path draft, Set<PosixFilePermission> permissions, Contents contents) throws IOException {
+      Path temporary, Set<PosixFilePermission> permissions, Contents contents) throws IOException {
     write(
         FileChannel.open(
-            draft, Set.of(CREATE_NEW, WRITE), PosixFilePermissions.asFileAttribute(permissions)),
+            temporary,
+            Set.of(CREATE_NEW, WRITE),
+            PosixFilePermissions.asFileAttribute(permissions)),
         contents);
-    Files.setPosixFilePermissions(draft, permissions);
+    Files.setPosixFilePermissions(temporary, permissions);
   }
 
   private static void write(FileChannel file, Contents contents) throws IOException {

@@ -4,7 +4,7 @@ package org.ndcl.internal.ir;
 public final class Half {
   private static final int EXPONENT_SHIFT = 13;
   private static final int BIAS_DIFFERENCE = (127 - 15) << 23;
-  private static final int MIN_NORMAL = BIAS_DIFFERENCE + (1 << 23);
+  private static final int MIN_NORMAL_BITS = BIAS_DIFFERENCE + (1 << 23);
   private static final int FLOAT_INFINITY = 0x7f800000;
   private static final int INFINITY = 0x7c00;
   private static final int QUIET_NAN = 0x7e00;
@@ -32,7 +32,7 @@ public final class Half {
     int narrow;
     if (magnitude > FLOAT_INFINITY) {
       narrow = QUIET_NAN | ((magnitude >> EXPONENT_SHIFT) & 0x3ff);
-    } else if (magnitude < MIN_NORMAL) {
+    } else if (magnitude < MIN_NORMAL_BITS) {
       // Floats near 0.5 are as far apart as subnormal halves, so the addition does the rounding.
       narrow = Float.floatToRawIntBits(Math.abs(value) + 0.5f) - Float.floatToRawIntBits(0.5f);
     } else {

@@ -69,13 +69,13 @@ public record Scalar(DType type, long real, long imag) {
 
   /** The same bytes as an element of {@link Kind#bitsType}. */
   public Scalar asCarrier() {
-    DType carrier = Kind.bitsType(type);
-    if (carrier == type) {
+    DType bitsType = Kind.bitsType(type);
+    if (bitsType == type) {
       return this;
     }
     // Supported hosts are little-endian, so the real part is the low half.
     long bits = type == DType.COMPLEX64 ? real | (imag << Integer.SIZE) : real;
-    return new Scalar(carrier, Integers.wrap(bits, carrier), 0);
+    return new Scalar(bitsType, Integers.wrap(bits, bitsType), 0);
   }
 
   private double decode(long bits) {

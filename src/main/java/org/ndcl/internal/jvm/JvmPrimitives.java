@@ -82,9 +82,9 @@ final class JvmPrimitives implements Primitives {
         plan.outputs().nest().size() * plan.length(),
         (from, to) -> {
           try (Scratch scratch = Scratch.open()) {
-            TileReducer folder = new TileReducer(plan, tiling, memory, states, scratch);
+            TileReducer reducer = new TileReducer(plan, tiling, memory, states, scratch);
             for (long index = from; index < to; index++) {
-              folder.reduceTile(index);
+              reducer.reduceTile(index);
             }
           }
         });

@@ -78,7 +78,7 @@ final class JvmScan {
       move(elements, input, position(plan.input(), row) + column, 0, rows * width, true);
       convert(elements, totals, rows * width);
       if (index > 0) {
-        running.resume(width);
+        running.applyCarry(width);
       }
       for (int done = 0; done < rows; ) {
         int count = (int) Math.min(length - index, rows - done);
@@ -86,7 +86,7 @@ final class JvmScan {
         done += count;
         index = index + count == length ? 0 : index + count;
       }
-      running.suspend((rows - 1) * width, width);
+      running.saveCarry((rows - 1) * width, width);
       convert(totals, results, rows * width);
       store(row, rows, column, width);
     }

@@ -19,7 +19,7 @@ final class JvmScatter {
   private static final int LANES = 512;
 
   /** With this many neighbours, the interpreter's loops beat one element at a time. */
-  private static final int LONG_RUN = 32;
+  private static final int INTERPRETER_THRESHOLD = 32;
 
   /**
    * Updates a run of elements; the arguments are the byte offsets of its first and its first value.
@@ -139,7 +139,7 @@ final class JvmScatter {
     if (combine == null) {
       return this::overwrite;
     }
-    LongBinaryOperator direct = inner < LONG_RUN ? BitOperations.of(combine) : null;
+    LongBinaryOperator direct = inner < INTERPRETER_THRESHOLD ? BitOperations.of(combine) : null;
     if (direct != null) {
       return (to, from) -> combineEach(direct, to, from);
     }

@@ -33,12 +33,12 @@ final class RunningTotals {
   }
 
   /** Saves the row that starts at a lane, before the register is filled again. */
-  void suspend(int lane, int width) {
+  void saveCarry(int lane, int width) {
     lastRow.copyFrom(totals, lane, width);
   }
 
   /** Takes the saved row into the first. */
-  void resume(int width) {
+  void applyCarry(int width) {
     combine(lastRow, 0, 0, width);
   }
 

@@ -15,7 +15,7 @@ final class IndexParser {
   /** A slice with three bounds of 19 digits on each of 64 axes takes half of this. */
   private static final int MAX_TEXT_LENGTH = 10_000;
 
-  private static final int MAX_REMEMBERED_LENGTH = 64;
+  private static final int MAX_CACHED_TEXT_LENGTH = 64;
 
   private record Parsed(String text, List<Object> terms) {}
 
@@ -59,7 +59,7 @@ final class IndexParser {
       List<Object> terms = new ArrayList<>();
       parseText(function, text, terms);
       known = new Parsed(text, List.copyOf(terms));
-      if (text.length() <= MAX_REMEMBERED_LENGTH) {
+      if (text.length() <= MAX_CACHED_TEXT_LENGTH) {
         RECENT[slot] = known;
       }
     }

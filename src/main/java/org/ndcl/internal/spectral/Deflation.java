@@ -15,7 +15,7 @@ final class Deflation {
   /** Far enough above underflow that a matrix scaled to 1 can be divided by anything larger. */
   static final double TINY = 0x1p-900;
 
-  private static final int PATIENCE = 30;
+  private static final int STALL_SWEEPS = 30;
   private static final int MAX_SWEEPS = 1000;
 
   private final double norm;
@@ -28,10 +28,10 @@ final class Deflation {
   }
 
   /** For a matrix of two diagonals. */
-  static Deflation of(double[] diagonal, double[] beside) {
+  static Deflation of(double[] diagonal, double[] offDiagonal) {
     double norm = 0;
     for (int i = 0; i < diagonal.length; i++) {
-      norm = Math.max(norm, Math.max(Math.abs(diagonal[i]), Math.abs(beside[i])));
+      norm = Math.max(norm, Math.max(Math.abs(diagonal[i]), Math.abs(offDiagonal[i])));
     }
     return new Deflation(norm);
   }
@@ -47,17 +47,17 @@ final class Deflation {
   }
 
   boolean isNegligible(double element, double neighbour, double otherNeighbour) {
-    int stalls = sweeps / PATIENCE;
+    int stalls = sweeps / STALL_SWEEPS;
     double reference = Math.max(Math.abs(neighbour) + Math.abs(otherNeighbour), stalls * norm);
     return Math.abs(element) <= Math.max(EPSILON * reference, TINY);
   }
 
   /** Where the block that ends at an index starts. The element that cuts it off becomes zero. */
-  int split(double[] diagonal, double[] beside, int end) {
+  int split(double[] diagonal, double[] offDiagonal, int end) {
     count(end);
     for (int k = end; k > 0; k--) {
-      if (isNegligible(beside[k - 1], diagonal[k - 1], diagonal[k])) {
-        beside[k - 1] = 0;
+      if (isNegligible(offDiagonal[k - 1], diagonal[k - 1], diagonal[k])) {
+        offDiagonal[k - 1] = 0;
         return k;
       }
     }

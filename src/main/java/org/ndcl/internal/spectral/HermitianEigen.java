@@ -10,7 +10,7 @@ import java.util.List;
 public final class HermitianEigen {
   private final List<Reflector> reflectors = new ArrayList<>();
   private final double[] diagonal;
-  private final double[] beside;
+  private final double[] offDiagonal;
   private final boolean isComplex;
   private final int exponent;
   private final int[] order;
@@ -29,7 +29,7 @@ public final class HermitianEigen {
     exponent = a.normalize(0);
     isComplex = a.isComplex();
     diagonal = new double[n];
-    beside = new double[n];
+    offDiagonal = new double[n];
     rotations = Matrix.identity(withVectors ? n : 0, n, false);
     tridiagonalize(a);
     diagonalize();
@@ -52,7 +52,7 @@ public final class HermitianEigen {
       diagonal[k] = a.real(k, k);
       if (k + 1 < diagonal.length) {
         Reflector reflector = Reflector.of(a.column(k), k + 1);
-        beside[k] = reflector.image();
+        offDiagonal[k] = reflector.image();
         reflector.applyToHermitian(a);
         reflectors.add(reflector);
       }
@@ -60,9 +60,9 @@ public final class HermitianEigen {
   }
 
   private void diagonalize() {
-    Deflation deflation = Deflation.of(diagonal, beside);
+    Deflation deflation = Deflation.of(diagonal, offDiagonal);
     for (int last = diagonal.length - 1; last > 0; ) {
-      int first = deflation.split(diagonal, beside, last);
+      int first = deflation.split(diagonal, offDiagonal, last);
       if (first == last) {
         last--;
       } else {
@@ -73,26 +73,26 @@ public final class HermitianEigen {
 
   private void sweep(int first, int last) {
     double x = diagonal[first] - shift(last);
-    double bulge = beside[first];
+    double bulge = offDiagonal[first];
     for (int k = first; k < last; k++) {
       Rotation g = Rotation.of(x, bulge);
       if (k > first) {
-        beside[k - 1] = g.length();
+        offDiagonal[k - 1] = g.length();
       }
-      double t = g.s() * (diagonal[k + 1] - diagonal[k]) + 2 * g.c() * beside[k];
+      double t = g.s() * (diagonal[k + 1] - diagonal[k]) + 2 * g.c() * offDiagonal[k];
       diagonal[k] += g.s() * t;
       diagonal[k + 1] -= g.s() * t;
-      beside[k] = g.c() * t - beside[k];
-      x = beside[k];
-      bulge = g.s() * beside[k + 1];
-      beside[k + 1] *= g.c();
+      offDiagonal[k] = g.c() * t - offDiagonal[k];
+      x = offDiagonal[k];
+      bulge = g.s() * offDiagonal[k + 1];
+      offDiagonal[k + 1] *= g.c();
       g.applyToColumns(rotations, k);
     }
   }
 
   /** The eigenvalue of the last 2 x 2 block that is nearer to its last element. */
   private double shift(int last) {
-    double off = beside[last - 1];
+    double off = offDiagonal[last - 1];
     double half = (diagonal[last - 1] - diagonal[last]) / 2;
     return diagonal[last] - off * (off / (half + Math.copySign(Math.hypot(half, off), half)));
   }

@@ -13,7 +13,7 @@ import org.apache.commons.math3.complex.Complex;
  */
 final class Schur {
   /** After so many sweeps a shift that has nothing to do with the others breaks a cycle. */
-  private static final int ODD_SHIFT_PERIOD = 10;
+  private static final int EXCEPTIONAL_SHIFT_PERIOD = 10;
 
   private final int n;
   private Matrix t;
@@ -79,7 +79,10 @@ final class Schur {
         }
         last -= 2;
       } else {
-        sweep(first, last, sweeps % ODD_SHIFT_PERIOD == 0 ? oddShift(last) : roots(last - 1).near);
+        sweep(
+            first,
+            last,
+            sweeps % EXCEPTIONAL_SHIFT_PERIOD == 0 ? exceptionalShift(last) : roots(last - 1).near);
       }
     }
   }
@@ -95,7 +98,7 @@ final class Schur {
     return 0;
   }
 
-  private Complex oddShift(int last) {
+  private Complex exceptionalShift(int last) {
     double size = t.size(last, last - 1) + t.size(last - 1, last - 2);
     return t.get(last, last).add(new Complex(0.75 * size, 0.66 * size));
   }

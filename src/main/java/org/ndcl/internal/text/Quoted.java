@@ -2,7 +2,7 @@ package org.ndcl.internal.text;
 
 /** Text from a file or a caller, as a message shows it. */
 public final class Quoted {
-  private static final int MAX_LENGTH = 80;
+  private static final int MAX_TEXT_LENGTH = 80;
   private static final int MAX_SOURCE_LENGTH = 200;
 
   private Quoted() {}
@@ -10,7 +10,7 @@ public final class Quoted {
   /** Returns the text in quotes, on one line and short. */
   public static String text(String text) {
     return '"'
-        + cut(text, MAX_LENGTH).replace("\t", "\\t").replaceAll("[\\p{Cc}\\p{Cf}]", "\uFFFD")
+        + cut(text, MAX_TEXT_LENGTH).replace("\t", "\\t").replaceAll("[\\p{Cc}\\p{Cf}]", "\uFFFD")
         + '"';
   }
 

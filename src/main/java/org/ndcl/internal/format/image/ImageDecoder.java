@@ -110,13 +110,13 @@ public final class ImageDecoder {
 
   /** Runs before anything is allocated for the size that the header claims. */
   private static void requireRoom(
-      ImageReader reader, ImageTypeSpecifier type, long mostPixels, long fileBytes)
+      ImageReader reader, ImageTypeSpecifier type, long maxPixels, long fileBytes)
       throws IOException {
     int height = reader.getHeight(0);
     int width = reader.getWidth(0);
     long pixels = (long) height * width;
     String claim = String.format(Locale.ROOT, "it claims %,d rows of %,d pixels", height, width);
-    if (pixels > mostPixels) {
+    if (pixels > maxPixels) {
       throw new IOException(claim + ", more than its data can hold; it is damaged or cut short");
     }
     if (pixels > Pictures.MAX_SAMPLES / type.getNumBands()) {

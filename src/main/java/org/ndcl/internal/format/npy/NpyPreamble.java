@@ -56,7 +56,7 @@ final class NpyPreamble {
   }
 
   /** Reads the start of a stream, to tell whether it has the signature. */
-  static boolean opens(InputStream stream) throws IOException {
+  static boolean hasSignature(InputStream stream) throws IOException {
     return new String(stream.readNBytes(SIGNATURE.length()), ISO_8859_1).equals(SIGNATURE);
   }
 

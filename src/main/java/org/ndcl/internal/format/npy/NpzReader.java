@@ -30,7 +30,7 @@ public final class NpzReader {
   private static final Charset UNMARKED_NAMES = Charset.forName("IBM437");
 
   /** Deflate spends at least two bits on a run of 258 bytes. */
-  private static final int GREATEST_EXPANSION = 1032;
+  private static final int MAX_DEFLATE_RATIO = 1032;
 
   private static final int BUFFER_BYTES = 64 << 10;
 
@@ -66,12 +66,12 @@ public final class NpzReader {
       throw new IOException("it is not on the default file system; copy it to a folder first");
     }
     try (InputStream start = Files.newInputStream(path)) {
-      if (StoredHeader.opens(start)) {
+      if (StoredHeader.hasSignature(start)) {
         throw new IOException("it is a .npy file, which holds one array; load it with Npy.load");
       }
     }
     try {
-      ZipEnd.requireModestClaims(path);
+      ZipEnd.checkDirectorySize(path);
       return new ZipFile(path.toFile(), UNMARKED_NAMES);
     } catch (ZipException | EOFException | IllegalArgumentException fault) {
       throw unreadable(fault);
@@ -144,7 +144,7 @@ public final class NpzReader {
   /** Like NumPy, this goes by an entry's content and not by its name. */
   private void requireNpy(InputStream content) throws IOException {
     content.mark(BUFFER_BYTES);
-    if (!StoredHeader.opens(content)) {
+    if (!StoredHeader.hasSignature(content)) {
       throw new UnsupportedContentException("it is not a .npy file; read it with java.util.zip");
     }
     content.reset();
@@ -158,7 +158,7 @@ public final class NpzReader {
       throw damaged("it claims " + stored + " bytes, but only " + unclaimedBytes + " are left");
     }
     unclaimedBytes -= stored;
-    long most = entry.getMethod() == ZipEntry.STORED ? stored : stored * GREATEST_EXPANSION;
+    long most = entry.getMethod() == ZipEntry.STORED ? stored : stored * MAX_DEFLATE_RATIO;
     if (entry.getSize() < 0 || entry.getSize() > most) {
       throw damaged("its " + stored + " bytes cannot hold the " + entry.getSize() + " it claims");
     }

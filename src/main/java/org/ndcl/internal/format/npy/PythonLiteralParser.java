@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  */
 final class PythonLiteralParser {
   /** Bounds the recursion. Only records nest deeper than two levels. */
-  private static final int DEEPEST_NESTING = 32;
+  private static final int MAX_DEPTH = 32;
 
   private static final Pattern SPACE = Pattern.compile("\\s*");
   private static final Pattern BOOLEAN = Pattern.compile("True|False");
@@ -42,8 +42,8 @@ final class PythonLiteralParser {
   }
 
   private PythonLiteral literal(int depth) throws IOException {
-    if (depth > DEEPEST_NESTING) {
-      throw NpyHeader.damaged("it nests more than " + DEEPEST_NESTING + " levels deep");
+    if (depth > MAX_DEPTH) {
+      throw NpyHeader.damaged("it nests more than " + MAX_DEPTH + " levels deep");
     }
     accept(SPACE);
     int start = position;

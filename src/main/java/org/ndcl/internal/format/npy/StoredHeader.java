@@ -26,7 +26,7 @@ public record StoredHeader(NpyHeader header, long dataOffset) {
   }
 
   /** Reads the start of a stream, to tell whether it has the signature of a {@code .npy} file. */
-  public static boolean opens(InputStream stream) throws IOException {
-    return NpyPreamble.opens(stream);
+  public static boolean hasSignature(InputStream stream) throws IOException {
+    return NpyPreamble.hasSignature(stream);
   }
 }

@@ -39,7 +39,7 @@ final class ZipEnd {
   private ZipEnd() {}
 
   /** Bytes may follow the archive, so this checks every record that could be taken for its end. */
-  static void requireModestClaims(Path path) throws IOException {
+  static void checkDirectorySize(Path path) throws IOException {
     try (SeekableByteChannel file = Files.newByteChannel(path)) {
       long start = Math.max(0, file.size() - SEARCHED_BYTES);
       ByteBuffer tail = read(file, start, (int) (file.size() - start));

@@ -18,7 +18,7 @@ final class CircularSeries {
   private static final double LIMIT = 0x1p20;
 
   /** Closer to a multiple of π/2, three parts leave too few digits. */
-  private static final double MIN_REDUCED = 0x1p-30;
+  private static final double MIN_REDUCED_ARGUMENT = 0x1p-30;
 
   private static final double HALF_PI = Math.PI / 2;
   private static final double HALF_PI_TAIL = 0x1.1a62633145c07p-54;
@@ -49,7 +49,7 @@ final class CircularSeries {
       long sine = Double.doubleToRawLongBits(sines[i]);
       long chosen = sine ^ ((sine ^ Double.doubleToRawLongBits(cosines[i])) & -(quadrant & 1));
       out[i] = Double.longBitsToDouble(chosen ^ (quadrant >> 1 << (Long.SIZE - 1)));
-      if (!(Math.abs(x[i]) < LIMIT && Math.abs(reduced[i]) > MIN_REDUCED)) {
+      if (!(Math.abs(x[i]) < LIMIT && Math.abs(reduced[i]) > MIN_REDUCED_ARGUMENT)) {
         out[i] = scalar.applyAsDouble(x[i]);
       }
     }

@@ -24,12 +24,12 @@ final class DoubleLoops {
 
   /** As {@link #compute} with a uniform argument, if the operation has a loop for that. */
   static boolean tryCompute(
-      Op op, double[] out, double[] a, Register uniform, boolean leads, int count) {
+      Op op, double[] out, double[] a, Register uniform, boolean scalarFirst, int count) {
     switch (op) {
       case ADD -> addScalar(out, a, uniform.doubles[0], count);
       case MULTIPLY -> multiplyByScalar(out, a, uniform.doubles[0], count);
       case SUBTRACT -> {
-        if (leads) {
+        if (scalarFirst) {
           subtractFromScalar(out, a, uniform.doubles[0], count);
         } else {
           addScalar(out, a, -uniform.doubles[0], count);

@@ -43,14 +43,14 @@ final class Operations {
     if (a.isUniform() == b.isUniform()) {
       return false;
     }
-    boolean leads = a.isUniform();
-    Register scalar = leads ? a : b;
-    Register other = leads ? b : a;
+    boolean scalarFirst = a.isUniform();
+    Register scalar = scalarFirst ? a : b;
+    Register other = scalarFirst ? b : a;
     if (b.type == DType.FLOAT32) {
-      return FloatLoops.tryCompute(op, target.floats, other.floats, scalar, leads, count);
+      return FloatLoops.tryCompute(op, target.floats, other.floats, scalar, scalarFirst, count);
     }
     return b.type == DType.FLOAT64
-        && DoubleLoops.tryCompute(op, target.doubles, other.doubles, scalar, leads, count);
+        && DoubleLoops.tryCompute(op, target.doubles, other.doubles, scalar, scalarFirst, count);
   }
 
   private static void runLoop(

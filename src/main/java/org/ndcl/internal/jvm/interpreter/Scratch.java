@@ -13,7 +13,7 @@ public final class Scratch implements AutoCloseable {
   /** A tile's registers stay in the first-level cache. */
   public static final int LANES = 1024;
 
-  private static final int MAX_KEPT = 32;
+  private static final int MAX_POOLED_REGISTERS = 32;
   private static final int MADE_AT_ONCE = 8;
 
   // The JIT aligns one array of a loop with the cache lines. With so many bytes more, a register
@@ -30,13 +30,13 @@ public final class Scratch implements AutoCloseable {
       new AtomicReferenceArray<>(SLOTS * SLOT_SPACING);
 
   /** Registers with one kind of lanes, of which the first few are taken. */
-  private static final class Shelf {
-    private final Register[] registers = new Register[MAX_KEPT];
+  private static final class RegisterPool {
+    private final Register[] registers = new Register[MAX_POOLED_REGISTERS];
     private int made;
     private int taken;
 
     Register take(DType type, int lanes) {
-      if (taken == MAX_KEPT) {
+      if (taken == MAX_POOLED_REGISTERS) {
         return new Register(type, lanes);
       }
       if (taken == made) {
@@ -50,9 +50,9 @@ public final class Scratch implements AutoCloseable {
   }
 
   private final int slot;
-  private final Shelf floats = new Shelf();
-  private final Shelf doubles = new Shelf();
-  private final Shelf longs = new Shelf();
+  private final RegisterPool floats = new RegisterPool();
+  private final RegisterPool doubles = new RegisterPool();
+  private final RegisterPool longs = new RegisterPool();
   private @Nullable SeriesLanes seriesLanes;
 
   private Scratch(int slot) {
@@ -67,8 +67,8 @@ public final class Scratch implements AutoCloseable {
 
   /** A register with at least so many lanes, which hold anything. */
   public Register take(DType type, int lanes) {
-    Shelf shelf = type == DType.FLOAT32 ? floats : type == DType.FLOAT64 ? doubles : longs;
-    return shelf.take(type, lanes);
+    RegisterPool pool = type == DType.FLOAT32 ? floats : type == DType.FLOAT64 ? doubles : longs;
+    return pool.take(type, lanes);
   }
 
   SeriesLanes seriesLanes() {

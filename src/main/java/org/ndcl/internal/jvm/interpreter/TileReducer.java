@@ -31,16 +31,16 @@ public final class TileReducer {
   private final Scratch scratch;
   private final Tile outputs;
   private final Tile elements;
-  private final Interpreter entry;
+  private final Interpreter elementInterpreter;
   private final int sliceLength;
   private final int slices;
   private final int lanes;
 
   /** The states of the slice that was read last. */
-  private final Register[] entered;
+  private final Register[] sliceStates;
 
   /** The states that wait for a partner, at each depth of the tree of slices. */
-  private final Register[][] waiting;
+  private final Register[][] partials;
 
   /** Null for a search, and if each value of a state merges by one operation, in place. */
   private final @Nullable Interpreter combine;
@@ -64,20 +64,21 @@ public final class TileReducer {
     for (int operand = 0; operand < memory.length; operand++) {
       chunkStrides[operand] = plan.strides().get(operand);
     }
-    this.entry = new Interpreter(plan.outputs().program(), elements, scratch, lanes);
+    this.elementInterpreter = new Interpreter(plan.outputs().program(), elements, scratch, lanes);
     Program merging = plan.reducer().combine();
     boolean hasLoops = plan.reducer().goal() != null || isValueByValue(merging);
     this.combine = hasLoops ? null : new Interpreter(merging, null, scratch, lanes);
     this.endsByScalars = combine == null && tiling.tileColumns() == 1 && isFloatingSum(merging);
-    this.entered = new Register[states.length];
-    for (int i = 0; i < entered.length; i++) {
-      entered[i] = entry.result(i);
+    this.sliceStates = new Register[states.length];
+    for (int i = 0; i < sliceStates.length; i++) {
+      sliceStates[i] = elementInterpreter.result(i);
     }
-    this.waiting = new Register[Math.max(2, Integer.SIZE - Integer.numberOfLeadingZeros(slices))][];
-    for (int depth = 0; depth < waiting.length; depth++) {
-      waiting[depth] = new Register[states.length];
+    this.partials =
+        new Register[Math.max(2, Integer.SIZE - Integer.numberOfLeadingZeros(slices))][];
+    for (int depth = 0; depth < partials.length; depth++) {
+      partials[depth] = new Register[states.length];
       for (int i = 0; i < states.length; i++) {
-        waiting[depth][i] = scratch.take(entered[i].type, lanes);
+        partials[depth][i] = scratch.take(sliceStates[i].type, lanes);
       }
     }
   }
@@ -93,48 +94,48 @@ public final class TileReducer {
         foldHalves(outputs.columns);
       }
       for (int i = 0; i < states.length; i++) {
-        outputs.storeRow(states[i], row, waiting[0][i]);
+        outputs.storeRow(states[i], row, partials[0][i]);
       }
     }
   }
 
   /** A search does not round, so it needs no tree. */
   private void seek(Reducer.Goal goal) {
-    Register[] best = waiting[0];
+    Register[] best = partials[0];
     for (int slice = 0; slice < slices; slice++) {
-      int count = enter(slice);
+      int count = computeSlice(slice);
       for (int i = 0; i < best.length; i++) {
-        entered[i].spread(count);
+        sliceStates[i].spread(count);
         if (slice == 0) {
-          best[i].copyFrom(entered[i], 0, outputs.columns);
+          best[i].copyFrom(sliceStates[i], 0, outputs.columns);
         }
       }
-      ArgExtremeLoops.improve(goal, best, outputs.columns, entered, count);
+      ArgExtremeLoops.improve(goal, best, outputs.columns, sliceStates, count);
     }
   }
 
   /** Leaves the total of every {@code step}th slice waiting at a depth. */
   private void foldSlices(int first, int step, int depth) {
-    Register[] total = waiting[depth];
+    Register[] total = partials[depth];
     int second = first + step;
     if (second >= slices) {
-      int count = enter(first);
+      int count = computeSlice(first);
       for (int i = 0; i < total.length; i++) {
-        total[i].copyFrom(entered[i].spread(count), 0, count);
+        total[i].copyFrom(sliceStates[i].spread(count), 0, count);
       }
       return;
     }
     foldSlices(first, 2 * step, depth);
     if (second + 2 * step >= slices) {
-      merge(total, entered, enter(second));
+      merge(total, sliceStates, computeSlice(second));
     } else {
       foldSlices(second, 2 * step, depth + 1);
-      merge(total, waiting[depth + 1], sliceLength * outputs.columns);
+      merge(total, partials[depth + 1], sliceLength * outputs.columns);
     }
   }
 
   /** Computes the states of a slice, and returns how many lanes they take. */
-  private int enter(int slice) {
+  private int computeSlice(int slice) {
     int start = slice * sliceLength;
     int length = Math.min(sliceLength, plan.length() - start);
     boolean isSingle = tiling.tileColumns() == 1;
@@ -147,13 +148,13 @@ public final class TileReducer {
               + row * outputs.rowStrides[operand]
               + start * chunkStrides[operand];
     }
-    entry.run(elements.size());
+    elementInterpreter.run(elements.size());
     return elements.size();
   }
 
   private void foldHalves(int width) {
-    Register[] total = waiting[0];
-    Register[] other = waiting[1];
+    Register[] total = partials[0];
+    Register[] other = partials[1];
     int length = Math.min(sliceLength, plan.length());
     while (length > (endsByScalars ? MAX_SCALAR_SUM_LENGTH : 1)) {
       int half = Integer.highestOneBit(length - 1);

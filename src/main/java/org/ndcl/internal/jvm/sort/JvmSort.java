@@ -14,7 +14,7 @@ import org.ndcl.internal.util.Parallel;
  * into buckets that do, so the heap never holds much of an array.
  */
 public final class JvmSort {
-  private static final int MAX_RUN_LENGTH = 1 << 16;
+  private static final int MAX_SHORT_ROW_LENGTH = 1 << 16;
   private static final int BUCKET_LENGTH = 1 << 14;
   private static final int MAX_BUCKETS = 1 << 10;
   private static final int MAX_CHUNKS = 64;
@@ -50,7 +50,7 @@ public final class JvmSort {
   public static void run(SortPlan plan) {
     JvmSort sort = new JvmSort(plan);
     long work = plan.rows() * plan.length() * WORK_PER_ELEMENT;
-    if (plan.length() <= MAX_RUN_LENGTH) {
+    if (plan.length() <= MAX_SHORT_ROW_LENGTH) {
       Parallel.forRanges(plan.rows(), work, sort::sortShortRows);
     } else if (WordSort.suits(plan)) {
       WordSort.run(plan);
@@ -76,9 +76,10 @@ public final class JvmSort {
 
   private void sortLongRows(long rows) {
     try (Memory labels = scratch(length * Short.BYTES);
-        Memory dealt = scratch(indexed ? length * size : 1)) {
+        Memory bucketed = scratch(indexed ? length * size : 1)) {
       for (long row = 0; row < rows; row++) {
-        new LongRow(row * length, labels.block().awaitBytes(), dealt.block().awaitBytes()).sort();
+        new LongRow(row * length, labels.block().awaitBytes(), bucketed.block().awaitBytes())
+            .sort();
       }
     }
   }
@@ -113,8 +114,8 @@ public final class JvmSort {
   private final class LongRow {
     private final long start;
     private final HostBytes labels;
-    private final HostBytes dealt;
-    private final long dealtStart;
+    private final HostBytes bucketed;
+    private final long bucketedStart;
     private final int buckets;
     private final int chunks;
     private final Splitters splitters;
@@ -123,11 +124,11 @@ public final class JvmSort {
     private final long[][] places;
 
     /** The elements are dealt into the output, unless that takes their positions. */
-    LongRow(long start, HostBytes labels, HostBytes besidePositions) {
+    LongRow(long start, HostBytes labels, HostBytes scratchElements) {
       this.start = start;
       this.labels = labels;
-      this.dealt = indexed ? besidePositions : output;
-      this.dealtStart = indexed ? 0 : start;
+      this.bucketed = indexed ? scratchElements : output;
+      this.bucketedStart = indexed ? 0 : start;
       this.buckets = (int) Math.min(Long.highestOneBit(length / BUCKET_LENGTH), MAX_BUCKETS);
       this.chunks = Math.min(buckets, MAX_CHUNKS);
       this.splitters = new Splitters(buckets, length, column -> keyOf(bitsAt(column)));
@@ -144,7 +145,7 @@ public final class JvmSort {
           place += count;
         }
       }
-      forEach(chunks, this::deal);
+      forEach(chunks, this::distribute);
       Parallel.forRanges(buckets, length * WORK_PER_ELEMENT, this::sortBuckets);
     }
 
@@ -172,12 +173,12 @@ public final class JvmSort {
       }
     }
 
-    private void deal(int chunk) {
+    private void distribute(int chunk) {
       long[] next = places[chunk];
       long end = chunkStart(chunk + 1);
       for (long column = chunkStart(chunk); column < end; column++) {
         long place = next[(int) labels.bitsAt(column * Short.BYTES, Short.BYTES)]++;
-        dealt.putBits((dealtStart + place) * size, size, bitsAt(column));
+        bucketed.putBits((bucketedStart + place) * size, size, bitsAt(column));
         if (indexed) {
           write(start + place, column);
         }
@@ -191,7 +192,7 @@ public final class JvmSort {
       for (int bucket = (int) from; bucket < to; bucket++) {
         int count = unsorted(bucket);
         long place = bucketStart(bucket);
-        read(dealt, dealtStart + place, count, results, sorter.keys());
+        read(bucketed, bucketedStart + place, count, results, sorter.keys());
         if (indexed) {
           for (int i = 0; i < count; i++) {
             results[i] = output.longAt(start + place + i);

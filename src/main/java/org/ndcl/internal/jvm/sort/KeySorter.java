@@ -12,7 +12,7 @@ final class KeySorter {
   /** A run of 2^n keys is ordered by n bits and so many more, which leaves few ties. */
   private static final int SPARE_BITS = 8;
 
-  private static final int MAX_RANKED_LENGTH = 20;
+  private static final int MAX_RANK_SORT_LENGTH = 20;
 
   private final long[] keys;
 
@@ -44,7 +44,7 @@ final class KeySorter {
   }
 
   private void sort(int from, int to) {
-    if (to - from <= MAX_RANKED_LENGTH) {
+    if (to - from <= MAX_RANK_SORT_LENGTH) {
       sortByRank(from, to);
     } else if (!sortByLeadingBits(from, to)) {
       int start = from;
@@ -115,16 +115,16 @@ final class KeySorter {
       low[leading & lowMask]++;
       high[leading >> lowBits]++;
     }
-    deal(entries, spare, from, to, low, 0, lowMask);
+    distribute(entries, spare, from, to, low, 0, lowMask);
     if (highMask == 0) {
       System.arraycopy(spare, from, entries, from, to - from);
     } else {
-      deal(spare, entries, from, to, high, lowBits, highMask);
+      distribute(spare, entries, from, to, high, lowBits, highMask);
     }
     return bits == differing;
   }
 
-  private static void deal(
+  private static void distribute(
       long[] source, long[] target, int from, int to, int[] counts, int shift, int mask) {
     for (int digit = 0, start = from; digit <= mask; digit++) {
       int count = counts[digit];

@@ -76,7 +76,7 @@ final class WordSort {
     forEachBatch(
         source,
         shift,
-        (words, digits, count, next) -> deal(words, digits, count, next, target.bytes));
+        (words, digits, count, next) -> distribute(words, digits, count, next, target.bytes));
   }
 
   private interface Step {
@@ -133,7 +133,8 @@ final class WordSort {
     }
   }
 
-  private static void deal(int[] words, int[] digits, int count, long[] next, HostBytes target) {
+  private static void distribute(
+      int[] words, int[] digits, int count, long[] next, HostBytes target) {
     for (int i = 0; i < count; i++) {
       long place = next[digits[i]];
       next[digits[i]] = place + Integer.BYTES;
