@@ -72,7 +72,7 @@ public final class NdSpark {
    *
    * <p>Shards are joined along the first axis in the order of their names, with {@code part-2}
    * before {@code part-10}. Names that start with {@code _} or a dot, or do not end in {@code
-   * .npy}, are passed over. No block spans two shards.
+   * .npy}, are skipped. No block spans two shards.
    *
    * @param path a path or URI that every executor can read
    * @return the array

@@ -46,7 +46,7 @@ final class Node {
     return new Node(inputs.get(0).spark, split, new Recipe(step, List.copyOf(inputs), null));
   }
 
-  /** The recipe for blocks that arrive as bytes, in one or more pieces each. */
+  /** The step and delivery for blocks that arrive as bytes, in one or more pieces each. */
   static Recipe reading(Split split, JavaRDD<byte[]> delivery) {
     Step step =
         (block, inputs, delivered) ->

@@ -20,7 +20,7 @@ import java.util.UUID;
 
 /** Writes a file beside its target and then renames it, so that nobody sees it half written. */
 final class AtomicFile {
-  /** Linux's own limit. */
+  /** The most symbolic links to follow, which is Linux's own limit. */
   private static final int MAX_LINKS = 40;
 
   /** Produces a file's bytes. It leaves the channel open. */
@@ -61,7 +61,7 @@ final class AtomicFile {
   private static void requireReplaceable(Path target) throws IOException {
     if (Files.exists(target)) {
       RegularFile.require(target);
-      // A rename asks only the folder, and would override the file's own write protection.
+      // A rename checks only the folder's permissions, so it would replace a read-only file.
       if (!Files.isWritable(target)) {
         throw new AccessDeniedException(target.toString());
       }
@@ -77,7 +77,10 @@ final class AtomicFile {
     return file.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
-  /** Sets them twice: a private file is private from the start, and then the umask is undone. */
+  /**
+   * Sets the permissions twice: at creation, so that a private file is never exposed, and after the
+   * write, to undo the umask.
+   */
   private static void writeWithPermissions(
       Path temporary, Set<PosixFilePermission> permissions, Contents contents) throws IOException {
     write(

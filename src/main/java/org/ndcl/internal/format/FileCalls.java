@@ -3,7 +3,10 @@ package org.ndcl.internal.format;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** What every public load and save does around its format's own work. */
+/**
+ * The steps that every public load and save shares: checking the path, writing atomically, and
+ * naming the function and the file in errors.
+ */
 public final class FileCalls {
   public interface Load<T> {
     T run() throws IOException;

@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 public final class FileErrors {
   private FileErrors() {}
 
-  /** The two types that callers catch by name are kept; the JDK gives them no reason at all. */
+  /**
+   * Wraps a failure in one that names the function and the path. A missing file and a denied access
+   * keep their exception types, which callers catch, and get the reason that the JDK omits.
+   */
   public static IOException naming(String function, Path path, IOException cause) {
     String file = path.toString();
     IOException named;
@@ -33,7 +36,10 @@ public final class FileErrors {
     return named;
   }
 
-  /** An interrupt closes the channel, and libraries wrap the news in exceptions of their own. */
+  /**
+   * Whether an interrupt caused a failure. An interrupt closes the channel, and libraries wrap the
+   * resulting exception in their own.
+   */
   private static boolean isInterruption(IOException failure) {
     return Thread.currentThread().isInterrupted()
         && Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)

@@ -5,12 +5,12 @@ import java.util.Locale;
 
 /**
  * How much of the Java heap a load may fill with each part of a file. A fixed limit would be either
- * too high for a small heap or too low for honest files.
+ * too high for a small heap or too low for valid files.
  */
 public enum HeapBudget {
-  /** A dozen rows are held while the delimiter is sought. */
+  /** One row of a text table. A dozen are held while the delimiter is detected. */
   TABLE_ROW(16),
-  /** An entry takes some 50 bytes there, and about twenty times that once it is loaded. */
+  /** A zip directory. An entry takes some 50 bytes in the file, and about 20 times that loaded. */
   ARCHIVE_DIRECTORY(64),
   ARCHIVE_SMALL_ARRAYS(2),
   PICTURE(2);

@@ -5,7 +5,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 
-/** Refuses paths that have no size to check a header against, and that a save must not replace. */
+/**
+ * Checks that a path is a regular file. A pipe or a device has no size to check a header against,
+ * and a save must not replace one.
+ */
 final class RegularFile {
   private RegularFile() {}
 

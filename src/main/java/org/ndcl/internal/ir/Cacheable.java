@@ -1,7 +1,7 @@
 package org.ndcl.internal.ir;
 
 /**
- * Marks a function that writes part of a program as one that is made once and refers to no array. A
- * program of such parts is written once, and found again by their identity.
+ * Marks a singleton formula that captures no array, so that its identity can be a cache key. A
+ * program made only of such formulas is built once.
  */
 public interface Cacheable {}

@@ -1,7 +1,8 @@
 package org.ndcl.internal.ir;
 
 /**
- * Writes what an element-wise function does to one element. It may be asked to any number of times.
+ * The definition of an element-wise function: it emits the instructions that compute one element.
+ * It may be called any number of times.
  */
 @FunctionalInterface
 public interface Formula {

@@ -1,6 +1,6 @@
 package org.ndcl.internal.ir;
 
-/** IEEE 754 half precision, bit for bit as {@code convert.cl} computes it. */
+/** Conversions to and from IEEE 754 half precision, bit for bit as in {@code convert.cl}. */
 public final class Half {
   private static final int EXPONENT_SHIFT = 13;
   private static final int BIAS_DIFFERENCE = (127 - 15) << 23;
@@ -42,7 +42,10 @@ public final class Half {
     return ((bits >>> 16) & 0x8000) | narrow;
   }
 
-  /** Rounds once: the bits that a float lacks survive as its last bit, so no false tie arises. */
+  /**
+   * Rounds to the nearest half. The bits that a float lacks are folded into its last bit (a sticky
+   * bit), so the step through float causes no double rounding.
+   */
   public static int fromDouble(double value) {
     long bits = Double.doubleToRawLongBits(value);
     long sticky = ((bits & BITS_BEYOND_FLOAT) + BITS_BEYOND_FLOAT) & ~BITS_BEYOND_FLOAT;

@@ -10,10 +10,12 @@ import org.ndcl.core.DType;
 public sealed interface Instruction {
   DType type();
 
-  /** One part of an operand's element. Any byte but 0 is a true boolean. */
+  /** Reads the real or imaginary part of an operand's element. A boolean is true unless 0. */
   record Load(DType type, int operand, int part) implements Instruction {}
 
-  /** As {@link Load}, but further on by as many elements as an earlier INT64 value says. */
+  /**
+   * As {@link Load}, but offset by the INT64 result of instruction {@code distance}, in elements.
+   */
   record Gather(DType type, int operand, int part, int distance) implements Instruction {}
 
   /** The position of an operand's element, whose memory is never read. */
@@ -24,10 +26,10 @@ public sealed interface Instruction {
     }
   }
 
-  /** A scalar that arrives with the launch, so that another value builds no other kernel. */
+  /** A scalar passed as a kernel argument, so that changing its value builds no new kernel. */
   record Parameter(DType type, int index) implements Instruction {}
 
-  /** A number that belongs to the formula, in the bits that {@link Scalar} holds. */
+  /** A number compiled into the kernel, in the bits that {@link Scalar} holds. */
   record Constant(DType type, long bits) implements Instruction {}
 
   /** A value that the backend supplies: part of one of the two states that a reduction combines. */

@@ -2,7 +2,10 @@ package org.ndcl.internal.ir;
 
 import org.ndcl.core.DType;
 
-/** Integers of any dtype, held in a {@code long}: extended by sign or zero, UINT64 as its bits. */
+/**
+ * Ranges and conversions of the integer dtypes. A value is held in a {@code long}, sign- or
+ * zero-extended, and UINT64 as its bits.
+ */
 public final class Integers {
   private Integers() {}
 
@@ -36,7 +39,7 @@ public final class Integers {
     return bits >= 0 ? (float) bits : 2 * (float) halveKeepingOddness(bits);
   }
 
-  /** The lost bit still decides a rounding that would otherwise look like a tie. */
+  /** Halves a number and keeps the lost bit as a sticky bit, so that rounding sees no false tie. */
   private static long halveKeepingOddness(long bits) {
     return (bits >>> 1) | (bits & 1);
   }

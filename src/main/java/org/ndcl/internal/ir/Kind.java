@@ -47,7 +47,10 @@ public enum Kind {
     return isComplex(type) ? 2 : 1;
   }
 
-  /** The type as which elements move unchanged, so that one kernel serves all types of a size. */
+  /**
+   * The unsigned integer type of the same size, or COMPLEX128 itself. Copies move elements as this
+   * type, so that one kernel serves all dtypes of a size.
+   */
   public static DType bitsType(DType type) {
     return switch (type.itemSize()) {
       case 1 -> DType.UINT8;

@@ -16,7 +16,7 @@ import org.ndcl.core.DType;
 /**
  * The scalar operations that both backends implement. Operands are of one real type other than
  * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
- * the lanes past the end of an array hold anything. The macros and functions are in {@code
+ * the lanes past the end of an array hold arbitrary values. The macros and functions are in {@code
  * kernels/common/library}.
  */
 public enum Op {
@@ -31,7 +31,10 @@ public enum Op {
   /** The remainder with the sign of the dividend. */
   FMOD(binary("fmod_$T($a, $b)", (a, b) -> a % b)),
   NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
-  /** The compiler would turn a comparison with 0 into an intrinsic that Oclgrind lacks. */
+  /**
+   * Integers use {@code max}: the compiler would turn a comparison with 0 into an intrinsic that
+   * Oclgrind lacks.
+   */
   ABS(looped(FLOATS, "fabs($a)"), looped(SIGNED, "max($a, NEGATED($T, $a))")),
   SQRT(looped(FLOATS, "sqrt($a)")),
   /** Propagates NaN, and puts -0 below +0. */

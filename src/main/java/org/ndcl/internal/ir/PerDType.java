@@ -5,7 +5,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 
-/** Something that is made once for each dtype, at its first use. */
+/** A cache of one value for each dtype, each created at its first use. */
 public final class PerDType<T> {
   private final Function<DType, T> maker;
   private final AtomicReferenceArray<@Nullable T> made =

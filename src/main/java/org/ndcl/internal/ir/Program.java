@@ -10,7 +10,7 @@ import org.ndcl.core.DType;
  * @param operandTypes the dtype of each operand, the output first
  * @param results the numbers of the instructions that yield the output's parts, or a reduction's
  *     state
- * @param parameters the bits of the scalars that arrive with the launch
+ * @param parameters the bits of the scalars that are passed as kernel arguments
  */
 public record Program(
     List<DType> operandTypes,
@@ -33,7 +33,10 @@ public record Program(
         && operandTypes.get(load.operand()) == outputType();
   }
 
-  /** False for the output, for a table, and for an operand that only has positions. */
+  /**
+   * Whether the program loads this operand's current element. False for the output, for a table,
+   * and for an operand that only has positions.
+   */
   public boolean reads(int operand) {
     for (Instruction instruction : instructions) {
       if (instruction instanceof Instruction.Load load && load.operand() == operand) {

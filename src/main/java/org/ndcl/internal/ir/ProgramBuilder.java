@@ -26,7 +26,8 @@ public final class ProgramBuilder {
   }
 
   /**
-   * Adds the next operand, and two parameters that bound its elements' distances from its position.
+   * Adds the next operand as a lookup table, and two parameters: the lowest and the highest offset
+   * from its position that may be read.
    */
   public Table table(DType type) {
     int operand = operandTypes.size();

@@ -18,7 +18,7 @@ final class RealFunctions {
 
   private RealFunctions() {}
 
-  /** Java gives NaN for 1 to the power NaN, and for ±1 to an infinite power. */
+  /** C's {@code pow}, which gives 1 for 1 to the power NaN and ±1 to ±∞, where Java gives NaN. */
   static double pow(double base, double exponent) {
     if (base == 0 || Double.isInfinite(base)) {
       // Here HotSpot's Math.pow mistakes which exponents between 2^51 and 2^52 are odd.

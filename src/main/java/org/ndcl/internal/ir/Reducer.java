@@ -6,17 +6,18 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a reduction merges two states, each a few real values. It must not matter, beyond rounding,
- * in which order states meet.
+ * How a reduction merges two states, each a few real values. The merge must be associative and
+ * commutative, up to rounding.
  *
  * @param identity the state of no elements
  * @param combine a program over one state's values and then the other's
- * @param goal what that program looks for, if anything, so that a backend may search in its own way
+ * @param goal the extreme that an argmin or argmax seeks, so that a backend may use its own search
+ *     loop; otherwise null
  */
 public record Reducer(List<Scalar> identity, Program combine, @Nullable Goal goal) {
   /**
-   * The state is a real value and its index. Of two states a NaN stays, else the better value, and
-   * among equals the lower index.
+   * Whether a reducer is an argmin or an argmax. Its state is a real value and its index. A merge
+   * keeps a NaN, else the better value, and among equals the lower index.
    */
   public enum Goal {
     LEAST,

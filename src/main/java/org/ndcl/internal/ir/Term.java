@@ -5,7 +5,7 @@ import java.util.List;
 import org.ndcl.core.DType;
 
 /**
- * A real value in a program that is being written. Each method appends instructions, so a formula
+ * A real value in a program that is being built. Each method appends instructions, so a formula
  * reads like arithmetic and is written once for all backends.
  */
 public final class Term {
@@ -103,7 +103,7 @@ public final class Term {
     return apply(Op.BITWISE_XOR, constant(1));
   }
 
-  /** For a boolean: one of two terms of any one type. Both are computed. */
+  /** Picks one of two terms of one type by this boolean. Both are computed. */
   public Term select(Term ifTrue, Term ifFalse) {
     return apply(Op.SELECT, ifTrue, ifFalse);
   }

@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 
-/** An element of any dtype in a program that is being written: one term, or two if complex. */
+/** An element of any dtype in a program that is being built: one term, or two if complex. */
 public final class Value {
   private final Term real;
   private final @Nullable Term imag;
@@ -56,7 +56,9 @@ public final class Value {
     return new Value(function.apply(real), imag == null ? null : function.apply(imag));
   }
 
-  /** Converts as {@code astype} does, which reduces all 196 conversions to a backend's few. */
+  /**
+   * Converts as {@code astype} does. All 196 pairs of dtypes reduce to a few backend conversions.
+   */
   public Value to(DType target) {
     DType part = Kind.part(target);
     Term converted = real.to(part);

@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * Small memory on the heap. A new array is zeroed and lies in no cache, which costs as much as a
- * cheap pass over it, so the last few that were released are used again.
+ * Allocates small blocks on the Java heap, and reuses the last few that were released. A new array
+ * is zeroed and lies in no CPU cache, which costs as much as a cheap map over it.
  */
 public final class HeapBlocks {
-  /** Below this, a new array is cheaper than counting its holders. */
+  /** Below this size, a new array is cheaper than reference counting. */
   private static final int MIN_REUSED_BYTES = 8 << 10;
 
   private static final int SLOTS = 16;
@@ -22,7 +22,7 @@ public final class HeapBlocks {
 
   private HeapBlocks() {}
 
-  /** The bytes hold anything. */
+  /** Returns uninitialised memory. */
   public static Memory allocate(int bytes) {
     if (bytes < MIN_REUSED_BYTES) {
       return Memory.onHeap(HostBlock.onHeap(bytes));

@@ -8,7 +8,7 @@ import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.memory.MemoryPool;
 
-/** The embedded device. It queues nothing: each pass has finished when it returns. */
+/** The backend of the {@code jvm} device. It has no queue: each primitive runs synchronously. */
 public final class JvmBackend implements Backend {
   public static final JvmBackend INSTANCE = new JvmBackend();
 

@@ -28,18 +28,21 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
-/** Runs plans in Java, on any addressable blocks. */
+/** The primitives as Java loops, on any blocks that the host can address. */
 final class JvmPrimitives implements Primitives {
   private static final Tiling.Limits MAP_LIMITS = new Tiling.Limits(Scratch.LANES, 32);
 
-  // A thread takes whole chunks, so these are as long as still lets threads share a large array.
+  // The longest chunks of a reduction. A thread takes whole chunks, so longer ones would keep
+  // threads from sharing a large array.
   private static final int MAX_CHUNK_ALONG = 1 << 17;
   private static final int MAX_CHUNK_ACROSS = 256;
 
-  /** A chunk this long, whose elements lie together, is quicker to load by itself. */
+  /** From this length on, a contiguous chunk is quicker to reduce alone than beside others. */
   private static final int MIN_SINGLE_CHUNK_LENGTH = 96;
 
-  /** Shorter ones are read side by side, so many elements at a time that they stay in the cache. */
+  /**
+   * Shorter chunks are reduced side by side, this many elements at a time, to stay in the cache.
+   */
   private static final int ELEMENTS_SIDE_BY_SIDE = 4096;
 
   @Override

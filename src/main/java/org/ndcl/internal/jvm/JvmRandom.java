@@ -9,12 +9,12 @@ import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * Draws random elements, as {@code random.cl} does, a batch at a time. A word of either size is
- * held at the top of a {@code long}, where it is the same fraction of 2^64, so one formula serves
- * both.
+ * Draws random elements, as {@code random.cl} does, a batch at a time. A 32- or 64-bit random word
+ * is held at the top of a {@code long}, where it is the same fraction of 2^64, so one formula
+ * serves both.
  */
 final class JvmRandom {
-  /** A power of two, so that no batch straddles two windows. */
+  /** Elements in a batch. A power of two, so that no batch spans two {@link HostBytes} windows. */
   private static final int BATCH = 512;
 
   private static final int BLOCK_BITS = 128;

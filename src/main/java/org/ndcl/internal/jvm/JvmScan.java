@@ -10,12 +10,13 @@ import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * Takes each line's elements one after another, as NumPy does; threads share out the lines. A row
- * is the elements that differ only in the last index. Narrow rows pass through the registers many
- * at a time, and wide ones in strips. Positions count parts of elements.
+ * The scan primitive in Java. Each line along the scanned axis is accumulated in sequence, as in
+ * NumPy, and threads divide the lines. A row is the elements that differ only in the last index.
+ * Narrow rows are loaded many at a time, and wide ones in strips of columns. Positions count real
+ * numbers, two for a complex element.
  */
 final class JvmScan {
-  /** Even, so that no strip ends inside a complex number. */
+  /** The width of a strip. It is even, so that no strip ends inside a complex number. */
   private static final int LANES = 1024;
 
   private final ScanPlan plan;
@@ -58,7 +59,7 @@ final class JvmScan {
     return type == totals.type ? totals : new Register(type, lanes);
   }
 
-  /** The range counts through the outer index for one strip, and then for the next. */
+  /** Scans a range of tasks, numbered by strip and then by outer index. */
   private void scanRange(long from, long to) {
     for (long next = from; next < to; ) {
       long first = next % plan.outer();
@@ -104,7 +105,7 @@ final class JvmScan {
     }
   }
 
-  /** Rows are numbered through all values of the outer index. */
+  /** The position of a row's start. Rows are numbered across all values of the outer index. */
   private long position(Operand operand, long row) {
     long slice = operand.layout().offset() + row / plan.length() * operand.layout().stride(0);
     return slice * Kind.parts(operand.type()) + row % plan.length() * rowWidth;

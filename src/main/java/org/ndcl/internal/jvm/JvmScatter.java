@@ -13,22 +13,25 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
-/** Makes a scatter's updates one after another. */
+/**
+ * The scatter primitive in Java. It applies the updates of each slice in order. One update covers a
+ * run of {@code inner} evenly spaced elements.
+ */
 final class JvmScatter {
   /** The most starts that are loaded, or neighbouring elements updated, at once. */
   private static final int LANES = 512;
 
-  /** With this many neighbours, the interpreter's loops beat one element at a time. */
+  /** From this run length on, the interpreter's loops beat updating one element at a time. */
   private static final int INTERPRETER_THRESHOLD = 32;
 
-  /**
-   * Updates a run of elements; the arguments are the byte offsets of its first and its first value.
-   */
+  /** Updates one run, given the byte offsets of its first target element and its first value. */
   private interface Update {
     void apply(long to, long from);
   }
 
-  /** Makes the updates at some starts, past a base. The first value is at a byte offset. */
+  /**
+   * Applies the updates at {@code base + starts[i]}; {@code from} is the first value's byte offset.
+   */
   private interface Batch {
     void apply(long base, long[] starts, int count, long from);
   }
@@ -43,7 +46,7 @@ final class JvmScatter {
   private final int targetSize;
   private final int valueSize;
 
-  // The places at which a whole run lies within the target.
+  // The range of start positions for which a whole run lies within the target.
   private final long lowest;
   private final long highest;
 

@@ -6,7 +6,7 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.memory.NativeMemory;
 
-/** The embedded device's large allocations, which are limited by the machine, not by the heap. */
+/** Allocates the {@code jvm} device's large blocks in native memory, free of the heap's limit. */
 final class NativeBlocks implements MemoryPool.Source {
 
   @Override

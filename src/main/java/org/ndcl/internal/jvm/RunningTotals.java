@@ -32,17 +32,17 @@ final class RunningTotals {
     return totals;
   }
 
-  /** Saves the row that starts at a lane, before the register is filled again. */
+  /** Saves the row that starts at a lane as the carry, before the register is filled again. */
   void saveCarry(int lane, int width) {
     lastRow.copyFrom(totals, lane, width);
   }
 
-  /** Takes the saved row into the first. */
+  /** Combines the carry into the first row. */
   void applyCarry(int width) {
     combine(lastRow, 0, 0, width);
   }
 
-  /** Takes into each row but the first the one before it. */
+  /** Combines into each row, from the second on, the total of the row before it. */
   void accumulate(int from, int to, int width) {
     if (width > 1) {
       combine(totals, width, from + width, to);
@@ -80,7 +80,7 @@ final class RunningTotals {
     }
   }
 
-  /** Takes into each lane the one of {@code earlier} that lies {@code lag} before it. */
+  /** Combines into each lane {@code i} the lane {@code i - lag} of {@code earlier}. */
   private void combine(Register earlier, int lag, int from, int to) {
     switch (totals.type) {
       case FLOAT32 -> combine(earlier.floats, lag, totals.floats, from, to);

@@ -4,9 +4,10 @@ import java.util.Arrays;
 import org.ndcl.internal.backend.Distribution.Law;
 
 /**
- * Turns a batch of random words into standard real numbers, by the series of {@code random.cl}.
- * Each term is a loop of its own, which the JIT vectorises, as it cannot {@code Math.log} or {@code
- * Math.sin}. A word of either size is held at the top of a {@code long}.
+ * Turns a batch of random words into standard uniform, exponential or normal variates, by the
+ * series of {@code random.cl}. Each term has a loop of its own, because the JIT vectorises those
+ * but not {@code Math.log} or {@code Math.sin}. A 32- or 64-bit word is held at the top of a {@code
+ * long}.
  */
 final class StandardVariates {
   private static final int MANTISSA_BITS = 52;
@@ -29,7 +30,7 @@ final class StandardVariates {
   private final double[] squares;
   private final double[] series;
 
-  /** Each call reads the words afresh. Their array's length is even. */
+  /** The caller refills {@code words}, whose length is even, before each call to {@link #of}. */
   StandardVariates(long[] words, int wordBits) {
     boolean single = wordBits == Float.SIZE;
     this.digits = single ? 24 : 53;
@@ -61,7 +62,7 @@ final class StandardVariates {
     return results;
   }
 
-  /** Of every word, or of every second one. */
+  /** Exponential variates from every word, or from every second one. */
   private double[] exponentials(int stride) {
     int count = words.length / stride;
     for (int i = 0; i < count; i++) {
@@ -71,7 +72,7 @@ final class StandardVariates {
       long doublings = (ROOT_TWO - u) >>> MANTISSA_BITS;
       double doubled = Double.longBitsToDouble(u + (doublings << MANTISSA_BITS));
       double belowOne = (double) word * 0x1p-64 + halfStep;
-      // A product by 0 or 1 selects without a branch, which could not be foreseen.
+      // Multiplying by 0 or 1 selects without a branch, which would be mispredicted.
       double isNearOne = (double) ((doublings - 1) >>> 63);
       arguments[i] = isNearOne * belowOne + (1 - isNearOne) * (doubled - 1);
       exponentials[i] = (double) doublings * LOG_TWO;
@@ -117,7 +118,7 @@ final class StandardVariates {
     return results;
   }
 
-  /** Of the angles of the odd words, less the nearest whole number of quarter turns. */
+  /** The sines of the angles in the odd-numbered words, each reduced to within π/4 of zero. */
   private double[] shortSines(int count) {
     for (int i = 0; i < count; i++) {
       arguments[i] = ((double) (words[2 * i + 1] << 2) * 0x1p-66 + halfStep) * (2 * Math.PI);

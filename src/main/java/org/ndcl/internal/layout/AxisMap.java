@@ -3,7 +3,10 @@ package org.ndcl.internal.layout;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Shape;
 
-/** Which axis of an array each axis of a whole, permuted or broadcast view of it shows. */
+/**
+ * Maps each axis of a view to an axis of its base array, for a view that shows the whole array,
+ * possibly transposed or broadcast.
+ */
 public final class AxisMap {
   private static final int NONE = -1;
 
@@ -15,7 +18,7 @@ public final class AxisMap {
     this.sources = sources;
   }
 
-  /** Null for any other view, such as a slice or a reshape. The whole array has no gaps. */
+  /** The map of a view, or null for a slice, a reshape or the like. {@code whole} has no gaps. */
   public static @Nullable AxisMap of(Layout view, Layout whole) {
     int[] sources = new int[view.ndim()];
     long shown = 1;

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Shape;
 
-/** The parts of a memory that a view leaves out. */
+/** Finds the positions of a buffer that a view does not cover. */
 public final class Gaps {
   private Gaps() {}
 

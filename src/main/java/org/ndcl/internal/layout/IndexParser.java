@@ -8,11 +8,11 @@ import org.ndcl.core.Index;
 import org.ndcl.internal.text.Quoted;
 
 /**
- * Reads the arguments of {@code get} and {@code at} into terms: a {@code Long}, an Index or a
- * Claim.
+ * Parses the arguments of {@code get} and {@code at} into terms, each a {@code Long}, an {@link
+ * Index} or a {@link Slicing.Claim}.
  */
 final class IndexParser {
-  /** A slice with three bounds of 19 digits on each of 64 axes takes half of this. */
+  /** The longest index string. Three bounds of 19 digits on each of 64 axes take half of this. */
   private static final int MAX_TEXT_LENGTH = 10_000;
 
   private static final int MAX_CACHED_TEXT_LENGTH = 64;
@@ -20,8 +20,8 @@ final class IndexParser {
   private record Parsed(String text, List<Object> terms) {}
 
   /**
-   * Loops repeat a few strings, and parsing one takes longer than making its view. Entries are
-   * immutable, so threads need no lock.
+   * A cache of parsed index strings. Loops repeat a few strings, and parsing one takes longer than
+   * making its view. Entries are immutable, so threads need no lock.
    */
   private static final @Nullable Parsed[] RECENT = new Parsed[251];
 

@@ -3,7 +3,9 @@ package org.ndcl.internal.layout;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 
-/** Where each element of an array lies in its memory. Strides and the offset count elements. */
+/**
+ * An array's shape, strides and offset, which place its elements. All count elements, not bytes.
+ */
 public final class Layout {
   public static final Layout SCALAR = contiguous(Shape.of(), Order.C);
 
@@ -79,7 +81,10 @@ public final class Layout {
     return !isContiguous(Order.C) && isContiguous(Order.F) ? Order.F : Order.C;
   }
 
-  /** {@code A} asks for either of C and F; {@code K} for no gaps under some order of the axes. */
+  /**
+   * Whether there are no gaps. {@code A} asks for either of C and F; {@code K} for any order of the
+   * axes.
+   */
   public boolean isContiguous(Order order) {
     return switch (order) {
       case C -> isDense(ndim() - 1, -1);

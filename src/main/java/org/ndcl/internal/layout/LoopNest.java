@@ -5,13 +5,13 @@ import org.ndcl.core.Shape;
 
 /**
  * The fewest loops that visit several equally shaped operands together, outermost first. The loops
- * follow the memory of operand 0, forwards. There is always at least one.
+ * visit operand 0 in ascending memory order. There is always at least one loop.
  */
 public final class LoopNest {
   private final int rank;
   private final long[] extents;
 
-  /** Those of all operands for one axis, and then for the next. */
+  /** The strides of all operands for the first axis, then for the second, and so on. */
   private final long[] strides;
 
   private final long[] offsets;

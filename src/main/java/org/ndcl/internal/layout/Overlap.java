@@ -1,6 +1,6 @@
 package org.ndcl.internal.layout;
 
-/** Tells whether two views of one memory can share an element. */
+/** Tells whether two views of one buffer can share an element. */
 public final class Overlap {
   private Overlap() {}
 

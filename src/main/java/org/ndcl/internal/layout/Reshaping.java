@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 
-/** Decides whether another shape can be laid over the same memory. */
+/** Computes the shape and strides of a reshape, and whether it is possible without a copy. */
 public final class Reshaping {
   private Reshaping() {}
 

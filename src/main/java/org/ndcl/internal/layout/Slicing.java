@@ -5,19 +5,22 @@ import java.util.List;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
 
-/** Integers, slices, new axes and one ellipsis, and the axes that they leave to index arrays. */
+/**
+ * NumPy's basic indexing on a layout: integers, slices, new axes and one ellipsis. Axes that index
+ * arrays select from are kept whole, for advanced indexing to finish.
+ */
 public final class Slicing {
   /** What an index selects, and whether it did so by one integer on every axis. */
   public record Result(Layout layout, boolean isElement) {}
 
-  /** Stands for an index array, whose axes are kept whole. One of no axes gets a new axis. */
+  /** A placeholder for an index array over this many axes. A 0-d mask covers none, and adds one. */
   public record Claim(int axes) {}
 
   /** The first of a claim's axes, in the source and in the view. */
   public record Claimed(int sourceAxis, int viewAxis) {}
 
   /**
-   * A view with the axes that each claim got.
+   * The view that basic indexing leaves, and where each index array's axes lie in it.
    *
    * @param place how many of the other axes come before those that the index arrays make
    */
@@ -49,12 +52,12 @@ public final class Slicing {
     return new Slicing(function, source, terms).applyAll(terms);
   }
 
-  /** For indices with at least one {@link Claim}. */
+  /** Applies the basic terms of an index that has at least one {@link Claim}. */
   public static Remainder applyAround(String function, Layout source, Object[] indices) {
     List<Object> terms = IndexParser.parse(function, indices);
     Slicing slicing = new Slicing(function, source, terms);
     Layout view = slicing.applyAll(terms).layout();
-    // As in NumPy, integers count as arrays here, and arrays that anything separates go first.
+    // As in NumPy, integers count as arrays here, and the axes of non-adjacent arrays go first.
     int groups = 0;
     for (int i = 0; i < terms.size(); i++) {
       groups +=
@@ -162,7 +165,7 @@ public final class Slicing {
     long count = empty ? 0 : (stop - start - Long.signum(step)) / step + 1;
     offset += stride * start;
     lengths[made] = count;
-    // A step that leaves the axis at once can be huge, and the stride is then never used.
+    // With at most one element the stride is never used, and a huge step could overflow it.
     strides[made++] = count > 1 ? stride * step : stride;
   }
 

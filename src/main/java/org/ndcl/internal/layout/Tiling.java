@@ -12,8 +12,8 @@ public final class Tiling {
   public static final int SHORT = 12;
 
   /**
-   * How large tiles may be: in elements for plain ones, by their edge for transposing ones. An
-   * innermost loop below {@code shortestRow} gives way to a long one.
+   * The limits on a tile: its elements for a plain one, and its edge for a transposing one. If the
+   * innermost loop is shorter than {@code shortestRow}, the columns run along a longer loop.
    */
   public record Limits(int elements, int edge, int shortestRow) {
     public Limits(int elements, int edge) {
@@ -59,14 +59,14 @@ public final class Tiling {
     return new Tiling(nest, crossing, last, limits.edge(), limits.edge(), true);
   }
 
-  /** All of a short axis, such as the channels of an image, by a stretch of a long one. */
+  /** Tiles that cover a whole short axis, such as an image's channels, and part of a long one. */
   private static Tiling thin(LoopNest nest, int rowAxis, int columnAxis, Limits limits) {
     int rows = (int) nest.extent(rowAxis);
     int columns = Integer.highestOneBit(Math.max(limits.elements() / rows, 1));
     return new Tiling(nest, rowAxis, columnAxis, rows, columns, false);
   }
 
-  /** An axis along which an input lies closer together than along the innermost loop. */
+  /** An axis on which an input has a smaller stride than on the innermost loop, or NO_AXIS. */
   private static int crossingAxis(LoopNest nest) {
     int last = nest.rank() - 1;
     for (int operand = 1; operand < nest.operands(); operand++) {
@@ -120,7 +120,7 @@ public final class Tiling {
     return nest.stride(operand, columnAxis);
   }
 
-  /** Whether some input lies across the rows, on two axes that are both long. */
+  /** Whether some input is transposed relative to the output, on two axes that are both long. */
   public boolean transposes() {
     return transposes;
   }

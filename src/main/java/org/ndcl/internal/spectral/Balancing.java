@@ -3,9 +3,9 @@ package org.ndcl.internal.spectral;
 import java.util.stream.IntStream;
 
 /**
- * Parlett and Reinsch's exact similarity, which makes eigenvalues less sensitive to rounding. A
- * permutation moves those that can be read off to the ends of the diagonal, and powers of two give
- * each other row about the norm of its column.
+ * Balances a matrix by Parlett and Reinsch's exact similarity transform, which makes eigenvalues
+ * less sensitive to rounding. A permutation moves isolated eigenvalues to the ends of the diagonal,
+ * and scaling by powers of two gives each remaining row about the norm of its column.
  */
 final class Balancing {
   private static final int MAX_PASSES = 100;
@@ -13,7 +13,7 @@ final class Balancing {
   /** A step must shrink the two norms to this share of their sum. */
   private static final double WORTHWHILE = 0.95;
 
-  /** For each row and column of the balanced matrix, that of the original. */
+  /** For each row and column of the balanced matrix, its index in the original. */
   private final int[] origin;
 
   private final int[] exponents;
@@ -49,7 +49,7 @@ final class Balancing {
     return balanced;
   }
 
-  /** Writes the original's eigenvector for one of the balanced matrix, with elements below 2. */
+  /** Maps an eigenvector of the balanced matrix back to the original, with elements below 2. */
   void restore(Column vector, Column restored) {
     int largest = Integer.MIN_VALUE;
     for (int i = 0; i < origin.length; i++) {
@@ -94,7 +94,10 @@ final class Balancing {
     origin[other] = moved;
   }
 
-  /** The norms include the diagonal: to balance what is small beside it spoils the vectors. */
+  /**
+   * Scales row and column k if that is worthwhile. The norms include the diagonal, because
+   * balancing elements that are small beside it makes the eigenvectors inaccurate.
+   */
   private boolean scale(int k) {
     double ofColumn = balanced.column(k).norm();
     double ofRow = balanced.conjugateOfRow(k).norm();

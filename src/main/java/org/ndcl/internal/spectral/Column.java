@@ -3,8 +3,9 @@ package org.ndcl.internal.spectral;
 import org.apache.commons.math3.complex.Complex;
 
 /**
- * A real or complex vector, with the loops in which the algorithms spend their time. Two that meet
- * are both real or both complex. The parts lie apart, so that the JIT compiler vectorises them.
+ * A real or complex vector, with the algorithms' hot loops. Both operands of an operation are real,
+ * or both complex. Real and imaginary parts are separate arrays, so that the JIT vectorises the
+ * loops.
  */
 final class Column {
   private static final double[] NONE = {};
@@ -127,7 +128,7 @@ final class Column {
     }
   }
 
-  /** Four sums, because each addition waits for the one before it. */
+  /** A dot product with four accumulators, to hide the latency of each addition. */
   private static double dot(double[] x, double[] y, int from) {
     double first = 0;
     double second = 0;

@@ -3,7 +3,7 @@ package org.ndcl.internal.spectral;
 import org.ndcl.core.LinalgException;
 
 /**
- * Decides when a QR iteration may take an element for zero, and bounds the iteration.
+ * Decides when a QR iteration may treat an off-diagonal element as zero, and bounds the iteration.
  *
  * <p>An element is compared with its neighbours, which preserves the small values of a graded
  * matrix. Rounding can keep it from ever getting so small, so an iteration that stalls compares it
@@ -27,7 +27,7 @@ final class Deflation {
     this.norm = norm;
   }
 
-  /** For a matrix of two diagonals. */
+  /** For a bidiagonal or symmetric tridiagonal matrix. */
   static Deflation of(double[] diagonal, double[] offDiagonal) {
     double norm = 0;
     for (int i = 0; i < diagonal.length; i++) {
@@ -36,7 +36,7 @@ final class Deflation {
     return new Deflation(norm);
   }
 
-  /** Counts one more try for the value at an index, and returns how many it has had. */
+  /** Counts one more sweep for the value at an index, and returns how many it has had. */
   int count(int index) {
     sweeps = index == last ? sweeps + 1 : 1;
     last = index;
@@ -52,7 +52,7 @@ final class Deflation {
     return Math.abs(element) <= Math.max(EPSILON * reference, TINY);
   }
 
-  /** Where the block that ends at an index starts. The element that cuts it off becomes zero. */
+  /** The start of the unreduced block that ends at an index. Zeroes the element that bounds it. */
   int split(double[] diagonal, double[] offDiagonal, int end) {
     count(end);
     for (int k = end; k > 0; k--) {

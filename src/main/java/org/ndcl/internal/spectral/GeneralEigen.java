@@ -5,7 +5,10 @@ import org.apache.commons.math3.complex.Complex;
 
 /** The eigenproblem of any square matrix: balancing, Schur's form, and back substitution. */
 public final class GeneralEigen {
-  /** Leaves room for norms above, and for the elements that balancing will raise below. */
+  /**
+   * The exponent that the largest element gets before balancing. Norms then cannot overflow, and
+   * the small elements that balancing will scale up do not underflow.
+   */
   private static final int EXPONENT_FOR_BALANCING = 960;
 
   /** A vector that has grown to this size can still be divided by {@link Deflation#TINY}. */
@@ -27,18 +30,21 @@ public final class GeneralEigen {
     schur = new Schur(balancing.balanced(), withVectors);
   }
 
-  /** One complex column. */
+  /** The eigenvalues, as one complex column. */
   public Matrix values() {
     Matrix values = new Matrix(n, 1, true);
     for (int k = 0; k < n; k++) {
-      // Adding zero turns -0 into 0, which matters on the cut of a root or a logarithm.
+      // Adding zero turns -0 into 0, which matters on the branch cut of a root or a logarithm.
       values.set(k, 0, schur.triangle().get(k, k).add(Complex.ZERO));
     }
     values.column(0).scalb(exponent);
     return values;
   }
 
-  /** A complex column of length 1 for each value. Its largest element is real and positive. */
+  /**
+   * The eigenvectors, as complex columns of norm 1. The largest element of each is real and
+   * positive.
+   */
   public Matrix vectors() {
     Matrix vectors = new Matrix(n, n, true);
     for (int k = 0; k < n; k++) {
@@ -65,7 +71,10 @@ public final class GeneralEigen {
     return vector;
   }
 
-  /** Equal values are moved a rounding error apart, so a defective one repeats its vector. */
+  /**
+   * An eigenvector of the triangular factor, by back substitution. Equal eigenvalues are moved a
+   * rounding error apart, so a defective one repeats its vector.
+   */
   private Column vectorOfTriangle(int k) {
     Matrix t = schur.triangle();
     Complex value = t.get(k, k);

@@ -36,12 +36,12 @@ public final class HermitianEigen {
     order = Ordering.ascending(n, i -> diagonal[i]);
   }
 
-  /** One column, in ascending order. */
+  /** The eigenvalues, as one column in ascending order. */
   public Matrix values() {
     return Matrix.ofValues(diagonal, order, exponent);
   }
 
-  /** A column for each value. */
+  /** The eigenvectors, one column for each value. */
   public Matrix vectors() {
     int n = diagonal.length;
     return Reflector.applyAll(reflectors, rotations.select(order).extended(n, n, isComplex));

@@ -82,7 +82,7 @@ public final class Matrix {
     return columns[column].size(row);
   }
 
-  /** The matrix's own, not a copy. */
+  /** One column, shared with the matrix and not copied. */
   Column column(int index) {
     return columns[index];
   }
@@ -112,8 +112,8 @@ public final class Matrix {
   }
 
   /**
-   * Scales by the power of two that gives the largest element an exponent, and returns the exponent
-   * that undoes it.
+   * Scales by the power of two that gives the largest element the wanted exponent, and returns the
+   * exponent that undoes it.
    *
    * @throws LinalgException if an element is not finite
    */

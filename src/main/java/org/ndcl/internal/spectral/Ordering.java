@@ -3,7 +3,9 @@ package org.ndcl.internal.spectral;
 import java.util.Arrays;
 import java.util.function.IntToDoubleFunction;
 
-/** Sorts indices. An insertion sort is quick for small matrices, and lost in the cost of others. */
+/**
+ * An argsort by insertion: quick for small matrices, and negligible beside decomposing large ones.
+ */
 final class Ordering {
   private Ordering() {}
 

@@ -10,13 +10,14 @@ import org.apache.commons.math3.complex.Complex;
  * @param image the real number that {@code H*} leaves at that index of the vector it was made for
  */
 record Reflector(Column v, int from, Complex tau, double image) {
-  /** The one whose adjoint makes {@code x[from]} real, and all later elements zero. */
+  /** The reflector whose adjoint makes {@code x[from]} real, and all later elements zero. */
   static Reflector of(Column x, int from) {
     Column v = x.tail(from);
     if (v.largest(from + 1) == 0 && v.imag(from) == 0) {
       return new Reflector(v, from, Complex.ZERO, v.real[from]);
     }
-    // What is left of a matrix of low rank shrinks at each step, until its squares underflow.
+    // Scale first: the remainder of a low-rank matrix shrinks each step, until its squares
+    // underflow.
     int exponent = Math.getExponent(v.largest(from));
     v.scalb(-exponent);
     double image = -Math.copySign(Math.sqrt(v.dot(v, from).getReal()), v.real[from]);

@@ -6,7 +6,8 @@ import org.apache.commons.math3.complex.Complex;
  * Givens's unitary matrix {@code G} whose first column is {@code (c, s)}, and whose second is
  * {@code (-conj(s), conj(c))}. It acts on two neighbouring rows or columns.
  *
- * @param length that of the pair it was made for, which {@code G*} turns into {@code (length, 0)}
+ * @param length the norm of the pair that it was made for, which {@code G*} turns into {@code
+ *     (length, 0)}
  */
 record Rotation(double c, double cImag, double s, double sImag, double length) {
   static Rotation of(double x, double y) {

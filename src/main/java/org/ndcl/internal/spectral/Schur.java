@@ -5,23 +5,27 @@ import java.util.List;
 import org.apache.commons.math3.complex.Complex;
 
 /**
- * A matrix as {@code Z T Z*}, with {@code Z} unitary and {@code T} upper triangular. Reflections
- * give it Hessenberg's form, and implicit QR does the rest.
+ * The Schur decomposition of a matrix as {@code Z T Z*}, with {@code Z} unitary and {@code T} upper
+ * triangular. Reflections give it Hessenberg's form, and implicit QR does the rest.
  *
  * <p>A real matrix takes Francis's double shifts, and becomes complex only at the end. So its
- * eigenvalues are exactly real or exactly conjugate, and a pair has its positive one first.
+ * eigenvalues are exactly real or exactly conjugate, and a pair has the positive imaginary part
+ * first.
  */
 final class Schur {
-  /** After so many sweeps a shift that has nothing to do with the others breaks a cycle. */
+  /** Every this many sweeps, an exceptional shift breaks any cycle of the ordinary shifts. */
   private static final int EXCEPTIONAL_SHIFT_PERIOD = 10;
 
   private final int n;
   private Matrix t;
 
-  /** It has no rows if no vectors are wanted. */
+  /** The unitary factor. It has no rows if no vectors are wanted. */
   private Matrix z;
 
-  /** The eigenvalues of a 2 x 2 block, the far one as its distance from the last element too. */
+  /**
+   * The eigenvalues of a 2 x 2 block, far from and near to its last element. The offset is {@code
+   * far} minus that element.
+   */
   private record Roots(Complex offset, Complex far, Complex near) {}
 
   /** Overwrites a matrix that is scaled to 1. */
@@ -87,7 +91,7 @@ final class Schur {
     }
   }
 
-  /** Where the block that ends at an index starts. The element that cuts it off becomes zero. */
+  /** The start of the unreduced block that ends at an index. Zeroes the element that bounds it. */
   private int split(Deflation deflation, int last) {
     for (int k = last; k > 0; k--) {
       if (deflation.isNegligible(t.size(k, k - 1), t.size(k - 1, k - 1), t.size(k, k))) {
@@ -132,7 +136,10 @@ final class Schur {
     rotate(k, Rotation.of(x, lower.length()));
   }
 
-  /** A similarity in the plane of k and k + 1. No bulge lies over 3 places below the diagonal. */
+  /**
+   * Applies a rotation to rows and columns k and k + 1. No bulge lies more than 3 places below the
+   * diagonal.
+   */
   private void rotate(int k, Rotation g) {
     g.applyAdjointToRows(t, k, Math.max(k - 3, 0));
     g.applyToColumns(t, k, Math.min(k + 5, n));
@@ -154,7 +161,7 @@ final class Schur {
       Complex offset = new Complex(half.getReal(), Math.abs(root.getImaginary()) * scale);
       return new Roots(offset, d.add(offset), d.add(offset).conjugate());
     }
-    // The sign that does not cancel; the other root follows from the product of the two.
+    // Take the sign that does not cancel; the other root follows from the product of the two.
     Complex sum = p.conjugate().multiply(root).getReal() < 0 ? p.subtract(root) : p.add(root);
     Complex offset = sum.multiply(scale);
     return new Roots(offset, d.add(offset), d.subtract(product.divide(sum).multiply(scale)));

@@ -51,12 +51,15 @@ public final class SingularTriplets {
     order = Ordering.ascending(n, i -> -diagonal[i]);
   }
 
-  /** One column, in descending order. */
+  /** The singular values, as one column in descending order. */
   public Matrix values() {
     return Matrix.ofValues(diagonal, order, exponent);
   }
 
-  /** Each value over the largest, even if that overflows; zeros for a matrix of zeros. */
+  /**
+   * Each singular value divided by the largest, even if that one overflows; zeros for a zero
+   * matrix.
+   */
   public Matrix shares() {
     Matrix shares = new Matrix(order.length, 1, false);
     for (int i = 0; i < order.length && diagonal[order[i]] > 0; i++) {
@@ -65,7 +68,7 @@ public final class SingularTriplets {
     return shares;
   }
 
-  /** {@code U}: a column for each value, and if it is full, more that make it square. */
+  /** {@code U}: a column for each value, extended to a square matrix if {@code isFull}. */
   public Matrix leftVectors(boolean isFull) {
     return (isWide ? right : left).vectors(order, isFull);
   }

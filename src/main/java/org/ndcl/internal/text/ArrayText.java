@@ -7,7 +7,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 
 /**
- * What NumPy's {@code str(array)} prints with the default options.
+ * Formats an array as NumPy's {@code str(array)} does with the default options.
  *
  * <p>Callers pass only the elements that are printed, in C order, so that a large array need not
  * leave its device. An elided axis contributes its first and its last {@link #EDGE_ITEMS}.

@@ -38,7 +38,7 @@ final class FloatCells {
     return new FloatCells(precision, values, "+").cells(values);
   }
 
-  /** The digits after the point are equally wide, so aligning the ends aligns the points. */
+  /** Pads the values to one width. Their fractions are equally wide, so that aligns the points. */
   private List<String> cells(double[] values) {
     List<String> words = Arrays.stream(values).mapToObj(this::word).toList();
     int width = widest(words);
@@ -63,7 +63,10 @@ final class FloatCells {
     return numeral.whole() + "." + fraction + numeral.exponentSuffix(exponentWidth);
   }
 
-  /** NumPy makes these comparisons in the array's own precision, which decides close cases. */
+  /**
+   * Whether to use scientific notation. NumPy makes these comparisons in the array's own precision,
+   * which decides close cases.
+   */
   private static boolean needsExponents(Precision precision, double[] finite) {
     DoubleSummaryStatistics magnitudes =
         Arrays.stream(finite).filter(value -> value != 0).map(Math::abs).summaryStatistics();

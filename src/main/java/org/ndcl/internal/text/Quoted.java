@@ -1,6 +1,6 @@
 package org.ndcl.internal.text;
 
-/** Text from a file or a caller, as a message shows it. */
+/** Quotes and shortens text from a file or a caller, for an error message. */
 public final class Quoted {
   private static final int MAX_TEXT_LENGTH = 80;
   private static final int MAX_SOURCE_LENGTH = 200;

@@ -1,9 +1,9 @@
 package org.ndcl.internal.format.image;
 
 /**
- * Colours along a helix in Björn Ottosson's Oklab space, where equal distances look equal. A helix
- * has constant speed and rises steadily, so the map is uniform both in colour and in grey. This one
- * stays inside sRGB.
+ * The heatmap's colour map: a helix in Björn Ottosson's Oklab space, where equal distances look
+ * equal. A helix has constant speed and rises steadily, so the map is uniform both in colour and in
+ * grey. This one stays inside sRGB.
  */
 final class ColourMap {
   private static final double FIRST_LIGHTNESS = 0.29;
@@ -26,7 +26,7 @@ final class ColourMap {
         CENTRE_B + RADIUS * StrictMath.sin(angle));
   }
 
-  /** By way of the responses of the eye's long, medium and short cones. */
+  /** Converts Oklab to sRGB, through the long, medium and short cone responses (LMS). */
   private static int fromOklab(double lightness, double a, double b) {
     double l = cube(lightness + 0.3963377774 * a + 0.2158037573 * b);
     double m = cube(lightness - 0.1055613458 * a - 0.0638541728 * b);

@@ -13,7 +13,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.HostData;
 
-/** A picture's samples on their way to a tensor, a run of pixels at a time. It is read once. */
+/** A decoded image, whose samples are copied to a tensor in batches. It can be read only once. */
 public final class DecodedImage {
   private static final int RUN_PIXELS = 4096;
 

@@ -22,8 +22,9 @@ import javax.imageio.stream.MemoryCacheImageInputStream;
 import org.ndcl.internal.format.HeapBudget;
 
 /**
- * Makes ImageIO give a file's own samples or fail, where by default it converts colours and paints
- * missing data grey. Messages give the fault alone; the caller adds the function and the file.
+ * Decodes a PNG or JPEG file to the samples that it stores, or fails. By default ImageIO converts
+ * colours and paints missing data grey. Messages give the fault alone; the caller adds the function
+ * and the file.
  */
 public final class ImageDecoder {
   /** Deflate spends at least two bits on 258 bytes. */
@@ -43,7 +44,7 @@ public final class ImageDecoder {
   public static DecodedImage decode(Path file) throws IOException {
     ImageFormat format = ImageFormat.of(file);
     long fileBytes = Files.size(file);
-    // ImageIO keeps what it has read, also of the parts that it passes over.
+    // ImageIO caches every byte that it reads, even of the parts that it skips.
     HeapBudget.PICTURE.require(fileBytes, "the file");
     ImageReader reader = format.newReader();
     try (InputStream bytes = Files.newInputStream(file);
@@ -99,7 +100,7 @@ public final class ImageDecoder {
     // Naming the bands keeps the reader from converting an embedded colour profile to sRGB.
     settings.setSourceBands(IntStream.range(0, type.getNumBands()).toArray());
     BufferedImage image = reader.read(0, settings);
-    // The decoder reports only its first complaint, so even a mild one may hide lost pixels.
+    // The decoder reports only its first warning, so even a mild one may hide lost pixels.
     for (String warning : warnings) {
       if (!warning.contains("color profile")) {
         throw new IOException("the JPEG data is damaged or cut short: " + warning);
@@ -108,7 +109,7 @@ public final class ImageDecoder {
     return DecodedImage.direct(image.getRaster());
   }
 
-  /** Runs before anything is allocated for the size that the header claims. */
+  /** Checks the size that the header claims against the data and the heap, before allocating. */
   private static void requireRoom(
       ImageReader reader, ImageTypeSpecifier type, long maxPixels, long fileBytes)
       throws IOException {
@@ -128,7 +129,7 @@ public final class ImageDecoder {
         fileBytes + rowBytes * ((long) height + WORKING_ROWS), claim + ", which");
   }
 
-  /** ImageIO wraps the telling exception in vaguer ones. */
+  /** The message of the root cause, which ImageIO wraps in vaguer exceptions. */
   private static String reason(Throwable failure) {
     Throwable cause = failure.getCause();
     return cause != null

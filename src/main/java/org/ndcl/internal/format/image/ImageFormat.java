@@ -62,7 +62,7 @@ public enum ImageFormat {
         function + ": the name " + file + " shows no format; end it in .png, .jpg or .jpeg");
   }
 
-  /** The caller disposes of it. */
+  /** A new reader, which the caller must dispose of. */
   ImageReader newReader() throws IOException {
     return builtIn(ImageIO.getImageReadersByFormatName(name()));
   }
@@ -86,7 +86,10 @@ public enum ImageFormat {
     }
   }
 
-  /** Plug-ins on the class path come first, and have their own ideas about colours and damage. */
+  /**
+   * Picks the JDK's own codec. Plug-ins on the class path come first, and may treat colours and
+   * damaged data differently.
+   */
   private <T> T builtIn(Iterator<T> codecs) throws IOException {
     while (codecs.hasNext()) {
       T codec = codecs.next();

@@ -17,7 +17,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.host.HostData;
 
-/** Turns tensors into pictures that ImageIO writes sample for sample. */
+/** Converts tensors to images whose samples ImageIO writes unchanged. */
 public final class Pictures {
   /** A picture's samples lie in one Java array. */
   static final int MAX_SAMPLES = Integer.MAX_VALUE - 8;

@@ -11,8 +11,8 @@ import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 
 /**
- * What a walk over a PNG file's chunks finds. ImageIO verifies no checksum, and would decode some
- * damaged files to wrong pixels.
+ * Sizes read from a PNG file's chunks while their checksums are verified. ImageIO verifies no
+ * checksum, and would decode some damaged files to wrong pixels.
  *
  * @param paletteSize the colours in the palette, which ImageIO pads to a power of two
  * @param compressedBytes the size of the pixel data
@@ -59,7 +59,10 @@ record PngSummary(int paletteSize, long compressedBytes) {
     return new PngSummary(paletteSize, compressedBytes);
   }
 
-  /** Editors often leave a stale checksum on a comment or a colour profile. */
+  /**
+   * Whether a chunk affects the pixels. Other chunks are not checked, because editors often leave a
+   * stale checksum on a comment or a colour profile.
+   */
   private static boolean decidesPixels(String type) {
     return switch (type) {
       case "IHDR", "PLTE", "tRNS", "IDAT" -> true;

@@ -5,7 +5,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ReadableByteChannel;
 
-/** A channel of known length, against which a file's claims are checked before they cost memory. */
+/**
+ * A channel of known length. Sizes read from the file are checked against the bytes that remain
+ * before any memory is allocated for them.
+ */
 public final class BoundedInput {
   private final ReadableByteChannel channel;
   private long remaining;

@@ -11,7 +11,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 
 /**
- * What a {@code .npy} file says about its array, and the Python dictionary that says it.
+ * The header of a {@code .npy} file, parsed from and written as a Python dictionary.
  *
  * @param type how each element is stored
  * @param order C or F

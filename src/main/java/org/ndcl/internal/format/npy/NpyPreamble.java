@@ -60,7 +60,7 @@ final class NpyPreamble {
     return new String(stream.readNBytes(SIGNATURE.length()), ISO_8859_1).equals(SIGNATURE);
   }
 
-  /** A file that ends inside the signature passes, and is then reported as truncated. */
+  /** Checks the signature. A file that ends inside it is accepted here, and fails as truncated. */
   private static void readSignature(BoundedInput input) throws IOException {
     if (input.remaining() == 0) {
       throw new IOException("the file is empty; copy or save it again");

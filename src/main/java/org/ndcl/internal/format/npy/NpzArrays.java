@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
 import org.ndcl.internal.format.FileErrors;
 
-/** The arrays of an archive. Asking for an entry that is no array says why, rather than null. */
+/**
+ * The arrays of an archive, by name. For an entry that is no supported array, {@code get} throws
+ * with the reason instead of returning null.
+ */
 final class NpzArrays extends AbstractMap<String, NdArray> {
   private final Path path;
   private final Map<String, NdArray> arrays;

@@ -24,9 +24,11 @@ import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.text.Quoted;
 
-/** Reads the entries of an {@code .npz} file, believing no size that the file cannot back. */
+/** Reads the entries of an {@code .npz} file, checking each declared size against the file's. */
 public final class NpzReader {
-  /** What the zip format, and so Python, assumes for a name that is not marked as UTF-8. */
+  /**
+   * The charset that the zip format, and so Python, assumes for a name that is not marked as UTF-8.
+   */
   private static final Charset UNMARKED_NAMES = Charset.forName("IBM437");
 
   /** Deflate spends at least two bits on a run of 258 bytes. */
@@ -78,7 +80,10 @@ public final class NpzReader {
     }
   }
 
-  /** A name or a comment that is not valid UTF-8 gives an unchecked exception. */
+  /**
+   * Lists the entries. {@code ZipFile} throws an unchecked exception for a name or a comment that
+   * is not valid UTF-8.
+   */
   private List<? extends ZipEntry> entries() throws IOException {
     try {
       return zip.stream().toList();
@@ -141,7 +146,9 @@ public final class NpzReader {
     HeapBudget.ARCHIVE_SMALL_ARRAYS.require(heapBytes, "the small arrays up to this one");
   }
 
-  /** Like NumPy, this goes by an entry's content and not by its name. */
+  /**
+   * Checks that an entry is a {@code .npy} file: by its content and not its name, as NumPy does.
+   */
   private void requireNpy(InputStream content) throws IOException {
     content.mark(BUFFER_BYTES);
     if (!StoredHeader.hasSignature(content)) {
@@ -151,7 +158,10 @@ public final class NpzReader {
     sawNpy = true;
   }
 
-  /** An entry's size bounds its header's claim, but is itself only a claim. */
+  /**
+   * Checks an entry's declared sizes against the bytes left in the file. The {@code .npy} header is
+   * checked against the entry's size, so that size must be checked first.
+   */
   private void claimBytes(ZipEntry entry) throws IOException {
     long stored = entry.getCompressedSize();
     if (stored < 0 || stored > unclaimedBytes) {

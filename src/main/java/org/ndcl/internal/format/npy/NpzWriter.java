@@ -22,7 +22,10 @@ public final class NpzWriter {
 
   private static final int MAX_NAME_BYTES = 0xffff - SUFFIX.length();
 
-  /** Equal arrays give equal files. A day earlier, the JDK would add the local time zone. */
+  /**
+   * The timestamp of every entry, fixed so that equal arrays give equal files. For a date one day
+   * earlier, the JDK would add the local time zone.
+   */
   private static final LocalDateTime FIXED_TIME = LocalDateTime.of(1980, 1, 2, 0, 0);
 
   private NpzWriter() {}
@@ -64,7 +67,7 @@ public final class NpzWriter {
     }
   }
 
-  /** Keeps only the count and the CRC of its bytes. */
+  /** A channel that discards its bytes, and keeps their count and CRC. */
   private static final class Measure implements WritableByteChannel {
     private final CRC32 crc = new CRC32();
     private long size;

@@ -93,7 +93,7 @@ final class PythonLiteralParser {
     return items;
   }
 
-  /** Passes the comma before the next item, or else the closing bracket. */
+  /** Consumes the comma before the next item and returns true, or the closing bracket and false. */
   private boolean hasItem(char closer, boolean first) throws IOException {
     boolean separated = first || accept(',');
     if (accept(closer)) {

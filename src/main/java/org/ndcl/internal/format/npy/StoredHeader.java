@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.nio.channels.ReadableByteChannel;
 
 /**
- * A header as it was found at the start of a file.
+ * A {@code .npy} header read from a file, with the position at which the elements start.
  *
  * <p>Messages give the fault alone; the caller adds the function and the file.
  *

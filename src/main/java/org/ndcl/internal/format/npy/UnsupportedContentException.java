@@ -2,7 +2,10 @@ package org.ndcl.internal.format.npy;
 
 import java.io.IOException;
 
-/** Content that may be sound but is no array of ours, and so does not spoil its archive. */
+/**
+ * Thrown for content that may be valid but is no array that ndcl supports. The other entries of its
+ * archive still load.
+ */
 public final class UnsupportedContentException extends IOException {
   private static final long serialVersionUID = 1;
 

@@ -10,8 +10,8 @@ import java.util.zip.ZipException;
 import org.ndcl.internal.format.HeapBudget;
 
 /**
- * Checks what the end of a zip archive claims about its directory. {@code ZipFile} allocates by
- * those claims before it has read one entry.
+ * Checks the directory size and entry count in a zip archive's end record. {@code ZipFile}
+ * allocates by them before it has read one entry.
  */
 final class ZipEnd {
   private static final int SIGNATURE = 0x06054b50;
@@ -19,7 +19,10 @@ final class ZipEnd {
   private static final int DIRECTORY_BYTES_OFFSET = 12;
   private static final int COMMENT_BYTES_OFFSET = 20;
 
-  /** The longest comment, and the block by which {@code ZipFile} overshoots it. */
+  /**
+   * How far from the file's end {@code ZipFile} looks for the end record: the longest comment, and
+   * one more of its read blocks.
+   */
   private static final int SEARCHED_BYTES = BYTES + 0xffff + 128;
 
   private static final int LOCATOR_SIGNATURE = 0x07064b50;
@@ -31,7 +34,7 @@ final class ZipEnd {
   private static final int ZIP64_ENTRIES_OFFSET = 32;
   private static final int ZIP64_DIRECTORY_BYTES_OFFSET = 40;
 
-  /** Stands for a value in the ZIP64 record. */
+  /** Marks a field whose value is in the ZIP64 record. */
   private static final int SEE_ZIP64 = -1;
 
   private static final int MIN_ENTRY_BYTES = 46;

@@ -117,7 +117,7 @@ public final class ComplexArithmetic {
     return precedes(a, b, Op.LESS_EQUAL);
   }
 
-  /** Lexicographic order, in which a number with a NaN in either part has no place. */
+  /** Compares lexicographically. The result is false if either number has a NaN part. */
   private static Term precedes(Value a, Value b, Op tieBreak) {
     Term ordered = a.imag().isNan().or(b.imag().isNan()).not();
     Term byImag = a.real().isEqual(b.real()).and(a.imag().apply(tieBreak, b.imag()));

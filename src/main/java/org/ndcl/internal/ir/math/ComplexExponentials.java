@@ -118,7 +118,7 @@ final class ComplexExponentials {
       return split(x, step, step, Math.scalb(1.0, step));
     }
 
-    /** The step is a whole number, so subtracting it is exact. */
+    /** Takes up to two steps off x. The step is a whole number, so subtracting it is exact. */
     private static Growth split(Term x, int limit, int step, double factor) {
       Term once = isAbove(x, limit);
       Term twice = isAbove(x, limit + step);

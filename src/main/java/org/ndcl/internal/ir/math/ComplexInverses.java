@@ -21,7 +21,7 @@ import org.ndcl.internal.ir.Value;
  * The sign of a zero part chooses the side of a branch cut.
  */
 final class ComplexInverses {
-  /** Beside a number this large, 1 is lost in either precision; its square is still finite. */
+  /** Adding 1 to a number this large changes nothing in either precision; its square is finite. */
   private static final double LARGE = 0x1p56;
 
   private ComplexInverses() {}
@@ -67,7 +67,7 @@ final class ComplexInverses {
             .apply(Op.LOG1P);
     Term moderate = atPole.select(logarithm, scale(logarithm, 0.25));
 
-    // Far out, the real part is that of 1 / z.
+    // For large |z|, the real part is that of 1 / z.
     Term larger = x.isLess(y).select(y, x);
     Term share = x.over(larger);
     Term distant = share.over(squared(share).plus(squared(y.over(larger)))).over(larger);
@@ -95,7 +95,7 @@ final class ComplexInverses {
           isHuge);
     }
 
-    /** With {@code sine}, in proportion to the cosine and sine of the real part of asin(z). */
+    /** Proportional to the cosine of the real part of asin(z), as {@code sine} is to its sine. */
     Term cosine() {
       return ofOneMinus
           .real()

@@ -11,7 +11,7 @@ import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 
-/** The natural logarithm of a complex number, and of one more than it. */
+/** The natural logarithm of a complex number: log(z) and log(1 + z). */
 final class ComplexLogarithms {
   private ComplexLogarithms() {}
 
@@ -24,7 +24,10 @@ final class ComplexLogarithms {
     return log(Value.complex(x.plus(x.constant(1)), z.imag()), sumWithSquares(x.plus(x), z));
   }
 
-  /** Near the unit circle, rounding |z| would lose the result; {@code excess} is |z|² - 1. */
+  /**
+   * log(z), given {@code excess} = |z|² - 1. Near the unit circle it uses that, because rounding
+   * |z| would lose the result.
+   */
   private static Value log(Value z, Term excess) {
     ComplexScaling scaling = ComplexScaling.of(z);
     Term modulus = ComplexArithmetic.abs(scale(z, scaling.factor()));
@@ -40,7 +43,7 @@ final class ComplexLogarithms {
     Rounded imagSquare = Rounded.square(z.imag());
     Rounded partial = Rounded.sum(start, realSquare.value());
     Rounded total = Rounded.sum(partial.value(), imagSquare.value());
-    // The errors cancel in their turn, so they are added with the same care.
+    // The rounding errors can cancel too, so they are also added with two-sum.
     Term sum = total.value();
     Term lost = total.error();
     for (Rounded step : List.of(partial, realSquare, imagSquare)) {
@@ -51,7 +54,7 @@ final class ComplexLogarithms {
     return sum.plus(lost);
   }
 
-  /** The result of one operation, and exactly what rounding took from it. */
+  /** The rounded result of one operation, and its exact rounding error. */
   private record Rounded(Term value, Term error) {
     /** Knuth's two-sum. */
     static Rounded sum(Term a, Term b) {

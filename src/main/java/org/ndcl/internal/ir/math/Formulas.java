@@ -12,11 +12,14 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 
-/** Ways to assemble a formula from its real and its complex case. */
+/** Factory methods that build a formula from its real and its complex case. */
 public final class Formulas {
   private Formulas() {}
 
-  /** Converts the arguments to one type first. Halves go on to FLOAT32, which backends compute. */
+  /**
+   * Wraps a formula so that its arguments are converted to one type first. FLOAT16 is then widened
+   * to FLOAT32, because backends do no arithmetic in half precision.
+   */
   public static Formula in(DType type, Formula formula) {
     return arguments -> {
       Value[] converted = new Value[arguments.length];
@@ -27,7 +30,10 @@ public final class Formulas {
     };
   }
 
-  /** {@link #in} for each type, of a formula that is made once and refers to no array. */
+  /**
+   * {@link #in} for each dtype, marked {@link Cacheable}. The formula must be a singleton that
+   * captures no array.
+   */
   public static PerDType<Formula> inEach(Formula formula) {
     return new PerDType<>(type -> (Formula & Cacheable) in(type, formula)::apply);
   }

@@ -74,7 +74,10 @@ public final class PartMath {
     return Value.complex(like.real().constant(real), like.real().constant(imag));
   }
 
-  /** Turns an odd hyperbolic function into its circular twin: f(z) = swap(g(swap(z))). */
+  /**
+   * Swaps the real and imaginary parts. For an odd hyperbolic function g, swap(g(swap(z))) is the
+   * matching circular function.
+   */
   static Value swap(Value z) {
     return Value.complex(z.imag(), z.real());
   }

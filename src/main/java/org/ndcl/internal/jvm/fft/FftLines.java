@@ -115,7 +115,7 @@ final class FftLines {
     }
   }
 
-  /** A sign of -1 conjugates the weights. */
+  /** Multiplies a line's points by their weights, which a sign of -1 conjugates. */
   private void weigh(FftTile tile, int slot, HostBytes weights, long first, long gap, int sign) {
     for (int t = 0; t < pass.radix(); t++) {
       long at = 2 * (first + t * gap);

@@ -2,8 +2,8 @@ package org.ndcl.internal.jvm.fft;
 
 /**
  * Lines of complex points in a Java array, transformed side by side as in {@code fft_stages.cl}.
- * Java has no generic arithmetic, so each precision has a subclass with the same butterflies.
- * Positions count parts: a real part, and after it the imaginary one.
+ * Java has no generic arithmetic, so each precision has a subclass with the same butterflies. Real
+ * and imaginary parts are interleaved, and positions count parts.
  */
 abstract class FftTile {
   static final int MAX_STAGE_RADIX = 4;

@@ -109,7 +109,7 @@ final class FloatFftTile extends FftTile {
     from = written;
   }
 
-  /** Skipping the root 1 saves work, and keeps an infinity from meeting its zero. */
+  /** Stores a result times its twiddle. Skipping the twiddle 1 saves work, and avoids ∞ × 0. */
   private void put(int part, float real, float imag, int root) {
     if (root == 0) {
       to[part] = real;

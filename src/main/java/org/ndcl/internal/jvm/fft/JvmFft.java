@@ -13,7 +13,7 @@ public final class JvmFft implements FftSchedule.Engine {
   private static final int MAX_RADIX = 4096;
   private static final int MAX_STRIDED_RADIX = 1024;
 
-  /** Enough neighbours to use all of each cache line that a strided pass touches. */
+  /** Enough lines in a tile to use all of each cache line that a strided pass touches. */
   private static final int MAX_TILE_WIDTH = 8;
 
   /** A point costs about as much as this many elements of a cheap map. */

@@ -4,15 +4,15 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Reducer;
 
 /**
- * The merges of a reducer with a {@link Reducer.Goal}. Few candidates beat the best so far, so one
- * well-predicted branch replaces the dozen loops of the reducer's program.
+ * The loops of argmin and argmax, the reducers with a {@link Reducer.Goal}. Few candidates beat the
+ * best so far, so one well-predicted branch replaces the dozen loops of the reducer's program.
  */
 final class ArgExtremeLoops {
   private ArgExtremeLoops() {}
 
   /**
-   * Lets each of {@code count} candidates, which lie in rows of {@code width}, challenge the best
-   * of its column. A state is a register of values and one of indices.
+   * Updates the best state of each column from {@code count} candidates, which lie in rows of
+   * {@code width}. A state is a register of values and one of indices.
    */
   static void improve(
       Reducer.Goal goal, Register[] best, int width, Register[] candidates, int count) {
@@ -61,7 +61,7 @@ final class ArgExtremeLoops {
     }
   }
 
-  /** With the given bits flipped, the better of two values is the greater signed number. */
+  /** For integers. After XOR with {@code flips}, the better value is the greater signed number. */
   private static void improve(
       long[] best, long[] at, int width, long[] values, long[] indices, int count, long flips) {
     for (int lane = 0, column = 0; lane < count; lane++) {

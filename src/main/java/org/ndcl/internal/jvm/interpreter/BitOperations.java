@@ -10,7 +10,10 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Program;
 
-/** The commonest programs over two states, for one element at a time, on the elements' bits. */
+/**
+ * Scalar shortcuts for the commonest combining programs, such as a scatter's addition. They take
+ * two elements as raw bits, and bypass the interpreter.
+ */
 public final class BitOperations {
   private BitOperations() {}
 

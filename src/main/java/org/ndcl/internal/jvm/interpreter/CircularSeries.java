@@ -11,13 +11,13 @@ import java.util.function.DoubleUnaryOperator;
  * argument, products with 0 and 1 choose it, since the JIT vectorises no loop with a branch.
  */
 final class CircularSeries {
-  // π/2 in three parts. The first two have 33 digits, so their multiples up to the limit are exact.
+  // π/2 in three parts. The first two have 33 bits, so their multiples up to the limit are exact.
   private static final double QUARTER_TURN_1 = 0x1.921fb544p0;
   private static final double QUARTER_TURN_2 = 0x1.0b4611a6p-34;
   private static final double QUARTER_TURN_3 = 0x1.3198a2e037073p-69;
   private static final double LIMIT = 0x1p20;
 
-  /** Closer to a multiple of π/2, three parts leave too few digits. */
+  /** Closer than this to a multiple of π/2, the three parts are too imprecise for the series. */
   private static final double MIN_REDUCED_ARGUMENT = 0x1p-30;
 
   private static final double HALF_PI = Math.PI / 2;
@@ -27,7 +27,7 @@ final class CircularSeries {
   /** From here on, atan rounds to π/2. */
   private static final double ATAN_SATURATION = 0x1p60;
 
-  // Each is a series in r², for what follows the terms that the loops write out.
+  // Each is a series in r² for the remainder after the leading terms, which the loops write out.
   private static final Series SINE = new Series(8, 4, n -> -alternating(n) / factorial(2 * n + 3));
   private static final Series COSINE = new Series(8, 4, n -> alternating(n) / factorial(2 * n + 4));
   private static final Series ARCSINE = new Series(24, 12, n -> arcsineCoefficient(n + 1));
@@ -35,7 +35,7 @@ final class CircularSeries {
 
   private CircularSeries() {}
 
-  /** The sine of each argument plus so many quarter turns. */
+  /** The sine of each argument plus the given number of quarter turns. */
   static void sine(SeriesLanes lanes, int quarterTurns, DoubleUnaryOperator scalar) {
     removeQuarterTurns(lanes);
     double[] sines = shortSines(lanes);
@@ -62,7 +62,7 @@ final class CircularSeries {
     double[] tails = lanes.tails;
     double[] out = lanes.results;
     for (int i = 0, end = lanes.count; i < end; i++) {
-      // Subtracting a zero keeps the sign of another, as adding one does not.
+      // Subtracting +0 preserves the sign of -0, which adding +0 would lose.
       double negated = ROUNDER - wholes[i];
       out[i] = (reduced[i] - negated * HALF_PI) + (tails[i] - negated * HALF_PI_TAIL);
     }
@@ -80,7 +80,7 @@ final class CircularSeries {
     }
   }
 
-  /** Turns the angle back by none, one or two eighths of a turn, whichever leaves least. */
+  /** Reduces the angle by 0, π/4 or π/2, whichever leaves least, and sums the series there. */
   static void atan(SeriesLanes lanes) {
     double[] x = lanes.arguments;
     double[] eighths = lanes.wholes;

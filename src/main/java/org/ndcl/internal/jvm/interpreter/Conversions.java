@@ -5,7 +5,7 @@ import org.ndcl.internal.ir.Half;
 import org.ndcl.internal.ir.Integers;
 import org.ndcl.internal.ir.Kind;
 
-/** The loops of {@code Op.CONVERT}. */
+/** Converts registers between dtypes: the loops for a program's {@code Convert} instruction. */
 public final class Conversions {
   private Conversions() {}
 

@@ -42,7 +42,9 @@ final class DoubleLoops {
     return true;
   }
 
-  /** Folds the first lanes into one by the tree of {@link TileReducer}, two levels to a loop. */
+  /**
+   * Sums the first lanes in the pairwise order of {@link TileReducer}, two tree levels per loop.
+   */
   static double sum(double[] lanes, int count) {
     int length = Integer.highestOneBit(count);
     for (int i = length; i < count; i++) {
@@ -70,7 +72,7 @@ final class DoubleLoops {
 
   static void select(double[] out, long[] truths, double[] yes, double[] no, int count) {
     for (int i = 0; i < count; i++) {
-      // The JIT compiles a choice between floating-point numbers to a branch.
+      // Select by bit mask: the JIT compiles a choice between floating-point numbers to a branch.
       long ifTrue = Double.doubleToRawLongBits(yes[i]);
       long ifFalse = Double.doubleToRawLongBits(no[i]);
       out[i] = Double.longBitsToDouble(ifFalse ^ ((ifTrue ^ ifFalse) & -truths[i]));

@@ -2,7 +2,7 @@ package org.ndcl.internal.jvm.interpreter;
 
 import java.nio.ByteBuffer;
 
-/** Copies evenly spaced elements from one window of memory to another. Steps count bytes. */
+/** Copies evenly spaced elements from one byte buffer to another. Steps count bytes. */
 record ElementCopies(int size, int sourceStep, int targetStep) {
   void copy(ByteBuffer source, int from, ByteBuffer target, int to, int count) {
     if (sourceStep == size && targetStep == size) {

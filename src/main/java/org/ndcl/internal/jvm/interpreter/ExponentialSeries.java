@@ -7,13 +7,13 @@ import java.util.function.DoubleUnaryOperator;
 
 /** The exponential and hyperbolic functions, from e^x = 2^n · e^r with |r| ≤ ln(2) / 2. */
 final class ExponentialSeries {
-  /** So few digits that a product with any exponent is exact. */
+  /** The high part of ln 2, with so few bits that its product with any exponent is exact. */
   static final double LN_2_HIGH = 0x1.62e42feep-1;
 
   static final double LN_2_LOW = 0x1.a39ef35793c76p-33;
   static final double LOG2_E = 0x1.71547652b82fep0;
 
-  /** Below this size, the power of two is a normal number. */
+  /** For |x| below this, 2^n is a normal number. */
   private static final double LIMIT = 708;
 
   /** (e^r - 1 - r) / r². */
@@ -75,7 +75,8 @@ final class ExponentialSeries {
     double[] out = lanes.results;
     for (int i = 0, end = lanes.count; i < end; i++) {
       double excess = out[i];
-      // Far out, adding 2 rounds coarsely; putting back what it lost keeps the approach to 1 even.
+      // For large |x|, adding 2 rounds coarsely; correcting for that keeps the approach to 1
+      // smooth.
       double sum = excess + 2;
       double lost = 2 - (sum - excess);
       double ratio = excess / sum;

@@ -42,7 +42,9 @@ final class FloatLoops {
     return true;
   }
 
-  /** Folds the first lanes into one by the tree of {@link TileReducer}, two levels to a loop. */
+  /**
+   * Sums the first lanes in the pairwise order of {@link TileReducer}, two tree levels per loop.
+   */
   static float sum(float[] lanes, int count) {
     int length = Integer.highestOneBit(count);
     for (int i = length; i < count; i++) {
@@ -70,7 +72,7 @@ final class FloatLoops {
 
   static void select(float[] out, long[] truths, float[] yes, float[] no, int count) {
     for (int i = 0; i < count; i++) {
-      // The JIT compiles a choice between floating-point numbers to a branch.
+      // Select by bit mask: the JIT compiles a choice between floating-point numbers to a branch.
       int ifTrue = Float.floatToRawIntBits(yes[i]);
       int ifFalse = Float.floatToRawIntBits(no[i]);
       out[i] = Float.intBitsToFloat(ifFalse ^ ((ifTrue ^ ifFalse) & (int) -truths[i]));

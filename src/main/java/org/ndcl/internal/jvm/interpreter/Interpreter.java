@@ -43,7 +43,7 @@ public final class Interpreter {
   private final Step[] steps;
   private @Nullable Step spare;
 
-  /** The program reads any operands from the tile, wherever that lies at the time. */
+  /** Operands are read from the tile's current position. A program without any needs no tile. */
   public Interpreter(Program program, @Nullable Tile tile, Scratch scratch, int lanes) {
     this.program = program;
     this.scratch = scratch;
@@ -65,7 +65,7 @@ public final class Interpreter {
     return steps[instruction].register;
   }
 
-  /** Makes a state's instruction yield the lanes of a register, which runs leave as they are. */
+  /** Binds a {@code State} instruction to a register, which {@link #run} reads and never writes. */
   void bind(int instruction, Register register) {
     steps[instruction].register = register;
   }
@@ -101,7 +101,7 @@ public final class Interpreter {
     }
   }
 
-  /** A broadcast operand is often the same from one tile to the next. */
+  /** Loads an operand, unless it is broadcast and its register already holds these elements. */
   private void load(Step step, Instruction.Load load) {
     Tile from = tile();
     int operand = load.operand();
@@ -147,8 +147,9 @@ public final class Interpreter {
   }
 
   /**
-   * Reusing the registers of dead values keeps a long program in the first-level cache. Every loop
-   * reads a lane before it writes it, so a value may replace its own argument.
+   * Gives a step its register, reusing that of a dead value if it can. That keeps a long program in
+   * the first-level cache. Every loop reads a lane before it writes it, so a value may replace its
+   * own argument.
    */
   private void assignRegister(Step step, int lanes) {
     Instruction instruction = step.instruction;

@@ -136,7 +136,10 @@ final class LongLoops {
     return (a - b) | (b - a);
   }
 
-  /** Where the signs differ, the difference may overflow, but the first number's sign tells. */
+  /**
+   * Negative exactly if a is less than b. If their signs differ, the difference may overflow, so
+   * the sign of a decides.
+   */
   private static long negativeIfLess(long a, long b, long bias) {
     long difference = a - b;
     return difference ^ ((a ^ b) & (difference ^ a ^ bias));

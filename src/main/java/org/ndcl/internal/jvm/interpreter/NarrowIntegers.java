@@ -3,15 +3,15 @@ package org.ndcl.internal.jvm.interpreter;
 import java.nio.ByteBuffer;
 
 /**
- * Moves a run of integers of 1, 2 or 4 bytes between memory and 64-bit lanes. A buffer checks and
- * dispatches each access, so the run crosses in one copy, and changes its width in a Java array.
+ * Moves contiguous integers of 1, 2 or 4 bytes between memory and 64-bit lanes. A buffer checks and
+ * dispatches each access, so they are copied in bulk, and widened or narrowed in a Java array.
  */
 final class NarrowIntegers {
   private byte[] bytes = {};
   private short[] shorts = {};
   private int[] ints = {};
 
-  /** Each value is extended with its sign, and then masked. */
+  /** Loads integers: each is sign-extended, and then masked. */
   void load(ByteBuffer memory, int start, int size, long mask, long[] lanes, int lane, int count) {
     switch (size) {
       case 1 -> {
@@ -38,7 +38,7 @@ final class NarrowIntegers {
     }
   }
 
-  /** Any byte but 0 is true. */
+  /** Loads booleans as 0 or 1. Any byte but 0 is true. */
   void loadTruths(ByteBuffer memory, int start, long[] lanes, int lane, int count) {
     byte[] run = bytes(count);
     memory.get(start, run, 0, count);

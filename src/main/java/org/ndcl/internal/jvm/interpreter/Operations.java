@@ -12,7 +12,8 @@ final class Operations {
   private Operations() {}
 
   /**
-   * An operation with fewer than three arguments repeats its last. The target may be one of them.
+   * Computes {@code op} into the target, which may be one of the arguments. An operation with fewer
+   * than three arguments repeats its last.
    */
   static void run(
       Op op,
@@ -38,7 +39,10 @@ final class Operations {
     target.markUniform(uniform);
   }
 
-  /** Spares filling a register, and reading it, for arithmetic with one uniform argument. */
+  /**
+   * The fast path for arithmetic with one uniform argument, which avoids filling a register with
+   * that scalar and reading it back.
+   */
   private static boolean tryWithScalar(Op op, Register target, Register a, Register b, int count) {
     if (a.isUniform() == b.isUniform()) {
       return false;
@@ -135,7 +139,7 @@ final class Operations {
     }
   }
 
-  /** No operation on booleans leaves 0 and 1, and 64-bit lanes wrap by themselves. */
+  /** Wraps results to their integer type. Booleans stay 0 or 1, and 64-bit lanes wrap anyway. */
   private static void wrap(Register integers, int count) {
     if (integers.type != DType.BOOL && integers.type.itemSize() < Long.BYTES) {
       Conversions.wrap(integers.longs, integers, count);

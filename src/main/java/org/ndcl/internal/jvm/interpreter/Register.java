@@ -7,9 +7,10 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
- * One value for each element of a tile. The lanes are {@code floats} for FLOAT32, {@code doubles}
- * for FLOAT64, and otherwise {@code longs}: booleans, integers and the bits of halves. Loops index
- * these arrays from zero, which the JIT compiler vectorises and {@code a[offset + i]} it does not.
+ * A vector register of the interpreter, with one lane for each element of a tile. The lanes are
+ * {@code floats} for FLOAT32, {@code doubles} for FLOAT64, and otherwise {@code longs}: booleans,
+ * integers and the bits of halves. Loops index these arrays from zero, because the JIT compiler
+ * vectorises {@code a[i]} but not {@code a[offset + i]}.
  *
  * <p>A uniform register has one value for all elements, and holds it in the first lane alone until
  * it is {@linkplain #spread spread}.
@@ -19,10 +20,10 @@ public final class Register {
   private static final float[] NO_FLOATS = {};
   private static final double[] NO_DOUBLES = {};
 
-  /** Stands in until a register is assigned. */
+  /** A placeholder until a register is assigned. */
   static final Register NONE = new Register(DType.BOOL, 0);
 
-  /** From this length on, a bulk copy repays making its view of the buffer. */
+  /** From this length on, a bulk copy is worth creating a typed view of the buffer. */
   public static final int BULK = 16;
 
   public DType type;
@@ -42,7 +43,7 @@ public final class Register {
     this.longs = type == DType.FLOAT32 || type == DType.FLOAT64 ? NO_LONGS : new long[lanes];
   }
 
-  /** Starts afresh, with a type that has the same kind of lanes. */
+  /** Resets this register for a type that uses the same array of lanes. */
   Register reusedAs(DType next) {
     if (type != next) {
       type = next;
@@ -55,7 +56,7 @@ public final class Register {
     return uniformLanes > 0;
   }
 
-  /** Says, after the lanes were written, whether the first stands for all. */
+  /** Records, after a write, whether the first lane holds the value of all elements. */
   void markUniform(boolean uniform) {
     uniformLanes = uniform ? 1 : 0;
   }
@@ -69,7 +70,7 @@ public final class Register {
     uniformLanes = 1;
   }
 
-  /** Makes sure that each of the first lanes holds its own value. */
+  /** Copies a uniform register's value into its first {@code count} lanes. Others are unchanged. */
   Register spread(int count) {
     if (uniformLanes > 0 && uniformLanes < count) {
       repeatLane(0, count);
@@ -106,7 +107,7 @@ public final class Register {
     }
   }
 
-  /** Reads into each lane the value that lies its own number of steps from the first. */
+  /** Reads into lane {@code i} the value at byte {@code first + distances[i] * step}. */
   void gather(HostBytes bytes, long first, int step, long[] distances, int count) {
     int size = type.itemSize();
     uniformLanes = 0;
@@ -263,7 +264,7 @@ public final class Register {
     }
   }
 
-  /** Undoes the extension of the sign for the types that have none. */
+  /** The mask that undoes sign extension for the unsigned types. */
   private long integerMask() {
     boolean signed = type == DType.INT8 || type == DType.INT16 || type == DType.INT32;
     return signed ? -1 : -1L >>> (Long.SIZE - Byte.SIZE * type.itemSize());

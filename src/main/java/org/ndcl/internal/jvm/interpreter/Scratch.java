@@ -5,19 +5,20 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 
 /**
- * The registers of one thread's share of a pass. Allocating them costs more than a small pass does,
- * so they are kept for the next. They wait in a few shared slots, and not in a thread-local, which
- * would pin the class loader and keep a set for every virtual thread.
+ * The registers that one thread uses during one call of a primitive. Allocating them costs more
+ * than a small call does, so they are pooled. The pool is a few shared slots, because a
+ * thread-local would pin the class loader and keep a set for every virtual thread.
  */
 public final class Scratch implements AutoCloseable {
-  /** A tile's registers stay in the first-level cache. */
+  /** The lanes of a register: few enough that a tile's registers stay in the first-level cache. */
   public static final int LANES = 1024;
 
   private static final int MAX_POOLED_REGISTERS = 32;
   private static final int MADE_AT_ONCE = 8;
 
-  // The JIT aligns one array of a loop with the cache lines. With so many bytes more, a register
-  // and a bare array each take whole lines, so those that are allocated together are all aligned.
+  // The JIT aligns one array of a loop with the cache lines. With these bytes of padding, a
+  // register and a bare array each fill whole lines, so all that are allocated together are
+  // aligned.
   private static final int REGISTER_PADDING = 16;
   private static final int ARRAY_PADDING = 48;
 
@@ -65,7 +66,7 @@ public final class Scratch implements AutoCloseable {
     return idle != null ? idle : new Scratch(slot);
   }
 
-  /** A register with at least so many lanes, which hold anything. */
+  /** An uninitialised register with at least the given number of lanes. */
   public Register take(DType type, int lanes) {
     RegisterPool pool = type == DType.FLOAT32 ? floats : type == DType.FLOAT64 ? doubles : longs;
     return pool.take(type, lanes);

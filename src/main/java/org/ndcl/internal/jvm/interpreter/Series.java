@@ -7,7 +7,7 @@ final class Series {
   private final double[] coefficients;
   private final int singleTerms;
 
-  /** The numbers of terms that FLOAT64 and FLOAT32 results need are multiples of four. */
+  /** {@code terms} serve FLOAT64 and {@code singleTerms} FLOAT32. Both are multiples of four. */
   Series(int terms, int singleTerms, IntToDoubleFunction coefficient) {
     this.singleTerms = singleTerms;
     this.coefficients = new double[terms];
@@ -43,7 +43,7 @@ final class Series {
     }
   }
 
-  /** By Estrin's scheme. Java 17 does not vectorise the same sum by Horner's. */
+  /** Adds four lower terms by Estrin's scheme. Java 17 does not vectorise Horner's. */
   private void extend(double[] out, double[] x, int term, int count) {
     double c0 = coefficients[term];
     double c1 = coefficients[term + 1];

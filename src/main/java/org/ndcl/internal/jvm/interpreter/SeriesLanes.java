@@ -6,9 +6,9 @@ import org.ndcl.internal.ir.Op;
 
 /**
  * Computes the common transcendental functions by series, in double precision, because the JIT
- * vectorises arithmetic and no call to {@link Math}. Each reduces its argument, sums a series, and
- * puts the result together. It leaves the lanes outside its range to the operation's scalar form,
- * so a lane's result depends on no other lane.
+ * vectorises arithmetic but no call to {@link Math}. Each function reduces its argument, sums a
+ * series, and puts the result together. It leaves the lanes outside its range to the operation's
+ * scalar form, so a lane's result depends on no other lane.
  */
 final class SeriesLanes {
   /** Adding this rounds to a whole number, which the low bits of the sum then hold. */
@@ -16,13 +16,13 @@ final class SeriesLanes {
 
   static final int MANTISSA_BITS = 52;
 
-  /** The whole number that the reduction took out, plus {@link #ROUNDER}. */
+  /** The whole number that range reduction took out, plus {@link #ROUNDER}. */
   final double[] wholes;
 
   final double[] reduced;
   final double[] squares;
 
-  /** What is too small to survive in another array's numbers. */
+  /** Low-order corrections, which rounding would lose in another array's numbers. */
   final double[] tails;
 
   final double[] sums;
@@ -87,7 +87,9 @@ final class SeriesLanes {
     series.sum(out, x, count, isSingle);
   }
 
-  /** Replaces the results of the arguments that do not lie strictly between two bounds. */
+  /**
+   * Recomputes by the scalar function each lane whose argument is not strictly between the bounds.
+   */
   void patchOutside(double low, double high, DoubleUnaryOperator scalar) {
     double[] x = arguments;
     for (int i = 0, end = count; i < end; i++) {
@@ -97,7 +99,7 @@ final class SeriesLanes {
     }
   }
 
-  /** Gives each result its argument's sign, which sums lose for a zero. */
+  /** Gives each result its argument's sign, because the sums lose the sign of -0. */
   void copySigns() {
     double[] x = arguments;
     double[] out = results;

@@ -7,7 +7,10 @@ import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 import org.ndcl.internal.memory.HostBytes;
 
-/** A movable rectangle of all operands, whose elements go to and from registers row after row. */
+/**
+ * A cursor over the tiles of a loop nest: the same rectangle of elements in every operand. It loads
+ * and stores registers in row-major order.
+ */
 public final class Tile {
   final long[] origins;
   final long[] rowStrides;
@@ -59,7 +62,7 @@ public final class Tile {
     return rows * columns;
   }
 
-  /** A number that differs between tiles with different rows or columns. */
+  /** The numbers of rows and columns, packed into one for comparison. */
   int shape() {
     return rows * (Scratch.LANES + 1) + columns;
   }
@@ -112,7 +115,10 @@ public final class Tile {
     }
   }
 
-  /** Copies operand 1 to the output without a register, unless a row straddles two windows. */
+  /**
+   * Copies operand 1 to the output without a register. Returns false if a row spans two {@link
+   * HostBytes} windows.
+   */
   public boolean tryCopyRows(DType type) {
     long targetStep = columnStrides[0] * type.itemSize();
     long sourceStep = columnStrides[1] * type.itemSize();
@@ -132,7 +138,7 @@ public final class Tile {
     return true;
   }
 
-  /** Whether each row of an operand goes on where the one before it ends. */
+  /** Whether each row of an operand continues where the one before it ends. */
   private boolean isOneRun(int operand) {
     return rows == 1 || rowStrides[operand] == columns * columnStrides[operand];
   }

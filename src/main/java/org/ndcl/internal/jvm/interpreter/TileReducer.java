@@ -14,15 +14,16 @@ import org.ndcl.internal.layout.Tiling;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
- * Reduces the chunks of a row of outputs side by side, by a pairwise tree: the total of a chunk's
- * even elements meets that of its odd ones, and so on within each.
+ * The reduce primitive for one tile of outputs. Each output has a chunk of input elements, and a
+ * row's chunks are reduced side by side by a pairwise tree: the total of a chunk's even elements is
+ * merged with that of its odd ones, recursively.
  *
  * <p>A slice is as many consecutive elements of each chunk as fit the registers, and a power of
  * two. The slices are folded into one by the same rule, and then the second half of that is folded
  * onto the first until one element is left. So the tree does not depend on the size of a slice.
  */
 public final class TileReducer {
-  /** So few numbers add up sooner one by one than by a vector loop for each level of the tree. */
+  /** Up to this length, a scalar sum is faster than a vector loop for each level of the tree. */
   private static final int MAX_SCALAR_SUM_LENGTH = 256;
 
   private final ReducePlan plan;
@@ -39,10 +40,13 @@ public final class TileReducer {
   /** The states of the slice that was read last. */
   private final Register[] sliceStates;
 
-  /** The states that wait for a partner, at each depth of the tree of slices. */
+  /** The partial results that are still to be merged, at each depth of the tree of slices. */
   private final Register[][] partials;
 
-  /** Null for a search, and if each value of a state merges by one operation, in place. */
+  /**
+   * Runs the reducer's merge. Null for argmin and argmax, and if each value of a state merges by
+   * one operation, which is done in place.
+   */
   private final @Nullable Interpreter combine;
 
   private final boolean endsByScalars;
@@ -99,7 +103,7 @@ public final class TileReducer {
     }
   }
 
-  /** A search does not round, so it needs no tree. */
+  /** Runs argmin or argmax in sequence: it does not round, so it needs no pairwise tree. */
   private void seek(Reducer.Goal goal) {
     Register[] best = partials[0];
     for (int slice = 0; slice < slices; slice++) {
@@ -114,7 +118,7 @@ public final class TileReducer {
     }
   }
 
-  /** Leaves the total of every {@code step}th slice waiting at a depth. */
+  /** Leaves the total of every {@code step}th slice in {@code partials[depth]}. */
   private void foldSlices(int first, int step, int depth) {
     Register[] total = partials[depth];
     int second = first + step;
@@ -187,7 +191,7 @@ public final class TileReducer {
     }
   }
 
-  /** Takes the first lanes of other states into those of the total. */
+  /** Merges the first {@code count} lanes of other states into those of the total. */
   private void merge(Register[] total, Register[] other, int count) {
     int size = total.length;
     if (combine == null) {

@@ -8,12 +8,14 @@ import org.ndcl.internal.jvm.interpreter.Register;
 import org.ndcl.internal.jvm.interpreter.Scratch;
 import org.ndcl.internal.memory.HostBytes;
 
-/** Multiplies real matrices a row by a column at a time: tiny ones, and a matrix by a vector. */
+/** Multiplies real matrices by plain dot products: tiny ones, and a matrix by a vector. */
 final class DotProducts {
-  /** With so few terms in a matrix, setting up tiles takes longer than the product. */
+  /**
+   * Below this many multiplications in a product, setting up tiles takes longer than the product.
+   */
   private static final int MIN_TILED_TERMS = 256;
 
-  /** So many terms are summed apart from the others, which keeps the error of a long sum small. */
+  /** Terms are summed in blocks of this length, which keeps the error of a long sum small. */
   private static final int BLOCK = 128;
 
   private final MatmulPlan plan;
@@ -37,7 +39,7 @@ final class DotProducts {
         && (plan.type() == DType.FLOAT32 || plan.type() == DType.FLOAT64);
   }
 
-  /** The rows are numbered through all matrices. */
+  /** Computes a range of output rows, which are numbered across all matrices of the stack. */
   void multiplyRows(long from, long to) {
     long rows = plan.rows().length();
     try (Scratch scratch = Scratch.open()) {
@@ -52,7 +54,7 @@ final class DotProducts {
     }
   }
 
-  /** The columns of the right factor lie one after another in their register. */
+  /** Computes rows of one matrix. The right factor's columns lie end to end in their register. */
   private void multiplyRows(long[] origins, long first, long end, Register row, Register columns) {
     Axis down = plan.rows();
     Axis across = plan.columns();
@@ -81,7 +83,7 @@ final class DotProducts {
     }
   }
 
-  /** The sign is that of {@link RowProducts#write}. */
+  /** Stores, adds or subtracts a sum, by the sign of {@link RowProducts#write}. */
   private void write(long at, float sum, int sign) {
     ByteBuffer window = output.window(at);
     int index = HostBytes.index(at);

@@ -9,13 +9,13 @@ import org.ndcl.internal.util.Parallel;
 
 /**
  * Multiplies matrices tile by tile. A few rows of the right factor are copied into arrays that stay
- * in the cache, and the rows of the left one pass by them. Complex matrices multiply as real ones,
- * as in {@code matmul_cpu.cl}.
+ * in the cache, and each row of the left one is multiplied by them. Complex matrices multiply as
+ * real ones, as in {@code matmul_cpu.cl}.
  *
  * @param <R> a primitive array
  */
 public final class JvmMatmul<R> {
-  // These three count parts of elements. Each block's terms are summed apart from the others'.
+  // These three count real numbers, two for a complex element. Each block is summed separately.
   private static final int NARROW_BLOCK_DEPTH = 64;
   private static final int WIDE_BLOCK_DEPTH = 256;
   private static final int WIDE_STEP = 8;
@@ -71,7 +71,7 @@ public final class JvmMatmul<R> {
     new JvmMatmul<>(plan, arithmetic).run();
   }
 
-  /** Whether this is a matrix beside a vector, whose transposed product reads it in order. */
+  /** Whether this is a matrix-vector product that reads the matrix contiguously if transposed. */
   private static boolean isReadAcross(MatmulPlan plan) {
     if (plan.columns().length() == 1) {
       return plan.rows().length() >= MIN_VECTOR_ROW_LENGTH && plan.rows().left() == 1;
@@ -79,7 +79,7 @@ public final class JvmMatmul<R> {
     return plan.rows().length() == 1 && plan.depth().right() == 1;
   }
 
-  /** The cast saturates. */
+  /** The number of multiplications, which saturates at {@code Long.MAX_VALUE}. */
   private static long terms(MatmulPlan plan) {
     return (long) ((double) plan.output().layout().size() * plan.depth().length());
   }
@@ -133,7 +133,7 @@ public final class JvmMatmul<R> {
           if (isWide) {
             multiplyWide(b + done * depth.right(), count, terms, width);
           } else {
-            // Beside an odd last row, the second one is stale, and its sums are not used.
+            // After an odd last row, the second row of factors is stale, and its sums are not used.
             arithmetic.multiplyNarrow(factors, block, sums, terms * parts, width * parts);
           }
           for (int i = 0; i < count; i++) {
@@ -145,8 +145,9 @@ public final class JvmMatmul<R> {
     }
 
     /**
-     * The JIT aligns one array of a loop with the cache lines. Arrays lie one after another, so all
-     * are then aligned if each takes whole lines together with its header.
+     * The length of a row's array, padded to whole cache lines. The JIT aligns one array of a loop
+     * with the cache lines. Arrays lie one after another, so all are then aligned if each takes
+     * whole lines together with its header.
      */
     private int paddedWidth() {
       int partSize = Kind.part(plan.type()).itemSize();

@@ -9,7 +9,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
- * One matrix of a stack, where it lies in memory, with the arithmetic of its type as in {@code
+ * In-place access to one matrix of a stack, with the arithmetic of its type as in {@code
  * panel_runs.cl}. Real types ignore imaginary parts, and single precision rounds every operation.
  */
 final class JvmMatrix {
@@ -34,7 +34,7 @@ final class JvmMatrix {
     this.columnStep = layout.stride(2) * itemSize;
   }
 
-  /** For a column of INT64. */
+  /** Reads an element of an INT64 column, such as the pivots. */
   long getLong(long row) {
     return bytes.bitsAt(at(row, 0), Long.BYTES);
   }
@@ -56,7 +56,7 @@ final class JvmMatrix {
     }
   }
 
-  /** Swaps two rows between two columns. */
+  /** Swaps two rows, in the columns from {@code from} up to {@code to}. */
   void swapRows(long row, long other, long from, long to) {
     for (long column = from; column < to && row != other; column++) {
       Complex held = get(row, column);
@@ -65,7 +65,7 @@ final class JvmMatrix {
     }
   }
 
-  /** Subtracts from a number some elements of a row, from a column on, each times its weight. */
+  /** {@code value} minus the dot product of the weights and a row, from a column on. */
   Complex minusAlongRow(Complex value, long row, long column, Complex[] weights, int terms) {
     return minusAlong(value, at(row, column), columnStep, weights, terms);
   }
@@ -94,7 +94,8 @@ final class JvmMatrix {
   }
 
   /**
-   * Unlike Smith's method or a reciprocal, this gives exactly 1 for z / z, so equal rows cancel.
+   * Divides by the scaled conjugate. Unlike Smith's method or a reciprocal, this gives exactly 1
+   * for z / z, so equal rows cancel.
    */
   Complex over(Complex a, Complex divisor) {
     if (!isComplex) {
@@ -124,7 +125,7 @@ final class JvmMatrix {
     return new Complex(z.real(), -z.imag());
   }
 
-  /** Most of the time goes here, so it holds its sums in primitives. */
+  /** The hot loop of a panel, which therefore keeps its sums in doubles and not in objects. */
   private Complex minusAlong(Complex value, long from, long step, Complex[] weights, int terms) {
     double real = value.real();
     double imag = value.imag();

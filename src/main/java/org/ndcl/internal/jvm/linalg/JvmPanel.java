@@ -11,7 +11,10 @@ import org.ndcl.internal.backend.PanelPlan.Step;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
-/** The steps of {@code panel.cl}, where the matrices lie: a tall panel need not fit the heap. */
+/**
+ * The panel steps of LU, Cholesky and QR, as in {@code panel.cl}. They work in place, so a tall
+ * panel need not fit the heap.
+ */
 public final class JvmPanel {
   private static final Complex ZERO = new Complex(0, 0);
   private static final Complex ONE = new Complex(1, 0);
@@ -70,7 +73,7 @@ public final class JvmPanel {
     }
   }
 
-  /** Returns whether it failed. */
+  /** Factors the panel with partial pivoting, and returns whether a pivot was zero. */
   private boolean lu(JvmMatrix a, JvmMatrix pivots) {
     boolean failed = false;
     Complex[] weights = new Complex[width];
@@ -99,7 +102,7 @@ public final class JvmPanel {
     return failed;
   }
 
-  /** Returns whether it failed. */
+  /** Factors the panel, and returns whether a pivot was zero or negative. */
   private boolean cholesky(JvmMatrix a) {
     boolean failed = false;
     Complex[] weights = new Complex[width];
@@ -131,7 +134,7 @@ public final class JvmPanel {
     }
   }
 
-  /** The first row, from one on, of a column's largest element. NaN is the largest of all. */
+  /** The first row, from {@code from} on, that holds a column's largest element. NaN is largest. */
   private long largestRow(JvmMatrix a, long from, long column) {
     long best = from;
     double largest = 0;

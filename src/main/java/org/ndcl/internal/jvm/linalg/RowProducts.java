@@ -10,7 +10,7 @@ import org.ndcl.internal.memory.HostBytes;
  * @param <R> a primitive array
  */
 interface RowProducts<R> {
-  /** The length of a row that {@link #multiplyNarrow} can take in whole steps. */
+  /** A row length rounded up to the steps of four that {@link #multiplyNarrow} takes. */
   static int padded(int width) {
     return (width + 3) & -4;
   }
@@ -27,7 +27,8 @@ interface RowProducts<R> {
   void read(R row, HostBytes bytes, long first, long stride, int count, int parts);
 
   /**
-   * A sign of 1 adds the row to the memory, -1 subtracts it, and 0 overwrites. The row is spoilt.
+   * Writes a row to memory: a sign of 1 adds it, -1 subtracts it, and 0 overwrites. The contents of
+   * {@code row} may be destroyed.
    */
   void write(R row, HostBytes bytes, long first, long stride, int count, int parts, int sign);
 
@@ -36,7 +37,7 @@ interface RowProducts<R> {
 
   /**
    * Adds to the sums a row's factors from {@code first} on, times a block, in loops that the JIT
-   * vectorises. The first factor of a row starts the sums afresh.
+   * vectorises. The sums are zeroed first if {@code first} is 0.
    */
   void multiplyWide(R factors, int first, R[] block, R sums, int depth, int width);
 

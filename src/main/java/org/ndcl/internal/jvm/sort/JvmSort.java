@@ -10,8 +10,8 @@ import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * Sorts rows in Java. A row that fits the cache is sorted on the heap. A longer one is first dealt
- * into buckets that do, so the heap never holds much of an array.
+ * Sorts rows in Java. A row that fits the cache is sorted on the heap. A longer one is first
+ * distributed into buckets that do, so the heap never holds much of an array.
  */
 public final class JvmSort {
   private static final int MAX_SHORT_ROW_LENGTH = 1 << 16;
@@ -20,7 +20,7 @@ public final class JvmSort {
   private static final int MAX_CHUNKS = 64;
   private static final int BATCH = 512;
 
-  /** A sort of n elements keeps a thread as busy as a map of so many times n. */
+  /** Sorting an element costs about as much as this many elements of a cheap map. */
   private static final int WORK_PER_ELEMENT = 8;
 
   private final HostBytes input;
@@ -110,7 +110,7 @@ public final class JvmSort {
     return magnitude > infinity ? largestKey : ((magnitude ^ sign) - sign) ^ flip;
   }
 
-  /** One row on its way through buckets. Threads take chunks of it, and then buckets. */
+  /** The sample sort of one long row. Threads distribute its chunks, and then sort its buckets. */
   private final class LongRow {
     private final long start;
     private final HostBytes labels;
@@ -120,10 +120,12 @@ public final class JvmSort {
     private final int chunks;
     private final Splitters splitters;
 
-    /** For each chunk and bucket: a count, then where the next element goes, and so the end. */
+    /**
+     * For each chunk and bucket: first a count, then the next free position, and finally the end.
+     */
     private final long[][] places;
 
-    /** The elements are dealt into the output, unless that takes their positions. */
+    /** Elements are distributed into the output, or into scratch memory for an argsort. */
     LongRow(long start, HostBytes labels, HostBytes scratchElements) {
       this.start = start;
       this.labels = labels;

@@ -9,14 +9,16 @@ import java.util.Arrays;
 final class KeySorter {
   private static final int MAX_DIGIT_BITS = 11;
 
-  /** A run of 2^n keys is ordered by n bits and so many more, which leaves few ties. */
+  /** A range of 2^n keys is ordered by n bits plus this many, which leaves few ties. */
   private static final int SPARE_BITS = 8;
 
   private static final int MAX_RANK_SORT_LENGTH = 20;
 
   private final long[] keys;
 
-  /** Each holds a key's index in its lower half, and while it is sorted its leading bits above. */
+  /**
+   * The sort's records: a key's index in the low half and, during a radix step, its leading bits.
+   */
   private final long[] entries;
 
   private final long[] spare;
@@ -31,7 +33,7 @@ final class KeySorter {
     high = new int[low.length];
   }
 
-  /** For the caller to fill. Sorting leaves them in place. */
+  /** The keys, for the caller to fill. Sorting does not move them. */
   long[] keys() {
     return keys;
   }
@@ -64,7 +66,7 @@ final class KeySorter {
     return (int) entries[rank];
   }
 
-  /** Each key goes behind as many as precede it, which takes no branch that is hard to predict. */
+  /** Sorts a short range by counting the keys that precede each, with no unpredictable branch. */
   private void sortByRank(int from, int to) {
     int length = to - from;
     int[] indices = low;
@@ -137,7 +139,7 @@ final class KeySorter {
     }
   }
 
-  /** 1 or 0, by arithmetic, because the compiler may turn a comparison into a branch. */
+  /** 1 if a is less than b, else 0. It is arithmetic because a comparison may become a branch. */
   static int isLess(long a, long b) {
     long difference = a - b;
     return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> (Long.SIZE - 1));

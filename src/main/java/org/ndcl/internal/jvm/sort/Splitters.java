@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongUnaryOperator;
 
-/** Keys that cut a row into buckets of about one size, but for buckets that hold a single key. */
+/**
+ * The splitters of a sample sort: keys that cut a row into buckets of about equal size. Only a
+ * bucket that holds a single repeated key can be much larger.
+ */
 final class Splitters {
   private static final int SAMPLES_PER_BUCKET = 16;
 
@@ -30,7 +33,7 @@ final class Splitters {
     }
   }
 
-  /** Searches for all keys a step at a time, so that the processor overlaps their loads. */
+  /** Finds each key's bucket. The binary searches run in lockstep, so that their loads overlap. */
   void classify(long[] keys, int count, int[] buckets) {
     Arrays.fill(buckets, 0, count, 0);
     for (int step = bounds.length / 2; step > 0; step /= 2) {

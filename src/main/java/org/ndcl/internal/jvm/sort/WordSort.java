@@ -10,8 +10,8 @@ import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * Sorts long rows of four-byte elements by three digits of their keys, from the lowest. With keys
- * so short and no positions to carry, that beats dealing into buckets and sorting those.
+ * A least-significant-digit radix sort, in three digits, for long rows of four-byte elements. With
+ * keys so short and no indices to move, it beats the sample sort of {@link JvmSort}.
  */
 final class WordSort {
   private static final int DIGIT_BITS = 11;
@@ -106,7 +106,7 @@ final class WordSort {
         });
   }
 
-  /** Of the keys that {@link SortPlan} describes, taken as unsigned. */
+  /** Extracts one digit of each key that {@link SortPlan} describes, taken as unsigned. */
   private void findDigits(int[] words, int[] digits, int count, int shift) {
     if (floating) {
       floatKeys(words, digits, count, flip, infinity);
