@@ -84,18 +84,18 @@ INLINE void pack_right(global Vector *panels, global const PART *b, Strides stri
 }
 
 // Lays each sliver out column by column.
-INLINE void pack_left(global PART *slivers, global const PART *a, Strides strides, int height,
+INLINE void pack_left(global PART *packed_left, global const PART *a, Strides strides, int height,
                       int depth) {
   for (int p = 0; p < depth; p++) {
     global const PART *column = a + p / PARTS * strides.column + p % PARTS;
-    NOT_UNROLLED for (int row = 0; row < height; row += SLIVER_ROWS) {
-      global PART *to = slivers + row * depth + p * SLIVER_ROWS;
-      PART values[SLIVER_ROWS];
-      if (strides.row == 1 && row + SLIVER_ROWS <= height) {
-        UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) values[r] = column[row + r];
-        UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) to[r] = values[r];
+    NOT_UNROLLED for (int row = 0; row < height; row += MICRO_PANEL_ROWS) {
+      global PART *to = packed_left + row * depth + p * MICRO_PANEL_ROWS;
+      PART values[MICRO_PANEL_ROWS];
+      if (strides.row == 1 && row + MICRO_PANEL_ROWS <= height) {
+        UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) values[r] = column[row + r];
+        UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) to[r] = values[r];
       } else {
-        NOT_UNROLLED for (int r = 0; r < min(height - row, SLIVER_ROWS); r++) {
+        NOT_UNROLLED for (int r = 0; r < min(height - row, MICRO_PANEL_ROWS); r++) {
           to[r] = column[(row + r) * strides.row];
         }
       }
@@ -127,7 +127,7 @@ INLINE void add_term(Vector *sums, global const PART *a, const long *rows,
                      global const Vector *panel) {
   PREFETCH_CLOSEST(panel + 2 * TERMS_AHEAD);
   const Vector low = panel[0], high = panel[1];
-  UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+  UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
     const Vector factor = a[rows[r]];
     sums[2 * r] += factor * low;
     sums[2 * r + 1] += factor * high;
@@ -138,9 +138,9 @@ INLINE void add_term(Vector *sums, global const PART *a, const long *rows,
 // is unrolled: the offsets for any other would not fit the registers.
 INLINE void multiply_panel(Vector *results, global const PART *a, Strides strides,
                            global const Vector *panel, int height, int depth) {
-  Vector sums[2 * SLIVER_ROWS];
-  long rows[SLIVER_ROWS];
-  UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+  Vector sums[2 * MICRO_PANEL_ROWS];
+  long rows[MICRO_PANEL_ROWS];
+  UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
     sums[2 * r] = sums[2 * r + 1] = 0;
     rows[r] = min(r, height - 1) * strides.row;
   }
@@ -153,58 +153,59 @@ INLINE void multiply_panel(Vector *results, global const PART *a, Strides stride
   NOT_UNROLLED for (; p < depth; p++, a += strides.column, panel += 2) {
     add_term(sums, a, rows, panel);
   }
-  UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) results[v] = sums[v];
+  UNROLLED for (int v = 0; v < 2 * MICRO_PANEL_ROWS; v++) results[v] = sums[v];
 }
 
-INLINE void multiply_sliver(global PART *c, Strides c_strides, global const PART *a,
-                            Strides a_strides, global const Vector *panels, int height, int depth,
-                            int width, int sign) {
+INLINE void multiply_micro_panel(global PART *c, Strides c_strides, global const PART *a,
+                                 Strides a_strides, global const Vector *panels, int height,
+                                 int depth, int width, int sign) {
   for (int j = 0; j < width; j += PANEL_COLUMNS, panels += 2 * depth) {
     global PART *corner = c + j / PARTS * c_strides.column;
-    UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
+    UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
       PREFETCH_CLOSEST(corner + r * c_strides.row + PANEL_COLUMNS - 1);
     }
     // Each panel asks for its share of the next sliver, which has then arrived when it is needed.
     if (a_strides.column == 1) {
       const int first = j / PANEL_COLUMNS * TERMS_PER_PANEL;
       for (int p = first; p < min(first + TERMS_PER_PANEL, depth); p += PANEL_COLUMNS) {
-        UNROLLED for (int r = 0; r < SLIVER_ROWS; r++) {
-          PREFETCH(a + (SLIVER_ROWS + r) * a_strides.row + p);
+        UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
+          PREFETCH(a + (MICRO_PANEL_ROWS + r) * a_strides.row + p);
         }
       }
     }
-    Vector sums[2 * SLIVER_ROWS];
+    Vector sums[2 * MICRO_PANEL_ROWS];
     multiply_panel(sums, a, a_strides, panels, height, depth);
-    if (height == SLIVER_ROWS && j + PANEL_COLUMNS <= width && c_strides.column == PARTS) {
-      UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) {
+    if (height == MICRO_PANEL_ROWS && j + PANEL_COLUMNS <= width && c_strides.column == PARTS) {
+      UNROLLED for (int v = 0; v < 2 * MICRO_PANEL_ROWS; v++) {
         global PART *to = corner + v / 2 * c_strides.row + v % 2 * LANES;
         VSTORE(PART, sign == 0 ? sums[v] : VLOAD(PART, to) + (PART)sign * sums[v], to);
       }
       continue;
     }
     // An edge needs sums that it can index. It gets a copy, so that the others stay in registers.
-    Vector spilled[2 * SLIVER_ROWS];
-    UNROLLED for (int v = 0; v < 2 * SLIVER_ROWS; v++) spilled[v] = sums[v];
+    Vector spilled[2 * MICRO_PANEL_ROWS];
+    UNROLLED for (int v = 0; v < 2 * MICRO_PANEL_ROWS; v++) spilled[v] = sums[v];
     write_sums(corner, c_strides, spilled, height, min(width - j, PANEL_COLUMNS), sign);
   }
 }
 
 // The left factor is read in place if its rows are contiguous, or too seldom to repay packing.
 INLINE void multiply_block(global PART *c, Strides c_strides, global const PART *a,
-                           Strides a_strides, global const Vector *panels, global PART *slivers,
+                           Strides a_strides, global const Vector *panels, global PART *packed_left,
                            long height, int depth, int width, int sign) {
   const bool is_contiguous = a_strides.column == PARTS;
   const bool packs = !is_contiguous && (PARTS == 2 || width > 2 * PANEL_COLUMNS);
-  const Strides sliver_strides = {packs ? 1 : a_strides.row,
-                                  packs ? SLIVER_ROWS : a_strides.column / PARTS};
+  const Strides micro_strides = {packs ? 1 : a_strides.row,
+                                 packs ? MICRO_PANEL_ROWS : a_strides.column / PARTS};
   for (long first = 0; first < height; first += PACKED_ROWS) {
     const int count = min(height - first, (long)PACKED_ROWS);
     global const PART *rows = a + first * a_strides.row;
-    if (packs) pack_left(slivers, rows, a_strides, count, depth);
-    for (int row = 0; row < count; row += SLIVER_ROWS) {
-      multiply_sliver(c + (first + row) * c_strides.row, c_strides,
-                      packs ? slivers + row * depth : rows + row * a_strides.row, sliver_strides,
-                      panels, min(count - row, SLIVER_ROWS), depth, width, sign);
+    if (packs) pack_left(packed_left, rows, a_strides, count, depth);
+    for (int row = 0; row < count; row += MICRO_PANEL_ROWS) {
+      multiply_micro_panel(c + (first + row) * c_strides.row, c_strides,
+                           packs ? packed_left + row * depth : rows + row * a_strides.row,
+                           micro_strides, panels, min(count - row, MICRO_PANEL_ROWS), depth, width,
+                           sign);
     }
   }
 }
@@ -215,8 +216,8 @@ CPU_KERNEL matmul_cpu(MATRIX_ARGUMENTS, global PART *scratch) {
   const Strides a_strides = {rows.left * PARTS, depth.left * PARTS};
   const Strides b_strides = {depth.right * PARTS, columns.right * PARTS};
   const long block_depth = min(depth.length, (long)(BLOCK_DEPTH / PARTS));
-  global PART *slivers = scratch + get_global_id(0) * geometry.scratch_parts;
-  global Vector *panels = (global Vector *)(slivers + PACKED_ROWS * block_depth * PARTS);
+  global PART *packed_left = scratch + get_global_id(0) * geometry.scratch_parts;
+  global Vector *panels = (global Vector *)(packed_left + PACKED_ROWS * block_depth * PARTS);
 
   const long row_tiles = COUNT_OF(rows.length, geometry.tile_rows);
   const long matrix_tiles = row_tiles * COUNT_OF(columns.length, geometry.tile_columns);
@@ -236,8 +237,8 @@ CPU_KERNEL matmul_cpu(MATRIX_ARGUMENTS, global PART *scratch) {
       global const Element *a = left + origins.left + row * rows.left + done * depth.left;
       global const Element *b = right + origins.right + done * depth.right + column * columns.right;
       pack_right(panels, (global const PART *)b, b_strides, terms, width);
-      multiply_block((global PART *)c, c_strides, (global const PART *)a, a_strides, panels, slivers,
-                     height, terms, width, geometry.subtracts ? -1 : done > 0);
+      multiply_block((global PART *)c, c_strides, (global const PART *)a, a_strides, panels,
+                     packed_left, height, terms, width, geometry.subtracts ? -1 : done > 0);
     }
   }
 }

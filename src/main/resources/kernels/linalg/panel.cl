@@ -7,7 +7,7 @@ typedef struct {
 } Strides;
 
 typedef struct {
-  long tasks, tasks_per_team;
+  long tasks, tasks_per_worker;
   long rows, columns, start, end;
   long pitch, tiles, tile_columns, is_backward;
   Strides operand[3];
@@ -18,22 +18,22 @@ typedef struct {
   (geometry.operand[k].first + matrix * geometry.operand[k].matrix + \
    (i) * geometry.operand[k].row + (j) * geometry.operand[k].column)
 
-#if TEAM == 1
-#define TEAM_NUMBER ((long)get_global_id(0))
-#define FOR_EACH_TASK(task)                                                          \
-  NOT_UNROLLED for (long task = TEAM_NUMBER * geometry.tasks_per_team,               \
-                         last = min(task + geometry.tasks_per_team, geometry.tasks); \
+#if WORKER_SIZE == 1
+#define WORKER_ID ((long)get_global_id(0))
+#define FOR_EACH_TASK(task)                                                            \
+  NOT_UNROLLED for (long task = WORKER_ID * geometry.tasks_per_worker,                 \
+                         last = min(task + geometry.tasks_per_worker, geometry.tasks); \
                     task < last; task++)
 #else
-#define TEAM_NUMBER ((long)get_group_id(0))
-#define FOR_EACH_TASK(task) const long task = TEAM_NUMBER;
+#define WORKER_ID ((long)get_group_id(0))
+#define FOR_EACH_TASK(task) const long task = WORKER_ID;
 #endif
 
 #define DECLARE_PANEL                                                \
   const long start = geometry.start, height = geometry.rows - start; \
   const long pitch = geometry.pitch;                                 \
   const int width = geometry.end - start;                            \
-  global Element *panel = scratch + TEAM_NUMBER * width * pitch;
+  global Element *panel = scratch + WORKER_ID * width * pitch;
 
 // Each row of a large matrix lies on a page of its own, where the hardware does not look ahead.
 #define ROWS_AHEAD 8
@@ -62,12 +62,12 @@ INLINE void move_panel(global Element *panel, long pitch, global Element *corner
   move_panel(panel, pitch, p + PLACE(k, start, start), geometry.operand[k], height, width, false)
 
 #define REPORT(k, failed) \
-  if (MEMBER == 0 && (failed || start == 0)) status[PLACE(k, 0, 0)] = failed ? matrix : LONG_MAX
+  if (ITEM == 0 && (failed || start == 0)) status[PLACE(k, 0, 0)] = failed ? matrix : LONG_MAX
 
 // In Crout's order, which writes each element once: a column of L, and then a row of U.
 kernel void panel_lu(const Geometry geometry, global Element *target, global long *pivots,
                      global long *status, global Element *scratch) {
-  SHARED Largest found[TEAM];
+  SHARED Largest found[WORKER_SIZE];
   DECLARE_PANEL
   FOR_EACH_TASK(matrix) {
     bool failed = false;
@@ -80,7 +80,7 @@ kernel void panel_lu(const Geometry geometry, global Element *target, global lon
       SYNC;
       const Largest pivot = find_largest(column + j, height - j, found);
       SHARE_OUT(k, 0, width) swap(panel + k * pitch + j, panel + k * pitch + j + pivot.index);
-      if (MEMBER == 0) pivots[PLACE(1, start + j, 0)] = start + j + pivot.index;
+      if (ITEM == 0) pivots[PLACE(1, start + j, 0)] = start + j + pivot.index;
       SYNC;
       failed |= pivot.size == 0;
       divide(column + j + 1, pivot.size == 0 ? 0 : height - j - 1, column[j]);
@@ -148,7 +148,7 @@ INLINE Reflection find_reflection(global Element *column, long length, SHARED La
   const Element alpha = head * scale;
   const PART beta = -copysign(sqrt(squared_modulus(alpha) + REAL(dots[0])), REAL(alpha));
   divide(tail, is_identity ? 0 : length - 1, alpha - FROM_REAL(beta));
-  if (MEMBER == 0) column[0] = FROM_REAL(1);
+  if (ITEM == 0) column[0] = FROM_REAL(1);
   SYNC;
   const Reflection reflection = {is_identity ? FROM_REAL(0) : (FROM_REAL(beta) - alpha) / beta,
                                  is_identity ? head : FROM_REAL(beta / scale)};
@@ -157,8 +157,8 @@ INLINE Reflection find_reflection(global Element *column, long length, SHARED La
 
 kernel void panel_householder(const Geometry geometry, global Element *target, global Element *v,
                               global Element *t, global Element *scratch) {
-  SHARED Largest found[TEAM];
-  SHARED Element dots[MAX_PANEL_WIDTH], shares[TEAM];
+  SHARED Largest found[WORKER_SIZE];
+  SHARED Element dots[MAX_PANEL_WIDTH], shares[WORKER_SIZE];
   DECLARE_PANEL
   FOR_EACH_TASK(matrix) {
     PACK;
@@ -189,7 +189,7 @@ kernel void panel_householder(const Geometry geometry, global Element *target, g
   }
 }
 
-#if TEAM == 1
+#if WORKER_SIZE == 1
 
 // Columns are independent here, so a task is a tile of them.
 #define DECLARE_TILE                                                            \

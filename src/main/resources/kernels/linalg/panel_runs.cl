@@ -6,17 +6,17 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-#if TEAM == 1
-#define MEMBER 0
+#if WORKER_SIZE == 1
+#define ITEM 0
 #define SHARED private
 #define SYNC
 #else
-#define MEMBER ((int)get_local_id(0))
+#define ITEM ((int)get_local_id(0))
 #define SHARED local
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #endif
 
-#define SHARE_OUT(i, from, to) NOT_UNROLLED for (long i = (from) + MEMBER; i < (to); i += TEAM)
+#define SHARE_OUT(i, from, to) NOT_UNROLLED for (long i = (from) + ITEM; i < (to); i += WORKER_SIZE)
 
 #if PARTS == 2
 typedef JOIN(PART, 2) Element;
@@ -181,12 +181,12 @@ INLINE Largest find_largest(global const Element *x, long length, SHARED Largest
     const Size size = size_of(x[i]);
     if (size > best.size) best.size = size, best.index = i;
   }
-#if TEAM > 1
-  found[MEMBER].size = best.size;
-  found[MEMBER].index = best.index;
+#if WORKER_SIZE > 1
+  found[ITEM].size = best.size;
+  found[ITEM].index = best.index;
   SYNC;
-  for (int member = 0; member < TEAM && member < length; member++) {
-    const long size = found[member].size, index = found[member].index;
+  for (int item = 0; item < WORKER_SIZE && item < length; item++) {
+    const long size = found[item].size, index = found[item].index;
     if (size > best.size || (size == best.size && index < best.index)) {
       best.size = size, best.index = index;
     }
@@ -235,17 +235,17 @@ INLINE Element partial_dot(global const Element *x, global const Element *y, lon
 // has room for one element from each member.
 INLINE void find_dots(global const Element *x, global const Element *y, long pitch, int count,
                       long length, SHARED Element *dots, SHARED Element *shares) {
-#if TEAM == 1
+#if WORKER_SIZE == 1
   SHARE_OUT(k, 0, count) dots[k] = partial_dot(x, y + k * pitch, length, 0, 1);
 #else
-  const int helpers = TEAM / count, k = MEMBER / helpers;
-  const int first = MEMBER - k * helpers;
-  if (k < count) shares[MEMBER] = partial_dot(x, y + k * pitch, length, first, helpers);
+  const int helpers = WORKER_SIZE / count, k = ITEM / helpers;
+  const int first = ITEM - k * helpers;
+  if (k < count) shares[ITEM] = partial_dot(x, y + k * pitch, length, first, helpers);
   SYNC;
-  if (MEMBER < count) {
+  if (ITEM < count) {
     Element sum = 0;
-    for (int helper = 0; helper < helpers; helper++) sum += shares[MEMBER * helpers + helper];
-    dots[MEMBER] = sum;
+    for (int helper = 0; helper < helpers; helper++) sum += shares[ITEM * helpers + helper];
+    dots[ITEM] = sum;
   }
   SYNC;
 #endif

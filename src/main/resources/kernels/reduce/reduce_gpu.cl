@@ -7,40 +7,41 @@
 
 #define DECLARE_SHARED(i, T, identity) local T shared##i[GROUP_SIZE];
 #define OFFER(i, T, identity) shared##i[item] = a##i;
-#define ACCEPT(i, T, identity) b##i = shared##i[item + distance * (ALONG ? 1 : teams)];
+#define ACCEPT(i, T, identity) b##i = shared##i[item + distance * (ALONG ? 1 : chunks_per_group)];
 #define STORE_STATE(i, T, identity) state##i[origin[0]] = a##i;
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void reduce_gpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_SHARED)
   // The host passes the team's size, a power of two, after the program's own scalars.
-  const int team = geometry.parameter[PARAMETERS], teams = GROUP_SIZE >> (31 - clz(team));
+  const int items_per_chunk = geometry.parameter[PARAMETERS];
+  const int chunks_per_group = GROUP_SIZE >> (31 - clz(items_per_chunk));
   const int item = get_local_id(0);
-  const int member = ALONG ? item & (team - 1) : item >> (31 - clz(teams));
-  const int slot = ALONG ? item >> (31 - clz(team)) : item & (teams - 1);
-  const Number chunk = (Number)get_group_id(0) * teams + slot;
+  const int in_chunk = ALONG ? item & (items_per_chunk - 1) : item >> (31 - clz(chunks_per_group));
+  const int slot = ALONG ? item >> (31 - clz(items_per_chunk)) : item & (chunks_per_group - 1);
+  const Number chunk = (Number)get_group_id(0) * chunks_per_group + slot;
 
   long origin[OPERANDS] = {0};
   STATES(START_STATE)
   if (chunk < geometry.vectors) {
     int lanes;
     LOCATE_VECTOR(chunk)
-    for (int element = member; element < geometry.length; element += team) {
+    for (int element = in_chunk; element < geometry.length; element += items_per_chunk) {
       COMPUTE
       COMBINE
     }
   }
-  for (int distance = team >> 1; distance > 0; distance >>= 1) {
-    if (member >= distance && member < 2 * distance) {
+  for (int distance = items_per_chunk >> 1; distance > 0; distance >>= 1) {
+    if (in_chunk >= distance && in_chunk < 2 * distance) {
       STATES(OFFER)
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (member < distance) {
+    if (in_chunk < distance) {
       STATES(ACCEPT)
       COMBINE
     }
   }
-  if (member == 0 && chunk < geometry.vectors) {
+  if (in_chunk == 0 && chunk < geometry.vectors) {
     STATES(STORE_STATE)
   }
 }

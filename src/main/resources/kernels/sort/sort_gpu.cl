@@ -72,9 +72,10 @@ kernel void sort_tiles(const Geometry geometry, global const Bits *input, global
   for (int i = item; i < count; i += GROUP_SIZE) tile[i] = key_of(source[i], geometry.flip);
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const int team = (span - 1) / ITEMS + 1, member = item % team;
-  const int span_start = min(item / team * span, count), span_end = min(span_start + span, count);
-  const int own = min(span_start + member * ITEMS, span_end);
+  const int span_items = (span - 1) / ITEMS + 1, in_span = item % span_items;
+  const int span_start = min(item / span_items * span, count);
+  const int span_end = min(span_start + span, count);
+  const int own = min(span_start + in_span * ITEMS, span_end);
   Key keys[ITEMS];
   int origins[ITEMS];
   UNROLLED for (int k = 0; k < ITEMS; k++) {
@@ -82,15 +83,15 @@ kernel void sort_tiles(const Geometry geometry, global const Bits *input, global
     origins[k] = own + k;
   }
   sort_registers(keys, origins);
-  for (int members = 1;; members *= 2) {
+  for (int run_items = 1;; run_items *= 2) {
     UNROLLED for (int k = 0; k < ITEMS; k++) {
       if (own + k < span_end) tile[own + k] = keys[k], tile_origins[own + k] = origins[k];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (members >= team) break;
-    const int left = min(span_start + (member & -2 * members) * ITEMS, span_end);
-    const int right = min(left + members * ITEMS, span_end);
-    merge(tile, left, right, min(right + members * ITEMS, span_end), own - left, keys, origins);
+    if (run_items >= span_items) break;
+    const int left = min(span_start + (in_span & -2 * run_items) * ITEMS, span_end);
+    const int right = min(left + run_items * ITEMS, span_end);
+    merge(tile, left, right, min(right + run_items * ITEMS, span_end), own - left, keys, origins);
     UNROLLED for (int k = 0; k < ITEMS; k++) {
       if (own + k < span_end) origins[k] = tile_origins[origins[k]];
     }

@@ -97,7 +97,7 @@ public final class Discovery {
         TROUBLES.add("an OpenCL driver failed (" + e.getMessage() + ")");
       }
     }
-    SignalGuard.provokeLlvm();
+    SignalGuard.installLlvmHandlers();
     return found;
   }
 

@@ -125,7 +125,7 @@ public final class OpenClBackend implements Backend {
               + svm
               + "; give a distance from it as offset()");
     }
-    return blocks.borrow(svm, bytes);
+    return blocks.importSvm(svm, bytes);
   }
 
   /** Whether this device can work on elements of a type where they lie in the host's memory. */
@@ -136,7 +136,7 @@ public final class OpenClBackend implements Backend {
   /** A block over host memory, or null unless this device can work on it where it lies. */
   public @Nullable Block tryBorrowHost(long address, long bytes, DType dtype) {
     return sharesHost(dtype) && address % dtype.itemSize() == 0 && bytes <= blocks.largestBlock()
-        ? blocks.borrowHost(address, bytes)
+        ? blocks.importHost(address, bytes)
         : null;
   }
 

@@ -39,7 +39,7 @@ public final class UserFunction {
   private static final int SHARE_GRANULE = 1024;
 
   /** On a GPU, the elements of one work-item. */
-  private static final int TURNS = 4;
+  private static final int GPU_ELEMENTS_PER_ITEM = 4;
 
   /** All that a launch's source depends on. */
   private record Variant(List<Boolean> isScalar, int rank, boolean forCpu) {}
@@ -77,7 +77,7 @@ public final class UserFunction {
     long share =
         forCpu
             ? ceilDiv(ceilDiv(nest.size(), shares), SHARE_GRANULE) * SHARE_GRANULE
-            : (long) groupSize * TURNS;
+            : (long) groupSize * GPU_ELEMENTS_PER_ITEM;
     List<Boolean> isScalar = arguments.stream().map(Scalar.class::isInstance).toList();
     List<Scalar> scalars =
         arguments.stream().filter(Scalar.class::isInstance).map(Scalar.class::cast).toList();

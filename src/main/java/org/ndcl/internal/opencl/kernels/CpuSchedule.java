@@ -29,16 +29,16 @@ public final class CpuSchedule implements Schedule {
   private static final int LIGHT_INSTRUCTIONS = 32;
 
   /** From here on, a kernel of its own for a step of 3 or 4 is worth its build. */
-  private static final int MANY_ELEMENTS = 1 << 16;
+  private static final int MIN_CLOSE_ACCESS_ELEMENTS = 1 << 16;
 
   // Across memory, a tile's stack of states stays in the second-level cache.
   private static final int CHUNKS_SIDE_BY_SIDE = 4096;
   private static final int MAX_CHUNK_ACROSS = 256;
 
   private static final Set<Op> CHOICES = Set.of(Op.MINIMUM, Op.MAXIMUM, Op.SELECT);
-  private static final int NARROWEST_TILE = 256;
-  private static final int SHORT_CHUNK = 32;
-  private static final int MANY_CHUNKS = 1 << 16;
+  private static final int MIN_TILE_WIDTH = 256;
+  private static final int MAX_FIXED_CHUNK_LENGTH = 32;
+  private static final int MIN_FIXED_LENGTH_CHUNKS = 1 << 16;
 
   /**
    * Staged tiles and partial states lie on a thread's stack. Under Intel's runtime that may be the
@@ -101,7 +101,7 @@ public final class CpuSchedule implements Schedule {
     int width =
         plan.along()
             ? Math.max(TILE_ELEMENTS / plan.length(), 1)
-            : (int) Math.min(sideBySide, Long.highestOneBit(Math.max(share, NARROWEST_TILE)));
+            : (int) Math.min(sideBySide, Long.highestOneBit(Math.max(share, MIN_TILE_WIDTH)));
     Tiling tiling =
         Tiling.of(
             outputs.nest(),
@@ -149,7 +149,8 @@ public final class CpuSchedule implements Schedule {
 
   /** Their loops cost more than their arithmetic, and their length is rarely one that changes. */
   private static boolean hasManyShortChunks(ReducePlan plan) {
-    return plan.length() <= SHORT_CHUNK && plan.outputs().nest().size() >= MANY_CHUNKS;
+    return plan.length() <= MAX_FIXED_CHUNK_LENGTH
+        && plan.outputs().nest().size() >= MIN_FIXED_LENGTH_CHUNKS;
   }
 
   /** Small work gets small tiles, so that the cores' shares are even. */
@@ -177,7 +178,7 @@ public final class CpuSchedule implements Schedule {
       long step = strides.applyAsLong(operand) * Kind.parts(program.operandTypes().get(operand));
       if (accesses[operand] == Access.STRIDED
           && (step == 3 || step == 4)
-          && size >= MANY_ELEMENTS) {
+          && size >= MIN_CLOSE_ACCESS_ELEMENTS) {
         accesses[operand] = Access.CLOSE;
       }
       if (accesses[operand] != Access.STRIDED && accesses[operand] != Access.STAGED) {

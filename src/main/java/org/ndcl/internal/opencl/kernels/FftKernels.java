@@ -33,7 +33,7 @@ final class FftKernels implements FftSchedule.Engine {
   /** Rows need no company to be read quickly, only enough to repay the start of a tile. */
   private static final int CPU_ROW_POINTS = 64;
 
-  private static final int CPU_WIDEST_TILE = 8;
+  private static final int MAX_CPU_TILE_WIDTH = 8;
   private static final int SHARES_PER_CORE = 4;
 
   private static final int GPU_TILE_BYTES = 16 << 10;
@@ -80,7 +80,7 @@ final class FftKernels implements FftSchedule.Engine {
     long vectors = ceilDiv(pass.lines(), lanes);
     int cores = launcher.info().computeUnits();
     int fitting = (pass.readsAlongLines() ? CPU_ROW_POINTS : CPU_TILE_POINTS) / pass.radix();
-    long width = Math.max(Math.min(Math.min(fitting, CPU_WIDEST_TILE), vectors / cores), 1);
+    long width = Math.max(Math.min(Math.min(fitting, MAX_CPU_TILE_WIDTH), vectors / cores), 1);
     long tiles = ceilDiv(vectors, width);
     long share = (tiles - 1) / ((long) cores * SHARES_PER_CORE) + 1;
     long items = ceilDiv(tiles, share);
@@ -88,7 +88,7 @@ final class FftKernels implements FftSchedule.Engine {
         new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_cpu")
             .define("REAL", TypeNames.of(pass.precision()))
             .define("LANES", lanes)
-            .define("MAX_TILE_WIDTH", CPU_WIDEST_TILE);
+            .define("MAX_TILE_WIDTH", MAX_CPU_TILE_WIDTH);
     try (Memory scratch = launcher.scratch(items * 2 * width * pass.radix() * 2 * VECTOR_BYTES)) {
       launch(new Launch(source, geometry(pass, width, share), items, 1), pass, scratch.block());
     }

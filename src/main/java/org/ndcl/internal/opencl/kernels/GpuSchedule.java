@@ -50,9 +50,9 @@ final class GpuSchedule implements Schedule {
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
     long chunks = outputs.nest().size();
-    int members = (plan.length() - 1) / plan.chunking().sequence() + 1;
-    int wanted = plan.along() ? Math.max(members, Math.min(plan.length(), WARP)) : members;
-    int team = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
+    int itemsNeeded = (plan.length() - 1) / plan.chunking().sequence() + 1;
+    int wanted = plan.along() ? Math.max(itemsNeeded, Math.min(plan.length(), WARP)) : itemsNeeded;
+    int itemsPerChunk = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
     KernelSource source =
         elementSource(outputs, 1, chunks, "common/elements", "reduce/states", "reduce/reduce_gpu")
             .define("ALONG", plan.along() ? 1 : 0);
@@ -60,8 +60,8 @@ final class GpuSchedule implements Schedule {
     Access[] accesses = Access.of(outputs.program(), operand -> 0);
     OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());
     KernelArguments geometry =
-        KernelArguments.ofElements(outputs, 1, chunks).withChunks(plan, team);
-    return new Launch(source, geometry, (chunks - 1) / (groupSize / team) + 1, groupSize);
+        KernelArguments.ofElements(outputs, 1, chunks).withChunks(plan, itemsPerChunk);
+    return new Launch(source, geometry, (chunks - 1) / (groupSize / itemsPerChunk) + 1, groupSize);
   }
 
   @Override

@@ -23,15 +23,15 @@ final class MatmulKernels {
   private static final int BATCH_AXES = 4;
 
   private static final int VECTOR_BYTES = 32;
-  private static final int SLIVER_ROWS = 6;
-  private static final int PACKED_ROWS = 8 * SLIVER_ROWS;
+  private static final int MICRO_PANEL_ROWS = 6;
+  private static final int PACKED_ROWS = 8 * MICRO_PANEL_ROWS;
   private static final int BLOCK_DEPTH = 256;
 
   /** With the depth, this makes a packed block of 256 KiB, for a core's second-level cache. */
   private static final int BLOCK_ROW_BYTES = 1024;
 
   /** Beside a vector, the sums of so many rows stay on the stack. */
-  private static final int STREAMED_ROWS = 1024;
+  private static final int MAX_MATVEC_ROWS = 1024;
 
   private static final int GROUPS_PER_CORE = 4;
 
@@ -51,8 +51,8 @@ final class MatmulKernels {
   }
 
   static void run(Launcher launcher, MatmulPlan plan) {
-    boolean turns = plan.rows().length() == 1 && streams(plan.transposed());
-    new MatmulKernels(launcher, turns ? plan.transposed() : plan).run();
+    boolean transposes = plan.rows().length() == 1 && isMatvec(plan.transposed());
+    new MatmulKernels(launcher, transposes ? plan.transposed() : plan).run();
   }
 
   private void run() {
@@ -60,8 +60,8 @@ final class MatmulKernels {
       long[] origins = plan.origins(first);
       if (!launcher.usesCpuSchedule()) {
         runOnGpu(origins);
-      } else if (streams(plan)) {
-        streamOnCpu(origins);
+      } else if (isMatvec(plan)) {
+        runMatvecOnCpu(origins);
       } else {
         runOnCpu(origins);
       }
@@ -69,23 +69,23 @@ final class MatmulKernels {
   }
 
   /** Whether {@code matvec_cpu.cl} can do the work. */
-  private static boolean streams(MatmulPlan plan) {
+  private static boolean isMatvec(MatmulPlan plan) {
     return plan.columns().length() == 1
         && !Kind.isComplex(plan.type())
         && (plan.rows().left() == 1 || (plan.depth().left() == 1 && plan.depth().right() == 1));
   }
 
-  private void streamOnCpu(long[] origins) {
+  private void runMatvecOnCpu(long[] origins) {
     long rows = plan.rows().length();
     int itemSize = plan.type().itemSize();
     int cores = launcher.info().computeUnits();
-    long rowTiles = share(ceilDiv(rows, STREAMED_ROWS), 1, (int) ceilDiv(cores, matrices));
+    long rowTiles = share(ceilDiv(rows, MAX_MATVEC_ROWS), 1, (int) ceilDiv(cores, matrices));
     long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
     long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
     KernelSource source =
         source("linalg/matvec_cpu")
             .define("LANES", VECTOR_BYTES / itemSize)
-            .define("MAX_ROWS", STREAMED_ROWS);
+            .define("MAX_ROWS", MAX_MATVEC_ROWS);
     launch(new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
   }
 
@@ -104,12 +104,12 @@ final class MatmulKernels {
     long strips = matrices * ceilDiv(columns, tileColumns);
     // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
     long rowTiles = Math.min(ceilDiv(wanted, strips), ceilDiv(rows, PACKED_ROWS));
-    long tileRows = share(rows, rowTiles, SLIVER_ROWS);
+    long tileRows = share(rows, rowTiles, MICRO_PANEL_ROWS);
     long groups = Math.min(wanted, strips * ceilDiv(rows, tileRows));
     KernelSource source =
         source("linalg/matmul_cpu")
             .define("LANES", vectorBytes / partSize)
-            .define("SLIVER_ROWS", SLIVER_ROWS)
+            .define("MICRO_PANEL_ROWS", MICRO_PANEL_ROWS)
             .define("PACKED_ROWS", PACKED_ROWS)
             .define("BLOCK_DEPTH", BLOCK_DEPTH);
     long depth = Math.min(plan.depth().length() * Kind.parts(plan.type()), BLOCK_DEPTH);

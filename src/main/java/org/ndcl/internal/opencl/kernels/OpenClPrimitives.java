@@ -23,11 +23,11 @@ import org.ndcl.internal.opencl.runtime.Launcher;
 
 /** Runs plans as OpenCL kernels, in the shape that suits the hardware. */
 public final class OpenClPrimitives implements Primitives {
-  private final Schedule shape;
+  private final Schedule schedule;
   private final Launcher launcher;
 
   public OpenClPrimitives(Launcher launcher) {
-    this.shape =
+    this.schedule =
         launcher.usesCpuSchedule()
             ? new CpuSchedule(launcher.info())
             : new GpuSchedule(launcher.info());
@@ -36,19 +36,19 @@ public final class OpenClPrimitives implements Primitives {
 
   @Override
   public void map(MapPlan plan) {
-    launch(plan, plan.blocks(), part -> shape.map(plan.over(part)));
+    launch(plan, plan.blocks(), part -> schedule.map(plan.over(part)));
   }
 
   @Override
   public void reduce(ReducePlan plan) {
     List<Block> blocks = new ArrayList<>(plan.outputs().blocks());
     blocks.addAll(plan.states());
-    launch(plan.outputs(), blocks, part -> shape.reduce(plan.over(part)));
+    launch(plan.outputs(), blocks, part -> schedule.reduce(plan.over(part)));
   }
 
   @Override
   public int longestChunk(ReduceOrder chunking) {
-    return shape.longestChunk(chunking);
+    return schedule.longestChunk(chunking);
   }
 
   @Override

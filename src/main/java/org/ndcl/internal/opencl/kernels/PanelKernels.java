@@ -26,29 +26,29 @@ final class PanelKernels {
   /** Eight vectors, which a CPU holds in registers while it substitutes. */
   private static final int TILE_BYTES = 8 * VECTOR_BYTES;
 
-  private static final int TEAMS_PER_CORE = 4;
+  private static final int WORKERS_PER_CORE = 4;
 
   /** On a GPU, one work-item takes a whole matrix of up to this many rows. */
-  private static final int ROWS_THRESHOLD = 8;
+  private static final int MAX_SINGLE_ITEM_ROWS = 8;
 
   private final Launcher launcher;
   private final PanelPlan plan;
-  private final int teamSize;
+  private final int workerSize;
   private final long tileColumns;
   private final long tiles;
   private final long tasks;
-  private final long tasksPerTeam;
+  private final long tasksPerWorker;
 
   private PanelKernels(Launcher launcher, PanelPlan plan) {
     this.launcher = launcher;
     this.plan = plan;
-    this.teamSize = teamSize(launcher, plan);
+    this.workerSize = workerSize(launcher, plan);
     boolean forCpu = launcher.usesCpuSchedule();
     this.tileColumns = forCpu ? TILE_BYTES / plan.type().itemSize() : 1;
     this.tiles = plan.step().factors() ? 1 : ceilDiv(plan.columns(), tileColumns);
     this.tasks = plan.matrices() * tiles;
-    this.tasksPerTeam =
-        forCpu ? ceilDiv(tasks, (long) launcher.info().computeUnits() * TEAMS_PER_CORE) : 1;
+    this.tasksPerWorker =
+        forCpu ? ceilDiv(tasks, (long) launcher.info().computeUnits() * WORKERS_PER_CORE) : 1;
   }
 
   static void run(Launcher launcher, PanelPlan plan) {
@@ -58,22 +58,22 @@ final class PanelKernels {
   private void run() {
     List<Block> blocks = new ArrayList<>();
     plan.operands().forEach(operand -> blocks.add(operand.block()));
-    long teams = ceilDiv(tasks, tasksPerTeam);
+    long workers = ceilDiv(tasks, tasksPerWorker);
     if (!plan.step().factors()) {
-      launch(teams, blocks);
+      launch(workers, blocks);
       return;
     }
     long panelBytes = (plan.end() - plan.start()) * pitch() * plan.type().itemSize();
-    try (Memory scratch = launcher.scratch(teams * panelBytes)) {
+    try (Memory scratch = launcher.scratch(workers * panelBytes)) {
       blocks.add(scratch.block());
-      launch(teams, blocks);
+      launch(workers, blocks);
     }
   }
 
-  private static int teamSize(Launcher launcher, PanelPlan plan) {
+  private static int workerSize(Launcher launcher, PanelPlan plan) {
     if (launcher.usesCpuSchedule()
         || !plan.step().factors()
-        || plan.rows() <= ROWS_THRESHOLD
+        || plan.rows() <= MAX_SINGLE_ITEM_ROWS
         || launcher.groupSize() < PanelPlan.MAX_PANEL_WIDTH) {
       return 1;
     }
@@ -90,18 +90,19 @@ final class PanelKernels {
     return launcher.usesCpuSchedule() ? (ceilDiv(height, line) | 1) * line : height;
   }
 
-  private void launch(long teams, List<Block> blocks) {
+  private void launch(long workers, List<Block> blocks) {
     boolean forCpu = launcher.usesCpuSchedule();
     KernelSource source =
         new KernelSource("linalg/panel_runs", "linalg/panel")
             .define("LANES", forCpu ? VECTOR_BYTES / Kind.part(plan.type()).itemSize() : 1)
             .define("PART", TypeNames.of(plan.type()))
             .define("PARTS", Kind.parts(plan.type()))
-            .define("TEAM", teamSize)
+            .define("WORKER_SIZE", workerSize)
             .define("MAX_PANEL_WIDTH", PanelPlan.MAX_PANEL_WIDTH);
-    int groupSize = forCpu || teamSize > 1 ? teamSize : launcher.groupSize();
+    int groupSize = forCpu || workerSize > 1 ? workerSize : launcher.groupSize();
     Launch launch =
-        new Launch(source, kernel(), geometry(), ceilDiv(teams * teamSize, groupSize), groupSize);
+        new Launch(
+            source, kernel(), geometry(), ceilDiv(workers * workerSize, groupSize), groupSize);
     launcher.launch(launch, blocks, plan.target().span());
   }
 
@@ -117,7 +118,7 @@ final class PanelKernels {
 
   private KernelArguments geometry() {
     LongStream.Builder fields = LongStream.builder();
-    fields.add(tasks).add(tasksPerTeam);
+    fields.add(tasks).add(tasksPerWorker);
     fields.add(plan.rows()).add(plan.columns()).add(plan.start()).add(plan.end());
     fields.add(pitch()).add(tiles).add(tileColumns).add(plan.step() == Step.BACKWARD ? 1 : 0);
     for (int i = 0; i < OPERANDS; i++) {

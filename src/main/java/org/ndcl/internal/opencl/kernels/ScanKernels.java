@@ -28,9 +28,9 @@ final class ScanKernels {
   private static final long MAX_CPU_SEGMENTS = 256;
 
   /** A strip's totals and carries stay in the first-level cache. */
-  private static final int MAX_STRIP_WIDTH = 128;
+  private static final int MAX_STRIP_VECTORS = 128;
 
-  private static final int NARROWEST_STRIP = 16;
+  private static final int MIN_STRIP_VECTORS = 16;
 
   /** The elements that one work-item of a GPU holds at a time. */
   private static final int RUN = 8;
@@ -75,7 +75,7 @@ final class ScanKernels {
     long vectors = ceilDiv(plan.inner(), lanes);
     long rows = plan.length();
     if (!plan.isSequential()
-        && plan.outer() * ceilDiv(vectors, NARROWEST_STRIP) < ENOUGH_CPU_SHARES) {
+        && plan.outer() * ceilDiv(vectors, MIN_STRIP_VECTORS) < ENOUGH_CPU_SHARES) {
       long shortest = ceilDiv(ELEMENTS_PER_SHARE, plan.inner());
       rows = Math.min(rows, roundUp(Math.max(ceilDiv(rows, MAX_CPU_SEGMENTS), shortest), widest));
     }
@@ -83,11 +83,11 @@ final class ScanKernels {
     long stripsWanted =
         ceilDiv(launcher.info().computeUnits(), plan.outer() * ceilDiv(plan.length(), rows));
     long strip =
-        Math.min(Math.max(ceilDiv(vectors, stripsWanted), NARROWEST_STRIP), MAX_STRIP_WIDTH);
+        Math.min(Math.max(ceilDiv(vectors, stripsWanted), MIN_STRIP_VECTORS), MAX_STRIP_VECTORS);
     long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
     long outer = ceilDiv(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
     launchPasses(
-        source("scan/scan_cpu", lanes).define("STRIP_VECTORS", MAX_STRIP_WIDTH),
+        source("scan/scan_cpu", lanes).define("STRIP_VECTORS", MAX_STRIP_VECTORS),
         along ? "scan_along" : "scan_across",
         new Share(outer, rows, columns),
         lanes,

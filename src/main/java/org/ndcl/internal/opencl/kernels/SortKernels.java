@@ -18,7 +18,7 @@ import org.ndcl.internal.opencl.source.KernelSource;
 /** Launches {@code sort_cpu.cl} or {@code sort_gpu.cl}, and holds one sort's scratch memory. */
 final class SortKernels implements AutoCloseable {
   /** On a CPU, the longest row that is sorted without buckets. */
-  private static final long MAX_RUN_LENGTH = 1 << 15;
+  private static final long MAX_UNBUCKETED_LENGTH = 1 << 15;
 
   /** A bucket of up to this length stays in a core's own cache, together with its spare memory. */
   private static final long BUCKET_LENGTH = 1 << 14;
@@ -51,7 +51,7 @@ final class SortKernels implements AutoCloseable {
     try (SortKernels sort = new SortKernels(launcher, plan)) {
       if (!launcher.usesCpuSchedule()) {
         sort.byMerging();
-      } else if (plan.length() <= MAX_RUN_LENGTH) {
+      } else if (plan.length() <= MAX_UNBUCKETED_LENGTH) {
         sort.byRows();
       } else {
         sort.byBuckets();

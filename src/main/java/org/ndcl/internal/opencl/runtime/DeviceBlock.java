@@ -25,7 +25,7 @@ public final class DeviceBlock implements Block {
     HOST_IN_PLACE,
     COARSE_SVM,
     FINE_SVM,
-    BORROWED_SVM
+    IMPORTED_SVM
   }
 
   private final CommandQueue queue;
@@ -36,7 +36,7 @@ public final class DeviceBlock implements Block {
   private final @Nullable HostBytes inPlace;
   private final HostMirror mirror;
   private volatile long lastLaunch;
-  private volatile boolean lent;
+  private volatile boolean exported;
 
   /** {@code address} is that of the memory under the buffer, or 0 if the driver chose it. */
   public DeviceBlock(
@@ -61,13 +61,13 @@ public final class DeviceBlock implements Block {
 
   /** The base pointer for another library, or null if the memory is no SVM buffer. */
   public @Nullable Pointer lendSvmPointer() {
-    lent |= svm != null;
+    exported |= svm != null;
     return svm;
   }
 
   /** The {@code cl_mem} for another library, once all that was queued on it has finished. */
   public long lendHandle() {
-    lent = true;
+    exported = true;
     queue.runExclusively(
         () -> {
           beforeUse();
@@ -78,7 +78,7 @@ public final class DeviceBlock implements Block {
 
   @Override
   public boolean isReusable() {
-    return !lent && !mirror.isOpen();
+    return !exported && !mirror.isOpen();
   }
 
   @Override
@@ -147,13 +147,13 @@ public final class DeviceBlock implements Block {
 
   private void release() {
     // Neither clSVMFree nor free waits for queued work.
-    if (lent) {
+    if (exported) {
       queue.drain();
     } else {
       queue.drainThrough(lastLaunch);
     }
     Driver.call("clReleaseMemObject", () -> CL.clReleaseMemObject(buffer));
-    if (svm != null && backing != Backing.BORROWED_SVM) {
+    if (svm != null && backing != Backing.IMPORTED_SVM) {
       DeviceBlocks.freeSvm(queue, svm);
     }
     mirror.free();
@@ -170,7 +170,7 @@ public final class DeviceBlock implements Block {
 
   /** Shows the device what the host wrote. The caller holds the queue's lock. */
   void beforeUse() {
-    mirror.showDevice();
+    mirror.syncToDevice();
   }
 
   void usedBy(long launch) {
@@ -179,11 +179,11 @@ public final class DeviceBlock implements Block {
 
   /** Shows the host what the device wrote. The caller holds the queue's lock. */
   void afterWrite(ByteRange written) {
-    mirror.showHost(written);
+    mirror.syncToHost(written);
   }
 
   private void awaitQueuedUse() {
-    if (lent) {
+    if (exported) {
       // The borrower's launches on this queue have no numbers.
       queue.finish();
     } else {

@@ -59,12 +59,12 @@ public final class DeviceBlocks implements MemoryPool.Source {
   }
 
   /** A block over another library's SVM buffer, which freeing the block leaves alone. */
-  public DeviceBlock borrow(Pointer svm, long bytes) {
-    return overSvm(svm, bytes, Backing.BORROWED_SVM);
+  public DeviceBlock importSvm(Pointer svm, long bytes) {
+    return overSvm(svm, bytes, Backing.IMPORTED_SVM);
   }
 
-  /** As {@link #borrow}, for host memory and a device that {@link #worksInPlace}. */
-  public DeviceBlock borrowHost(long address, long bytes) {
+  /** As {@link #importSvm}, for host memory and a device that {@link #worksInPlace}. */
+  public DeviceBlock importHost(long address, long bytes) {
     return overHost(address, bytes, Backing.HOST_IN_PLACE, null);
   }
 

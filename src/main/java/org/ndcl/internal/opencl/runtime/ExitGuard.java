@@ -24,14 +24,14 @@ public final class ExitGuard {
   private static final int HOLD_SECONDS = 2;
 
   private static final int ALL = Integer.MAX_VALUE;
-  private static final Semaphore ADMISSIONS = new Semaphore(ALL, true);
+  private static final Semaphore PERMITS = new Semaphore(ALL, true);
   private static final Set<CommandQueue> QUEUES = Collections.newSetFromMap(new WeakHashMap<>());
   private static final List<Runnable> LAST_ACTIONS = new CopyOnWriteArrayList<>();
   private static volatile boolean exiting;
 
   static {
     try {
-      Runtime.getRuntime().addShutdownHook(new Thread(ExitGuard::settle, "ndcl-exit"));
+      Runtime.getRuntime().addShutdownHook(new Thread(ExitGuard::onShutdown, "ndcl-exit"));
     } catch (IllegalStateException alreadyExiting) {
       exiting = true;
     }
@@ -50,36 +50,36 @@ public final class ExitGuard {
 
   /** For a call that may set a compiler to work. It holds no queue's lock, and does not nest. */
   static <T> T around(Supplier<T> call) {
-    ADMISSIONS.acquireUninterruptibly();
+    PERMITS.acquireUninterruptibly();
     try {
       return call.get();
     } finally {
-      ADMISSIONS.release();
+      PERMITS.release();
     }
   }
 
   /** The same for a launch. Once the hook has run, nobody else would wait for it. */
   public static void aroundLaunch(Runnable launch) {
-    ADMISSIONS.acquireUninterruptibly();
+    PERMITS.acquireUninterruptibly();
     try {
       launch.run();
       if (exiting) {
         finishAll();
       }
     } finally {
-      ADMISSIONS.release();
+      PERMITS.release();
     }
   }
 
-  private static void settle() {
-    ADMISSIONS.acquireUninterruptibly(ALL);
+  private static void onShutdown() {
+    PERMITS.acquireUninterruptibly(ALL);
     try {
       exiting = true;
       finishAll();
       LAST_ACTIONS.forEach(Runnable::run);
     } finally {
       CompletableFuture.delayedExecutor(HOLD_SECONDS, TimeUnit.SECONDS, Runnable::run)
-          .execute(() -> ADMISSIONS.release(ALL));
+          .execute(() -> PERMITS.release(ALL));
     }
   }
 

@@ -40,7 +40,7 @@ final class HostMirror {
 
   /** Returns the address of the range's first byte. */
   long open(ByteRange range) {
-    showDevice();
+    syncToDevice();
     copy(range, false);
     open.add(range);
     return address() + range.start();
@@ -58,7 +58,7 @@ final class HostMirror {
     return !open.isEmpty();
   }
 
-  void showDevice() {
+  void syncToDevice() {
     catchUp();
     for (ByteRange range : open) {
       copy(range, true);
@@ -71,7 +71,7 @@ final class HostMirror {
   }
 
   /** Only what the device wrote comes back, since the host may be writing the rest just now. */
-  void showHost(ByteRange written) {
+  void syncToHost(ByteRange written) {
     for (ByteRange range : open) {
       stale.add(range.intersect(written));
     }

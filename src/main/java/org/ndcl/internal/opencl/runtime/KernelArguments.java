@@ -18,7 +18,7 @@ import org.ndcl.internal.layout.Tiling;
  * elements.
  */
 public final class KernelArguments {
-  private static final int OPERANDS_THRESHOLD = 8;
+  private static final int MAX_PADDED_OPERANDS = 8;
 
   private final @Nullable MapPlan plan;
   private long[] fields = new long[64];
@@ -57,7 +57,7 @@ public final class KernelArguments {
 
   /** Axes of one tile pad a nest, so that several ranks share a kernel, unless room is short. */
   public static int paddedRank(LoopNest nest) {
-    int granule = nest.operands() > OPERANDS_THRESHOLD ? 1 : 4;
+    int granule = nest.operands() > MAX_PADDED_OPERANDS ? 1 : 4;
     return (nest.rank() + granule - 1) / granule * granule;
   }
 

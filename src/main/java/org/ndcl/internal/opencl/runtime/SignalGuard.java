@@ -44,7 +44,7 @@ public final class SignalGuard {
    * replaced before one runs. While they stand, thread dumps are lost and two faults at once kill
    * the process, so this makes LLVM install them now, for the moment until the guard ends.
    */
-  public static void provokeLlvm() {
+  public static void installLlvmHandlers() {
     if (!Platform.isLinux()) {
       return;
     }
