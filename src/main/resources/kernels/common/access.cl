@@ -1,8 +1,8 @@
-// Moves vectors between memory and registers, one macro for each way that an operand can lie.
+// Loads and stores vectors, with macros for each access pattern of Access.java.
 //
 // A kernel provides, where it expands these: the pointers operand0, operand1 and so on; AT(k), the
-// position of operand k's first lane; STEP(k), the distance between its lanes; and `lanes`, how many
-// of them are in use. A run's last elements go through the same arithmetic as all others, in a
+// position of operand k's first lane; STEP(k), the distance between its lanes; and `lanes`, how
+// many of them are in use. A row's last elements go through the same arithmetic as all others, in a
 // partly filled vector, so that a result never depends on where an element lies.
 
 #define DECLARE_INPUT(k, T, parts) , global const T *operand##k
@@ -19,8 +19,9 @@
 #define NOT_UNROLLED _Pragma("unroll 1")
 #endif
 
-// OpenCL's own prefetch does nothing on PoCL; PREFETCH_NEAR fills the first-level cache too. The
-// driver's locking at the end of a kernel makes streamed stores visible to other cores.
+// Non-temporal stores and prefetches. OpenCL's own prefetch does nothing on PoCL; PREFETCH_NEAR
+// fills the L1 cache too. The driver's locking at the end of a kernel makes non-temporal stores
+// visible to other cores.
 #ifdef CLANG_FOR_CPU
 #define STREAM(v, p) __builtin_nontemporal_store(v, p)
 #define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
@@ -71,7 +72,8 @@ DEFINE_VECTORS(double)
 #define VLOAD_PRIVATE(T, p) LOAD_N(T, LANES, private, p)
 #define VSTORE_PRIVATE(T, v, p) STORE_N(T, LANES, private, v, p)
 
-// AVX-512 moves any first bytes of a vector at once. The Clang of PoCL 3 has no portable name for that.
+// AVX-512's masked loads and stores move the first n bytes of a vector at once. The Clang of PoCL 3
+// has no portable built-in for them.
 #if defined(CLANG_FOR_CPU) && defined(__AVX512BW__)
 typedef char Bytes64 __attribute__((vector_size(64)));
 #define NO_BYTES __builtin_astype((long8)0, Bytes64)
@@ -150,7 +152,7 @@ NAMED_TYPES(DEFINE_ACCESS)
 #define LOAD_STRIDED(T, k, part) \
   LOAD_OR_SOME(T, k, part, STEP(k), gather_##T(FIRST(k) + part, STEP(k)))
 
-// One load from the first lane to the last, and a shuffle.
+// For a stride of 3 or 4: one load from the first lane to the last, and a shuffle.
 #ifdef CLANG_FOR_CPU
 #define PLACES_4(step, n) n * step, (n + 1) * step, (n + 2) * step, (n + 3) * step
 #define PLACES_8(step, n) PLACES_4(step, n), PLACES_4(step, (n + 4))
@@ -168,14 +170,16 @@ NAMED_TYPES(DEFINE_ACCESS)
 #define LOAD_CLOSE LOAD_STRIDED
 #endif
 
-// Every lane is read, in use or not: the program has drawn each distance into the table.
+// A gather reads every lane, in use or not. That is safe because the program has clamped each
+// distance to the table.
 #define GATHER_2(p, at) (p)[(at).s0], (p)[(at).s1]
 #define GATHER_4(p, at) GATHER_2(p, (at).lo), GATHER_2(p, (at).hi)
 #define GATHER_8(p, at) GATHER_4(p, (at).lo), GATHER_4(p, (at).hi)
 #define GATHER_16(p, at) GATHER_8(p, (at).lo), GATHER_8(p, (at).hi)
 #define GATHER(T, k, part, distance) ((WIDE(T))(JOIN(GATHER_, LANES)(FIRST(k) + part, distance)))
 
-// For a plain gather, whose lanes are neighbours whenever it takes whole rows.
+// For a program's only gather. When it takes whole rows its lanes are contiguous, and one vector
+// load serves.
 #define GATHER_ROWS(T, k, part, distance)                                                   \
   (ANY_LANE((distance) != (distance).s0 + CONVERT(long, LANE_NUMBERS)) ? GATHER(T, k, part, distance) \
                                                                        : VLOAD(T, FIRST(k) + (distance).s0))

@@ -1,5 +1,5 @@
-// Finds the elements of a loop nest by their number, for kernels with one work-item for each.
-// Geometry.java fills the struct.
+// Maps an element's number to its position in each operand of a loop nest, for kernels with one
+// work-item for each element. KernelArguments.java fills the struct.
 
 typedef struct {
   long extent, reciprocal;

@@ -1,4 +1,4 @@
-// Lets one text serve scalars and vectors. The host defines LANES: 1, 4, 8 or 16.
+// Macros that let one source serve scalars and vectors. The host defines LANES: 1, 4, 8 or 16.
 
 // A fused multiply-add would make results depend on the device and on what was fused.
 #pragma OPENCL FP_CONTRACT OFF
@@ -13,12 +13,13 @@
 #define CLANG_FOR_CPU
 #endif
 
-// A kernel whose work-item is a whole core's loop. Without the hint, Intel's runtime also compiles it
-// for 16 work-items at once, and 16 copies of each private array overflow a Java thread's stack.
+// Declares a kernel in which each work-item runs a long loop on one core. Without the hint, Intel's
+// runtime also compiles it for 16 work-items at once, and 16 copies of each private array overflow
+// a Java thread's stack.
 #define CPU_KERNEL kernel __attribute__((vec_type_hint(float16))) void
 
-// PoCL compiles each kernel three times over, into three entry points, but a function that the kernel
-// calls only once. Such a function must not ask for the work-item's id.
+// Keeps a function from being inlined. PoCL compiles a kernel three times, into three entry points,
+// but compiles such a function once. The function must not ask for the work-item's id.
 #ifdef CLANG_FOR_CPU
 #define OUT_OF_LINE static __attribute__((noinline))
 #else

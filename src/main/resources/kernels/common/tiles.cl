@@ -1,4 +1,5 @@
-// Finds the tiles of a loop nest that Tiling.java has cut. Geometry.java fills the struct.
+// Locates the tiles into which Tiling.java has cut a loop nest. KernelArguments.java fills the
+// struct.
 
 typedef struct {
   long tiles;

@@ -1,5 +1,5 @@
-// A pass of a Fourier transform on a CPU. A work-item takes one tile of `width` vectors of lines
-// after another through scratch memory of its own, which stays in the cache.
+// A pass of a Fourier transform on a CPU. A work-item transforms one tile after another, each of
+// width * LANES lines, in its own scratch memory, which stays in the cache.
 
 #define FOR_EACH_POINT(t, count, v) \
   for (int t = 0; t < (count); t++) NOT_UNROLLED for (int v = 0; v < width; v++)
@@ -13,8 +13,8 @@ INLINED void advance(const Geometry *g, Cursor *at) {
   at->outer++;
 }
 
-// The processor's own prefetcher follows neither long strides nor so many short rows. A cache line
-// holds LANES points, so one lane's request for each point covers all of them.
+// Prefetches a later point, since the hardware follows neither long strides nor so many short rows.
+// A cache line holds LANES points, so prefetching for one lane at each point covers them all.
 INLINED void look_ahead(const Port *port, global const REAL *memory, long first, long gap, int t) {
   const int ahead = port->along_lines ? 8 * LANES : 4;
   PREFETCH(memory + (first + (t + ahead) * gap * port->step) * (port->form == FORM_REAL ? 1 : 2));

@@ -1,7 +1,8 @@
-// A folded pass has a real side, and transforms half as many points: each even real number is the
-// real part of one, and the next is its imaginary part.
+// Real transforms at half the length. A folded pass has a real input or output, and treats each
+// pair of consecutive real numbers as one complex point.
 
-// The point opposite z in the transform of real numbers, also when an inverse has swapped its parts.
+// The conjugate of z, which is its mirror point in the transform of real numbers. An inverse pass
+// has swapped the parts, and so negates the other one.
 INLINED Point opposite(const Geometry *g, Point z) {
   return g->inverse ? point(-z.re, z.im) : point(z.re, -z.im);
 }
@@ -32,7 +33,7 @@ INLINED void write_folded(const Geometry *g, global REAL *output, const Line *li
   }
 }
 
-// The one butterfly that leads from a folded transform to the whole one, and also back.
+// The butterfly that converts a folded transform to the whole one. It also converts back.
 INLINED Point unfold(const Geometry *g, Point z, Point across, PAIR root) {
   const Point mirror = opposite(g, across);
   return minus_i(plus(z, mirror), times(minus(z, mirror), spread(root)));

@@ -1,5 +1,5 @@
-// A pass of a Fourier transform on a GPU. A work-group takes one tile of `width` lines through local
-// memory. A team of work-items moves each line, and the teams are laid out so that neighbouring
+// A pass of a Fourier transform on a GPU. A work-group transforms one tile of `width` lines in
+// local memory. Several work-items load and store each line, arranged so that neighbouring
 // work-items touch neighbouring elements.
 
 // A work-item's line of the tile, and its first point there.
@@ -17,7 +17,7 @@ kernel void fft_gpu(ARGUMENTS) {
   Cursor at;
   Line line;
 
-  // Spare teams read the last line again, and write nothing.
+  // Work-items beyond the last line read that line again, and write nothing.
   const int2 reader = place_in_tile(&g->in, width);
   seek(g, &at, min(first + reader.x, g->lines - 1));
   locate(g, &at, unit, &line);

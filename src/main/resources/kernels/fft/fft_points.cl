@@ -124,7 +124,8 @@ INLINED void locate(const Geometry *g, const Cursor *at, long unit, Line *line) 
   line->turn = at->phase * unit;
 }
 
-// Whether memory holds a run of points just as they are.
+// Whether a range of points is stored as it is, with no zero padding or Hermitian symmetry to
+// apply.
 INLINED bool is_plain(const Port *port, long first, long length) {
   const long end = first + length;
   return end <= port->count &&
@@ -147,7 +148,7 @@ INLINED PAIR fetch(const Port *port, global const REAL *input, const Line *line,
   return (PAIR)(z.x, is_real_point(port, index) ? (REAL)0 : mirrored ? -z.y : z.y);
 }
 
-// Point t of LANES lines, ready to be transformed.
+// Reads point t of LANES lines, with its weight and twiddle applied.
 INLINED Point read_point(const Geometry *g, global const REAL *input, global const PAIR *weights,
                          global const PAIR *twiddles, const Line *lines, int t) {
   const long ahead = t * g->lines_per_transform, distance = ahead * g->in.step;
@@ -179,8 +180,8 @@ INLINED Point read_point(const Geometry *g, global const REAL *input, global con
   return z;
 }
 
-// Point k of the results of LANES lines. Only the last pass has a port that is not plain, and there
-// the lines' first points are those below the span.
+// Writes point k of the results of LANES lines. Only the last pass has an output that is not plain,
+// and there the lines' first points are those below the span.
 INLINED void write_point(const Geometry *g, global REAL *output, global const PAIR *weights,
                          const Line *lines, int k, Point z) {
   const long ahead = k * g->span, distance = ahead * g->out.step;

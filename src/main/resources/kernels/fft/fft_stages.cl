@@ -84,7 +84,8 @@ typedef struct {
   int radix, rest, stride, turn;
 } Stage;
 
-// Skipping the root 1 saves work, and keeps an infinity from meeting its zero.
+// Multiplies by a twiddle. Skipping the root 1 + 0i saves work, and avoids the NaN of infinity
+// times 0.
 INLINED Point twiddled(Point z, global const PAIR *roots, int k, int turn) {
   if (turn == 0) return z;
   return times(z, spread(roots[k * turn]));
@@ -131,7 +132,8 @@ INLINED void odd_stage(const Stage stage, TILE const Point *from, TILE Point *to
   }
 }
 
-// Returns the copy that holds the results. The length divides the order of the roots.
+// Transforms a tile, and returns the copy that holds the results. The length divides the order of
+// the roots.
 INLINED TILE Point *transform_tile(const Geometry *g, int length, TILE Point *from, TILE Point *to,
                                    global const PAIR *roots) {
   Stage stage;

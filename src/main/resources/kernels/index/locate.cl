@@ -1,5 +1,5 @@
-// Lists the indices of true elements. Each work-item takes one RUN, and knows where its share of
-// the list starts and ends.
+// Lists the indices of true elements. Each work-item takes RUN consecutive flags, and `earlier`
+// says where its part of the list starts and ends.
 
 typedef struct {
   long runs, flags, first_flag, indices;
@@ -11,7 +11,7 @@ kernel void locate(const Geometry geometry, global long *indices, global const u
   if (run >= geometry.runs) return;
   const long last = min(run * RUN + RUN, geometry.flags);
   const long end = min(run + 1 < geometry.runs ? earlier[run + 1] : LONG_MAX, geometry.indices);
-  // A false element's index is overwritten by the next, which spares a branch that cannot be foreseen.
+  // A false element's index is overwritten by the next, which avoids an unpredictable branch.
   for (long i = run * RUN, next = earlier[run]; i < last && next < end; i++) {
     indices[next] = i;
     next += flags[geometry.first_flag + i] != 0;

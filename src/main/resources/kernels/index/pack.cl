@@ -29,8 +29,7 @@ CPU_KERNEL pack(const Geometry geometry, global WORD *restrict target,
     if (count == length && geometry.step == 1) {
       for (int word = 0; word < length * WORDS; word++) to[word] = from[word];
     } else if (count > 0) {
-      // A false element's place is overwritten by the next, which spares a branch that cannot be
-      // foreseen.
+      // A false element's place is overwritten by the next, which avoids an unpredictable branch.
       int places[RUN], found = 0;
       for (int start = 0; start < length; start += 8) {
         global const uchar *group = flags + geometry.first_flag + first + start;

@@ -20,7 +20,8 @@ typedef struct {
   (geometry.first_value + (o) * geometry.value_stride[0] + (i) * geometry.value_stride[1] + \
    (k) * geometry.value_stride[2])
 
-// A real element is its own last part, and the compiler drops what is then done twice.
+// Reads an element's first and last part. For a real element they are the same, and the compiler
+// drops the duplicate.
 #define READ(T, name, p, place) T name##0 = p[(place) * PARTS], name##1 = p[(place) * PARTS + PARTS - 1];
 #define WRITE(place)             \
   target[(place) * PARTS] = a0;  \
@@ -37,7 +38,8 @@ typedef struct {
 
 #define LOOK_AHEAD 24
 
-// A work-item takes a share of the outer slices, and of the updates too if no two of them meet.
+// A work-item takes a share of the outer slices, and of the updates too if their targets are
+// distinct.
 kernel void scatter(ARGUMENTS) {
   const long update_shares = (geometry.updates - 1) / geometry.update_share + 1;
   const long first_outer = get_global_id(0) / update_shares * geometry.outer_share;
@@ -48,7 +50,7 @@ kernel void scatter(ARGUMENTS) {
   for (long o = first_outer; o < end_outer; o++) {
     for (long i = first_update; i < end_update; i++) {
       const long start = PLACE(o, i);
-      // Scattered elements miss the cache, and the processor looks too few updates ahead by itself.
+      // Scattered elements miss the cache, and the processor alone does not look far enough ahead.
       PREFETCH(target + PLACE(o, min(i + LOOK_AHEAD, end_update - 1)) * PARTS);
       if (!IS_INSIDE(start) || !IS_INSIDE(start + (inner - 1) * geometry.step)) continue;
       for (long k = 0; k < inner; k++) {
@@ -64,8 +66,8 @@ kernel void scatter(ARGUMENTS) {
 
 #else
 
-// One work-item for each value. Of neighbours with equal starts, the first makes all their updates,
-// unless the last one's would overwrite them.
+// One work-item for each value. Where consecutive updates have the same start, the first work-item
+// applies them all; if they overwrite, only the last one writes.
 kernel void scatter(ARGUMENTS) {
   const long item = get_global_id(0), line = item / geometry.inner, k = item - line * geometry.inner;
   const long o = line / geometry.updates;

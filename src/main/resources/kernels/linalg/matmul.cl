@@ -1,4 +1,4 @@
-// What the matrix product's kernels share. MatmulPlan.java describes the work, and
+// The code that the matrix product's kernels share. MatmulPlan.java describes the work, and
 // MatmulKernels.java fills the struct. Positions and strides count elements.
 
 // Nothing is ever fused with a matrix product, so it may use the hardware's fused multiply-add.
@@ -33,7 +33,7 @@ typedef struct {
 #define INLINE static inline __attribute__((always_inline))
 #define COUNT_OF(length, piece) (((length) - 1) / (piece) + 1)
 
-// On a CPU, each work-item takes an equal run of the tiles.
+// On a CPU, each work-item takes an equal range of the tiles.
 #define FOR_OWN_TILES(tile, tiles)                                      \
   for (long tile = (tiles) * get_global_id(0) / get_global_size(0),     \
             end = (tiles) * (get_global_id(0) + 1) / get_global_size(0); \

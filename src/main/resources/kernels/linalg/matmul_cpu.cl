@@ -1,25 +1,27 @@
-// A work-item computes whole tiles of the output. It packs a block of the right factor into panels
-// two vectors wide, which stay in the second-level cache. Slivers of SLIVER_ROWS rows of the left
-// factor then pass over the panels, with all the sums of one sliver and one panel in registers.
+// Matrix products on a CPU. A work-item computes whole tiles of the output. It packs a block of the
+// right factor into panels two vectors wide, which stay in the L2 cache. Each micro-panel,
+// MICRO_PANEL_ROWS rows of the left factor, is then multiplied by each panel, with all their sums
+// in registers.
 //
-// A complex product is a real one of twice the depth and width. The parts of the left factor and of
-// the output already lie side by side, and packing follows each row of the right factor by that row
-// times i. So below the kernel itself, all lengths and strides count parts.
+// A complex product is a real one of twice the depth and width. The real and imaginary parts of the
+// left factor and of the output already lie side by side, and packing follows each row of the right
+// factor by that row times i. So in the functions that the kernel calls, all lengths and strides
+// count parts.
 //
 // The order of a sum depends on BLOCK_DEPTH alone, and not on the tiles. Only rows and columns are
-// padded, and their sums are dropped, so padding cannot meet an infinity in a result.
+// padded, and their sums are dropped, so a padded zero times an infinity never reaches a result.
 
 typedef WIDE(PART) Vector;
 
 #define PANEL_COLUMNS (2 * LANES)
 
-// A sliver's depth, divided among the 16 panels of a whole block.
+// How much of the next micro-panel's depth each of a block's 16 panels prefetches.
 #define TERMS_PER_PANEL (BLOCK_DEPTH / 16)
 
 // The rows of the right factor that are read side by side.
 #define STREAMS 8
 
-// How far ahead a panel is called into the first-level cache.
+// How far ahead a panel is prefetched into the L1 cache.
 #define TERMS_AHEAD 8
 
 #ifdef CLANG_FOR_CPU
@@ -32,7 +34,7 @@ typedef struct {
   long row, column;
 } Strides;
 
-// Returns how many columns it has packed: those that fill panels.
+// Packs the columns that fill whole panels, and returns their number.
 INLINE int pack_whole_panels(global Vector *panels, global const PART *b, long row_stride,
                              int depth, int width) {
   const int count = width / PANEL_COLUMNS;
@@ -83,7 +85,7 @@ INLINE void pack_right(global Vector *panels, global const PART *b, Strides stri
 #endif
 }
 
-// Lays each sliver out column by column.
+// Packs each micro-panel column by column.
 INLINE void pack_left(global PART *packed_left, global const PART *a, Strides strides, int height,
                       int depth) {
   for (int p = 0; p < depth; p++) {
@@ -134,8 +136,8 @@ INLINE void add_term(Vector *sums, global const PART *a, const long *rows,
   }
 }
 
-// Where the sliver has too few rows, its last one stands in for the others. Only a constant stride
-// is unrolled: the offsets for any other would not fit the registers.
+// Multiplies a micro-panel by a panel. A micro-panel with too few rows repeats its last one. Only a
+// constant stride is unrolled: the offsets for any other would not fit the registers.
 INLINE void multiply_panel(Vector *results, global const PART *a, Strides strides,
                            global const Vector *panel, int height, int depth) {
   Vector sums[2 * MICRO_PANEL_ROWS];
@@ -164,7 +166,7 @@ INLINE void multiply_micro_panel(global PART *c, Strides c_strides, global const
     UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
       PREFETCH_CLOSEST(corner + r * c_strides.row + PANEL_COLUMNS - 1);
     }
-    // Each panel asks for its share of the next sliver, which has then arrived when it is needed.
+    // Each panel prefetches its share of the next micro-panel, so that all of it arrives in time.
     if (a_strides.column == 1) {
       const int first = j / PANEL_COLUMNS * TERMS_PER_PANEL;
       for (int p = first; p < min(first + TERMS_PER_PANEL, depth); p += PANEL_COLUMNS) {
@@ -182,14 +184,16 @@ INLINE void multiply_micro_panel(global PART *c, Strides c_strides, global const
       }
       continue;
     }
-    // An edge needs sums that it can index. It gets a copy, so that the others stay in registers.
+    // At an edge the sums are indexed at run time. That uses a copy, so that `sums` stays in
+    // registers.
     Vector spilled[2 * MICRO_PANEL_ROWS];
     UNROLLED for (int v = 0; v < 2 * MICRO_PANEL_ROWS; v++) spilled[v] = sums[v];
     write_sums(corner, c_strides, spilled, height, min(width - j, PANEL_COLUMNS), sign);
   }
 }
 
-// The left factor is read in place if its rows are contiguous, or too seldom to repay packing.
+// The left factor is read in place if its rows are contiguous, or if it is read too few times to
+// repay packing.
 INLINE void multiply_block(global PART *c, Strides c_strides, global const PART *a,
                            Strides a_strides, global const Vector *panels, global PART *packed_left,
                            long height, int depth, int width, int sign) {

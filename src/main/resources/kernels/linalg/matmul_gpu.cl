@@ -65,7 +65,7 @@ static inline Reader reader_of(long origin, long lines, long line_stride, long t
   return reader;
 }
 
-// Both factors are padded with zeros at the same terms, so padding meets only padding.
+// Both factors are padded with zeros at the same terms, so padding multiplies only padding.
 static inline void fetch(Element *values, Reader *reader, global const Element *factor, long terms) {
   UNROLLED for (int i = 0; i < LOADS; i++) {
     const bool exists = reader->line[i] < reader->lines && reader->term[i] < terms;

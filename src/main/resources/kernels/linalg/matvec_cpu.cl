@@ -31,7 +31,8 @@ static inline void dot_rows(PART *results, global const PART *a, long stride, gl
   UNROLLED for (int r = 0; r < STREAMS; r++) results[r] = totals[r];
 }
 
-// Each of the last rows is read as all the streams, and so is added in the same order as the others.
+// Each leftover row goes through dot_rows with a stride of 0, so that it is added in the same order
+// as the others.
 static inline void dot_all_rows(PART *results, global const PART *a, long stride,
                                 global const PART *x, int height, long depth) {
   for (int row = 0; row < height;) {

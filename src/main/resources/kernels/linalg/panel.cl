@@ -1,6 +1,7 @@
-// The steps that PanelPlan.java describes. A team copies a panel into its own scratch memory, column
-// by column, and factors it there: contiguous columns suit a CPU's vectors and a GPU's coalescing
-// alike. A team of several has at least MAX_PANEL_WIDTH members. Positions and strides count elements.
+// The steps of blocked factorisations that PanelPlan.java describes. A worker (see panel_runs.cl)
+// copies a panel into its own scratch memory, column by column, and factors it there: contiguous
+// columns suit a CPU's vectors and a GPU's coalescing alike. A worker that is a work-group has at
+// least MAX_PANEL_WIDTH work-items. Positions and strides count elements.
 
 typedef struct {
   long first, matrix, row, column;
@@ -35,7 +36,8 @@ typedef struct {
   const int width = geometry.end - start;                            \
   global Element *panel = scratch + WORKER_ID * width * pitch;
 
-// Each row of a large matrix lies on a page of its own, where the hardware does not look ahead.
+// Rows are prefetched: each row of a large matrix lies on its own page, and the hardware does not
+// prefetch across pages.
 #define ROWS_AHEAD 8
 #define PER_CACHE_LINE (64 / sizeof(Element))
 

@@ -1,8 +1,8 @@
-// Arithmetic on contiguous runs of real or complex elements, for panel.cl.
+// Arithmetic on runs, which are contiguous spans of real or complex elements, for panel.cl.
 //
-// A team works on a run. It is either a work-group of TEAM members, who take every TEAM-th element,
-// or one work-item, which takes vectors if LANES is above 1. The caller puts a SYNC between a write
-// and another member's read.
+// One worker handles a run. It is either a work-group of WORKER_SIZE work-items, each of which
+// takes every WORKER_SIZE-th element, or one work-item, which takes vectors if LANES is above 1.
+// The caller puts a SYNC between a write and another work-item's read.
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -112,7 +112,7 @@ INLINE void subtract_multiple(global Element *y, global const Element *x, long l
   SHARE_OUT(i, done, length) y[i] -= times(x[i], c);
 }
 
-// Some runs, `pitch` apart, and a weight for each, `stride` apart.
+// A linear combination of runs. The runs are `pitch` apart, and their weights `stride` apart.
 typedef struct {
   global const Element *runs, *weights;
   long pitch, stride;
@@ -174,7 +174,7 @@ typedef struct {
   long size, index;
 } Largest;
 
-// Every member gets the first of the largest elements. `found` has room for one from each.
+// Returns the first of the largest elements to every work-item. `found` has room for one from each.
 INLINE Largest find_largest(global const Element *x, long length, SHARED Largest *found) {
   Largest best = {0, 0};
   SHARE_OUT(i, 0, length) {
@@ -231,8 +231,8 @@ INLINE Element partial_dot(global const Element *x, global const Element *y, lon
   return total;
 }
 
-// Leaves in dots[k], for every member, the dot product of x with the run at y + k * pitch. `shares`
-// has room for one element from each member.
+// Leaves in dots[k], for every work-item, the dot product of x with the run at y + k * pitch.
+// `shares` has room for one element from each work-item.
 INLINE void find_dots(global const Element *x, global const Element *y, long pitch, int count,
                       long length, SHARED Element *dots, SHARED Element *shares) {
 #if WORKER_SIZE == 1

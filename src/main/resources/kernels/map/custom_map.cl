@@ -1,9 +1,9 @@
-// Calls a user's function for each element. UserFunction.java fills the struct, and defines ndcl_call
-// after the user's source.
+// Calls a user's function for each element. UserFunction.java fills the struct, and defines
+// ndcl_call after the user's source.
 //
-// That source comes after this file, so its macros cannot reach it. In return this file shares none
-// of the others, removes its macros, and gives all its global names one prefix, which the host
-// changes if the user's source has it too.
+// The user's source comes after this file, so its macros cannot affect it. To leave that source
+// unaffected too, this file uses none of the common files, undefines its macros, and gives all its
+// global names one prefix, which the host changes if the user's source contains it.
 
 typedef struct {
   long extent, reciprocal;
@@ -62,8 +62,8 @@ void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
     if (adjacent) {
       long i = 0;
 #if CAN_STREAM && defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-      // A store past the cache spares reading the line first. It takes whole lines, so the results
-      // gather in a block.
+      // A non-temporal store avoids reading the cache line first. It needs whole lines, so the
+      // results are collected in a block.
       typedef uint16 __attribute__((may_alias)) Line;
       if (geometry.streams && origin[0] * sizeof(RESULT) % sizeof(Line) == 0) {
         for (; i + BLOCK <= count; i += BLOCK) {

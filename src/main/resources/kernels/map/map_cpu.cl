@@ -1,12 +1,13 @@
 // Any map on a CPU: each work-item walks its share of the tiles, a vector at a time.
 //
-// An input that lies across the output's rows is first transposed into a small tile, in blocks of
-// 8 by 8 that stay in registers. Reading it in place would touch a new cache line for each lane, and
-// with a stride that is a power of two all those lines evict one another.
+// A transposed input is first copied into a small tile, the stage, in blocks of 8 by 8 that stay in
+// registers. Reading it in place would touch a new cache line for each lane, and with a stride that
+// is a power of two all those lines evict one another.
 //
-// A program that IS_LIGHT costs less than the tests for a row's end, so it gets a second loop without.
+// A program that IS_LIGHT costs less than the checks for a row's end, so whole vectors get a second
+// loop without them.
 
-// The spare row keeps the last vector of a tile inside it.
+// The spare row keeps a load of the tile's last vector within the array.
 #define DECLARE_STAGE(k, T, parts) T stage##k[parts][STAGE_EDGE + 1][STAGE_EDGE];
 
 // Three rounds of interleaving the first four vectors with the last four transpose all eight.
@@ -45,7 +46,8 @@
 // Lanes past the end of a row hold leftovers, which are never stored.
 #define LOAD_STAGED(T, k, part) VLOAD_PRIVATE(T, &stage##k[part][row][column])
 
-// The processor's own prefetcher stops at each page, and starts too late after it.
+// Inputs are prefetched, since the hardware prefetcher stops at each page boundary and restarts too
+// late.
 #define LOOK_AHEAD (2048 / MAX_ITEM_SIZE)
 #define DECLARE_AHEAD(k, T, parts)                                                            \
   const long ahead##k = column < turn ? LOOK_AHEAD * STEP(k)                                  \
@@ -54,7 +56,7 @@
 
 OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
-  // From the turn on, what lies ahead is in a later row.
+  // From column `turn` on, the element to prefetch is in a later row.
   const int turn = min(geometry.columns - LOOK_AHEAD, (long)INT_MAX), wrap = -max(turn, 0);
   const int rows_ahead = turn < 0 ? LOOK_AHEAD / (int)geometry.columns : 1;
   FOR_EACH_TILE(tile, item) {
@@ -62,7 +64,7 @@ OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS
     STAGED_INPUTS(FILL_STAGE)
     for (int row = 0; row < rows; row++) {
       int column = 0;
-      // A streamed store must be aligned, so a row's first vector may have to be a short one.
+      // A non-temporal store must be aligned, so a row's first vector may have to be a short one.
       int room = STREAMS ? LANES - (AT(0) & (LANES - 1)) : LANES;
       while (column < columns) {
         RUNNING_INPUTS(DECLARE_AHEAD)

@@ -1,5 +1,5 @@
-// A map on a GPU in which an input lies across the output's rows. Each group reads one tile along the
-// input's memory into local memory, and then computes along the output's, so both are coalesced.
+// A map on a GPU with a transposed input. Each work-group reads one tile into local memory in the
+// input's order, and then computes in the output's, so both accesses are coalesced.
 
 // The spare column spreads a tile's column over all banks.
 #define DECLARE_STAGE(k, T, parts) local T stage##k[parts][EDGE][EDGE + 1];

@@ -9,7 +9,8 @@ typedef struct {
 
 #ifdef DISCRETE
 
-// A lane keeps the first word that it accepts, however many attempts the others need.
+// Draws integers by rejection. A lane keeps the first word that it accepts, however many attempts
+// the others need.
 static inline WIDE(ELEMENT) draw(const Geometry geometry, long first) {
   const WIDE(WORD) span = SPLAT(WORD, geometry.parameter[1]);
   const WIDE(WORD) threshold = SPLAT(WORD, geometry.parameter[2]);
@@ -80,7 +81,8 @@ static inline Reals negated_by_top_bit(Reals x, WIDE(WORD) bits) {
   return BITS_AS(ELEMENT, BITS_AS(WORD, x) ^ (bits & SIGN_BIT));
 }
 
-// Oclgrind's check for uninitialised values crashes on the first forms, which need no built-in.
+// Lane shuffles. Clang's forms need no built-in function, but crash Oclgrind's check for
+// uninitialised values.
 #ifdef CLANG_FOR_CPU
 #define EVEN_LANES(a, b) ((WIDE(WORD))(a.even, b.even))
 #define ODD_LANES(a, b) ((WIDE(WORD))(a.odd, b.odd))
@@ -95,8 +97,8 @@ static inline Reals negated_by_top_bit(Reals x, WIDE(WORD) bits) {
   low = SHUFFLED(x, y, IN_TURN), high = SHUFFLED(x, y, IN_TURN + LANES / 2)
 #endif
 
-// Box and Muller's transform of the even words, for radii, and the odd ones, for angles. Whole quarter
-// turns leave an angle exactly, as bits.
+// Box and Muller's transform of the even words, for radii, and the odd ones, for angles. An angle's
+// quadrant is its top bits, so the range reduction is exact.
 static inline void normals(WIDE(WORD) early, WIDE(WORD) late, Reals *first, Reals *second) {
   const Reals radius = sqrt(2 * exponential(EVEN_LANES(early, late)));
   const WIDE(WORD) turn = ODD_LANES(early, late);

@@ -12,8 +12,8 @@
 #define AT(k) \
   (origin[k] + row * geometry.row_stride[k] + column * COLUMN_STEP(k) + element * CHUNK_STEP(k))
 
-// A program that IS_LIGHT costs less than the tests for a partly filled vector, so whole vectors get
-// a loop of their own.
+// A program that IS_LIGHT costs less than the checks for a partly filled vector, so whole vectors
+// get a loop of their own.
 #if IS_LIGHT
 #define FOLD_WHOLE_VECTORS(stop, stride, then)               \
   NOT_UNROLLED for (; element < (stop); element += stride) { \
@@ -31,7 +31,8 @@
 #define POP(i, T, identity) b##i = stack##i[level][ALONG ? 0 : column / LANES];
 #define PUSH(i, T, identity) stack##i[level][ALONG ? 0 : column / LANES] = a##i;
 
-// Folds in the earlier blocks that are due, which at the last block is all of them.
+// Carries, as a binary counter does: merges the stacked results that pair with this block. The last
+// block merges them all.
 #define CARRY(block, is_last)                                           \
   int level = 0;                                                        \
   for (; is_last ? block >> level != 0 : block >> level & 1; level++) { \
@@ -63,7 +64,8 @@
 #define FOLD_TO_8_LANES
 #endif
 
-// Where the order does not matter, four states take turns, so that no step waits for the one before.
+// Where the order does not matter, four accumulators take turns, so that no step waits for the one
+// before.
 #if IS_LIGHT && IS_EXACT
 #define START_WAITING(i, T, identity) WIDE(T) waiting##i[3] = {identity, identity, identity};
 #define ROTATE(i, T, identity)                                                        \
@@ -110,7 +112,7 @@
 
 #else
 
-// What comes next lies in the next block if there is one, and further along the row if not.
+// Prefetches from the next block if there is one, and from further along the row if not.
 #define FETCH_AHEAD(k, T, parts) \
   PREFETCH_NEAR(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
 #define STORE_STATE(i, T, identity)                         \

@@ -1,6 +1,6 @@
-// A reduction on a GPU. A team of work-items shares each chunk: every member folds a few elements,
-// and then the team folds its members pairwise in local memory. Neighbouring work-items are of one
-// team if the chunk runs ALONG memory, and of neighbouring teams if not, so loads are coalesced.
+// A reduction on a GPU. Several work-items share each chunk: each folds a few elements, and then
+// their results are folded pairwise in local memory. Neighbouring work-items share a chunk if it
+// runs ALONG memory, and take neighbouring chunks if not, so loads are coalesced.
 
 #define STEP(k) 0
 #define AT(k) (origin[k] + element * geometry.chunk_stride[k])
@@ -13,7 +13,7 @@
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void reduce_gpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_SHARED)
-  // The host passes the team's size, a power of two, after the program's own scalars.
+  // The host passes this power of two after the program's own scalars.
   const int items_per_chunk = geometry.parameter[PARAMETERS];
   const int chunks_per_group = GROUP_SIZE >> (31 - clz(items_per_chunk));
   const int item = get_local_id(0);

@@ -1,18 +1,20 @@
-// What the scan kernels share; ScanPlan.java describes their work.
+// The code that the scan kernels share; ScanPlan.java describes their work. A line is one sequence
+// to scan.
 //
 // Where lines are too few to keep a device busy, each is cut into segments. One launch finds their
-// totals, and a second scans each again, from the total of those before it. Nothing waits.
+// totals, and a second scans each again, from the total of those before it. No work-group waits for
+// another.
 //
 // Rounding must never make the running sum of non-negative numbers fall, or let a zero change it.
 // So two stretches are joined in one way only, at every scale (Sklansky's): the last result of the
 // earlier is added to each finished result of the later. Carries are never added up beforehand, and
-// a segment's total comes from the very arithmetic that gives its last result.
+// a segment's total comes from the same arithmetic as its last result.
 
 typedef struct {
   long outer, length, inner;
   long first_input, first_output, output_stride;
   long segments, segment_length;
-  // What one work-group takes on, of the outer and of the inner index.
+  // One work-group's share of the outer and of the inner index.
   long outer_share, strip_width;
   long streams, totals_only;
 } Geometry;
@@ -31,7 +33,7 @@ typedef WIDE(TOTAL) Total;
 #define OUTPUT_AT(o, i, k) \
   (output + (geometry.first_output + (o) * geometry.output_stride + (i) * geometry.inner + (k)) * PARTS)
 
-// Only the negative zero leaves every number as it is.
+// The identity of a sum is -0, since adding +0 would turn -0 into +0.
 #define IDENTITY ((Total)((TOTAL)(MULTIPLIES ? 1.0f : -0.0f)))
 
 static inline Total combine(Total a, Total b) {
@@ -62,7 +64,7 @@ static inline Total combine(Total a, Total b) {
 #define LEAVE(v) (v)
 #endif
 
-// These move `lanes` neighbouring elements.
+// load and store move `lanes` contiguous elements.
 static inline Total load(global const INPUT *p, int lanes) {
 #if PARTS == 2
   return (Total)(p[0], p[1]);

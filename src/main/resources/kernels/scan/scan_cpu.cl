@@ -9,7 +9,8 @@
 #define LAST_LANE(v) (v).sffffffffffffffff
 #endif
 
-// The processor's own prefetcher stops at each page, and starts too late after it.
+// The input is prefetched, since the hardware prefetcher stops at each page boundary and restarts
+// too late.
 #define LOOK_AHEAD (2048 / (int)sizeof(INPUT))
 #if LANES == 1
 #define FETCH(p)
@@ -17,7 +18,8 @@
 #define FETCH(p) PREFETCH(p)
 #endif
 
-// The lanes that have the bit take in the last lane before them that lacks it.
+// One step of a scan within a vector: each lane whose number has the bit combines with the last
+// earlier lane whose number lacks it.
 #define JOIN_RUNS(bit, ends) v = PICK(TOTAL, (LANE_NUMBERS & bit) != 0, combine(v.ends, v), v)
 
 static inline Total scan_lanes(Total v) {

@@ -1,7 +1,7 @@
 // Scans on a GPU.
 
 // One work-item for each line: for lines that are short, or many and side by side, or whose order
-// is fixed. Loading a run before storing any of it lets the loads overlap.
+// is fixed. Loading RUN elements before storing any lets the loads overlap.
 kernel void scan_lines(ARGUMENTS) {
   const long o = get_global_id(0) / geometry.inner, k = get_global_id(0) - o * geometry.inner;
   if (o >= geometry.outer) return;
@@ -24,7 +24,7 @@ kernel void scan_lines(ARGUMENTS) {
 #define SLOTS (GROUP_SIZE * RUN)
 #define LOG2(power) (31 - clz((int)(power)))
 
-// The gaps spread the work-items' runs over the banks of local memory.
+// The padding spreads the work-items' elements over the banks of local memory.
 #define PADDED(slot) ((slot) + (slot) / 32)
 
 #define LOCATE_SLOT(turn)                                                  \

@@ -1,5 +1,6 @@
-// Sorts rows on a CPU. A row that fits the cache is one run. A longer one is first dealt into
-// buckets that do, between splitters from a sample, so that any keys share the work evenly.
+// Sorts rows on a CPU. A row that fits the cache is sorted directly by sort_run. A longer one gets
+// a sample sort: it is first distributed into buckets that fit, between splitters from a sample, so
+// that the work is even for any keys.
 
 #define MAX_BUCKETS 256
 #define SAMPLES_PER_BUCKET 16
@@ -41,7 +42,8 @@ CPU_KERNEL choose_splitters(BUFFERS, global Key *splitters) {
   const Items sample = items_at(values, positions, start);
   ulong random = 0;
   for (int i = 0; i < count; i++) {
-    // Even steps could keep time with a period in the data. The constants are Knuth's, from MMIX.
+    // The positions are jittered, since even steps could match a period in the data. The constants
+    // are Knuth's, from MMIX.
     random = random * 6364136223846793005UL + 1442695040888963407UL;
     sample.values[i] = input[geometry.first + start + i * spacing + (random >> 24) % spacing];
   }
@@ -60,9 +62,9 @@ static inline uint cell_of(Key key, Scale scale, Key highest) {
   return ((Distance)(key > highest ? highest : key) - (Distance)scale.lowest) >> scale.shift;
 }
 
-// Finds the bucket of each element in a chunk of a row, and counts the chunk's share of each. Equal
-// cells divide the range of the splitters, and a key's binary search starts from its cell's first
-// bucket. That takes one or two steps, unless the splitters crowd into few cells.
+// Finds the bucket of each element in a chunk of a row, and counts the chunk's elements in each
+// bucket. The splitters' range is divided into equal cells, and a key's binary search starts from
+// its cell's first bucket. That takes one or two steps, unless the splitters crowd into few cells.
 CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global const Key *splitters,
                     global uchar *labels, global long *counts) {
   const long item = get_global_id(0), row = item / geometry.chunks;
@@ -96,7 +98,7 @@ CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global co
     }
     SCALAR_LOOP for (int k = 0; k < count; k++) found[k] = cells[found[k]];
     for (int bit = steps - 1; bit >= 0; bit--) {
-      // A shift, because the compiler makes a branch of a choice or a product.
+      // This uses a shift, because the compiler turns a conditional or a product into a branch.
       SCALAR_LOOP for (int k = 0; k < count; k++) {
         found[k] += (uint)(keys[k] >= (bounds + (1 << bit))[found[k]]) << bit;
       }
@@ -129,7 +131,7 @@ CPU_KERNEL deal(BUFFERS, global const uchar *labels, global const long *counts,
   SCALAR_LOOP for (long i = own * geometry.chunk_length; i < end; i++) {
     const long to = next[labels[row_start + i]]++;
     values[to] = input[geometry.first + row_start + i];
-    // The hardware cannot follow so many streams by itself.
+    // The hardware prefetcher cannot follow so many streams.
     PREFETCH(values + to + LINE_BYTES / sizeof(Bits));
     if (INDEXED) {
       positions[to] = i;
@@ -138,7 +140,8 @@ CPU_KERNEL deal(BUFFERS, global const uchar *labels, global const long *counts,
   }
 }
 
-// A work-item's buckets all use the spare memory from its first one on, which so stays in the cache.
+// A work-item reuses its first bucket's spare memory for all its buckets, so that this memory stays
+// in the cache.
 CPU_KERNEL sort_buckets(BUFFERS, global const long *bucket_starts) {
   const long buckets = geometry.rows << geometry.levels, first = get_global_id(0) * geometry.share;
   const Items spare = items_at(spare_values, spare_positions, bucket_starts[first]);

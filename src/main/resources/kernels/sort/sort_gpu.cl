@@ -25,8 +25,8 @@ typedef struct {
 #define LOCAL_KEY(slot) tile[slot]
 #define GLOBAL_KEY(place) key_of(values[place], geometry.flip)
 
-// The keys and the slots of the ITEMS outputs that follow the first `skipped`, in the merge of the
-// runs from `left` and from `right`. Those past the end are arbitrary.
+// Merges the runs that start at `left` and `right`, and gives the keys and slots of the ITEMS
+// outputs after the first `skipped`. Those past the end are arbitrary.
 static inline void merge(local const Key *tile, int left, int right, int end, int skipped, Key *keys,
                          int *slots) {
   FIND_CUT(int, taken, skipped, LOCAL_KEY, left, right, end)
@@ -57,7 +57,8 @@ static inline void sort_registers(Key *keys, int *origins) {
   }
 }
 
-// A team of work-items sorts each of the tile's spans: its rows, or its one part of a row.
+// Sorts each tile. Several work-items share each span, which is a whole row or the tile's part of a
+// longer one.
 kernel void sort_tiles(const Geometry geometry, global const Bits *input, global Bits *values,
                        global long *positions) {
   local Key tile[TILE];
@@ -119,7 +120,8 @@ static inline Pair pair_of(long tile, const Geometry geometry) {
   return pair;
 }
 
-// One work-item for each tile, so that no whole group waits for a search of global memory.
+// Finds where each tile's merge starts, with one work-item for each tile, so that no whole
+// work-group waits for a search of global memory.
 kernel void find_cuts(const Geometry geometry, global const Bits *values, global long *cuts) {
   const long tile = get_global_id(0);
   if (tile >= geometry.rows * geometry.row_tiles) return;

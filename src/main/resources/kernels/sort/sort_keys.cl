@@ -1,5 +1,5 @@
-// The order that SortPlan.java describes. BITS is the signed integer of an element's size, and KEY
-// is int or long. Every kernel's geometry has a flip.
+// Maps an element's bits to its sort key, as SortPlan.java describes. BITS is the signed integer of
+// an element's size, and KEY is int or long. Every sort kernel passes `flip` from its geometry.
 
 typedef BITS Bits;
 typedef KEY Key;

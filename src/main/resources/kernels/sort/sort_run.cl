@@ -1,16 +1,17 @@
-// A stable sort in place by one work-item, for runs that fit a CPU's cache. A radix sort orders a
-// run by the leading bits in which its keys differ: enough of them to tell most elements apart,
-// however wide the keys are. The stretches that still tie are then sorted in the same way.
+// A stable sort in place by one work-item, for a run: a contiguous span that fits a CPU's cache. A
+// radix sort orders the run by the leading bits in which its keys differ: enough of them to tell
+// most elements apart, however wide the keys are. The stretches that still tie are then sorted in
+// the same way.
 
 #define MAX_DIGIT_BITS 11
-// A run of 2^n elements is ordered by n bits and so many more, which leaves few ties.
+// A run of 2^n elements is ordered by n + SPARE_BITS bits, which leaves few ties.
 #define SPARE_BITS 8
 #define MAX_RANKED_LENGTH 48
-// A run that is too long to be ranked settles at least 14 of a key's 64 bits.
+// The most levels of nested ties: each radix sort settles at least 14 of a key's 64 bits.
 #define DEEPEST_TIE 5
 #define BATCH 256
 
-// For a short loop over computed places, which vectors only slow down.
+// For a short loop over computed indices, which vectorising only slows down.
 #ifdef CLANG_FOR_CPU
 #define SCALAR_LOOP _Pragma("clang loop vectorize(disable) unroll_count(4)")
 #else
@@ -25,7 +26,7 @@ typedef struct {
   global long *positions;
 } Items;
 
-// The leading bits of a key are those of its distance from the lowest, without the last `shift`.
+// Defines a key's leading bits, as (key - lowest) >> shift.
 typedef struct {
   Key lowest;
   int shift;
@@ -64,7 +65,8 @@ static inline int bit_length(ulong n) { return 64 - (int)clz(n); }
 // -1 where a comparison holds. Without the conversion, Oclgrind miscomputes sums of these.
 #define MASK(comparison) CONVERT(KEY, comparison)
 
-// Each element goes behind as many as precede it. That takes no branch that depends on the keys.
+// A rank sort: an element's place is the number of elements that precede it. No branch depends on
+// the keys.
 static inline void sort_by_rank(Items run, int length, Key flip) {
   union {
     Key one[MAX_RANKED_LENGTH];

@@ -12,8 +12,8 @@
 
 #define real_from_$T(T, S, v) CONVERT(T, v)
 
-// Some drivers go from 64 bits to float by way of double, and so round twice. The first rounding is
-// exact once the bits that a double lacks survive only as one that keeps the number odd.
+// Some drivers convert 64 bits to float by way of double, and so round twice. Replacing the bits
+// that a double lacks by one sticky bit makes the first rounding exact.
 #define float_from_wide_integer(T, S, v)                                  \
   CONVERT(T, PICK(S, (BITS_AS(ulong, (v) >> 53) + 1) > 1,                 \
                   ((v) | (((v) & 0x7ff) + 0x7ff)) & ~SPLAT(S, 0x7ff), v))
@@ -67,7 +67,7 @@ static inline WIDE(ushort) binary16_of_float(WIDE(float) v) {
   return CONVERT(ushort, (bits >> 16 & 0x8000) | narrow);
 }
 
-// Rounds once: the bits that a float lacks survive as its last bit, so no false tie arises.
+// Rounds once: the bits that a float lacks become a sticky last bit, so no false tie arises.
 static inline WIDE(ushort) binary16_of_double(WIDE(double) v) {
   const long beyond_float = (1L << 29) - 1;
   const WIDE(long) bits = BITS_AS(long, v);

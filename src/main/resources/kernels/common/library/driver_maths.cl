@@ -1,4 +1,4 @@
-// Every driver but PoCL computes these itself.
+// Maps the maths functions to the driver's own built-ins, which every driver but PoCL uses.
 #define fmod_$T fmod
 #define pow_$T pow
 #define cbrt_$T cbrt

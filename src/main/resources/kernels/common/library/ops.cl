@@ -1,4 +1,4 @@
-// What the rows of Op.java need beyond OpenCL's operators and built-in functions.
+// The macros that the operations of Op.java need beyond OpenCL's operators and built-in functions.
 
 #define WIDTH(T) (8 * (int)sizeof(T))
 
@@ -13,13 +13,14 @@
 
 #define NEGATED(T, a) WRAPPING(T, SPLAT(T, 0), -, a)
 
-// fmin and fmax drop NaN, and may return either zero. Equal values differ at most in their sign
-// bit, which the join settles.
+// Minimum and maximum. fmin and fmax would drop NaN, and may return either zero. Equal values
+// differ at most in their sign bit, which the bitwise operator `join` decides.
 #define EXTREME(T, a, beats, join, b) \
   PICK(T, a == b, JOIN_BITS(T, a, join, b), PICK(T, (a beats b) | (a != a), a, b))
 #define JOIN_BITS(T, a, join, b) BITS_AS(T, BITS_AS(SIGNED(T), a) join BITS_AS(SIGNED(T), b))
 
-// A CPU divides integers one lane at a time. A real type with 8 digits to spare truncates alike.
+// A CPU divides integers one lane at a time, so narrow ones divide as floats. With 8 bits to spare,
+// the truncated quotient is the same.
 #if defined(CLANG_FOR_CPU) && defined(cl_khr_fp64) && LANES > 1
 #define QUOTIENT_OF(T, a, b)                                              \
   (sizeof(T) <= 2   ? CONVERT(T, CONVERT(float, a) / CONVERT(float, b))   \

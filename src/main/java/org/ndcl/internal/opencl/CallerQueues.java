@@ -9,7 +9,10 @@ import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
 
-/** The backends that work on queues of the caller's own, one for each queue in use. */
+/**
+ * The backends for command queues that the application passes to {@code Device.of}: one for each
+ * queue, kept while it is in use.
+ */
 public final class CallerQueues {
   private static final Map<Long, WeakReference<OpenClBackend>> BACKENDS = new LinkedHashMap<>();
 

@@ -27,7 +27,7 @@ public final class Discovery {
 
   private Discovery() {}
 
-  /** What kept devices from being found, each as a clause for a message. */
+  /** The reasons why devices were not found, each as a clause for an error message. */
   public static List<String> troubles() {
     return List.copyOf(TROUBLES);
   }
@@ -45,7 +45,8 @@ public final class Discovery {
   private static synchronized List<OpenClBackend> discover() {
     List<OpenClBackend> known = devices;
     if (known == null) {
-      // Without this, two class loaders fight over JOCL's native library.
+      // Makes JOCL unpack its native library under a unique name, so that two class loaders can
+      // each load it.
       System.getProperties().putIfAbsent(UNIQUE_LIBRARY_NAMES, "true");
       try {
         known = List.copyOf(SignalGuard.around(Discovery::enumerate));
@@ -71,7 +72,7 @@ public final class Discovery {
     }
     Path unwritable = PoclCache.replaceIfUnwritable();
     cl_platform_id[] platforms = platforms();
-    // The loader passes over a driver that does not load without a word.
+    // The loader silently skips a driver that fails to load.
     if (platforms.length < registered.size()) {
       TROUBLES.add(
           "only "

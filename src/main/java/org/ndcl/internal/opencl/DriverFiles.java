@@ -18,8 +18,8 @@ final class DriverFiles {
   }
 
   /**
-   * The usual loader, ocl-icd, dies of a file that starts with a zero byte, as a power cut can
-   * leave one.
+   * Whether the file starts with a zero byte, as it may after a power cut. Such a file crashes the
+   * usual loader, ocl-icd.
    */
   static boolean crashesLoader(File file) {
     try (InputStream in = new FileInputStream(file)) {

@@ -13,11 +13,11 @@ import org.ndcl.internal.opencl.runtime.DeviceBlock;
 import org.ndcl.internal.opencl.runtime.DeviceBlock.Backing;
 import org.ndcl.internal.opencl.runtime.Driver;
 
-/** A {@code cl_mem} that another library made, and that stays valid for as long as it is used. */
+/** A {@code cl_mem} made by another library, which must keep it valid while this object is used. */
 public final class ForeignBuffer {
   private final cl_mem buffer = new cl_mem();
 
-  /** Needs a driver to be loaded. */
+  /** Wraps a raw {@code cl_mem} handle. A driver must already be loaded. */
   public ForeignBuffer(long handle) {
     try {
       // JOCL has no way to wrap a handle that it did not get from the driver itself.
@@ -52,7 +52,9 @@ public final class ForeignBuffer {
         .toList();
   }
 
-  /** A block with a reference of its own to the buffer, for one of its {@link #backends}. */
+  /**
+   * Imports the buffer as a block of one of its {@link #backends}. The block retains the buffer.
+   */
   public Block borrow(OpenClBackend backend) {
     long size = size();
     long address = query(CL.CL_MEM_HOST_PTR, Sizeof.POINTER);
@@ -65,7 +67,10 @@ public final class ForeignBuffer {
     return (query(CL.CL_MEM_FLAGS, Sizeof.cl_long) & flag) != 0;
   }
 
-  /** A value narrower than a long lands in its low bytes, since hosts are little-endian. */
+  /**
+   * Reads a numeric property. A value narrower than a long fills its low bytes, since hosts are
+   * little-endian.
+   */
   private long query(int property, int bytes) {
     long[] value = new long[1];
     Driver.call(

@@ -24,9 +24,12 @@ import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.runtime.Settings;
 import org.ndcl.internal.util.Memoized;
 
-/** An OpenCL device with one queue. Listing a device is cheap: its context is made at first use. */
+/**
+ * The backend for one OpenCL device and one command queue. Its context is made at first use, so
+ * listing devices is cheap.
+ */
 public final class OpenClBackend implements Backend {
-  /** What an empty array lends. */
+  /** The SVM pointer that an empty array exports. */
   public static final Pointer NULL_POINTER = new Pointer();
 
   private final String id;
@@ -116,7 +119,7 @@ public final class OpenClBackend implements Backend {
     return queue.get().context();
   }
 
-  /** A block over the first {@code bytes} of another library's SVM buffer. */
+  /** Imports the first {@code bytes} of another library's SVM buffer as a block. */
   public Block borrow(Pointer svm, long bytes, int itemSize) {
     long address = svm.getNativePointer();
     if (address == 0 || address % itemSize != 0) {
@@ -128,12 +131,12 @@ public final class OpenClBackend implements Backend {
     return blocks.importSvm(svm, bytes);
   }
 
-  /** Whether this device can work on elements of a type where they lie in the host's memory. */
+  /** Whether this device can work in place on host memory that holds elements of this type. */
   public boolean sharesHost(DType dtype) {
     return supports(dtype) && blocks.worksInPlace();
   }
 
-  /** A block over host memory, or null unless this device can work on it where it lies. */
+  /** Imports host memory as a block, or returns null if this device cannot work on it in place. */
   public @Nullable Block tryBorrowHost(long address, long bytes, DType dtype) {
     return sharesHost(dtype) && address % dtype.itemSize() == 0 && bytes <= blocks.largestBlock()
         ? blocks.importHost(address, bytes)
@@ -145,7 +148,7 @@ public final class OpenClBackend implements Backend {
     return blocks.isAddressable(usmType);
   }
 
-  /** The hardware's place among the discovered devices, or -1 for a sub-device. */
+  /** The index of this hardware among the discovered devices, or -1 for a sub-device. */
   public int number() {
     return Discovery.devices().stream()
         .map(device -> device.info.handle())

@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.opencl.runtime.ExitGuard;
 
 /**
- * PoCL compiles through files in a cache folder. If it cannot write there, it offers no device or
- * fails at the first kernel, so it is given a temporary folder before it loads.
+ * Gives PoCL a temporary cache folder, before it loads, if its usual one is unwritable. PoCL
+ * compiles through files there, and otherwise offers no device or fails at the first kernel.
  */
 final class PoclCache {
   private static final String VARIABLE = "POCL_CACHE_DIR";
 
   private PoclCache() {}
 
-  /** Returns the folder that had to be replaced, if it had. */
+  /** Returns the usual folder if it is unwritable, and otherwise null. */
   static @Nullable Path replaceIfUnwritable() {
     Path usual = usualFolder();
     if (Platform.isWindows() || isWritable(usual)) {
@@ -33,7 +33,7 @@ final class PoclCache {
           .invokeVoid(new Object[] {VARIABLE, temporary.toString(), 1});
       ExitGuard.afterQueuedWork(() -> delete(temporary.toFile()));
     } catch (IOException e) {
-      // PoCL then offers no device, and the advice names this folder as the cause.
+      // PoCL then offers no device, and the warning names the usual folder as the cause.
     }
     return usual;
   }
@@ -51,7 +51,7 @@ final class PoclCache {
     return Path.of(caches, "pocl", "kcache");
   }
 
-  /** Permissions tell neither a read-only mount nor a full disk, so this tries. */
+  /** Tries to write a file, since permissions reveal neither a read-only mount nor a full disk. */
   private static boolean isWritable(Path folder) {
     Path existing = folder.toAbsolutePath();
     while (existing.getParent() != null && !Files.exists(existing)) {

@@ -24,21 +24,26 @@ import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.TypeNames;
 
-/** Launches {@code custom_map.cl} around a user's scalar function. */
+/** A user's scalar OpenCL C function, applied to each element by {@code custom_map.cl}. */
 public final class UserFunction {
-  /** With no more, a nest of {@link #RANK_GRANULE} axes always fits a kernel's arguments. */
+  /**
+   * With at most this many parameters, a loop nest of {@link #RANK_GRANULE} axes always fits the
+   * limit on a kernel's arguments.
+   */
   public static final int MAX_PARAMETERS = 16;
 
   /** Ranks are rounded up to a multiple of this, so that they share kernels. */
   private static final int RANK_GRANULE = 4;
 
-  /** Enough for cores that finish early to take work from the others. */
+  /**
+   * A share is the elements of one work-group. With several for each core, cores that finish early
+   * take work from the others.
+   */
   private static final int SHARES_PER_CORE = 16;
 
   /** Shares are multiples of this, so that no two cores write one cache line. */
   private static final int SHARE_GRANULE = 1024;
 
-  /** On a GPU, the elements of one work-item. */
   private static final int GPU_ELEMENTS_PER_ITEM = 4;
 
   /** All that a launch's source depends on. */
@@ -57,7 +62,10 @@ public final class UserFunction {
     this.prefix = source.unusedPrefix();
   }
 
-  /** Whether a launch over the nest, of the result and the arrays, has room for its strides. */
+  /**
+   * Whether the nest's strides, for the result and the array arguments, fit the limit on a kernel's
+   * arguments.
+   */
   public boolean fits(LoopNest nest) {
     int scalars = parameters.size() + 1 - nest.operands();
     Scalar zero = Scalar.ofLong(0);
@@ -66,8 +74,11 @@ public final class UserFunction {
   }
 
   /**
-   * Fills new memory. The arrays are the result, and then those among the arguments, all of one
-   * shape. Each argument has its parameter's dtype, and stands for an array unless it is a scalar.
+   * Writes the function's results to new memory.
+   *
+   * @param arrays the result, and then the array arguments, all of one shape
+   * @param arguments one for each parameter, of its dtype; any that is no {@link Scalar} stands for
+   *     the next array
    */
   public void run(OpenClBackend device, LoopNest nest, List<Operand> arrays, List<?> arguments) {
     Launcher launcher = device.launcher();
@@ -118,7 +129,10 @@ public final class UserFunction {
     return KernelArguments.of(fields.add(0).build().toArray());
   }
 
-  /** The kernel, the user's source, and last the one call that joins the two. */
+  /**
+   * Writes the program: the kernel, the user's source, and last a wrapper through which the kernel
+   * calls the user's function.
+   */
   private KernelSource write(Variant variant) {
     StringJoiner types = new StringJoiner(", ", "(", ")");
     StringJoiner declared = new StringJoiner(", ", valueType(result) + " ndcl_call(", ")");
@@ -135,7 +149,8 @@ public final class UserFunction {
     kernel.append(KernelSource.read("map/custom_map"));
     macros.keySet().forEach(macro -> kernel.append("#undef " + macro.split("\\(", 2)[0] + "\n"));
 
-    // Declaring the function again makes an error of types that a call would convert in silence.
+    // Redeclaring the function turns a mismatch of types into a compile error. A call alone would
+    // convert silently.
     String expected = valueType(result) + " " + source.name() + types;
     String call =
         String.join(
@@ -204,7 +219,7 @@ public final class UserFunction {
     };
   }
 
-  /** What the user's function sees. */
+  /** The OpenCL C type in which the user's function takes or returns a dtype. */
   private static String valueType(DType type) {
     return switch (type) {
       case BOOL -> "bool";

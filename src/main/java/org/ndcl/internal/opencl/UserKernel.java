@@ -11,14 +11,14 @@ import org.ndcl.internal.opencl.runtime.Kernel;
 import org.ndcl.internal.opencl.runtime.Signature;
 import org.ndcl.internal.opencl.source.KernelSource;
 
-/** A user's kernel, compiled as it stands for each device that runs it. */
+/** A user's kernel, compiled unchanged for each device that runs it. */
 public final class UserKernel {
   private final UserSource source;
   private final KernelSource program;
 
   public UserKernel(UserSource source) {
     this.source = source;
-    // All the kernels of one source share its build, so that goes by none of their names.
+    // The kernels of one source share a build, so the program gets a neutral name.
     this.program = KernelSource.custom("CustomKernel", source.numbered());
   }
 
@@ -32,15 +32,15 @@ public final class UserKernel {
   }
 
   /**
-   * The arguments suit the signature. Each is a scalar, an operand that starts its block and has no
-   * gaps, or null for an empty array.
+   * Queues the kernel. The arguments must match its signature. Each is a scalar, a contiguous
+   * operand at the start of its block, or null for an empty array.
    */
   public void launch(
       OpenClBackend device, List<@Nullable Object> arguments, Shape global, @Nullable Shape local) {
     Kernel kernel = device.launcher().build(program);
     List<Signature.Parameter> parameters = kernel.signature(source.name()).parameters();
     for (int i = 0; i < arguments.size(); i++) {
-      // A driver loads vectors with instructions that fault on other addresses.
+      // A driver loads vectors with instructions that fault on an unaligned address.
       if (arguments.get(i) instanceof Operand array
           && parameters.get(i).lanes() > Kind.parts(array.type())
           && !((DeviceBlock) array.block()).isAligned()) {

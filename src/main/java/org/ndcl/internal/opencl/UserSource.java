@@ -23,7 +23,7 @@ public record UserSource(String text, String name) {
     }
   }
 
-  /** The backend as a device that can run this source. */
+  /** Returns the backend if it can run OpenCL C, and throws otherwise. */
   public OpenClBackend requireDevice(Backend backend) {
     if (backend instanceof OpenClBackend device) {
       return device;
@@ -36,12 +36,15 @@ public record UserSource(String text, String name) {
             + " which need an OpenCL driver");
   }
 
-  /** With the user's own line numbers. The empty line ends one that a backslash continues. */
+  /**
+   * The text after a {@code #line} directive, so that errors give the user's line numbers. A blank
+   * line follows, in case the text ends in a backslash.
+   */
   String numbered() {
     return "#line 1 \"source\"\n" + text + "\n\n";
   }
 
-  /** A start for global names that cannot clash with the user's. */
+  /** A prefix for ndcl's global names that appears nowhere in the user's source. */
   String unusedPrefix() {
     String prefix = "ndcl_";
     for (int n = 2; text.contains(prefix) || name.contains(prefix); n++) {

@@ -21,17 +21,20 @@ import org.ndcl.internal.opencl.source.Access;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.OpenClRenderer;
 
-/** A few work-items for each core, each looping over whole tiles with explicit vectors. */
+/**
+ * The schedule for CPUs: a few work-items for each core, each looping over whole tiles with
+ * explicit vectors.
+ */
 public final class CpuSchedule implements Schedule {
   private static final int TILE_EDGE = 64;
   private static final int TILE_ELEMENTS = 16384;
   private static final int MIN_TILE_ELEMENTS = 2048;
   private static final int LIGHT_INSTRUCTIONS = 32;
 
-  /** From here on, a kernel of its own for a step of 3 or 4 is worth its build. */
+  /** From this size on, a kernel specialised for a stride of 3 or 4 is worth its build time. */
   private static final int MIN_CLOSE_ACCESS_ELEMENTS = 1 << 16;
 
-  // Across memory, a tile's stack of states stays in the second-level cache.
+  // When chunks run across memory, these limits keep a tile's partial states in the L2 cache.
   private static final int CHUNKS_SIDE_BY_SIDE = 4096;
   private static final int MAX_CHUNK_ACROSS = 256;
 
@@ -41,20 +44,26 @@ public final class CpuSchedule implements Schedule {
   private static final int MIN_FIXED_LENGTH_CHUNKS = 1 << 16;
 
   /**
-   * Staged tiles and partial states lie on a thread's stack. Under Intel's runtime that may be the
-   * Java thread that waits for the kernel.
+   * The limit on staged tiles and partial states, which lie on a thread's stack. Under Intel's
+   * runtime that may be the Java thread that waits for the kernel.
    */
   private static final long STACK_BYTES = 256 << 10;
 
   /** Enough for cores that finish early to take work from the others. */
   private static final int GROUPS_PER_CORE = 16;
 
-  /** An output this large would leave the cache before anyone read it. */
+  /**
+   * Outputs from this size on use non-temporal stores, since they would leave the cache before they
+   * were read.
+   */
   public static final long STREAMED_BYTES = 8 << 20;
 
   static final int CACHE_LINE = 64;
 
-  /** Shorter rows spend too large a share on their unaligned ends. */
+  /**
+   * The shortest unaligned row that uses non-temporal stores. In a shorter one, the unaligned ends
+   * cost too much.
+   */
   private static final int LONG_ROW_BYTES = 2048;
 
   private final DeviceInfo info;
@@ -90,7 +99,8 @@ public final class CpuSchedule implements Schedule {
   @Override
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
-    // The lanes decide the order of a sum, so they follow the state and not what is fused into it.
+    // The lane count decides the order of a sum, so it depends on the state's types only, and not
+    // on the fused program.
     int lanes = lanes(plan.reducer().combine());
     boolean isExact = isExact(plan.reducer());
     int vectors = longestChunk(plan.chunking()) / (plan.along() ? lanes : 1);
@@ -147,7 +157,10 @@ public final class CpuSchedule implements Schedule {
     return (int) Math.min(fitting, CHUNKS_SIDE_BY_SIDE);
   }
 
-  /** Their loops cost more than their arithmetic, and their length is rarely one that changes. */
+  /**
+   * Whether to compile the chunk length in. For many short chunks the loop costs more than the
+   * arithmetic, and the length rarely changes.
+   */
   private static boolean hasManyShortChunks(ReducePlan plan) {
     return plan.length() <= MAX_FIXED_CHUNK_LENGTH
         && plan.outputs().nest().size() >= MIN_FIXED_LENGTH_CHUNKS;
@@ -159,14 +172,20 @@ public final class CpuSchedule implements Schedule {
     return (int) Math.max(MIN_TILE_ELEMENTS, Math.min(share, TILE_ELEMENTS));
   }
 
-  /** With AVX-512's masks, a partly filled vector costs little but its idle arithmetic. */
+  /**
+   * The shortest row to vectorise along. With AVX-512's masks, a partly filled vector costs little
+   * beyond its unused arithmetic.
+   */
   private int shortestRow(boolean isLight) {
     return isLight && info.isCpuOf(DeviceInfo.POCL) && info.vectorBytes() >= CACHE_LINE
         ? 4
         : Tiling.SHORT;
   }
 
-  /** Puts the steps that follow from the accesses into the source, and finds the CLOSE ones. */
+  /**
+   * Compiles in the strides that the accesses imply. On large arrays, it first changes the access
+   * for a stride of 3 or 4 to CLOSE.
+   */
   private static void defineSteps(
       KernelSource source,
       Program program,
@@ -188,7 +207,10 @@ public final class CpuSchedule implements Schedule {
     source.define("KNOWN_STEP(k, given)", known + "given)");
   }
 
-  /** Whether the program is a few machine instructions, and so worth compiling twice. */
+  /**
+   * Whether the program is only a few machine instructions, and so gets a second loop for whole
+   * vectors.
+   */
   private static boolean isLight(Program program) {
     for (Instruction instruction : program.instructions()) {
       if (instruction instanceof Instruction.Apply apply
@@ -200,7 +222,7 @@ public final class CpuSchedule implements Schedule {
     return program.instructions().size() <= LIGHT_INSTRUCTIONS;
   }
 
-  /** Whether nothing is rounded, so that no pairwise order is needed. */
+  /** Whether the reducer never rounds, so that it needs no pairwise order. */
   private static boolean isExact(Reducer reducer) {
     return reducer.combine().instructions().stream()
         .noneMatch(
@@ -210,7 +232,7 @@ public final class CpuSchedule implements Schedule {
                     && !CHOICES.contains(apply.op()));
   }
 
-  /** The widest values fill one cache line. */
+  /** The lane count at which a vector of the program's widest type fills one cache line. */
   private static int lanes(Program program) {
     return CACHE_LINE / Math.max(widest(program), Float.BYTES);
   }
@@ -223,7 +245,10 @@ public final class CpuSchedule implements Schedule {
     return widest;
   }
 
-  /** A store past the cache spares reading the line first, but only pays for whole lines. */
+  /**
+   * Whether to use non-temporal stores. They avoid reading each cache line first, but only pay for
+   * whole lines.
+   */
   private static boolean isWorthStreaming(MapPlan plan, Tiling tiling) {
     LoopNest nest = plan.nest();
     long itemSize = plan.program().outputType().itemSize();

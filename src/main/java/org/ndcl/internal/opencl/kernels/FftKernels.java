@@ -27,10 +27,13 @@ final class FftKernels implements FftSchedule.Engine {
 
   private static final int VECTOR_BYTES = 32;
 
-  /** Two tiles of this many pairs of vectors fit a core's second-level cache. */
+  /** The points in a CPU's tile, each a pair of vectors. Two tiles fit a core's L2 cache. */
   private static final int CPU_TILE_POINTS = 2048;
 
-  /** Rows need no company to be read quickly, only enough to repay the start of a tile. */
+  /**
+   * The points in a CPU's tile of contiguous rows. Those are read quickly one by one, so the tile
+   * need only repay its set-up.
+   */
   private static final int CPU_ROW_POINTS = 64;
 
   private static final int MAX_CPU_TILE_WIDTH = 8;
@@ -38,7 +41,7 @@ final class FftKernels implements FftSchedule.Engine {
 
   private static final int GPU_TILE_BYTES = 16 << 10;
 
-  /** Neighbouring work-items should touch this much memory in one piece. */
+  /** The contiguous bytes that neighbouring work-items should access together. */
   private static final int COALESCED_BYTES = 128;
 
   private static final int MIN_ITEMS_PER_LINE = 4;
@@ -109,7 +112,10 @@ final class FftKernels implements FftSchedule.Engine {
     launch(new Launch(source, geometry(pass, width, 1), groups, groupSize), pass);
   }
 
-  /** Two tiles must leave some local memory, which a driver may want for the arguments. */
+  /**
+   * The size of a GPU's tile. Two must leave some local memory free, which a driver may use for the
+   * arguments.
+   */
   private int gpuTileBytes() {
     return launcher.info().localMemory() > 2 * GPU_TILE_BYTES ? GPU_TILE_BYTES : GPU_TILE_BYTES / 2;
   }
@@ -118,7 +124,7 @@ final class FftKernels implements FftSchedule.Engine {
     return gpuTileBytes() / (2 * precision.itemSize());
   }
 
-  /** The roots stand in for weights that a pass lacks. */
+  /** Where a pass has no weights, the roots are bound as a placeholder. */
   private void launch(Launch launch, FftPass pass, Block... scratch) {
     List<Block> blocks =
         List.of(

@@ -13,7 +13,7 @@ import org.ndcl.internal.opencl.source.Access;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.OpenClRenderer;
 
-/** Many work-items, with neighbours touching neighbouring memory. */
+/** The schedule for GPUs: many work-items, with neighbours accessing neighbouring memory. */
 final class GpuSchedule implements Schedule {
   private static final int GROUP_SIZE = 256;
   private static final int TILE_EDGE = 32;
@@ -21,15 +21,19 @@ final class GpuSchedule implements Schedule {
 
   private static final int VECTOR_LANES = 4;
 
-  /** Single elements for each work-item, so that each has several loads in flight. */
+  /**
+   * The elements of each work-item in a kernel without vectors, so that it has several loads in
+   * flight.
+   */
   private static final int TURNS = 4;
 
   /**
-   * A longer program hides the loads' latency by itself, and is slow to build several times over.
+   * The longest program that a work-item runs on several elements. A longer one hides the loads'
+   * latency by itself, and is slow to build when repeated.
    */
   private static final int MAX_REPEATED_PROGRAM_LENGTH = 24;
 
-  /** The work-items whose loads the hardware merges. */
+  /** The number of work-items whose loads the hardware coalesces. */
   private static final int WARP = 32;
 
   private final DeviceInfo info;
@@ -111,7 +115,10 @@ final class GpuSchedule implements Schedule {
         .define("WIDE_INDEX", vectors > Integer.MAX_VALUE ? 1 : 0);
   }
 
-  /** A GPU loads a vector at once only from a multiple of its size. */
+  /**
+   * Whether each operand is broadcast, or contiguous and aligned. A GPU loads a vector in one
+   * access only from a multiple of its size.
+   */
   private static boolean hasAlignedRuns(MapPlan plan, Access[] accesses) {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;

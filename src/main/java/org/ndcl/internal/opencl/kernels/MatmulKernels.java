@@ -19,7 +19,7 @@ import org.ndcl.internal.opencl.source.TypeNames;
 
 /** Launches {@code matmul_cpu.cl}, {@code matvec_cpu.cl} and {@code matmul_gpu.cl}. */
 final class MatmulKernels {
-  /** The host runs the loops over any further ones. */
+  /** The batch axes that a kernel handles. The host loops over any further ones. */
   private static final int BATCH_AXES = 4;
 
   private static final int VECTOR_BYTES = 32;
@@ -27,10 +27,10 @@ final class MatmulKernels {
   private static final int PACKED_ROWS = 8 * MICRO_PANEL_ROWS;
   private static final int BLOCK_DEPTH = 256;
 
-  /** With the depth, this makes a packed block of 256 KiB, for a core's second-level cache. */
+  /** With {@link #BLOCK_DEPTH}, this makes a packed block of 256 KiB, for a core's L2 cache. */
   private static final int BLOCK_ROW_BYTES = 1024;
 
-  /** Beside a vector, the sums of so many rows stay on the stack. */
+  /** The most rows in a tile of a matrix-vector product, whose sums lie on the stack. */
   private static final int MAX_MATVEC_ROWS = 1024;
 
   private static final int GROUPS_PER_CORE = 4;
@@ -176,7 +176,7 @@ final class MatmulKernels {
     launcher.launch(launch, blocks, plan.output().span());
   }
 
-  /** The least multiple of a granule of which so many shares cover a length. */
+  /** The size of each of {@code shares} pieces that cover a length, rounded up to the granule. */
   private static long share(long length, long shares, int granule) {
     return ceilDiv(ceilDiv(length, shares), granule) * granule;
   }

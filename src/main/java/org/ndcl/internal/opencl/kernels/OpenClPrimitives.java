@@ -21,7 +21,7 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.opencl.runtime.Launch;
 import org.ndcl.internal.opencl.runtime.Launcher;
 
-/** Runs plans as OpenCL kernels, in the shape that suits the hardware. */
+/** Runs the primitives' plans as OpenCL kernels, with the schedule that suits the hardware. */
 public final class OpenClPrimitives implements Primitives {
   private final Schedule schedule;
   private final Launcher launcher;
@@ -101,7 +101,10 @@ public final class OpenClPrimitives implements Primitives {
     return launcher.usesCpuSchedule();
   }
 
-  /** If the nest's description outgrows a kernel's arguments, the host runs its outer loops. */
+  /**
+   * Launches a map or a reduction. If the nest's strides exceed the limit on a kernel's arguments,
+   * the host runs its outer loops.
+   */
   private void launch(MapPlan plan, List<Block> blocks, Function<LoopNest, Launch> fit) {
     LoopNest nest = plan.nest();
     Launch launch = fit.apply(nest);

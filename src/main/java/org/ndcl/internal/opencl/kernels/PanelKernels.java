@@ -17,13 +17,19 @@ import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.TypeNames;
 
-/** Launches {@code panel.cl}. */
+/**
+ * Launches {@code panel.cl}. Each task goes to a worker, which is one work-item or, to factor a
+ * larger panel on a GPU, a whole work-group.
+ */
 final class PanelKernels {
   private static final int OPERANDS = 3;
   private static final int VECTOR_BYTES = 32;
   private static final int CACHE_LINE_BYTES = 64;
 
-  /** Eight vectors, which a CPU holds in registers while it substitutes. */
+  /**
+   * The width of a CPU's tile of columns: eight vectors, which stay in registers during
+   * substitution.
+   */
   private static final int TILE_BYTES = 8 * VECTOR_BYTES;
 
   private static final int WORKERS_PER_CORE = 4;
@@ -82,7 +88,7 @@ final class PanelKernels {
 
   /**
    * The distance between a panel's columns in scratch memory. On a CPU it is an odd number of cache
-   * lines, so that columns fall into different sets of the cache, and teams share no line.
+   * lines, so that columns fall into different sets of the cache, and workers share no line.
    */
   private long pitch() {
     long height = plan.rows() - plan.start();

@@ -14,20 +14,27 @@ import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.TypeNames;
 
 /**
- * Launches {@code scan_cpu.cl} and {@code scan_gpu.cl}. The kernel, its lanes, its tiles and the
- * length of a segment decide the order of a sum, so none of them may follow the number of cores.
+ * Launches {@code scan_cpu.cl} and {@code scan_gpu.cl}. The choice of kernel, its lanes, its tiles
+ * and the length of a segment decide the order of a sum, so none of them may depend on the number
+ * of cores.
  */
 final class ScanKernels {
   /** On a CPU, enough work for one work-item to repay its start. */
   private static final long ELEMENTS_PER_SHARE = 1 << 16;
 
-  /** With this many whole lines or strips to share out, a second pass costs more than it gains. */
+  /**
+   * With this many lines or strips to share out, lines are not cut into segments: the second pass
+   * would cost more than it gains.
+   */
   private static final long ENOUGH_CPU_SHARES = 8;
 
   /** A work-group adds up the totals of all segments before its own, so they must stay few. */
   private static final long MAX_CPU_SEGMENTS = 256;
 
-  /** A strip's totals and carries stay in the first-level cache. */
+  /**
+   * A strip is a set of adjacent lines. Up to this width, its totals and carries stay in the L1
+   * cache.
+   */
   private static final int MAX_STRIP_VECTORS = 128;
 
   private static final int MIN_STRIP_VECTORS = 16;
@@ -35,7 +42,7 @@ final class ScanKernels {
   /** The elements that one work-item of a GPU holds at a time. */
   private static final int RUN = 8;
 
-  /** Neighbours enough for a GPU to read at full speed. */
+  /** The number of adjacent elements that a GPU must read together for full speed. */
   private static final int COALESCED = 32;
 
   private static final long ENOUGH_GPU_GROUPS = 1024;
@@ -135,14 +142,14 @@ final class ScanKernels {
     }
   }
 
-  /** Lines of one segment never touch their totals, and any block may stand in for them. */
+  /** A line of one segment never uses {@code totals}, so any block will then do. */
   private void launch(Launch launch, Block totals) {
     launcher.launch(launch, plan.output().block(), plan.input().block(), totals);
   }
 
   private KernelArguments geometry(Share share, boolean totalsOnly) {
     int itemSize = plan.output().type().itemSize();
-    // Only stores of whole cache lines gain by passing the cache.
+    // Non-temporal stores only gain when they write whole cache lines.
     boolean streams =
         itemSize >= Float.BYTES
             && plan.output().layout().size() * itemSize >= CpuSchedule.STREAMED_BYTES;
@@ -177,7 +184,9 @@ final class ScanKernels {
         .define("TO_BOOL", to == DType.BOOL ? 1 : 0);
   }
 
-  /** Integers of one size wrap alike, and so share their kernels. */
+  /**
+   * Maps an integer type to the unsigned one of its size. Both wrap alike, and so share kernels.
+   */
   private static DType unsigned(DType type) {
     return Kind.isInteger(type) ? Kind.bitsType(type) : type;
   }

@@ -5,7 +5,7 @@ import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.opencl.runtime.Launch;
 
-/** Fits plans to one kind of hardware. */
+/** Chooses the kernel and the work sizes of maps and reductions, for one kind of hardware. */
 interface Schedule {
   Launch map(MapPlan plan);
 

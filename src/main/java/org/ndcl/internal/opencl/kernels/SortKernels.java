@@ -20,10 +20,13 @@ final class SortKernels implements AutoCloseable {
   /** On a CPU, the longest row that is sorted without buckets. */
   private static final long MAX_UNBUCKETED_LENGTH = 1 << 15;
 
-  /** A bucket of up to this length stays in a core's own cache, together with its spare memory. */
+  /** A bucket of up to this length fits a core's own cache, together with its scratch copy. */
   private static final long BUCKET_LENGTH = 1 << 14;
 
-  /** An element's bucket is kept in a byte. */
+  /**
+   * The base-2 logarithm of the most buckets in a row. An element's bucket number is kept in a
+   * byte.
+   */
   private static final int MAX_LEVELS = Byte.SIZE;
 
   private static final int SHARES_PER_CORE = 8;
@@ -31,7 +34,10 @@ final class SortKernels implements AutoCloseable {
   /** The elements that one work-item of a GPU holds in registers. */
   private static final int ITEMS = 7;
 
-  /** Elements, and the positions that move with them. Without any, the elements stand in. */
+  /**
+   * Elements, and the positions that move with them. If the sort needs no positions, both are the
+   * elements' block.
+   */
   private record Items(Block values, Block positions) {}
 
   private final Launcher launcher;
@@ -84,7 +90,7 @@ final class SortKernels implements AutoCloseable {
     Block splitters = allocate(buckets * Long.BYTES);
     Block counts = allocate(buckets * chunks * Long.BYTES);
     Block starts = allocate(buckets * Long.BYTES);
-    // The labels are needed only while the spare memory is not.
+    // The bucket labels reuse the spare memory, since the two are never needed at once.
     Block labels = spare.values;
     launcher.launch(
         new Launch(source, "choose_splitters", geometry, rows, 1),
@@ -116,7 +122,7 @@ final class SortKernels implements AutoCloseable {
     long tiles = ceilDiv(rows, tileRows) * rowTiles;
     int passes = ceilLog2(rowTiles);
     Items result = result(passes == 0 ? 1 : rows * length);
-    // The passes take turns, so that the last one writes the result.
+    // The merge passes alternate between two buffers, such that the last one writes the result.
     Items[] turns = {result, passes == 0 ? result : spare(rows * length)};
     launcher.launch(
         new Launch(source, "sort_tiles", geometry(tileRows, rowTiles, 0), tiles, groupSize),
@@ -142,7 +148,7 @@ final class SortKernels implements AutoCloseable {
     }
   }
 
-  /** A tile's keys and origins must fit local memory. */
+  /** The work-group size, limited so that a tile's keys and their origins fit local memory. */
   private int gpuGroupSize() {
     long fitting = launcher.info().localMemory() / (ITEMS * (Long.BYTES + Short.BYTES));
     return (int) Math.min(launcher.groupSize(), Long.highestOneBit(fitting));
@@ -188,7 +194,10 @@ final class SortKernels implements AutoCloseable {
     return Stream.concat(Arrays.stream(common), Arrays.stream(more)).toArray(Block[]::new);
   }
 
-  /** The output, with room for so many elements beside it if it takes their positions. */
+  /**
+   * The buffers of the result. If the output takes positions, the values go to scratch memory of
+   * this many elements.
+   */
   private Items result(long elements) {
     Block output = plan.output().block();
     return new Items(plan.indexed() ? allocate(elements * plan.itemSize()) : output, output);

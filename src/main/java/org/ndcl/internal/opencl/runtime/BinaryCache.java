@@ -30,8 +30,8 @@ import org.ndcl.internal.util.Memoized;
 import org.ndcl.internal.util.Warnings;
 
 /**
- * Compiled programs in a folder that outlasts the JVM, and that processes share. A file is a
- * checksum and then the binary, because a driver runs, or dies of, whatever it is given.
+ * A disk cache of compiled programs, shared between processes. Each file holds a checksum and then
+ * the binary, because a driver would run a damaged binary or crash on it.
  */
 final class BinaryCache {
   private static final long CAPACITY = 64 << 20;
@@ -45,7 +45,7 @@ final class BinaryCache {
   private final Memoized<Boolean> isUsable = new Memoized<>(this::prepare);
   private long bytesUntilTrim;
 
-  /** The machine is all that decides what a source compiles to. */
+  /** {@code machine} describes all else that decides what a source compiles to. */
   BinaryCache(Path folder, Memoized<String> machine, long capacity) {
     this.folder = folder;
     this.machine = machine;
@@ -53,8 +53,8 @@ final class BinaryCache {
   }
 
   /**
-   * Null for the drivers where it is not known to pay. PoCL has a cache of its own, and compiles a
-   * program a second time when it is asked for the binary.
+   * The device's cache, or null for a driver where one is not known to help. PoCL has its own, and
+   * compiles a program a second time when it is asked for the binary.
    */
   static @Nullable BinaryCache forDevice(DeviceInfo info) {
     if (!info.isCpuOf(DeviceInfo.INTEL) || !Platform.isLinux()) {
@@ -89,7 +89,7 @@ final class BinaryCache {
     }
   }
 
-  /** A reader sees the whole file or none. */
+  /** Stores a binary atomically: a reader sees the whole file or none. */
   synchronized void store(String key, byte[] binary) {
     if (!isUsable.get()) {
       return;
@@ -113,7 +113,7 @@ final class BinaryCache {
     }
   }
 
-  /** Keeps the most recently used files, and leaves room so that the next trim is far off. */
+  /** Deletes the least recently used files, and leaves room so that the next trim is far off. */
   private void trim() {
     record Entry(File file, long used) {}
     List<Entry> newestFirst =
@@ -163,7 +163,7 @@ final class BinaryCache {
     return folder.resolve(HexFormat.of().formatHex(digest(machine.get() + key, new byte[0])));
   }
 
-  /** It covers the name too, so that a file cannot pass for another. */
+  /** The checksum covers the file's name too, so that a renamed file is rejected. */
   private static byte[] checksum(Path file, byte[] binary) {
     return digest(String.valueOf(file.getFileName()), binary);
   }
@@ -178,11 +178,14 @@ final class BinaryCache {
     }
   }
 
-  /** Virtual machines that share a home folder may give one name to different processors. */
+  /**
+   * Describes the device, the driver, its settings and the CPU's features. The name alone is not
+   * enough: virtual machines that share a home folder may give one name to different processors.
+   */
   private static String describe(DeviceInfo info) {
     Map<String, String> settings = new TreeMap<>(System.getenv());
     settings.keySet().removeIf(name -> !name.startsWith("CL_CONFIG_"));
-    // A channel would fail on a thread that has been interrupted.
+    // This reads through a stream, since a channel fails on an interrupted thread.
     try (InputStream in = new FileInputStream("/proc/cpuinfo")) {
       Stream<String> lines = new String(in.readAllBytes(), StandardCharsets.UTF_8).lines();
       String features = lines.filter(line -> line.startsWith("flags")).findFirst().orElse("");

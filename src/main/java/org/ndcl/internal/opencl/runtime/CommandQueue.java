@@ -25,15 +25,18 @@ import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.util.Memoized;
 
 /**
- * An in-order queue and its context. Launches are numbered, so that the host can tell without
- * asking the driver whether one has finished. Transfers block: JOCL parks a thread for each that
- * does not.
+ * An in-order OpenCL command queue and its context. Launches are numbered, so that the host can
+ * tell whether one has finished without asking the driver. Transfers are blocking, because JOCL
+ * parks a thread for each non-blocking one.
  */
 public final class CommandQueue {
   /** Bounds the work, and so the memory, that the driver holds for a host that runs ahead. */
   private static final int MAX_LAUNCHES_AHEAD = 64;
 
-  /** JOCL pins a Java array during a call, which stalls the collector. */
+  /**
+   * Larger transfers are split, because JOCL pins a Java array during a call, which stalls the
+   * garbage collector.
+   */
   private static final int MAX_TRANSFER_BYTES = 32 << 20;
 
   private final cl_device_id device;
@@ -43,7 +46,7 @@ public final class CommandQueue {
   private long submitted;
   private volatile long finished;
 
-  /** One for each launch after the finished ones. */
+  /** The event of each launch that is not yet known to have finished, the oldest first. */
   private final Deque<cl_event> events = new ArrayDeque<>();
 
   /** The first launch that failed as it ran. Nothing that it or a later one touched is trusted. */
@@ -51,7 +54,7 @@ public final class CommandQueue {
 
   private volatile int lossStatus;
 
-  /** The releases that the driver refused, to be tried again once it answers. */
+  /** Release calls that failed. They are retried after the next successful wait. */
   private final Queue<Runnable> undisposed = new ConcurrentLinkedQueue<>();
 
   private CommandQueue(cl_device_id device, cl_context context, cl_command_queue handle) {
@@ -61,7 +64,10 @@ public final class CommandQueue {
     ExitGuard.watch(this);
   }
 
-  /** The context outlasts a failure to make the queue, and serves the next attempt. */
+  /**
+   * A factory for the device's queue. If making the queue fails, the context is kept for the next
+   * attempt.
+   */
   public static Supplier<CommandQueue> maker(cl_platform_id platform, cl_device_id device) {
     Memoized<cl_context> context = new Memoized<>(() -> createContext(platform, device));
     return () -> SignalGuard.around(() -> create(device, context.get()));
@@ -84,7 +90,10 @@ public final class CommandQueue {
     return new CommandQueue(device, context, handle);
   }
 
-  /** Holds its own references, so the caller may release theirs at any time. */
+  /**
+   * Wraps the caller's queue. It retains the queue and its context, so the caller may release them
+   * at any time.
+   */
   public static CommandQueue adopt(cl_command_queue handle) {
     long[] properties = new long[1];
     cl_device_id device = new cl_device_id();
@@ -126,7 +135,10 @@ public final class CommandQueue {
     return handle;
   }
 
-  /** Runs several calls as one step. Setting a kernel's arguments, for one, is not thread-safe. */
+  /**
+   * Runs calls under the queue's lock. Setting a kernel's arguments, for example, is not
+   * thread-safe.
+   */
   <T> T exclusively(Supplier<T> calls) {
     lock.lock();
     try {
@@ -145,7 +157,10 @@ public final class CommandQueue {
     }
   }
 
-  /** Returns the launch's number. The caller has set the arguments in the same exclusive step. */
+  /**
+   * Queues a kernel and returns the launch's number. The caller has held the lock since it set the
+   * arguments.
+   */
   long launch(cl_kernel kernel, long groups, int groupSize) {
     return launch(kernel, new long[] {groups * groupSize}, new long[] {groupSize});
   }
@@ -163,7 +178,8 @@ public final class CommandQueue {
             CL.clEnqueueNDRangeKernel(
                 handle, kernel, global.length, null, global, local, 0, null, event));
     events.add(event);
-    // The launch stands either way, and a lasting failure shows at the next wait.
+    // The status is ignored: the launch is queued either way, and a lasting failure shows at the
+    // next wait.
     Driver.status("clFlush", () -> CL.clFlush(handle));
     return ++submitted;
   }
@@ -174,7 +190,10 @@ public final class CommandQueue {
     requireIntact(launch);
   }
 
-  /** Waits for the launches made through this object, and for no others if there are none. */
+  /**
+   * Waits for this object's launches. If none is pending, it does not wait for others' work on the
+   * queue.
+   */
   void finishLaunches() {
     drainThrough(exclusively(() -> submitted));
   }
@@ -184,14 +203,14 @@ public final class CommandQueue {
     requireIntact(finished);
   }
 
-  /** Waits until a launch has ended, well or badly. */
+  /** Waits until a launch has finished or failed. */
   void drainThrough(long launch) {
     if (launch > finished) {
       drain();
     }
   }
 
-  /** Waits until all that is queued has ended, well or badly. */
+  /** Waits until all queued work has finished or failed. */
   void drain() {
     runExclusively(
         () -> {
@@ -211,8 +230,9 @@ public final class CommandQueue {
   }
 
   /**
-   * Runs a release now, or later if the driver fails, since its caller is cleaning up and can do
-   * nothing about that. It must bear being run again after a failure.
+   * Runs {@code release} and then {@code afterwards}. If the driver fails, both are retried later,
+   * since a caller that is cleaning up cannot handle the failure. So {@code release} must be safe
+   * to run again.
    */
   void dispose(Runnable release, Runnable afterwards) {
     try {
@@ -229,7 +249,10 @@ public final class CommandQueue {
     dispose(() -> Driver.call(name, release), () -> {});
   }
 
-  /** A kernel that fails as it runs need not fail {@code clFinish}; only its event tells. */
+  /**
+   * Checks and releases a launch's event. A kernel that fails as it runs need not fail {@code
+   * clFinish}; only its event shows the failure.
+   */
   private void retire(cl_event event) {
     int[] status = new int[1];
     Driver.call(

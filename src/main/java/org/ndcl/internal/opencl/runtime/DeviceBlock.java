@@ -11,12 +11,12 @@ import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.NativeMemory;
 
 /**
- * An allocation that kernels and transfers reach through one {@code cl_mem}, laid over an SVM
- * buffer where there is one. JOCL's own SVM calls take no offsets, and mixing the two routes is
- * undefined on coarse-grained memory.
+ * A block of device memory. Kernels and transfers always reach it through one {@code cl_mem}, which
+ * wraps an SVM buffer where there is one. JOCL's own SVM calls take no offsets, and mixing the two
+ * routes is undefined on coarse-grained memory.
  *
- * <p>Only fine-grained memory, and host memory that the device works on in place, is addressable.
- * Any other is opened for the host through a mirror.
+ * <p>Java can address only fine-grained SVM, and host memory that the device works on in place. It
+ * reaches any other through a {@link HostMirror}.
  */
 public final class DeviceBlock implements Block {
   /** Who owns the memory under the {@code cl_mem}, and who can touch it. */
@@ -59,13 +59,13 @@ public final class DeviceBlock implements Block {
             : null;
   }
 
-  /** The base pointer for another library, or null if the memory is no SVM buffer. */
+  /** Exports the SVM base pointer to another library, or returns null if the memory is not SVM. */
   public @Nullable Pointer lendSvmPointer() {
     exported |= svm != null;
     return svm;
   }
 
-  /** The {@code cl_mem} for another library, once all that was queued on it has finished. */
+  /** Exports the {@code cl_mem} to another library, once all work queued on it has finished. */
   public long lendHandle() {
     exported = true;
     queue.runExclusively(
@@ -168,7 +168,7 @@ public final class DeviceBlock implements Block {
     return address % NativeMemory.ALIGNMENT == 0;
   }
 
-  /** Shows the device what the host wrote. The caller holds the queue's lock. */
+  /** Copies the host's writes to the device. The caller holds the queue's lock. */
   void beforeUse() {
     mirror.syncToDevice();
   }
@@ -177,14 +177,14 @@ public final class DeviceBlock implements Block {
     lastLaunch = launch;
   }
 
-  /** Shows the host what the device wrote. The caller holds the queue's lock. */
+  /** Copies the device's writes to the host. The caller holds the queue's lock. */
   void afterWrite(ByteRange written) {
     mirror.syncToHost(written);
   }
 
   private void awaitQueuedUse() {
     if (exported) {
-      // The borrower's launches on this queue have no numbers.
+      // The other library's launches on this queue have no numbers, so this waits for all work.
       queue.finish();
     } else {
       queue.await(lastLaunch);

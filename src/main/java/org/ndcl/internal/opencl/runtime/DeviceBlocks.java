@@ -21,7 +21,10 @@ import org.ndcl.internal.util.Memoized;
 
 /** Allocates a device's blocks, each with the best backing that its size and USM type allow. */
 public final class DeviceBlocks implements MemoryPool.Source {
-  /** JOCL wraps SVM in a {@code ByteBuffer}, and past its limit throws or silently gives less. */
+  /**
+   * JOCL wraps SVM in a {@code ByteBuffer}. Asked for more than one holds, it throws or silently
+   * allocates less.
+   */
   private static final long MAX_SVM_BYTES = Integer.MAX_VALUE;
 
   private final DeviceInfo info;
@@ -58,7 +61,7 @@ public final class DeviceBlocks implements MemoryPool.Source {
     }
   }
 
-  /** A block over another library's SVM buffer, which freeing the block leaves alone. */
+  /** Imports another library's SVM buffer. Freeing the block does not free that buffer. */
   public DeviceBlock importSvm(Pointer svm, long bytes) {
     return overSvm(svm, bytes, Backing.IMPORTED_SVM);
   }
@@ -68,12 +71,12 @@ public final class DeviceBlocks implements MemoryPool.Source {
     return overHost(address, bytes, Backing.HOST_IN_PLACE, null);
   }
 
-  /** Whether kernels work on the very host memory that a buffer is laid over. */
+  /** Whether kernels work directly on the host memory that a buffer wraps, and not on a copy. */
   public boolean worksInPlace() {
     return worksInPlace.get();
   }
 
-  /** Whether blocks of this type are addressable, short of the sizes that SVM cannot have. */
+  /** Whether Java can address blocks of this USM type, apart from those too large for SVM. */
   public boolean isAddressable(UsmType usmType) {
     return isForHost(usmType) && info.svm() == SvmSupport.FINE;
   }
@@ -120,8 +123,8 @@ public final class DeviceBlocks implements MemoryPool.Source {
   }
 
   /**
-   * A driver may put an allocation off until its first use, too late for the pool to make room if
-   * it fails. Moving the buffer to the device counts as a use.
+   * Allocates a plain buffer, and migrates it to the device to force the allocation. A driver may
+   * otherwise put it off until first use, too late for the pool to make room if it fails.
    */
   private Block onDevice(long bytes) {
     CommandQueue owner = queue.get();
@@ -143,7 +146,10 @@ public final class DeviceBlocks implements MemoryPool.Source {
     }
   }
 
-  /** The host memory doubles as the block's mirror, so a device that shares it copies nothing. */
+  /**
+   * Allocates a buffer over host memory. That memory is also the block's mirror, so a device that
+   * shares it copies nothing.
+   */
   private @Nullable Block onHostMemory(long bytes) {
     NativeMemory memory = NativeMemory.tryAllocate(bytes);
     if (memory == null) {
@@ -159,8 +165,9 @@ public final class DeviceBlocks implements MemoryPool.Source {
   }
 
   /**
-   * OpenCL lets a driver keep a copy of the host memory under a buffer, and has no query for
-   * whether it does. One that needs no map to see and change bytes at an odd address keeps none.
+   * Tests whether the driver works on host memory in place. OpenCL lets it keep a copy, and has no
+   * query for that. If it reads and writes bytes at an odd address without a map call, it keeps
+   * none.
    */
   private boolean probeInPlace() {
     if (info.type() != DeviceType.CPU || info.svm() != SvmSupport.FINE) {
@@ -179,7 +186,8 @@ public final class DeviceBlocks implements MemoryPool.Source {
       throw e;
     }
     try {
-      // The copy has no launch number, so it is waited for as a borrower's work is.
+      // The copy has no launch number. Exporting the block makes freeing it wait for the whole
+      // queue.
       block.lendHandle();
       pair.put(0, (byte) 1);
       cl_command_queue handle = queue.get().handle();

@@ -54,12 +54,18 @@ public record DeviceInfo(
     return type == DeviceType.CPU && platform.equals(platformName);
   }
 
-  /** Single-precision division and square roots round correctly only on request. */
+  /**
+   * The compiler's options. Single-precision division and square roots round correctly only on
+   * request.
+   */
   String buildOptions() {
     return canRoundDivision ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
   }
 
-  /** The kernels are compiled at run time, and transfers copy bytes as they are. */
+  /**
+   * Whether ndcl can use the device. It needs a compiler, since kernels are built at run time, and
+   * little-endian order, since transfers copy bytes unchanged.
+   */
   public static boolean isUsable(cl_device_id device) {
     return number(device, CL.CL_DEVICE_AVAILABLE) != 0
         && number(device, CL.CL_DEVICE_COMPILER_AVAILABLE) != 0

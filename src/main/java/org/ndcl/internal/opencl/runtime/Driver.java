@@ -14,11 +14,15 @@ import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 
 /**
- * Turns a driver's error codes into exceptions. Whether JOCL returns or throws them is a global
- * setting that belongs to the application, so both are handled and the setting is left alone.
+ * Makes OpenCL calls, and turns their error codes into exceptions. Whether JOCL returns or throws
+ * them is a global setting that belongs to the application, so both are handled and the setting is
+ * left alone.
  */
 public final class Driver {
-  /** Tests see each call's name here first, and return the status that it is to fail with. */
+  /**
+   * A hook for fault injection in tests. It gets each call's name, and returns a status to fail
+   * with, or {@code CL_SUCCESS} to let the call run.
+   */
   static volatile @Nullable ToIntFunction<String> interceptor;
 
   private Driver() {}
@@ -68,7 +72,7 @@ public final class Driver {
 
   static DeviceException failure(String name, int status, String detail) {
     String message = name + " failed with " + CL.stringFor_errorCode(status) + detail;
-    // Allocation may be lazy, so any call can be the one that finds the memory missing.
+    // Allocation may be lazy, so any call can run out of memory.
     return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL.CL_OUT_OF_HOST_MEMORY
         ? new DeviceMemoryException(message)
         : new DeviceException(message);

@@ -13,11 +13,12 @@ import java.util.function.Supplier;
 import org.ndcl.core.DeviceException;
 
 /**
- * Keeps a driver's compiler idle while the JVM exits, since the exit tears it down and it crashes
- * if it is at work. PoCL compiles in a build, and again on a thread of its own after a launch.
+ * Keeps a driver's compiler idle while the JVM exits, because a running compiler crashes when the
+ * exit tears it down. PoCL compiles during a build, and again on its own thread after a launch.
  *
- * <p>A shutdown hook waits for both, and then holds back new ones until the JVM has halted. It
- * cannot hold them for good, because another hook may be waiting for a result.
+ * <p>A shutdown hook waits for running builds and launches, and then blocks new ones until the JVM
+ * has halted. It blocks them only for a limited time, because another hook may be waiting for a
+ * result.
  */
 public final class ExitGuard {
   /** Far longer than a JVM takes to halt after its last hook. */
@@ -48,7 +49,10 @@ public final class ExitGuard {
     LAST_ACTIONS.add(action);
   }
 
-  /** For a call that may set a compiler to work. It holds no queue's lock, and does not nest. */
+  /**
+   * Runs a call that may start a compiler. The caller must hold no queue's lock, and calls must not
+   * nest.
+   */
   static <T> T around(Supplier<T> call) {
     PERMITS.acquireUninterruptibly();
     try {
@@ -58,7 +62,10 @@ public final class ExitGuard {
     }
   }
 
-  /** The same for a launch. Once the hook has run, nobody else would wait for it. */
+  /**
+   * The same for a launch. After the shutdown hook has run, this also waits for the launch, since
+   * nothing else would.
+   */
   public static void aroundLaunch(Runnable launch) {
     PERMITS.acquireUninterruptibly();
     try {
@@ -92,7 +99,7 @@ public final class ExitGuard {
       try {
         queue.finishLaunches();
       } catch (DeviceException e) {
-        // Nobody is left to tell, and the other queues must still finish.
+        // There is no caller to report to, and the other queues must still finish.
       }
     }
   }

@@ -13,9 +13,9 @@ import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.NativeMemory;
 
 /**
- * Host memory that stands in for a buffer that Java cannot address. Its open ranges are kept in
- * step around each use of the buffer. Unlike a driver's mapping, it is still there if a caller
- * holds on to it for too long. The queue's lock guards it.
+ * A host copy of a buffer that Java cannot address. The ranges that are open for the host are
+ * synchronised around each use of the buffer. Unlike a driver's mapping, the memory stays valid if
+ * a caller keeps using it after closing. The queue's lock guards it.
  */
 final class HostMirror {
   private static final boolean REWRITES_BUFFER = Settings.rewritesBuffers();
@@ -25,12 +25,14 @@ final class HostMirror {
   private final long size;
   private final List<ByteRange> open = new CopyOnWriteArrayList<>();
 
-  /** What the device has written and a failed transfer kept from the host. */
+  /**
+   * Ranges that the device has written and the host has not received, because a transfer failed.
+   */
   private final Queue<ByteRange> stale = new ArrayDeque<>(0);
 
   private @Nullable NativeMemory memory;
 
-  /** {@code memory} is what the buffer was laid over, if anything; the mirror then owns it. */
+  /** {@code memory} is the host memory that the buffer wraps, if any; the mirror then owns it. */
   HostMirror(CommandQueue queue, cl_mem buffer, long size, @Nullable NativeMemory memory) {
     this.queue = queue;
     this.buffer = buffer;
@@ -38,7 +40,7 @@ final class HostMirror {
     this.memory = memory;
   }
 
-  /** Returns the address of the range's first byte. */
+  /** Copies a range to the host, and returns the address of its first byte. */
   long open(ByteRange range) {
     syncToDevice();
     copy(range, false);
@@ -46,14 +48,17 @@ final class HostMirror {
     return address() + range.start();
   }
 
-  /** If the copy fails, the range stays open, so that nothing the host wrote is lost. */
+  /**
+   * Copies a range back to the device. If that fails, the range stays open, so that the host's
+   * writes are not lost.
+   */
   void close(ByteRange range) {
     catchUp();
     copy(range, true);
     open.remove(range);
   }
 
-  /** Needs no lock. */
+  /** Whether any range is open. This needs no lock. */
   boolean isOpen() {
     return !open.isEmpty();
   }
@@ -70,7 +75,7 @@ final class HostMirror {
     }
   }
 
-  /** Only what the device wrote comes back, since the host may be writing the rest just now. */
+  /** Copies only the written range to the host, which may be writing the rest at the same time. */
   void syncToHost(ByteRange written) {
     for (ByteRange range : open) {
       stale.add(range.intersect(written));

@@ -19,14 +19,14 @@ import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.Cleanup;
 
 /**
- * The compiled kernels of one source. The arguments of each of ndcl's own are one struct of {@code
- * long}s, and then buffers.
+ * A built OpenCL program and its kernels. Each of ndcl's own kernels takes one struct of {@code
+ * long}s, followed by buffers.
  */
 public final class Kernel {
   private final CommandQueue queue;
   private final cl_program program;
 
-  // These two are touched only while the queue is held.
+  // The queue's lock guards both maps.
   private final Map<String, cl_kernel> handles = new HashMap<>();
   private final Map<String, Signature> signatures = new HashMap<>();
 
@@ -35,16 +35,19 @@ public final class Kernel {
     this.program = program;
   }
 
-  /** Takes over a built program. */
+  /** Takes ownership of a built program. */
   static Kernel of(CommandQueue queue, cl_program program) {
     Kernel kernel = new Kernel(queue, program);
     Map<String, cl_kernel> made = kernel.handles;
-    // A thread may still be about to launch a kernel that the cache has dropped.
+    // Eviction from the cache does not release it, since a thread may still be about to launch it.
     Cleanup.whenUnreachable(kernel, () -> release(queue, program, made));
     return kernel;
   }
 
-  /** Queues the kernel. Of the blocks that the host may have open, it writes only the first. */
+  /**
+   * Queues the kernel. {@code written} is the range that it writes in the first block. Any other
+   * block that it writes must not be open for the host.
+   */
   void launch(Launch launch, List<Block> blocks, ByteRange written) {
     try {
       queue.runExclusively(() -> enqueue(launch, blocks, written));
@@ -70,7 +73,7 @@ public final class Kernel {
     ((DeviceBlock) blocks.get(0)).afterWrite(written);
   }
 
-  /** What the driver knows of one kernel in a user's source. */
+  /** The signature of one kernel in a user's source. */
   public Signature signature(String name) {
     try {
       return queue.exclusively(() -> signatures.computeIfAbsent(name, this::describe));

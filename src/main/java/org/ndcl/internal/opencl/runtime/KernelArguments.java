@@ -13,9 +13,9 @@ import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
 /**
- * The {@code KernelArguments} struct of a kernel file, field by field. Lengths, offsets and scalars
- * travel here and not in the source, so changing one builds nothing. Positions count parts of
- * elements.
+ * The fields of a kernel's first argument, the struct that its file calls {@code Geometry}.
+ * Lengths, offsets and scalars are passed here and not in the source, so changing one needs no new
+ * build. Offsets and strides count real numbers, of which a complex element has two.
  */
 public final class KernelArguments {
   private static final int MAX_PADDED_OPERANDS = 8;
@@ -55,7 +55,10 @@ public final class KernelArguments {
     return geometry.addParameters();
   }
 
-  /** Axes of one tile pad a nest, so that several ranks share a kernel, unless room is short. */
+  /**
+   * The rank, rounded up with axes of one tile so that several ranks share a kernel. With many
+   * operands it is not rounded, to save room in the arguments.
+   */
   public static int paddedRank(LoopNest nest) {
     int granule = nest.operands() > MAX_PADDED_OPERANDS ? 1 : 4;
     return (nest.rank() + granule - 1) / granule * granule;
@@ -78,9 +81,9 @@ public final class KernelArguments {
   }
 
   /**
-   * A shift above a 32-bit multiplier that together divide numbers below 2^31 by the divisor
-   * (Granlund and Montgomery's method). A GPU's own division would cost more than the memory
-   * access.
+   * The constants that divide numbers below 2^31 by the divisor (Granlund and Montgomery's method):
+   * a shift in the high 32 bits, and a multiplier in the low ones. A GPU's own division would cost
+   * more than the memory access.
    */
   public static long reciprocal(long divisor) {
     if (divisor > Integer.MAX_VALUE) {
@@ -91,7 +94,10 @@ public final class KernelArguments {
     return ((long) shift << Integer.SIZE) | multiplier;
   }
 
-  /** Appends what the reduction kernels need besides. {@code spare} goes into the spare field. */
+  /**
+   * Appends a reduction's chunk length and strides. {@code spare} goes into the spare field after
+   * the parameters.
+   */
   public KernelArguments withChunks(ReducePlan chunks, long spare) {
     fields[length - 1] = spare;
     add(chunks.length());
@@ -115,7 +121,7 @@ public final class KernelArguments {
     }
   }
 
-  /** C has no empty arrays, so one spare field always follows. */
+  /** Appends the program's parameters and one spare field, since C has no empty arrays. */
   private KernelArguments addParameters() {
     for (long bits : Objects.requireNonNull(plan).program().parameters()) {
       add(bits);

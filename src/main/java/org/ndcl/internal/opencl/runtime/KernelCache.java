@@ -7,7 +7,7 @@ import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.util.Memoized;
 
-/** The most recently used kernels of a device. The key is all of the generated source. */
+/** An LRU cache of one device's built programs, keyed by all of their generated source. */
 public final class KernelCache {
   private static final int CAPACITY = 1024;
 
@@ -22,7 +22,7 @@ public final class KernelCache {
     this.counters = counters;
   }
 
-  /** A build holds up only the threads that want the same kernel. */
+  /** Returns the built program. A build blocks only the threads that want the same one. */
   Kernel get(KernelSource source) {
     Memoized<Kernel> entry;
     synchronized (kernels) {

@@ -4,12 +4,12 @@ import org.jocl.Sizeof;
 import org.ndcl.internal.opencl.source.KernelSource;
 
 /**
- * A kernel and the numbers to launch it with. The group size is fixed for each kernel, because PoCL
- * compiles again for every new one.
+ * One kernel launch: the source, the kernel's name, its struct argument and its work sizes. The
+ * work-group size is fixed for each kernel, because PoCL compiles again for every new size.
  */
 public record Launch(
     KernelSource source, String kernel, KernelArguments geometry, long groups, int groupSize) {
-  /** All that OpenCL guarantees. */
+  /** The total size of a kernel's arguments that OpenCL guarantees. */
   private static final int ARGUMENT_BYTES = 1024;
 
   /** For the kernel that has its file's name. */

@@ -8,7 +8,10 @@ import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.opencl.source.KernelSource;
 
-/** What a primitive needs of a device: its description, scratch memory, and launches. */
+/**
+ * Builds and launches kernels on one device, and gives the primitives its description and scratch
+ * memory.
+ */
 public final class Launcher {
   private static final int GPU_GROUP_SIZE = 256;
   private static final ByteRange NOTHING = new ByteRange(0, 0);
@@ -37,12 +40,12 @@ public final class Launcher {
     return usesCpuSchedule;
   }
 
-  /** A power of two that suits kernels with one work-item for each element. */
+  /** The work-group size for kernels with one work-item for each element: a power of two. */
   public int groupSize() {
     return (int) Long.highestOneBit(Math.min(GPU_GROUP_SIZE, info.largestGroup()));
   }
 
-  /** It may be closed as soon as its last use is queued. */
+  /** Allocates temporary device memory, which may be closed as soon as its last use is queued. */
   public Memory scratch(long bytes) {
     return pool.allocate(bytes, UsmType.DEVICE);
   }
@@ -57,7 +60,10 @@ public final class Launcher {
     launch(launch, List.of(blocks), NOTHING);
   }
 
-  /** Queues a kernel. Of the blocks that the host may have open, it writes only the first. */
+  /**
+   * Queues a kernel. {@code written} is the range that it writes in the first block. Any other
+   * block that it writes must not be open for the host.
+   */
   public void launch(Launch launch, List<Block> blocks, ByteRange written) {
     Kernel kernel = build(launch.source());
     ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));

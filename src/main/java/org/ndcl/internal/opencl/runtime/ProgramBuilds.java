@@ -25,7 +25,7 @@ final class ProgramBuilds {
     this.isPocl = info.isCpuOf(DeviceInfo.POCL);
   }
 
-  /** The caller releases the program. */
+  /** Builds a program, which the caller must release. */
   cl_program build(KernelSource source) {
     if (source.isCustom()) {
       try {
@@ -42,7 +42,8 @@ final class ProgramBuilds {
     try {
       return buildOwn(source, true);
     } catch (Refusal e) {
-      // How PoCL arranges its headers is no part of OpenCL, and may change with its version.
+      // Falls back on PoCL's own header. Skipping it relies on PoCL's internals, which may change
+      // with its version.
       return buildOwn(source, false);
     }
   }
@@ -60,7 +61,7 @@ final class ProgramBuilds {
       try {
         return fromBinary(kept, flags);
       } catch (Refusal e) {
-        // The driver has changed under the same version, so the binary is replaced.
+        // The driver changed without a new version number, so the binary is rebuilt.
       }
     }
     cl_program program = fromSource(text, flags);
@@ -112,7 +113,8 @@ final class ProgramBuilds {
         () ->
             Driver.status(
                 "clBuildProgram", () -> CL.clBuildProgram(program, 1, devices, flags, null, null));
-    // In case provoking LLVM did not take. PoCL builds one program at a time anyway.
+    // PoCL's build is guarded in case installLlvmHandlers had no effect. The guard's lock delays
+    // nothing, since PoCL builds one program at a time.
     int built = isPocl ? SignalGuard.keepingHandlers(build) : build.get();
     if (built != CL.CL_SUCCESS) {
       throw failure("clBuildProgram", built, buildLog(program));
@@ -160,7 +162,7 @@ final class ProgramBuilds {
         : failure;
   }
 
-  /** The driver works, and finds fault with the program. */
+  /** The driver rejected the program's source or binary, as opposed to failing itself. */
   private static final class Refusal extends DeviceException {
     private static final long serialVersionUID = 1;
     final String log;

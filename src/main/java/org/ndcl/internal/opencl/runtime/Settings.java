@@ -2,7 +2,7 @@ package org.ndcl.internal.opencl.runtime;
 
 import org.ndcl.core.DeviceType;
 
-/** The system properties that steer OpenCL devices. They are read when a device is found. */
+/** The system properties that configure OpenCL devices. They are read when a device is found. */
 public final class Settings {
   private static final String JVM_THRESHOLD = "ndcl.jvmThreshold";
   private static final String COARSE_SVM = "ndcl.coarseSvm";
@@ -10,7 +10,7 @@ public final class Settings {
   private static final String REWRITE_BUFFERS = "ndcl.rewriteBuffers";
   private static final String KERNEL_SHAPE = "ndcl.kernelShape";
 
-  /** About where a launch's fixed cost is repaid. */
+  /** Roughly the number of elements from which a kernel repays the fixed cost of its launch. */
   private static final String DEFAULT_JVM_THRESHOLD = "131072";
 
   private Settings() {}
@@ -23,25 +23,28 @@ public final class Settings {
     return Long.parseLong(text);
   }
 
-  /** Tests lower it, to take on a CPU the paths that a GPU with coarse-grained memory does. */
+  /** Tests turn this off, to run on a CPU the paths of a GPU with coarse-grained SVM. */
   static boolean allowsFineSvm() {
     return !Boolean.getBoolean(COARSE_SVM);
   }
 
-  /** Tests take it away, to stand in for the many GPUs that lack it. */
+  /** Tests turn this off, to simulate the many GPUs without double precision. */
   static boolean allowsDouble() {
     return !Boolean.getBoolean(NO_DOUBLE);
   }
 
   /**
-   * For Oclgrind's check of uninitialised values, which takes the last write from the host for the
-   * whole of a buffer, and so reports each read beyond it.
+   * Whether each buffer is rewritten whole before use. Oclgrind's check for uninitialised values
+   * treats only the host's last write to a buffer as initialised, and reports each read beyond it.
    */
   static boolean rewritesBuffers() {
     return Boolean.getBoolean(REWRITE_BUFFERS);
   }
 
-  /** Tests override the choice, to run the kernels of either shape on any device. */
+  /**
+   * Whether a device uses the CPU schedule. Tests override this, to run either schedule on any
+   * device.
+   */
   static boolean usesCpuKernels(DeviceType type) {
     String text = System.getProperty(KERNEL_SHAPE, type == DeviceType.CPU ? "cpu" : "gpu");
     if (!text.equals("cpu") && !text.equals("gpu")) {

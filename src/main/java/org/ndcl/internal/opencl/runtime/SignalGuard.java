@@ -21,28 +21,32 @@ public final class SignalGuard {
   private static final int ACTION_BYTES = 256;
 
   /**
-   * A literal is one object in all class loaders. If two copies of this class overlapped, the later
-   * would take the driver's handlers for the JVM's, and put them back.
+   * The lock for saving and restoring handlers. A string literal is the same object in all class
+   * loaders. If two copies of this class overlapped, the later would save the driver's handlers as
+   * the JVM's, and restore those.
    */
   private static final Object ONE_AT_A_TIME = "org.ndcl.internal.opencl.SignalGuard";
 
   /** {@code RTLD_LAZY | RTLD_NOLOAD}. */
   private static final int IF_LOADED = 1 | 4;
 
-  /** {@code llvm::sys::SetInterruptFunction}, which with null does nothing but install them. */
+  /**
+   * {@code llvm::sys::SetInterruptFunction}. Called with null, it only installs LLVM's handlers.
+   */
   private static final String SET_INTERRUPT_FUNCTION = "_ZN4llvm3sys20SetInterruptFunctionEPFvvE";
 
   private SignalGuard() {}
 
-  /** For a call that may load a driver. */
+  /** Runs a call that may load a driver, and then restores the JVM's handlers. */
   public static <T> T around(Supplier<T> call) {
     return ExitGuard.around(() -> keepingHandlers(call));
   }
 
   /**
-   * PoCL's compiler installs LLVM's handlers during its first build, and never again if they are
-   * replaced before one runs. While they stand, thread dumps are lost and two faults at once kill
-   * the process, so this makes LLVM install them now, for the moment until the guard ends.
+   * Makes LLVM install its signal handlers inside the guard, which then replaces them. PoCL's
+   * compiler would otherwise install them during its first build; it never does so again if they
+   * are replaced before one runs. While they are installed, thread dumps are lost and two faults at
+   * once kill the process.
    */
   public static void installLlvmHandlers() {
     if (!Platform.isLinux()) {
@@ -62,7 +66,7 @@ public final class SignalGuard {
     }
   }
 
-  /** For a caller that the exit guard has admitted. */
+  /** As {@link #around}, for a caller that is already inside {@link ExitGuard#around}. */
   static <T> T keepingHandlers(Supplier<T> call) {
     if (Platform.isWindows()) {
       return call.get();
@@ -73,8 +77,8 @@ public final class SignalGuard {
   }
 
   private static <T> T restoringAfter(Supplier<T> call) {
-    // Other threads run during the call, so the handler that gives wrong answers is not even
-    // allowed in for that long. A value that the user has set stays.
+    // Stops PoCL from installing its SIGFPE handler at all, since other threads would get wrong
+    // answers from it during the call. A value that the user has set stays.
     NativeLibrary.getProcess()
         .getFunction("setenv")
         .invokeVoid(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});

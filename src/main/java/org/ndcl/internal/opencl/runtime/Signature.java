@@ -16,7 +16,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Kind;
 
 /**
- * What the driver says about a user's kernel.
+ * The parameters and work-group limits of a user's kernel, as the driver reports them.
  *
  * @param requiredGroup the three lengths of {@code reqd_work_group_size}, if the kernel has one
  */
@@ -50,7 +50,7 @@ public record Signature(
       return element == (dtype == DType.BOOL ? DType.UINT8 : Kind.part(dtype));
     }
 
-    /** The dtype of a parameter that is no pointer. */
+    /** The dtype of a parameter that is passed by value. */
     public DType valueType() {
       if (lanes == 1) {
         return element;
@@ -59,7 +59,7 @@ public record Signature(
     }
   }
 
-  /** The program was built with {@code -cl-kernel-arg-info}. */
+  /** Queries a kernel, whose program must have been built with {@code -cl-kernel-arg-info}. */
   static Signature of(String name, cl_kernel kernel, cl_device_id device) {
     int[] count = new int[1];
     Driver.call(
@@ -71,7 +71,7 @@ public record Signature(
     for (int i = 0; i < count[0]; i++) {
       parameters.add(parameter(name, kernel, i));
     }
-    // PoCL aborts the process if it is asked to launch such a kernel.
+    // PoCL aborts the process on launching a kernel that declares too much local memory.
     long local = sizes(kernel, device, CL.CL_KERNEL_LOCAL_MEM_SIZE, 1)[0];
     long room = DeviceInfo.of(device).localMemory();
     if (local > room) {

@@ -7,26 +7,29 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.layout.Tiling;
 
-/** How a kernel moves the lanes of one operand. {@code access.cl} has the macros for each. */
+/**
+ * The pattern in which a kernel loads or stores the vector lanes of one operand. {@code access.cl}
+ * has the macros for each.
+ */
 public enum Access {
-  /** All lanes hold one element. */
+  /** All lanes hold the same element: a stride of 0. */
   SAME,
-  /** The elements are neighbours. */
+  /** The elements are contiguous. */
   UNIT,
   /** As UNIT, and each vector starts at a multiple of its size. */
   ALIGNED,
-  /** As ALIGNED, and stored past the cache. */
+  /** As ALIGNED, with non-temporal stores, which bypass the cache. */
   STREAMED,
-  /** The lanes take every other number: neighbouring complex elements, or a step of 2. */
+  /** The lanes take every other number: contiguous complex elements, or a stride of 2. */
   PAIRED,
-  /** The lanes take every third or fourth number, as one colour of some pixels does. */
+  /** The lanes take every third or fourth number, as in one channel of an RGB or RGBA image. */
   CLOSE,
-  /** The elements lie a distance apart that is known only at the launch. */
+  /** The stride is known only at launch. */
   STRIDED,
-  /** The elements come from a tile that the kernel has already read in another direction. */
+  /** The elements come from a transposed copy of the tile, which the kernel makes first. */
   STAGED;
 
-  /** The access of each operand whose lanes lie the given distance apart. */
+  /** The access of each operand, given the stride between its lanes. */
   public static Access[] of(Program program, IntToLongFunction strideOfOperand) {
     Access[] accesses = new Access[program.operandTypes().size()];
     Arrays.setAll(
@@ -35,7 +38,7 @@ public enum Access {
     return accesses;
   }
 
-  /** As {@link #of}, but stages transposed inputs for as long as their tiles fit in the bytes. */
+  /** As {@link #of}, but makes transposed inputs STAGED while their tiles fit in {@code bytes}. */
   public static Access[] staging(Program program, Tiling tiling, long tileElements, long bytes) {
     Access[] accesses = of(program, tiling::columnStride);
     long room = bytes;

@@ -8,7 +8,7 @@ public final class Builtins {
   /** The include guard of Clang's {@code opencl-c.h}. */
   public static final String SKIP_HEADER = "-D_OPENCL_H_";
 
-  /** A macro of {@code builtins.cl}, and then the functions that it declares. */
+  /** Each entry is a macro of {@code builtins.cl}, followed by the functions that it declares. */
   private static final List<String> FAMILIES =
       List.of(
           "DECLARE_MASK_TEST any all",
@@ -23,7 +23,7 @@ public final class Builtins {
 
   private Builtins() {}
 
-  /** The declarations of those functions that are among the names. */
+  /** The declarations of the built-in functions that are among {@code names}. */
   static String declare(Set<String> names) {
     StringBuilder text = new StringBuilder(KernelSource.read("common/builtins"));
     for (String family : FAMILIES) {

@@ -12,11 +12,13 @@ import java.util.regex.Pattern;
 import org.ndcl.internal.util.Memoized;
 
 /**
- * Gives a kernel those paragraphs of the files in {@code kernels/common/library} that it needs,
- * since a driver's time grows with all that it parses. A paragraph is needed if one of its macros
- * or functions is named. A name that ends in {@code _$T} stands for those that end in {@code
- * _float} and {@code _double}, and so does each {@code $T} in its paragraph. Within a function
- * whose name ends in a type, the macro {@code THIS_REAL} is that type.
+ * Selects the parts of {@code kernels/common/library} that one kernel needs, since build time grows
+ * with all that a driver parses.
+ *
+ * <p>The unit is a paragraph, the text between blank lines. It is needed if one of its macros or
+ * functions is named. A paragraph with {@code $T} is a template, expanded once for {@code float}
+ * and once for {@code double}. Within a function whose name ends in a type, the macro {@code
+ * THIS_REAL} is that type.
  */
 final class KernelLibrary {
   private static final List<String> OWN_MATHS =
@@ -41,7 +43,7 @@ final class KernelLibrary {
   private final Set<String> visited = new HashSet<>();
   private final StringBuilder text = new StringBuilder();
 
-  /** Takes what the source needs, each paragraph after those that it needs in turn. */
+  /** Collects the paragraphs that the source needs, each after those that it depends on. */
   KernelLibrary(String source, boolean hasOwnMaths) {
     paragraphs = (hasOwnMaths ? WITH_OWN_MATHS : WITH_DRIVER_MATHS).get();
     link(COMMENT.matcher(source).replaceAll(""));

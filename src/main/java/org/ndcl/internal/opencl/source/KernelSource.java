@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The macros that fill the holes of one kernel file, and the files themselves. */
+/**
+ * The source of one OpenCL program: a list of {@code .cl} files, and the macros that specialise
+ * them.
+ */
 public final class KernelSource {
   private static final List<String> TYPES =
       List.of(
@@ -53,8 +56,10 @@ public final class KernelSource {
   }
 
   /**
-   * The whole program. It may declare the built-in functions that it calls, and bring its own
-   * maths.
+   * The whole program's text.
+   *
+   * @param declaresBuiltins whether it declares the built-in functions that it calls
+   * @param hasOwnMaths whether it uses ndcl's maths functions in place of the driver's
    */
   public String text(boolean declaresBuiltins, boolean hasOwnMaths) {
     if (custom != null) {
@@ -73,7 +78,10 @@ public final class KernelSource {
         + own;
   }
 
-  /** Only the types that the host has put into a macro can lie in memory as a kernel's data. */
+  /**
+   * Defines {@code NAMED_TYPES}, the types that need load and store functions. A kernel's data can
+   * only have a type that one of the macros names.
+   */
   private String namedTypes() {
     StringBuilder line = new StringBuilder("#define NAMED_TYPES(X)");
     List<String> words = List.of(macros.toString().split("\\W+"));

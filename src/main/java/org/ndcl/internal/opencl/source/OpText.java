@@ -11,7 +11,8 @@ final class OpText {
   private OpText() {}
 
   /**
-   * The arguments are names, since the text may use each many times; the type is the last one's.
+   * The arguments must be variable names, since the text may repeat them. {@code operandType} is
+   * the type of the last.
    */
   static String expression(Op op, DType operandType, List<String> arguments) {
     String text = op.form(operandType).openCl().replace("$T", TypeNames.of(operandType));

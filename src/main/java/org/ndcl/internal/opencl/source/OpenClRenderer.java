@@ -9,7 +9,7 @@ import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
 
-/** Writes a program as the macros that the kernel files expand. */
+/** Renders a program of the scalar IR as the OpenCL C macros that the kernel files expand. */
 public final class OpenClRenderer {
   private final Program program;
   private final Access[] accesses;
@@ -29,7 +29,10 @@ public final class OpenClRenderer {
     text.defineOperands(source).define("COMPUTE", text.statements() + store + ";");
   }
 
-  /** The accumulated state is {@code a0}, {@code a1} and so on, and the arriving one {@code b0}. */
+  /**
+   * Defines a reduction's macros. The accumulated state is {@code a0}, {@code a1} and so on, and
+   * the incoming one {@code b0}, {@code b1} and so on.
+   */
   public static void defineReduction(
       KernelSource source, Program program, Access[] accesses, Reducer reducer) {
     StringBuilder states = new StringBuilder();
@@ -46,7 +49,10 @@ public final class OpenClRenderer {
     defineCombination(source, reducer.combine());
   }
 
-  /** For a program over two states, which leaves its results in the first. */
+  /**
+   * Defines {@code COMBINE}, which runs a program over two states and leaves its results in the
+   * first.
+   */
   public static void defineCombination(KernelSource source, Program combine) {
     source.define("COMBINE", new OpenClRenderer(combine, new Access[0]).assigningResultsTo("a"));
   }

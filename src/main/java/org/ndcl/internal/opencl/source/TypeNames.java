@@ -2,7 +2,7 @@ package org.ndcl.internal.opencl.source;
 
 import org.ndcl.core.DType;
 
-/** The OpenCL C type that holds one part of an element. */
+/** Maps a dtype to the OpenCL C type that stores an element, or one part of a complex one. */
 public final class TypeNames {
   private TypeNames() {}
 
