@@ -128,7 +128,7 @@ class BinaryCacheTest {
           return call.endsWith("Binary") ? binaryStatus : CL.CL_SUCCESS;
         };
     try {
-      KernelSource source = new KernelSource("locate").define("LANES", 1).define("RUN", 4);
+      KernelSource source = new KernelSource("index/locate").define("LANES", 1).define("RUN", 4);
       CL.clReleaseProgram(
           new ProgramBuilds(backend::commandQueue, backend.launcher().info(), cache("here"))
               .build(source));
