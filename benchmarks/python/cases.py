@@ -224,7 +224,7 @@ def in_other_dtypes(exponent: int) -> list[Case]:
         Case("greater", "`a > b`", uniform((n,), (n,)), exact),
         Case("count", "`count_nonzero(a > 0.5)`", values, exact),
         Case("argmax", "`a.argmax()`", values, exact),
-        Case("gather", "`a[places]`", lambda random: values(random) + places(random), exact),
+        Case("gather", "`a[indices]`", lambda random: values(random) + places(random), exact),
         Case("bincount", "1,000 bins", integers(np.int64, 1000, n), exact),
         Case("isin", "among 100 integers", integers(np.int64, 1000, n, 100), exact),
     ]

@@ -73,12 +73,12 @@ def rows(results: Results, is_gpu: bool) -> str:
         over_fastest, fastest = over_fastest_peer(timings)
         share, ceiling = share_of_ceiling(row, timings)
         lines.append(
-            {"row": name, "work": row.description}
+            {"benchmark": name, "work": row.description}
             | times(timings, NDCL, *ROW_PEERS)
             | {
                 "× NumPy": figure(speed(timings)),
                 "× ND4J": figure(speed(timings, ND4J)),
-                "× fastest peer": figure(over_fastest, f" {fastest}"),
+                "× fastest other library": figure(over_fastest, f" {fastest}"),
                 "share of ceiling": "" if math.isnan(share) else f"{share:.0%} of {ceiling}",
                 "target, × NumPy": at_least(speed(timings), row.target),
                 "target on a GPU": gpu_targets(row, timings) if is_gpu else "",
@@ -93,24 +93,24 @@ def rows(results: Results, is_gpu: bool) -> str:
         nd4j_target = "" if math.isnan(over_nd4j) else f"; × ND4J {at_least(over_nd4j, 10)}"
         lines.append(
             {
-                "row": "geometric mean",
+                "benchmark": "geometric mean",
                 "× NumPy": figure(over_numpy),
                 "× ND4J": figure(over_nd4j),
-                "× fastest peer": figure(over_fastest),
+                "× fastest other library": figure(over_fastest),
                 "target, × NumPy": at_least(over_numpy, 3) + nd4j_target,
             }
         )
     legend = (
         f"{MILLISECONDS} The ceiling is the device's copy bandwidth or arithmetic peak, timed in "
-        "turn with the row. Part of the peers' time is page faults on fresh results, which "
-        "ndcl's pool avoids."
+        "turn with the benchmark. Part of the other libraries' time is page faults on newly "
+        "allocated results, which ndcl's pool avoids."
     )
-    return section("Rows", legend, lines)
+    return section("Array operations", legend, lines)
 
 
 def decompositions(results: Results) -> str:
     lines = [
-        {"row": name, "work": DECOMPOSITIONS[name].description}
+        {"benchmark": name, "work": DECOMPOSITIONS[name].description}
         | times(timings, NDCL, NUMPY, COMMONS_MATH)
         | {
             "× NumPy": figure(speed(timings)),
@@ -158,7 +158,12 @@ def unscoped_slowdown(timings: Timings) -> float:
 
 
 def feel_line(measure: str, ndcl: str, peers: str, target: str, is_met: bool) -> dict[str, str]:
-    return {"measure": measure, NDCL: ndcl, "peers": peers, "target": verdict(target, is_met)}
+    return {
+        "measure": measure,
+        NDCL: ndcl,
+        "other libraries": peers,
+        "target": verdict(target, is_met),
+    }
 
 
 def latencies(results: Results) -> list[dict[str, str]]:
@@ -190,12 +195,12 @@ def sweeps(results: Results) -> list[dict[str, str]]:
         worst = max(ratios, key=ratios.__getitem__)
         mean = geometric_mean(ratios.values())
         ours = f"{figure(mean)} × as long; at worst {figure(ratios[worst])} ({worst})"
-        measure = f"{len(ratios)} rows with no `Scope` and no `release()`, `-Xmx1g`"
+        measure = f"the {len(ratios)} array operations with no `Scope` and no `release()`, `-Xmx1g`"
         is_met = all(ratio <= 1.5 for ratio in ratios.values())
         lines.append(feel_line(measure, ours, "", "each within 1.5 ×", is_met))
     if measured := results.group("feel/jvm"):
         mean = geometric_mean(speed(timings, library=ON_JVM) for timings in measured.values())
-        measure = f"{len(measured)} rows on `jvm`, geometric mean"
+        measure = f"the {len(measured)} array operations on `jvm`, geometric mean"
         lines.append(feel_line(measure, figure(mean, " × NumPy"), "", "0.5 ×", mean >= 0.5))
     for group, measure in [
         ("feel/sizes", "`chain` and `distance` from 10² to 10⁸ elements"),
@@ -229,7 +234,7 @@ def sizes(results: Results) -> list[dict[str, str]]:
 def details(results: Results) -> list[str]:
     unscoped = [
         {
-            "row": name,
+            "benchmark": name,
             "in a `Scope`": figure(timings[NDCL].mean * 1e3),
             "with none": figure(timings[UNSCOPED].mean * 1e3),
             "× as long": figure(unscoped_slowdown(timings)),
@@ -238,7 +243,7 @@ def details(results: Results) -> list[str]:
         for name, timings in results.group("feel/unscoped").items()
     ]
     on_jvm = [
-        {"row": name}
+        {"benchmark": name}
         | times(timings, ON_JVM, NUMPY)
         | {"× NumPy": figure(speed(timings, library=ON_JVM))}
         for name, timings in results.group("feel/jvm").items()
@@ -255,7 +260,7 @@ def details(results: Results) -> list[str]:
         section("On jvm", MILLISECONDS, on_jvm),
         section("Sizes", MILLISECONDS, by_size),
         section("Shapes", MILLISECONDS, by_shape),
-        section("Integers, booleans and positions", MILLISECONDS, by_dtype),
+        section("Integers, booleans and indices", MILLISECONDS, by_dtype),
     ]
 
 
@@ -266,7 +271,9 @@ def tables(results: Results, is_gpu: bool) -> str:
             rows(results, is_gpu),
             decompositions(results),
             programs(results),
-            section("What users feel besides", "Spreads are half the interquartile range.", feel),
+            section(
+                "Latency, memory and other cases", "Spreads are half the interquartile range.", feel
+            ),
             *details(results),
         ]
     )
