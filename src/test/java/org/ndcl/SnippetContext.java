@@ -1,7 +1,6 @@
 package org.ndcl;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.commons.math3.linear.RealMatrix;
@@ -9,27 +8,17 @@ import org.apache.commons.math3.linear.RealVector;
 import org.junit.jupiter.api.BeforeAll;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.core.UsmType;
 import org.ndcl.interop.CommonsMath;
 import org.ndcl.io.Images;
 import org.ndcl.io.Npy;
 
 /** The variables and files that the manual's snippets take for granted. */
 public abstract class SnippetContext {
-  protected final NdArray x = Nd.arange(16.0, UsmType.SHARED).reshape(4, 4).eval();
+  protected final NdArray x = Nd.arange(16.0).reshape(4, 4).eval();
   protected final NdArray a = x.matmul(x.transpose()).add(Nd.eye(4));
   protected final NdArray b = Nd.ones(4);
-  protected final NdArray v = Nd.linspace(0, 1, 9);
-  protected final NdArray cube = Nd.arange(64.0).reshape(4, 4, 4);
-  protected final NdArray signal = v;
-  protected final NdArray image = x;
-  protected final NdArray points = x;
-  protected final NdArray table = x;
-  protected final NdArray stiffness = a;
   protected final NdArray weights = a;
   protected final NdArray bias = b;
-  protected final float[] flat = new float[6];
-  protected final ByteBuffer bytes = ByteBuffer.allocate(4);
   protected final RealMatrix matrix = CommonsMath.toRealMatrix(a);
   protected final RealVector vector = CommonsMath.toRealVector(b);
 
