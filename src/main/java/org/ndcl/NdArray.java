@@ -1579,6 +1579,7 @@ public final class NdArray {
    * @return the open memory, which the caller closes
    * @throws IllegalArgumentException if the array is a {@code DEVICE} one, has gaps or negative
    *     strides, or is 2 GiB or larger
+   * @throws UnsupportedOperationException if JNA could not load its native library
    */
   public Mapping map() {
     return new Mapping(SharingChecks.map(tensor()));

@@ -23,6 +23,7 @@ import org.ndcl.internal.lazy.SharedMemory;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.HostData;
+import org.ndcl.internal.util.Jna;
 
 /** Exports a tensor as an Arrow vector, which shares its memory or holds a copy. */
 final class ArrowExport {
@@ -111,7 +112,7 @@ final class ArrowExport {
       return "a vector cannot say that the array is read-only";
     }
     return SharedMemory.isAddressable(x)
-        ? null
+        ? Jna.trouble()
         : "the host cannot touch this memory of " + x.backend().id();
   }
 

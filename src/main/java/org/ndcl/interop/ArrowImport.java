@@ -24,6 +24,7 @@ import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.HostMemory;
+import org.ndcl.internal.util.Jna;
 
 /** Imports an Arrow vector as a tensor, which shares its memory or holds a copy. */
 final class ArrowImport {
@@ -136,7 +137,7 @@ final class ArrowImport {
     if (data.getReferenceManager().equals(ReferenceManager.NO_OP)) {
       return "the buffer counts no references, so nothing would keep its memory alive";
     }
-    return null;
+    return Jna.trouble();
   }
 
   /**

@@ -7,6 +7,7 @@ import org.ndcl.internal.dlpack.Exports;
 import org.ndcl.internal.dlpack.Imports;
 import org.ndcl.internal.dlpack.Place;
 import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.util.Jna;
 
 /**
  * Shares arrays with other libraries in this process, such as NumPy, through the C structs of
@@ -122,12 +123,14 @@ public final class DLPack {
 
   private static long exportAs(
       String function, Envelope envelope, NdArray x, ArrayOption[] options) {
+    Jna.require(function);
     ArrayAccess access = ArrayAccess.get();
     return Exports.export(envelope, access.tensorOf(x), access.options(function, options));
   }
 
   private static NdArray take(
       String function, Envelope envelope, long address, ArrayOption[] options) {
+    Jna.require(function);
     ArrayAccess access = ArrayAccess.get();
     return access.wrap(
         Imports.take(envelope, address, () -> access.options(function, options)), NdArray.class);

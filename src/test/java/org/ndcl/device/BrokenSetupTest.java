@@ -1,6 +1,8 @@
 package org.ndcl.device;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,11 +11,21 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.core.Copy;
+import org.ndcl.core.DType;
+import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.core.UsmType;
+import org.ndcl.interop.Arrow;
+import org.ndcl.interop.DLPack;
 import org.ndcl.support.ForkedJvm;
 
 /**
@@ -65,12 +77,31 @@ class BrokenSetupTest {
     assertThat(temporary).isDirectoryNotContaining("glob:**ndcl*");
   }
 
+  @Tag("small-work")
+  @Test
+  void withoutJna() throws IOException {
+    Path unusable = Files.createFile(folder.resolve("file")).resolve("jna");
+    String output =
+        run(
+            WithoutJna.class,
+            Map.of(),
+            "-Djna.tmpdir=" + unusable,
+            "-Xmx64m",
+            "--add-opens=java.base/java.nio=ALL-UNNAMED");
+    assertAdvice(output, "on jvm", "set -Djna.tmpdir");
+    assertThat(output).doesNotContain("Install");
+  }
+
   private static String run(Map<String, String> environment, String... options) {
+    return run(Compute.class, environment, options);
+  }
+
+  private static String run(Class<?> main, Map<String, String> environment, String... options) {
     Map<String, String> undecided = new HashMap<>(environment);
     undecided.put("NDCL_DEVICE", "");
     List<String> flags = new ArrayList<>(List.of(options));
     flags.add("-Dndcl.device=");
-    return ForkedJvm.run(Compute.class, undecided, flags);
+    return ForkedJvm.run(main, undecided, flags);
   }
 
   private static void assertAdvice(String output, String device, String reason) {
@@ -84,6 +115,36 @@ class BrokenSetupTest {
       for (int i = 0; i < 2; i++) {
         NdArray x = Nd.ones(200_000);
         System.out.println(x.add(x).sum().getDouble() + " on " + x.device().id());
+      }
+    }
+  }
+
+  static final class WithoutJna {
+    private WithoutJna() {}
+
+    public static void main(String[] args) {
+      Compute.main(args);
+      // Together these take more than the limit, so their memory must be freed.
+      for (int mebi = 1; mebi <= 16; mebi++) {
+        NdArray bytes = Nd.ones(mebi << 20, DType.INT8).eval();
+        assertThat(bytes.getLong(-1)).isOne();
+      }
+      assertThatExceptionOfType(DeviceMemoryException.class)
+          .isThrownBy(() -> Nd.ones(128 << 20, DType.INT8).eval());
+
+      NdArray x = Nd.asarray(new double[] {1, 2}, UsmType.SHARED);
+      for (ThrowingCallable call :
+          List.<ThrowingCallable>of(x::map, () -> DLPack.export(x), () -> DLPack.from(8))) {
+        assertThatExceptionOfType(UnsupportedOperationException.class)
+            .isThrownBy(call)
+            .withMessageContaining("set -Djna.tmpdir");
+      }
+      try (BufferAllocator allocator = new RootAllocator();
+          FieldVector vector = Arrow.toVector(x, "x", allocator)) {
+        assertThat(Arrow.from(vector).toDoubleArray()).containsExactly(1, 2);
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> Arrow.from(vector, Copy.NEVER))
+            .withMessageContaining("set -Djna.tmpdir");
       }
     }
   }

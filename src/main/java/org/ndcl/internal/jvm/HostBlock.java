@@ -16,6 +16,11 @@ public final class HostBlock implements Block {
     this(HostBytes.at(memory.address(), size), memory.address(), memory);
   }
 
+  /** A block of buffers that the JVM allocated. It has no address, and the collector frees it. */
+  HostBlock(HostBytes bytes) {
+    this(bytes, 0, null);
+  }
+
   private HostBlock(HostBytes bytes, long address, @Nullable NativeMemory owned) {
     this.bytes = bytes;
     this.address = address;
@@ -23,7 +28,7 @@ public final class HostBlock implements Block {
   }
 
   public static HostBlock onHeap(int size) {
-    return new HostBlock(HostBytes.onHeap(size), 0, null);
+    return new HostBlock(HostBytes.onHeap(size));
   }
 
   /** A block over another library's memory, which freeing the block leaves alone. */
@@ -44,7 +49,7 @@ public final class HostBlock implements Block {
   @Override
   public long openForHost(ByteRange range) {
     if (address == 0) {
-      throw new IllegalStateException("heap memory has no fixed address");
+      throw new IllegalStateException("memory that the JVM allocated has no known address");
     }
     return address + range.start();
   }

@@ -12,7 +12,7 @@ import org.ndcl.internal.memory.MemoryPool;
 public final class JvmBackend implements Backend {
   public static final JvmBackend INSTANCE = new JvmBackend();
 
-  private final MemoryPool pool = new MemoryPool("jvm", new NativeBlocks());
+  private final MemoryPool pool = new MemoryPool("jvm", new OffHeapBlocks());
   private final Counters counters = new Counters();
   private final Primitives primitives = new JvmPrimitives();
 

@@ -2,6 +2,7 @@ package org.ndcl.internal.memory;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +31,25 @@ public final class HostBytes {
   }
 
   public static HostBytes at(long address, long bytes) {
+    return inWindows(bytes, (start, length) -> NativeMemory.view(address + start, length));
+  }
+
+  /** New direct buffers, or null if they would exceed the JVM's limit on those. */
+  public static @Nullable HostBytes tryAllocateDirect(long bytes) {
+    try {
+      return inWindows(
+          bytes,
+          (start, length) -> ByteBuffer.allocateDirect(length).order(ByteOrder.nativeOrder()));
+    } catch (OutOfMemoryError e) {
+      return null;
+    }
+  }
+
+  private static HostBytes inWindows(long bytes, BiFunction<Long, Integer, ByteBuffer> maker) {
     ByteBuffer[] windows = new ByteBuffer[(int) ((bytes - 1) >> WINDOW_BITS) + 1];
     for (int i = 0; i < windows.length; i++) {
       long start = (long) i << WINDOW_BITS;
-      windows[i] = NativeMemory.view(address + start, (int) Math.min(bytes - start, WINDOW_BYTES));
+      windows[i] = maker.apply(start, (int) Math.min(bytes - start, WINDOW_BYTES));
     }
     return new HostBytes(windows);
   }

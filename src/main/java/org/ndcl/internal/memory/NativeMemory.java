@@ -10,7 +10,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
-/** Aligned memory outside the Java heap, which direct buffers would cap at the heap's size. */
+/**
+ * Aligned memory outside the Java heap, which direct buffers would cap at the heap's size. All but
+ * {@link #capacity} needs JNA.
+ */
 public final class NativeMemory {
   /** The widest OpenCL vector, and a whole number of cache lines. */
   public static final int ALIGNMENT = 128;

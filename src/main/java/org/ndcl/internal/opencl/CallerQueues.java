@@ -8,6 +8,7 @@ import org.jocl.cl_command_queue;
 import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
+import org.ndcl.internal.util.Jna;
 
 /**
  * The backends for command queues that the application passes to {@code Device.of}: one for each
@@ -23,6 +24,7 @@ public final class CallerQueues {
     if (address == 0) {
       throw new IllegalArgumentException("Device.of: the command queue was never created");
     }
+    Jna.require("Device.of");
     for (OpenClBackend discovered : Discovery.devices()) {
       if (discovered.usesQueue(handle)) {
         return discovered;

@@ -15,6 +15,7 @@ import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.opencl.runtime.Driver;
 import org.ndcl.internal.opencl.runtime.SignalGuard;
+import org.ndcl.internal.util.Jna;
 import org.ndcl.internal.util.Warnings;
 
 /** Finds the devices of every OpenCL platform, once. Having no driver is no error. */
@@ -45,21 +46,31 @@ public final class Discovery {
   private static synchronized List<OpenClBackend> discover() {
     List<OpenClBackend> known = devices;
     if (known == null) {
-      // Makes JOCL unpack its native library under a unique name, so that two class loaders can
-      // each load it.
-      System.getProperties().putIfAbsent(UNIQUE_LIBRARY_NAMES, "true");
-      try {
-        known = List.copyOf(SignalGuard.around(Discovery::enumerate));
-      } catch (LinkageError e) {
-        TROUBLES.add(
-            "the OpenCL loader did not load ("
-                + String.valueOf(e).lines().findFirst().orElse("")
-                + ")");
-        known = List.of();
-      }
+      known = load();
       devices = known;
     }
     return known;
+  }
+
+  private static List<OpenClBackend> load() {
+    // No driver may load without JNA, which protects the JVM's signal handlers from it.
+    String withoutJna = Jna.trouble();
+    if (withoutJna != null) {
+      TROUBLES.add(withoutJna);
+      return List.of();
+    }
+    // Makes JOCL unpack its native library under a unique name, so that two class loaders can each
+    // load it.
+    System.getProperties().putIfAbsent(UNIQUE_LIBRARY_NAMES, "true");
+    try {
+      return List.copyOf(SignalGuard.around(Discovery::enumerate));
+    } catch (LinkageError e) {
+      TROUBLES.add(
+          "the OpenCL loader did not load ("
+              + String.valueOf(e).lines().findFirst().orElse("")
+              + ")");
+      return List.of();
+    }
   }
 
   private static List<OpenClBackend> enumerate() {

@@ -9,6 +9,7 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.internal.util.Jna;
 import org.ndcl.internal.util.Warnings;
 
 /** Lists devices and keeps track of the default one. */
@@ -105,7 +106,7 @@ public final class Devices {
               + (inJava ? ", which is slower," : ", which may be slower,")
               + " because "
               + String.join(", and ", reasons)
-              + (inJava
+              + (inJava && Jna.isLoaded()
                   ? ". Install a GPU's OpenCL driver, or PoCL for the CPU (apt-get install pocl-opencl-icd)"
                   : "")
               + ". Choosing one device, as with -D"

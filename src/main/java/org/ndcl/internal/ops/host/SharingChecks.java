@@ -7,6 +7,7 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.HostMapping;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.util.Jna;
 
 /** Checks the arguments of calls that map or import memory without a copy. */
 public final class SharingChecks {
@@ -27,6 +28,7 @@ public final class SharingChecks {
       throw new IllegalArgumentException(
           "map: " + x.dtype() + " " + x.shape() + " fits no ByteBuffer; map slices under 2 GiB");
     }
+    Jna.require("map");
     return HostMapping.open(x);
   }
 
