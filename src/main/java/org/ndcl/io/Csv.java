@@ -2,13 +2,16 @@ package org.ndcl.io;
 
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.core.EmptyRows;
 import org.ndcl.internal.format.FileCalls;
 import org.ndcl.internal.format.LoadOptions;
 import org.ndcl.internal.format.csv.CsvLoader;
@@ -23,7 +26,7 @@ import org.ndcl.internal.text.Quoted;
  * <pre>{@code
  * NdArray table = Csv.load(Path.of("readings.csv"));
  *
- * Csv.Format prices = Csv.Format.DEFAULT.columns("Open", "Close").missing("n/a");
+ * Csv.Format prices = Csv.Format.DEFAULT.columns("Open", "Close");
  * NdArray x = Csv.load(Path.of("shares.csv"), prices, FLOAT32);
  * Csv.save(Path.of("doubled.csv"), x.multiply(2), prices);
  * }</pre>
@@ -49,9 +52,10 @@ public final class Csv {
    * Reads a table. What the format leaves open is taken from the file, and a file that can be read
    * in two ways is an error that names the setting for each.
    *
-   * <p>The text is UTF-8, unless a byte-order mark says otherwise. Comments, empty rows, a header
-   * and titles above it are skipped. An empty cell is NaN. Each number is rounded once, straight to
-   * the dtype, and for an integer dtype it must be whole and in range.
+   * <p>Comments, a header and titles above it are skipped. An empty cell is NaN, as are {@code NA},
+   * {@code N/A}, {@code NULL} and the like, and {@code true} and {@code false} are 1 and 0. Each
+   * number is rounded once, straight to the dtype, and for an integer dtype it must be whole and in
+   * range.
    *
    * @param path the file
    * @param format what is known about the file, and which columns to read
@@ -91,16 +95,16 @@ public final class Csv {
    * Writes a matrix, or a vector as one column, so that a load with its dtype gives the same
    * values. Booleans are 0 and 1, and a complex number is written as {@code 1.5-2.0j}.
    *
-   * <p>The file is UTF-8, and is replaced atomically, as by {@link Npy#save}.
+   * <p>The file is replaced atomically, as by {@link Npy#save}.
    *
    * @param path the file to create or replace, in a folder that exists and is writable
    * @param x the array
-   * @param format the delimiter, the decimal mark, and the header as {@link
+   * @param format the charset, the delimiter, the decimal mark, and the header as {@link
    *     Format#columns(String...)}; the other settings concern loading only
    * @throws IOException if the file cannot be written, or the path leads to something other than a
    *     regular file
-   * @throws IllegalArgumentException if the array has neither one nor two dimensions, or the header
-   *     does not have one name for each column
+   * @throws IllegalArgumentException if the array has neither one nor two dimensions, the header
+   *     does not have one name for each column, or the charset cannot write a name
    * @throws IllegalStateException if the array has been released
    */
   public static void save(Path path, NdArray x, Format format) throws IOException {
@@ -184,6 +188,18 @@ public final class Csv {
     }
 
     /**
+     * Skips the end of the table, such as a row of totals or a note on its source. Unless this is
+     * set, a last row with a label such as {@code Total} is an error.
+     *
+     * @param rows how many rows, not counting comments and empty ones; 0 loads the last row too
+     * @return the changed copy
+     */
+    public Format skipFooter(int rows) {
+      require(rows >= 0, "skipFooter", rows, "give a count of 0 or more");
+      return with(copy -> copy.skipFooter = rows);
+    }
+
+    /**
      * Says whether the table's first row names its columns, for a file that leaves it in doubt.
      *
      * @param present true for a header, false for data
@@ -222,13 +238,35 @@ public final class Csv {
     }
 
     /**
-     * Sets the cells that load as NaN, as empty ones always do.
+     * Sets the cells that load as NaN, beside those that always do: empty ones, {@code NA}, {@code
+     * N/A}, {@code #N/A}, {@code NULL} and the like.
      *
-     * @param markers the exact texts, such as {@code "n/a"} or {@code "-999"}
+     * @param markers the exact texts, such as {@code "***"} or {@code "-999"}
      * @return the changed copy
      */
     public Format missing(String... markers) {
       return with(copy -> copy.missing = Arrays.stream(markers).map(String::strip).toList());
+    }
+
+    /**
+     * Says what a load does with an empty row among the data, which is otherwise an error.
+     *
+     * @param meaning {@code KEEP} for a row of NaNs, or {@code SKIP} for none
+     * @return the changed copy
+     */
+    public Format emptyRows(EmptyRows meaning) {
+      return with(copy -> copy.emptyRows = Objects.requireNonNull(meaning, "meaning"));
+    }
+
+    /**
+     * Sets the encoding of the text, which by default is UTF-8. On a load, a byte-order mark at the
+     * start of the file overrides it.
+     *
+     * @param charset the encoding, such as {@code Charset.forName("windows-1252")}
+     * @return the changed copy
+     */
+    public Format charset(Charset charset) {
+      return with(copy -> copy.charset = Objects.requireNonNull(charset, "charset"));
     }
 
     private Format with(Consumer<CsvSettings> change) {

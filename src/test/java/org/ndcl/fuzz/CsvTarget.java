@@ -1,6 +1,7 @@
 package org.ndcl.fuzz;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ndcl.io.Csv.Format.DEFAULT;
 
@@ -13,15 +14,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
+import org.ndcl.core.EmptyRows;
 import org.ndcl.core.Shape;
 import org.ndcl.io.Csv;
 
 /**
  * Two letters choose a format and a dtype, and the rest is the file. What loads survives a save,
- * and a plain table gives what splitting it gives.
+ * and a plain table gives what splitting it gives, with no empty row lost.
  */
 final class CsvTarget extends FuzzTarget {
-  private static final Csv.Format PLAIN = DEFAULT.delimiter(',').header(false);
+  private static final Csv.Format PLAIN =
+      DEFAULT.delimiter(',').header(false).emptyRows(EmptyRows.KEEP);
   private static final List<Csv.Format> FORMATS =
       List.of(
           DEFAULT,
@@ -34,8 +37,11 @@ final class CsvTarget extends FuzzTarget {
           DEFAULT.thousands(' '),
           DEFAULT.delimiter(' '),
           DEFAULT.comments('\0'),
-          DEFAULT.missing("#N/A", "-9"),
-          DEFAULT.skipRows(1));
+          DEFAULT.missing("###", "-9"),
+          DEFAULT.skipRows(1),
+          DEFAULT.emptyRows(EmptyRows.SKIP),
+          DEFAULT.charset(UTF_16LE),
+          DEFAULT.skipFooter(1));
   private static final List<DType> DTYPES =
       List.of(DType.FLOAT64, DType.FLOAT16, DType.INT8, DType.UINT64, DType.BOOL, DType.COMPLEX64);
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{0,30})?(e-?\\d{1,9})?");
@@ -61,7 +67,12 @@ final class CsvTarget extends FuzzTarget {
         "ha1 234,5;2\n",
         "ietrue 0\n1 FALSE\n",
         "jf(1+2j),3j\n",
-        "ka#N/A\t2\n-9\t4\n",
+        "ka#N/A\t2\n-9\t###\n",
+        "ba1,2\n,\n3,4\n",
+        "ba1\n\n2\n",
+        "maWert\n1,5\n\nNA\n",
+        "oaa,b\n1,2\nTotal,2\n",
+        "na1\0,\0002\0",
         "lasep=;\n2001;2002\n1;2\n",
         "aa\377\3761\0,\0002\0.\0\n\0");
   }
@@ -97,7 +108,7 @@ final class CsvTarget extends FuzzTarget {
     if (plain != null) {
       assertThat(x.shape()).isEqualTo(Shape.of(plain.size(), plain.get(0).length));
       assertThat(x.toDoubleArray())
-          .isEqualTo(plain.stream().flatMap(Stream::of).mapToDouble(Double::parseDouble).toArray());
+          .isEqualTo(plain.stream().flatMap(Stream::of).mapToDouble(CsvTarget::value).toArray());
     }
     if (x.size() > 0) {
       Csv.save(copy, x);
@@ -106,13 +117,23 @@ final class CsvTarget extends FuzzTarget {
     return true;
   }
 
-  /** Returns null unless the text is rows of equally many numbers between commas. */
+  private static double value(String cell) {
+    return cell.isEmpty() ? Double.NaN : Double.parseDouble(cell);
+  }
+
+  private static boolean holdsNumbers(String[] row) {
+    return Stream.of(row).allMatch(NUMBER.asMatchPredicate());
+  }
+
+  /** Returns null unless the text is equal rows of numbers and commas, with empty ones between. */
   private static List<String[]> plainRows(String text) {
     List<String[]> rows = text.lines().map(line -> line.split(",", -1)).toList();
     boolean isPlain =
         !rows.isEmpty()
             && rows.stream().allMatch(row -> row.length == rows.get(0).length)
-            && rows.stream().flatMap(Stream::of).allMatch(NUMBER.asMatchPredicate());
+            && holdsNumbers(rows.get(0))
+            && holdsNumbers(rows.get(rows.size() - 1))
+            && rows.stream().allMatch(row -> holdsNumbers(row) || String.join("", row).isEmpty());
     return isPlain ? rows : null;
   }
 }

@@ -8,7 +8,7 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Half;
 import org.ndcl.internal.ir.Kind;
 
-/** Turns cells into the elements of one dtype, with one rounding or none. */
+/** Parses cells into the elements of one dtype, rounding each at most once. */
 final class CsvCells {
   /** Any integer of this many characters fits a long. */
   private static final int SHORT_INTEGER = 18;
@@ -16,27 +16,37 @@ final class CsvCells {
   private static final int MAX_INTEGER_DIGITS = 20;
 
   private final DType dtype;
-  private final NumberSyntax notation;
+  private final NumberSyntax syntax;
 
-  CsvCells(DType dtype, NumberSyntax notation) {
+  CsvCells(DType dtype, NumberSyntax syntax) {
     this.dtype = dtype;
-    this.notation = notation;
+    this.syntax = syntax;
   }
 
-  /** Whether some dtype and some notation would read the cell. */
+  /** Whether some dtype and some syntax would read the cell. */
   static boolean isValue(String cell) {
-    return NumberSyntax.anyReads(cell) || isTruthValue(cell) || isComplex(cell);
+    return syntaxOf(cell) != null || isTruthValue(cell);
   }
 
   static boolean isTruthValue(String cell) {
     return cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false");
   }
 
-  static boolean isComplex(String cell) {
+  /** Returns the plainest syntax in which the cell is a real or complex number, or null. */
+  static @Nullable NumberSyntax syntaxOf(String cell) {
+    for (NumberSyntax syntax : NumberSyntax.ALL) {
+      if (isNumber(cell, syntax)) {
+        return syntax;
+      }
+    }
+    return null;
+  }
+
+  static boolean isNumber(String cell, NumberSyntax syntax) {
     Parts parts = Parts.of(cell);
-    return parts != null
-        && NumberSyntax.anyReads(parts.real)
-        && NumberSyntax.anyReads(parts.imaginary);
+    return parts == null
+        ? syntax.toJava(cell) != null
+        : syntax.toJava(parts.real) != null && syntax.toJava(parts.imaginary) != null;
   }
 
   static boolean hasNaN(DType dtype) {
@@ -47,11 +57,11 @@ final class CsvCells {
   }
 
   /** Appends the cell's value, or returns false if it is none of this dtype. */
-  boolean put(String cell, ByteBuffer out) {
+  boolean put(String text, ByteBuffer out) {
+    String cell = isTruthValue(text) ? digitFor(text) : text;
     return switch (dtype) {
       case FLOAT16, FLOAT32, FLOAT64 -> putReal(cell, dtype, out);
       case COMPLEX64, COMPLEX128 -> putComplex(cell, out);
-      case BOOL -> putInteger(isTruthValue(cell) ? digitFor(cell) : cell, out);
       default -> putInteger(cell, out);
     };
   }
@@ -61,7 +71,7 @@ final class CsvCells {
   }
 
   private boolean putReal(String cell, DType type, ByteBuffer out) {
-    String number = notation.toJava(cell);
+    String number = syntax.toJava(cell);
     if (number == null) {
       return false;
     }
@@ -80,7 +90,7 @@ final class CsvCells {
         && putReal(parts == null ? "0" : parts.imaginary, part, out);
   }
 
-  /** A decimal near a tie between halves may become that tie as a double, so its digits decide. */
+  /** Rounding twice, through a double, can land on a tie between halves. The digits break it. */
   private static int parseHalf(String number) {
     double value = Double.parseDouble(number);
     int below = Half.fromDouble(Math.nextDown(value));
@@ -94,7 +104,7 @@ final class CsvCells {
   }
 
   private boolean putInteger(String cell, ByteBuffer out) {
-    String number = notation.toJava(cell);
+    String number = syntax.toJava(cell);
     BigInteger value = number == null ? null : parseWhole(number);
     if (value == null || !fits(value)) {
       return false;

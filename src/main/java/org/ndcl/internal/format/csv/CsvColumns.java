@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ndcl.internal.text.Quoted;
 
-/** The names in a header: how they are written, and where they are found. */
+/** Finds columns by their names in a header, and makes names safe to write. */
 final class CsvColumns {
   private static final Pattern FORMULA_START = Pattern.compile("\\s*[-+=@]|[\t\r]");
   private static final int ABSENT = -1;
@@ -25,7 +25,7 @@ final class CsvColumns {
     caseless = index(header, CsvColumns::lowerCase);
   }
 
-  /** Quotes do not stop a spreadsheet from running a cell as a formula. An apostrophe does. */
+  /** Puts an apostrophe before a name that a spreadsheet would run as a formula, even if quoted. */
   static String asText(String name) {
     return FORMULA_START.matcher(name).lookingAt() ? "'" + name : name;
   }

@@ -2,118 +2,104 @@ package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** The first rows of a file, split at the delimiter that finds the most numbers in them. */
+/** Chooses a file's delimiter: the one that finds the most numbers in its first rows. */
 final class CsvDialectSniffer {
-  private static final int MAX_ROWS = 100;
-  private static final int MIN_ROWS = 5;
-  private static final int ENOUGH_CHARACTERS = 64 << 10;
-
   /** On a tie the earlier wins, because the later also occur within cells. */
   private static final String DELIMITERS = "\t;, ";
 
+  /** What the parts of 1,05 or of 1 234,5 have, and numbers between commas do not. */
+  private static final Pattern SPLIT_NUMBER = Pattern.compile(",0\\d|[\\p{Z}'\u2019]");
+
   /** Spaces occur in dates and names, so only more rows speak for them, never more digits. */
-  private static final Comparator<CsvDialectSniffer> EVIDENCE =
-      Comparator.<CsvDialectSniffer>comparingInt(sample -> sample.rowsOfNumbers)
-          .thenComparingLong(sample -> sample.delimiter == ' ' ? 0 : sample.numberCharacters)
-          .thenComparingInt(sample -> sample.delimiter == ' ' ? 0 : sample.splitRows);
+  private static final Comparator<CsvSample> EVIDENCE =
+      Comparator.comparingLong(CsvDialectSniffer::rowsOfNumbers)
+          .thenComparingLong(sample -> sample.delimiter() == ' ' ? 0 : numberCharacters(sample));
 
-  final char delimiter;
-  final List<CsvRow> rows = new ArrayList<>();
-  @Nullable CsvRow commentAbove;
+  private CsvDialectSniffer() {}
 
-  private @Nullable IOException failure;
-  private int splitRows;
-  private int rowsOfNumbers;
-  private long numberCharacters;
-
-  private CsvDialectSniffer(char delimiter) {
-    this.delimiter = delimiter;
-  }
-
-  static CsvDialectSniffer of(SeekableByteChannel file, CsvSettings settings) throws IOException {
-    Character given = settings.delimiter;
-    CsvDialectSniffer sample =
-        given != null ? read(file, settings, given) : likeliest(file, settings);
-    if (sample.failure != null) {
-      throw sample.failure;
-    }
-    return sample;
-  }
-
-  private static CsvDialectSniffer likeliest(SeekableByteChannel file, CsvSettings settings)
+  /** Returns the first rows, split at the chosen delimiter. */
+  static CsvSample sniff(SeekableByteChannel file, CsvSettings settings, boolean takesFractions)
       throws IOException {
-    CsvDialectSniffer best = null;
+    CsvSample best = null;
     for (int i = 0; i < DELIMITERS.length(); i++) {
-      char delimiter = DELIMITERS.charAt(i);
-      if (delimiter != settings.comment) {
-        CsvDialectSniffer sample = read(file, settings, delimiter);
-        if (sample.isPlausible(settings) && (best == null || EVIDENCE.compare(sample, best) > 0)) {
+      if (DELIMITERS.charAt(i) != settings.comment) {
+        CsvSample sample = CsvSample.read(file, settings, DELIMITERS.charAt(i));
+        if (isPlausible(sample, settings) && (best == null || EVIDENCE.compare(sample, best) > 0)) {
           best = sample;
         }
       }
     }
-    return best != null ? best : read(file, settings, settings.numbersHold(',') ? '\t' : ',');
-  }
-
-  private static CsvDialectSniffer read(
-      SeekableByteChannel file, CsvSettings settings, char delimiter) throws IOException {
-    CsvDialectSniffer sample = new CsvDialectSniffer(delimiter);
-    CsvRows source = new CsvRows(file, settings, delimiter);
-    try {
-      long characters = 0;
-      for (CsvRow row = source.next(); row != null; row = source.next()) {
-        if (sample.rows.isEmpty()) {
-          sample.commentAbove = source.lastComment();
-        }
-        sample.add(row);
-        characters += row.cells().stream().mapToLong(cell -> cell.length() + 1).sum();
-        if (sample.rows.size() >= (characters < ENOUGH_CHARACTERS ? MAX_ROWS : MIN_ROWS)) {
-          break;
-        }
-      }
-    } catch (IOException failure) {
-      if (source.metOverlongRow()) {
-        throw failure;
-      }
-      // Quotes that are out of place for one delimiter may be in place for another.
-      sample.failure = failure;
+    if (best == null) {
+      return CsvSample.read(file, settings, settings.numbersHold(',') ? '\t' : ',');
     }
-    return sample;
+    boolean mayHoldCommas = takesFractions && settings.syntax() == null;
+    return mayHoldCommas && best.delimiter() == ',' && isOneColumn(best, settings)
+        ? CsvSample.read(file, settings, '\t')
+        : best;
   }
 
-  private void add(CsvRow row) {
-    rows.add(row);
-    if (row.size() > 1) {
-      long characters =
-          row.cells().stream().filter(CsvCells::isValue).mapToLong(String::length).sum();
-      splitRows++;
-      rowsOfNumbers += characters > 0 ? 1 : 0;
-      numberCharacters += characters;
-    }
+  /** Spaces split a title such as "Run 4" too, so in the upper half they must find only numbers. */
+  private static long rowsOfNumbers(CsvSample sample) {
+    List<CsvRow> rows = sample.rows();
+    int upper = sample.delimiter() == ' ' && rows.size() > 1 ? (rows.size() + 1) / 2 : 0;
+    return IntStream.range(0, rows.size())
+        .filter(at -> at >= upper || rows.get(at).cells().stream().allMatch(CsvCells::isValue))
+        .filter(at -> rows.get(at).size() > 1 && rows.get(at).hasNumber())
+        .count();
   }
 
-  private boolean isPlausible(CsvSettings settings) {
-    if (settings.numbersHold(delimiter)
-        && rows.stream().noneMatch(row -> showsDelimiter(row, settings))) {
+  private static long numberCharacters(CsvSample sample) {
+    return sample.rows().stream()
+        .filter(row -> row.size() > 1)
+        .flatMap(row -> row.cells().stream().filter(CsvCells::isValue))
+        .mapToLong(String::length)
+        .sum();
+  }
+
+  private static boolean isPlausible(CsvSample sample, CsvSettings settings) {
+    char mark = sample.delimiter();
+    if (settings.numbersHold(mark)
+        && sample.rows().stream().noneMatch(row -> showsDelimiter(row, mark, settings))) {
       return false;
     }
     // A title or a header with a mark in it says nothing about a single column below it.
-    return delimiter == ' '
-        ? rowsOfNumbers > 0
-        : rowsOfNumbers > 0 || (splitRows > 0 && rows.stream().noneMatch(CsvRow::hasNumber));
+    boolean hasNoNumber = sample.rows().stream().noneMatch(CsvRow::hasNumber);
+    return rowsOfNumbers(sample) > 0
+        || (mark != ' ' && hasNoNumber && sample.rows().stream().anyMatch(row -> row.size() > 1));
   }
 
   /** A mark that numbers hold also separates them if they are in quotes, or it cannot group. */
-  private boolean showsDelimiter(CsvRow row, CsvSettings settings) {
-    boolean cannotGroup =
-        settings.thousands == delimiter
-            && row.size() > 1
-            && (row.padded() || !NumberSyntax.anyReads(row.joined(delimiter)));
-    return row.hasNumber() && (row.quotedCells() > 0 || cannotGroup);
+  private static boolean showsDelimiter(CsvRow row, char mark, CsvSettings settings) {
+    boolean cannotGroup = settings.thousands == mark && !row.mayBeOneNumber(mark);
+    return row.hasNumber() && (row.quotedCells() > 0 || (row.size() > 1 && cannotGroup));
+  }
+
+  /**
+   * Whether lines such as 1,5 are single numbers, as they are right below a single name. Otherwise
+   * they are pairs, unless a number or a header such as "Mass, kg" raises a doubt.
+   */
+  private static boolean isOneColumn(CsvSample sample, CsvSettings settings) throws IOException {
+    List<CsvRow> above = sample.rows().stream().takeWhile(row -> !row.hasNumber()).toList();
+    List<CsvRow> data = sample.rows().subList(above.size(), sample.rows().size());
+    if (data.isEmpty()
+        || settings.positions.stream().anyMatch(column -> column > 0)
+        || !data.stream().allMatch(row -> row.size() == 1 || row.mayBeOneNumber(','))) {
+      return false;
+    }
+    CsvRow last = above.isEmpty() ? null : above.get(above.size() - 1);
+    boolean hasUnit = last != null && last.padded() && last.size() == 2 && settings.names.isEmpty();
+    for (CsvRow row : data.stream().filter(each -> each.size() > 1).toList()) {
+      if (hasUnit || (last == null && SPLIT_NUMBER.matcher(row.joined(',')).find())) {
+        throw new IOException(CsvErrorHints.forOneNumberOrSeveral(row));
+      }
+    }
+    return last != null
+        && last.line() + 1 == data.get(0).line()
+        && above.stream().allMatch(row -> row.size() == 1);
   }
 }

@@ -1,48 +1,125 @@
 package org.ndcl.internal.format.csv;
 
-import java.util.regex.Pattern;
-import org.ndcl.core.DType;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.text.Quoted;
 
-/** Says why a cell cannot be read, and which setting would read it. */
+/** The messages for a line that cannot be loaded, each with the settings that would load it. */
 final class CsvErrorHints {
-  private static final Pattern TWO_NUMBERS = Pattern.compile("[-+\\d.,eE]+[\\s;|]+[-+\\d].*");
-
   private CsvErrorHints() {}
 
-  static String forCell(String cell, DType dtype, NumberSyntax notation, CsvSettings settings) {
-    String shown = Quoted.text(cell);
-    if (settings.isMissing(cell)) {
-      return shown + " is a missing value, and " + dtype + " has no NaN; load it as FLOAT64";
-    }
-    if (notation.toJava(cell) != null) {
-      return shown
-          + " is no value of "
-          + dtype
-          + "; load it as FLOAT64, or as a type that holds it";
-    }
-    for (NumberSyntax other : NumberSyntax.ALL) {
-      String number = other.toJava(cell);
-      if (number != null) {
-        return (shown + " is not a number with " + notation.settings())
-            + ("; Csv.Format's " + other.settings() + " reads it as " + number);
-      }
-    }
-    if (CsvCells.isTruthValue(cell)) {
-      return shown + " is no value of " + dtype + "; load its column as BOOL";
-    }
-    if (CsvCells.isComplex(cell) && dtype != DType.COMPLEX64 && dtype != DType.COMPLEX128) {
-      return shown + " is no value of " + dtype + "; load it as COMPLEX128";
-    }
-    return (shown + " is not a number; Csv.Format's missing(" + shown + ") reads it as NaN")
-        + (CsvCells.hasNaN(dtype) ? "" : " in a floating-point dtype")
-        + ", and columns(...) chooses others by name, or by position from 0"
-        + (TWO_NUMBERS.matcher(cell).matches() ? "; if it is several, set delimiter(...)" : "");
+  static String forEmptyRow(CsvRow row, CsvRow next, char delimiter) {
+    boolean mayEndTitle = !next.hasNumber() && !CsvSettings.USUAL_MISSING.contains(next.cell(0));
+    return (row.describe(delimiter) + " is empty, and may be a missing record or a gap")
+        + "; Csv.Format's emptyRows(EmptyRows.KEEP) loads such rows as NaN,"
+        + " and emptyRows(EmptyRows.SKIP) leaves them out"
+        + (mayEndTitle ? startingAt(next) : "");
   }
 
-  static String forFirstRow(CsvRow row, boolean underHeader) {
-    return "; if the line is not data, use "
-        + (underHeader ? "" : "header(true) or ")
-        + ("skipRows(" + row.line() + ")");
+  static String forComment(CsvRow row, CsvLayout layout) {
+    return (row.describe(layout.delimiter()) + " may be a comment or a row; for a comment, put a")
+        + " space after the mark or use Csv.Format's comments('#'), and for a row, use"
+        + (" comments('\\0'), or " + missing(row.cell(0), layout.settings()))
+        + " if the cell stands for no value";
+  }
+
+  /** For a first row that may be a header, or else for the title above one that is data. */
+  static String forStart(
+      @Nullable CsvRow title, CsvRow first, boolean mayBeHeader, char delimiter) {
+    if (mayBeHeader || title == null) {
+      String data = (title == null ? "" : "skipRows(" + title.line() + ").") + "header(false)";
+      return (first.describe(delimiter) + " may be a header or data")
+          + ("; say which with Csv.Format's header(true) or " + data);
+    }
+    return (title.describe(delimiter) + " is neither a header nor data of width " + first.size())
+        + ("; if it is a title or a header, use Csv.Format's skipRows(" + title.line() + ")")
+        + (title.size() == first.size()
+            ? ", and if it is data with missing cells, header(false)"
+            : forSplitNumber(first, delimiter));
+  }
+
+  static String forTitleOrHeader(CsvRow row, char delimiter) {
+    return (row.describe(delimiter) + " may be a title or the header; use Csv.Format's ")
+        + ("skipRows(" + row.line() + "), with header(true) if a header follows it")
+        + " and header(false) if the data does";
+  }
+
+  static String forOneNumberOrSeveral(CsvRow row) {
+    return (row.describe(',') + " may be several numbers or one; for several, use Csv.Format's")
+        + (" delimiter(',')" + forSplitNumber(row, ','));
+  }
+
+  static String forTotal(CsvRow row, long footer, char delimiter) {
+    return (row.describe(delimiter) + " may be data or a summary of the rows above")
+        + ("; Csv.Format's skipFooter(" + (footer + 1) + ") leaves it out")
+        + (", and skipFooter(" + footer + ") loads it");
+  }
+
+  /** The footer is the count of rows from this one on, or 0 if one of them fits the table. */
+  static String forWidth(CsvRow row, CsvRow model, long footer, CsvLayout layout) {
+    char delimiter = layout.delimiter();
+    List<CsvRow> sample = layout.sample().rows();
+    CsvRow last = sample.get(sample.size() - 1);
+    boolean mayStartTable = row.line() < last.line() && row.size() == last.size();
+    return (row.describe(delimiter) + " has " + cells(row))
+        + (", but " + model.describe(delimiter) + " has " + model.size())
+        + "; mend the line or make it a comment"
+        + (mayStartTable ? startingAt(row) : "")
+        + (footer > 0 ? "; if the table ends above it, use skipFooter(" + footer + ")" : "")
+        + forSplitNumber(row.size() > model.size() ? row : model, delimiter);
+  }
+
+  static String forPosition(CsvRow row, int position, char delimiter) {
+    return (row.describe(delimiter) + " has " + cells(row) + ", and so no position " + position)
+        + "; count from 0 in columns(...), or set delimiter(...)";
+  }
+
+  /** The settings that read a whole row as one number, as a clause, or else nothing. */
+  private static String forSplitNumber(CsvRow row, char delimiter) {
+    if (row.size() < 2 || !row.mayBeOneNumber(delimiter)) {
+      return "";
+    }
+    String text = row.joined(delimiter);
+    Map<Character, String> plainest = new LinkedHashMap<>();
+    for (NumberSyntax syntax : NumberSyntax.ALL) {
+      if (CsvCells.isNumber(text, syntax)) {
+        plainest.putIfAbsent(syntax.decimal(), syntax.settings());
+      }
+    }
+    return ("; if " + Quoted.text(text) + " is one number, use ")
+        + String.join(" or ", plainest.values());
+  }
+
+  /** The call that adds a marker. It repeats the format's own, which it would replace. */
+  static String missing(String cell, CsvSettings settings) {
+    return Stream.concat(settings.missing.stream(), Stream.of(cell))
+        .map(Quoted::text)
+        .collect(Collectors.joining(", ", "missing(", ")"));
+  }
+
+  /** A message shows bytes that the charset cannot decode, and NULs, as U+FFFD. */
+  static IOException withCharsetHint(IOException refusal, Charset charset) {
+    String message = refusal.getMessage();
+    if (message == null || message.indexOf('\uFFFD') < 0) {
+      return refusal;
+    }
+    return new IOException(
+        message + "; if the text is not " + charset + ", set Csv.Format's charset(...) first",
+        refusal);
+  }
+
+  private static String startingAt(CsvRow row) {
+    return ("; if the table starts at line " + row.line())
+        + (", use Csv.Format's skipRows(" + (row.line() - 1) + ")");
+  }
+
+  private static String cells(CsvRow row) {
+    return row.size() + (row.size() == 1 ? " cell" : " cells");
   }
 }

@@ -4,14 +4,15 @@ import java.util.List;
 import org.ndcl.internal.text.Quoted;
 
 /**
- * One row of a text table.
+ * One row of a text table, or one comment line.
  *
  * @param line where it starts, counted from 1
  * @param cells their text, without quotes or the spaces around it
  * @param quotedCells how many of them were in quotes
  * @param padded whether any had spaces around it
+ * @param isComment whether it is a comment, whose one cell is the line from its mark on
  */
-record CsvRow(long line, List<String> cells, int quotedCells, boolean padded) {
+record CsvRow(long line, List<String> cells, int quotedCells, boolean padded, boolean isComment) {
   int size() {
     return cells.size();
   }
@@ -30,8 +31,23 @@ record CsvRow(long line, List<String> cells, int quotedCells, boolean padded) {
     return count;
   }
 
+  /** Whether the line is blank or all delimiters. A lone "" is one column's missing value. */
+  boolean isEmpty() {
+    return filled() == 0 && !(size() == 1 && quotedCells == 1);
+  }
+
+  /** Whether it is neither a comment nor empty. */
+  boolean hasContent() {
+    return !isComment && !isEmpty();
+  }
+
   boolean hasNumber() {
     return cells.stream().anyMatch(CsvCells::isValue);
+  }
+
+  /** Whether the delimiters may be marks within a single number, as in 1,5. */
+  boolean mayBeOneNumber(char delimiter) {
+    return quotedCells == 0 && !padded && CsvCells.syntaxOf(joined(delimiter)) != null;
   }
 
   String joined(char delimiter) {

@@ -1,15 +1,15 @@
 package org.ndcl.internal.format.csv;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.nio.channels.WritableByteChannel;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +22,16 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.host.HostData;
+import org.ndcl.internal.text.Quoted;
 
-/** Writes an array as a table, in spellings that leave a loader in no doubt. */
+/** Writes an array as a table, spelling each number so that it has only one reading. */
 public final class CsvSaver {
   private final Tensor tensor;
   private final List<String> names;
   private final long width;
   private final char decimal;
   private final char delimiter;
-
-  /** In a bare pair of integers, 1,5 could be one number, which "1, 5" cannot. */
-  private final boolean spacesPairs;
+  private final Charset charset;
 
   private CsvWriter.@Nullable CsvWriterRecord row;
   private long column;
@@ -55,40 +54,49 @@ public final class CsvSaver {
       throw new IllegalArgumentException(
           "Csv.save: columns " + settings.positions + " apply to a load; index the array instead");
     }
-    NumberSyntax notation = settings.notation();
-    decimal = notation == null ? '.' : notation.decimal();
+    NumberSyntax syntax = settings.syntax();
+    decimal = syntax == null ? '.' : syntax.decimal();
     char usual = settings.numbersHold(',') ? ';' : ',';
     delimiter = settings.delimiter == null ? usual : settings.delimiter;
-    spacesPairs =
-        width == 2
-            && names.isEmpty()
-            && settings.delimiter == null
-            && delimiter == ','
-            && !CsvCells.hasNaN(x.dtype());
+    charset = settings.charset;
+    requireEncodable(String.valueOf(delimiter));
+    names.forEach(this::requireEncodable);
+  }
+
+  private void requireEncodable(String text) {
+    if (!charset.canEncode() || !charset.newEncoder().canEncode(text)) {
+      throw new IllegalArgumentException(
+          ("Csv.save: " + charset + " cannot write " + Quoted.text(text))
+              + "; change it, or set another charset(...)");
+    }
   }
 
   public void writeTo(WritableByteChannel file) throws IOException {
-    try {
+    // With no name above it and no quotes, a column of 1,5 would load as two columns.
+    boolean quotesNumbers =
+        width == 1 && decimal == ',' && names.isEmpty() && CsvCells.hasNaN(tensor.dtype());
+    try (Writer text = new OutputStreamWriter(new BorrowedOutput(file), charset)) {
       if (!names.isEmpty()) {
-        try (CsvWriter header = writer(new BorrowedOutput(file), QuoteStrategies.ALWAYS)) {
-          header.writeRecord(names.stream().map(CsvColumns::asText).toList());
-        }
+        writer(text, QuoteStrategies.ALWAYS)
+            .writeRecord(names.stream().map(CsvColumns::asText).toList())
+            .flush();
       }
-      try (CsvWriter body = writer(new BorrowedOutput(file), QuoteStrategies.REQUIRED)) {
-        HostData.emit(tensor, tensor.dtype(), Order.C, chunk -> writeRows(chunk, body));
-      }
+      CsvWriter body =
+          writer(text, quotesNumbers ? QuoteStrategies.ALWAYS : QuoteStrategies.REQUIRED);
+      HostData.emit(tensor, tensor.dtype(), Order.C, chunk -> writeRows(chunk, body));
+      body.flush();
     } catch (UncheckedIOException unwritable) {
       throw Objects.requireNonNull(unwritable.getCause());
     }
   }
 
-  private CsvWriter writer(OutputStream out, QuoteStrategies quoting) {
+  private CsvWriter writer(Writer out, QuoteStrategies quoting) {
     return CsvWriter.builder()
         .fieldSeparator(delimiter)
         .commentCharacter(delimiter == '#' ? '%' : '#')
         .lineDelimiter(LineDelimiter.LF)
         .quoteStrategy(quoting)
-        .build(out, UTF_8);
+        .build(out);
   }
 
   /** A chunk may end anywhere in a row, and a row may be longer than the heap. */
@@ -97,8 +105,7 @@ public final class CsvSaver {
       if (row == null) {
         row = body.writeRecord();
       }
-      String cell = next(chunk, tensor.dtype());
-      row.writeField(spacesPairs && column == 1 ? " " + cell : cell);
+      row.writeField(next(chunk, tensor.dtype()));
       if (++column == width) {
         row.endRecord();
         row = null;
@@ -135,8 +142,8 @@ public final class CsvSaver {
       case "Infinity" -> "inf";
       case "-Infinity" -> "-inf";
       default -> {
-        // 1.125 could be a thousand and more, which 1.1250 cannot.
-        boolean mayGroup = decimal == ',' || DecimalMarks.pointsMayGroup(delimiter);
+        // In a European file 1.125 could mean 1125, which 1.1250 cannot.
+        boolean mayGroup = decimal == ',' || delimiter == ';';
         yield (mayGroup && NumberSyntax.isAmbiguous(java) ? java + "0" : java)
             .replace('.', decimal);
       }

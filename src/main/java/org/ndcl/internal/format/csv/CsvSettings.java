@@ -1,14 +1,40 @@
 package org.ndcl.internal.format.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.EmptyRows;
 import org.ndcl.internal.text.Quoted;
 import org.ndcl.io.Csv;
 
 /**
- * The inside of a {@link Csv.Format}, which changes only a fresh copy. Null leaves it to the file.
+ * The settings of a {@link Csv.Format}, which changes only a fresh copy. One that is null is not
+ * stated, and a load takes it from the file or stops to ask.
  */
 public final class CsvSettings {
+  /** How R, spreadsheets, databases, Python and the C runtime write a missing value. */
+  static final Set<String> USUAL_MISSING =
+      Set.of(
+          "NA",
+          "N/A",
+          "n/a",
+          "#N/A",
+          "#N/A N/A",
+          "#NA",
+          "<NA>",
+          "NULL",
+          "null",
+          "None",
+          "1.#IND",
+          "-1.#IND",
+          "1.#QNAN",
+          "-1.#QNAN");
+
+  public Charset charset = UTF_8;
+  public @Nullable EmptyRows emptyRows;
   public @Nullable Character delimiter;
   public @Nullable Character decimal;
   public @Nullable Boolean header;
@@ -16,6 +42,7 @@ public final class CsvSettings {
   public char comment = '#';
   public boolean commentIsStated;
   public int skipRows;
+  public @Nullable Integer skipFooter;
   List<String> names = List.of();
   List<Integer> positions = List.of();
   public List<String> missing = List.of();
@@ -27,6 +54,8 @@ public final class CsvSettings {
 
   public CsvSettings copy() {
     CsvSettings copy = new CsvSettings();
+    copy.charset = charset;
+    copy.emptyRows = emptyRows;
     copy.delimiter = delimiter;
     copy.decimal = decimal;
     copy.header = header;
@@ -34,6 +63,7 @@ public final class CsvSettings {
     copy.comment = comment;
     copy.commentIsStated = commentIsStated;
     copy.skipRows = skipRows;
+    copy.skipFooter = skipFooter;
     copy.missing = missing;
     copy.choose(names, positions);
     return copy;
@@ -56,8 +86,8 @@ public final class CsvSettings {
     }
   }
 
-  /** The notation that the settings state or imply, if they do. */
-  @Nullable NumberSyntax notation() {
+  /** The syntax of numbers that the settings state or imply, if they do. */
+  @Nullable NumberSyntax syntax() {
     if (decimal != null) {
       return new NumberSyntax(decimal, thousands);
     }
@@ -67,13 +97,14 @@ public final class CsvSettings {
     return null;
   }
 
+  /** Whether the stated decimal or thousands mark is this one. */
   boolean numbersHold(char mark) {
-    NumberSyntax notation = notation();
-    return thousands == mark || (notation != null && notation.decimal() == mark);
+    NumberSyntax syntax = syntax();
+    return thousands == mark || (syntax != null && syntax.decimal() == mark);
   }
 
   boolean isMissing(String cell) {
-    return cell.isEmpty() || missing.contains(cell);
+    return cell.isEmpty() || USUAL_MISSING.contains(cell) || missing.contains(cell);
   }
 
   private static IllegalArgumentException clash(String problem) {

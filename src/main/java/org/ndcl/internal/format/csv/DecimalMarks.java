@@ -4,40 +4,38 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.text.Quoted;
 
-/** Watches cells for the first that proves which decimal mark a file has, as 1,5 or 0.25 does. */
+/**
+ * Finds a file's decimal mark: that of the first cell that proves one, as 1,5 or 0.25 does. With no
+ * proof it is a point, unless semicolons or a comma in a number suggest that 1.234 is a thousand.
+ */
 final class DecimalMarks {
-  private final NumberSyntax point;
-  private final NumberSyntax comma;
-  private final boolean pointsMayGroup;
+  private final char thousands;
+  private boolean pointsMayGroup;
   private @Nullable NumberSyntax proven;
   private @Nullable String doubt;
 
   DecimalMarks(CsvSettings settings, char delimiter) {
-    point = new NumberSyntax('.', settings.thousands);
-    comma = new NumberSyntax(',', settings.thousands);
-    pointsMayGroup = pointsMayGroup(delimiter);
-    proven = settings.notation();
-  }
-
-  /** Where 1.234 is a thousand, commas are decimal marks, and so do not separate cells. */
-  static boolean pointsMayGroup(char delimiter) {
-    return delimiter != ',' && delimiter != ' ';
+    thousands = settings.thousands;
+    pointsMayGroup = delimiter == ';';
+    proven = settings.syntax();
   }
 
   boolean isSettled() {
     return proven != null;
   }
 
-  void observe(String cell, long line, int column) {
-    boolean hasComma = cell.indexOf(',') >= 0;
-    NumberSyntax notation = hasComma ? comma : point;
-    if (proven != null || (!hasComma && cell.indexOf('.') < 0) || !isReadBy(notation, cell)) {
+  /** A column that is not loaded can raise a doubt, but proves nothing. */
+  void observe(String cell, long line, int column, boolean isLoaded) {
+    boolean hasMark = cell.indexOf(',') >= 0 || (isLoaded && cell.indexOf('.') >= 0);
+    NumberSyntax syntax = hasMark ? CsvCells.syntaxOf(cell) : null;
+    pointsMayGroup |= syntax != null && syntax.decimal() == ',';
+    if (syntax == null || !isLoaded) {
       return;
     }
-    if (!NumberSyntax.isAmbiguous(cell) || notation.thousands() != NumberSyntax.UNGROUPED) {
-      proven = notation;
-    } else if (doubt == null && (hasComma || pointsMayGroup)) {
-      String mark = Quoted.mark(notation.decimal());
+    if (!NumberSyntax.isAmbiguous(cell) || thousands != NumberSyntax.UNGROUPED) {
+      proven = new NumberSyntax(syntax.decimal(), thousands);
+    } else if (doubt == null) {
+      String mark = Quoted.mark(syntax.decimal());
       doubt =
           ("line " + line + ", column " + (column + 1) + ": " + Quoted.text(cell) + " may be ")
               + (cell.replace(',', '.') + " or " + cell.replaceAll("[.,]", ""))
@@ -45,15 +43,11 @@ final class DecimalMarks {
     }
   }
 
-  /** The notation for the whole file. A cell with the other mark then fails as no number. */
+  /** The syntax of the whole file. A cell with the other mark then fails as no number. */
   NumberSyntax conclude() throws IOException {
-    if (proven == null && doubt != null) {
+    if (proven == null && doubt != null && pointsMayGroup) {
       throw new IOException(doubt);
     }
-    return proven != null ? proven : point;
-  }
-
-  private static boolean isReadBy(NumberSyntax notation, String cell) {
-    return notation.toJava(cell) != null || CsvCells.isComplex(cell);
+    return proven != null ? proven : new NumberSyntax('.', thousands);
   }
 }

@@ -16,7 +16,7 @@ import org.ndcl.internal.text.Quoted;
 record NumberSyntax(char decimal, char thousands) {
   static final char UNGROUPED = '\0';
 
-  /** Every notation that a format can state, the plainest first. */
+  /** Every syntax that a format can state, the plainest first. */
   static final List<NumberSyntax> ALL =
       List.of(
           new NumberSyntax('.', UNGROUPED),
@@ -38,10 +38,6 @@ record NumberSyntax(char decimal, char thousands) {
   /** Whether a cell's one mark may be a decimal mark or a thousands mark, as in 1,234. */
   static boolean isAmbiguous(String cell) {
     return FRACTION_OR_GROUP.matcher(cell).matches();
-  }
-
-  static boolean anyReads(String cell) {
-    return ALL.stream().anyMatch(notation -> notation.toJava(cell) != null);
   }
 
   /** Returns the number as Java's parsers take it, or null if the cell is none. */
@@ -68,7 +64,7 @@ record NumberSyntax(char decimal, char thousands) {
     return (thousands == UNGROUPED ? text : ungrouped(text)).replace(decimal, '.');
   }
 
-  /** The calls on a format that state this notation. */
+  /** The calls on a format that state this syntax. */
   String settings() {
     String call = "decimal(" + Quoted.mark(decimal) + ")";
     return thousands == UNGROUPED ? call : call + ".thousands(" + Quoted.mark(thousands) + ")";

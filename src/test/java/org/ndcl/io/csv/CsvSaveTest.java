@@ -1,5 +1,7 @@
-package org.ndcl.io;
+package org.ndcl.io.csv;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -7,6 +9,7 @@ import static org.ndcl.io.Csv.Format.DEFAULT;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +23,8 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.io.Csv;
+import org.ndcl.io.Npy;
 import org.ndcl.support.NumPyScript;
 
 @Tag("host")
@@ -71,9 +76,15 @@ class CsvSaveTest {
 
   @Test
   void numbersLeaveALoadInNoDoubt() throws IOException {
-    assertThat(Csv.load(save(Nd.asarray(new int[][] {{1, 5}}), DEFAULT)).toDoubleArray())
-        .containsExactly(1, 5);
-    for (Csv.Format format : List.of(DEFAULT.delimiter('\t'), DEFAULT.decimal(','))) {
+    Path pair = save(Nd.asarray(new int[][] {{1, 5}}), DEFAULT);
+    assertThat(pair).hasContent("1,5");
+    assertThat(Csv.load(pair).toDoubleArray()).containsExactly(1, 5);
+    assertThat(
+            Csv.load(save(Nd.asarray(new double[] {1.5, 2.125}), DEFAULT.decimal(',')))
+                .toDoubleArray())
+        .containsExactly(1.5, 2.125);
+    for (Csv.Format format :
+        List.of(DEFAULT.delimiter('\t'), DEFAULT.delimiter(';'), DEFAULT.decimal(','))) {
       assertThat(
               Csv.load(save(Nd.asarray(new double[][] {{1.125, 2.375}}), format)).toDoubleArray())
           .containsExactly(1.125, 2.375);
@@ -91,6 +102,20 @@ class CsvSaveTest {
     assertThat(Csv.load(file, named).toIntArray()).containsExactly(0, 1, 2, 3, 4, 5);
     assertThat(Csv.load(file).shape()).isEqualTo(Shape.of(1, 6));
     assertThat(Csv.load(save(Nd.zeros(0, 6), named), named).shape()).isEqualTo(Shape.of(0, 6));
+  }
+
+  @Test
+  void writesInTheGivenCharsetOrNotAtAll() throws IOException {
+    for (Charset charset : List.of(ISO_8859_1, UTF_16)) {
+      Csv.Format format = DEFAULT.charset(charset).columns("größe");
+      Path file = save(Nd.arange(2), format);
+
+      assertThat(file).hasBinaryContent("\"größe\"\n0\n1\n".getBytes(charset));
+      assertThat(Csv.load(file, format).toIntArray()).containsExactly(0, 1);
+    }
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> save(Nd.arange(2), DEFAULT.charset(ISO_8859_1).columns("€")))
+        .withMessageContaining("ISO-8859-1 cannot write \"€\"");
   }
 
   @Test

@@ -1,0 +1,69 @@
+package org.ndcl.internal.format.csv;
+
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+
+/**
+ * How one file's table is laid out, as the format says and its first rows show.
+ *
+ * @param header the row after which the data starts, or null if it starts at once
+ * @param data the sample's rows between the header and the footer
+ * @param rowLimit how many rows with content stand between those, if there is a footer to skip
+ */
+record CsvLayout(
+    CsvSettings settings,
+    CsvSample sample,
+    @Nullable CsvRow header,
+    List<CsvRow> data,
+    long rowLimit) {
+
+  static CsvLayout of(SeekableByteChannel file, CsvSettings settings, DType dtype)
+      throws IOException {
+    CsvSample sample =
+        settings.delimiter != null
+            ? CsvSample.read(file, settings, settings.delimiter)
+            : CsvDialectSniffer.sniff(file, settings, CsvCells.hasNaN(dtype));
+    IOException failure = sample.failure();
+    if (failure != null) {
+      throw failure;
+    }
+    CsvRow header = CsvHeader.find(sample, settings);
+    long headerLine = header == null ? 0 : header.line();
+    int footer = settings.skipFooter == null ? 0 : settings.skipFooter;
+    long limit =
+        footer == 0
+            ? Long.MAX_VALUE
+            : countRows(new CsvRows(file, settings, sample.delimiter()), headerLine) - footer;
+    if (limit < 0) {
+      throw new IOException("it has fewer rows than skipFooter(" + footer + "); skip fewer");
+    }
+    List<CsvRow> data =
+        sample.rows().stream().filter(row -> row.line() > headerLine).limit(limit).toList();
+    return new CsvLayout(settings, sample, header, data, limit);
+  }
+
+  private static long countRows(CsvRows rows, long headerLine) throws IOException {
+    long count = 0;
+    for (CsvRow row = rows.next(); row != null; row = rows.next()) {
+      count += row.hasContent() && row.line() > headerLine ? 1 : 0;
+    }
+    return count;
+  }
+
+  char delimiter() {
+    return sample.delimiter();
+  }
+
+  /** How many cells a row has, or 0 if the file has no row. */
+  int rowSize() {
+    return !data.isEmpty() ? data.get(0).size() : header != null ? header.size() : 0;
+  }
+
+  /** Whether a row has a cell for each name, and no value beyond them. */
+  boolean fitsHeader(CsvRow row) {
+    return header == null || (row.filled() <= header.size() && row.size() >= header.filled());
+  }
+}
