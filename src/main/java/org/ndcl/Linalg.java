@@ -236,7 +236,8 @@ public final class Linalg {
 
   /**
    * {@return the rank, from {@link #svdvals}} Singular values up to {@code max(m, n)} epsilons of
-   * the largest count as 0.
+   * the largest count as 0. The longer side counts for at most 4 epsilons in single precision and
+   * 1,024 in double precision, or for as many as the shorter side if that is more.
    *
    * @param x a matrix, or a stack of them
    * @throws LinalgException if an element is not finite
@@ -258,8 +259,8 @@ public final class Linalg {
   }
 
   /**
-   * {@return the pseudo-inverse, from {@link #svd}} Singular values up to {@code max(m, n)}
-   * epsilons of the largest count as 0.
+   * {@return the pseudo-inverse, from {@link #svd}} The singular values that {@link
+   * #matrixRank(NdArray)} leaves out count as 0.
    *
    * @param x a matrix, or a stack of them
    * @throws LinalgException if an element is not finite
@@ -282,8 +283,9 @@ public final class Linalg {
 
   /**
    * {@return the shortest {@code x} that brings {@code a @ x} closest to {@code b}, from {@link
-   * #svd}} Singular values up to {@code max(m, n)} double-precision epsilons of the largest count
-   * as 0.
+   * #svd}} The singular values that {@link #matrixRank(NdArray)} would leave out in double
+   * precision count as 0. If {@code a} is in single precision, so do those that the rounding of its
+   * elements can account for.
    *
    * @param a a matrix
    * @param b a vector, or a matrix whose columns are the right-hand sides

@@ -10,6 +10,9 @@ import org.apache.commons.math3.complex.Complex;
 final class Column {
   private static final double[] NONE = {};
 
+  /** The most terms of a dot product that are added in sequence. */
+  private static final int MAX_BLOCK = 256;
+
   final double[] real;
 
   /** Empty for a real vector. */
@@ -128,20 +131,31 @@ final class Column {
     }
   }
 
-  /** A dot product with four accumulators, to hide the latency of each addition. */
   private static double dot(double[] x, double[] y, int from) {
+    return dot(x, y, from, x.length);
+  }
+
+  /**
+   * A pairwise sum of blocks, so that the error hardly grows with the length. A block has four
+   * accumulators, to hide the latency of each addition.
+   */
+  private static double dot(double[] x, double[] y, int from, int to) {
+    if (to - from > MAX_BLOCK) {
+      int middle = (from + to) >>> 1;
+      return dot(x, y, from, middle) + dot(x, y, middle, to);
+    }
     double first = 0;
     double second = 0;
     double third = 0;
     double fourth = 0;
     int i = from;
-    for (; i < x.length - 3; i += 4) {
+    for (; i < to - 3; i += 4) {
       first += x[i] * y[i];
       second += x[i + 1] * y[i + 1];
       third += x[i + 2] * y[i + 2];
       fourth += x[i + 3] * y[i + 3];
     }
-    for (; i < x.length; i++) {
+    for (; i < to; i++) {
       first += x[i] * y[i];
     }
     return (first + second) + (third + fourth);

@@ -102,11 +102,13 @@ public final class Matrix {
     return new Matrix(rows, isComplex, selected);
   }
 
-  /** A copy of this real matrix in the top left corner of an identity matrix. */
+  /** A copy of this matrix in the top left corner of an identity matrix. */
   Matrix extended(int newRows, int newColumns, boolean toComplex) {
     Matrix extended = identity(newRows, newColumns, toComplex);
     for (int j = 0; j < columns(); j++) {
-      System.arraycopy(columns[j].real, 0, extended.columns[j].real, 0, rows);
+      Column column = columns[j];
+      System.arraycopy(column.real, 0, extended.columns[j].real, 0, rows);
+      System.arraycopy(column.imag, 0, extended.columns[j].imag, 0, column.imag.length);
     }
     return extended;
   }

@@ -3,14 +3,20 @@ package org.ndcl.internal.spectral;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.math3.complex.Complex;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The singular value decomposition by Golub and Kahan's method: reflections from both sides make
  * the matrix real and bidiagonal, and implicit QR makes that diagonal. A wide matrix is decomposed
- * through its adjoint.
+ * through its adjoint. A tall one may first be reduced to the triangle of its QR decomposition, as
+ * Chan does.
  */
 public final class SingularTriplets {
+  /** From this many rows for each column on, starting with QR takes fewer operations. */
+  private static final double QR_THRESHOLD = 5.0 / 3;
+
   private final boolean isWide;
+  private final @Nullable QrFactors qr;
   private final Side left;
   private final Side right;
   private final double[] diagonal;
@@ -38,17 +44,32 @@ public final class SingularTriplets {
 
   /** May overwrite the matrix. */
   public SingularTriplets(Matrix a, boolean withVectors) {
+    this(a, withVectors, QR_THRESHOLD);
+  }
+
+  private SingularTriplets(Matrix a, boolean withVectors, double qrThreshold) {
     isWide = a.rows() < a.columns();
     Matrix tall = isWide ? a.adjoint() : a;
     int n = tall.columns();
     exponent = tall.normalize(0);
-    left = Side.of(tall.rows(), tall, withVectors);
-    right = Side.of(n, tall, withVectors);
+    qr = tall.rows() > qrThreshold * n ? QrFactors.of(tall) : null;
+    Matrix reduced = qr == null ? tall : qr.r();
+    left = Side.of(reduced.rows(), reduced, withVectors);
+    right = Side.of(n, reduced, withVectors);
     diagonal = new double[n];
     above = new double[n];
-    bidiagonalize(tall);
+    bidiagonalize(reduced);
     diagonalize();
     order = Ordering.ascending(n, i -> -diagonal[i]);
+  }
+
+  /**
+   * With vectors, and with QR first unless the matrix is square. QR finds the range with an error
+   * that is small for each column, however the columns are scaled. Reflections from the right mix
+   * large columns into small ones, which costs digits in a fit with a large residual.
+   */
+  public static SingularTriplets forLeastSquares(Matrix a) {
+    return new SingularTriplets(a, true, 1);
   }
 
   /** The singular values, as one column in descending order. */
@@ -70,12 +91,18 @@ public final class SingularTriplets {
 
   /** {@code U}: a column for each value, extended to a square matrix if {@code isFull}. */
   public Matrix leftVectors(boolean isFull) {
-    return (isWide ? right : left).vectors(order, isFull);
+    return isWide ? right.vectors(order, isFull) : longVectors(isFull);
   }
 
   /** {@code V}, likewise. */
   public Matrix rightVectors(boolean isFull) {
-    return (isWide ? left : right).vectors(order, isFull);
+    return isWide ? longVectors(isFull) : right.vectors(order, isFull);
+  }
+
+  /** The vectors of the longer side. */
+  private Matrix longVectors(boolean isFull) {
+    Matrix vectors = left.vectors(order, isFull);
+    return qr == null ? vectors : qr.timesQ(vectors, isFull);
   }
 
   private void bidiagonalize(Matrix a) {

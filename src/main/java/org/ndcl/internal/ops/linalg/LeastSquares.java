@@ -28,6 +28,19 @@ import org.ndcl.internal.spectral.SingularTriplets;
 
 /** Ranks, pseudo-inverses and least squares: the host decomposes, and the device does the rest. */
 public final class LeastSquares {
+  /**
+   * The most epsilons that the long side adds to the default cut-off in single precision. Rounding
+   * the elements moves a singular value by at most {@code sqrt(min(m, n)) / 2} epsilons of the
+   * largest, whatever the long side, and the decomposition is in double precision.
+   */
+  private static final int MAX_SINGLE_EPSILONS = 4;
+
+  /** The same in double precision, where the errors of the decomposition must fit as well. */
+  private static final int MAX_DOUBLE_EPSILONS = 1024;
+
+  /** The relative error that {@code lstsq} allows for in an element of single precision. */
+  private static final double SINGLE_ELEMENT_ERROR = 2 * Math.ulp(1f);
+
   private LeastSquares() {}
 
   /** A reduced SVD. {@code shares} is each singular value divided by the largest. */
@@ -45,7 +58,7 @@ public final class LeastSquares {
                   Part.of(type, x.shape().get(-1), count),
                   values),
               matrix -> {
-                SingularTriplets svd = new SingularTriplets(matrix, true);
+                SingularTriplets svd = SingularTriplets.forLeastSquares(matrix);
                 return List.of(
                     svd.leftVectors(false).adjoint(),
                     svd.values(),
@@ -101,14 +114,16 @@ public final class LeastSquares {
     DType real = Kind.part(type);
     long m = a.shape().get(0);
     long n = a.shape().get(1);
-    // The epsilon is always FLOAT64's, as in NumPy: FLOAT32's times many rows would drop real
-    // singular values. A negative rcond stands for one epsilon, as in LAPACK.
-    double epsilon = Math.ulp(1.0);
-    double rtol = rcond == null ? Math.max(m, n) * epsilon : rcond < 0 ? epsilon : rcond;
+    // A negative rcond stands for one epsilon, as in LAPACK.
+    double rtol =
+        rcond == null ? defaultCutOff(a, DType.FLOAT64) : rcond < 0 ? Math.ulp(1.0) : rcond;
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("lstsq", a, real, rtol, temporaries);
       Factors factors = Factors.of("lstsq", a, type, temporaries);
       Tensor kept = kept("lstsq", factors.shares, limit, temporaries);
+      if (rcond == null && Kind.part(a.dtype()) == DType.FLOAT32) {
+        kept = withoutRoundingNoise(kept, temporaries.as(a, type), factors, temporaries);
+      }
       Tensor rank = temporaries.own(Sums.sum(kept, Axes.ALL, DType.INT32));
       Tensor sides = b.ndim() == 1 ? temporaries.reshape(b, m, 1) : b;
       Tensor along = temporaries.own(MatrixProducts.matmul(factors.uh, sides));
@@ -127,12 +142,40 @@ public final class LeastSquares {
     }
   }
 
+  /**
+   * The Array API standard's {@code max(m, n)} epsilons, with a cap on the long side: more rows
+   * bring no more noise, and would cut off ever more real singular values.
+   */
+  private static double defaultCutOff(Tensor x, DType real) {
+    long m = x.shape().get(-2);
+    long n = x.shape().get(-1);
+    long cap = real == DType.FLOAT64 ? MAX_DOUBLE_EPSILONS : MAX_SINGLE_EPSILONS;
+    return Math.max(Math.min(m, n), Math.min(Math.max(m, n), cap)) * DataTypes.finfo(real).eps();
+  }
+
+  /**
+   * Drops the singular values that rounding the elements to single precision can account for. A
+   * relative error e in each element moves a value by up to {@code e |u|^T |a| |v|}. A cut-off that
+   * is a share of the largest value would also drop those of columns that are merely small, as in a
+   * polynomial fit.
+   */
+  private static Tensor withoutRoundingNoise(
+      Tensor kept, Tensor a, Factors factors, Temporaries owner) {
+    Tensor uh = owner.own(Arithmetic.ABS.apply(factors.uh));
+    Tensor errors = owner.own(Arithmetic.MULTIPLY.apply(uh, SINGLE_ELEMENT_ERROR));
+    Tensor rows = owner.own(MatrixProducts.matmul(errors, owner.own(Arithmetic.ABS.apply(a))));
+    Tensor vh = owner.own(Arithmetic.ABS.apply(owner.own(Views.matrixTranspose(factors.v))));
+    Tensor noise =
+        owner.own(Sums.sum(owner.own(Arithmetic.MULTIPLY.apply(rows, vh)), Axes.of(1), null));
+    return owner.derive(
+        "lstsq", DType.BOOL, in -> in[0].and(in[1].isLess(in[2])), kept, noise, factors.s);
+  }
+
   /** The tolerance as an operand: a scalar, or a tensor with a last axis of length 1. */
   private static Object limit(
       String function, Tensor x, DType real, @Nullable Object rtol, Temporaries temporaries) {
     if (rtol == null) {
-      long longer = Math.max(x.shape().get(-2), x.shape().get(-1));
-      return Scalar.ofComplex(longer * DataTypes.finfo(real).eps(), 0, real);
+      return Scalar.ofComplex(defaultCutOff(x, real), 0, real);
     }
     try (Operands operands = Operands.of(function, x, rtol)) {
       Object given = operands.get(1);

@@ -1,0 +1,102 @@
+package org.ndcl.linalg;
+
+import static org.assertj.core.api.Assertions.within;
+import static org.ndcl.core.DType.FLOAT32;
+import static org.ndcl.core.DType.FLOAT64;
+import static org.ndcl.testing.NdAssertions.assertThat;
+
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.ndcl.Generator;
+import org.ndcl.Linalg;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.core.Complex;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+
+/** The accuracy of fits, and the default cut-offs for singular values. */
+class LeastSquaresTest {
+  /**
+   * The responses of Wampler4, from NIST's Statistical Reference Datasets (StRD), for x from 0 to
+   * 20. The certified fit is {@code 1 + x + ... + x^5}. Wampler3 has a hundredth of its residuals.
+   */
+  private static final double[] WAMPLER4 = {
+    75901, -204794, 204863, -204436, 253665, -200894, 214131, -185192, 221249, -138370, 315911,
+    -27644, 455253, 197434, 783995, 608816, 1370781, 1303798, 2205519, 2408860, 3444321
+  };
+
+  /** The digits are those that NumPy 2 gets. */
+  @ParameterizedTest
+  @CsvSource({"100, 9.0", "1, 7.7"})
+  void fitsWamplersPolynomialsAsWellAsNumPy(int divisor, double digits) {
+    double[][] powers = new double[WAMPLER4.length][6];
+    double[] y = new double[WAMPLER4.length];
+    for (int i = 0; i < y.length; i++) {
+      double x = i;
+      Arrays.setAll(powers[i], power -> Math.pow(x, power));
+      double exact = Arrays.stream(powers[i]).sum();
+      y[i] = exact + (WAMPLER4[i] - exact) / divisor;
+    }
+    assertThat(Linalg.lstsq(Nd.asarray(powers), Nd.asarray(y)).x())
+        .hasShape(6)
+        .isCloseTo(1, within(Math.pow(10, -digits)));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FLOAT32, 2000", "FLOAT64, 2e6"})
+  @Tag("host")
+  void manyRowsCostNoSingularValue(DType dtype, double offset) {
+    NdArray t = Nd.arange(100_000).remainder(21).add(offset).astype(dtype);
+    NdArray a = Nd.stack(List.of(Nd.onesLike(t), t), 1);
+    assertThat(Linalg.matrixRank(a)).isEqualTo(2);
+    assertThat(Linalg.matrixRank(a.transpose())).isEqualTo(2);
+    assertThat(Linalg.lstsq(a, t).rank()).isEqualTo(2);
+    assertThat(Linalg.pinv(a).astype(FLOAT64).matmul(t.subtract(offset)))
+        .isCloseTo(new double[] {-offset, 1}, 1e-5, 0);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"FLOAT32", "FLOAT64", "COMPLEX64", "COMPLEX128"})
+  @Tag("host")
+  void roundingNoiseAddsNoRank(DType dtype) {
+    Generator random = Generator.of(1);
+    Object unit = Nd.isdtype(dtype, FLOAT32, FLOAT64) ? 1 : Complex.of(0.6, 0.8);
+    for (long[] sizes :
+        new long[][] {{2, 1, 2}, {5, 2, 3}, {20_000, 2, 4}, {3, 2, 500}, {60, 30, 40}}) {
+      NdArray left = random.normal(0, 1, Shape.of(sizes[0], sizes[1])).multiply(unit).astype(dtype);
+      NdArray a = left.matmul(random.normal(0, 1, Shape.of(sizes[1], sizes[2])).astype(dtype));
+      NdArray b = random.normal(0, 1, Shape.of(sizes[0])).astype(dtype);
+      Linalg.Lstsq fit = Linalg.lstsq(a, b);
+      assertThat(Linalg.matrixRank(a)).isEqualTo(sizes[1]);
+      assertThat(fit.rank()).isEqualTo(sizes[1]);
+      assertThat(fit.x()).isCloseTo(Linalg.pinv(a).matmul(b), 1e-4, 1e-5);
+    }
+  }
+
+  /** Equal terms are the worst case of a sum in sequence, as their errors do not cancel. */
+  @Test
+  @Tag("host")
+  void longConstantColumnsHaveRankOne() {
+    NdArray a = Nd.asarray(new double[] {0.1, 0.7, 1.3}).broadcastTo(Shape.of(1_000_000, 3));
+    assertThat(Linalg.matrixRank(a)).isEqualTo(1);
+  }
+
+  @Test
+  void aSinglePrecisionFitKeepsColumnsThatAreMerelySmall() {
+    float[][] powers = new float[50][];
+    Arrays.setAll(powers, i -> new float[] {1, 1000f * i, 1e6f * i * i});
+    float[] y = new float[powers.length];
+    for (int i = 0; i < y.length; i++) {
+      y[i] = 3 + 2 * i + i * i;
+    }
+    assertThat(Linalg.lstsq(Nd.asarray(powers), Nd.asarray(y)).x())
+        .hasDType(FLOAT32)
+        .isCloseTo(new double[] {3, 2e-3, 1e-6}, 1e-3, 0);
+  }
+}
