@@ -52,14 +52,10 @@ def erf(x: np.ndarray) -> np.ndarray:
 
 
 def power(base: np.ndarray, exponent: np.ndarray) -> np.ndarray:
-    """NumPy refuses negative integer exponents; ndcl truncates the fraction."""
+    """A negative integer exponent is an error, which is masked, and so written as `--`."""
     if np.result_type(base, exponent).kind != "i":
         return np.pow(base, exponent)
-    return np.where(
-        np.less(exponent, 0),
-        np.pow(base, exponent & 1) * (np.abs(base) == 1),
-        np.pow(base, np.maximum(exponent, 0, dtype=np.result_type(base, exponent))),
-    )
+    return np.ma.masked_where(exponent < 0, np.pow(base, np.maximum(exponent, 0)))
 
 
 def reciprocal(x: np.ndarray) -> np.ndarray:

@@ -903,8 +903,8 @@ public final class Nd {
   }
 
   /**
-   * {@return {@code x1} to the power {@code x2}} With integers, a negative scalar exponent is an
-   * error, and a negative element of an array gives the truncated fraction.
+   * {@return {@code x1} to the power {@code x2}} With integers, a negative exponent is an error. To
+   * find one in an array of signed integers, the call waits for the device.
    *
    * @param x1 an array, a scalar or Java data
    * @param x2 the same; one of the two is an array
@@ -1529,7 +1529,8 @@ public final class Nd {
 
   /**
    * {@return the elements of {@code x1} where a condition holds, and of {@code x2} elsewhere} All
-   * three broadcast together.
+   * three broadcast together. If {@code x1} and {@code x2} are both scalars, a {@code Float} gives
+   * {@code FLOAT32} unless the other is a {@code Double} or a {@code Complex}.
    *
    * @param condition an array, in which anything but zero is true
    * @param x1 an array, a scalar or Java data

@@ -425,8 +425,8 @@ public final class NdArray {
   }
 
   /**
-   * {@return {@code this} to the power {@code other}} With integers, a negative scalar exponent is
-   * an error, and a negative element of an array gives the truncated fraction.
+   * {@return {@code this} to the power {@code other}} With integers, a negative exponent is an
+   * error. To find one in an array of signed integers, the call waits for the device.
    *
    * @param other an array, a scalar or Java data
    */

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -45,6 +46,19 @@ class ElementwiseValuesTest {
       List<String> expected) {
     Object[] operands(NdArray a, NdArray b) {
       return arity == 1 ? new Object[] {a} : new Object[] {a, b};
+    }
+
+    /** The case without the inputs that NumPy refuses. */
+    Case accepted() {
+      return new Case(
+          function, arity, accepted(left), accepted(right), resultType, accepted(expected));
+    }
+
+    private List<String> accepted(List<String> values) {
+      return IntStream.range(0, values.size())
+          .filter(i -> !expected.get(i).equals("--"))
+          .mapToObj(values::get)
+          .toList();
     }
   }
 
@@ -106,11 +120,13 @@ class ElementwiseValuesTest {
     try (Scope scope = Nd.scope()) {
       NdArray a = parse(left, type, Device.defaultDevice());
       NdArray b = parse(right, type, Device.defaultDevice());
-      FunctionSelector functions = new FunctionSelector(tensorOf(a), tensorOf(b));
+      FunctionSelector functions =
+          new FunctionSelector(tensorOf(a.get(":0")), tensorOf(b.get(":0")));
       for (Case each : cases) {
         assertThat(functions.add(each.function, each.arity)).isEqualTo(each.resultType);
       }
-      Tensor results = functions.run(tensorOf(Nd.asarray(owners)), carrier);
+      Tensor results =
+          functions.run(tensorOf(Nd.asarray(owners)), tensorOf(a), tensorOf(b), carrier);
       NdArray all = ArrayAccess.get().wrap(results, NdArray.class).toDevice(JVM);
       List<String> mismatches = new ArrayList<>();
       for (int i = 0; i < cases.size(); i++) {
@@ -151,12 +167,13 @@ class ElementwiseValuesTest {
         String[] inputs = Objects.requireNonNull(inputsByArity.get(row[2]));
         cases.add(
             new Case(
-                row[0],
-                Integer.parseInt(row[2]),
-                words(inputs[3]),
-                words(inputs[inputs.length - 1]),
-                DType.of(row[3]),
-                words(row[4])));
+                    row[0],
+                    Integer.parseInt(row[2]),
+                    words(inputs[3]),
+                    words(inputs[inputs.length - 1]),
+                    DType.of(row[3]),
+                    words(row[4]))
+                .accepted());
       }
     }
     assertThat(cases).hasSizeGreaterThan(30);

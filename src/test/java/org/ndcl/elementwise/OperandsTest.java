@@ -26,6 +26,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Shape;
+import org.ndcl.support.Samples;
 
 /** Scalars, Java data and mixed dtypes as operands, and the functions with more than two. */
 class OperandsTest {
@@ -141,6 +142,59 @@ class OperandsTest {
     assertArray(x.pow(2), FLOAT64, five, 0, POSITIVE_INFINITY, 16, 16, NaN);
     assertArray(x.pow(0.5), FLOAT64, five, 0, POSITIVE_INFINITY, 2, NaN, NaN);
     assertArray(x.pow(-1), FLOAT64, five, NEGATIVE_INFINITY, -0.0, 0.25, -0.25, NaN);
+  }
+
+  @Test
+  void oneNegativeExponentAmongManyIsRefusedAndNothingIsWritten() {
+    long last = 2L * Samples.POOLED;
+    NdArray bases = Nd.full(Shape.of(last + 1), 2);
+    NdArray pending = Nd.subtract(last - 1, Nd.arange(last + 1));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> bases.pow(pending))
+        .withMessageContainingAll("pow: ", "no power -1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> bases.powInPlace(pending.eval()))
+        .withMessageContainingAll("powInPlace: ", "no power -1");
+    assertThat(bases.min().getLong()).isEqualTo(2);
+    assertThat(bases.get(":-1").pow(pending.get(":-1")).getLong(-4)).isEqualTo(8);
+  }
+
+  @Test
+  @Tag("host")
+  void onlyANegativeExponentThatMeetsAnIntegerIsRefused() {
+    byte[] exponents = {2, -1, 0};
+    for (NdArray base : List.of(bytes, bytes.astype(UINT8), bytes.astype(BOOL), Nd.asarray(1))) {
+      assertThatIllegalArgumentException().isThrownBy(() -> base.pow(exponents));
+    }
+    NdArray e = Nd.asarray(exponents);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Nd.pow(2, e.broadcastTo(Shape.of(1L << 40, 3))));
+    assertArray(Nd.pow(2, Nd.where(e.less(0), 1, e)), INT8, THREE, 4, 2, 1);
+    assertArray(Nd.pow(2, e.get(e.greaterEqual(0))), INT8, Shape.of(2), 4, 1);
+    assertArray(Nd.pow(2.0, e), FLOAT64, THREE, 4, 0.5, 1);
+    assertArray(Nd.asarray(2, UINT64).pow(e), FLOAT64, THREE, 4, 0.5, 1);
+    assertArray(Nd.zeros(0, 1, INT8).pow(e), INT8, Shape.of(0, 3));
+  }
+
+  @Test
+  void aPowerThatCannotBeRefusedStaysPending() {
+    NdArray unsigned = Nd.asarray(new int[] {1, 2, 3}, UINT8).eval();
+    NdArray reals = Nd.asarray(new float[] {1, -2, 3});
+    long before = bytes.device().stats().kernelsLaunched();
+    assertThat(List.of(bytes.pow(2), bytes.pow(5), bytes.pow(unsigned), bytes.pow(reals)))
+        .allMatch(power -> power.shape().equals(THREE));
+    assertThat(reals.pow(bytes).dtype()).isEqualTo(FLOAT32);
+    assertThat(bytes.device().stats().kernelsLaunched()).isEqualTo(before);
+  }
+
+  @Test
+  @Tag("host")
+  void twoScalarsKeepTheirPrecisionInWhere() {
+    assertArray(Nd.where(bytes, 0.1f, 0), FLOAT32, THREE, 0.1f, 0, 0.1f);
+    assertArray(Nd.where(bytes, true, 0.5f), FLOAT32, THREE, 1, 0.5, 1);
+    assertArray(Nd.where(bytes, 1f, 0.1), FLOAT64, THREE, 1, 0.1, 1);
+    assertThat(Nd.where(bytes, 1f, Complex.of(0, 1)).dtype()).isEqualTo(COMPLEX128);
+    assertThat(Nd.where(bytes, 1f, bytes.astype(FLOAT16)).dtype()).isEqualTo(FLOAT16);
   }
 
   @Test

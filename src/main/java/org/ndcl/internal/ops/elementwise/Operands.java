@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.JavaScalars;
@@ -72,6 +73,9 @@ public final class Operands implements AutoCloseable {
     for (int i = first; i < values.length; i++) {
       strong |= values[i] instanceof Tensor tensor ? Promotion.bit(tensor.dtype()) : 0;
     }
+    if (strong == 0) {
+      strong = floatingScalars(first);
+    }
     DType ofArrays = Promotion.promoteSet(strong);
     DType common = ofArrays;
     for (int i = first; i < values.length; i++) {
@@ -83,6 +87,19 @@ public final class Operands implements AutoCloseable {
       return Promotion.promote(common, least);
     }
     return Promotion.promoteSet(strong | Promotion.bit(least));
+  }
+
+  /**
+   * The set of the floating-point types of the scalars from {@code first} on. With no array to take
+   * a precision from, they keep their own, as they do in {@code full}.
+   */
+  private int floatingScalars(int first) {
+    int types = 0;
+    for (int i = first; i < values.length; i++) {
+      DType type = JavaScalars.requireType(function, values[i]);
+      types |= Kind.isFloating(type) ? Promotion.bit(type) : 0;
+    }
+    return types;
   }
 
   /**

@@ -2,12 +2,12 @@ package org.ndcl.internal.ops.elementwise;
 
 import static org.ndcl.internal.ir.math.Formulas.binary;
 import static org.ndcl.internal.ir.math.Formulas.isFloat;
-import static org.ndcl.internal.ir.math.Formulas.isNegative;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
 import static org.ndcl.internal.ir.math.Formulas.unary;
 
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
@@ -20,7 +20,10 @@ import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.ComplexFunctions;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
+import org.ndcl.internal.ops.host.ElementReads;
+import org.ndcl.internal.ops.reduce.Extremes;
 
 /** Powers and roots. */
 public final class Powers {
@@ -31,7 +34,7 @@ public final class Powers {
   private static final PerDType<Formula> HALF_POWER =
       Formulas.inEach(unary(Powers::halfPower, ComplexFunctions::sqrt));
   private static final PerDType<Formula> ANY_POWER =
-      Formulas.inEach(binary(Powers::power, ComplexFunctions::pow));
+      Formulas.inEach(binary(Op.POW, ComplexFunctions::pow));
 
   /**
    * Formulas for common real exponents. Each is within 3 ulps, and no step overflows or underflows
@@ -67,12 +70,11 @@ public final class Powers {
   private static Binding bindPower(Operands operands) {
     DType type = TypeRule.AS_NUMBERS.resolve(operands);
     Object[] bound = operands.as(type);
+    if (Kind.of(type) == Kind.SIGNED) {
+      requireNoNegativeExponent(operands, bound[0], bound[1]);
+    }
     if (bound[1] instanceof Scalar scalar && scalar.imagValue() == 0) {
       double exponent = scalar.realValue();
-      if (exponent < 0 && Kind.isInteger(type)) {
-        throw operands.error(
-            "integers have no power " + scalar.real() + "; write the exponent as " + exponent);
-      }
       if (exponent == 2) {
         return new Binding(type, OpCost.CHEAP, SECOND_POWER.get(type), bound[0]);
       }
@@ -88,6 +90,33 @@ public final class Powers {
     return new Binding(type, OpCost.COSTLY, ANY_POWER.get(type), bound);
   }
 
+  /** For a power in a signed integer type. A kernel cannot throw, so this waits for an array. */
+  private static void requireNoNegativeExponent(Operands operands, Object base, Object exponent) {
+    if (exponent instanceof Scalar scalar && scalar.real() < 0) {
+      throw operands.error(
+          "integers have no power "
+              + scalar.real()
+              + "; write the exponent as "
+              + scalar.realValue());
+    }
+    boolean hasNoBase = base instanceof Tensor bases && bases.size() == 0;
+    if (exponent instanceof Tensor exponents
+        && Kind.of(exponents.dtype()) == Kind.SIGNED
+        && exponents.size() > 0
+        && !hasNoBase) {
+      try (Tensor distinct = exponents.view(exponents.layout().withoutRepeats());
+          Tensor smallest = Extremes.MIN.value(distinct, Axes.ALL)) {
+        long least = ElementReads.getLong(smallest);
+        if (least < 0) {
+          throw operands.error(
+              "integers have no power "
+                  + least
+                  + ", which is among the exponents; convert the base to floating point");
+        }
+      }
+    }
+  }
+
   /** Of the integers, only 1 and -1 have a reciprocal that does not truncate to 0. */
   private static Term reciprocal(Term x) {
     return isFloat(x) ? x.constant(1).over(x) : isUnit(x).select(x, x.constant(0));
@@ -101,14 +130,5 @@ public final class Powers {
   private static Term halfPower(Term x) {
     Term isBottom = x.isEqual(x.constant(Double.NEGATIVE_INFINITY));
     return isBottom.or(isZero(x)).select(x.apply(Op.ABS), x.apply(Op.SQRT));
-  }
-
-  /** A kernel cannot refuse a negative power of an integer, so the fraction is truncated. */
-  private static Term power(Term base, Term exponent) {
-    Term power = base.apply(Op.POW, exponent);
-    if (Kind.of(base.type()) != Kind.SIGNED) {
-      return power;
-    }
-    return isNegative(exponent).and(isUnit(base).not()).select(base.constant(0), power);
   }
 }

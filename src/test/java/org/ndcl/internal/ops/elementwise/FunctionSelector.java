@@ -34,6 +34,7 @@ public final class FunctionSelector {
   private final Tensor right;
   private final List<Binding> bindings = new ArrayList<>();
 
+  /** Takes empty arrays of the operands' dtypes, in which {@code pow} finds nothing to refuse. */
   public FunctionSelector(Tensor left, Tensor right) {
     this.left = left;
     this.right = right;
@@ -49,9 +50,9 @@ public final class FunctionSelector {
     }
   }
 
-  public Tensor run(Tensor selector, DType carrier) {
+  public Tensor run(Tensor selector, Tensor a, Tensor b, DType carrier) {
     return Elementwise.apply(
-        "switchboard", carrier, OpCost.COSTLY, x -> select(x, carrier), selector, left, right);
+        "switchboard", carrier, OpCost.COSTLY, x -> select(x, carrier), selector, a, b);
   }
 
   private Value select(Value[] x, DType carrier) {
