@@ -2,6 +2,7 @@ package org.ndcl.index;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT64;
 import static org.ndcl.support.Samples.assertArray;
@@ -43,6 +44,27 @@ class IndexArraysTest {
   @AfterEach
   void closeScope() {
     scope.close();
+  }
+
+  @Test
+  void anAxisOfAMaskMayHaveLengthZero() {
+    NdArray x = Nd.ones(2, 3, 4);
+    NdArray none = Nd.zeros(0, BOOL);
+    assertArray(x.get(":", none), FLOAT64, Shape.of(2, 0, 4));
+    assertArray(x.get(Nd.zeros(2, 0, BOOL)), FLOAT64, Shape.of(0, 4));
+    assertArray(x.get(Nd.zeros(0, 3, BOOL), 1), FLOAT64, Shape.of(0));
+    assertArray(x.get(new boolean[0], none), FLOAT64, Shape.of(0, 4));
+
+    x.at(none).set(5);
+    x.at(none).set(Nd.zeros(0, 3, 4));
+    x.at(":", none).add(Nd.ones(4));
+    assertThat(x.toDoubleArray()).containsOnly(1);
+
+    assertThatThrownBy(() -> x.get(Nd.zeros(0, 2, BOOL)))
+        .isInstanceOf(IndexOutOfBoundsException.class)
+        .hasMessageContainingAll("(0, 2)", "(2, 3, 4)");
+    assertThatThrownBy(() -> x.at(none).set(Nd.ones(5)))
+        .isInstanceOf(IllegalArgumentException.class);
   }
 
   @TestFactory

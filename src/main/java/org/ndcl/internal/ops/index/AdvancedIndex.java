@@ -71,7 +71,9 @@ final class AdvancedIndex implements AutoCloseable {
           Tensor mask = array.ndim() == 0 ? temporaries.reshape(array, 1) : array;
           axes = AxisLists.range(claimed.viewAxis(), claimed.viewAxis() + mask.ndim());
           requireFit(function, mask, only(view, axes), x.shape(), claimed.sourceAxis());
-          if (arrays.size() > 1) {
+          if (mask.size() == 0) {
+            part = temporaries.allocate(mask, DType.INT64, Shape.of(0));
+          } else if (arrays.size() > 1) {
             part = Nonzero.distances(mask, only(view, axes), temporaries);
           } else {
             part = isForLater ? temporaries.derive(function, DType.BOOL, in -> in[0], mask) : mask;
@@ -188,9 +190,14 @@ final class AdvancedIndex implements AutoCloseable {
     return Rearranging.drop(layout, AxisLists.range(0, layout.ndim()) & ~axisSet);
   }
 
+  /** As the Array API standard says, each axis of a mask has the array's length, or 0. */
   private static void requireFit(
       String function, Tensor mask, Layout masked, Shape whole, int axis) {
-    if (!mask.shape().equals(masked.shape())) {
+    boolean fits = true;
+    for (int i = 0; i < mask.ndim(); i++) {
+      fits &= mask.shape().get(i) == masked.shape().get(i) || mask.shape().get(i) == 0;
+    }
+    if (!fits) {
       throw new IndexOutOfBoundsException(
           function
               + ": a mask of shape "
