@@ -30,6 +30,7 @@ import org.ndcl.core.Variables;
 import org.ndcl.internal.dlpack.Envelope;
 import org.ndcl.internal.dlpack.Imports;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.DataTypes;
 import org.ndcl.internal.ops.arrange.Diagonals;
 import org.ndcl.internal.ops.arrange.Differences;
@@ -61,7 +62,6 @@ import org.ndcl.internal.ops.linalg.MatrixProducts;
 import org.ndcl.internal.ops.reduce.ArrayComparisons;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
-import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Scans;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.ops.signal.Convolution;
@@ -521,12 +521,33 @@ public final class Nd {
   }
 
   /**
+   * {@return a view without some axes of length 1}
+   *
+   * @param x the array
+   * @param axes the axes to remove; {@link Axes#ALL} stands for all of length 1, and {@code
+   *     Axes.of()} for none
+   */
+  public static NdArray squeeze(NdArray x, Axes axes) {
+    return x.squeeze(axes);
+  }
+
+  /**
    * {@return a view with new axes of length 1}
    *
    * @param x the array
    * @param axes their positions in the result; at least one
    */
   public static NdArray expandDims(NdArray x, int... axes) {
+    return x.expandDims(axes);
+  }
+
+  /**
+   * {@return a view with new axes of length 1}
+   *
+   * @param x the array
+   * @param axes their positions in the result; {@code Axes.of()} adds none
+   */
+  public static NdArray expandDims(NdArray x, Axes axes) {
     return x.expandDims(axes);
   }
 
@@ -588,6 +609,16 @@ public final class Nd {
    * @param axes the axes to reverse; none stands for all
    */
   public static NdArray flip(NdArray x, int... axes) {
+    return x.flip(axes);
+  }
+
+  /**
+   * {@return a view with the elements along some axes reversed}
+   *
+   * @param x the array
+   * @param axes the axes to reverse; {@code Axes.of()} reverses none
+   */
+  public static NdArray flip(NdArray x, Axes axes) {
     return x.flip(axes);
   }
 
@@ -1617,7 +1648,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray sum(NdArray x, int... axes) {
-    return new NdArray(Sums.sum(x.tensor(), ReductionCall.axes(axes), null));
+    return new NdArray(Sums.sum(x.tensor(), AxisArguments.orAll(axes), null));
   }
 
   /**
@@ -1650,7 +1681,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray prod(NdArray x, int... axes) {
-    return new NdArray(Sums.prod(x.tensor(), ReductionCall.axes(axes), null));
+    return new NdArray(Sums.prod(x.tensor(), AxisArguments.orAll(axes), null));
   }
 
   /**
@@ -1683,7 +1714,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray mean(NdArray x, int... axes) {
-    return new NdArray(Moments.mean(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Moments.mean(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1705,7 +1736,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray var(NdArray x, int... axes) {
-    return new NdArray(Moments.var(x.tensor(), ReductionCall.axes(axes), 0));
+    return new NdArray(Moments.var(x.tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -1740,7 +1771,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray std(NdArray x, int... axes) {
-    return new NdArray(Moments.std(x.tensor(), ReductionCall.axes(axes), 0));
+    return new NdArray(Moments.std(x.tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -1775,7 +1806,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray min(NdArray x, int... axes) {
-    return new NdArray(Extremes.MIN.value(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Extremes.MIN.value(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1797,7 +1828,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray max(NdArray x, int... axes) {
-    return new NdArray(Extremes.MAX.value(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Extremes.MAX.value(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1820,7 +1851,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray argmin(NdArray x, int... axes) {
-    return new NdArray(Extremes.MIN.index(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Extremes.MIN.index(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1844,7 +1875,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray argmax(NdArray x, int... axes) {
-    return new NdArray(Extremes.MAX.index(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Extremes.MAX.index(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1866,7 +1897,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray all(NdArray x, int... axes) {
-    return new NdArray(Sums.all(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Sums.all(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1886,7 +1917,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray any(NdArray x, int... axes) {
-    return new NdArray(Sums.any(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Sums.any(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1906,7 +1937,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray countNonzero(NdArray x, int... axes) {
-    return new NdArray(Sums.countNonzero(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Sums.countNonzero(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1926,7 +1957,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nansum(NdArray x, int... axes) {
-    return new NdArray(Sums.nansum(x.tensor(), ReductionCall.axes(axes), null));
+    return new NdArray(Sums.nansum(x.tensor(), AxisArguments.orAll(axes), null));
   }
 
   /**
@@ -1957,7 +1988,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nanmean(NdArray x, int... axes) {
-    return new NdArray(Moments.nanmean(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Moments.nanmean(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1977,7 +2008,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nanvar(NdArray x, int... axes) {
-    return new NdArray(Moments.nanvar(x.tensor(), ReductionCall.axes(axes), 0));
+    return new NdArray(Moments.nanvar(x.tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -2009,7 +2040,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray nanstd(NdArray x, int... axes) {
-    return new NdArray(Moments.nanstd(x.tensor(), ReductionCall.axes(axes), 0));
+    return new NdArray(Moments.nanstd(x.tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -2042,7 +2073,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray nanmin(NdArray x, int... axes) {
-    return new NdArray(Extremes.MIN.valueSkippingNan(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Extremes.MIN.valueSkippingNan(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -2064,7 +2095,7 @@ public final class Nd {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public static NdArray nanmax(NdArray x, int... axes) {
-    return new NdArray(Extremes.MAX.valueSkippingNan(x.tensor(), ReductionCall.axes(axes)));
+    return new NdArray(Extremes.MAX.valueSkippingNan(x.tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -3222,7 +3253,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray median(NdArray x, int... axes) {
-    return median(x, ReductionCall.axes(axes));
+    return median(x, AxisArguments.orAll(axes));
   }
 
   /**
@@ -3244,7 +3275,7 @@ public final class Nd {
    * @param axes the axes to reduce; none stands for all
    */
   public static NdArray quantile(NdArray x, Object q, int... axes) {
-    return quantile(x, q, ReductionCall.axes(axes));
+    return quantile(x, q, AxisArguments.orAll(axes));
   }
 
   /**

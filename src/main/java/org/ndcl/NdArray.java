@@ -18,6 +18,7 @@ import org.ndcl.internal.lazy.Explanation;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.ScopeState;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Views;
@@ -36,7 +37,6 @@ import org.ndcl.internal.ops.host.SharingChecks;
 import org.ndcl.internal.ops.index.Indexing;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
-import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.ops.sort.Quantiles;
 
@@ -296,6 +296,16 @@ public final class NdArray {
    * @param axes the axes to remove; none stands for all of length 1
    */
   public NdArray squeeze(int... axes) {
+    return squeeze(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return a view without some axes of length 1}
+   *
+   * @param axes the axes to remove; {@link Axes#ALL} stands for all of length 1, and {@code
+   *     Axes.of()} for none
+   */
+  public NdArray squeeze(Axes axes) {
     return new NdArray(Views.squeeze(tensor(), axes));
   }
 
@@ -305,6 +315,15 @@ public final class NdArray {
    * @param axes their positions in the result; at least one
    */
   public NdArray expandDims(int... axes) {
+    return expandDims(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return a view with new axes of length 1}
+   *
+   * @param axes their positions in the result; {@code Axes.of()} adds none
+   */
+  public NdArray expandDims(Axes axes) {
     return new NdArray(Views.expandDims(tensor(), axes));
   }
 
@@ -357,6 +376,15 @@ public final class NdArray {
    * @param axes the axes to reverse; none stands for all
    */
   public NdArray flip(int... axes) {
+    return flip(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return a view with the elements along some axes reversed}
+   *
+   * @param axes the axes to reverse; {@code Axes.of()} reverses none
+   */
+  public NdArray flip(Axes axes) {
     return new NdArray(Views.flip(tensor(), axes));
   }
 
@@ -1145,7 +1173,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray sum(int... axes) {
-    return fluent(Sums.sum(tensor(), ReductionCall.axes(axes), null));
+    return fluent(Sums.sum(tensor(), AxisArguments.orAll(axes), null));
   }
 
   /**
@@ -1175,7 +1203,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray prod(int... axes) {
-    return fluent(Sums.prod(tensor(), ReductionCall.axes(axes), null));
+    return fluent(Sums.prod(tensor(), AxisArguments.orAll(axes), null));
   }
 
   /**
@@ -1205,7 +1233,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray mean(int... axes) {
-    return fluent(Moments.mean(tensor(), ReductionCall.axes(axes)));
+    return fluent(Moments.mean(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1225,7 +1253,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray var(int... axes) {
-    return fluent(Moments.var(tensor(), ReductionCall.axes(axes), 0));
+    return fluent(Moments.var(tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -1257,7 +1285,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray std(int... axes) {
-    return fluent(Moments.std(tensor(), ReductionCall.axes(axes), 0));
+    return fluent(Moments.std(tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -1289,7 +1317,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray min(int... axes) {
-    return fluent(Extremes.MIN.value(tensor(), ReductionCall.axes(axes)));
+    return fluent(Extremes.MIN.value(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1309,7 +1337,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray max(int... axes) {
-    return fluent(Extremes.MAX.value(tensor(), ReductionCall.axes(axes)));
+    return fluent(Extremes.MAX.value(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1330,7 +1358,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmin(int... axes) {
-    return fluent(Extremes.MIN.index(tensor(), ReductionCall.axes(axes)));
+    return fluent(Extremes.MIN.index(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1352,7 +1380,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray argmax(int... axes) {
-    return fluent(Extremes.MAX.index(tensor(), ReductionCall.axes(axes)));
+    return fluent(Extremes.MAX.index(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1372,7 +1400,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray all(int... axes) {
-    return fluent(Sums.all(tensor(), ReductionCall.axes(axes)));
+    return fluent(Sums.all(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1390,7 +1418,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray any(int... axes) {
-    return fluent(Sums.any(tensor(), ReductionCall.axes(axes)));
+    return fluent(Sums.any(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1408,7 +1436,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray countNonzero(int... axes) {
-    return fluent(Sums.countNonzero(tensor(), ReductionCall.axes(axes)));
+    return fluent(Sums.countNonzero(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1426,7 +1454,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nansum(int... axes) {
-    return fluent(Sums.nansum(tensor(), ReductionCall.axes(axes), null));
+    return fluent(Sums.nansum(tensor(), AxisArguments.orAll(axes), null));
   }
 
   /**
@@ -1454,7 +1482,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanmean(int... axes) {
-    return fluent(Moments.nanmean(tensor(), ReductionCall.axes(axes)));
+    return fluent(Moments.nanmean(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1472,7 +1500,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanvar(int... axes) {
-    return fluent(Moments.nanvar(tensor(), ReductionCall.axes(axes), 0));
+    return fluent(Moments.nanvar(tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -1501,7 +1529,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray nanstd(int... axes) {
-    return fluent(Moments.nanstd(tensor(), ReductionCall.axes(axes), 0));
+    return fluent(Moments.nanstd(tensor(), AxisArguments.orAll(axes), 0));
   }
 
   /**
@@ -1531,7 +1559,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmin(int... axes) {
-    return fluent(Extremes.MIN.valueSkippingNan(tensor(), ReductionCall.axes(axes)));
+    return fluent(Extremes.MIN.valueSkippingNan(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1551,7 +1579,7 @@ public final class NdArray {
    * @throws IllegalArgumentException if a reduced axis is empty
    */
   public NdArray nanmax(int... axes) {
-    return fluent(Extremes.MAX.valueSkippingNan(tensor(), ReductionCall.axes(axes)));
+    return fluent(Extremes.MAX.valueSkippingNan(tensor(), AxisArguments.orAll(axes)));
   }
 
   /**
@@ -1630,7 +1658,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray median(int... axes) {
-    return median(ReductionCall.axes(axes));
+    return median(AxisArguments.orAll(axes));
   }
 
   /**
@@ -1650,7 +1678,7 @@ public final class NdArray {
    * @param axes the axes to reduce; none stands for all
    */
   public NdArray quantile(Object q, int... axes) {
-    return quantile(q, ReductionCall.axes(axes));
+    return quantile(q, AxisArguments.orAll(axes));
   }
 
   /**

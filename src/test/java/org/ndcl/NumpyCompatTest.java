@@ -26,9 +26,11 @@ class NumpyCompatTest {
 
   @Test
   void indexingAndEveryFluentReductionKeepOneAxis() {
+    List<String> views = List.of("expandDims", "flip", "squeeze");
     List<Method> reductions =
         Arrays.stream(NdArray.class.getMethods())
             .filter(method -> List.of(method.getParameterTypes()).equals(List.of(Axes.class)))
+            .filter(method -> !views.contains(method.getName()))
             .toList();
     assertThat(reductions).hasSizeGreaterThan(18);
     try (NumpyCompat legacy = Nd.setNumpyCompat(false)) {

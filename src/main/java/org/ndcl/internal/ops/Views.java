@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
 import java.util.Arrays;
+import org.ndcl.core.Axes;
 import org.ndcl.core.Copy;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -58,11 +59,12 @@ public final class Views {
         : copyAs(x, packed, flat);
   }
 
-  public static Tensor squeeze(Tensor x, int[] axes) {
-    long dropped = AxisLists.toSet(AxisLists.normalize("squeeze", axes, x.ndim()));
+  public static Tensor squeeze(Tensor x, Axes axes) {
+    boolean dropsAll = axes.equals(Axes.ALL);
+    long dropped = dropsAll ? 0 : axisSet("squeeze", axes, x.ndim());
     for (int axis = 0; axis < x.ndim(); axis++) {
       long length = x.shape().get(axis);
-      if (axes.length == 0 && length == 1) {
+      if (dropsAll && length == 1) {
         dropped |= 1L << axis;
       } else if (length != 1 && AxisLists.contains(dropped, axis)) {
         throw new IllegalArgumentException(
@@ -72,15 +74,14 @@ public final class Views {
     return x.view(Rearranging.drop(x.layout(), dropped));
   }
 
-  public static Tensor expandDims(Tensor x, int[] axes) {
-    int ndim = x.ndim() + axes.length;
-    if (axes.length == 0 || ndim > MAX_DIMENSIONS) {
+  public static Tensor expandDims(Tensor x, Axes axes) {
+    if (axes.equals(Axes.ALL)) {
       throw new IllegalArgumentException(
-          "expandDims: give at least one axis, and no more than make 64 dimensions, not "
-              + axes.length);
+          "expandDims: give the position of each new axis, or Axes.of() to add none");
     }
-    long added = AxisLists.toSet(AxisLists.normalize("expandDims", axes, ndim));
-    return x.view(Rearranging.insert(x.layout(), added));
+    int ndim = x.ndim() + axes.toArray(x.ndim()).length;
+    requireDimensions("expandDims", ndim);
+    return x.view(Rearranging.insert(x.layout(), axisSet("expandDims", axes, ndim)));
   }
 
   public static Tensor permuteDims(String function, Tensor x, int[] axes) {
@@ -126,10 +127,8 @@ public final class Views {
     return x.view(Rearranging.select(x.layout(), order));
   }
 
-  public static Tensor flip(Tensor x, int[] axes) {
-    long all = -1;
-    long flipped = AxisLists.toSet(AxisLists.normalize("flip", axes, x.ndim()));
-    return x.view(Rearranging.flip(x.layout(), axes.length == 0 ? all : flipped));
+  public static Tensor flip(Tensor x, Axes axes) {
+    return x.view(Rearranging.flip(x.layout(), axisSet("flip", axes, x.ndim())));
   }
 
   public static Tensor broadcastTo(Tensor x, Shape shape) {
@@ -169,6 +168,11 @@ public final class Views {
               + ", which has "
               + target.size());
     }
+  }
+
+  private static long axisSet(String function, Axes axes, int ndim) {
+    return AxisLists.toSet(
+        AxisLists.normalize(function, AxisArguments.named(function, axes, ndim), ndim));
   }
 
   /** The axes, slowest first. As in NumPy, a broadcast axis (stride 0) keeps its position. */

@@ -112,6 +112,6 @@ public final class Covariance {
   }
 
   private static Tensor squeezed(Tensor matrix) {
-    return Views.squeeze(matrix, new int[0]);
+    return Views.squeeze(matrix, Axes.ALL);
   }
 }

@@ -54,11 +54,6 @@ public final class ReductionCall implements AutoCloseable {
     this.input = x;
   }
 
-  /** The axes of a varargs call, where none stands for all. */
-  public static Axes axes(int[] axes) {
-    return axes.length == 0 ? Axes.ALL : Axes.of(axes);
-  }
-
   public DType dtype() {
     return input.dtype();
   }
