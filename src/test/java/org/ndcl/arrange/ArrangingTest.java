@@ -3,6 +3,7 @@ package org.ndcl.arrange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
 import static org.ndcl.core.DType.FLOAT64;
 
 import java.util.Arrays;
@@ -44,6 +45,34 @@ class ArrangingTest {
       copy.fill(2);
       assertThat(x.getDouble()).isEqualTo(1);
     }
+  }
+
+  @Test
+  void errorsInJoiningGiveTheShapesThatWerePassed() {
+    List<NdArray> unequal = List.of(Nd.ones(2, 3), Nd.ones(2));
+    String shapes = "array 0 has shape (2, 3) and array 1 has (2,)";
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Nd.concat(unequal, 1))
+        .withMessageContainingAll("concat: " + shapes, "expandDims");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Nd.stack(unequal))
+        .withMessageContaining("stack: " + shapes);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Nd.hstack(unequal))
+        .withMessageContaining("hstack: " + shapes);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Nd.vstack(unequal))
+        .withMessageContainingAll("vstack: " + shapes, "axis 0");
+
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(() -> Nd.concat(List.of(Nd.ones(2), Nd.ones(3)), 1))
+        .withMessageContainingAll("concat: axis 1", "(2,), (3,)", "from -1 to 0");
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(() -> Nd.stack(Collections.nCopies(1000, Nd.ones(2)), 2))
+        .withMessageContainingAll("stack: axis 2", "(2,), ...;", "from -2 to 1");
+    assertThatIndexOutOfBoundsException()
+        .isThrownBy(() -> Nd.concat(Nd.asarray(1), Nd.asarray(2)))
+        .withMessageContainingAll("(), ()", "with stack");
   }
 
   @Test

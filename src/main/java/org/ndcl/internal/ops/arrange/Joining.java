@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.arrange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
@@ -32,27 +33,37 @@ public final class Joining {
 
   private static final int CACHE_LINE = 64;
 
+  private static final int MAX_SHAPES_SHOWN = 6;
+
   private Joining() {}
 
   public static Tensor concat(List<Tensor> arrays, Axes axis) {
     requireCompatible("concat", arrays);
-    try (Temporaries temporaries = new Temporaries()) {
-      List<ArrayAxis> lines =
-          arrays.stream().map(x -> ArrayAxis.of("concat", x, axis, temporaries)).toList();
-      return along("concat", lines.stream().map(ArrayAxis::array).toList(), lines.get(0).axis());
+    if (axis.equals(Axes.ALL)) {
+      try (Temporaries temporaries = new Temporaries()) {
+        return along(
+            "concat", arrays.stream().map(x -> temporaries.reshape(x, x.size())).toList(), 0);
+      }
     }
+    int ndim = arrays.get(0).ndim();
+    int[] named = axis.toArray(ndim);
+    if (named.length == 1) {
+      requireAxis("concat", arrays, named[0], ndim);
+    }
+    return along("concat", arrays, ArrayAxis.onlyAxis("concat", axis, ndim));
   }
 
   public static Tensor stack(List<Tensor> arrays, int axis) {
     requireCompatible("stack", arrays);
     Shape shape = arrays.get(0).shape();
     Views.requireDimensions("stack", shape.ndim() + 1);
+    requireAxis("stack", arrays, axis, shape.ndim() + 1);
     int added = AxisLists.normalize("stack", axis, shape.ndim() + 1);
     try (Temporaries temporaries = new Temporaries()) {
       List<Tensor> layers = new ArrayList<>(arrays.size());
       for (Tensor x : arrays) {
         if (!x.shape().equals(shape)) {
-          throw mismatch("stack", shape, x.shape(), layers.size(), "all must be equal");
+          throw mismatch("stack", arrays, layers.size(), "all must be equal");
         }
         layers.add(temporaries.view(x, Rearranging.insert(x.layout(), 1L << added)));
       }
@@ -72,7 +83,12 @@ public final class Joining {
 
   /** Concatenates one or more arrays that share a device, along an axis that the first has. */
   public static Tensor along(String function, List<Tensor> arrays, int axis) {
-    Shape shape = joinedShape(function, arrays, axis);
+    return along(function, arrays, axis, arrays);
+  }
+
+  /** Errors describe the {@code given} arrays, which may have fewer axes than those joined. */
+  private static Tensor along(String function, List<Tensor> arrays, int axis, List<Tensor> given) {
+    Shape shape = joinedShape(function, arrays, axis, given);
     DType dtype = Promotion.promote(arrays.stream().map(Tensor::dtype).distinct().toList());
     UsmType usmType = arrays.stream().map(Tensor::usmType).reduce(UsmType.HOST, Promotion::promote);
     Layout layout = Layout.contiguous(shape, Order.C);
@@ -120,18 +136,26 @@ public final class Joining {
         long added = AxisLists.range(0, ndim - x.ndim());
         raised.add(temporaries.view(x, Rearranging.insert(x.layout(), added)));
       }
-      return along(function, raised, axis);
+      return along(function, raised, axis, arrays);
     }
   }
 
-  private static Shape joinedShape(String function, List<Tensor> arrays, int axis) {
+  private static Shape joinedShape(
+      String function, List<Tensor> arrays, int axis, List<Tensor> given) {
     Shape first = arrays.get(0).shape();
     Shape across = first.remove(axis);
     long length = 0;
     int index = 0;
     for (Tensor x : arrays) {
-      if (x.ndim() != first.ndim() || !x.shape().remove(axis).equals(across)) {
-        throw mismatch(function, first, x.shape(), index, "only axis " + axis + " may differ");
+      if (x.ndim() != first.ndim()) {
+        throw mismatch(function, given, index, "all must have equally many axes; see expandDims");
+      }
+      if (!x.shape().remove(axis).equals(across)) {
+        throw mismatch(
+            function,
+            given,
+            index,
+            "only their lengths along axis " + axis + " of the result may differ");
       }
       length = Lengths.sum(function, length, x.shape().get(axis));
       index++;
@@ -146,17 +170,27 @@ public final class Joining {
     arrays.forEach(x -> Devices.requireSame(function, arrays.get(0), x));
   }
 
+  /** Checks an axis against the number of dimensions of the result. */
+  private static void requireAxis(String function, List<Tensor> arrays, int axis, int ndim) {
+    if (axis < -ndim || axis >= ndim) {
+      String shapes =
+          arrays.stream()
+              .limit(MAX_SHAPES_SHOWN)
+              .map(x -> x.shape().toString())
+              .collect(
+                  Collectors.joining(", ", "", arrays.size() > MAX_SHAPES_SHOWN ? ", ..." : ""));
+      throw new IndexOutOfBoundsException(
+          (function + ": axis " + axis + " is out of range for arrays of shape " + shapes)
+              + (ndim == 0
+                  ? "; join 0-d arrays with stack"
+                  : "; give an axis from " + -ndim + " to " + (ndim - 1)));
+    }
+  }
+
   private static IllegalArgumentException mismatch(
-      String function, Shape first, Shape other, int index, String rule) {
+      String function, List<Tensor> arrays, int index, String rule) {
     return new IllegalArgumentException(
-        function
-            + ": array 0 has shape "
-            + first
-            + " and array "
-            + index
-            + " has "
-            + other
-            + "; "
-            + rule);
+        (function + ": array 0 has shape " + arrays.get(0).shape())
+            + (" and array " + index + " has " + arrays.get(index).shape() + "; " + rule));
   }
 }
