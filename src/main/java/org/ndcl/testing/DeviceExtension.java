@@ -12,11 +12,12 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.Scope;
+import org.ndcl.internal.backend.KernelsOnly;
 
-/** Surrounds one run of a test with a default device and a scope. */
+/** Surrounds one run of a test with a default device, {@link KernelsOnly} and a scope. */
 final class DeviceExtension
     implements BeforeEachCallback, AfterEachCallback, InvocationInterceptor, ParameterResolver {
-  private record Opened(Thread thread, Device.Use use, Scope scope) {}
+  private record Opened(Thread thread, Device.Use use, KernelsOnly kernels, Scope scope) {}
 
   private final Device device;
 
@@ -29,13 +30,14 @@ final class DeviceExtension
 
   @Override
   public void beforeEach(ExtensionContext context) {
-    opened = new Opened(Thread.currentThread(), device.use(), Nd.scope());
+    opened = new Opened(Thread.currentThread(), device.use(), KernelsOnly.open(), Nd.scope());
   }
 
   @Override
   public void afterEach(ExtensionContext context) {
     if (opened != null) {
-      try (Device.Use use = opened.use) {
+      try (Device.Use use = opened.use;
+          KernelsOnly kernels = opened.kernels) {
         opened.scope.close();
       }
     }
@@ -72,13 +74,14 @@ final class DeviceExtension
     return device;
   }
 
-  /** Sets the default device again if a timeout has moved the method to another thread. */
+  /** Sets up all but the scope again if a timeout has moved the method to another thread. */
   private void proceedOnDevice(Invocation<Void> call) throws Throwable {
     if (opened != null && opened.thread.equals(Thread.currentThread())) {
       call.proceed();
       return;
     }
-    try (Device.Use use = device.use()) {
+    try (Device.Use use = device.use();
+        KernelsOnly kernels = KernelsOnly.open()) {
       call.proceed();
     }
   }

@@ -13,15 +13,18 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.lazy.ExactOverlap;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.JavaScalars;
+import org.ndcl.internal.ops.Views;
 
 /**
  * Assertions for one array. {@link NdAssertions#assertThat(NdArray)} makes them.
  *
  * <p>An expected value is an array on any device, a scalar, or Java arrays and {@code List}s of
  * these; anything else is an {@code IllegalArgumentException}. Its shape must be the array's:
- * nothing broadcasts, so a scalar matches only a 0-d array. Its dtype may differ. Neither side is
- * converted to the other's, so 2.5 equals no integer, {@code 0.1} is not {@code 0.1f}, and a 64-bit
- * integer keeps every digit. {@code true} is 1 and {@code false} is 0.
+ * nothing broadcasts, except that {@code isCloseTo} and {@code isWithinUlpsOf} compare a Java
+ * scalar with every element. Its dtype may differ. Neither side is converted to the other's, so 2.5
+ * equals no integer, {@code 0.1} is not {@code 0.1f}, and a 64-bit integer keeps every digit.
+ * {@code true} is 1 and {@code false} is 0.
  *
  * <p>Elements are compared on the host. An assertion computes an array that is still pending, but
  * builds no kernel of its own and leaves nothing allocated.
@@ -173,12 +176,12 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
    * assertThat(Nd.asarray(0.1)).isCloseTo(0.1f);   // fails
    * }</pre>
    *
-   * @param expected the values
+   * @param expected the values, or one number for every element
    * @return this
    * @see #isCloseTo(Object, double, double)
    */
   public NdArrayAssert isCloseTo(Object expected) {
-    return compare("isCloseTo", expected, Criteria.Close.suiting(array().dtype()));
+    return compareNear("isCloseTo", expected, Criteria.Close.suiting(array().dtype()));
   }
 
   /**
@@ -190,14 +193,14 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
    * assertThat(Nd.asarray(101)).isCloseTo(100, 0, 0.01);   // fails
    * }</pre>
    *
-   * @param expected the values
+   * @param expected the values, or one number for every element
    * @param rtol the relative tolerance
    * @param atol the absolute tolerance
    * @return this
    * @throws IllegalArgumentException if a tolerance is negative or not finite
    */
   public NdArrayAssert isCloseTo(Object expected, double rtol, double atol) {
-    return compare("isCloseTo", expected, new Criteria.Close(rtol, atol));
+    return compareNear("isCloseTo", expected, new Criteria.Close(rtol, atol));
   }
 
   /**
@@ -208,7 +211,7 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
    * assertThat(Nd.asarray(1.5)).isCloseTo(1, byLessThan(0.5));   // fails
    * }</pre>
    *
-   * @param expected the values
+   * @param expected the values, or one number for every element
    * @param offset the tolerance
    * @return this
    */
@@ -228,13 +231,13 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
    * assertThat(Nd.asarray(Math.nextUp(0.1f))).isWithinUlpsOf(0.1, 0.5);   // fails
    * }</pre>
    *
-   * @param expected the values
+   * @param expected the values, or one number for every element
    * @param ulps the largest error allowed; 0.5 asks for correct rounding
    * @return this
    * @throws IllegalArgumentException if {@code ulps} is negative or not finite
    */
   public NdArrayAssert isWithinUlpsOf(Object expected, double ulps) {
-    return compare("isWithinUlpsOf", expected, new Criteria.WithinUlps(ulps));
+    return compareNear("isWithinUlpsOf", expected, new Criteria.WithinUlps(ulps));
   }
 
   /**
@@ -298,18 +301,32 @@ public class NdArrayAssert extends AbstractAssert<NdArrayAssert, NdArray> {
         "usingComparator: arrays are compared by value; use isCloseTo, or matches with a predicate");
   }
 
+  /** As {@link #compare}, but a Java scalar stands for every element. */
+  private NdArrayAssert compareNear(String function, Object expected, Criterion criterion) {
+    if (JavaScalars.typeOf(expected) == null) {
+      return compare(function, expected, criterion);
+    }
+    try (Tensor number = ExpectedValues.load(function, expected);
+        Tensor wanted = Views.broadcastTo(number, array().shape())) {
+      return requireMatch(tensor(array()), wanted, criterion);
+    }
+  }
+
   private NdArrayAssert compare(String function, Object expected, Criterion criterion) {
     Tensor found = tensor(array());
     try (Tensor wanted = ExpectedValues.load(function, expected)) {
-      String goal = "to be " + criterion.goal();
-      if (!wanted.shape().equals(found.shape())) {
-        String reason = ", but their shape is " + wanted.shape() + ", and nothing broadcasts";
-        throw unmet(goal + reason);
-      }
-      Optional<String> report = Mismatches.report(found, wanted, criterion);
-      if (report.isPresent()) {
-        throw unmet(goal + ", but " + report.get());
-      }
+      return requireMatch(found, wanted, criterion);
+    }
+  }
+
+  private NdArrayAssert requireMatch(Tensor found, Tensor wanted, Criterion criterion) {
+    String goal = "to be " + criterion.goal();
+    if (!wanted.shape().equals(found.shape())) {
+      throw unmet(goal + ", but their shape is " + wanted.shape() + ", and nothing broadcasts");
+    }
+    Optional<String> report = Mismatches.report(found, wanted, criterion);
+    if (report.isPresent()) {
+      throw unmet(goal + ", but " + report.get());
     }
     return this;
   }

@@ -26,9 +26,12 @@ import org.ndcl.Scope;
  * parameter of type {@link Device} receives it, and a {@link Scope} owns the arrays that are made.
  * Then the scope closes and the earlier default returns, whether or not the test passed.
  *
+ * <p>For as long, an OpenCL device runs all of the thread's work in its kernels, even the small
+ * work that a CPU otherwise leaves to Java loops.
+ *
  * <p>Constructors and field initialisers run before all that, and threads that the test starts have
- * defaults of their own. A method that {@code @Timeout} moves to another thread keeps the device,
- * but not the scope.
+ * defaults of their own. A method that {@code @Timeout} moves to another thread keeps the device
+ * and its kernels, but not the scope.
  */
 @Documented
 @Target({ElementType.METHOD, ElementType.ANNOTATION_TYPE})

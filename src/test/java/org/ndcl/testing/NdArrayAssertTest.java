@@ -80,7 +80,18 @@ class NdArrayAssertTest {
     assertUnequal(Nd.ones(2, 1), new int[] {1, 1});
     assertUnequal(Nd.ones(0, 3), new double[0][3]);
     assertEqual(Nd.ones(0, 0), new double[0][3]);
-    fails(() -> assertThat(Nd.ones(3)).isCloseTo(1)).withMessageContaining("their shape is ()");
+    fails(() -> assertThat(Nd.ones(3)).isCloseTo(Nd.asarray(1)))
+        .withMessageContaining("their shape is ()");
+  }
+
+  @Test
+  void everyElementCanBeCloseToOneNumber() {
+    NdArray x = Nd.asarray(new double[][] {{1, 1.25}, {0.75, 1}});
+    assertThat(x).isCloseTo(1, within(0.25)).isCloseTo(1, 0.25, 0);
+    assertThat(Nd.ones(3)).isCloseTo(1).isWithinUlpsOf(1, 0);
+    fails(() -> assertThat(x).isCloseTo(1))
+        .withMessageContainingAll("2 of 4 elements", "[0, 1] is 1.25", "[1, 0] is 0.75");
+    fails(() -> assertThat(x).isWithinUlpsOf(1, 4));
   }
 
   @Test

@@ -2,13 +2,17 @@ package org.ndcl.testing;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
+import static org.ndcl.core.DType.INT16;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.Timeout;
@@ -20,6 +24,7 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.core.DeviceType;
 
 class OnEachDeviceTest {
   @Test
@@ -49,6 +54,60 @@ class OnEachDeviceTest {
   @Timeout(value = 1, unit = TimeUnit.HOURS, threadMode = ThreadMode.SEPARATE_THREAD)
   void theDeviceFollowsATestToAnotherThread(Device device) {
     assertThat(Device.defaultDevice()).isEqualTo(device);
+    assertKernelIsBuilt(Nd.ones(3, INT16).bitwiseXor(5).square());
+  }
+
+  @Test
+  @Tag("small-work")
+  void smallWorkReturnsToJavaAfterTheRuns() {
+    assertThat(launch().getTestsSucceededCount()).isEqualTo(Device.all().size());
+    assertThat(kernelsBuiltBy(Nd.ones(3, INT16).bitwiseXor(5).sign())).isZero();
+  }
+
+  /** No other test may use these expressions, or their kernels would be built already. */
+  @Nested
+  class Kernels {
+    private final NdArray madeEarlier = Nd.ones(3, INT16).bitwiseXor(5).bitwiseInvert();
+
+    private NdArray fixture;
+    private long builtForTheFixture;
+
+    @BeforeEach
+    void prepare() {
+      fixture = Nd.asarray(new short[] {1, 2, 3});
+      builtForTheFixture = kernelsBuiltBy(fixture.bitwiseXor(5).negative());
+    }
+
+    @OnEachDevice
+    void runEvenTheSmallestWork(Device device) {
+      assertThat(builtForTheFixture > 0).isEqualTo(device.type() != DeviceType.JVM);
+      assertKernelIsBuilt(fixture.bitwiseXor(5).abs());
+      if (madeEarlier.device().equals(device)) {
+        assertKernelIsBuilt(madeEarlier);
+        assertThat(madeEarlier).isEqualTo(new int[] {-5, -5, -5});
+      }
+    }
+  }
+
+  @OnEachDevice
+  @Tag("small-work")
+  void otherThreadsKeepTheirJavaLoops() {
+    long built =
+        CompletableFuture.supplyAsync(
+                () -> kernelsBuiltBy(Nd.ones(3, INT16).bitwiseXor(5).floorDivide(3)),
+                work -> new Thread(work).start())
+            .join();
+    assertThat(built).isZero();
+  }
+
+  private static void assertKernelIsBuilt(NdArray pending) {
+    assertThat(kernelsBuiltBy(pending) > 0).isEqualTo(pending.device().type() != DeviceType.JVM);
+  }
+
+  private static long kernelsBuiltBy(NdArray pending) {
+    long before = pending.device().stats().kernelsBuilt();
+    pending.eval();
+    return pending.device().stats().kernelsBuilt() - before;
   }
 
   private static TestExecutionSummary launch() {

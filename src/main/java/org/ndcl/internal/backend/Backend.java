@@ -23,7 +23,10 @@ public interface Backend {
 
   Primitives primitives();
 
-  /** Whether work on this many elements is better done by Java loops on the device's memory. */
+  /**
+   * Whether work on this many elements is better done by Java loops on the device's memory. Every
+   * choice of Java over a kernel is made here, so that {@link KernelsOnly} rules out all of them.
+   */
   boolean prefersJava(long elements);
 
   /** Waits for all queued work. */

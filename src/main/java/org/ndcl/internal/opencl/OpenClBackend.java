@@ -11,6 +11,7 @@ import org.ndcl.core.SvmSupport;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Counters;
+import org.ndcl.internal.backend.KernelsOnly;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.memory.Block;
@@ -103,7 +104,7 @@ public final class OpenClBackend implements Backend {
 
   @Override
   public boolean prefersJava(long elements) {
-    return elements < jvmThreshold;
+    return elements < jvmThreshold && !KernelsOnly.isOpen();
   }
 
   @Override

@@ -1,0 +1,30 @@
+package org.ndcl.internal.backend;
+
+/**
+ * While one is open, an OpenCL device runs all of the thread's work in its kernels, and none in
+ * Java loops. That includes the pending results that the thread computes, whoever made them. No
+ * other thread inherits it.
+ */
+public final class KernelsOnly implements AutoCloseable {
+  private static final ThreadLocal<Boolean> IS_OPEN = ThreadLocal.withInitial(() -> false);
+
+  private final boolean wasOpen = isOpen();
+
+  private KernelsOnly() {}
+
+  /** The same thread must close the result. */
+  public static KernelsOnly open() {
+    KernelsOnly setting = new KernelsOnly();
+    IS_OPEN.set(true);
+    return setting;
+  }
+
+  public static boolean isOpen() {
+    return IS_OPEN.get();
+  }
+
+  @Override
+  public void close() {
+    IS_OPEN.set(wasOpen);
+  }
+}
