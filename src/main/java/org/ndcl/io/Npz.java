@@ -10,6 +10,7 @@ import org.ndcl.core.ArrayOption;
 import org.ndcl.internal.format.FileCalls;
 import org.ndcl.internal.format.LoadOptions;
 import org.ndcl.internal.format.npy.NpzReader;
+import org.ndcl.internal.format.npy.NpzRoundTrip;
 import org.ndcl.internal.format.npy.NpzWriter;
 import org.ndcl.internal.ops.Options;
 
@@ -55,10 +56,14 @@ public final class Npz {
    * <p>The file is replaced atomically, as by {@link Npy#save}, and {@code .npz} is never added to
    * its name.
    *
+   * <p>The entries that {@link #load} leaves out are never lost in silence. The save is refused if
+   * the file has one that no array replaces, or if the map is the very one that {@code load} gave
+   * for such a file.
+   *
    * @param path the file to create or replace, in a folder that exists and is writable
    * @param arrays the arrays by name; a name is any text, and is never taken for a path
-   * @throws IOException if the file cannot be written, or the path leads to something other than a
-   *     regular file
+   * @throws IOException if the file cannot be written, the path leads to something other than a
+   *     regular file, or an entry that ndcl cannot read would be lost
    * @throws IllegalArgumentException if a name or an array is null, or a zip archive cannot hold a
    *     name
    * @throws IllegalStateException if an array has been released
@@ -72,7 +77,8 @@ public final class Npz {
    *
    * @param path the file to create or replace, in a folder that exists and is writable
    * @param arrays the arrays by name
-   * @throws IOException if the file cannot be written
+   * @throws IOException if the file cannot be written, or an entry that ndcl cannot read would be
+   *     lost
    */
   public static void saveCompressed(Path path, Map<String, NdArray> arrays) throws IOException {
     write("Npz.saveCompressed", path, arrays, ZipEntry.DEFLATED);
@@ -81,6 +87,12 @@ public final class Npz {
   private static void write(String function, Path path, Map<String, NdArray> arrays, int method)
       throws IOException {
     arrays.forEach((name, x) -> NpzWriter.requireStorable(function, name, x));
-    FileCalls.save(function, path, file -> NpzWriter.write(file, arrays, method));
+    FileCalls.save(
+        function,
+        path,
+        file -> {
+          NpzRoundTrip.requireNoLoss(path, arrays);
+          NpzWriter.write(file, arrays, method);
+        });
   }
 }

@@ -123,6 +123,47 @@ class NpzTest {
         .withMessageContaining("not a .npy file");
   }
 
+  @Test
+  void aRoundTripThatWouldLoseAnEntryIsRefused() throws IOException {
+    byte[] labels = withHeader(header("<U1", "(2,)"), new byte[8]);
+    byte[] archive =
+        zip(Map.of("labels.npy", labels, "notes.txt", new byte[3], "x.npy", fromNumPy("scalar")));
+    Path file = write(archive);
+    Path other = folder.resolve("other.npz");
+    Map<String, NdArray> loaded = Npz.load(file);
+    Map<String, NdArray> edited = new LinkedHashMap<>(loaded);
+    edited.put("y", Nd.ones(2));
+
+    assertThatIOException()
+        .isThrownBy(() -> Npz.save(file, loaded))
+        .withMessageContainingAll("Npz.save: " + file, "\"labels\"", "\"notes.txt\"");
+    assertThatIOException()
+        .isThrownBy(() -> Npz.saveCompressed(file, edited))
+        .withMessageContainingAll("\"labels\"", "another path, or delete the file first");
+    assertThatIOException()
+        .isThrownBy(() -> Npz.save(other, loaded))
+        .withMessageContainingAll("\"labels\"", "new LinkedHashMap<>(arrays)");
+    assertThat(file).hasBinaryContent(archive);
+    assertThat(folder.toFile().list()).hasSize(1);
+
+    Npz.save(other, edited);
+    assertThat(Npz.load(other)).containsOnlyKeys("x", "y");
+    Npz.save(file, Map.of("labels", Nd.arange(2), "notes.txt", Nd.ones(1)));
+    assertThat(Npz.load(file)).containsOnlyKeys("labels", "notes.txt");
+  }
+
+  @Test
+  void anyOtherFileIsReplaced() throws IOException {
+    byte[] sound = zip(Map.of("x.npy", fromNumPy("scalar"), "folder/", new byte[0]));
+    byte[] foreign = zip(Map.of("sheet.xml", new byte[9]));
+    for (byte[] old : List.of(sound, Arrays.copyOf(sound, 40), foreign, new byte[0])) {
+      Path file = write(old);
+      Npz.save(file, samples());
+      Npz.save(file, Npz.load(file));
+      assertSamples(Npz.load(file));
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"abcdefgh", "<f8", "NUMPY"})
   void aChangedByteFailsTheCrcAndFreesEarlierArrays(String place) throws IOException {

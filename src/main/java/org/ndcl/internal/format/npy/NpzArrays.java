@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.AbstractMap;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ final class NpzArrays extends AbstractMap<String, NdArray> {
     this.path = path;
     this.arrays = Collections.unmodifiableMap(arrays);
     this.refusals = refusals;
+  }
+
+  /** The names of the entries that the map lacks. */
+  List<String> unsupported() {
+    return List.copyOf(refusals.keySet());
   }
 
   @Override

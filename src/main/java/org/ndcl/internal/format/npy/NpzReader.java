@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,25 @@ public final class NpzReader {
     }
   }
 
+  /** The names of the entries that {@link #read} would leave out. It reads only their headers. */
+  static List<String> unsupportedEntries(Path path) throws IOException {
+    List<String> names = new ArrayList<>();
+    boolean hasNpy = false;
+    try (ZipFile zip = open(path)) {
+      for (ZipEntry entry : files(zip)) {
+        try (InputStream content = new BufferedInputStream(zip.getInputStream(entry))) {
+          requireNpy(content);
+          hasNpy = true;
+          StoredHeader.read(Channels.newChannel(content), entry.getSize());
+        } catch (UnsupportedContentException unsupported) {
+          names.add(arrayName(entry));
+        }
+      }
+    }
+    // A zip archive of other files does not load at all.
+    return hasNpy ? names : List.of();
+  }
+
   private static ZipFile open(Path path) throws IOException {
     if (!path.getFileSystem().equals(FileSystems.getDefault())) {
       throw new IOException("it is not on the default file system; copy it to a folder first");
@@ -81,12 +101,12 @@ public final class NpzReader {
   }
 
   /**
-   * Lists the entries. {@code ZipFile} throws an unchecked exception for a name or a comment that
-   * is not valid UTF-8.
+   * Lists the entries that are no folders. {@code ZipFile} throws an unchecked exception for a name
+   * or a comment that is not valid UTF-8.
    */
-  private List<? extends ZipEntry> entries() throws IOException {
+  private static List<? extends ZipEntry> files(ZipFile zip) throws IOException {
     try {
-      return zip.stream().toList();
+      return zip.stream().filter(entry -> !entry.isDirectory()).toList();
     } catch (IllegalArgumentException fault) {
       throw unreadable(fault);
     }
@@ -100,11 +120,9 @@ public final class NpzReader {
   }
 
   private void readEntries() throws IOException {
-    for (ZipEntry entry : entries()) {
+    for (ZipEntry entry : files(zip)) {
       try {
-        if (!entry.isDirectory()) {
-          readEntry(entry);
-        }
+        readEntry(entry);
       } catch (ZipException | EOFException undecodable) {
         throw inEntry(entry, damaged(String.valueOf(undecodable.getMessage())));
       } catch (IOException fault) {
@@ -128,6 +146,7 @@ public final class NpzReader {
             new CheckedInputStream(zip.getInputStream(entry), crc), BUFFER_BYTES)) {
       try {
         requireNpy(content);
+        sawNpy = true;
         keep(name, NpyStream.read(Channels.newChannel(content), entry.getSize(), options));
       } catch (UnsupportedContentException unsupported) {
         refusals.put(name, inEntry(entry, unsupported).getMessage());
@@ -149,13 +168,12 @@ public final class NpzReader {
   /**
    * Checks that an entry is a {@code .npy} file: by its content and not its name, as NumPy does.
    */
-  private void requireNpy(InputStream content) throws IOException {
+  private static void requireNpy(InputStream content) throws IOException {
     content.mark(BUFFER_BYTES);
     if (!StoredHeader.hasSignature(content)) {
       throw new UnsupportedContentException("it is not a .npy file; read it with java.util.zip");
     }
     content.reset();
-    sawNpy = true;
   }
 
   /**
