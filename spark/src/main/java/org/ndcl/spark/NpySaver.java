@@ -146,7 +146,7 @@ final class NpySaver implements Closeable {
       rename(draft, target);
       return;
     }
-    files.setPermission(draft, files.getFileStatus(target).getPermission());
+    copyAttributes(files.getFileStatus(target));
     Path old = sibling("old");
     rename(target, old);
     try {
@@ -156,6 +156,22 @@ final class NpySaver implements Closeable {
       throw failure;
     }
     files.delete(old, true);
+  }
+
+  /** Gives the draft the old result's permissions, and its group and owner if it may. */
+  private void copyAttributes(FileStatus old) throws IOException {
+    files.setPermission(draft, old.getPermission());
+    FileStatus made = files.getFileStatus(draft);
+    try {
+      if (!made.getGroup().equals(old.getGroup())) {
+        files.setOwner(draft, null, old.getGroup());
+      }
+      if (!made.getOwner().equals(old.getOwner())) {
+        files.setOwner(draft, old.getOwner(), null);
+      }
+    } catch (IOException notPermitted) {
+      // Only a superuser may give a file to another user, or to a group that the user is not in.
+    }
   }
 
   private void rename(Path from, Path to) throws IOException {

@@ -185,6 +185,20 @@ class FilesTest {
   }
 
   @Test
+  void aSaveKeepsTheOwnerAndGroup() throws IOException {
+    Path file = Files.createFile(folder.resolve("x.npy"));
+    if (Files.getAttribute(file, "unix:uid").equals(0)) {
+      // Only root may give a file away.
+      Files.setAttribute(file, "unix:uid", 1);
+      Files.setAttribute(file, "unix:gid", 2);
+    }
+    Object before = Files.readAttributes(file, "unix:uid,gid");
+    nd(7).asarray(local).save(file.toString());
+    assertThat(file).isNotEmptyFile();
+    assertThat(Files.readAttributes(file, "unix:uid,gid")).isEqualTo(before);
+  }
+
+  @Test
   void aFailedSaveLeavesWhatWasThere() throws IOException {
     BlockArray good = nd(3).asarray(local);
     good.save(path("x.npy"));

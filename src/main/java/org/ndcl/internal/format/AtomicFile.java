@@ -1,5 +1,6 @@
 package org.ndcl.internal.format;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -10,10 +11,12 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.UUID;
@@ -28,6 +31,10 @@ final class AtomicFile {
     void writeTo(WritableByteChannel file) throws IOException;
   }
 
+  private interface Change {
+    void apply() throws IOException;
+  }
+
   private AtomicFile() {}
 
   static void replace(Path path, Contents contents) throws IOException {
@@ -37,7 +44,7 @@ final class AtomicFile {
     Path temporary = target.resolveSibling(".ndcl-" + UUID.randomUUID() + ".tmp");
     try (Closeable cleanUp = () -> Files.deleteIfExists(temporary)) {
       if (Files.exists(target) && hasPosixPermissions(target)) {
-        writeWithPermissions(temporary, Files.getPosixFilePermissions(target), contents);
+        writeLike(temporary, Files.readAttributes(target, PosixFileAttributes.class), contents);
       } else {
         // Files.createTempFile would give 0600, where a new file should follow the umask.
         write(FileChannel.open(temporary, CREATE_NEW, WRITE), contents);
@@ -78,18 +85,30 @@ final class AtomicFile {
   }
 
   /**
-   * Sets the permissions twice: at creation, so that a private file is never exposed, and after the
-   * write, to undo the umask.
+   * Writes a file with the group, permissions and owner of another. It is private until it has the
+   * group, and the owner comes last because only an owner may set the others.
    */
-  private static void writeWithPermissions(
-      Path temporary, Set<PosixFilePermission> permissions, Contents contents) throws IOException {
+  private static void writeLike(Path temporary, PosixFileAttributes old, Contents contents)
+      throws IOException {
     write(
         FileChannel.open(
             temporary,
             Set.of(CREATE_NEW, WRITE),
-            PosixFilePermissions.asFileAttribute(permissions)),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
         contents);
-    Files.setPosixFilePermissions(temporary, permissions);
+    PosixFileAttributeView view =
+        Files.getFileAttributeView(temporary, PosixFileAttributeView.class, NOFOLLOW_LINKS);
+    ifPermitted(() -> view.setGroup(old.group()));
+    view.setPermissions(old.permissions());
+    ifPermitted(() -> view.setOwner(old.owner()));
+  }
+
+  private static void ifPermitted(Change change) throws IOException {
+    try {
+      change.apply();
+    } catch (FileSystemException notPermitted) {
+      // Only a privileged process may give a file to another user, or to a group that it is not in.
+    }
   }
 
   private static void write(FileChannel file, Contents contents) throws IOException {

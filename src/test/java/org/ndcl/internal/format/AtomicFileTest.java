@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -75,6 +76,22 @@ class AtomicFileTest {
 
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(target)))
         .isEqualTo(permissions);
+  }
+
+  @Test
+  void anExistingFileKeepsItsOwnerAndGroup() throws IOException {
+    Path target = oldFileWith("rw-r-----");
+    assumeTrue(Files.getAttribute(target, "unix:uid").equals(0), "only root may give a file away");
+    Files.setAttribute(target, "unix:uid", 1234);
+    Files.setAttribute(target, "unix:gid", 5678);
+
+    AtomicFile.replace(target, NEW);
+
+    assertThat(Files.readAttributes(target, "unix:uid,gid,permissions"))
+        .containsEntry("uid", 1234)
+        .containsEntry("gid", 5678)
+        .containsEntry("permissions", PosixFilePermissions.fromString("rw-r-----"));
+    assertThat(target).hasContent("new");
   }
 
   @Test
