@@ -2,16 +2,20 @@ package org.ndcl;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.within;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT16;
 import static org.ndcl.core.DType.INT32;
+import static org.ndcl.core.DType.INT64;
 import static org.ndcl.core.DType.UINT64;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.ndcl.core.Axes;
 import org.ndcl.core.Shape;
 import org.ndcl.testing.OnEachDevice;
 
@@ -93,5 +97,50 @@ class CasesTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Nd.asarray(new int[][] {{1, 2}, {3}}))
         .withMessageContainingAll("ragged", "data[1]");
+  }
+
+  @OnEachDevice
+  @Tag("large")
+  void aTallSinglePrecisionFit() {
+    NdArray t = Nd.arange(100_000).remainder(7).multiply(50).astype(FLOAT32);
+    NdArray a = Nd.stack(List.of(Nd.onesLike(t), t), 1);
+    assertThat(Linalg.pinv(a).matmul(t.multiply(0.04).add(5)))
+        .hasDType(FLOAT32)
+        .isCloseTo(new double[] {5, 0.04}, within(0.001));
+  }
+
+  @OnEachDevice
+  void aSinglePrecisionMatrixOfRankOne() {
+    NdArray a = Nd.outer(of(.1, .7, .3, .9), of(.3, 1.1, .7)).astype(FLOAT32);
+    assertThat(Linalg.pinv(a).max())
+        .hasDType(FLOAT32)
+        .hasShape()
+        .isCloseTo(0.39505186676979065, within(0.0001));
+  }
+
+  @OnEachDevice
+  void anIntegerToANegativePower() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Nd.pow(10, Nd.arange(-2, 3)))
+        .withMessageContainingAll("pow", "-2", "floating point");
+  }
+
+  @OnEachDevice
+  void twoFloatsStayFloats() {
+    assertThat(Nd.where(of(1, 3).greater(2), 1f, 0f)).hasDType(FLOAT32).isEqualTo(of(0, 1));
+  }
+
+  @OnEachDevice
+  void aMaskWithAnEmptyAxis() {
+    assertThat(Nd.ones(2, 3).get(Nd.zeros(0, BOOL))).hasDType(FLOAT64).hasShape(0, 3);
+  }
+
+  @OnEachDevice
+  void noAxesToFlip() {
+    assertThat(Nd.flip(Nd.arange(3), Axes.of())).hasDType(INT64).isEqualTo(new long[] {0, 1, 2});
+  }
+
+  private static NdArray of(double... values) {
+    return Nd.asarray(values);
   }
 }
