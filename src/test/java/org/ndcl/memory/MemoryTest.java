@@ -57,8 +57,35 @@ class MemoryTest {
             () -> Nd.asarray(List.of(x)),
             () -> counting(4).assign(x));
     uses.forEach(
-        use -> assertThatIllegalStateException().isThrownBy(use).withMessageContaining("released"));
+        use ->
+            assertThatIllegalStateException()
+                .isThrownBy(use)
+                .withMessageContainingAll("released by release()", "after its last use")
+                .withMessageNotContaining("Scope"));
     assertThat(x).hasToString("<released INT32 (4,)>");
+  }
+
+  @Test
+  void theErrorNamesWhicheverReleasedTheArrayFirst() {
+    NdArray byScope;
+    NdArray byScopeThenRelease;
+    NdArray byReleaseThenScope;
+    try (Scope scope = Nd.scope()) {
+      byScope = counting(4);
+      byScopeThenRelease = byScope.flip();
+      byReleaseThenScope = byScope.flip();
+      byReleaseThenScope.release();
+    }
+    byScopeThenRelease.release();
+    for (NdArray x : List.of(byScope, byScopeThenRelease)) {
+      assertThatIllegalStateException()
+          .isThrownBy(x::sum)
+          .withMessageContainingAll("released when its Scope closed", "Scope.keep")
+          .withMessageNotContaining("release()");
+    }
+    assertThatIllegalStateException()
+        .isThrownBy(byReleaseThenScope::sum)
+        .withMessageContaining("released by release()");
   }
 
   @Test

@@ -132,7 +132,7 @@ final class Storage {
     while (true) {
       Memory current = memory;
       if (current == null) {
-        throw Tensor.released();
+        throw releasedMeanwhile();
       }
       if (current.tryRetain()) {
         return current;
@@ -188,7 +188,7 @@ final class Storage {
 
   void addReference() {
     if (!tryAddReference()) {
-      throw Tensor.released();
+      throw releasedMeanwhile();
     }
   }
 
@@ -213,7 +213,7 @@ final class Storage {
 
   synchronized void addReader(PendingRead read, Layout view) {
     if (moreReferences == FREED) {
-      throw Tensor.released();
+      throw releasedMeanwhile();
     }
     if (readers == null) {
       readers = new PendingReads(this);
@@ -245,5 +245,12 @@ final class Storage {
       }
     }
     publish(null);
+  }
+
+  /** The error for a call whose tensor was valid when the call began. */
+  private static IllegalStateException releasedMeanwhile() {
+    return new IllegalStateException(
+        "the array was released during this call by another thread, through release() or by closing"
+            + " its Scope; have that thread wait, or give this one a view of its own");
   }
 }

@@ -29,6 +29,9 @@ public final class Tensor implements AutoCloseable {
   /** Null unless a scope owns this reference. */
   private volatile @Nullable ScopeEntry owner;
 
+  /** Whether {@link #close} came after the owner had released this. It only chooses a message. */
+  private boolean closedAfterScope;
+
   /** Takes over one of the storage's counted references. */
   Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
     STORAGE.lazySet(this, storage);
@@ -166,6 +169,8 @@ public final class Tensor implements AutoCloseable {
     ScopeEntry entry = owner == null ? null : OWNER.getAndSet(this, null);
     if (entry == null || entry.tryLeave()) {
       held.dropReference();
+    } else {
+      closedAfterScope = true;
     }
   }
 
@@ -207,15 +212,14 @@ public final class Tensor implements AutoCloseable {
   Storage storage() {
     Storage held = storageUnlessReleased();
     if (held == null) {
-      throw released();
+      throw new IllegalStateException(
+          storage != null || closedAfterScope
+              ? "the array was released when its Scope closed;"
+                  + " pass it to Scope.keep before then, or make it outside that scope"
+              : "the array was released by release(); call release() after its last use,"
+                  + " or take a view or a copy() first, which stays valid");
     }
     return held;
-  }
-
-  static IllegalStateException released() {
-    return new IllegalStateException(
-        "the array was released, by release() or at the end of its Scope;"
-            + " Scope.keep lets an array outlive its scope");
   }
 
   private Tensor view(Layout viewLayout, DType viewType, boolean viewReadOnly) {
