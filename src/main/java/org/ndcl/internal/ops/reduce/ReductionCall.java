@@ -51,7 +51,8 @@ public final class ReductionCall implements AutoCloseable {
             ? AxisLists.range(0, x.ndim())
             : AxisLists.toSet(AxisLists.normalize(function, axes.toArray(x.ndim()), x.ndim()));
     this.keepsAxes = axes.isKept();
-    this.input = x;
+    // A pending result's formula may refer to this call, which must then not keep x alive.
+    this.input = temporaries.view(x, x.layout());
   }
 
   public DType dtype() {
