@@ -20,13 +20,13 @@ public final class Deferral {
       return Tensor.allocate(backend, dtype, layout, usmType);
     }
     Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
-    FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(backend, call.arguments());
+    FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call.arguments());
     List<Object> arguments = new ArrayList<>(call.arguments().size());
     boolean readsSharedMemory = false;
     for (int i = 0; i < call.arguments().size(); i++) {
       Object argument = call.arguments().get(i);
       if (argument instanceof Tensor tensor) {
-        arguments.add(PendingRead.of(tensor));
+        arguments.add(PendingRead.of(tensor, storage));
         readsSharedMemory |= tensor.storage().isSharedExternally();
         SliceReadEvictor.watch(tensor);
       } else {
@@ -39,9 +39,6 @@ public final class Deferral {
     Tensor result = new Tensor(storage, layout, dtype, false);
     // A result that reads shared memory is computed now: no write barrier sees another library's
     // writes.
-    return result.initialize(
-        readsSharedMemory
-            ? Planner::materialize
-            : pending -> PendingResultEvictor.watch(pending, fusionCost));
+    return readsSharedMemory ? result.initialize(Planner::materialize) : result;
   }
 }

@@ -11,7 +11,7 @@ import org.ndcl.internal.layout.Layout;
  * @param arrays reads of memory, and sources of positions
  * @param parameters words of scalars
  * @param additions the time for one element, in the unit of {@link OpCost}
- * @param bytes the memory that it reads, and so keeps alive
+ * @param bytes the memory that it reads
  */
 record FusionCost(int nodes, int arrays, int parameters, int additions, long bytes) {
 

@@ -2,17 +2,11 @@ package org.ndcl.internal.lazy;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
 
 /** Decides which pending arguments are fused into a call, and materializes the others. */
 final class FusionPolicy {
-  /**
-   * An expression that keeps at most this much alive is not checked against the device's capacity.
-   */
-  private static final long NEGLIGIBLE_BYTES = 64 << 20;
-
   private static final int MAX_NODES_TO_RECOMPUTE = 2;
 
   private FusionPolicy() {}
@@ -25,7 +19,7 @@ final class FusionPolicy {
    * its inputs. Otherwise {@code x = f(x); x.sum()} recomputes and recompiles a longer chain on
    * each iteration.
    */
-  static FusionCost fuseOrMaterialize(Backend backend, List<Object> arguments) {
+  static FusionCost fuseOrMaterialize(List<Object> arguments) {
     for (int i = 0; i < arguments.size(); i++) {
       if (arguments.get(i) instanceof Tensor tensor) {
         Expression pending = tensor.storage().expression();
@@ -38,29 +32,29 @@ final class FusionPolicy {
       }
     }
     FusionCost bound = countUses(arguments);
-    return fits(backend, bound) ? bound : shrink(backend, arguments);
+    return bound.fitsOneKernel() ? bound : shrink(arguments);
   }
 
   /** Materializes the arguments that should not be fused into a call that runs at once. */
-  static void fuseOrMaterializeNow(Backend backend, List<Object> arguments) {
-    if (!fits(backend, countUses(arguments))) {
-      shrink(backend, arguments);
+  static void fuseOrMaterializeNow(List<Object> arguments) {
+    if (!countUses(arguments).fitsOneKernel()) {
+      shrink(arguments);
     }
-    prepare(backend, arguments);
+    prepare(arguments);
   }
 
   /**
    * The last step before a kernel call: materializes results that other calls need too. Only now is
    * it known whether all uses of a result lie in this kernel, where reusing it is free.
    */
-  static void prepare(Backend backend, List<Object> arguments) {
+  static void prepare(List<Object> arguments) {
     if (PendingGraph.isSimple(arguments)) {
       return;
     }
     for (Storage shared; (shared = PendingGraph.findShared(arguments)) != null; ) {
       Planner.materialize(shared);
     }
-    shrink(backend, arguments);
+    shrink(arguments);
   }
 
   /**
@@ -96,21 +90,15 @@ final class FusionPolicy {
   }
 
   /** Materializes the arguments with the most nodes until the rest fit, and returns their cost. */
-  private static FusionCost shrink(Backend backend, List<Object> arguments) {
+  private static FusionCost shrink(List<Object> arguments) {
     while (true) {
       FusionCost fusionCost = PendingGraph.costOf(arguments);
-      Storage largest = fits(backend, fusionCost) ? null : largestPending(arguments);
+      Storage largest = fusionCost.fitsOneKernel() ? null : largestPending(arguments);
       if (largest == null) {
         return fusionCost;
       }
       Planner.materialize(largest);
     }
-  }
-
-  private static boolean fits(Backend backend, FusionCost fusionCost) {
-    return fusionCost.fitsOneKernel()
-        && (fusionCost.bytes() <= NEGLIGIBLE_BYTES
-            || fusionCost.bytes() <= backend.pool().capacity() / 4);
   }
 
   private static @Nullable Storage largestPending(List<Object> arguments) {

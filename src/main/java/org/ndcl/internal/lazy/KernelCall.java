@@ -21,7 +21,7 @@ import org.ndcl.internal.memory.Memory;
 /**
  * One call of a kernel, or of its Java form, while it is planned and launched. It inlines pending
  * arguments into one program, and pins the memory that the program reads until it is closed. It
- * materializes nothing and waits for no lock.
+ * materializes no expression and waits for no storage's lock.
  */
 final class KernelCall implements AutoCloseable {
   /** The results of a map, whose last step leaves the output's element. */
@@ -43,31 +43,34 @@ final class KernelCall implements AutoCloseable {
   private boolean touchesSharedMemory;
   private boolean isAddressable = true;
 
+  /** The log of an input whose values must be restored before the call can be planned. */
+  private @Nullable UndoLog toRestore;
+
   private KernelCall(@Nullable Explanation explanation) {
     this.explanation = explanation;
   }
 
   /**
-   * Plans a call over the arguments. Returns null if another thread has materialized an expression
-   * that they belong to meanwhile.
+   * Plans a call over the arguments. Returns null if the planning must start again: another thread
+   * has materialized an expression that they belong to, or an input had to be restored first.
    */
   static @Nullable KernelCall tryOver(List<Object> arguments, @Nullable Explanation explanation) {
     KernelCall kernel = new KernelCall(explanation);
     boolean isPlanned = false;
     try {
       isPlanned = kernel.addAll(arguments, null);
-      return isPlanned ? kernel : null;
     } finally {
       if (!isPlanned) {
         kernel.close();
       }
     }
+    if (kernel.toRestore != null) {
+      kernel.toRestore.restore();
+    }
+    return isPlanned ? kernel : null;
   }
 
-  /**
-   * Plans a call over the arguments, and starts again if another thread materializes an inner
-   * expression meanwhile.
-   */
+  /** Plans a call over the arguments, as often as it takes. */
   static KernelCall over(List<Object> arguments) {
     while (true) {
       KernelCall kernel = tryOver(arguments, null);
@@ -232,13 +235,19 @@ final class KernelCall implements AutoCloseable {
         return true;
       }
     }
-    if (source.memory != null) {
-      addInput(source, source.memory);
+    if (source.undoLog != null && explanation == null) {
+      toRestore = source.undoLog;
+      return false;
+    }
+    if (source.expression == null) {
+      if (source.memory != null) {
+        addInput(source, source.memory);
+      }
       steps = steps.load(source.dtype);
       if (explanation != null) {
         explanation.input(source.dtype, source.layout);
       }
-    } else if (!inline(Objects.requireNonNull(source.expression), source.layout)) {
+    } else if (!inline(source.expression, source.layout)) {
       return false;
     }
     source.value = steps.length();

@@ -18,22 +18,29 @@ final class PendingRead {
     }
   }
 
+  private final Storage owner;
   private final DType dtype;
   private volatile Place place;
   private volatile boolean finished;
   private int users;
   private boolean closed;
 
-  private PendingRead(DType dtype, Place place) {
+  private PendingRead(Storage owner, DType dtype, Place place) {
+    this.owner = owner;
     this.dtype = dtype;
     this.place = place;
   }
 
-  static PendingRead of(Tensor tensor) {
+  static PendingRead of(Tensor tensor, Storage owner) {
     Storage storage = tensor.storage();
-    PendingRead read = new PendingRead(tensor.dtype(), new Place(storage, tensor.layout()));
+    PendingRead read = new PendingRead(owner, tensor.dtype(), new Place(storage, tensor.layout()));
     storage.addReader(read, tensor.layout());
     return read;
+  }
+
+  /** The storage whose elements will be computed from this read. */
+  Storage owner() {
+    return owner;
   }
 
   DType dtype() {
@@ -42,6 +49,11 @@ final class PendingRead {
 
   Place place() {
     return place;
+  }
+
+  /** Whether a kernel call has pinned the values. */
+  synchronized boolean isInUse() {
+    return users > 0;
   }
 
   boolean stillReads(Storage storage) {

@@ -1,99 +1,171 @@
 package org.ndcl.internal.lazy;
 
-import java.lang.ref.WeakReference;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.Iterator;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.ndcl.core.DeviceMemoryException;
-import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.memory.Cleanup;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import org.ndcl.core.DeviceException;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.Evictor;
+import org.ndcl.internal.memory.MemoryPool;
 
 /**
- * Materializes pending results that keep far more memory alive than they would take themselves,
- * once their device is over half full, so that their inputs can be freed. Only results that survive
- * a garbage collection are known to be in use, so the others are left pending.
+ * Frees a device's memory by computing pending results. If the program collects {@code (a + b + c)
+ * / 3} and drops {@code a}, {@code b} and {@code c}, each result holds three times its own size
+ * until it is computed.
+ *
+ * <p>It watches the arrays that pending results read. A garbage collection shows which of those the
+ * program has dropped, and which results it still holds. Results are computed only if that frees
+ * more memory than they take.
  */
-final class PendingResultEvictor {
-  private static final long LARGE_BYTES = 256 << 10;
-  private static final int FIRST_SWEEP = 64;
+final class PendingResultEvictor implements Evictor {
+  /** Dropped inputs of {@code bytes} in all, which are freed once all the results are computed. */
+  private record Group(Set<Storage> results, long bytes) {}
 
-  /**
-   * A result must be this many times smaller than its inputs. The program may hold the inputs too,
-   * and then materializing it frees nothing.
-   */
-  private static final int MIN_INPUT_TO_RESULT_RATIO = 4;
-
-  private static final class Entry extends WeakReference<Tensor> {
-    final long collectionsBefore = Cleanup.collections();
-
-    Entry(Tensor result) {
-      super(result);
-    }
-  }
-
-  /** The watched results, oldest first. The class's monitor guards this and {@link #nextSweep}. */
-  private static final Deque<Entry> ENTRIES = new ArrayDeque<>();
-
-  private static int nextSweep = FIRST_SWEEP;
+  private final Set<Storage> watched = Collections.newSetFromMap(new WeakHashMap<>());
 
   private PendingResultEvictor() {}
 
-  /** Watches a new result, after evicting older ones if need be. The caller holds no lock. */
-  static void watch(Tensor result, FusionCost fusionCost) {
-    if (fusionCost.bytes() < LARGE_BYTES
-        || fusionCost.bytes() / MIN_INPUT_TO_RESULT_RATIO < result.storage().bytes()) {
-      return;
-    }
-    Backend backend = result.backend();
-    if (backend.pool().isOverHalfFull()) {
-      for (Tensor survivor : takeSurvivors(backend)) {
-        try (survivor) {
-          Planner.materialize(survivor);
-        } catch (DeviceMemoryException e) {
-          // It stays pending, and the call at hand may well need no memory.
-        }
-      }
-    }
-    add(result);
+  /** The evictor of a storage's device. */
+  static PendingResultEvictor of(Storage storage) {
+    return (PendingResultEvictor) storage.backend().pool().evictor(PendingResultEvictor::new);
   }
 
-  private static synchronized void add(Tensor result) {
-    if (ENTRIES.size() >= nextSweep) {
-      ENTRIES.removeIf(entry -> pendingStorage(entry.get()) == null);
-      nextSweep = Math.max(FIRST_SWEEP, 2 * ENTRIES.size());
+  synchronized void watch(Storage input) {
+    watched.add(input);
+  }
+
+  synchronized void forget(Storage freed) {
+    watched.remove(freed);
+  }
+
+  @Override
+  public synchronized int watchedArrays() {
+    return watched.size();
+  }
+
+  @Override
+  public boolean evict() {
+    List<Group> groups = groupsOfDroppedInputs();
+    Map<Storage, List<Group>> byOneResult = new HashMap<>();
+    for (Group group : groups) {
+      byOneResult
+          .computeIfAbsent(group.results.iterator().next(), result -> new ArrayList<>(1))
+          .add(group);
     }
-    ENTRIES.add(new Entry(result));
+    boolean computed = false;
+    for (Group group : groups) {
+      computed |= computeIfSmaller(group.results, bytesFreedBy(group.results, byOneResult));
+    }
+    return computed;
   }
 
   /**
-   * Removes the results that have survived a collection. Returns new references to them, since
-   * another thread may release its own at any time.
+   * Makes way for a write whose pending reads there is no memory to protect. It drops the reads of
+   * unreachable results, and computes the other results if they are smaller than the array, as a
+   * mask is. The caller holds no reference to any of the reads.
    */
-  private static synchronized List<Tensor> takeSurvivors(Backend backend) {
-    List<Tensor> survivors = new ArrayList<>();
-    long collections = Cleanup.collections();
-    for (Iterator<Entry> entries = ENTRIES.iterator(); entries.hasNext(); ) {
-      Entry entry = entries.next();
-      if (entry.collectionsBefore == collections) {
-        break;
-      }
-      Tensor result = entry.get();
-      Storage storage = pendingStorage(result);
-      if (result == null || storage == null) {
-        entries.remove();
-      } else if (storage.backend() == backend && storage.tryAddReference()) {
-        entries.remove();
-        survivors.add(new Tensor(storage, result.layout(), result.dtype(), true));
+  static void evictReaders(Storage storage, Layout written) {
+    MemoryPool pool = storage.backend().pool();
+    if (!storage.readersEndangeredBy(written).isEmpty()) {
+      pool.collect();
+      if (computeReaders(storage, written)) {
+        pool.collect();
       }
     }
-    return survivors;
   }
 
-  private static @Nullable Storage pendingStorage(@Nullable Tensor result) {
-    Storage storage = result == null ? null : result.storageUnlessReleased();
-    return storage != null && storage.expression() != null ? storage : null;
+  private static boolean computeReaders(Storage storage, Layout written) {
+    Set<Storage> results = resultsOf(storage.readersEndangeredBy(written));
+    return computeIfSmaller(results, storage.bytes());
+  }
+
+  /** The groups, with the cheapest to compute first. */
+  private List<Group> groupsOfDroppedInputs() {
+    List<Storage> inputs;
+    synchronized (this) {
+      inputs = new ArrayList<>(watched);
+    }
+    Map<Set<Storage>, Long> held = new HashMap<>();
+    for (Storage input : inputs) {
+      if (input.isInMemory() && !input.mayHaveTensors()) {
+        held.merge(resultsOf(input.readers()), input.bytes(), Long::sum);
+      }
+    }
+    held.remove(Set.<Storage>of());
+    List<Group> groups = new ArrayList<>();
+    held.forEach((results, bytes) -> groups.add(new Group(results, bytes)));
+    groups.sort(Comparator.comparingLong(group -> deviceBytes(group.results)));
+    return groups;
+  }
+
+  /** Each group is listed in the map under one of its results. */
+  private static long bytesFreedBy(Set<Storage> results, Map<Storage, List<Group>> groups) {
+    long bytes = 0;
+    for (Storage result : results) {
+      for (Group group : groups.getOrDefault(result, List.of())) {
+        if (group.results.size() <= results.size() && results.containsAll(group.results)) {
+          bytes += group.bytes;
+        }
+      }
+    }
+    return bytes;
+  }
+
+  /**
+   * The results that the program holds and that need these reads, directly or through temporaries.
+   * An undo log that is not yet restored counts as a result. Returns none if a kernel call is using
+   * one of the reads, which would then outlast them.
+   */
+  private static Set<Storage> resultsOf(List<PendingRead> reads) {
+    Set<Storage> results = new HashSet<>();
+    Set<Storage> seen = new HashSet<>();
+    List<PendingRead> left = new ArrayList<>(reads);
+    while (!left.isEmpty()) {
+      PendingRead read = left.remove(left.size() - 1);
+      Storage owner = read.owner();
+      if (read.isInUse()) {
+        return Set.of();
+      } else if (owner.mayHaveTensors() || owner.undoLog() != null) {
+        results.add(owner);
+      } else if (seen.add(owner)) {
+        left.addAll(owner.readers());
+      }
+    }
+    return results;
+  }
+
+  /**
+   * Computes results that fit the device and take less than {@code freed}, and returns whether it
+   * computed any. An undo log may take as much, since its readers can only be computed after it.
+   */
+  private static boolean computeIfSmaller(Set<Storage> results, long freed) {
+    if (results.isEmpty() || results.stream().anyMatch(Storage::isInMemory)) {
+      return false;
+    }
+    Storage first = results.iterator().next();
+    long allowed = first.undoLog() != null ? freed : freed - 1;
+    if (deviceBytes(results) > Math.min(allowed, first.backend().pool().bytesFree())) {
+      return false;
+    }
+    boolean computed = false;
+    try {
+      for (Storage result : results) {
+        UndoLog log = result.undoLog();
+        computed |= log != null ? log.restore() : Planner.tryMaterialize(result);
+      }
+    } catch (DeviceException e) {
+      // The result stays pending, and reports the failure to the call that needs its values.
+    }
+    return computed;
+  }
+
+  private static long deviceBytes(Set<Storage> results) {
+    return results.stream().mapToLong(result -> result.startsOnHeap() ? 0 : result.bytes()).sum();
   }
 }

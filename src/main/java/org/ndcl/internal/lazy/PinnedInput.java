@@ -6,14 +6,15 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * A view that a kernel call reads, with what its storage held at one moment: pinned memory, or else
- * an expression.
+ * A view that a kernel call reads, with what its storage held at one moment: pinned memory, an
+ * expression or an undo log.
  */
 final class PinnedInput implements AutoCloseable {
   final Storage storage;
   final DType dtype;
   final @Nullable Memory memory;
   final @Nullable Expression expression;
+  final @Nullable UndoLog undoLog;
 
   /** The view's layout, in the kernel's axes. */
   final Layout layout;
@@ -30,7 +31,8 @@ final class PinnedInput implements AutoCloseable {
     this.dtype = dtype;
     this.read = read;
     this.expression = storage.expression();
-    this.memory = expression == null ? storage.pin() : null;
+    this.undoLog = storage.undoLog();
+    this.memory = expression == null && undoLog == null ? storage.pin() : null;
   }
 
   boolean isSameAs(PinnedInput other) {

@@ -11,6 +11,8 @@ import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Table;
+import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
@@ -24,6 +26,12 @@ public final class Planner {
   public static final Formula IDENTITY = (Formula & Cacheable) arguments -> arguments[0];
 
   private Planner() {}
+
+  /** A formula that also reads tables, at places that it computes. */
+  @FunctionalInterface
+  public interface Lookup {
+    Value apply(Table[] tables, Value[] arguments);
+  }
 
   public static void fill(Tensor target, Scalar value) {
     try (Tensor bits = materialize(target).asBits()) {
@@ -52,7 +60,7 @@ public final class Planner {
     }
     try (Tensor held = target.view(target.layout())) {
       materialize(held);
-      FusionPolicy.fuseOrMaterializeNow(held.backend(), call.arguments());
+      FusionPolicy.fuseOrMaterializeNow(call.arguments());
       if (held.ndim() <= FusionCost.AXES_THAT_ALWAYS_FIT
           || held.backend().prefersJava(held.size())
           || PendingGraph.costOf(call.arguments()).fitsOneLaunch(held.ndim())) {
@@ -86,7 +94,7 @@ public final class Planner {
       return;
     }
     tables.forEach(Planner::materialize);
-    FusionPolicy.fuseOrMaterializeNow(fresh.backend(), arguments);
+    FusionPolicy.fuseOrMaterializeNow(arguments);
     try (KernelCall kernel = KernelCall.over(arguments)) {
       tables.forEach(table -> kernel.addTable(table, fresh.shape()));
       DType dtype = fresh.dtype();
@@ -130,7 +138,7 @@ public final class Planner {
       return;
     }
     try {
-      FusionPolicy.prepare(storage.backend(), planned.call().arguments());
+      FusionPolicy.prepare(planned.call().arguments());
       storage.lock().lock();
       try {
         if (storage.expression() != null) {
@@ -140,6 +148,30 @@ public final class Planner {
         storage.lock().unlock();
       }
     } finally {
+      storage.dropReference();
+    }
+  }
+
+  /**
+   * Computes a pending storage from inside an allocation. Returns false, and never waits, if any
+   * thread is busy with it, this one included, or if it needs more than one kernel.
+   */
+  static boolean tryMaterialize(Storage storage) {
+    if (storage.lock().isHeldByCurrentThread() || !storage.tryAddReference()) {
+      return false;
+    }
+    boolean locked = storage.lock().tryLock();
+    try {
+      Expression pending = locked ? storage.expression() : null;
+      if (pending == null || !PendingGraph.costOf(pending.call().arguments()).fitsOneKernel()) {
+        return false;
+      }
+      fillStorage(storage, pending);
+      return true;
+    } finally {
+      if (locked) {
+        storage.lock().unlock();
+      }
       storage.dropReference();
     }
   }
@@ -163,9 +195,13 @@ public final class Planner {
   /** Launches a call with no write barrier: the target is new, or the barrier has run. */
   static void run(Tensor target, Call call) {
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      kernel.apply(call, target.dtype());
-      map(kernel, kernel.program(target.dtype(), KernelCall.ELEMENT), target);
+      run(kernel, call, target);
     }
+  }
+
+  private static void run(KernelCall kernel, Call call, Tensor target) {
+    kernel.apply(call, target.dtype());
+    map(kernel, kernel.program(target.dtype(), KernelCall.ELEMENT), target);
   }
 
   private static void map(KernelCall kernel, Program program, Tensor target) {
@@ -178,11 +214,14 @@ public final class Planner {
     kernel.launched(backend);
   }
 
+  /** The inputs are pinned first, so that the allocation does not try to evict them. */
   private static void fillStorage(Storage storage, Expression pending) {
-    Storage filled = storage.sibling(storage.newMemory());
-    try (Tensor fresh = new Tensor(filled, pending.layout(), pending.dtype(), false)) {
-      run(fresh, pending.call());
-      storage.publish(filled.pin());
+    try (KernelCall kernel = KernelCall.over(pending.call().arguments());
+        Tensor fresh =
+            new Tensor(
+                storage.sibling(storage.newMemory()), pending.layout(), pending.dtype(), false)) {
+      run(kernel, pending.call(), fresh);
+      storage.publish(fresh.storage().pin());
     }
   }
 

@@ -76,7 +76,7 @@ public final class ReductionPlanner {
     if (input.size() == 0) {
       return reduction.identities(result);
     }
-    FusionPolicy.fuseOrMaterializeNow(reduction.backend, arguments);
+    FusionPolicy.fuseOrMaterializeNow(arguments);
     List<Tensor> states = reduction.stage(arguments, order, axisSet, entry, FIRST_SEQUENCE);
     long reduced = 0;
     for (int i = 0; i < order.length; i++) {

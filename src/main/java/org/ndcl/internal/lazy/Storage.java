@@ -1,5 +1,6 @@
 package org.ndcl.internal.lazy;
 
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
@@ -11,7 +12,8 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * What an array and its views share: memory, or the expression that will fill it.
+ * What an array and its views share: memory, or the expression that will fill it. A storage that
+ * only pending reads know may hold an {@link UndoLog} instead.
  *
  * <p>Where Java runs the small work, small memory starts on the heap, which is quick to allocate
  * and needs no freeing; it moves to the device when a kernel or another library needs it.
@@ -32,11 +34,14 @@ final class Storage {
   private final UsmType usmType;
   private final long elements;
   private final long bytes;
+  private final boolean startsOnHeap;
   private final ReentrantLock lock = new ReentrantLock();
   private volatile @Nullable Memory memory;
   private volatile @Nullable Expression expression;
+  private volatile @Nullable UndoLog undoLog;
   private volatile int externalUsers;
   private volatile boolean leakChecked;
+  private volatile @Nullable WeakReference<Object> tensorToken;
 
   /**
    * The reference count minus one, so that a new storage needs no volatile write. A view that is
@@ -62,6 +67,7 @@ final class Storage {
     this.usmType = usmType;
     this.elements = elements;
     this.bytes = bytes;
+    this.startsOnHeap = bytes == 0 || (bytes <= MAX_HEAP_BYTES && backend.prefersJava(elements));
   }
 
   /**
@@ -74,11 +80,43 @@ final class Storage {
     return sibling;
   }
 
-  /** Memory of this storage's size. Empty memory is on the heap too: OpenCL has no such buffers. */
+  /** Memory of this storage's size. */
   Memory newMemory() {
-    return bytes == 0 || (bytes <= MAX_HEAP_BYTES && backend.prefersJava(elements))
+    return startsOnHeap
         ? HeapBlocks.allocate((int) bytes)
         : backend.pool().allocate(bytes, usmType);
+  }
+
+  /** Whether new memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
+  boolean startsOnHeap() {
+    return startsOnHeap;
+  }
+
+  /**
+   * An object that this storage's tensors hold and its pending reads do not, so that a collection
+   * shows whether the program can still reach a tensor. Small arrays are spared its cost.
+   */
+  @Nullable Object tensorToken() {
+    if (startsOnHeap) {
+      return null;
+    }
+    WeakReference<Object> known = tensorToken;
+    Object token = known == null ? null : known.get();
+    if (token == null) {
+      token = new Object();
+      tensorToken = new WeakReference<>(token);
+    }
+    return token;
+  }
+
+  /** False if all its tensors were released, or were unreachable at the last collection. */
+  boolean mayHaveTensors() {
+    WeakReference<Object> known = tensorToken;
+    return moreReferences > NO_REFERENCES && (known == null || !known.refersTo(null));
+  }
+
+  boolean isInMemory() {
+    return memory != null;
   }
 
   Backend backend() {
@@ -110,15 +148,29 @@ final class Storage {
     expression = pending;
   }
 
+  /** Null unless the elements are an earlier state of another storage, and not yet restored. */
+  @Nullable UndoLog undoLog() {
+    return undoLog;
+  }
+
+  void defer(UndoLog log) {
+    undoLog = log;
+  }
+
   /**
-   * Replaces the storage's memory or expression, and takes over the caller's reference to the new
-   * memory.
+   * Replaces the storage's memory, expression or undo log, and takes over the caller's reference to
+   * the new memory.
    */
   void publish(@Nullable Memory contents) {
     Memory oldMemory = memory;
     Expression oldExpression = expression;
+    UndoLog oldLog = undoLog;
     memory = contents;
     expression = null;
+    if (oldLog != null) {
+      undoLog = null;
+      oldLog.discard();
+    }
     if (oldMemory != null) {
       oldMemory.close();
     }
@@ -142,11 +194,12 @@ final class Storage {
 
   /**
    * Copies heap memory, which the caller pinned here, to the device, and returns the copy pinned.
-   * The storage adopts the copy too, unless another thread holds its lock.
+   * The storage adopts the copy too, unless another thread holds its lock. Nor does it during an
+   * eviction, which may have interrupted a write of this thread's to the heap memory.
    */
   Memory copyToDevice(Memory heap) {
     Memory moved = backend.pool().allocate(bytes, usmType);
-    boolean locked = lock.tryLock();
+    boolean locked = !backend.pool().isEvicting() && lock.tryLock();
     try {
       moved.block().write(0, heap.block().awaitBytes().slice(0, bytes));
       synchronized (this) {
@@ -217,6 +270,9 @@ final class Storage {
     }
     if (readers == null) {
       readers = new PendingReads(this);
+      if (!startsOnHeap) {
+        PendingResultEvictor.of(this).watch(this);
+      }
     }
     readers.add(read, view);
   }
@@ -242,6 +298,9 @@ final class Storage {
       if ((readers != null && !readers.isEmpty())
           || !MORE_REFERENCES.compareAndSet(this, NO_REFERENCES, FREED)) {
         return;
+      }
+      if (readers != null && !startsOnHeap) {
+        PendingResultEvictor.of(this).forget(this);
       }
     }
     publish(null);

@@ -29,12 +29,17 @@ public final class Tensor implements AutoCloseable {
   /** Null unless a scope owns this reference. */
   private volatile @Nullable ScopeEntry owner;
 
+  /** Held until this is closed; see {@link Storage#tensorToken}. */
+  @SuppressWarnings("UnusedVariable") // Only its reachability matters.
+  private @Nullable Object token;
+
   /** Whether {@link #close} came after the owner had released this. It only chooses a message. */
   private boolean closedAfterScope;
 
   /** Takes over one of the storage's counted references. */
   Tensor(Storage storage, Layout layout, DType dtype, boolean readOnly) {
     STORAGE.lazySet(this, storage);
+    this.token = storage.tensorToken();
     this.layout = layout;
     this.dtype = dtype;
     this.readOnly = readOnly;
@@ -166,6 +171,7 @@ public final class Tensor implements AutoCloseable {
     if (held == null) {
       return;
     }
+    token = null;
     ScopeEntry entry = owner == null ? null : OWNER.getAndSet(this, null);
     if (entry == null || entry.tryLeave()) {
       held.dropReference();

@@ -2,11 +2,14 @@ package org.ndcl.internal.lazy;
 
 import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Gaps;
@@ -15,14 +18,20 @@ import org.ndcl.internal.memory.Memory;
 
 /**
  * The step before every write to an existing array, which saves the values that pending expressions
- * and the write's own arguments still need. Either each reader gets a copy of what it reads, or all
- * of them keep the old memory and the array gets new; whichever moves fewer elements.
+ * and the write's own arguments still need. It takes the way that moves the fewest elements:
  *
- * <p>It computes no expression, because Java cannot tell a dead temporary from a live one.
+ * <ul>
+ *   <li>each reader gets a copy of what it reads;
+ *   <li>readers of most of the array get an {@link UndoLog} of what a small write overwrites;
+ *   <li>all readers keep the old memory, and the array gets new.
+ * </ul>
+ *
+ * <p>Only a garbage collection tells a dead temporary from a live one, so it asks for one, and
+ * computes expressions, only if the device has no memory for these.
  */
 final class WriteBarrier {
   /** What a copy costs before its first element, in elements. */
-  private static final long COPY_OVERHEAD = 2048;
+  static final long COPY_OVERHEAD = 2048;
 
   /**
    * Held by a write to several targets. Only its holder may wait for a storage's lock while it has
@@ -41,22 +50,25 @@ final class WriteBarrier {
     List<Tensor> copies = new ArrayList<>();
     storage.lock().lock();
     try {
-      List<PendingRead> readers = endangeredReaders(target);
-      long saving = costOfCopies(readers);
+      long argumentCost = 0;
       for (Object argument : call.arguments()) {
         if (argument instanceof Tensor tensor && isEndangered(tensor, target)) {
-          saving += tensor.layout().withoutRepeats().size() + COPY_OVERHEAD;
+          argumentCost += tensor.layout().withoutRepeats().size() + COPY_OVERHEAD;
         }
       }
-      boolean replaces =
-          !storage.isSharedExternally() && saving > storage.elements() - target.size();
-      if (replaces || !copyFor(readers)) {
+      // Whatever reads shared memory runs before its call returns, so it cannot be waiting here.
+      Memory replacement =
+          storage.isSharedExternally()
+              ? null
+              : protectReaders(target, storage.elements() - target.size() - argumentCost);
+      if (replacement != null) {
         replaceMemory(
             target,
+            replacement,
             Gaps.around(target.layout(), storage.elements()),
             fresh -> Planner.run(fresh, call));
       } else {
-        Planner.run(target, saving == 0 ? call : withCopiedArguments(call, target, copies));
+        Planner.run(target, argumentCost == 0 ? call : withCopiedArguments(call, target, copies));
       }
     } finally {
       storage.lock().unlock();
@@ -68,7 +80,9 @@ final class WriteBarrier {
   private static void update(Tensor target, Runnable write) {
     target.storage().lock().lock();
     try {
-      detach(endangeredReaders(target), target);
+      if (!target.storage().isSharedExternally()) {
+        detach(target);
+      }
       write.run();
     } finally {
       target.storage().lock().unlock();
@@ -96,14 +110,16 @@ final class WriteBarrier {
    * memory, which is off the heap, will not move, and stays valid until the caller closes it.
    */
   static Memory export(Tensor tensor) {
-    try (Tensor held = tensor.view(tensor.layout())) {
+    try (Tensor held = tensor.view(Gaps.run(0, tensor.storage().elements()))) {
       Planner.materialize(held);
       Storage storage = held.storage();
       storage.lock().lock();
       try {
         boolean isFirst = !storage.isSharedExternally();
         storage.countExternalUser(1);
-        detach(isFirst ? storage.readers() : List.of(), held);
+        if (isFirst) {
+          detach(held);
+        }
         Memory memory = storage.pin();
         return memory.isOnHeap() ? storage.copyToDevice(memory) : memory;
       } catch (RuntimeException e) {
@@ -132,18 +148,48 @@ final class WriteBarrier {
     }
   }
 
-  /** Leaves the tensor's values as they are, in memory that the readers no longer see. */
-  private static void detach(List<PendingRead> readers, Tensor tensor) {
-    long elements = tensor.storage().elements();
-    if (costOfCopies(readers) > elements || !copyFor(readers)) {
-      replaceMemory(tensor, List.of(Gaps.run(0, elements)), fresh -> {});
+  /** Leaves the target's values as they are, where the readers will not see them change. */
+  private static void detach(Tensor target) {
+    long elements = target.storage().elements();
+    Memory replacement = protectReaders(target, elements);
+    if (replacement != null) {
+      replaceMemory(target, replacement, List.of(Gaps.run(0, elements)), fresh -> {});
     }
   }
 
-  private static List<PendingRead> endangeredReaders(Tensor target) {
-    // Whatever reads shared memory runs before its call returns, so it cannot be waiting here.
+  /**
+   * Returns null if the target may be written in place, or else new memory for its storage.
+   *
+   * @param budget how many elements may be copied before new memory is the cheaper way
+   */
+  private static @Nullable Memory protectReaders(Tensor target, long budget) {
     Storage storage = target.storage();
-    return storage.isSharedExternally() ? List.of() : storage.readersEndangeredBy(target.layout());
+    try {
+      return saveForReaders(target, budget, false) ? null : newMemory(storage);
+    } catch (DeviceMemoryException e) {
+      PendingResultEvictor.evictReaders(storage, target.layout());
+      return saveForReaders(target, budget, true) ? null : newMemory(storage);
+    }
+  }
+
+  /** Returns whether all readers have what they need, so that the target may be written. */
+  private static boolean saveForReaders(Tensor target, long budget, boolean isLastTry) {
+    List<PendingRead> readers = target.storage().readersEndangeredBy(target.layout());
+    List<PendingRead> logged = UndoLog.readersToServe(target, readers, isLastTry);
+    List<PendingRead> copied = readers;
+    if (!logged.isEmpty()) {
+      copied = new ArrayList<>(readers);
+      copied.removeAll(new HashSet<>(logged));
+    }
+    return costOfCopies(copied) <= budget
+        && copyFor(copied)
+        && (logged.isEmpty() || UndoLog.record(target, logged));
+  }
+
+  /** Memory to replace a storage's. Small readers get copies, so as not to keep the old alive. */
+  private static Memory newMemory(Storage storage) {
+    copyForSmallReaders(storage);
+    return storage.newMemory();
   }
 
   private static boolean isEndangered(Tensor argument, Tensor target) {
@@ -212,7 +258,7 @@ final class WriteBarrier {
   }
 
   /** The same values in new memory, each stored once however often the view repeats it. */
-  private static Tensor snapshot(Tensor view) {
+  static Tensor snapshot(Tensor view) {
     Layout distinct = view.layout().withoutRepeats();
     try (Tensor source = view.view(distinct);
         Tensor copy =
@@ -225,11 +271,11 @@ final class WriteBarrier {
    * Gives the target's storage new memory, with the {@code kept} parts copied, and leaves the old
    * memory to its readers. The storage changes last, so a failure leaves it as it was.
    */
-  private static void replaceMemory(Tensor target, List<Layout> kept, Consumer<Tensor> write) {
+  private static void replaceMemory(
+      Tensor target, Memory replacement, List<Layout> kept, Consumer<Tensor> write) {
     Storage storage = target.storage();
-    copyForSmallReaders(storage);
     try (Tensor fresh =
-        new Tensor(storage.sibling(storage.newMemory()), target.layout(), target.dtype(), false)) {
+        new Tensor(storage.sibling(replacement), target.layout(), target.dtype(), false)) {
       for (Layout part : kept) {
         try (Tensor from = target.view(part);
             Tensor to = fresh.view(part)) {

@@ -41,11 +41,8 @@ public final class Cleanup {
         });
   }
 
-  /**
-   * How many collections ndcl has asked for. An object that is older than the last one has survived
-   * it.
-   */
-  public static long collections() {
+  /** How many collections ndcl has asked for. */
+  static long collections() {
     return COLLECTIONS.get();
   }
 

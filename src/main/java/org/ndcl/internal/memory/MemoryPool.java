@@ -1,6 +1,8 @@
 package org.ndcl.internal.memory;
 
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.UsmType;
@@ -8,7 +10,8 @@ import org.ndcl.internal.util.Memoized;
 
 /**
  * Allocates a device's memory, and keeps freed blocks for reuse, since fresh pages cost ten times
- * as much as used ones.
+ * as much as used ones. When memory is short it collects garbage, and then calls its {@link
+ * Evictor}.
  */
 public final class MemoryPool {
   /** Where blocks come from. */
@@ -39,6 +42,18 @@ public final class MemoryPool {
   private long peakBytes;
   private boolean closed;
 
+  /** Null until the first array is watched. */
+  private volatile @Nullable Evictor evictor;
+
+  /** Held while the evictor runs. Its holder waits for no array's lock. */
+  private final ReentrantLock evictionLock = new ReentrantLock();
+
+  /** How often the evictor has made something unreachable. */
+  private long evictions;
+
+  /** The number of watched arrays if the evictor found nothing after the last collection, or 0. */
+  private int watchedInVain;
+
   public MemoryPool(String deviceId, Source source) {
     this.deviceId = deviceId;
     this.source = source;
@@ -51,15 +66,13 @@ public final class MemoryPool {
     }
     IdleBlocks.SizeClass sizeClass =
         new IdleBlocks.SizeClass(Math.min(roundUp(bytes), largest), usmType);
-    collectIfDue();
-    Block block = obtain(sizeClass);
+    Block block = isEvicting() ? null : obtainOrReclaim(sizeClass);
     if (block == null) {
-      collect();
-      block = obtain(sizeClass);
+      block = obtain(sizeClass, 0);
     }
     if (block == null) {
       trimIdleTo(0);
-      block = obtain(sizeClass);
+      block = obtain(sizeClass, 0);
     }
     if (block == null) {
       throw tooLittle(bytes, bytesInUse() + " of its " + capacity() + " bytes are in use");
@@ -91,8 +104,37 @@ public final class MemoryPool {
     return Math.min(source.capacity(), limit.get());
   }
 
-  public synchronized boolean isOverHalfFull() {
-    return bytesInUse > capacity() / 2;
+  /** How much more may be allocated. Idle blocks count as free, and garbage does not. */
+  public synchronized long bytesFree() {
+    return capacity() - bytesInUse - bytesPromised;
+  }
+
+  /** The pool's one evictor, which the first caller makes. */
+  public synchronized Evictor evictor(Supplier<Evictor> maker) {
+    Evictor known = evictor;
+    if (known == null) {
+      known = maker.get();
+      evictor = known;
+    }
+    return known;
+  }
+
+  /** Whether this thread is running the evictor, and so has interrupted an allocation. */
+  public boolean isEvicting() {
+    return evictionLock.isHeldByCurrentThread();
+  }
+
+  /** Collects garbage, and returns once the memory of unreachable arrays has come back. */
+  public void collect() {
+    try {
+      Cleanup.collectNow();
+    } finally {
+      Runtime runtime = Runtime.getRuntime();
+      synchronized (this) {
+        gcTrigger.collected(runtime.totalMemory() - runtime.freeMemory());
+        watchedInVain = 0;
+      }
+    }
   }
 
   /** Frees the idle blocks, and from now on every block that comes back. */
@@ -120,19 +162,46 @@ public final class MemoryPool {
     return Math.max((bytes + granule - 1) & -granule, MIN_CLASS_BYTES);
   }
 
-  private @Nullable Block obtain(IdleBlocks.SizeClass sizeClass) {
+  /**
+   * Returns null once all that can be freed has been. The evictor needs memory for a result before
+   * it frees any, so it also gets its turn before the last block of a size is taken.
+   */
+  private @Nullable Block obtainOrReclaim(IdleBlocks.SizeClass sizeClass) {
+    collectIfDue();
+    Block block = obtain(sizeClass, mayHaveNewEvictions() ? sizeClass.bytes() : 0);
+    while (block == null && collectAndEvict(true)) {
+      block = obtain(sizeClass, sizeClass.bytes());
+    }
+    return block;
+  }
+
+  /** False for a loop of equally large scopes, so that it causes no further collections. */
+  private boolean mayHaveNewEvictions() {
+    int watched = watchedArrays();
+    synchronized (this) {
+      return watched > watchedInVain || (watched > 0 && gcTrigger.hasGrown());
+    }
+  }
+
+  private int watchedArrays() {
+    Evictor known = evictor;
+    return known == null ? 0 : known.watchedArrays();
+  }
+
+  /** Returns null unless the block can be had with {@code spare} bytes left free. */
+  private @Nullable Block obtain(IdleBlocks.SizeClass sizeClass, long spare) {
     long bytes = sizeClass.bytes();
     long room;
     synchronized (this) {
+      // Drivers and operating systems overcommit and fail at the first touch, so count here.
+      room = bytesFree() - bytes;
+      if (room < spare) {
+        return null;
+      }
       Block reused = idle.take(sizeClass);
       if (reused != null) {
         countUse(bytes);
         return reused;
-      }
-      // Drivers and operating systems overcommit and fail at the first touch, so count here.
-      room = capacity() - bytesInUse - bytesPromised - bytes;
-      if (room < 0) {
-        return null;
       }
       bytesPromised += bytes;
     }
@@ -182,19 +251,41 @@ public final class MemoryPool {
       isDue = gcTrigger.claimCollection(capacity());
     }
     if (isDue) {
-      collect();
+      collectAndEvict(false);
     }
   }
 
-  private void collect() {
-    try {
-      Cleanup.collectNow();
-    } finally {
-      Runtime runtime = Runtime.getRuntime();
-      synchronized (this) {
-        gcTrigger.collected(runtime.totalMemory() - runtime.freeMemory());
-      }
+  /**
+   * Returns whether the evictor freed anything, for this thread or another. Computing a result
+   * early ends its fusion, so it is left pending while the device has plenty of memory.
+   */
+  private boolean collectAndEvict(boolean isFull) {
+    long evictionsBefore = evictions();
+    collect();
+    Evictor known = evictor;
+    if (known == null || (!isFull && bytesInUse() <= capacity() / 4)) {
+      return false;
     }
+    evictionLock.lock();
+    try {
+      int watched = known.watchedArrays();
+      boolean isFruitful = known.evict();
+      synchronized (this) {
+        evictions += isFruitful ? 1 : 0;
+        watchedInVain = isFruitful ? 0 : watched;
+      }
+    } finally {
+      evictionLock.unlock();
+    }
+    boolean evicted = evictions() != evictionsBefore;
+    if (evicted) {
+      collect();
+    }
+    return evicted;
+  }
+
+  private synchronized long evictions() {
+    return evictions;
   }
 
   /** Freeing may wait for the device, so it happens outside the lock. */

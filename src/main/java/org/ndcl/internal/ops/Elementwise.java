@@ -14,9 +14,9 @@ import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.Deferral;
-import org.ndcl.internal.lazy.Lookup;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Planner.Lookup;
 import org.ndcl.internal.lazy.Tensor;
 
 /**

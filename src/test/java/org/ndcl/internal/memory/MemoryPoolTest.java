@@ -7,6 +7,7 @@ import static org.ndcl.core.UsmType.DEVICE;
 import static org.ndcl.core.UsmType.SHARED;
 
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
@@ -53,6 +54,22 @@ class MemoryPoolTest {
     }
   }
 
+  /** Watches one array, and frees the memory in a list. */
+  private record HoldingEvictor(List<Memory> held) implements Evictor {
+    @Override
+    public int watchedArrays() {
+      return 1;
+    }
+
+    @Override
+    public boolean evict() {
+      boolean holdsAny = !held.isEmpty();
+      held.forEach(Memory::close);
+      held.clear();
+      return holdsAny;
+    }
+  }
+
   private final SmallDevice device = new SmallDevice();
   private final MemoryPool pool = new MemoryPool("small", device);
 
@@ -85,6 +102,15 @@ class MemoryPoolTest {
     try (Memory large = pool.allocate(20 * KIB, DEVICE)) {
       assertThat(device.allocated).hasValue(20 * KIB);
     }
+  }
+
+  @Test
+  void aFailedAllocationEvictsThoughTheDeviceSeemsNearlyEmpty() {
+    device.available = 20 * KIB;
+    List<Memory> held = new ArrayList<>(List.of(pool.allocate(8 * KIB, DEVICE)));
+    pool.evictor(() -> new HoldingEvictor(held));
+    pool.allocate(20 * KIB, DEVICE).close();
+    assertThat(held).isEmpty();
   }
 
   @Test
@@ -150,11 +176,12 @@ class MemoryPoolTest {
   @Test
   void scopesOfASteadySizeCauseNoMoreCollections() {
     device.available = Long.MAX_VALUE;
+    pool.evictor(() -> new HoldingEvictor(new ArrayList<>()));
     long before = 0;
     for (int round = 0; round < 5; round++) {
       before = round == 1 ? Cleanup.collections() : before;
       Stream.generate(() -> pool.allocate(8 * KIB, DEVICE))
-          .limit(6)
+          .limit(8)
           .toList()
           .forEach(Memory::close);
     }

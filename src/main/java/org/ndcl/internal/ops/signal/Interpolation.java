@@ -11,7 +11,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
-import org.ndcl.internal.lazy.Lookup;
+import org.ndcl.internal.lazy.Planner.Lookup;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.Elementwise;
