@@ -76,6 +76,23 @@ class ArchitectureTest {
   }
 
   @Test
+  void theManualNamesEveryPackage() throws IOException {
+    String manual = Files.readString(Path.of("docs/architecture.md"));
+    String table = manual.substring(manual.indexOf("## Layers"), manual.indexOf("The `.cl` files"));
+    Stream<String> named =
+        table
+            .lines()
+            .filter(line -> line.startsWith("| `"))
+            .flatMap(line -> Stream.of(line.split("\\|")[1].replaceAll("[` ]", "").split(",")));
+    assertThat(named)
+        .containsExactlyInAnyOrderElementsOf(
+            LIBRARY.stream()
+                .map(each -> each.getPackageName().replace("org.ndcl.", ""))
+                .distinct()
+                .toList());
+  }
+
+  @Test
   void onlyTheOpenClBackendCallsTheDriver() {
     noClasses()
         .that()
