@@ -49,8 +49,9 @@ export_python() {
 
 # maven FOLDER ARGUMENT...: runs Maven on the project in FOLDER, silently unless it fails.
 maven() {
-  local output
-  if ! output=$(cd "$1" && mvn --batch-mode --no-transfer-progress "${@:2}" 2>&1); then
+  # A build ends before Java's optimising compiler repays its time.
+  local output options="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}"
+  if ! output=$(cd "$1" && MAVEN_OPTS=$options mvn --batch-mode --no-transfer-progress "${@:2}" 2>&1); then
     # --quiet would hide the warnings, and under -Werror they are the reason for the failure.
     die "$(grep -vF '[INFO]' <<<"$output")"
   fi

@@ -15,6 +15,7 @@ import org.ndcl.core.DType;
 import org.ndcl.io.Images;
 
 /** In the unnamed package, as the examples are. */
+@Tag("full-opencl")
 class ExamplesTest {
   private static final double DURATION = 1.0 / 64;
 

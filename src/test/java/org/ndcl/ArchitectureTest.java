@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,7 @@ class ArchitectureTest {
           "org.ndcl.core");
 
   private static final int MAX_FILES_PER_FOLDER = 30;
+  private static final Pattern TAG = Pattern.compile("Tag\\(\"([^\"]*)\"\\)");
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
@@ -90,6 +92,21 @@ class ArchitectureTest {
                 .map(each -> each.getPackageName().replace("org.ndcl.", ""))
                 .distinct()
                 .toList());
+  }
+
+  /** The configurations would take a misspelt tag for none. */
+  @Test
+  void testsUseOnlyTheDocumentedTags() throws IOException {
+    String manual = Files.readString(Path.of("CONTRIBUTING.md"));
+    String table = manual.substring(manual.indexOf("| tag |"));
+    try (Stream<Path> files = Files.walk(Path.of("src/test/java"))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        TAG.matcher(Files.readString(file))
+            .results()
+            .forEach(
+                tag -> assertThat(table).as("%s", file).contains("| `" + tag.group(1) + "` |"));
+      }
+    }
   }
 
   @Test

@@ -95,7 +95,7 @@ class StandardTest {
   }
 
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("standard");
   }

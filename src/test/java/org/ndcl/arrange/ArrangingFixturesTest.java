@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.ndcl.support.RecordedCalls;
 
-@Tag("kernels")
+@Tag("sweep")
 class ArrangingFixturesTest {
   @TestFactory
   Stream<DynamicTest> matchesNumPy() {

@@ -13,7 +13,6 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Axes;
@@ -22,7 +21,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.PadMode;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 class ArrangingTest {
   @Test
@@ -140,7 +139,7 @@ class ArrangingTest {
       double[] signal = random.ints(sizes[0], 1, 9).asDoubleStream().toArray();
       double[] taps = random.ints(sizes[1], -9, 9).asDoubleStream().toArray();
       assertConvolves(signal, taps);
-      if (Samples.IS_FULL_RUN || Device.defaultDevice().equals(Device.of("jvm"))) {
+      if (Sweep.isWhole()) {
         taps[taps.length / 2] = Double.POSITIVE_INFINITY;
         assertConvolves(signal, taps);
       }

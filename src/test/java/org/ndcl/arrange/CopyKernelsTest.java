@@ -24,9 +24,10 @@ import org.ndcl.support.ModelledArray;
 import org.ndcl.support.NaiveArray;
 import org.ndcl.support.NaiveElements;
 import org.ndcl.support.Samples;
+import org.ndcl.support.SweepSource;
 
 /** Each way that a copy can walk memory, at sizes that span several tiles and end inside one. */
-@Tag("shapes")
+@Tag("schedules")
 class CopyKernelsTest {
   private final Random random = new Random(7);
 
@@ -139,7 +140,7 @@ class CopyKernelsTest {
   /** Only large arrays get the kernels that know a step of 3 or 4. */
   @Tag("large")
   @ParameterizedTest
-  @CsvSource({"22001, 3, UINT8", "16401, 4, FLOAT64", "33001, 2, COMPLEX64"})
+  @SweepSource({"22001, 3, UINT8", "16401, 4, FLOAT64", "33001, 2, COMPLEX64"})
   void splitsAndInterleavesManyPixels(int pixels, int colours, DType type) {
     ModelledArray interleaved = ModelledArray.random(random, type, Shape.of(pixels, colours));
     interleaved.permute(new int[] {1, 0}).cast(type, Order.C).assertAgrees();

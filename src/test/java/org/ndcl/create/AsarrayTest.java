@@ -47,6 +47,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.support.Fixtures;
 
+@Tag("transfers")
 class AsarrayTest {
   @Test
   void dataKeepsItsJavaType() {

@@ -26,7 +26,7 @@ import org.ndcl.core.UsmType;
 /** The expected values are NumPy's. */
 class RangesTest {
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void arangeCountsOnTheDevice() {
     long transferred = Device.defaultDevice().stats().bytesTransferred();
     NdArray x = Nd.arange(5003).eval();

@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsExceptio
 import static org.ndcl.core.DType.UINT64;
 import static org.ndcl.support.Samples.counting;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 
+@Tag("transfers")
 class ReadingTest {
   @Test
   void flatArraysConvertAsAstypeDoes() {

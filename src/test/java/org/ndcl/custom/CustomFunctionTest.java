@@ -55,7 +55,7 @@ class CustomFunctionTest {
 
   @Test
   @Tag("opencl")
-  @Tag("shapes")
+  @Tag("schedules")
   void otherShapesStridesAndScalarsShareOneKernel() {
     NdArray x = Nd.asarray(ints(3 * 37 * 29), Shape.of(3, 37, 29));
     assertThat(AXPY.apply(2, x, x).toIntArray())

@@ -86,7 +86,7 @@ class CustomKernelTest {
 
   @Test
   @Tag("opencl")
-  @Tag("shapes")
+  @Tag("schedules")
   void mappedArraysShowTheWrites() {
     NdArray a = of(1, 2);
     NdArray b = of(3, 4);

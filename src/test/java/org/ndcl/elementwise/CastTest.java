@@ -14,27 +14,24 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.support.Fixtures;
 import org.ndcl.support.ModelledArray;
 import org.ndcl.support.NaiveArray;
 import org.ndcl.support.NaiveElements;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /**
- * Conversions. Each pair of dtypes is a kernel, and PoCL builds slowly, so outside a full run a CPU
- * takes a diagonal of the table that still meets every source and target. Other devices take it
- * all.
+ * Conversions. Each pair of dtypes is a kernel, so the sample of the sweep is a diagonal of the
+ * table that still meets every source and target.
  */
-@Tag("kernels")
+@Tag("sweep")
 class CastTest {
-  private static final int DIAGONAL = 5;
+  private static final int DIAGONAL = 14;
 
   @ParameterizedTest
   @EnumSource
@@ -94,8 +91,6 @@ class CastTest {
   }
 
   private static boolean isTried(DType source, DType target) {
-    return Samples.IS_FULL_RUN
-        || Device.defaultDevice().type() != DeviceType.CPU
-        || (source.ordinal() + target.ordinal()) % DIAGONAL == 1;
+    return Sweep.isWhole() || (source.ordinal() + target.ordinal()) % DIAGONAL == 1;
   }
 }

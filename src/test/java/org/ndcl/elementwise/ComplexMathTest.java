@@ -25,10 +25,11 @@ import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.elementwise.ComplexTable.Entry;
+import org.ndcl.support.Sweep;
 
 /** The element-wise functions of complex numbers, within the bounds of {@code docs/complex.md}. */
-@Tag("kernels")
-@Tag("shapes")
+@Tag("sweep")
+@Tag("schedules")
 class ComplexMathTest {
   private record Bound(ToDoubleBiFunction<Entry, Complex> error, double ulps) {
     static final Bound EXACT = new Bound(Entry::errorByPart, 0);
@@ -94,9 +95,13 @@ class ComplexMathTest {
   private static final Case POW = new Case("pow", "base", "exponent", Nd::pow, Bound.POWER);
 
   static Stream<Arguments> groups() {
-    return Stream.concat(GROUPS.stream(), Stream.of(List.of(POW)))
-        .map(group -> Named.of(group.stream().map(Case::name).toList().toString(), group))
-        .flatMap(group -> Stream.of(COMPLEX64, COMPLEX128).map(type -> Arguments.of(group, type)));
+    List<Arguments> all =
+        Stream.concat(GROUPS.stream(), Stream.of(List.of(POW)))
+            .map(group -> Named.of(group.stream().map(Case::name).toList().toString(), group))
+            .flatMap(
+                group -> Stream.of(COMPLEX64, COMPLEX128).map(type -> Arguments.of(group, type)))
+            .toList();
+    return Sweep.every(3, all).stream();
   }
 
   @ParameterizedTest
@@ -144,6 +149,7 @@ class ComplexMathTest {
 
   @ParameterizedTest
   @EnumSource(names = {"COMPLEX64", "COMPLEX128"})
+  @Tag("full-opencl")
   void aNegativePowerOfAHugeNumberVanishes(DType dtype) {
     double huge = dtype == COMPLEX64 ? 1e30 : 1e300;
     NdArray bases = Nd.asarray(List.of(new Complex(huge, huge), new Complex(-huge, 1)), dtype);

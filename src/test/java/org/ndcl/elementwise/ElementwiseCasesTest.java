@@ -32,7 +32,7 @@ class ElementwiseCasesTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void inPlaceWithItsOwnTransposeAcrossWorkGroups() {
     NdArray large = Nd.arange(SIDE * SIDE).reshape(SIDE, SIDE);
     assertThat(large.addInPlace(large.transpose()).toLongArray())
@@ -46,7 +46,7 @@ class ElementwiseCasesTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void bothSidesBroadcastAcrossWorkGroups() {
     assertThat(Nd.arange(SIDE).reshape(SIDE, 1).subtract(Nd.arange(SIDE)).toLongArray())
         .isEqualTo(indices().map(i -> i / SIDE - i % SIDE).toArray());

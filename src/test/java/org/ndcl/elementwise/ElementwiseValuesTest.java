@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
@@ -26,6 +28,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.elementwise.FunctionSelector;
 import org.ndcl.support.Fixtures;
+import org.ndcl.support.Sweep;
 
 /** Every function on the edge values of every real dtype, against NumPy. */
 class ElementwiseValuesTest {
@@ -62,10 +65,16 @@ class ElementwiseValuesTest {
     }
   }
 
-  @Tag("kernels")
-  @Tag("shapes")
+  static List<DType> sweptTypes() {
+    return Sweep.isWhole()
+        ? Stream.of(DType.values()).filter(type -> !type.name().startsWith("COMPLEX")).toList()
+        : List.of(DType.FLOAT32, DType.FLOAT64, DType.INT8, DType.INT32, DType.UINT64);
+  }
+
+  @Tag("sweep")
+  @Tag("schedules")
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "COMPLEX.*")
+  @MethodSource("sweptTypes")
   void functionsMatchNumPy(DType type) {
     Map<DType, List<Case>> byCarrier = new EnumMap<>(DType.class);
     for (Case each : cases(type)) {

@@ -20,12 +20,14 @@ import org.ndcl.support.ForkedJvm;
  */
 class FusionMemoryTest {
   @Test
+  @Tag("full-opencl")
   void aChainAllocatesOnlyItsResultAndAReductionNothingOfThatSize() {
     assertThat(ForkedJvm.run(Allocations.class, List.of())).contains("as planned");
   }
 
   @Tag("host")
   @Test
+  @Tag("full")
   void longLoopsRunInBoundedMemory() {
     assertThat(ForkedJvm.run(Loops.class, List.of("-Xmx32m"))).contains("bounded");
   }

@@ -43,9 +43,16 @@ class RandomProgramsTest {
               NdArray::multiply, NdArray::multiplyInPlace, BigInteger::multiply, (a, b) -> a * b));
 
   /** Few and short, since nearly every expression builds a kernel. */
-  @Tag("shapes")
-  @Property(tries = 6, seed = "3", shrinking = ShrinkingMode.OFF)
+  @Tag("schedules")
+  @Property(tries = 2, seed = "5", shrinking = ShrinkingMode.OFF)
   void onEveryDevice(@ForAll long seed) {
+    check(seed, 14, 10);
+  }
+
+  @Tag("schedules")
+  @Tag("full-opencl")
+  @Property(tries = 6, seed = "3", shrinking = ShrinkingMode.OFF)
+  void someLongerOnes(@ForAll long seed) {
     check(seed, 14, 16);
   }
 
@@ -59,6 +66,7 @@ class RandomProgramsTest {
   /** Only in a large array is copying for a reader cheaper than replacing the memory. */
   @Tag("host")
   @Property(tries = 30, seed = "208", shrinking = ShrinkingMode.OFF)
+  @Tag("full")
   void someLargeOnes(@ForAll long seed) {
     check(seed, 90, 40);
   }

@@ -68,7 +68,7 @@ class IndexArraysTest {
   }
 
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("indexing");
   }
@@ -92,7 +92,7 @@ class IndexArraysTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void updatesOfOneElementTakeEffectInOrder() {
     Random random = new Random(1);
     long[] indices = random.longs(MANY, -40, 40).toArray();
@@ -108,7 +108,7 @@ class IndexArraysTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void updatesWholeRowsAndColumns() {
     long[] indices = {2, 0, 2};
     double[] values = new Random(2).doubles(3L * MANY).toArray();
@@ -123,7 +123,7 @@ class IndexArraysTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void aLongMaskReadsAndWritesInOrder() {
     double[] values = new Random(3).doubles(MANY).toArray();
     // Some runs have no true element, and some no false one.

@@ -23,8 +23,15 @@ class ViewChainsTest {
   private static final int MAX_ELEMENTS = 3000;
 
   /** Few tries, since nearly every cast builds a kernel. */
-  @Tag("shapes")
+  @Tag("schedules")
+  @Property(tries = 8, seed = "1", shrinking = ShrinkingMode.OFF)
+  void onEveryDevice(@ForAll long seed) {
+    check(new Random(seed), DType.INT32, DType.FLOAT32, DType.UINT8, DType.COMPLEX64);
+  }
+
+  @Tag("schedules")
   @Property(tries = 25, seed = "20261225", shrinking = ShrinkingMode.OFF)
+  @Tag("full-opencl")
   void acrossAllTypes(@ForAll long seed) {
     check(
         new Random(seed),
@@ -33,8 +40,9 @@ class ViewChainsTest {
             .toArray(DType[]::new));
   }
 
-  @Tag("shapes")
+  @Tag("schedules")
   @Property(tries = 50, seed = "4589", shrinking = ShrinkingMode.OFF)
+  @Tag("full-opencl")
   void acrossManyLayouts(@ForAll long seed) {
     check(new Random(seed), DType.INT32, DType.FLOAT32);
   }

@@ -39,7 +39,7 @@ import org.ndcl.interop.DLStructs.Legacy;
 import org.ndcl.interop.DLStructs.Versioned;
 import org.ndcl.support.Samples;
 
-@Tag("shapes")
+@Tag("transfers")
 class DLPackExportTest {
   private final Device device = Device.defaultDevice();
   private final boolean isHostVisible =

@@ -46,7 +46,7 @@ import org.ndcl.interop.DLStructs.Deleter;
 import org.ndcl.interop.DLStructs.Legacy;
 import org.ndcl.interop.DLStructs.Versioned;
 
-@Tag("shapes")
+@Tag("transfers")
 class DLPackImportTest {
   private static final int ELEMENTS = 100;
 

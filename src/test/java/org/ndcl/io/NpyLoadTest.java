@@ -27,6 +27,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 
+@Tag("transfers")
 class NpyLoadTest {
   @TempDir Path folder;
 

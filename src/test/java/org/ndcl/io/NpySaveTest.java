@@ -26,6 +26,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.support.NumPyScript;
 
+@Tag("transfers")
 class NpySaveTest {
   @TempDir Path folder;
 

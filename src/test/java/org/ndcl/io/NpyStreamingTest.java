@@ -16,6 +16,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.support.ForkedJvm;
 
 @Tag("large")
+@Tag("full")
 class NpyStreamingTest {
   private static final int ROWS = 8191;
   private static final int COLUMNS = 8209;

@@ -15,6 +15,7 @@ import org.ndcl.core.DType;
 import org.ndcl.support.ForkedJvm;
 
 @Tag("host")
+@Tag("full")
 class TableAndArchiveStreamingTest {
   /** No chunk holds a whole number of these rows. */
   private static final int COLUMNS = 7;

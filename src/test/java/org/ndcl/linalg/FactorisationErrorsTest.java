@@ -20,19 +20,19 @@ import org.ndcl.core.DeviceType;
 import org.ndcl.core.QrMode;
 import org.ndcl.core.Triangle;
 import org.ndcl.support.NaiveMatrix;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /**
  * Backward errors, which stay small however badly a matrix is conditioned. The sizes cross panels
  * of 32 columns, triangles of 64 and 512 rows, and strips of 128 columns.
  */
-@Tag("shapes")
+@Tag("schedules")
 class FactorisationErrorsTest {
   private static final DeviceType DEVICE = Device.defaultDevice().type();
 
   /** Each builds its own kernels, and the simulated GPU is slow besides. */
   static List<DType> dtypes() {
-    if (Samples.IS_FULL_RUN || DEVICE == DeviceType.JVM) {
+    if (Sweep.isWhole()) {
       return List.of(DType.FLOAT64, DType.COMPLEX64, DType.FLOAT32, DType.COMPLEX128);
     }
     return DEVICE == DeviceType.GPU
@@ -72,6 +72,7 @@ class FactorisationErrorsTest {
 
   @Test
   @Tag("large")
+  @Tag("full-opencl")
   void solvesLargeSystems() {
     forEachType(
         dtype -> {

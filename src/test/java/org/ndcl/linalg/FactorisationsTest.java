@@ -24,7 +24,7 @@ import org.ndcl.support.RecordedCalls;
 
 class FactorisationsTest {
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("factorisation");
   }
@@ -44,7 +44,7 @@ class FactorisationsTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void remembersAFailureInAnyPanel() {
     for (int zero : new int[] {0, 32}) {
       try (Scope scope = Nd.scope()) {

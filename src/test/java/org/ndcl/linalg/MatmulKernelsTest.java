@@ -23,11 +23,10 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ops.linalg.ProductUpdates;
 import org.ndcl.support.Fixtures;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /** The matrix product against naive loops, on small integers, whose sums are exact. */
 class MatmulKernelsTest {
@@ -42,15 +41,14 @@ class MatmulKernelsTest {
   }
 
   static Stream<DType> dtypes() {
-    boolean all = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
-    return all
+    return Sweep.isWhole()
         ? Stream.of(FLOAT32, FLOAT64, COMPLEX64, COMPLEX128, INT64)
         : Stream.of(FLOAT64, COMPLEX64);
   }
 
   @ParameterizedTest
   @MethodSource("dtypes")
-  @Tag("shapes")
+  @Tag("schedules")
   void multipliesSizesThatFitNoTileInEveryArrangement(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
       check(dtype, Shape.of(5, 3), Shape.of(3, 2), arrangement);
@@ -60,8 +58,9 @@ class MatmulKernelsTest {
 
   @ParameterizedTest
   @MethodSource("dtypes")
-  @Tag("shapes")
+  @Tag("schedules")
   @Tag("large")
+  @Tag("full-opencl")
   void spansBlocksAndTiles(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
       check(dtype, Shape.of(139, 261), Shape.of(261, 37), arrangement);
@@ -73,7 +72,7 @@ class MatmulKernelsTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   @Tag("large")
   void fillsTheLargestTiles() {
     check(FLOAT32, Shape.of(3, 270, 19), Shape.of(3, 19, 1030), Arrangement.ROWS);
@@ -87,7 +86,7 @@ class MatmulKernelsTest {
     "2 3 2 2, 2 3 2 2",
     "2 1 2 1 3 1 2 3, 2 1 2 1 2 3 2"
   })
-  @Tag("shapes")
+  @Tag("schedules")
   void broadcastsBatches(String left, String right) {
     for (Arrangement arrangement : Arrangement.values()) {
       check(FLOAT64, Shape.of(Fixtures.longs(left)), Shape.of(Fixtures.longs(right)), arrangement);
@@ -110,7 +109,7 @@ class MatmulKernelsTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void multipliesByShortVectorsOnBothSides() {
     for (Arrangement arrangement : Arrangement.values()) {
       check(FLOAT64, Shape.of(2, 21, 11), Shape.of(2, 11, 1), arrangement);
@@ -120,7 +119,7 @@ class MatmulKernelsTest {
 
   @ParameterizedTest
   @MethodSource("dtypes")
-  @Tag("shapes")
+  @Tag("schedules")
   void subtractsBetweenViewsOfOneStorage(DType dtype) {
     for (Arrangement arrangement : Arrangement.values()) {
       try (Scope scope = Nd.scope()) {

@@ -24,11 +24,11 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.support.RecordedCalls;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 class ProductsTest {
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> agreesWithNumPy() {
     return RecordedCalls.replay("products");
   }
@@ -60,7 +60,7 @@ class ProductsTest {
   /** Both routes: a matrix on the right takes the primitive, and a vector the reduction. */
   @Test
   void narrowTypesAccumulateAsNumPyDoes() {
-    Device device = Samples.IS_FULL_RUN ? Device.defaultDevice() : Device.of("jvm");
+    Device device = Sweep.device();
     for (long columns = 1; columns <= 2; columns++) {
       for (DType dtype : List.of(FLOAT16, INT8, BOOL, COMPLEX128)) {
         NdArray product =

@@ -31,14 +31,15 @@ import org.ndcl.core.Triangle;
 import org.ndcl.core.UsmType;
 import org.ndcl.support.RecordedCalls;
 import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /** Singular values, eigenproblems, least squares and norms. Checks run on jvm, to save kernels. */
 class SpectralTest {
   private static final Device JVM = Device.of("jvm");
-  private static final Device SWEEPING = Samples.IS_FULL_RUN ? Device.defaultDevice() : JVM;
+  private static final Device SWEEPING = Sweep.device();
 
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("spectral");
   }

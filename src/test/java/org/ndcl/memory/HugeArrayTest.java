@@ -14,8 +14,9 @@ import org.ndcl.core.Index;
 import org.ndcl.core.UsmType;
 import org.ndcl.support.Samples;
 
+@Tag("full")
 @Tag("large")
-@Tag("shapes")
+@Tag("schedules")
 class HugeArrayTest {
   private static final long ROWS = (1L << 21) + 1;
   private static final int COLUMNS = 1025;

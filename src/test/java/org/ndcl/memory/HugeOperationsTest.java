@@ -24,7 +24,7 @@ import org.ndcl.io.Npz;
 /** Whole operations on one axis of more than 2^31 elements. They need 8 GiB of memory. */
 @Tag("full")
 @Tag("large")
-@Tag("shapes")
+@Tag("schedules")
 class HugeOperationsTest {
   private static final long EDGE = 1L << 31;
   private static final long LENGTH = EDGE + 1001;

@@ -22,7 +22,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 
-@Tag("shapes")
+@Tag("transfers")
 class MappingTest {
   @ParameterizedTest
   @EnumSource(names = {"SHARED", "HOST"})

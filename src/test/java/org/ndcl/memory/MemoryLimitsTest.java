@@ -35,6 +35,7 @@ class MemoryLimitsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void temporariesPassThroughThoughExplicitCollectionsAreOff() {
     assertTemporariesPass(4, "-XX:+DisableExplicitGC");
   }
@@ -60,6 +61,7 @@ class MemoryLimitsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void manyOperationsAndShapesLeaveMemoryAndCachesFlat() {
     assertFlat(5_000, 1_000);
   }

@@ -32,6 +32,7 @@ class MemoryTest {
 
   @Tag("large")
   @Test
+  @Tag("full-opencl")
   void garbageIsCollectedThoughTheHeapNeverFills() {
     assertThat(ForkedJvm.run(Churn.class, List.of("-Xmx2g", "-Xmn1g"))).contains("bounded");
   }

@@ -27,7 +27,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 
-@Tag("shapes")
+@Tag("transfers")
 class SvmArrayTest {
   private record Foreign(
       Device device,

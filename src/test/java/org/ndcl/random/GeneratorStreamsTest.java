@@ -1,7 +1,6 @@
 package org.ndcl.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.ndcl.core.DType.FLOAT16;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.INT8;
@@ -28,7 +27,6 @@ import org.ndcl.core.Index;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.support.Fixtures;
-import org.ndcl.support.Samples;
 
 /** Holds the streams to {@code make_random_fixtures.py}, which shares no code with the library. */
 class GeneratorStreamsTest {
@@ -45,7 +43,7 @@ class GeneratorStreamsTest {
       Shape.of(Device.defaultDevice().type() == DeviceType.GPU ? 4201 : 300_001);
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void integersArePinned() {
     assertIntegers("dice", rng().integers(1, 7, SHAPE));
     assertIntegers("half rejected", rng().integers(-(1L << 30), (1L << 30) + 1, SHAPE));
@@ -65,7 +63,7 @@ class GeneratorStreamsTest {
 
   @ParameterizedTest
   @EnumSource(names = {"FLOAT32", "FLOAT64"})
-  @Tag("shapes")
+  @Tag("schedules")
   void normalsAndExponentialsArePinned(DType type) {
     assertClose(rng().standardNormal(SHAPE, type), reals("normal " + type));
     assertClose(rng().standardExponential(SHAPE, type), reals("exponential " + type));
@@ -83,6 +81,7 @@ class GeneratorStreamsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void permutationsAndSamplesArePinned() {
     assertIntegers("permutation", rng().permutation(SHAPE.size()));
     assertIntegers("9 of 35", rng().choice(35, Shape.of(9), WITHOUT_REPLACEMENT));
@@ -95,6 +94,7 @@ class GeneratorStreamsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void shapeAndMemoryOrderChangeNoElement() {
     NdArray fortran = rng().random(Shape.of(5, 7), Order.F);
     assertThat(fortran.isContiguous(Order.F)).isTrue();
@@ -119,7 +119,7 @@ class GeneratorStreamsTest {
 
   @Test
   @Tag("opencl")
-  @Tag("shapes")
+  @Tag("schedules")
   void kernelsAgreeWithJavaLoops() {
     Device jvm = Device.of("jvm");
     for (long high : new long[] {3L << 30, 3L << 61}) {
@@ -150,8 +150,8 @@ class GeneratorStreamsTest {
 
   @Test
   @Tag("large")
+  @Tag("full")
   void elementsPastTwoToTheThirtySecondArePinned() {
-    assumeTrue(Samples.IS_FULL_RUN);
     try (Scope scope = Nd.scope()) {
       long far = 1L << 32;
       NdArray x = rng().integers(1, 7, Shape.of(far + SHAPE.size()), INT8);

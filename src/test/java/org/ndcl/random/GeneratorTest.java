@@ -37,13 +37,13 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 class GeneratorTest {
   private static final Shape SOME = Shape.of(200);
 
   /** For sweeps over dtypes, each of which would cost kernels. */
-  private static final Device SWEPT =
-      Samples.IS_FULL_RUN ? Device.defaultDevice() : Device.of("jvm");
+  private static final Device SWEPT = Sweep.device();
 
   private final Generator rng = Generator.of(5);
 

@@ -11,20 +11,19 @@ import org.ndcl.NdArray;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.support.Fixtures;
 import org.ndcl.support.NaiveElements;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /**
- * Every reduction of every dtype, against NumPy. Each case builds kernels, so outside a full run an
- * OpenCL device takes a diagonal of the table that still meets every function, dtype and direction.
+ * Every reduction of every dtype, against NumPy. Each case builds kernels, so the sample of the
+ * sweep is a diagonal of the table that still meets every function, dtype and direction.
  */
-@Tag("kernels")
-@Tag("shapes")
+@Tag("sweep")
+@Tag("schedules")
 class ReductionFixturesTest {
   private static final List<Axes> AXES = List.of(Axes.of(1), Axes.of(0), Axes.ALL);
-  private static final int DIAGONAL = 7;
+  private static final int DIAGONAL = 13;
 
   /** The sums are exact in every type, so this is for the divisions and the products. */
   private static final int ROUNDINGS = 8;
@@ -36,12 +35,11 @@ class ReductionFixturesTest {
         Fixtures.rows("reductions.txt").stream().filter(row -> DType.of(row[1]) == dtype).toList();
     assertThat(rows).hasSize(19);
     NdArray input = Fixtures.vector(rows.get(0)[2], dtype).reshape(4, 19);
-    boolean everyCase = Samples.IS_FULL_RUN || input.device().type() == DeviceType.JVM;
     for (int i = 1; i < rows.size(); i++) {
       String[] row = rows.get(i);
       String name = row[0].replace("count_nonzero", "countNonzero");
       for (int way = 0; way < AXES.size(); way++) {
-        if (everyCase
+        if (Sweep.isWhole()
             || ((i + dtype.ordinal()) % DIAGONAL == 0 && (i + dtype.ordinal() / 2) % 3 == way)) {
           Object result = NdArray.class.getMethod(name, Axes.class).invoke(input, AXES.get(way));
           NdArray expected = Fixtures.vector(row[3 + way], DType.of(row[2]));

@@ -16,9 +16,10 @@ import org.ndcl.Scope;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Shape;
 import org.ndcl.support.Fixtures;
+import org.ndcl.support.SweepSource;
 
 /** Each way that a reduction can walk memory, across several blocks, chunks and stages. */
-@Tag("shapes")
+@Tag("schedules")
 class ReductionKernelsTest {
   private final Random random = new Random(9);
 
@@ -96,7 +97,7 @@ class ReductionKernelsTest {
   /** A running sum of equal terms repeats one rounding error, so it shows any long sequence. */
   @Tag("large")
   @ParameterizedTest
-  @CsvSource({"16 1048576, 1", "1048576 16, 0", "4096 4096, 0 1", "5000000 3, 0"})
+  @SweepSource({"16 1048576, 1", "1048576 16, 0", "4096 4096, 0 1", "5000000 3, 0"})
   void sumsAreAsAccurateAsNumPysPairwiseOnes(String shape, String axes) {
     try (Scope scope = Nd.scope()) {
       double ours = 0;

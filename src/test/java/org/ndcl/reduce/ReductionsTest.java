@@ -13,6 +13,7 @@ import static org.ndcl.core.DType.INT8;
 import static org.ndcl.support.Samples.assertArray;
 import static org.ndcl.support.Samples.counting;
 
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
@@ -82,6 +83,7 @@ class ReductionsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void aProductOverflowsOnlyIfItsValueDoes() {
     assertThat(Nd.arange(1000.0).prod().getDouble()).isZero();
     assertThat(product(1000, 0x1p1023, Double.MIN_VALUE, 0x1p51, -1)).isEqualTo(1);
@@ -109,6 +111,7 @@ class ReductionsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void wholeArraysCompare() {
     NdArray x = Nd.asarray(new double[] {1, NAN});
     assertThat(Nd.arrayEqual(counting(2), Nd.arange(2.0))).isTrue();

@@ -12,27 +12,25 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.Initial;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /** Scans along the middle of three axes, at sizes that reach every way of sharing out the work. */
 class ScanKernelsTest {
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @CsvSource({"90,3,1", "7,19,1", "3,70,1", "2,2100,1", "3,21,3", "1,600,3", "1,70,37"})
   void sumsSmallArrays(int outer, int length, int inner) {
     checkSums(outer, length, inner, Initial.INCLUDED);
   }
 
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @Tag("large")
   @CsvSource({
     "1,2200003,1,EXCLUDED",
@@ -49,7 +47,7 @@ class ScanKernelsTest {
   }
 
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @Tag("large")
   @CsvSource({"2500000,1", "5000,1", "150000,3", "9000,37"})
   void sumsNeverFallAndIgnoreZeros(int length, int inner) {
@@ -89,7 +87,7 @@ class ScanKernelsTest {
   }
 
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @CsvSource({"2100,1", "70,17"})
   void negativeZerosStayNegative(int length, int inner) {
     float[] zeros = new float[length * inner];
@@ -117,13 +115,12 @@ class ScanKernelsTest {
   }
 
   static List<DType> sweptTypes() {
-    boolean everyType = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
-    return everyType ? List.of(DType.values()) : List.of(DType.COMPLEX64);
+    return Sweep.isWhole() ? List.of(DType.values()) : List.of(DType.COMPLEX64);
   }
 
   /** Signs and zeros, whose totals every type holds exactly or wraps as a conversion would. */
   @ParameterizedTest
-  @Tag("kernels")
+  @Tag("sweep")
   @MethodSource("sweptTypes")
   void scansEveryTypeInVectorsAndTiles(DType type) {
     int length = 41;

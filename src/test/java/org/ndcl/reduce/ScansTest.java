@@ -17,7 +17,7 @@ import org.ndcl.support.Samples;
 
 class ScansTest {
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("scan");
   }

@@ -22,6 +22,7 @@ import org.ndcl.Scope;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.support.SweepSource;
 
 /** Transforms along the middle of three axes, against the sum that defines them. */
 class FftKernelsTest {
@@ -51,7 +52,7 @@ class FftKernelsTest {
 
   @Test
   @Tag("large")
-  @Tag("shapes")
+  @Tag("schedules")
   void transformsEveryShortLength() {
     for (int n = 1; n <= 72; n++) {
       checkAll(Shape.of(11, n, 1), n);
@@ -59,7 +60,7 @@ class FftKernelsTest {
   }
 
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @CsvSource({
     "RFFT,COMPLEX64,9,40,1,40",
     "IRFFT,COMPLEX128,2,8,3,42",
@@ -74,8 +75,8 @@ class FftKernelsTest {
 
   @ParameterizedTest
   @Tag("large")
-  @Tag("shapes")
-  @CsvSource({
+  @Tag("schedules")
+  @SweepSource({
     "37,1024,1,1024",
     "5,1000,1,1000",
     "3,1009,1,1009",
@@ -98,14 +99,15 @@ class FftKernelsTest {
   /** Three passes or more, and several batches. */
   @ParameterizedTest
   @Tag("large")
-  @Tag("shapes")
+  @Tag("schedules")
   @CsvSource({"RFFT,1,4423680", "FFT,3,700001"})
+  @Tag("full")
   void transformsMillionsOfPoints(Transform kind, int outer, int n) {
     check(kind, COMPLEX64, Shape.of(outer, n, 1), n);
   }
 
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @ValueSource(ints = {30, 134})
   void realInputGivesRealEnds(int n) {
     try (Scope scope = Nd.scope()) {
@@ -115,7 +117,7 @@ class FftKernelsTest {
   }
 
   @ParameterizedTest
-  @Tag("shapes")
+  @Tag("schedules")
   @ValueSource(ints = {12, 67})
   void nanStaysInItsRow(int n) {
     double[] values = new Random(n).doubles(2L * n).toArray();

@@ -31,7 +31,7 @@ import org.ndcl.support.RecordedCalls;
 /** The functions of {@link Fft}, as a caller sees them. */
 class FftTest {
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("fft");
   }

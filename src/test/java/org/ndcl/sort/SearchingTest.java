@@ -27,13 +27,13 @@ class SearchingTest {
   private static final int MANY = Device.defaultDevice().type() == DeviceType.GPU ? 600 : 150_001;
 
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("searching");
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void countsAndFindsManyIntegers() {
     long[] values = new Random(1).longs(MANY, 0, 300).toArray();
     long[] counts = new long[300];
@@ -67,7 +67,7 @@ class SearchingTest {
   }
 
   @Test
-  @Tag("kernels")
+  @Tag("sweep")
   void everyByteButZeroIsTheSameTrue() {
     NdArray flags =
         Nd.frombuffer(ByteBuffer.wrap(new byte[] {2, 0, -1, 0, 1}), DType.BOOL, Shape.of(5));

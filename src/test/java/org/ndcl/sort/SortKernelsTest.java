@@ -14,10 +14,9 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.SortDirection;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /** Compares sorts with Java's stable one, at lengths that reach every branch of every backend. */
 class SortKernelsTest {
@@ -36,7 +35,7 @@ class SortKernelsTest {
   private final Random random = new Random(1);
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void sortsShortRows() {
     for (int length : new int[] {1, 3, 8, 21, 49}) {
       checkFloats(5, length, SortDirection.DESCENDING);
@@ -45,14 +44,14 @@ class SortKernelsTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   void sortsRowsOfSeveralTiles() {
     checkLongs(1, 3700, SortDirection.DESCENDING, i -> clustered());
     checkFloats(2, 1800, SortDirection.ASCENDING);
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   @Tag("large")
   void sortsManyRowsOfEachLength() {
     for (int length : new int[] {2, 7, 20, 32, 48, 49, 300, 896, 897, 1792, 1793, 32_768}) {
@@ -63,7 +62,7 @@ class SortKernelsTest {
   }
 
   @Test
-  @Tag("shapes")
+  @Tag("schedules")
   @Tag("large")
   void sortsLongRowsOfAnyDistribution() {
     List<IntToLongFunction> distributions =
@@ -86,9 +85,9 @@ class SortKernelsTest {
 
   @Test
   @Tag("large")
+  @Tag("full-opencl")
   void sortsEveryRealDtypeAsItsDoubles() {
-    boolean everyType = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
-    for (DType dtype : everyType ? List.of(DType.values()) : List.of(DType.UINT8)) {
+    for (DType dtype : Sweep.isWhole() ? List.of(DType.values()) : List.of(DType.UINT8)) {
       if (dtype != DType.COMPLEX64 && dtype != DType.COMPLEX128) {
         checkAsDoubles(dtype, 500, SortDirection.DESCENDING);
         checkAsDoubles(dtype, 70_001, SortDirection.ASCENDING);

@@ -16,7 +16,7 @@ import org.ndcl.support.Samples;
 
 class SortingTest {
   @TestFactory
-  @Tag("kernels")
+  @Tag("sweep")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("sorting");
   }

@@ -19,22 +19,22 @@ import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.Selection;
 import org.ndcl.core.Complex;
-import org.ndcl.core.DeviceType;
 
 /**
  * Replays a table that {@code recorded_calls.py} wrote, as one test for each function. Each case
- * builds kernels, so an OpenCL device takes those of the wide sweep only in a full run.
+ * builds kernels, so the sample of the {@link Sweep} is some of each function's core cases.
  */
 public final class RecordedCalls {
   public static final String ARROW = "->";
 
+  private static final int SAMPLE_STEP = 5;
+
   private RecordedCalls() {}
 
   public static Stream<DynamicTest> replay(String table) {
-    boolean everyCase = Samples.IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
     Map<String, List<List<String>>> byFunction = new LinkedHashMap<>();
     for (String[] row : Fixtures.rows("calls/" + table + ".txt")) {
-      if (everyCase || row[1].equals("core")) {
+      if (Sweep.isWhole() || row[1].equals("core")) {
         byFunction.computeIfAbsent(row[0], name -> new ArrayList<>()).add(List.of(row));
       }
     }
@@ -46,7 +46,8 @@ public final class RecordedCalls {
                     each.getKey(),
                     () ->
                         Assertions.assertAll(
-                            each.getValue().stream().map(row -> () -> check(row)))));
+                            Sweep.every(SAMPLE_STEP, each.getValue()).stream()
+                                .map(row -> () -> check(row)))));
   }
 
   private static void check(List<String> row) {

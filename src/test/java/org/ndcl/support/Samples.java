@@ -23,9 +23,6 @@ public final class Samples {
    */
   public static final int POOLED = configuredDevice().type() == DeviceType.GPU ? 4096 : 131_072;
 
-  /** Set by {@code scripts/test --full}. */
-  public static final boolean IS_FULL_RUN = System.getenv("NDCL_FULL_TESTS") != null;
-
   private Samples() {}
 
   /** INT32 values 0, 1, 2 and so on. */

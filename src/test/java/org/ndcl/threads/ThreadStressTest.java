@@ -20,7 +20,7 @@ import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Shape;
 import org.ndcl.support.ConcurrentWork;
-import org.ndcl.support.Samples;
+import org.ndcl.support.Sweep;
 
 /** Threads that run {@link SharedWork} together get the answers of running it in turn. */
 class ThreadStressTest {
@@ -49,7 +49,7 @@ class ThreadStressTest {
   @Test
   @Tag("full")
   @Tag("large")
-  @Tag("shapes")
+  @Tag("schedules")
   void eightThreadsAgreeWithOneOnManyPrograms() throws Exception {
     assertAgreementOnManyPrograms();
   }
@@ -107,7 +107,7 @@ class ThreadStressTest {
     List<Device> devices = List.of(Device.defaultDevice(), Device.of("jvm"));
     Generator shared = Generator.of(0);
     ConcurrentWork.run(
-        Samples.IS_FULL_RUN ? 2000 : 200,
+        Sweep.IS_FULL_RUN ? 2000 : 200,
         virtualThreads(),
         thread -> {
           Device device = devices.get(thread % 2);

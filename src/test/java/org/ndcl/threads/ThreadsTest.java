@@ -60,6 +60,7 @@ class ThreadsTest {
   }
 
   @Test
+  @Tag("full-opencl")
   void aPendingResultKeepsItsValuesWhileOneThreadComputesItAndAnotherWritesItsInput()
       throws Exception {
     for (int round = 0; round < 10 * ROUNDS; round++) {

@@ -16,7 +16,7 @@ import org.ndcl.internal.ops.Devices;
 
 /** What ndcl's own functions do beyond keeping within their bounds. */
 @Tag("opencl")
-@Tag("shapes")
+@Tag("schedules")
 class OwnMathsTest {
   @BeforeEach
   void needsPocl() {

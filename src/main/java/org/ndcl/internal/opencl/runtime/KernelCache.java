@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.lang.System.Logger.Level;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -14,12 +15,14 @@ public final class KernelCache {
   private final Supplier<CommandQueue> queue;
   private final ProgramBuilds builds;
   private final Counters counters;
+  private final String deviceName;
   private final Map<String, Memoized<Kernel>> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
   public KernelCache(Supplier<CommandQueue> queue, DeviceInfo info, Counters counters) {
     this.builds = new ProgramBuilds(queue, info, BinaryCache.forDevice(info));
     this.queue = queue;
     this.counters = counters;
+    this.deviceName = info.name();
   }
 
   /** Returns the built program. A build blocks only the threads that want the same one. */
@@ -37,6 +40,8 @@ public final class KernelCache {
   private Kernel build(KernelSource source) {
     Kernel kernel = Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)));
     counters.countBuild();
+    System.getLogger("org.ndcl.kernels")
+        .log(Level.TRACE, () -> "built for " + deviceName + ":\n" + source.text(false, false));
     return kernel;
   }
 }

@@ -39,7 +39,7 @@ import org.ndcl.support.Samples;
  * Fails each driver call of each kind of operation in turn, in a JVM where nothing else allocates.
  */
 @Tag("opencl")
-@Tag("shapes")
+@Tag("schedules")
 class FaultsTest {
   @Test
   void aFailedCallThrowsChangesNoArrayAndLeaksNothing() {

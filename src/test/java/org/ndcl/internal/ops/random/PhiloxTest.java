@@ -24,7 +24,7 @@ import org.ndcl.internal.ops.create.Creation;
 import org.ndcl.internal.ops.host.ElementReads;
 
 /** Sets keys and counters that no seed is known to reach. */
-@Tag("shapes")
+@Tag("schedules")
 class PhiloxTest {
   /** With a span of 2^64 - 1 from 1, an integer is its word. */
   private static final Discrete WORDS = new Discrete(1, -1);
