@@ -1,4 +1,4 @@
-"""Writes kernels/common/library/maths/series.cl, the polynomials of ndcl's maths functions. Needs mpmath.
+"""Writes maths/series.cl, the polynomials of the kernels' maths functions. Needs mpmath.
 
 Each is the shortest whose least-squares fit at Chebyshev's nodes is within its tolerance.
 """
