@@ -1,3 +1,4 @@
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
@@ -9,6 +10,7 @@ import org.ndcl.spark.BlockArray;
 import org.ndcl.spark.Cluster;
 
 /** In the unnamed package, as the examples are. */
+@Tag("full")
 class PcaTest {
   @Test
   void findsWhatOneProcessFinds() {

@@ -57,7 +57,7 @@ class ArchitectureTest {
           "org.ndcl.core");
 
   private static final int MAX_FILES_PER_FOLDER = 30;
-  private static final Pattern TAG = Pattern.compile("Tag\\(\"([^\"]*)\"\\)");
+  private static final Pattern TAG = Pattern.compile("@[\\w.]*Tag\\(\"([^\"]*)\"\\)");
 
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()

@@ -96,6 +96,7 @@ class StandardTest {
 
   @TestFactory
   @Tag("sweep")
+  @Tag("full-opencl")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("standard");
   }

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.ndcl.support.RecordedCalls;
 
 @Tag("sweep")
+@Tag("full-opencl")
 class ArrangingFixturesTest {
   @TestFactory
   Stream<DynamicTest> matchesNumPy() {

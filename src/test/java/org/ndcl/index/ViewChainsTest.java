@@ -49,6 +49,7 @@ class ViewChainsTest {
 
   /** Views are the same arithmetic on all devices, so the long search needs only one. */
   @Tag("host")
+  @Tag("full")
   @Property(tries = 600, seed = "77", shrinking = ShrinkingMode.OFF)
   void atLength(@ForAll long seed) {
     check(new Random(seed), DType.values());

@@ -72,7 +72,7 @@ class FactorisationErrorsTest {
 
   @Test
   @Tag("large")
-  @Tag("full-opencl")
+  @Tag("full")
   void solvesLargeSystems() {
     forEachType(
         dtype -> {
@@ -84,6 +84,7 @@ class FactorisationErrorsTest {
 
   @Test
   @Tag("large")
+  @Tag("full-opencl")
   void factorsDefiniteMatricesAcrossStrips() {
     forEachType(
         dtype -> {

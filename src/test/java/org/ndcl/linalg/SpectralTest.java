@@ -40,6 +40,7 @@ class SpectralTest {
 
   @TestFactory
   @Tag("sweep")
+  @Tag("full-opencl")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("spectral");
   }

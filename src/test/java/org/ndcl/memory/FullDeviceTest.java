@@ -24,6 +24,7 @@ import org.ndcl.support.ForkedJvm;
 @Tag("large")
 class FullDeviceTest {
   @Test
+  @Tag("full-opencl")
   void pendingResultsAndDeadTemporariesMakeWay() {
     assertAllFit(8);
   }

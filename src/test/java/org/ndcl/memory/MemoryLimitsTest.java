@@ -30,12 +30,13 @@ class MemoryLimitsTest {
   private static final Device DEVICE = Device.defaultDevice();
 
   @Test
+  @Tag("full-opencl")
   void theLimitCapsADeviceWhichWorksAfterwards() {
     assertThat(ForkedJvm.run(Capped.class, List.of("-Dndcl.memoryLimit=64m"))).contains("capped");
   }
 
   @Test
-  @Tag("full-opencl")
+  @Tag("full")
   void temporariesPassThroughThoughExplicitCollectionsAreOff() {
     assertTemporariesPass(4, "-XX:+DisableExplicitGC");
   }

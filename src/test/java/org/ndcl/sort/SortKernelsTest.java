@@ -53,6 +53,7 @@ class SortKernelsTest {
   @Test
   @Tag("schedules")
   @Tag("large")
+  @Tag("full-opencl")
   void sortsManyRowsOfEachLength() {
     for (int length : new int[] {2, 7, 20, 32, 48, 49, 300, 896, 897, 1792, 1793, 32_768}) {
       int rows = 20_000 / length + 2;

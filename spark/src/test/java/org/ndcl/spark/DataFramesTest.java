@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -26,7 +27,7 @@ import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
@@ -110,10 +111,12 @@ class DataFramesTest {
     assertJobFails(x::toNdArray, "fromDataFrame: a partition was lost", "checkpoint");
   }
 
+  static Stream<DType> columnTypes() {
+    return Cluster.dtypes().filter(dtype -> !dtype.name().matches("UINT64|COMPLEX.*"));
+  }
+
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"UINT64", "COMPLEX64", "COMPLEX128"})
+  @MethodSource("columnTypes")
   void goesThereAndBack(DType dtype) {
     // The unsigned types make their greatest values of the negative ones.
     NdArray x = Nd.arange(-3, 3).reshape(3, 2).astype(dtype);

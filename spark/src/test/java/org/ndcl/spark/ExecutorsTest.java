@@ -20,6 +20,7 @@ import org.apache.spark.resource.ResourceProfile;
 import org.apache.spark.resource.ResourceProfileBuilder;
 import org.apache.spark.resource.TaskResourceRequests;
 import org.apache.spark.util.LongAccumulator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,6 +130,7 @@ class ExecutorsTest {
    * The executor takes with it cached blocks, edge rows, a DataFrame's rows, and a running task.
    */
   @Test
+  @Tag("full")
   void resultsSurviveTheDeathOfAnExecutor(@TempDir Path folder) throws Exception {
     askBoth(() -> "alive");
     BlockArray shuffled = nd(110).fromDataFrame(spark().range(0, 600, 1, 2).repartition(3).toDF());

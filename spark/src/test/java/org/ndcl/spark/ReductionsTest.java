@@ -16,9 +16,10 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.spark.TaskContext;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
@@ -41,8 +42,6 @@ class ReductionsTest {
     }
   }
 
-  private static final boolean IS_FULL_RUN = System.getenv("NDCL_FULL_TESTS") != null;
-
   private static final List<Pair> REDUCTIONS =
       List.of(
           new Pair(BlockArray::sum, Nd::sum),
@@ -60,15 +59,15 @@ class ReductionsTest {
   private static final List<Axes> AXES =
       List.of(Axes.of(0), Axes.ALL, Axes.of(-1, 0).keepdims(), Axes.of(1), Axes.of());
 
-  /** Each reduction meets every dtype, on axes that go round; the full run takes all of them. */
+  /** Each reduction meets each dtype on axes that go round; the full run takes all of them. */
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("org.ndcl.spark.Cluster#dtypes")
   void matchOneProcess(DType dtype) {
     NdArray x = sample(dtype, 5, 2, 3);
     BlockArray blocks = nd(3).asarray(x);
     for (int i = 0; i < REDUCTIONS.size(); i++) {
       for (Axes axes :
-          IS_FULL_RUN ? AXES : List.of(AXES.get((i + dtype.ordinal()) % AXES.size()))) {
+          Cluster.IS_FULL_RUN ? AXES : List.of(AXES.get((i + dtype.ordinal()) % AXES.size()))) {
         REDUCTIONS.get(i).check(blocks, x, axes);
       }
     }
@@ -209,6 +208,7 @@ class ReductionsTest {
   }
 
   @Test
+  @Tag("full")
   void largeStatesAreMergedOnTheExecutors() {
     // The five states take 80 MB, which is more than this cluster's driver accepts.
     NdArray x = sample(INT8, 5, 1).multiply(Nd.ones(2_000_000, INT8));
