@@ -29,7 +29,6 @@ final class KernelLibrary {
   private static final Pattern BLANK_LINE = Pattern.compile("\n\r?\n");
 
   private static final Pattern COMMENT = Pattern.compile("//.*");
-  private static final Pattern NAME = Pattern.compile("\\w+");
   private static final Pattern DEFINITION =
       Pattern.compile("(?m)^(?:#define (\\w+)|static inline \\S+ (\\w+)\\()");
   private static final Memoized<Map<String, String>> WITH_OWN_MATHS =
@@ -46,7 +45,7 @@ final class KernelLibrary {
   /** Collects the paragraphs that the source needs, each after those that it depends on. */
   KernelLibrary(String source, boolean hasOwnMaths) {
     paragraphs = (hasOwnMaths ? WITH_OWN_MATHS : WITH_DRIVER_MATHS).get();
-    link(COMMENT.matcher(source).replaceAll(""));
+    link(source);
   }
 
   String text() {
@@ -58,11 +57,31 @@ final class KernelLibrary {
     return names;
   }
 
-  private void link(String source) {
+  /**
+   * The words of a source outside its comments, in order. A regular expression would cost the JIT
+   * compiler about as much as loading the kernel costs the driver.
+   */
+  static Set<String> wordsOf(String source) {
     Set<String> words = new LinkedHashSet<>();
-    for (Matcher word = NAME.matcher(source); word.find(); ) {
-      words.add(word.group());
+    char[] chars = (source + "\n").toCharArray();
+    for (int start = 0, end = 0; start < chars.length; start = ++end) {
+      while (chars[end] == '_' || Character.isLetterOrDigit(chars[end])) {
+        end++;
+      }
+      if (end > start) {
+        words.add(source.substring(start, end));
+      }
+      if (chars[end] == '/' && chars[end + 1] == '/') {
+        while (chars[end] != '\n') {
+          end++;
+        }
+      }
     }
+    return words;
+  }
+
+  private void link(String source) {
+    Set<String> words = wordsOf(source);
     names.addAll(words);
     for (String word : words) {
       String paragraph = paragraphs.get(word);

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,7 +85,7 @@ public final class KernelSource {
    */
   private String namedTypes() {
     StringBuilder line = new StringBuilder("#define NAMED_TYPES(X)");
-    List<String> words = List.of(macros.toString().split("\\W+"));
+    Set<String> words = KernelLibrary.wordsOf(macros.toString());
     TYPES.stream().filter(words::contains).forEach(type -> line.append(" X(" + type + ")"));
     return line.append('\n').toString();
   }
