@@ -105,7 +105,7 @@ class BrokenSetupTest {
   }
 
   private static void assertAdvice(String output, String device, String reason) {
-    assertThat(output).contains("400000.0 " + device, reason).containsOnlyOnce("ndcl: ");
+    assertThat(output).contains("400000.0 " + device, reason).containsOnlyOnce(" ndcl: ");
   }
 
   static final class Compute {

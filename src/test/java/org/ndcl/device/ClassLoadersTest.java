@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
@@ -60,6 +61,15 @@ class ClassLoadersTest {
             ClassLoader own = new URLClassLoader(classPath(), ClassLoader.getPlatformClassLoader());
             assertThat(deploy(own)).startsWith("opencl");
           });
+      if (OS.LINUX.isCurrentOs()) {
+        // PoCL has one folder for the process, which each copy locks.
+        List<String> locked = new ArrayList<>();
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+          locked.add(descriptor.getCanonicalPath());
+        }
+        locked.removeIf(path -> !path.contains("ndcl-pocl-"));
+        assertThat(locked).hasSize(2).containsOnly(locked.get(0));
+      }
       // The JVM learns of both from a signal.
       int zero = args.length;
       String missing = System.getProperty("a property that is not set");

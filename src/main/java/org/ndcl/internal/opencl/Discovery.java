@@ -1,7 +1,6 @@
 package org.ndcl.internal.opencl;
 
 import java.io.File;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,9 +13,9 @@ import org.ndcl.core.DeviceException;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.opencl.runtime.Driver;
+import org.ndcl.internal.opencl.runtime.PoclFolder;
 import org.ndcl.internal.opencl.runtime.SignalGuard;
 import org.ndcl.internal.util.Jna;
-import org.ndcl.internal.util.Warnings;
 
 /** Finds the devices of every OpenCL platform, once. Having no driver is no error. */
 public final class Discovery {
@@ -63,7 +62,7 @@ public final class Discovery {
     // load it.
     System.getProperties().putIfAbsent(UNIQUE_LIBRARY_NAMES, "true");
     try {
-      return List.copyOf(SignalGuard.around(Discovery::enumerate));
+      return List.copyOf(SignalGuard.around(() -> PoclFolder.aroundLoading(Discovery::enumerate)));
     } catch (LinkageError e) {
       TROUBLES.add(
           "the OpenCL loader did not load ("
@@ -81,7 +80,6 @@ public final class Discovery {
         return List.of();
       }
     }
-    Path unwritable = PoclCache.replaceIfUnwritable();
     cl_platform_id[] platforms = platforms();
     // The loader silently skips a driver that fails to load.
     if (platforms.length < registered.size()) {
@@ -97,13 +95,6 @@ public final class Discovery {
     List<OpenClBackend> found = new ArrayList<>();
     for (cl_platform_id platform : platforms) {
       try {
-        if (unwritable != null && DeviceInfo.nameOf(platform).equals(DeviceInfo.POCL)) {
-          Warnings.once(
-              "kernel cache",
-              "the kernel cache "
-                  + unwritable
-                  + " cannot be written, so every run builds its kernels again; set XDG_CACHE_HOME or POCL_CACHE_DIR to a folder that can");
-        }
         addDevices(platform, found);
       } catch (DeviceException e) {
         TROUBLES.add("an OpenCL driver failed (" + e.getMessage() + ")");
@@ -114,7 +105,13 @@ public final class Discovery {
   }
 
   private static void addDevices(cl_platform_id platform, List<OpenClBackend> found) {
-    for (cl_device_id device : devicesOf(platform)) {
+    cl_device_id[] offered = devicesOf(platform);
+    PoclFolder folder = PoclFolder.of(DeviceInfo.nameOf(platform));
+    if (offered.length == 0 && folder != null) {
+      // PoCL offers no device if it cannot write its folder, in which case this throws the reason.
+      folder.prepare(PoclFolder.USUAL_BYTES);
+    }
+    for (cl_device_id device : offered) {
       if (DeviceInfo.isUsable(device)) {
         DeviceInfo info = DeviceInfo.of(device);
         long number = found.stream().filter(other -> other.type() == info.type()).count();

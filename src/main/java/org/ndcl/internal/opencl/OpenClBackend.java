@@ -50,7 +50,7 @@ public final class OpenClBackend implements Backend {
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
     this.launcher = new Launcher(info, new KernelCache(queue, info, counters), pool);
-    this.primitives = new OpenClPrimitives(launcher);
+    this.primitives = new FallbackPrimitives(this, new OpenClPrimitives(launcher));
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
   }

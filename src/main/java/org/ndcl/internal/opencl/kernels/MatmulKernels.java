@@ -4,6 +4,7 @@ import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.MatmulPlan;
@@ -56,15 +57,12 @@ final class MatmulKernels {
   }
 
   private void run() {
-    for (long first = 0; first < plan.matrices(); first += matrices) {
-      long[] origins = plan.origins(first);
-      if (!launcher.usesCpuSchedule()) {
-        runOnGpu(origins);
-      } else if (isMatvec(plan)) {
-        runMatvecOnCpu(origins);
-      } else {
-        runOnCpu(origins);
-      }
+    if (!launcher.usesCpuSchedule()) {
+      runOnGpu();
+    } else if (isMatvec(plan)) {
+      runMatvecOnCpu();
+    } else {
+      runOnCpu();
     }
   }
 
@@ -75,7 +73,7 @@ final class MatmulKernels {
         && (plan.rows().left() == 1 || (plan.depth().left() == 1 && plan.depth().right() == 1));
   }
 
-  private void runMatvecOnCpu(long[] origins) {
+  private void runMatvecOnCpu() {
     long rows = plan.rows().length();
     int itemSize = plan.type().itemSize();
     int cores = launcher.info().computeUnits();
@@ -86,10 +84,10 @@ final class MatmulKernels {
         source("linalg/matvec_cpu")
             .define("LANES", VECTOR_BYTES / itemSize)
             .define("MAX_ROWS", MAX_MATVEC_ROWS);
-    launch(new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
+    launch(origins -> new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
   }
 
-  private void runOnCpu(long[] origins) {
+  private void runOnCpu() {
     int itemSize = plan.type().itemSize();
     int partSize = Kind.part(plan.type()).itemSize();
     long columns = plan.columns().length();
@@ -115,12 +113,14 @@ final class MatmulKernels {
     long depth = Math.min(plan.depth().length() * Kind.parts(plan.type()), BLOCK_DEPTH);
     long scratchBytes = depth * (tileColumns * itemSize + (long) PACKED_ROWS * partSize);
     try (Memory scratch = launcher.scratch(groups * scratchBytes)) {
-      KernelArguments geometry = geometry(origins, tileRows, tileColumns, scratchBytes / partSize);
-      launch(new Launch(source, geometry, groups, 1), scratch.block());
+      long parts = scratchBytes / partSize;
+      launch(
+          origins -> new Launch(source, geometry(origins, tileRows, tileColumns, parts), groups, 1),
+          scratch.block());
     }
   }
 
-  private void runOnGpu(long[] origins) {
+  private void runOnGpu() {
     long rows = plan.rows().length();
     long columns = plan.columns().length();
     int side = 1 << (Integer.numberOfTrailingZeros(launcher.groupSize()) / 2);
@@ -135,14 +135,14 @@ final class MatmulKernels {
     int tile = block * side;
     KernelSource source =
         source("linalg/matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
-    KernelArguments geometry = geometry(origins, tile, tile, 0);
-    if (Math.min(rows, columns) < MIN_TILED_SIDE) {
-      long groups = ceilDiv(matrices * rows * columns, groupSize);
-      launch(new Launch(source, "matmul_thin", geometry, groups, groupSize));
-    } else {
-      long groups = matrices * ceilDiv(rows, tile) * ceilDiv(columns, tile);
-      launch(new Launch(source, "matmul_tiled", geometry, groups, groupSize));
-    }
+    boolean isThin = Math.min(rows, columns) < MIN_TILED_SIDE;
+    String kernel = isThin ? "matmul_thin" : "matmul_tiled";
+    long groups =
+        isThin
+            ? ceilDiv(matrices * rows * columns, groupSize)
+            : matrices * ceilDiv(rows, tile) * ceilDiv(columns, tile);
+    launch(
+        origins -> new Launch(source, kernel, geometry(origins, tile, tile, 0), groups, groupSize));
   }
 
   private KernelSource source(String file) {
@@ -169,11 +169,21 @@ final class MatmulKernels {
     return KernelArguments.of(fields.build().toArray());
   }
 
-  private void launch(Launch launch, Block... scratch) {
+  /** Launches once for each index of the batch axes that the kernel does not handle. */
+  private void launch(Function<long[], Launch> atOrigins, Block... scratch) {
     List<Block> blocks =
         new ArrayList<>(List.of(plan.output().block(), plan.left().block(), plan.right().block()));
     blocks.addAll(List.of(scratch));
-    launcher.launch(launch, blocks, plan.output().span());
+    if (matrices == plan.matrices()) {
+      launcher.launch(atOrigins.apply(plan.origins(0)), blocks, plan.output().span());
+      return;
+    }
+    launcher.launchAll(
+        () ->
+            LongStream.range(0, plan.matrices() / matrices)
+                .mapToObj(index -> atOrigins.apply(plan.origins(index * matrices))),
+        blocks,
+        plan.output().span());
   }
 
   /** The size of each of {@code shares} pieces that cover a length, rounded up to the granule. */

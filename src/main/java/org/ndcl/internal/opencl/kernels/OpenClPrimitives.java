@@ -3,6 +3,8 @@ package org.ndcl.internal.opencl.kernels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
@@ -106,14 +108,20 @@ public final class OpenClPrimitives implements Primitives {
    * the host runs its outer loops.
    */
   private void launch(MapPlan plan, List<Block> blocks, Function<LoopNest, Launch> fit) {
-    LoopNest nest = plan.nest();
-    Launch launch = fit.apply(nest);
-    if (nest.rank() == 1 || launch.fitsArguments(blocks.size())) {
-      launcher.launch(launch, blocks, plan.written());
-      return;
+    Launch whole = fit.apply(plan.nest());
+    if (plan.nest().rank() == 1 || whole.fitsArguments(blocks.size())) {
+      launcher.launch(whole, blocks, plan.written());
+    } else {
+      launcher.launchAll(() -> parts(plan.nest(), blocks.size(), fit), blocks, plan.written());
     }
-    for (long index = 0; index < nest.extent(0); index++) {
-      launch(plan.over(nest.iteration(index)), blocks, fit);
-    }
+  }
+
+  private static Stream<Launch> parts(LoopNest nest, int operands, Function<LoopNest, Launch> fit) {
+    Launch whole = fit.apply(nest);
+    return nest.rank() == 1 || whole.fitsArguments(operands)
+        ? Stream.of(whole)
+        : LongStream.range(0, nest.extent(0))
+            .boxed()
+            .flatMap(index -> parts(nest.iteration(index), operands, fit));
   }
 }

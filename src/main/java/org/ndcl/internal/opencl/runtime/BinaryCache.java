@@ -1,30 +1,27 @@
 package org.ndcl.internal.opencl.runtime;
 
 import com.sun.jna.Platform;
+import java.io.BufferedReader;
 import java.io.File;
-import java.io.FileInputStream;
+import java.io.FileReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CRC32C;
+import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.util.Memoized;
 import org.ndcl.internal.util.Warnings;
@@ -34,15 +31,12 @@ import org.ndcl.internal.util.Warnings;
  * the binary, because a driver would run a damaged binary or crash on it.
  */
 final class BinaryCache {
-  private static final long CAPACITY = 64 << 20;
-  private static final int DIGEST_BYTES = 32;
-  private static final Set<PosixFilePermission> PRIVATE =
-      PosixFilePermissions.fromString("rwx------");
+  private static final long CAPACITY = 256 << 20;
+  private static final int DIGEST_BYTES = 2 * Integer.BYTES;
 
   private final Path folder;
   private final Memoized<String> machine;
   private final long capacity;
-  private final Memoized<Boolean> isUsable = new Memoized<>(this::prepare);
   private long bytesUntilTrim;
 
   /** {@code machine} describes all else that decides what a source compiles to. */
@@ -52,24 +46,27 @@ final class BinaryCache {
     this.capacity = capacity;
   }
 
-  /**
-   * The device's cache, or null for a driver where one is not known to help. PoCL has its own, and
-   * compiles a program a second time when it is asked for the binary.
-   */
+  /** The device's cache, or null outside Linux. */
   static @Nullable BinaryCache forDevice(DeviceInfo info) {
-    if (!info.isCpuOf(DeviceInfo.INTEL) || !Platform.isLinux()) {
-      return null;
-    }
-    String caches = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
+    return Platform.isLinux()
+        ? new BinaryCache(folderFor(info), new Memoized<>(() -> describe(info)), CAPACITY)
+        : null;
+  }
+
+  private static Path folderFor(DeviceInfo info) {
+    String forPocl = System.getenv().getOrDefault(PoclFolder.VARIABLE, "");
+    String caches =
+        info.platform().equals(DeviceInfo.POCL) && !forPocl.isEmpty()
+            ? forPocl
+            : System.getenv().getOrDefault("XDG_CACHE_HOME", "");
     Path root =
         caches.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(caches);
-    return new BinaryCache(
-        root.resolve("ndcl/kernels"), new Memoized<>(() -> describe(info)), CAPACITY);
+    return root.resolve("ndcl/kernels");
   }
 
   /** Null unless an intact binary has been stored under this key. */
   byte @Nullable [] load(String key) {
-    if (!isUsable.get()) {
+    if (!prepare()) {
       return null;
     }
     Path file = fileOf(key);
@@ -91,7 +88,7 @@ final class BinaryCache {
 
   /** Stores a binary atomically: a reader sees the whole file or none. */
   synchronized void store(String key, byte[] binary) {
-    if (!isUsable.get()) {
+    if (!prepare()) {
       return;
     }
     Path file = fileOf(key);
@@ -104,6 +101,8 @@ final class BinaryCache {
       } finally {
         Files.deleteIfExists(draft);
       }
+    } catch (NoSuchFileException e) {
+      // The folder has just been deleted, which is allowed. The next use makes it again.
     } catch (IOException e) {
       advise("cannot be written (" + e + ")");
     }
@@ -117,7 +116,7 @@ final class BinaryCache {
   private void trim() {
     record Entry(File file, long used) {}
     List<Entry> newestFirst =
-        Stream.of(Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0]))
+        PrivateFolders.list(folder.toFile()).stream()
             .map(file -> new Entry(file, file.lastModified()))
             .sorted(Comparator.comparingLong(Entry::used).reversed())
             .toList();
@@ -131,20 +130,18 @@ final class BinaryCache {
     }
   }
 
+  /** Whether the folder can be used. It may be deleted at any time, so each use asks again. */
   private boolean prepare() {
     try {
       machine.get();
-      Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(PRIVATE));
-      PosixFileAttributes found = Files.readAttributes(folder, PosixFileAttributes.class);
-      if (PRIVATE.containsAll(found.permissions())
-          && found.owner().equals(Files.getOwner(Path.of("/proc/self")))) {
-        return true;
-      }
-      advise("is open to other users");
+      PrivateFolders.create(folder);
+      return true;
+    } catch (NoSuchFileException e) {
+      // It was deleted as it was being made.
     } catch (UncheckedIOException e) {
       advise("cannot tell this processor from others (" + e.getCause() + ")");
     } catch (IOException e) {
-      advise("cannot be written (" + e + ")");
+      advise("cannot be used (" + e + ")");
     }
     return false;
   }
@@ -156,7 +153,8 @@ final class BinaryCache {
             + folder
             + " "
             + trouble
-            + ", so every run builds its kernels again; set XDG_CACHE_HOME to a folder of your own");
+            + ", so every run builds its kernels again; set "
+            + "XDG_CACHE_HOME, or for PoCL POCL_CACHE_DIR, to a folder of your own that has room");
   }
 
   private Path fileOf(String key) {
@@ -168,14 +166,20 @@ final class BinaryCache {
     return digest(String.valueOf(file.getFileName()), binary);
   }
 
+  /**
+   * Two 32-bit CRCs, whose polynomials share no factor, and so are as strong as one of 64 bits. The
+   * folder is private, so nobody forges a collision, and SHA-256 would add tens of milliseconds to
+   * a short run.
+   */
   private static byte[] digest(String text, byte[] bytes) {
-    try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
-      digest.update(text.getBytes(StandardCharsets.UTF_8));
-      return digest.digest(bytes);
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JVM has SHA-256", e);
+    byte[] encoded = text.getBytes(StandardCharsets.UTF_8);
+    ByteBuffer digest = ByteBuffer.allocate(DIGEST_BYTES);
+    for (Checksum crc : List.of(new CRC32(), new CRC32C())) {
+      crc.update(encoded);
+      crc.update(bytes);
+      digest.putInt((int) crc.getValue());
     }
+    return digest.array();
   }
 
   /**
@@ -184,12 +188,19 @@ final class BinaryCache {
    */
   private static String describe(DeviceInfo info) {
     Map<String, String> settings = new TreeMap<>(System.getenv());
-    settings.keySet().removeIf(name -> !name.startsWith("CL_CONFIG_"));
+    settings
+        .keySet()
+        .removeIf(name -> !name.startsWith("CL_CONFIG_") && !name.contains("BUILD_OPTIONS"));
     // This reads through a stream, since a channel fails on an interrupted thread.
-    try (InputStream in = new FileInputStream("/proc/cpuinfo")) {
-      Stream<String> lines = new String(in.readAllBytes(), StandardCharsets.UTF_8).lines();
-      String features = lines.filter(line -> line.startsWith("flags")).findFirst().orElse("");
-      return String.join("\n", info.name(), info.driverVersion(), features, settings.toString());
+    try (BufferedReader in =
+        new BufferedReader(new FileReader("/proc/cpuinfo", StandardCharsets.UTF_8))) {
+      String features =
+          in.lines()
+              .filter(line -> line.startsWith("flags") || line.startsWith("Features"))
+              .findFirst()
+              .orElse("");
+      return String.join(
+          "\n", info.platform(), info.name(), info.driverVersion(), features, settings.toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

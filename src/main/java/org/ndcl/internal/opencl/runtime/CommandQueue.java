@@ -2,7 +2,9 @@ package org.ndcl.internal.opencl.runtime;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -56,6 +58,9 @@ public final class CommandQueue {
 
   /** Release calls that failed. They are retried after the next successful wait. */
   private final Queue<Runnable> undisposed = new ConcurrentLinkedQueue<>();
+
+  /** What to run once the launches that are queued have finished. */
+  private final List<Runnable> followUps = new ArrayList<>();
 
   private CommandQueue(cl_device_id device, cl_context context, cl_command_queue handle) {
     this.device = device;
@@ -158,14 +163,9 @@ public final class CommandQueue {
   }
 
   /**
-   * Queues a kernel and returns the launch's number. The caller has held the lock since it set the
-   * arguments.
+   * Queues a kernel in up to three dimensions, and returns the launch's number. Without a local
+   * size, the driver chooses one. The caller has held the lock since it set the arguments.
    */
-  long launch(cl_kernel kernel, long groups, int groupSize) {
-    return launch(kernel, new long[] {groups * groupSize}, new long[] {groupSize});
-  }
-
-  /** The same in up to three dimensions. Without a local size, the driver chooses one. */
   long launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
     if (submitted - finished >= MAX_LAUNCHES_AHEAD) {
       drain();
@@ -210,8 +210,19 @@ public final class CommandQueue {
     }
   }
 
+  /**
+   * Runs the action once the launches queued so far have finished: at once if they have, and
+   * otherwise at the end of the next wait.
+   */
+  void afterLaunches(Runnable action) {
+    if (!exclusively(() -> finished < submitted && followUps.add(action))) {
+      action.run();
+    }
+  }
+
   /** Waits until all queued work has finished or failed. */
   void drain() {
+    List<Runnable> due = new ArrayList<>();
     runExclusively(
         () -> {
           Driver.call("clFinish", () -> CL.clFinish(handle));
@@ -220,7 +231,10 @@ public final class CommandQueue {
             events.remove();
             finished = submitted - events.size();
           }
+          due.addAll(followUps);
+          followUps.clear();
         });
+    due.forEach(Runnable::run);
     for (int left = undisposed.size(); left > 0; left--) {
       Runnable again = undisposed.poll();
       if (again != null) {

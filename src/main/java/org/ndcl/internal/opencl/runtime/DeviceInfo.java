@@ -29,7 +29,6 @@ public record DeviceInfo(
     long largestGroup) {
 
   public static final String POCL = "Portable Computing Language";
-  static final String INTEL = "Intel(R) OpenCL";
 
   public static DeviceInfo of(cl_device_id device) {
     return new DeviceInfo(

@@ -45,7 +45,7 @@ public final class ExitGuard {
   }
 
   /** Runs the action at exit, once the queued work has finished. */
-  public static void afterQueuedWork(Runnable action) {
+  static void afterQueuedWork(Runnable action) {
     LAST_ACTIONS.add(action);
   }
 

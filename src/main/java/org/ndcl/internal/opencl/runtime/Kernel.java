@@ -12,6 +12,7 @@ import org.jocl.Sizeof;
 import org.jocl.cl_kernel;
 import org.jocl.cl_program;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceException;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.memory.Block;
@@ -25,23 +26,40 @@ import org.ndcl.internal.memory.Cleanup;
 public final class Kernel {
   private final CommandQueue queue;
   private final cl_program program;
+  private final @Nullable PoclFiles files;
 
   // The queue's lock guards both maps.
   private final Map<String, cl_kernel> handles = new HashMap<>();
   private final Map<String, Signature> signatures = new HashMap<>();
 
-  private Kernel(CommandQueue queue, cl_program program) {
+  private Kernel(CommandQueue queue, ProgramBuilds.Built built) {
     this.queue = queue;
-    this.program = program;
+    this.program = built.program();
+    this.files = built.files();
   }
 
   /** Takes ownership of a built program. */
-  static Kernel of(CommandQueue queue, cl_program program) {
-    Kernel kernel = new Kernel(queue, program);
+  static Kernel of(CommandQueue queue, ProgramBuilds.Built built) {
+    Kernel kernel = new Kernel(queue, built);
     Map<String, cl_kernel> made = kernel.handles;
     // Eviction from the cache does not release it, since a thread may still be about to launch it.
-    Cleanup.whenUnreachable(kernel, () -> release(queue, program, made));
+    Cleanup.whenUnreachable(kernel, () -> release(queue, built, made));
     return kernel;
+  }
+
+  /** Throws {@link BuildException} if the driver must compile for this launch, and could not. */
+  void prepare(Launch launch) {
+    prepare(launch.kernel(), launch.globalSize(), launch.localSize());
+  }
+
+  private void prepare(String name, long[] global, long @Nullable [] local) {
+    try {
+      if (files != null) {
+        files.prepareLaunch(name, global, local);
+      }
+    } catch (DeviceException e) {
+      throw new BuildException(e);
+    }
   }
 
   /**
@@ -50,6 +68,7 @@ public final class Kernel {
    */
   void launch(Launch launch, List<Block> blocks, ByteRange written) {
     try {
+      prepare(launch);
       queue.runExclusively(() -> enqueue(launch, blocks, written));
     } finally {
       Reference.reachabilityFence(this);
@@ -65,7 +84,7 @@ public final class Kernel {
       block.beforeUse();
       setArgument(handle, i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
     }
-    long number = queue.launch(handle, launch.groups(), launch.groupSize());
+    long number = submit(launch.kernel(), handle, launch.globalSize(), launch.localSize());
     for (Block block : blocks) {
       ((DeviceBlock) block).usedBy(number);
     }
@@ -106,13 +125,14 @@ public final class Kernel {
       String name, List<@Nullable Object> arguments, long[] global, long @Nullable [] local) {
     List<Signature.Parameter> parameters = signature(name).parameters();
     try {
+      prepare(name, global, local);
       queue.runExclusively(
           () -> {
             cl_kernel handle = handles.computeIfAbsent(name, this::create);
             for (int i = 0; i < arguments.size(); i++) {
               bind(handle, i, arguments.get(i));
             }
-            long number = queue.launch(handle, global, local);
+            long number = submit(name, handle, global, local);
             for (Object argument : arguments) {
               if (argument instanceof Operand array) {
                 ((DeviceBlock) array.block()).usedBy(number);
@@ -128,6 +148,14 @@ public final class Kernel {
     } finally {
       Reference.reachabilityFence(this);
     }
+  }
+
+  private long submit(String name, cl_kernel handle, long[] global, long @Nullable [] local) {
+    long number = queue.launch(handle, global, local);
+    if (files != null && files.noteLaunch(name, global, local)) {
+      queue.afterLaunches(files::save);
+    }
+    return number;
   }
 
   private static void bind(cl_kernel handle, int index, @Nullable Object argument) {
@@ -153,10 +181,14 @@ public final class Kernel {
   }
 
   private static void release(
-      CommandQueue queue, cl_program program, Map<String, cl_kernel> handles) {
+      CommandQueue queue, ProgramBuilds.Built built, Map<String, cl_kernel> handles) {
     for (cl_kernel handle : queue.exclusively(() -> List.copyOf(handles.values()))) {
       queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }
-    queue.dispose("clReleaseProgram", () -> CL.clReleaseProgram(program));
+    queue.dispose("clReleaseProgram", () -> CL.clReleaseProgram(built.program()));
+    PoclFiles files = built.files();
+    if (files != null) {
+      queue.afterLaunches(files::release);
+    }
   }
 }

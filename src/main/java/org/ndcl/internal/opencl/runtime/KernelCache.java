@@ -4,6 +4,8 @@ import java.lang.System.Logger.Level;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceException;
 import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.util.Memoized;
@@ -16,7 +18,7 @@ public final class KernelCache {
   private final ProgramBuilds builds;
   private final Counters counters;
   private final String deviceName;
-  private final Map<String, Memoized<Kernel>> kernels = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<String, Entry> kernels = new LinkedHashMap<>(16, 0.75f, true);
 
   public KernelCache(Supplier<CommandQueue> queue, DeviceInfo info, Counters counters) {
     this.builds = new ProgramBuilds(queue, info, BinaryCache.forDevice(info));
@@ -25,11 +27,14 @@ public final class KernelCache {
     this.deviceName = info.name();
   }
 
-  /** Returns the built program. A build blocks only the threads that want the same one. */
+  /**
+   * Returns the built program, or throws {@link BuildException}. A build blocks only the threads
+   * that want the same one.
+   */
   Kernel get(KernelSource source) {
-    Memoized<Kernel> entry;
+    Entry entry;
     synchronized (kernels) {
-      entry = kernels.computeIfAbsent(source.key(), key -> new Memoized<>(() -> build(source)));
+      entry = kernels.computeIfAbsent(source.key(), key -> new Entry(source));
       if (kernels.size() > CAPACITY) {
         kernels.remove(kernels.keySet().iterator().next());
       }
@@ -43,5 +48,28 @@ public final class KernelCache {
     System.getLogger("org.ndcl.kernels")
         .log(Level.TRACE, () -> "built for " + deviceName + ":\n" + source.text(false, false));
     return kernel;
+  }
+
+  /** A failed build is tried again at the next use, unless the compiler has rejected the source. */
+  private final class Entry {
+    private final Memoized<Kernel> kernel;
+    private volatile ProgramBuilds.@Nullable Refusal refusal;
+
+    Entry(KernelSource source) {
+      this.kernel = new Memoized<>(() -> build(source));
+    }
+
+    Kernel get() {
+      DeviceException failure = refusal;
+      if (failure == null) {
+        try {
+          return kernel.get();
+        } catch (DeviceException e) {
+          refusal = e instanceof ProgramBuilds.Refusal lasting ? lasting : null;
+          failure = e;
+        }
+      }
+      throw new BuildException(failure);
+    }
   }
 }

@@ -17,6 +17,14 @@ public record Launch(
     this(source, source.name(), geometry, groups, groupSize);
   }
 
+  long[] globalSize() {
+    return new long[] {groups * groupSize};
+  }
+
+  long[] localSize() {
+    return new long[] {groupSize};
+  }
+
   public boolean fitsArguments(int operands) {
     return fitsArguments(geometry, operands);
   }

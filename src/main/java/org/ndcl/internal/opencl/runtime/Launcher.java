@@ -1,6 +1,9 @@
 package org.ndcl.internal.opencl.runtime;
 
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ndcl.core.DeviceException;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.ByteRange;
@@ -50,7 +53,7 @@ public final class Launcher {
     return pool.allocate(bytes, UsmType.DEVICE);
   }
 
-  /** The source, compiled for this device. */
+  /** The source, compiled for this device. Throws {@link BuildException} if it cannot be. */
   public Kernel build(KernelSource source) {
     return kernels.get(source);
   }
@@ -62,10 +65,32 @@ public final class Launcher {
 
   /**
    * Queues a kernel. {@code written} is the range that it writes in the first block. Any other
-   * block that it writes must not be open for the host.
+   * block that it writes must not be open for the host. A primitive that writes old memory in
+   * several launches uses {@link #launchAll} instead.
    */
   public void launch(Launch launch, List<Block> blocks, ByteRange written) {
     Kernel kernel = build(launch.source());
     ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+  }
+
+  /**
+   * Queues several launches over the same blocks, once all of their kernels are built, so that a
+   * failed build leaves the blocks unchanged. The launches are listed twice and not kept, since
+   * there may be very many.
+   */
+  public void launchAll(Supplier<Stream<Launch>> launches, List<Block> blocks, ByteRange written) {
+    launches.get().forEach(this::prepare);
+    try {
+      launches.get().forEach(launch -> launch(launch, blocks, written));
+    } catch (BuildException e) {
+      // The driver has lost a kernel since it was built. Starting again could update an element
+      // twice.
+      throw new DeviceException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private void prepare(Launch launch) {
+    Kernel kernel = build(launch.source());
+    ExitGuard.aroundLaunch(() -> kernel.prepare(launch));
   }
 }

@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -13,117 +14,129 @@ import org.ndcl.internal.opencl.source.KernelSource;
 
 /** Builds programs for one device, by the quickest way that its driver offers. */
 final class ProgramBuilds {
+  /** A built program, which the caller must release, and the files that PoCL keeps for it. */
+  record Built(cl_program program, @Nullable PoclFiles files) {}
+
   private final Supplier<CommandQueue> queue;
   private final String options;
   private final boolean isPocl;
   private final @Nullable BinaryCache binaries;
+  private final @Nullable PoclFolder poclFolder;
 
   ProgramBuilds(Supplier<CommandQueue> queue, DeviceInfo info, @Nullable BinaryCache binaries) {
     this.queue = queue;
     this.options = info.buildOptions();
     this.binaries = binaries;
     this.isPocl = info.isCpuOf(DeviceInfo.POCL);
+    this.poclFolder = PoclFolder.of(info.platform());
   }
 
-  /** Builds a program, which the caller must release. */
-  cl_program build(KernelSource source) {
+  Built build(KernelSource source) {
     if (source.isCustom()) {
       try {
-        return fromSource(source.text(false, false), options + " -cl-kernel-arg-info");
+        return build(source.text(false, false), options + " -cl-kernel-arg-info", true);
       } catch (Refusal e) {
         throw new IllegalArgumentException(
             source.name() + ": the source does not compile:\n" + e.log);
       }
     }
-    if (!isPocl) {
-      return buildOwn(source, false);
+    if (isPocl) {
+      try {
+        return build(source.text(true, true), options + " " + Builtins.SKIP_HEADER, false);
+      } catch (Refusal e) {
+        // Falls back on PoCL's own header. Skipping it relies on PoCL's internals, which may change
+        // with its version.
+      }
     }
-
-    try {
-      return buildOwn(source, true);
-    } catch (Refusal e) {
-      // Falls back on PoCL's own header. Skipping it relies on PoCL's internals, which may change
-      // with its version.
-      return buildOwn(source, false);
-    }
+    return build(source.text(false, isPocl), options, false);
   }
 
-  private cl_program buildOwn(KernelSource source, boolean withoutHeader) {
-    String text = source.text(withoutHeader, isPocl);
-    String flags = withoutHeader ? options + " " + Builtins.SKIP_HEADER : options;
-    return binaries == null ? fromSource(text, flags) : throughCache(binaries, text, flags);
-  }
-
-  private cl_program throughCache(BinaryCache cache, String text, String flags) {
+  private Built build(String text, String flags, boolean isCustom) {
     String key = flags + "\n" + text;
+    if (binaries != null && poclFolder != null) {
+      PoclFiles files =
+          new PoclFiles(poclFolder, binaries, key, flags.contains(Builtins.SKIP_HEADER));
+      return new Built(fromSource(text, flags, files), files);
+    }
+    // A user's source may include files, which the key does not cover, and a program that is made
+    // from a binary need not describe its kernels' parameters.
+    return new Built(
+        binaries == null || isCustom
+            ? fromSource(text, flags, null)
+            : throughCache(binaries, key, text, flags),
+        null);
+  }
+
+  /** The cache only saves time, so a driver that fails to load or give a binary fails no build. */
+  private cl_program throughCache(BinaryCache cache, String key, String text, String flags) {
     byte[] kept = cache.load(key);
     if (kept != null) {
       try {
         return fromBinary(kept, flags);
-      } catch (Refusal e) {
-        // The driver changed without a new version number, so the binary is rebuilt.
+      } catch (DeviceException e) {
+        // The driver may have changed without a new version number.
       }
     }
-    cl_program program = fromSource(text, flags);
-    orRelease(program, () -> cache.store(key, binaryOf(program)));
+    cl_program program = fromSource(text, flags, null);
+    try {
+      cache.store(key, binaryOf(program));
+    } catch (DeviceException e) {
+      // The next run builds from source again.
+    }
     return program;
   }
 
-  private cl_program fromSource(String text, String flags) {
+  private cl_program fromSource(String text, String flags, @Nullable PoclFiles files) {
     cl_program program =
         Driver.create(
             "clCreateProgramWithSource",
             status ->
                 CL.clCreateProgramWithSource(
                     queue.get().context(), 1, new String[] {text}, null, status));
-    orRelease(program, () -> compile(program, flags));
+    orRelease(program, () -> compile(program, flags, files));
     return program;
   }
 
   private cl_program fromBinary(byte[] binary, String flags) {
-    String call = "clCreateProgramWithBinary";
-    cl_program[] made = new cl_program[1];
-    int created =
-        Driver.status(
-            call,
-            () -> {
-              int[] status = new int[1];
-              long[] lengths = {binary.length};
-              made[0] =
-                  CL.clCreateProgramWithBinary(
-                      queue.get().context(),
-                      1,
-                      devices(),
-                      lengths,
-                      new byte[][] {binary},
-                      null,
-                      status);
-              return status[0];
-            });
-    if (created != CL.CL_SUCCESS) {
-      throw failure(call, created, "");
-    }
-    orRelease(made[0], () -> compile(made[0], flags));
-    return made[0];
+    long[] lengths = {binary.length};
+    byte[][] contents = {binary};
+    cl_program program =
+        Driver.create(
+            "clCreateProgramWithBinary",
+            status ->
+                CL.clCreateProgramWithBinary(
+                    queue.get().context(), 1, devices(), lengths, contents, null, status));
+    orRelease(program, () -> compile(program, flags, null));
+    return program;
   }
 
-  private void compile(cl_program program, String flags) {
+  private void compile(cl_program program, String flags, @Nullable PoclFiles files) {
     cl_device_id[] devices = devices();
-    Supplier<Integer> build =
+    IntSupplier build =
         () ->
             Driver.status(
                 "clBuildProgram", () -> CL.clBuildProgram(program, 1, devices, flags, null, null));
     // PoCL's build is guarded in case installLlvmHandlers had no effect. The guard's lock delays
     // nothing, since PoCL builds one program at a time.
-    int built = isPocl ? SignalGuard.keepingHandlers(build) : build.get();
-    if (built != CL.CL_SUCCESS) {
-      throw failure("clBuildProgram", built, buildLog(program));
+    int status =
+        files != null
+            ? SignalGuard.keepingHandlers(() -> files.aroundBuild(build))
+            : isPocl ? SignalGuard.keepingHandlers(build::getAsInt) : build.getAsInt();
+    if (status != CL.CL_SUCCESS) {
+      String log = buildLog(program);
+      DeviceException failure = Driver.failure("clBuildProgram", status, ":\n" + log);
+      throw status == CL.CL_BUILD_PROGRAM_FAILURE
+          ? new Refusal(String.valueOf(failure.getMessage()), log)
+          : failure;
     }
   }
 
   private static byte[] binaryOf(cl_program program) {
     long[] size = new long[1];
     ask(program, CL.CL_PROGRAM_BINARY_SIZES, Sizeof.size_t, Pointer.to(size));
+    if (size[0] == 0) {
+      throw new DeviceException("the driver gives no binary");
+    }
     byte[] binary = new byte[Math.toIntExact(size[0])];
     ask(program, CL.CL_PROGRAM_BINARIES, Sizeof.POINTER, Pointer.to(Pointer.to(binary)));
     return binary;
@@ -155,15 +168,8 @@ final class ProgramBuilds {
     return new cl_device_id[] {queue.get().device()};
   }
 
-  private static DeviceException failure(String call, int status, String log) {
-    DeviceException failure = Driver.failure(call, status, ":\n" + log);
-    return status == CL.CL_BUILD_PROGRAM_FAILURE || status == CL.CL_INVALID_BINARY
-        ? new Refusal(String.valueOf(failure.getMessage()), log)
-        : failure;
-  }
-
-  /** The driver rejected the program's source or binary, as opposed to failing itself. */
-  private static final class Refusal extends DeviceException {
+  /** The driver rejected the program's source, as opposed to failing itself. */
+  static final class Refusal extends DeviceException {
     private static final long serialVersionUID = 1;
     final String log;
 

@@ -106,13 +106,30 @@ class BinaryCacheTest {
     assertThat(cache.load("key")).isNull();
   }
 
+  @Tag("host")
+  @Test
+  void makesADeletedFolderAgain() {
+    BinaryCache cache = cache("here");
+    cache.store("key", BINARY);
+    PrivateFolders.delete(folder().toFile());
+    assertThat(cache.load("key")).isNull();
+    PrivateFolders.delete(folder().toFile());
+    cache.store("key", BINARY);
+    assertThat(cache.load("key")).isEqualTo(BINARY);
+  }
+
+  /** PoCL's files are cached in place of its binary, and it always builds from source. */
   @Tag("opencl")
-  @Tag("large")
   @Test
   void aSecondBuildTakesTheBinaryUnlessTheDriverRefusesIt() {
     assertThat(creations(CL.CL_SUCCESS)).containsExactly("Source");
+    if (((OpenClBackend) Devices.current()).launcher().info().isCpuOf(DeviceInfo.POCL)) {
+      assertThat(creations(CL.CL_SUCCESS)).containsExactly("Source");
+      return;
+    }
     assertThat(creations(CL.CL_SUCCESS)).containsExactly("Binary");
     assertThat(creations(CL.CL_INVALID_BINARY)).containsExactly("Binary", "Source");
+    assertThat(creations(CL.CL_INVALID_VALUE)).containsExactly("Binary", "Source");
   }
 
   private List<String> creations(int binaryStatus) {
@@ -131,7 +148,8 @@ class BinaryCacheTest {
       KernelSource source = new KernelSource("index/locate").define("LANES", 1).define("RUN", 4);
       CL.clReleaseProgram(
           new ProgramBuilds(backend::commandQueue, backend.launcher().info(), cache("here"))
-              .build(source));
+              .build(source)
+              .program());
     } finally {
       Driver.interceptor = null;
     }

@@ -65,6 +65,10 @@ class FaultsTest {
     private static final Pattern FORGIVABLE =
         Pattern.compile("clFlush|clRelease.*|clSVMFree|clFinish|clGetEventInfo");
 
+    /** These may fail for a cached binary, whose source is then built instead. */
+    private static final Pattern FOR_BINARIES =
+        Pattern.compile("clCreateProgramWithBinary|clBuildProgram|clGetProgramInfo");
+
     private static final float[] VALUES = {4, 1, 2, 0, 1, 5, 0, 3, 2, 0, 6, 1, 0, 3, 1, 7};
     private static final Shape SHAPE = Shape.of(4, 4);
     private static final FaultyDriver DRIVER = new FaultyDriver();
@@ -249,7 +253,10 @@ class FaultsTest {
       DRIVER.startAttempt(fault);
       Throwable thrown = catchThrowable(operation::run);
       String failed = DRIVER.endAttempt();
-      if (thrown != null || (failed != null && !FORGIVABLE.matcher(failed).matches())) {
+      if (thrown != null
+          || (failed != null
+              && !FORGIVABLE.matcher(failed).matches()
+              && !FOR_BINARIES.matcher(failed).matches())) {
         assertThat(thrown)
             .as("%s, when %s fails", name, failed)
             .isInstanceOf(DeviceException.class);
