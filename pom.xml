@@ -15,6 +15,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
+    <generated.sources>${project.build.directory}/generated-sources/templates</generated.sources>
     <excluded.tags>full,no-double,opencl,svm,platforms,small-work,numpy</excluded.tags>
     <nullaway.jspecify>false</nullaway.jspecify>
     <formatter.version>1.28.0</formatter.version>
@@ -167,6 +168,30 @@
     </pluginManagement>
 
     <plugins>
+      <!-- The typed copies of the Java loops. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/java/ExpandTemplates.java</argument>
+                <argument>src/main/templates</argument>
+                <argument>${generated.sources}</argument>
+              </arguments>
+              <sourceRoot>${generated.sources}</sourceRoot>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- The suite runs the examples. -->
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

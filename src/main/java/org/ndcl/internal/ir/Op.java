@@ -59,11 +59,11 @@ public enum Op {
   /** A BOOL condition, then two values of any one real type. */
   SELECT(looped(ALL, "PICK($T, $a != SPLAT(uchar, 0), $b, $c)")),
 
-  FLOOR(unary("floor($a)", Math::floor)),
-  CEIL(unary("ceil($a)", Math::ceil)),
-  TRUNC(unary("trunc($a)", a -> a < 0 ? Math.ceil(a) : Math.floor(a))),
-  RINT(unary("rint($a)", Math::rint)),
-  COPYSIGN(binary("copysign($a, $b)", Math::copySign)),
+  FLOOR(looped(FLOATS, "floor($a)")),
+  CEIL(looped(FLOATS, "ceil($a)")),
+  TRUNC(looped(FLOATS, "trunc($a)")),
+  RINT(looped(FLOATS, "rint($a)")),
+  COPYSIGN(looped(FLOATS, "copysign($a, $b)")),
   NEXTAFTER(looped(FLOATS, "nextafter($a, $b)")),
 
   /** An integer exponent counts as unsigned. */

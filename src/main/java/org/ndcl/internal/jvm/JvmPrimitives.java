@@ -14,11 +14,9 @@ import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SortPlan;
-import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.jvm.fft.JvmFft;
-import org.ndcl.internal.jvm.interpreter.Interpreter;
 import org.ndcl.internal.jvm.interpreter.Scratch;
-import org.ndcl.internal.jvm.interpreter.Tile;
+import org.ndcl.internal.jvm.interpreter.TileMapper;
 import org.ndcl.internal.jvm.interpreter.TileReducer;
 import org.ndcl.internal.jvm.linalg.JvmMatmul;
 import org.ndcl.internal.jvm.linalg.JvmPanel;
@@ -30,8 +28,6 @@ import org.ndcl.internal.util.Parallel;
 
 /** The primitives as Java loops, on any blocks that the host can address. */
 final class JvmPrimitives implements Primitives {
-  private static final Tiling.Limits MAP_LIMITS = new Tiling.Limits(Scratch.LANES, 32);
-
   // The longest chunks of a reduction. A thread takes whole chunks, so longer ones would keep
   // threads from sharing a large array.
   private static final int MAX_CHUNK_ALONG = 1 << 17;
@@ -47,31 +43,7 @@ final class JvmPrimitives implements Primitives {
 
   @Override
   public void map(MapPlan plan) {
-    Tiling tiling = Tiling.of(plan.nest(), MAP_LIMITS);
-    HostBytes[] memory = bytesOf(plan.blocks());
-    Parallel.forRanges(
-        tiling.tiles(),
-        plan.nest().size(),
-        (from, to) -> mapTiles(plan.program(), tiling, memory, from, to));
-  }
-
-  private static void mapTiles(
-      Program program, Tiling tiling, HostBytes[] memory, long from, long to) {
-    try (Scratch scratch = Scratch.open()) {
-      Tile tile = new Tile(tiling, memory);
-      int lanes = tiling.tileRows() * tiling.tileColumns();
-      Interpreter interpreter = new Interpreter(program, tile, scratch, lanes);
-      boolean plainCopy = program.isPlainCopy();
-      for (long index = from; index < to; index++) {
-        tile.moveTo(tiling, index);
-        if (!plainCopy || !tile.tryCopyRows(program.outputType())) {
-          interpreter.run(tile.size());
-          for (int part = 0; part < program.results().size(); part++) {
-            tile.store(program.outputType(), part, interpreter.result(part));
-          }
-        }
-      }
-    }
+    TileMapper.map(plan.program(), plan.nest(), bytesOf(plan.blocks()));
   }
 
   @Override

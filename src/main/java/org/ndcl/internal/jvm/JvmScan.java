@@ -56,7 +56,7 @@ final class JvmScan {
 
   private Register registerFor(Operand operand, int lanes) {
     DType type = Kind.part(operand.type());
-    return type == totals.type ? totals : new Register(type, lanes);
+    return type == totals.type ? totals : Register.of(type, lanes);
   }
 
   /** Scans a range of tasks, numbered by strip and then by outer index. */

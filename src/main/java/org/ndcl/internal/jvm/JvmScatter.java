@@ -6,6 +6,7 @@ import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.jvm.interpreter.BitOperations;
+import org.ndcl.internal.jvm.interpreter.Conversions;
 import org.ndcl.internal.jvm.interpreter.Interpreter;
 import org.ndcl.internal.jvm.interpreter.Register;
 import org.ndcl.internal.jvm.interpreter.Scratch;
@@ -97,9 +98,13 @@ final class JvmScatter {
     Program combine = plan.combine();
     LongBinaryOperator direct = combine == null ? (old, value) -> value : BitOperations.of(combine);
     if (inner == 1 && direct != null && targetSize <= Long.BYTES) {
-      Register bits = scratch.take(integerOfSize(valueSize), LANES);
+      Register loaded = scratch.take(Register.integerOfSize(valueSize), LANES);
+      Register bits = valueSize == Long.BYTES ? loaded : scratch.take(DType.INT64, LANES);
       return (base, starts, count, from) -> {
-        bits.move(values, from, updateStep, 0, count, true);
+        loaded.move(values, from, updateStep, 0, count, true);
+        if (bits != loaded) {
+          Conversions.convert(loaded, bits, count);
+        }
         updateElements(direct, base, starts, bits.longs, count);
       };
     }
@@ -126,15 +131,6 @@ final class JvmScatter {
         update.apply(place * targetSize, from + i * updateStep);
       }
     }
-  }
-
-  private static DType integerOfSize(int bytes) {
-    return switch (bytes) {
-      case 1 -> DType.INT8;
-      case 2 -> DType.INT16;
-      case 4 -> DType.INT32;
-      default -> DType.INT64;
-    };
   }
 
   private Update chooseUpdate(Scratch scratch) {

@@ -19,13 +19,13 @@ final class RunningTotals {
         switch (Kind.part(result)) {
           case FLOAT16, FLOAT32 -> DType.FLOAT32;
           case FLOAT64 -> DType.FLOAT64;
-          case BOOL -> DType.INT64;
-          default -> result;
+          case UINT64 -> result;
+          default -> DType.INT64;
         };
     this.multiplies = plan.operation() == ScanPlan.Operation.PRODUCT;
     this.isComplex = Kind.isComplex(result);
-    this.totals = new Register(type, lanes);
-    this.lastRow = new Register(type, width);
+    this.totals = Register.of(type, lanes);
+    this.lastRow = Register.of(type, width);
   }
 
   Register totals() {

@@ -1,20 +1,19 @@
 package org.ndcl.internal.jvm.interpreter;
 
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.OpForm;
 
-/** Applies one operation to the lanes of registers. */
+/**
+ * Applies one operation to the lanes of registers, which all have one kind of lanes. The target may
+ * be one of the arguments, and no other argument is written. An operation with fewer than three
+ * arguments repeats its last.
+ */
 final class Operations {
   private Operations() {}
 
-  /**
-   * Computes {@code op} into the target, which may be one of the arguments. An operation with fewer
-   * than three arguments repeats its last.
-   */
+  /** Computes an operation whose arguments and result all have the target's type. */
   static void run(
       Op op,
       Register target,
@@ -23,131 +22,97 @@ final class Operations {
       Register last,
       int count,
       Scratch scratch) {
-    boolean uniform = first.isUniform() && middle.isUniform() && last.isUniform();
-    if (uniform || !tryWithScalar(op, target, first, last, count)) {
-      OpForm.Java java = op.form(last.type).java();
-      int lanes = uniform ? 1 : count;
-      first.spread(lanes);
-      middle.spread(lanes);
-      last.spread(lanes);
-      if (java instanceof OpForm.Unary unary && SeriesLanes.computes(op)) {
-        scratch.seriesLanes().compute(op, unary.function(), target, first, lanes);
-      } else {
-        runLoop(op, java, target, first, middle, last, lanes);
-      }
-    }
-    target.markUniform(uniform);
+    run(op, target.type, target, first, middle, last, count, scratch);
   }
 
-  /**
-   * The fast path for arithmetic with one uniform argument, which avoids filling a register with
-   * that scalar and reading it back.
-   */
-  private static boolean tryWithScalar(Op op, Register target, Register a, Register b, int count) {
-    if (a.isUniform() == b.isUniform()) {
-      return false;
-    }
-    boolean scalarFirst = a.isUniform();
-    Register scalar = scalarFirst ? a : b;
-    Register other = scalarFirst ? b : a;
-    if (b.type == DType.FLOAT32) {
-      return FloatLoops.tryCompute(op, target.floats, other.floats, scalar, scalarFirst, count);
-    }
-    return b.type == DType.FLOAT64
-        && DoubleLoops.tryCompute(op, target.doubles, other.doubles, scalar, scalarFirst, count);
-  }
-
-  private static void runLoop(
+  /** Computes an operation on values of the given type, held as {@link Lowering} holds them. */
+  static void run(
       Op op,
-      OpForm.Java java,
+      DType type,
       Register target,
       Register first,
       Register middle,
       Register last,
-      int count) {
-    if (java instanceof OpForm.Unary unary) {
-      map(unary.function(), target, first, count);
+      int count,
+      Scratch scratch) {
+    if (op == Op.SELECT) {
+      select(target, first, middle, last, count);
+      return;
+    }
+    boolean uniform = first.isUniform() && last.isUniform();
+    int lanes = uniform ? 1 : count;
+    if (!tryLoop(op, type, target, first, last, lanes)) {
+      runWithoutLoop(op, type, target, first, last, lanes, scratch);
+    }
+    target.markUniform(uniform);
+  }
+
+  private static boolean tryLoop(
+      Op op, DType type, Register target, Register a, Register b, int count) {
+    return switch (target.kind) {
+      case Register.BYTES -> ByteLoops.tryCompute(op, type, target, a, b, count);
+      case Register.SHORTS -> ShortLoops.tryCompute(op, type, target, a, b, count);
+      case Register.INTS -> IntLoops.tryCompute(op, type, target, a, b, count);
+      case Register.LONGS -> LongLoops.tryCompute(op, type, target, a, b, count);
+      case Register.FLOATS -> FloatLoops.tryCompute(op, target, a, b, count);
+      default -> DoubleLoops.tryCompute(op, target, a, b, count);
+    };
+  }
+
+  private static void select(Register target, Register mask, Register yes, Register no, int count) {
+    if (mask.isUniform()) {
+      target.assign(mask.firstBits() != 0 ? yes : no, count);
+      return;
+    }
+    switch (target.kind) {
+      case Register.BYTES -> ByteLoops.select(target, mask, yes, no, count);
+      case Register.SHORTS -> ShortLoops.select(target, mask, yes, no, count);
+      case Register.INTS -> IntLoops.select(target, mask, yes, no, count);
+      default -> LongLoops.select(target, mask, yes, no, count);
+    }
+    target.markUniform(false);
+  }
+
+  private static void runWithoutLoop(
+      Op op, DType type, Register target, Register a, Register b, int count, Scratch scratch) {
+    if (op == Op.MINIMUM || op == Op.MAXIMUM) {
+      // For bytes and shorts, a comparison and a choice are vectorised only as separate loops.
+      Register less = scratch.temporary(type);
+      run(Op.LESS, type, less, a, b, b, count, scratch);
+      select(target, less, op == Op.MINIMUM ? a : b, op == Op.MINIMUM ? b : a, count);
+      return;
+    }
+    Register x = b.isUniform() ? a : scratch.filled(a, count);
+    Register y = a.isUniform() ? b : scratch.filled(b, count);
+    OpForm.Java java = op.form(type).java();
+    if (java instanceof OpForm.Integral integral) {
+      map(integral.function(), type, target, x, y, count);
+    } else if (java instanceof OpForm.Unary unary) {
+      if (SeriesLanes.computes(op)) {
+        scratch.seriesLanes().compute(op, unary.function(), target, x, count);
+      } else if (type == DType.FLOAT32) {
+        FloatLoops.map(unary.function(), target.floats, x.floats, count);
+      } else {
+        DoubleLoops.map(unary.function(), target.doubles, x.doubles, count);
+      }
     } else if (java instanceof OpForm.Binary binary) {
-      map(binary.function(), target, first, last, count);
-    } else if (java instanceof OpForm.Integral integral) {
-      map(integral.function(), target.longs, first.longs, last.longs, count);
-      wrap(target, count);
-    } else if (op == Op.SELECT) {
-      select(target, first.longs, middle, last, count);
-    } else if (op.isPredicate()) {
-      compare(op, target.longs, first, last, count);
-    } else {
-      compute(op, target, first, last, count);
-    }
-  }
-
-  private static void compute(Op op, Register target, Register a, Register b, int count) {
-    switch (target.type) {
-      case FLOAT32 -> FloatLoops.compute(op, target.floats, a.floats, b.floats, count);
-      case FLOAT64 -> DoubleLoops.compute(op, target.doubles, a.doubles, b.doubles, count);
-      default -> {
-        LongLoops.compute(op, target.longs, a.longs, b.longs, bias(a), count);
-        wrap(target, count);
-      }
-    }
-  }
-
-  private static void compare(Op op, long[] truths, Register a, Register b, int count) {
-    switch (a.type) {
-      case FLOAT32 -> FloatLoops.compare(op, truths, a.floats, b.floats, count);
-      case FLOAT64 -> DoubleLoops.compare(op, truths, a.doubles, b.doubles, count);
-      default -> LongLoops.compare(op, truths, a.longs, b.longs, bias(a), count);
-    }
-  }
-
-  private static void select(Register target, long[] truths, Register yes, Register no, int count) {
-    switch (target.type) {
-      case FLOAT32 -> FloatLoops.select(target.floats, truths, yes.floats, no.floats, count);
-      case FLOAT64 -> DoubleLoops.select(target.doubles, truths, yes.doubles, no.doubles, count);
-      default -> LongLoops.select(target.longs, truths, yes.longs, no.longs, count);
-    }
-  }
-
-  private static void map(DoubleUnaryOperator function, Register target, Register a, int count) {
-    if (target.type == DType.FLOAT32) {
-      for (int i = 0; i < count; i++) {
-        target.floats[i] = (float) function.applyAsDouble(a.floats[i]);
+      if (type == DType.FLOAT32) {
+        FloatLoops.map(binary.function(), target.floats, x.floats, y.floats, count);
+      } else {
+        DoubleLoops.map(binary.function(), target.doubles, x.doubles, y.doubles, count);
       }
     } else {
-      for (int i = 0; i < count; i++) {
-        target.doubles[i] = function.applyAsDouble(a.doubles[i]);
-      }
+      throw new AssertionError(op + " has no loop for " + type);
     }
   }
 
   private static void map(
-      DoubleBinaryOperator function, Register target, Register a, Register b, int count) {
-    if (target.type == DType.FLOAT32) {
-      for (int i = 0; i < count; i++) {
-        target.floats[i] = (float) function.applyAsDouble(a.floats[i], b.floats[i]);
-      }
-    } else {
-      for (int i = 0; i < count; i++) {
-        target.doubles[i] = function.applyAsDouble(a.doubles[i], b.doubles[i]);
-      }
+      LongBinaryOperator function, DType type, Register target, Register a, Register b, int count) {
+    switch (target.kind) {
+      case Register.BYTES -> ByteLoops.map(function, type, target, a, b, count);
+      case Register.SHORTS -> ShortLoops.map(function, type, target, a, b, count);
+      case Register.INTS -> IntLoops.map(function, type, target, a, b, count);
+      default -> LongLoops.map(function, type, target, a, b, count);
     }
-  }
-
-  private static void map(LongBinaryOperator function, long[] out, long[] a, long[] b, int count) {
-    for (int i = 0; i < count; i++) {
-      out[i] = function.applyAsLong(a[i], b[i]);
-    }
-  }
-
-  /** Wraps results to their integer type. Booleans stay 0 or 1, and 64-bit lanes wrap anyway. */
-  private static void wrap(Register integers, int count) {
-    if (integers.type != DType.BOOL && integers.type.itemSize() < Long.BYTES) {
-      Conversions.wrap(integers.longs, integers, count);
-    }
-  }
-
-  /** What to add to the lanes so that they order as signed numbers. */
-  private static long bias(Register integers) {
-    return integers.type == DType.UINT64 ? Long.MIN_VALUE : 0;
   }
 }

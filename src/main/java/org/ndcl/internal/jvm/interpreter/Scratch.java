@@ -1,5 +1,7 @@
 package org.ndcl.internal.jvm.interpreter;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -10,17 +12,21 @@ import org.ndcl.core.DType;
  * thread-local would pin the class loader and keep a set for every virtual thread.
  */
 public final class Scratch implements AutoCloseable {
-  /** The lanes of a register: few enough that a tile's registers stay in the first-level cache. */
-  public static final int LANES = 1024;
+  /**
+   * The size of a register. A smaller one would spend much of each loop in the scalar iterations at
+   * its ends, and a larger one would push a tile's registers out of the first-level cache.
+   */
+  static final int REGISTER_BYTES = 8 << 10;
 
+  /** The lanes that a register of any type has. */
+  public static final int LANES = REGISTER_BYTES / Long.BYTES;
+
+  /** Of each kind of lanes. */
   private static final int MAX_POOLED_REGISTERS = 32;
-  private static final int MADE_AT_ONCE = 8;
 
-  // The JIT aligns one array of a loop with the cache lines. With these bytes of padding, a
-  // register and a bare array each fill whole lines, so all that are allocated together are
-  // aligned.
-  private static final int REGISTER_PADDING = 16;
-  private static final int ARRAY_PADDING = 48;
+  // The JIT aligns one array of a loop with the cache lines. A register and its array together fill
+  // whole lines, so all that are allocated together are aligned.
+  private static final int MADE_AT_ONCE = 8;
 
   private static final int SLOTS = 32;
 
@@ -30,30 +36,15 @@ public final class Scratch implements AutoCloseable {
   private static final AtomicReferenceArray<@Nullable Scratch> IDLE =
       new AtomicReferenceArray<>(SLOTS * SLOT_SPACING);
 
-  /** Registers with one kind of lanes, of which the first few are taken. */
-  private static final class RegisterPool {
-    private final Register[] registers = new Register[MAX_POOLED_REGISTERS];
-    private int made;
-    private int taken;
-
-    Register take(DType type, int lanes) {
-      if (taken == MAX_POOLED_REGISTERS) {
-        return new Register(type, lanes);
-      }
-      if (taken == made) {
-        int padding = REGISTER_PADDING / (type == DType.FLOAT32 ? Float.BYTES : Long.BYTES);
-        for (int i = 0; i < MADE_AT_ONCE; i++) {
-          registers[made++] = new Register(type, LANES + padding);
-        }
-      }
-      return registers[taken++].reusedAs(type);
-    }
-  }
-
   private final int slot;
-  private final RegisterPool floats = new RegisterPool();
-  private final RegisterPool doubles = new RegisterPool();
-  private final RegisterPool longs = new RegisterPool();
+
+  // For each kind of lanes: the registers, how many exist, and how many of those are taken.
+  private final Register[][] pools = new Register[Register.KINDS][MAX_POOLED_REGISTERS];
+  private final int[] made = new int[Register.KINDS];
+  private final int[] taken = new int[Register.KINDS];
+
+  private final @Nullable Register[] temporaries = new Register[Register.KINDS];
+  private @Nullable ByteBuffer buffer;
   private @Nullable SeriesLanes seriesLanes;
 
   private Scratch(int slot) {
@@ -68,22 +59,61 @@ public final class Scratch implements AutoCloseable {
 
   /** An uninitialised register with at least the given number of lanes. */
   public Register take(DType type, int lanes) {
-    RegisterPool pool = type == DType.FLOAT32 ? floats : type == DType.FLOAT64 ? doubles : longs;
-    return pool.take(type, lanes);
+    int kind = Register.kindOf(type);
+    if (taken[kind] == MAX_POOLED_REGISTERS) {
+      return Register.of(type, lanes);
+    }
+    if (taken[kind] == made[kind]) {
+      for (int i = 0; i < MADE_AT_ONCE; i++) {
+        pools[kind][made[kind]] = Register.of(type, REGISTER_BYTES / type.itemSize());
+        made[kind]++;
+      }
+    }
+    return pools[kind][taken[kind]++].reusedAs(type);
+  }
+
+  /** A register for use within one step. There is one for each kind of lanes. */
+  Register temporary(DType type) {
+    int kind = Register.kindOf(type);
+    Register temporary = temporaries[kind];
+    if (temporary == null) {
+      temporary = Register.of(type, REGISTER_BYTES / type.itemSize());
+      temporaries[kind] = temporary;
+    }
+    return temporary.reusedAs(type);
+  }
+
+  /** The register itself or, if it is uniform, a temporary with its value in every lane. */
+  Register filled(Register register, int count) {
+    if (!register.isUniform()) {
+      return register;
+    }
+    Register copy = temporary(register.type);
+    copy.assign(register, count);
+    return copy.spread(count);
+  }
+
+  /** Room for the bits of one register, within one step. */
+  ByteBuffer buffer() {
+    if (buffer == null) {
+      buffer = ByteBuffer.allocate(REGISTER_BYTES).order(ByteOrder.nativeOrder());
+    }
+    return buffer;
   }
 
   SeriesLanes seriesLanes() {
     if (seriesLanes == null) {
-      seriesLanes = new SeriesLanes(LANES + ARRAY_PADDING / Double.BYTES);
+      // The padding makes each array fill whole cache lines.
+      seriesLanes = new SeriesLanes(REGISTER_BYTES / Float.BYTES + 6);
     }
     return seriesLanes;
   }
 
   @Override
   public void close() {
-    floats.taken = 0;
-    doubles.taken = 0;
-    longs.taken = 0;
+    for (int kind = 0; kind < Register.KINDS; kind++) {
+      taken[kind] = 0;
+    }
     IDLE.setRelease(slot, this);
   }
 }

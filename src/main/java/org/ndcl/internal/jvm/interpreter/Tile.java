@@ -63,18 +63,23 @@ public final class Tile {
   }
 
   /** The numbers of rows and columns, packed into one for comparison. */
-  int shape() {
-    return rows * (Scratch.LANES + 1) + columns;
+  long shape() {
+    return (long) rows << Integer.SIZE | columns;
   }
 
-  /** Whether tiles in different places can have the same elements of an operand. */
-  boolean isBroadcast(int operand) {
-    for (int axis = 0; axis < nest.rank(); axis++) {
-      if (nest.stride(operand, axis) == 0) {
-        return true;
+  long broadcastOperands() {
+    return broadcastOperands(nest);
+  }
+
+  /** A bit for each operand of which tiles in different places can have the same elements. */
+  static long broadcastOperands(LoopNest nest) {
+    long operands = 0;
+    for (int operand = 1; operand < Math.min(nest.operands(), Long.SIZE); operand++) {
+      for (int axis = 0; axis < nest.rank(); axis++) {
+        operands |= nest.stride(operand, axis) == 0 ? 1L << operand : 0;
       }
     }
-    return false;
+    return operands;
   }
 
   void load(int operand, DType type, int part, Register register) {

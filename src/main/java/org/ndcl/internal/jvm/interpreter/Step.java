@@ -1,0 +1,49 @@
+package org.ndcl.internal.jvm.interpreter;
+
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Instruction;
+
+/**
+ * One loop of a {@link RegisterProgram}, and the value that it leaves in a register. A step does
+ * not change once its program is complete.
+ */
+final class Step {
+  /**
+   * What to compute. Its references to other instructions are not used. A {@code Convert} to the
+   * {@link #operandType} itself keeps the value and changes only the kind of lanes.
+   */
+  final Instruction instruction;
+
+  /** The type of the register. */
+  final DType type;
+
+  /** The type of the value that {@link #last} holds, which may not be that of its register. */
+  DType operandType;
+
+  // A step with fewer arguments repeats its last, or itself.
+  Step first = this;
+  Step middle = this;
+  Step last = this;
+
+  /** The number of the register. */
+  int register;
+
+  /** Whether the register is this step's alone, so that its value lasts from tile to tile. */
+  boolean ownsRegister;
+
+  /** Null if the value is a result or is never read, and once its register is spare. */
+  @Nullable Step lastReader;
+
+  /** The same value in another kind of lanes. */
+  @Nullable Step alternative;
+
+  /** The step whose register became spare before this one's. */
+  @Nullable Step nextSpare;
+
+  Step(Instruction instruction, DType type) {
+    this.instruction = instruction;
+    this.type = type;
+    this.operandType = type;
+  }
+}
