@@ -242,7 +242,9 @@ public final class PoclFolder {
     int file = check(call("mkostemp", name, O_CLOEXEC));
     try {
       call("unlink", (Object) name);
-      int error = call("posix_fallocate", file, 0L, bytes);
+      // Memory is slow to allocate, and its count of free bytes is exact, so the last byte will do.
+      long start = folder.startsWith(IN_MEMORY) ? bytes - 1 : 0;
+      int error = call("posix_fallocate", file, start, bytes - start);
       if (error != 0) {
         throw failure(error);
       }

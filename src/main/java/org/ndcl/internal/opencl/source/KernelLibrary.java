@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ndcl.internal.util.Memoized;
@@ -37,15 +38,22 @@ final class KernelLibrary {
   private static final Memoized<Map<String, String>> WITH_DRIVER_MATHS =
       new Memoized<>(() -> paragraphsByName(List.of("driver_maths")));
 
+  /** The words of each file and paragraph, which are the same for every kernel. */
+  private static final Map<String, Set<String>> FIXED_WORDS = new ConcurrentHashMap<>();
+
   private final Map<String, String> paragraphs;
   private final Set<String> names = new HashSet<>();
   private final Set<String> visited = new HashSet<>();
   private final StringBuilder text = new StringBuilder();
 
-  /** Collects the paragraphs that the source needs, each after those that it depends on. */
-  KernelLibrary(String source, boolean hasOwnMaths) {
+  /**
+   * Collects the paragraphs that the macros and the files' texts need, each after those that it
+   * depends on.
+   */
+  KernelLibrary(String macros, List<String> fileTexts, boolean hasOwnMaths) {
     paragraphs = (hasOwnMaths ? WITH_OWN_MATHS : WITH_DRIVER_MATHS).get();
-    link(source);
+    link(wordsOf(macros));
+    fileTexts.forEach(this::linkFixed);
   }
 
   String text() {
@@ -80,13 +88,16 @@ final class KernelLibrary {
     return words;
   }
 
-  private void link(String source) {
-    Set<String> words = wordsOf(source);
+  private void linkFixed(String fixedText) {
+    link(FIXED_WORDS.computeIfAbsent(fixedText, KernelLibrary::wordsOf));
+  }
+
+  private void link(Set<String> words) {
     names.addAll(words);
     for (String word : words) {
       String paragraph = paragraphs.get(word);
       if (paragraph != null && visited.add(paragraph)) {
-        link(paragraph);
+        linkFixed(paragraph);
         text.append(paragraph).append('\n');
       }
     }

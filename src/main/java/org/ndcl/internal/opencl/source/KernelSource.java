@@ -4,9 +4,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,8 @@ public final class KernelSource {
   private static final List<String> TYPES =
       List.of(
           "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double");
+
+  private static final Map<String, String> FILE_TEXTS = new ConcurrentHashMap<>();
 
   private final String name;
   private final List<String> files;
@@ -66,17 +71,18 @@ public final class KernelSource {
     if (custom != null) {
       return custom;
     }
-    StringBuilder own = new StringBuilder();
-    files.forEach(file -> own.append(read(file)));
+    List<String> own = files.stream().map(KernelSource::read).toList();
     String access = read("common/access");
-    KernelLibrary library = new KernelLibrary(macros + access + own, hasOwnMaths);
+    List<String> texts = new ArrayList<>(own);
+    texts.add(0, access);
+    KernelLibrary library = new KernelLibrary(macros.toString(), texts, hasOwnMaths);
     return macros
         + namedTypes()
         + read("common/lanes")
         + (declaresBuiltins ? Builtins.declare(library.names()) : "")
         + access
         + library.text()
-        + own;
+        + String.join("", own);
   }
 
   /**
@@ -91,6 +97,10 @@ public final class KernelSource {
   }
 
   public static String read(String file) {
+    return FILE_TEXTS.computeIfAbsent(file, KernelSource::load);
+  }
+
+  private static String load(String file) {
     String resource = "/org/ndcl/kernels/" + file + ".cl";
     try (InputStream in = KernelSource.class.getResourceAsStream(resource)) {
       byte[] bytes = Objects.requireNonNull(in, resource).readAllBytes();
