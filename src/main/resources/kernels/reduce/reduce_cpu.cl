@@ -1,5 +1,5 @@
-// A reduction on a CPU. The lanes of a vector are elements of one chunk if the chunk runs ALONG
-// memory, and belong to neighbouring chunks if not.
+// A reduction on a CPU, in the order that ReduceOrder.java defines. The lanes of a vector are
+// elements of one chunk if the chunk runs ALONG memory, and belong to neighbouring chunks if not.
 //
 // A BLOCK of vectors is folded in sequence. Blocks are folded pairwise, like the digits of a
 // binary counter: level n of a stack holds the result of 2^n blocks until an equal one arrives.
@@ -20,16 +20,33 @@
     const int lanes = LANES;                                 \
     RUNNING_INPUTS(FETCH_AHEAD)                              \
     COMPUTE                                                  \
+    TAKE_TOTAL(SLOT)                                         \
     COMBINE                                                  \
+    PUT_TOTAL(SLOT)                                          \
     then                                                     \
   }
 #else
 #define FOLD_WHOLE_VECTORS(stop, stride, then)
 #endif
 
-#define DECLARE_STACK(i, T, identity) WIDE(T) stack##i[LEVELS][ALONG ? 1 : SIDE_BY_SIDE / LANES];
-#define POP(i, T, identity) b##i = stack##i[level][ALONG ? 0 : column / LANES];
-#define PUSH(i, T, identity) stack##i[level][ALONG ? 0 : column / LANES] = a##i;
+// The order's lanes fill SPAN vectors. One stays in registers. More lie in an array, so that the
+// input is still read from start to end.
+#define SLOT ((uint)element / LANES % SPAN)
+#if SPAN == 1
+#define DECLARE_TOTALS(i, T, identity)
+#define TAKE_TOTAL(index)
+#define PUT_TOTAL(index)
+#else
+#define DECLARE_TOTALS(i, T, identity) WIDE(T) totals##i[SPAN];
+#define TAKE(i, T, identity) a##i = totals##i[place];
+#define PUT(i, T, identity) totals##i[place] = a##i;
+#define TAKE_TOTAL(index) { const uint place = index; STATES(TAKE) }
+#define PUT_TOTAL(index) { const uint place = index; STATES(PUT) }
+#endif
+
+#define DECLARE_STACK(i, T, identity) WIDE(T) stack##i[LEVELS][ALONG ? SPAN : SIDE_BY_SIDE / LANES];
+#define POP(i, T, identity) b##i = a##i, a##i = stack##i[level][slot];
+#define PUSH(i, T, identity) stack##i[level][slot] = a##i;
 
 // Carries, as a binary counter does: merges the stacked results that pair with this block. The last
 // block merges them all.
@@ -48,7 +65,8 @@
 #if ALONG
 
 #define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + 8192 / sizeof(T) * STEP(k));
-#define CLEAR_SPARE_LANES(i, T, identity) b##i = PICK(T, LANE_NUMBERS < lanes, b##i, identity);
+#define SAVE(i, T, identity) const WIDE(T) saved##i = a##i;
+#define RESTORE_SPARE_LANES(i, T, identity) a##i = PICK(T, LANE_NUMBERS < lanes, a##i, saved##i);
 #define STORE_STATE(i, T, identity) state##i[AT(0)] = a##i.s0;
 
 #if LANES == 16
@@ -85,29 +103,48 @@
 #define FOLD_ALONG(stop) FOLD_WHOLE_VECTORS(stop, LANES, )
 #endif
 
-#define REDUCE_ROW                                                              \
-  for (int column = 0; column < columns; column++) {                            \
-    for (int block = 0, element = 0; element < length; block++) {               \
-      STATES(START_STATE)                                                       \
-      const int end = min(element + BLOCK * LANES, length);                     \
-      FOLD_ALONG(end - LANES + 1)                                               \
-      NOT_UNROLLED for (; element < end; element += LANES) {                    \
-        const int lanes = min(LANES, length - element);                         \
-        RUNNING_INPUTS(FETCH_AHEAD)                                             \
-        COMPUTE                                                                 \
-        if (lanes < LANES) {                                                    \
-          STATES(CLEAR_SPARE_LANES)                                             \
-        }                                                                       \
-        COMBINE                                                                 \
-      }                                                                         \
-      const bool is_last = end == length;                                       \
-      CARRY(block, is_last)                                                     \
-      if (is_last) {                                                            \
-        FOLD_TO_8_LANES                                                         \
-        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE \
-        STATES(STORE_STATE)                                                     \
-      }                                                                         \
-    }                                                                           \
+#if SPAN == 1
+#define FOLD_TO_ONE_VECTOR
+#else
+#define UPPER_VECTOR(i, T, identity) b##i = totals##i[slot + upper];
+#define FOLD_TO_ONE_VECTOR                                          \
+  NOT_UNROLLED for (int upper = SPAN / 2; upper > 0; upper /= 2) {  \
+    NOT_UNROLLED for (int slot = 0; slot < upper; slot++) {         \
+      TAKE_TOTAL(slot) STATES(UPPER_VECTOR) COMBINE PUT_TOTAL(slot) \
+    }                                                               \
+  }
+#endif
+
+#define REDUCE_ROW                                                                         \
+  for (int column = 0; column < columns; column++) {                                       \
+    for (int block = 0, element = 0; element < length; block++) {                          \
+      STATES(START_STATE)                                                                  \
+      NOT_UNROLLED for (int slot = 0; slot < SPAN; slot++) { PUT_TOTAL(slot) }             \
+      const int end = min(element + BLOCK * SPAN * LANES, length);                         \
+      FOLD_ALONG(end - LANES + 1)                                                          \
+      NOT_UNROLLED for (; element < end; element += LANES) {                               \
+        const int lanes = min(LANES, length - element);                                    \
+        RUNNING_INPUTS(FETCH_AHEAD)                                                        \
+        COMPUTE                                                                            \
+        TAKE_TOTAL(SLOT)                                                                   \
+        STATES(SAVE)                                                                       \
+        COMBINE                                                                            \
+        if (lanes < LANES) {                                                               \
+          STATES(RESTORE_SPARE_LANES)                                                      \
+        }                                                                                  \
+        PUT_TOTAL(SLOT)                                                                    \
+      }                                                                                    \
+      const bool is_last = end == length;                                                  \
+      NOT_UNROLLED for (int slot = 0; slot < (is_last && block == 0 ? 0 : SPAN); slot++) { \
+        TAKE_TOTAL(slot) CARRY(block, is_last) PUT_TOTAL(slot)                             \
+      }                                                                                    \
+      if (is_last) {                                                                       \
+        FOLD_TO_ONE_VECTOR                                                                 \
+        FOLD_TO_8_LANES                                                                    \
+        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE            \
+        STATES(STORE_STATE)                                                                \
+      }                                                                                    \
+    }                                                                                      \
   }
 
 #else
@@ -128,6 +165,7 @@
     const bool is_last = end == length;                       \
     for (int column = 0; column < columns; column += LANES) { \
       const int lanes = min(LANES, columns - column);         \
+      const int slot = column / LANES;                        \
       STATES(START_STATE)                                     \
       int element = block * BLOCK;                            \
       if (lanes == LANES) {                                   \
@@ -149,6 +187,7 @@
 
 OUT_OF_LINE void reduce_share(long item, const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_STACK)
+  STATES(DECLARE_TOTALS)
   const int length = FIXED_LENGTH ? FIXED_LENGTH : geometry.length;
   FOR_EACH_TILE(tile, item) {
     LOCATE_TILE(tile)

@@ -1,5 +1,5 @@
-// Scans on a CPU, with one work-item in each group. Where vectors would be mostly empty, or would
-// reorder a floating-point product, LANES is 1.
+// Scans on a CPU, in the order that ScanOrder.java defines, with one work-item in each work-group.
+// Where vectors would be mostly empty, or would reorder a floating-point product, LANES is 1.
 
 #if LANES == 1
 #define LAST_LANE(v) (v)

@@ -9,8 +9,10 @@ public interface Primitives {
 
   void reduce(ReducePlan plan);
 
-  /** The most elements that {@link #reduce} folds into one state. */
-  int longestChunk(ReduceOrder order);
+  /** The most elements that {@link #reduce} folds into one state. Only a GPU has its own limit. */
+  default int longestChunk(ReduceOrder order) {
+    return order.longestChunk();
+  }
 
   void scan(ScanPlan plan);
 

@@ -6,9 +6,7 @@ import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.memory.Block;
 
 /**
- * Folds one chunk of one axis for each element of a loop nest. A backend's order of combining
- * depends only on the length, the {@link ReduceOrder} and the state's types, so fusion and the core
- * count change no bit.
+ * Folds one chunk of one axis for each element of a loop nest.
  *
  * @param outputs the nest of outputs, whose program turns an input element into a state
  * @param states the memory for each part of the state, all laid out as operand 0
@@ -21,13 +19,13 @@ public record ReducePlan(
     List<Block> states,
     List<Long> strides,
     int length,
-    ReduceOrder chunking) {
+    ReduceOrder order) {
 
   public ReducePlan over(LoopNest part) {
-    return new ReducePlan(outputs.over(part), reducer, states, strides, length, chunking);
+    return new ReducePlan(outputs.over(part), reducer, states, strides, length, order);
   }
 
   public boolean along() {
-    return chunking.along();
+    return order.along();
   }
 }

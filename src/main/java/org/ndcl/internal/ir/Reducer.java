@@ -11,10 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param identity the state of no elements
  * @param combine a program over one state's values and then the other's
+ * @param isExact whether every order of merges gives the same bits
+ * @param isValueByValue whether each value merges by one operation, and those follow the states in
+ *     the program
  * @param goal the extreme that an argmin or argmax seeks, so that a backend may use its own search
  *     loop; otherwise null
  */
-public record Reducer(List<Scalar> identity, Program combine, @Nullable Goal goal) {
+public record Reducer(
+    List<Scalar> identity,
+    Program combine,
+    boolean isExact,
+    boolean isValueByValue,
+    @Nullable Goal goal) {
   /**
    * Whether a reducer is an argmin or an argmax. Its state is a real value and its index. A merge
    * keeps a NaN, else the better value, and among equals the lower index.
@@ -31,17 +39,53 @@ public record Reducer(List<Scalar> identity, Program combine, @Nullable Goal goa
     for (int i = 0; i < 2 * size; i++) {
       both.add(builder.state(identity.get(i % size).type(), i));
     }
+    Program program =
+        builder.build(combine.apply(both.subList(0, size), both.subList(size, 2 * size)));
     return new Reducer(
-        identity,
-        builder.build(combine.apply(both.subList(0, size), both.subList(size, 2 * size))),
-        null);
+        identity, program, isExact(identity, program), isValueByValue(program), null);
   }
 
   public Reducer seeking(Goal sought) {
-    return new Reducer(identity, combine, sought);
+    return new Reducer(identity, combine, isExact, isValueByValue, sought);
   }
 
   public int size() {
     return identity.size();
+  }
+
+  /**
+   * Rounding depends on the order, and so does a choice between complex numbers: two that tie can
+   * differ in the sign of a zero, or in which part is NaN.
+   */
+  private static boolean isExact(List<Scalar> identity, Program combine) {
+    for (Instruction instruction : combine.instructions()) {
+      if (instruction instanceof Instruction.Apply apply
+          && Kind.isFloating(apply.type())
+          && apply.op() != Op.MINIMUM
+          && apply.op() != Op.MAXIMUM
+          && apply.op() != Op.SELECT) {
+        return false;
+      }
+    }
+    int floating = 0;
+    for (Scalar value : identity) {
+      floating += Kind.isFloating(value.type()) ? 1 : 0;
+    }
+    return floating <= 1;
+  }
+
+  private static boolean isValueByValue(Program combine) {
+    int size = combine.results().size();
+    List<Instruction> instructions = combine.instructions();
+    boolean simple = instructions.size() == 3 * size;
+    for (int i = 0; simple && i < size; i++) {
+      simple =
+          combine.results().get(i) == 2 * size + i
+              && instructions.get(2 * size + i) instanceof Instruction.Apply apply
+              && apply.arguments().size() == 2
+              && apply.arguments().get(0) == i
+              && apply.arguments().get(1) == size + i;
+    }
+    return simple;
   }
 }

@@ -1,25 +1,33 @@
 package org.ndcl.internal.jvm;
 
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.ScanOrder;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.interpreter.Conversions;
 import org.ndcl.internal.jvm.interpreter.Register;
+import org.ndcl.internal.jvm.interpreter.Scratch;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * The scan primitive in Java. Each line along the scanned axis is accumulated in sequence, as in
- * NumPy, and threads divide the lines. A row is the elements that differ only in the last index.
- * Narrow rows are loaded many at a time, and wide ones in strips of columns. Positions count real
- * numbers, two for a complex element.
+ * The scan primitive in Java, in the {@link ScanOrder}. A row is the elements that differ only in
+ * the last index. Narrow rows are loaded many at a time, and wide ones in strips of columns.
+ * Positions count real numbers, two for a complex element.
+ *
+ * <p>Threads divide the tasks, which are numbered by strip, then by outer index, and then by
+ * segment. Where lines have several segments, a first pass finds the total of each.
  */
 final class JvmScan {
-  /** The width of a strip. It is even, so that no strip ends inside a complex number. */
-  private static final int LANES = 1024;
+  /** The width of a strip. No strip ends inside a complex number, and no load inside a group. */
+  private static final int LANES = Scratch.LANES;
 
   private final ScanPlan plan;
+  private final ScanOrder order;
+  private final long segments;
   private final HostBytes input;
   private final HostBytes output;
   private final long rowWidth;
@@ -29,71 +37,136 @@ final class JvmScan {
   private final Register results;
   private final RunningTotals running;
 
-  private JvmScan(ScanPlan plan) {
+  private JvmScan(ScanPlan plan, ScanOrder order, Scratch scratch) {
     this.plan = plan;
+    this.order = order;
+    this.segments = ceilDiv(plan.length(), order.segment());
     this.input = plan.input().block().awaitBytes();
     this.output = plan.output().block().awaitBytes();
     this.rowWidth = rowWidth(plan);
-    int width = (int) Math.min(rowWidth, LANES);
-    this.rowsAtOnce = (int) Math.min(LANES / width, plan.outer() * plan.length());
-    this.running = new RunningTotals(plan, rowsAtOnce * width, width);
+    this.rowsAtOnce = (int) Math.max(LANES / rowWidth, 1);
+    this.running = new RunningTotals(plan, order.group(), scratch);
     this.totals = running.totals();
-    this.elements = registerFor(plan.input(), rowsAtOnce * width);
-    this.results = registerFor(plan.output(), rowsAtOnce * width);
+    this.elements = registerFor(plan.input(), scratch);
+    this.results = registerFor(plan.output(), scratch);
   }
 
   static void run(ScanPlan plan) {
-    long strips = (rowWidth(plan) - 1) / LANES + 1;
+    ScanOrder order = ScanOrder.of(plan);
+    long segments = ceilDiv(plan.length(), order.segment());
+    long tasks = ceilDiv(rowWidth(plan), LANES) * plan.outer() * segments;
+    Register[] segmentTotals = new Register[segments > 1 ? (int) tasks : 0];
+    long size = plan.input().layout().size();
+    if (segments > 1) {
+      Parallel.forRanges(
+          tasks,
+          size,
+          (from, to) -> {
+            try (Scratch scratch = Scratch.open()) {
+              new JvmScan(plan, order, scratch).findTotals(from, to, segmentTotals);
+            }
+          });
+    }
     Parallel.forRanges(
-        strips * plan.outer(),
-        plan.input().layout().size(),
-        (from, to) -> new JvmScan(plan).scanRange(from, to));
+        tasks,
+        size,
+        (from, to) -> {
+          try (Scratch scratch = Scratch.open()) {
+            new JvmScan(plan, order, scratch).scan(from, to, segmentTotals);
+          }
+        });
   }
 
   private static long rowWidth(ScanPlan plan) {
     return plan.inner() * Kind.parts(plan.output().type());
   }
 
-  private Register registerFor(Operand operand, int lanes) {
+  private Register registerFor(Operand operand, Scratch scratch) {
     DType type = Kind.part(operand.type());
-    return type == totals.type ? totals : Register.of(type, lanes);
+    return type == totals.type ? totals : scratch.take(type, LANES);
   }
 
-  /** Scans a range of tasks, numbered by strip and then by outer index. */
-  private void scanRange(long from, long to) {
-    for (long next = from; next < to; ) {
-      long first = next % plan.outer();
-      long count = Math.min(plan.outer() - first, to - next);
-      scanStrip(
-          next / plan.outer() * LANES, first * plan.length(), (first + count) * plan.length());
-      next += count;
+  /** Leaves out each line's last segment, whose total nothing reads. */
+  private void findTotals(long from, long to, Register[] segmentTotals) {
+    for (long task = from; task < to; task++) {
+      if (task % segments < segments - 1) {
+        long column = firstColumn(task);
+        long first = firstRow(task);
+        long end = first + order.segment();
+        for (long row = first; row < end; row += rowsAtOnce) {
+          int rows = (int) Math.min(rowsAtOnce, end - row);
+          load(row, rows, column);
+          running.skip(rows, width(column), row > first);
+        }
+        segmentTotals[(int) task] = running.copyOfLastRow(width(column));
+      }
     }
   }
 
-  private void scanStrip(long column, long firstRow, long endRow) {
-    int width = (int) Math.min(rowWidth - column, LANES);
-    long length = plan.length();
-    long index = 0;
-    for (long row = firstRow; row < endRow; row += rowsAtOnce) {
-      int rows = (int) Math.min(rowsAtOnce, endRow - row);
-      move(elements, input, position(plan.input(), row) + column, 0, rows * width, true);
-      convert(elements, totals, rows * width);
-      if (index > 0) {
-        running.applyCarry(width);
+  private void scan(long from, long to, Register[] segmentTotals) {
+    long linesAtOnce = rowsAtOnce / plan.length();
+    for (long task = from; task < to; ) {
+      if (linesAtOnce > 1) {
+        int lines = (int) Math.min(linesAtOnce, to - task);
+        scanShortLines(task, lines);
+        task += lines;
+      } else {
+        scanSegment(task++, segmentTotals);
       }
-      for (int done = 0; done < rows; ) {
-        int count = (int) Math.min(length - index, rows - done);
-        running.accumulate(done * width, (done + count) * width, width);
-        done += count;
-        index = index + count == length ? 0 : index + count;
+    }
+  }
+
+  /** For lines of which several fit a register, and which so have one strip and one segment. */
+  private void scanShortLines(long firstOuter, int count) {
+    int length = (int) plan.length();
+    int width = (int) rowWidth;
+    load(firstOuter * length, count * length, 0);
+    for (int i = 0; i < count; i++) {
+      running.start(i * length * width, (i + 1) * length * width, width);
+    }
+    store(firstOuter * length, count * length, 0, width);
+  }
+
+  private void scanSegment(long task, Register[] segmentTotals) {
+    long column = firstColumn(task);
+    int width = width(column);
+    int segment = (int) (task % segments);
+    long first = firstRow(task);
+    long end = first + Math.min(order.segment(), plan.length() - segment * order.segment());
+    if (segment > 0) {
+      running.setCarry(segmentTotals, (int) task - segment, (int) task, rowsAtOnce, width);
+    }
+    for (long row = first; row < end; row += rowsAtOnce) {
+      int rows = (int) Math.min(rowsAtOnce, end - row);
+      load(row, rows, column);
+      running.accumulate(rows, width, row > first);
+      if (segment > 0) {
+        running.applyCarry(rows * width);
       }
-      running.saveCarry((rows - 1) * width, width);
-      convert(totals, results, rows * width);
       store(row, rows, column, width);
     }
   }
 
+  private long firstColumn(long task) {
+    return task / segments / plan.outer() * LANES;
+  }
+
+  private long firstRow(long task) {
+    return task / segments % plan.outer() * plan.length() + task % segments * order.segment();
+  }
+
+  private int width(long column) {
+    return (int) Math.min(rowWidth - column, LANES);
+  }
+
+  private void load(long firstRow, int rows, long column) {
+    int count = rows * width(column);
+    move(elements, input, position(plan.input(), firstRow) + column, 0, count, true);
+    convert(elements, totals, count);
+  }
+
   private void store(long firstRow, int rows, long column, int width) {
+    convert(totals, results, rows * width);
     long length = plan.length();
     boolean hasGaps = plan.output().layout().stride(0) != length * plan.inner();
     for (int done = 0; done < rows; ) {

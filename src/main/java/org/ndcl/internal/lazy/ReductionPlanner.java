@@ -28,9 +28,6 @@ import org.ndcl.internal.memory.Block;
  * from the arrays that its expression reads, so fusion changes no bit of the result.
  */
 public final class ReductionPlanner {
-  /** The lanes of a vector. A shorter axis does not fill one. */
-  private static final int VECTOR = 16;
-
   /** The fastest axis goes first if it shrinks the input at least this much. */
   private static final int LONG_AXIS = 256;
 
@@ -105,8 +102,7 @@ public final class ReductionPlanner {
     Shape shape = Rearranging.select(input, order).shape();
     int axis = chooseAxis(shape, order, axisSet);
     long length = axis < 0 ? 1 : shape.get(axis);
-    ReduceOrder reduceOrder =
-        new ReduceOrder(length >= VECTOR && sizeAfter(shape, axis) < VECTOR / 2, sequence);
+    ReduceOrder reduceOrder = ReduceOrder.of(length, sizeAfter(shape, axis), reducer, sequence);
     List<Tensor> states = new ArrayList<>(reducer.size());
     try (KernelCall kernel = KernelCall.over(arguments)) {
       Program program = kernel.program(reducer.identity().get(0).type(), entry);

@@ -1,16 +1,13 @@
 package org.ndcl.internal.opencl.kernels;
 
-import java.util.Set;
 import java.util.function.IntToLongFunction;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Kind;
-import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.OpForm;
 import org.ndcl.internal.ir.Program;
-import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 import org.ndcl.internal.opencl.runtime.DeviceBlock;
@@ -34,11 +31,9 @@ public final class CpuSchedule implements Schedule {
   /** From this size on, a kernel specialised for a stride of 3 or 4 is worth its build time. */
   private static final int MIN_CLOSE_ACCESS_ELEMENTS = 1 << 16;
 
-  // When chunks run across memory, these limits keep a tile's partial states in the L2 cache.
+  /** When chunks run across memory, this limit keeps a tile's partial states in the L2 cache. */
   private static final int CHUNKS_SIDE_BY_SIDE = 4096;
-  private static final int MAX_CHUNK_ACROSS = 256;
 
-  private static final Set<Op> CHOICES = Set.of(Op.MINIMUM, Op.MAXIMUM, Op.SELECT);
   private static final int MIN_TILE_WIDTH = 256;
   private static final int MAX_FIXED_CHUNK_LENGTH = 32;
   private static final int MIN_FIXED_LENGTH_CHUNKS = 1 << 16;
@@ -99,13 +94,13 @@ public final class CpuSchedule implements Schedule {
   @Override
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
-    // The lane count decides the order of a sum, so it depends on the state's types only, and not
-    // on the fused program.
-    int lanes = lanes(plan.reducer().combine());
-    boolean isExact = isExact(plan.reducer());
-    int vectors = longestChunk(plan.chunking()) / (plan.along() ? lanes : 1);
-    int block = plan.along() && isExact ? vectors : plan.chunking().sequence();
-    int levels = Math.max(Integer.numberOfTrailingZeros(vectors / block), 1);
+    int lanes = ReduceOrder.vectorLanes(plan.reducer());
+    boolean isExact = plan.reducer().isExact();
+    int span = plan.along() && !isExact ? plan.order().lanes() / lanes : 1;
+    int longest =
+        plan.along() ? ReduceOrder.MAX_CHUNK_ALONG / (span * lanes) : ReduceOrder.MAX_CHUNK_ACROSS;
+    int block = plan.along() && isExact ? longest : plan.order().sequence();
+    int levels = Math.max(Integer.numberOfTrailingZeros(longest / block), 1);
     int sideBySide = chunksSideBySide(plan, levels);
     long share = outputs.nest().size() / (2L * info.computeUnits());
     int width =
@@ -124,6 +119,7 @@ public final class CpuSchedule implements Schedule {
             .define("LANES", lanes)
             .define("ALONG", plan.along() ? 1 : 0)
             .define("SIDE_BY_SIDE", sideBySide)
+            .define("SPAN", span)
             .define("BLOCK", block)
             .define("IS_EXACT", isExact ? 1 : 0)
             .define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0)
@@ -139,8 +135,8 @@ public final class CpuSchedule implements Schedule {
   }
 
   @Override
-  public int longestChunk(ReduceOrder chunking) {
-    return chunking.along() ? TILE_ELEMENTS : MAX_CHUNK_ACROSS;
+  public int longestChunk(ReduceOrder order) {
+    return order.longestChunk();
   }
 
   private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
@@ -220,16 +216,6 @@ public final class CpuSchedule implements Schedule {
       }
     }
     return program.instructions().size() <= LIGHT_INSTRUCTIONS;
-  }
-
-  /** Whether the reducer never rounds, so that it needs no pairwise order. */
-  private static boolean isExact(Reducer reducer) {
-    return reducer.combine().instructions().stream()
-        .noneMatch(
-            instruction ->
-                instruction instanceof Instruction.Apply apply
-                    && Kind.isFloating(apply.type())
-                    && !CHOICES.contains(apply.op()));
   }
 
   /** The lane count at which a vector of the program's widest type fills one cache line. */

@@ -54,7 +54,7 @@ final class GpuSchedule implements Schedule {
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
     long chunks = outputs.nest().size();
-    int itemsNeeded = (plan.length() - 1) / plan.chunking().sequence() + 1;
+    int itemsNeeded = (plan.length() - 1) / plan.order().sequence() + 1;
     int wanted = plan.along() ? Math.max(itemsNeeded, Math.min(plan.length(), WARP)) : itemsNeeded;
     int itemsPerChunk = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
     KernelSource source =
@@ -69,8 +69,8 @@ final class GpuSchedule implements Schedule {
   }
 
   @Override
-  public int longestChunk(ReduceOrder chunking) {
-    return chunking.sequence() * (chunking.along() ? groupSize : Math.max(groupSize / WARP, 1));
+  public int longestChunk(ReduceOrder order) {
+    return order.sequence() * (order.along() ? groupSize : Math.max(groupSize / WARP, 1));
   }
 
   private Launch byTiles(MapPlan plan, Tiling tiling) {

@@ -3,6 +3,7 @@ package org.ndcl.internal.opencl.kernels;
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import org.ndcl.core.DType;
+import org.ndcl.internal.backend.ScanOrder;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.memory.Block;
@@ -14,30 +15,15 @@ import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.TypeNames;
 
 /**
- * Launches {@code scan_cpu.cl} and {@code scan_gpu.cl}. The choice of kernel, its lanes, its tiles
- * and the length of a segment decide the order of a sum, so none of them may depend on the number
- * of cores.
+ * Launches {@code scan_cpu.cl}, which keeps to the {@link ScanOrder}, and {@code scan_gpu.cl}. A
+ * GPU's tiles and segments decide its order of a sum, so they never depend on its number of cores.
  */
 final class ScanKernels {
-  /** On a CPU, enough work for one work-item to repay its start. */
-  private static final long ELEMENTS_PER_SHARE = 1 << 16;
-
-  /**
-   * With this many lines or strips to share out, lines are not cut into segments: the second pass
-   * would cost more than it gains.
-   */
-  private static final long ENOUGH_CPU_SHARES = 8;
-
-  /** A work-group adds up the totals of all segments before its own, so they must stay few. */
-  private static final long MAX_CPU_SEGMENTS = 256;
-
   /**
    * A strip is a set of adjacent lines. Up to this width, its totals and carries stay in the L1
    * cache.
    */
   private static final int MAX_STRIP_VECTORS = 128;
-
-  private static final int MIN_STRIP_VECTORS = 16;
 
   /** The elements that one work-item of a GPU holds at a time. */
   private static final int RUN = 8;
@@ -73,26 +59,21 @@ final class ScanKernels {
 
   private void runOnCpu() {
     boolean along = plan.inner() == 1;
-    int widest = CpuSchedule.CACHE_LINE / Math.max(totalType.itemSize(), Float.BYTES);
-    boolean fillsVectors =
-        along
-            ? plan.length() >= 2L * widest && !plan.isSequential()
-            : plan.inner() >= widest && !Kind.isComplex(totalType);
-    int lanes = fillsVectors ? widest : 1;
+    ScanOrder order = ScanOrder.of(plan);
+    int widest = ScanOrder.vectorLanes(plan);
+    boolean fillsVectors = plan.inner() >= widest && !Kind.isComplex(totalType);
+    int lanes = fillsVectors ? widest : order.group();
     long vectors = ceilDiv(plan.inner(), lanes);
-    long rows = plan.length();
-    if (!plan.isSequential()
-        && plan.outer() * ceilDiv(vectors, MIN_STRIP_VECTORS) < ENOUGH_CPU_SHARES) {
-      long shortest = ceilDiv(ELEMENTS_PER_SHARE, plan.inner());
-      rows = Math.min(rows, roundUp(Math.max(ceilDiv(rows, MAX_CPU_SEGMENTS), shortest), widest));
-    }
+    long rows = order.segment();
     // Wide strips are the fastest, but each core needs one.
     long stripsWanted =
         ceilDiv(launcher.info().computeUnits(), plan.outer() * ceilDiv(plan.length(), rows));
     long strip =
-        Math.min(Math.max(ceilDiv(vectors, stripsWanted), MIN_STRIP_VECTORS), MAX_STRIP_VECTORS);
+        Math.min(
+            Math.max(ceilDiv(vectors, stripsWanted), ScanOrder.MIN_STRIP_VECTORS),
+            MAX_STRIP_VECTORS);
     long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
-    long outer = ceilDiv(ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
+    long outer = ceilDiv(ScanOrder.ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
     launchPasses(
         source("scan/scan_cpu", lanes).define("STRIP_VECTORS", MAX_STRIP_VECTORS),
         along ? "scan_along" : "scan_across",

@@ -11,5 +11,5 @@ interface Schedule {
 
   Launch reduce(ReducePlan plan);
 
-  int longestChunk(ReduceOrder chunking);
+  int longestChunk(ReduceOrder order);
 }
