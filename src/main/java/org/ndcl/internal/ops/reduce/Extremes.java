@@ -26,12 +26,19 @@ public enum Extremes {
   MIN("min", Op.MINIMUM, Reducer.Goal.LEAST),
   MAX("max", Op.MAXIMUM, Reducer.Goal.GREATEST);
 
+  /** The folds for one arithmetic type. */
+  private record Folds(
+      ReductionCall.Fold value,
+      ReductionCall.Fold skippingNan,
+      ReductionCall.Fold narrowIndex,
+      ReductionCall.Fold wideIndex) {}
+
   private final String function;
   private final Op op;
   private final Reducer.Goal goal;
 
   @SuppressWarnings("ImmutableEnumChecker") // It is only a cache.
-  private final PerDType<ReductionCall.Fold> valueFolds = new PerDType<>(this::valueFold);
+  private final PerDType<Folds> folds = new PerDType<>(this::foldsOf);
 
   Extremes(String function, Op op, Reducer.Goal goal) {
     this.function = function;
@@ -41,58 +48,61 @@ public enum Extremes {
 
   /** NaN if any element is. */
   public Tensor value(Tensor x, Axes axes) {
-    return find(function, x, axes, valueFolds.get(Formulas.arithmeticType(x.dtype())));
+    return find(function, x, axes, foldsFor(x).value);
   }
 
   /** NaN only if every element is. */
   public Tensor valueSkippingNan(Tensor x, Axes axes) {
-    DType type = Formulas.arithmeticType(x.dtype());
-    List<Scalar> identity = Kind.isFloating(type) ? everyPart(Double.NaN, type) : worst(type);
-    Reducer reducer =
-        Reducer.of(
-            identity,
-            (a, b) -> {
-              Value one = Value.ofParts(a);
-              Value other = Value.ofParts(b);
-              return pick(
-                  FloatingPoint.isnan(one),
-                  b,
-                  pick(FloatingPoint.isnan(other), a, better(one, other)));
-            });
-    return find(
-        "nan" + function,
-        x,
-        axes,
-        new ReductionCall.Fold(reducer, (tables, in) -> in[0].to(type).parts()));
+    return find("nan" + function, x, axes, foldsFor(x).skippingNan);
   }
 
   /** The index of the first NaN, or else of the first of the best elements. */
   public Tensor index(Tensor x, Axes axes) {
-    DType type = Formulas.arithmeticType(x.dtype());
-    int parts = Kind.parts(type);
     try (ReductionCall reduction = new ReductionCall("arg" + function, x, axes)) {
       reduction.requireElements();
       // INT32 indices take no more vector width than 32-bit values do.
-      DType indexType = reduction.count() < Integer.MAX_VALUE ? DType.INT32 : DType.INT64;
-      List<Scalar> identity = new ArrayList<>(worst(type));
-      identity.add(new Scalar(indexType, Integers.max(indexType), 0));
-      Reducer reducer = Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a));
-      List<Tensor> states =
-          reduction.fold(
-              parts == 1 ? reducer.seeking(goal) : reducer,
-              in -> {
-                List<Term> state = new ArrayList<>(in[0].to(type).parts());
-                state.add(in[1].real().to(indexType));
-                return state;
-              },
-              reduction.indices());
-      return reduction.resultOfParts(DType.INT64, states.subList(parts, parts + 1));
+      ReductionCall.Fold fold =
+          reduction.count() < Integer.MAX_VALUE ? foldsFor(x).narrowIndex : foldsFor(x).wideIndex;
+      List<Tensor> states = reduction.fold(fold, reduction.indices());
+      return reduction.resultOfParts(DType.INT64, states.subList(states.size() - 1, states.size()));
     }
   }
 
-  private ReductionCall.Fold valueFold(DType type) {
-    Reducer reducer = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
-    return ReductionCall.Fold.cacheable(reducer, in -> in[0].to(type).parts());
+  private Folds foldsFor(Tensor x) {
+    return folds.get(Formulas.arithmeticType(x.dtype()));
+  }
+
+  private Folds foldsOf(DType type) {
+    Reducer best = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
+    return new Folds(
+        ReductionCall.Fold.cacheable(best, in -> in[0].to(type).parts()),
+        ReductionCall.Fold.cacheable(bestSkippingNan(type), in -> in[0].to(type).parts()),
+        indexFold(type, DType.INT32),
+        indexFold(type, DType.INT64));
+  }
+
+  private Reducer bestSkippingNan(DType type) {
+    return Reducer.of(
+        Kind.isFloating(type) ? everyPart(Double.NaN, type) : worst(type),
+        (a, b) -> {
+          Value one = Value.ofParts(a);
+          Value other = Value.ofParts(b);
+          return pick(
+              FloatingPoint.isnan(one), b, pick(FloatingPoint.isnan(other), a, better(one, other)));
+        });
+  }
+
+  private ReductionCall.Fold indexFold(DType type, DType indexType) {
+    List<Scalar> identity = new ArrayList<>(worst(type));
+    identity.add(new Scalar(indexType, Integers.max(indexType), 0));
+    Reducer reducer = Reducer.of(identity, (a, b) -> pick(comesFirst(b, a), b, a));
+    return ReductionCall.Fold.cacheable(
+        Kind.isComplex(type) ? reducer : reducer.seeking(goal),
+        in -> {
+          List<Term> state = new ArrayList<>(in[0].to(type).parts());
+          state.add(in[1].real().to(indexType));
+          return state;
+        });
   }
 
   private static Tensor find(String name, Tensor x, Axes axes, ReductionCall.Fold fold) {

@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Cacheable;
+import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.PerDType;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
@@ -26,6 +29,9 @@ public final class FloatProducts {
   /** Scaling steps for the result: enough to take any value in range to zero or infinity. */
   private static final int STEPS_OUT = 5;
 
+  /** One instance for each result dtype, so that its programs are built once. */
+  private static final PerDType<FloatProducts> BY_RESULT = new PerDType<>(FloatProducts::new);
+
   private final DType type;
   private final int parts;
 
@@ -34,18 +40,21 @@ public final class FloatProducts {
    */
   private final double scale;
 
-  private FloatProducts(DType type) {
-    this.type = type;
+  private final ReductionCall.Fold fold;
+  private final Formula product = (Formula & Cacheable) this::fromState;
+
+  private FloatProducts(DType result) {
+    this.type = Formulas.arithmeticType(result);
     this.parts = Kind.parts(type);
     this.scale = Kind.part(type) == DType.FLOAT32 ? 0x1p48 : 0x1p400;
+    this.fold = ReductionCall.Fold.cacheable(reducer(), in -> toState(in[0].to(result)));
   }
 
   public static Tensor of(Tensor x, Axes axes, DType result) {
-    FloatProducts products = new FloatProducts(Formulas.arithmeticType(result));
+    FloatProducts products = BY_RESULT.get(result);
     try (ReductionCall reduction = new ReductionCall("prod", x, axes)) {
-      List<Tensor> states =
-          reduction.fold(products.reducer(), in -> products.toState(in[0].to(result)));
-      return reduction.result(reduction.derive(result, products::fromState, states));
+      List<Tensor> states = reduction.fold(products.fold);
+      return reduction.result(reduction.derive(result, products.product, states));
     }
   }
 

@@ -38,6 +38,10 @@ public final class ReductionCall implements AutoCloseable {
     }
   }
 
+  /** The value whose parts are the arguments. */
+  private static final Formula JOINED =
+      (Formula & Cacheable) values -> join(values, 0, values.length);
+
   private final String function;
   private final Tensor input;
   private final long axisSet;
@@ -115,10 +119,7 @@ public final class ReductionCall implements AutoCloseable {
 
   /** The caller's result, for states that are the parts of a value. */
   public Tensor resultOfParts(DType dtype, List<Tensor> parts) {
-    return result(
-        parts.get(0).dtype() == dtype
-            ? parts.get(0)
-            : derive(dtype, values -> join(values, 0, values.length), parts));
+    return result(parts.get(0).dtype() == dtype ? parts.get(0) : derive(dtype, JOINED, parts));
   }
 
   /** A new reference for the caller, without the reduced axes unless they are kept. */
