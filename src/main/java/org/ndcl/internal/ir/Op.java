@@ -23,6 +23,8 @@ public enum Op {
   ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),
   SUBTRACT(looped(FLOATS, "$a - $b"), looped(INTEGERS, "WRAPPING($T, $a, -, $b)")),
   MULTIPLY(looped(FLOATS, "$a * $b"), looped(INTEGERS, "WRAPPING($T, $a, *, $b)")),
+  /** {@code a * b + c}, rounded once. */
+  FMA(looped(FLOATS, "fma($a, $b, $c)")),
   /** Integers truncate and wrap, and give 0 for a divisor of 0. */
   DIVIDE(
       looped(FLOATS, "$a / $b"),
@@ -58,6 +60,16 @@ public enum Op {
   LESS_EQUAL(looped(ALL, "TRUTH($a <= $b)")),
   /** A BOOL condition, then two values of any one real type. */
   SELECT(looped(ALL, "PICK($T, $a != SPLAT(uchar, 0), $b, $c)")),
+  /**
+   * {@link #SELECT} with a condition that seldom holds. A backend may skip the {@linkplain
+   * RareBranches instructions that only the first value needs}, where no lane picks it.
+   */
+  SELECT_RARELY(looped(ALL, "PICK($T, $a != SPLAT(uchar, 0), $b, $c)")),
+
+  /** The bits of a FLOAT32 as an INT32, or of a FLOAT64 as an INT64. */
+  TO_BITS(looped(FLOATS, "BITS_AS(SIGNED($T), $a)")),
+  /** The reverse of {@link #TO_BITS}. */
+  FROM_BITS(looped(SIGNED, "BITS_AS(REAL_OF($T), $a)")),
 
   FLOOR(looped(FLOATS, "floor($a)")),
   CEIL(looped(FLOATS, "ceil($a)")),

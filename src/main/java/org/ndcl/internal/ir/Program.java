@@ -1,6 +1,8 @@
 package org.ndcl.internal.ir;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 
 /**
@@ -11,15 +13,25 @@ import org.ndcl.core.DType;
  * @param results the numbers of the instructions that yield the output's parts, or a reduction's
  *     state
  * @param parameters the bits of the scalars that are passed as kernel arguments
+ * @param javaCode where the Java backend keeps what it compiles from the instructions
  */
 public record Program(
     List<DType> operandTypes,
     List<Instruction> instructions,
     List<Integer> results,
-    List<Long> parameters) {
+    List<Long> parameters,
+    AtomicReference<@Nullable Object> javaCode) {
+
+  public Program(
+      List<DType> operandTypes,
+      List<Instruction> instructions,
+      List<Integer> results,
+      List<Long> parameters) {
+    this(operandTypes, instructions, results, parameters, new AtomicReference<>());
+  }
 
   public Program with(List<Long> values) {
-    return new Program(operandTypes, instructions, results, values);
+    return new Program(operandTypes, instructions, results, values, javaCode);
   }
 
   public DType outputType() {

@@ -49,7 +49,7 @@ public final class Interpreter {
     }
   }
 
-  /** The register of a {@code State} instruction. */
+  /** The register of a {@code State} instruction. Those come first in a program. */
   public Register register(int instruction) {
     return registers[code.stateRegisters[instruction]];
   }
@@ -65,8 +65,16 @@ public final class Interpreter {
 
   /** Computes the first {@code count} lanes. */
   public void run(int count) {
-    for (Step step : code.steps) {
-      run(step, count);
+    Step[] steps = code.steps;
+    for (int i = 0; i < steps.length; i++) {
+      Step step = steps[i];
+      if (step.skips == 0) {
+        run(step, count);
+      } else {
+        boolean isSkipped = registers[step.first.register].isZero(count);
+        registers[step.register].setUniform(isSkipped ? 1 : 0);
+        i += isSkipped ? step.skips : 0;
+      }
     }
   }
 

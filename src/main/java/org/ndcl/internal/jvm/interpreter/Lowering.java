@@ -7,6 +7,7 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.RareBranches;
 
 /**
  * Turns a program's instructions into steps, and chooses the lanes that hold each value. Java 17
@@ -17,25 +18,34 @@ import org.ndcl.internal.ir.Program;
  */
 final class Lowering {
   final List<Step> steps = new ArrayList<>();
+  final List<Step> states = new ArrayList<>();
 
   private final List<Instruction> instructions;
 
   /** The first step that holds each instruction's value. */
   private final @Nullable Step[] values;
 
+  /** The condition of the rare branch that is being lowered, or -1. */
+  private int condition = -1;
+
   Lowering(Program program) {
     this.instructions = program.instructions();
     this.values = new Step[instructions.size()];
-    for (int i = 0; i < values.length; i++) {
-      if (!waitsForReader(instructions.get(i))) {
-        values[i] = lower(instructions.get(i));
+    int[] owners = null;
+    for (Instruction instruction : instructions) {
+      if (owners == null && isRareSelect(instruction)) {
+        owners = RareBranches.owners(program);
       }
     }
-  }
-
-  /** The step of a {@code State} instruction; null for any other. */
-  @Nullable Step state(int number) {
-    return instructions.get(number) instanceof Instruction.State ? values[number] : null;
+    for (int i = 0; i < values.length; i++) {
+      if (owners == null || owners[i] == RareBranches.NONE) {
+        if (owners != null && isRareSelect(instructions.get(i))) {
+          values[i] = branch(i, owners);
+        } else {
+          lower(i);
+        }
+      }
+    }
   }
 
   /**
@@ -51,8 +61,8 @@ final class Lowering {
     return serves ? step : changeLanes(step, type, type);
   }
 
-  private static boolean waitsForReader(Instruction instruction) {
-    return instruction instanceof Instruction.Load || isScalar(instruction);
+  private static boolean isRareSelect(Instruction instruction) {
+    return instruction instanceof Instruction.Apply apply && apply.op() == Op.SELECT_RARELY;
   }
 
   private static boolean isScalar(Instruction instruction) {
@@ -60,30 +70,62 @@ final class Lowering {
         || instruction instanceof Instruction.Constant;
   }
 
-  private Step lower(Instruction instruction) {
+  private void lower(int number) {
+    Instruction instruction = instructions.get(number);
     if (instruction instanceof Instruction.Apply apply) {
-      return apply(apply);
-    }
-    if (instruction instanceof Instruction.Convert convert) {
-      return convert(convert);
-    }
-    if (instruction instanceof Instruction.Gather gather) {
+      values[number] = apply(apply);
+    } else if (instruction instanceof Instruction.Convert convert) {
+      values[number] = convert(convert);
+    } else if (instruction instanceof Instruction.Gather gather) {
       Step distance = in(DType.INT64, gather.distance());
-      return emit(gather, gather.type(), DType.INT64, distance, distance, distance);
+      values[number] = emit(gather, gather.type(), DType.INT64, distance, distance, distance);
+    } else if (instruction instanceof Instruction.Position) {
+      values[number] = emit(instruction, instruction.type());
+    } else if (instruction instanceof Instruction.State) {
+      Step state = emit(instruction, instruction.type());
+      values[number] = state;
+      states.add(state);
     }
-    return emit(instruction, instruction.type());
+  }
+
+  /** Lowers a rare select, so that a tile with no true lane runs nothing of its rare side. */
+  private Step branch(int number, int[] owners) {
+    Instruction.Apply select = (Instruction.Apply) instructions.get(number);
+    Step mask = inAnyLanes(select.arguments().get(0));
+    Step usual = inAnyLanes(select.arguments().get(2));
+    Step isSkipped = emit(select, DType.BOOL, DType.BOOL, mask, mask, mask);
+    int start = steps.size();
+    condition = select.arguments().get(0);
+    for (int i = 0; i < number; i++) {
+      if (owners[i] == number) {
+        lower(i);
+      }
+    }
+    Step chosen = apply(select);
+    if (Register.kindOf(chosen.type) != Register.kindOf(usual.type)) {
+      chosen = changeLanes(chosen, select.type(), usual.type);
+    }
+    condition = -1;
+    for (Step step : steps.subList(start, steps.size())) {
+      isSkipped.skips += isScalar(step.instruction) ? 0 : 1;
+    }
+    return emit(select, usual.type, select.type(), isSkipped, usual, chosen);
   }
 
   private Step apply(Instruction.Apply apply) {
+    Op op = apply.op();
     List<Integer> arguments = apply.arguments();
     int first = arguments.get(0);
     int middle = arguments.get(arguments.size() / 2);
     int last = arguments.get(arguments.size() - 1);
+    if (op == Op.TO_BITS || op == Op.FROM_BITS) {
+      return inAnyLanesOr(apply.type(), last);
+    }
     DType type = instructions.get(last).type();
     DType lanes = type;
     if (type == DType.BOOL) {
       lanes = maskLanes(first, last);
-    } else if (apply.op() == Op.SELECT || apply.op() == Op.COPYSIGN || apply.op().isPredicate()) {
+    } else if (op == Op.SELECT || op == Op.SELECT_RARELY || op == Op.COPYSIGN || op.isPredicate()) {
       lanes = Register.integerOfSize(type.itemSize());
     }
     DType result = apply.type() == DType.BOOL && lanes.itemSize() == 1 ? DType.BOOL : lanes;
@@ -114,21 +156,31 @@ final class Lowering {
   }
 
   private Step inAnyLanes(int number) {
+    return inAnyLanesOr(instructions.get(number).type(), number);
+  }
+
+  /** The first step that holds a value, or a new one with the given lanes if it still waits. */
+  private Step inAnyLanesOr(DType lanes, int number) {
     Step step = values[number];
-    return step != null ? step : in(instructions.get(number).type(), number);
+    if (step == null || !hasRun(step)) {
+      Instruction instruction = instructions.get(number);
+      boolean loadsMask = instruction.type() == DType.BOOL && !isScalar(instruction);
+      step = emit(instruction, loadsMask ? DType.BOOL : lanes);
+      values[number] = step;
+    }
+    return step;
+  }
+
+  private boolean hasRun(Step step) {
+    return step.condition < 0 || step.condition == condition;
   }
 
   /** A step that holds an instruction's value in the kind of lanes that the given type has. */
   private Step in(DType lanes, int number) {
     Instruction instruction = instructions.get(number);
-    Step known = values[number];
-    if (known == null) {
-      boolean loadsMask = instruction.type() == DType.BOOL && !isScalar(instruction);
-      known = emit(instruction, loadsMask ? DType.BOOL : lanes);
-      values[number] = known;
-    }
+    Step known = inAnyLanesOr(lanes, number);
     for (Step step = known; step != null; step = step.alternative) {
-      if (Register.kindOf(step.type) == Register.kindOf(lanes)) {
+      if (Register.kindOf(step.type) == Register.kindOf(lanes) && hasRun(step)) {
         return step;
       }
     }
@@ -160,6 +212,7 @@ final class Lowering {
 
   private Step emit(Instruction instruction, DType lanes) {
     Step step = new Step(instruction, lanes);
+    step.condition = isScalar(instruction) ? -1 : condition;
     steps.add(step);
     return step;
   }

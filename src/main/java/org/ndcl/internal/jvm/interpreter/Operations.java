@@ -35,13 +35,15 @@ final class Operations {
       Register last,
       int count,
       Scratch scratch) {
-    if (op == Op.SELECT) {
+    if (op == Op.SELECT || op == Op.SELECT_RARELY) {
       select(target, first, middle, last, count);
       return;
     }
-    boolean uniform = first.isUniform() && last.isUniform();
+    boolean uniform = first.isUniform() && middle.isUniform() && last.isUniform();
     int lanes = uniform ? 1 : count;
-    if (!tryLoop(op, type, target, first, last, lanes)) {
+    if (op == Op.FMA) {
+      fma(target, first, middle, last, lanes, scratch);
+    } else if (!tryLoop(op, type, target, first, last, lanes)) {
       runWithoutLoop(op, type, target, first, last, lanes, scratch);
     }
     target.markUniform(uniform);
@@ -57,6 +59,17 @@ final class Operations {
       case Register.FLOATS -> FloatLoops.tryCompute(op, target, a, b, count);
       default -> DoubleLoops.tryCompute(op, target, a, b, count);
     };
+  }
+
+  private static void fma(
+      Register target, Register a, Register b, Register addend, int count, Scratch scratch) {
+    Register x = a.isUniform() ? scratch.filled(b, count) : a;
+    Register y = a.isUniform() ? a : b;
+    if (target.kind == Register.FLOATS) {
+      FloatLoops.fma(target.floats, x.floats, y, addend, count);
+    } else {
+      DoubleLoops.fma(target.doubles, x.doubles, y, addend, count);
+    }
   }
 
   private static void select(Register target, Register mask, Register yes, Register no, int count) {

@@ -130,7 +130,9 @@ public abstract class Register {
   /** Takes the values of a register with the same kind of lanes, which may be uniform. */
   final void assign(Register source, int count) {
     boolean uniform = source.isUniform();
-    copyLanes(source, 0, 0, uniform ? 1 : count);
+    if (source != this) {
+      copyLanes(source, 0, 0, uniform ? 1 : count);
+    }
     markUniform(uniform);
   }
 
@@ -155,6 +157,9 @@ public abstract class Register {
 
   /** Reads into lane {@code i} the value at byte {@code first + distances[i] * step}. */
   abstract void gather(HostBytes memory, long first, int step, long[] distances, int count);
+
+  /** Whether the first {@code count} lanes have no bit set. */
+  abstract boolean isZero(int count);
 
   abstract long firstBits();
 

@@ -9,11 +9,11 @@ import org.ndcl.internal.ir.Program;
 
 /**
  * A program as the {@link Interpreter} runs it: steps with numbered registers. It is immutable, and
- * cached, because making one costs more than a small call does.
+ * kept with its program, because making one costs more than a small call does.
  */
 final class RegisterProgram {
-  /** Threads race on this table. A program's final fields make that safe. */
-  private static final @Nullable RegisterProgram[] RECENT = new RegisterProgram[512];
+  /** A program keeps this many register forms, for different layouts of its operands. */
+  private static final int MAX_VARIANTS = 16;
 
   /** The steps to run for each tile. */
   final Step[] steps;
@@ -26,7 +26,7 @@ final class RegisterProgram {
 
   final int[] resultRegisters;
 
-  /** The register of each {@code State}, by the number of its instruction. */
+  /** The register of each {@code State}, in the order of their instructions. */
   final int[] stateRegisters;
 
   final long broadcastOperands;
@@ -34,12 +34,10 @@ final class RegisterProgram {
   /** The most elements in a tile for which the registers have room. */
   final int lanes;
 
-  private final Program program;
   private final boolean exactTypes;
   private @Nullable Step spare;
 
   private RegisterProgram(Program program, long broadcastOperands, boolean exactTypes) {
-    this.program = program;
     this.broadcastOperands = broadcastOperands;
     this.exactTypes = exactTypes;
     Lowering lowering = new Lowering(program);
@@ -75,10 +73,9 @@ final class RegisterProgram {
     for (int i = 0; i < results.length; i++) {
       resultRegisters[i] = results[i].register;
     }
-    this.stateRegisters = new int[program.instructions().size()];
+    this.stateRegisters = new int[lowering.states.size()];
     for (int i = 0; i < stateRegisters.length; i++) {
-      Step state = lowering.state(i);
-      stateRegisters[i] = state == null ? -1 : state.register;
+      stateRegisters[i] = lowering.states.get(i).register;
     }
   }
 
@@ -88,20 +85,19 @@ final class RegisterProgram {
    * @param broadcastOperands has a bit for each operand whose elements can recur in the next tile
    * @param exactTypes whether results need registers of their own types, and not just their bits
    */
-  @SuppressWarnings("ReferenceEquality") // Programs that differ only in parameters share the lists.
   static RegisterProgram of(Program program, long broadcastOperands, boolean exactTypes) {
-    int hash = System.identityHashCode(program.instructions()) + (int) broadcastOperands;
-    int slot = (hash + (exactTypes ? 1 : 0)) & (RECENT.length - 1);
-    RegisterProgram known = RECENT[slot];
-    if (known == null
-        || known.program.instructions() != program.instructions()
-        || known.program.results() != program.results()
-        || known.broadcastOperands != broadcastOperands
-        || known.exactTypes != exactTypes) {
-      known = new RegisterProgram(program, broadcastOperands, exactTypes);
-      RECENT[slot] = known;
+    RegisterProgram[] known =
+        program.javaCode().get() instanceof RegisterProgram[] kept ? kept : new RegisterProgram[0];
+    for (RegisterProgram variant : known) {
+      if (variant.broadcastOperands == broadcastOperands && variant.exactTypes == exactTypes) {
+        return variant;
+      }
     }
-    return known;
+    RegisterProgram[] variants = new RegisterProgram[Math.min(known.length + 1, MAX_VARIANTS)];
+    System.arraycopy(known, 0, variants, 1, variants.length - 1);
+    variants[0] = new RegisterProgram(program, broadcastOperands, exactTypes);
+    program.javaCode().set(variants);
+    return variants[0];
   }
 
   /**

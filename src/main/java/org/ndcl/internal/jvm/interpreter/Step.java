@@ -26,6 +26,15 @@ final class Step {
   Step middle = this;
   Step last = this;
 
+  /**
+   * If not 0, this step only tests the mask in {@link #first}. It yields whether that is false in
+   * every lane, and if so, this many steps after it are skipped.
+   */
+  int skips;
+
+  /** The instruction whose mask decides whether this step runs, or -1 if it always does. */
+  int condition = -1;
+
   /** The number of the register. */
   int register;
 
