@@ -2,6 +2,7 @@ package org.ndcl.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -92,6 +93,22 @@ class SortKernelsTest {
       if (dtype != DType.COMPLEX64 && dtype != DType.COMPLEX128) {
         checkAsDoubles(dtype, 500, SortDirection.DESCENDING);
         checkAsDoubles(dtype, 70_001, SortDirection.ASCENDING);
+      }
+    }
+  }
+
+  /** Java's radix sort distributes a crowded bin again, until it holds one key. */
+  @Test
+  @Tag("large")
+  @Tag("full-opencl")
+  void sortsLongRowsOfCrowdedIntegers() {
+    for (int bound : new int[] {2, 1000, 300_000, Integer.MAX_VALUE}) {
+      int[] values = new int[400_001];
+      Arrays.setAll(values, i -> i % 9 == 0 ? random.nextInt() : random.nextInt(bound) + 12_345);
+      try (Scope scope = Nd.scope()) {
+        int[] sorted = Nd.sort(Nd.asarray(values)).toIntArray();
+        Arrays.sort(values);
+        assertThat(Arrays.mismatch(sorted, values)).as("bound %d", bound).isEqualTo(-1);
       }
     }
   }

@@ -149,7 +149,7 @@ final class KeySorter {
     return (int) (entry >> Integer.SIZE);
   }
 
-  private static int bitLength(long unsigned) {
+  static int bitLength(long unsigned) {
     return Long.SIZE - Long.numberOfLeadingZeros(unsigned);
   }
 }

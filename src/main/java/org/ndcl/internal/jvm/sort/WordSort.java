@@ -1,42 +1,64 @@
 package org.ndcl.internal.jvm.sort;
 
-import java.nio.IntBuffer;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.jvm.sort.Words.Run;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * A least-significant-digit radix sort, in three digits, for long rows of four-byte elements. With
- * keys so short and no indices to move, it beats the sample sort of {@link JvmSort}.
+ * A radix sort for long rows of four-byte elements. It counts the keys by their leading bits, joins
+ * neighbouring bins into buckets that fit the cache, and moves each element to its bucket. So the
+ * row crosses memory once, and {@link Words} finishes each bucket. With keys so short and no
+ * indices to move, this beats the sample sort of {@link JvmSort}.
  */
 final class WordSort {
-  private static final int DIGIT_BITS = 11;
-  private static final int DIGITS = 1 << DIGIT_BITS;
+  private static final int MAX_BIN_BITS = 16;
+
+  /** There is a bin for about 2 to this power of the elements. */
+  private static final int SPARE_BITS = 7;
+
+  private static final int BUCKET_LENGTH = 1 << 15;
+
+  /** A longer bucket, which is a single bin, is distributed again by its further bits. */
+  private static final int MAX_BUCKET_LENGTH = 1 << 17;
+
   private static final int BATCH = 1024;
-  private static final int CHUNK_LENGTH = 1 << 16;
-  private static final int MAX_CHUNKS = 64;
 
-  /** A row in memory, from the byte of its first element on. */
-  private record Row(HostBytes bytes, long start) {}
+  /** Threads take chunks of a row. Their counts must fit an int. */
+  private static final int MAX_CHUNK_LENGTH = 1 << 30;
 
-  private final long length;
-  private final boolean floating;
-  private final int flip;
-  private final int infinity;
+  private static final int CHUNKS_PER_THREAD = 2;
+  private static final int WORK_PER_ELEMENT = 2;
 
-  /** For each chunk and digit: a count, and then the byte at which the next element goes. */
-  private final long[][] places;
+  private record Bucket(Run run, int firstBin, int lastBin) {}
 
-  private WordSort(SortPlan plan) {
-    this.length = plan.length();
-    this.floating = plan.isFloating();
-    this.flip = (int) plan.flip();
-    this.infinity = (int) plan.infinity();
-    this.places = new long[(int) Math.min((length - 1) / CHUNK_LENGTH + 1, MAX_CHUNKS)][DIGITS];
+  private final SortPlan plan;
+  private final Run source;
+  private final Run target;
+  private final int binBits;
+  private final int shift;
+  private final int chunks;
+  private final int[][] counts;
+  private final List<Bucket> buckets = new ArrayList<>();
+  private final char[] bucketOfBin;
+
+  /** The keys differ only in so many of their lowest bits. */
+  private WordSort(SortPlan plan, Run source, Run target, int bits) {
+    long length = source.length();
+    long forThreads = (long) Runtime.getRuntime().availableProcessors() * CHUNKS_PER_THREAD;
+    this.plan = plan;
+    this.source = source;
+    this.target = target;
+    this.binBits = Math.min(Math.min(bits, MAX_BIN_BITS), KeySorter.bitLength(length) - SPARE_BITS);
+    this.shift = bits - binBits;
+    this.chunks = (int) (Math.min(forThreads, length / BUCKET_LENGTH) + length / MAX_CHUNK_LENGTH);
+    this.counts = new int[chunks][1 << binBits];
+    this.bucketOfBin = new char[1 << binBits];
   }
 
   static boolean suits(SortPlan plan) {
@@ -44,101 +66,128 @@ final class WordSort {
   }
 
   static void run(SortPlan plan) {
-    WordSort sort = new WordSort(plan);
+    long length = plan.length();
     HostBytes input = plan.input().block().awaitBytes();
     HostBytes output = plan.output().block().awaitBytes();
-    long rowBytes = plan.length() * Integer.BYTES;
-    long first = plan.input().layout().offset() * Integer.BYTES;
-    try (Memory memory = JvmBackend.INSTANCE.pool().allocate(rowBytes, UsmType.HOST)) {
-      Row spare = new Row(memory.block().awaitBytes(), 0);
-      for (long row = 0; row < plan.rows(); row++) {
-        Row sorted = new Row(output, row * rowBytes);
-        sort.byDigit(new Row(input, first + row * rowBytes), sorted, 0);
-        sort.byDigit(sorted, spare, DIGIT_BITS);
-        sort.byDigit(spare, sorted, 2 * DIGIT_BITS);
+    for (long row = 0; row < plan.rows(); row++) {
+      Run source = new Run(input, plan.input().layout().offset() + row * length, length);
+      new WordSort(plan, source, new Run(output, row * length, length), Integer.SIZE).sort();
+    }
+  }
+
+  private void sort() {
+    forEachBatch((words, bins, count, chunk) -> Words.count(bins, count, counts[chunk]));
+    long[][] places = formBuckets();
+    forEachBatch((words, bins, count, chunk) -> distribute(words, bins, count, places[chunk]));
+    Parallel.forRanges(buckets.size(), source.length() * WORK_PER_ELEMENT, this::sortShortBuckets);
+    for (Bucket bucket : buckets) {
+      if (bucket.run.length() > MAX_BUCKET_LENGTH && shift > 0) {
+        sortAgain(bucket.run);
       }
     }
   }
 
-  private void byDigit(Row source, Row target, int shift) {
-    for (long[] counts : places) {
-      Arrays.fill(counts, 0);
+  /** Returns, for each chunk and bucket, the byte at which the first element goes. */
+  private long[][] formBuckets() {
+    List<long[]> shares = new ArrayList<>();
+    long start = 0;
+    for (int bin = 0; start < source.length(); ) {
+      while (total(bin) == 0) {
+        bin++;
+      }
+      long[] share = new long[chunks];
+      int first = bin;
+      int last = bin;
+      long length = 0;
+      for (long total; bin < bucketOfBin.length; bin++, length += total) {
+        total = total(bin);
+        if (bin > first && length + total > BUCKET_LENGTH) {
+          break;
+        }
+        bucketOfBin[bin] = (char) buckets.size();
+        last = total > 0 ? bin : last;
+        for (int chunk = 0; chunk < chunks; chunk++) {
+          share[chunk] += counts[chunk][bin];
+        }
+      }
+      buckets.add(new Bucket(target.part(start, length), first, last));
+      shares.add(share);
+      start += length;
     }
-    forEachBatch(source, shift, (words, digits, count, counts) -> count(digits, count, counts));
-    long place = target.start;
-    for (int digit = 0; digit < DIGITS; digit++) {
-      for (long[] ofChunk : places) {
-        long count = ofChunk[digit];
-        ofChunk[digit] = place;
-        place += count * Integer.BYTES;
+    long[][] places = new long[chunks][buckets.size()];
+    long place = target.first();
+    for (int bucket = 0; bucket < buckets.size(); bucket++) {
+      for (int chunk = 0; chunk < chunks; chunk++) {
+        places[chunk][bucket] = place * Integer.BYTES;
+        place += shares.get(bucket)[chunk];
       }
     }
-    forEachBatch(
-        source,
-        shift,
-        (words, digits, count, next) -> distribute(words, digits, count, next, target.bytes));
+    return places;
+  }
+
+  private long total(int bin) {
+    long total = 0;
+    for (int[] ofChunk : counts) {
+      total += ofChunk[bin];
+    }
+    return total;
+  }
+
+  private void distribute(int[] words, int[] bins, int count, long[] next) {
+    HostBytes bytes = target.bytes();
+    for (int i = 0; i < count; i++) {
+      int bucket = bucketOfBin[bins[i]];
+      long place = next[bucket];
+      next[bucket] = place + Integer.BYTES;
+      bytes.window(place).putInt(HostBytes.index(place), words[i]);
+    }
+  }
+
+  private void sortShortBuckets(long from, long to) {
+    List<Bucket> own = new ArrayList<>();
+    int longest = 0;
+    for (int number = (int) from; number < to; number++) {
+      Bucket bucket = buckets.get(number);
+      if (bucket.run.length() <= MAX_BUCKET_LENGTH) {
+        own.add(bucket);
+        longest = Math.max(longest, (int) bucket.run.length());
+      }
+    }
+    Words words = new Words(plan, longest);
+    for (Bucket bucket : own) {
+      int bits = shift + KeySorter.bitLength(bucket.lastBin - bucket.firstBin);
+      words.sort(bucket.run, bucket.firstBin << shift, bits);
+    }
+  }
+
+  private void sortAgain(Run run) {
+    long bytes = run.length() * Integer.BYTES;
+    try (Memory memory = JvmBackend.INSTANCE.pool().allocate(bytes, UsmType.HOST)) {
+      Run copy = new Run(memory.block().awaitBytes(), 0, run.length());
+      run.bytes().copyTo(run.first() * Integer.BYTES, copy.bytes(), 0, bytes);
+      new WordSort(plan, copy, run, shift).sort();
+    }
   }
 
   private interface Step {
-    void take(int[] words, int[] digits, int count, long[] placesOfChunk);
+    void take(int[] words, int[] bins, int count, int chunk);
   }
 
-  private void forEachBatch(Row source, int shift, Step step) {
+  private void forEachBatch(Step step) {
+    long length = source.length();
     Parallel.forRanges(
-        places.length,
-        length,
+        chunks,
+        length * WORK_PER_ELEMENT,
         (from, to) -> {
-          int[] words = new int[BATCH];
-          int[] digits = new int[BATCH];
+          Words batch = new Words(plan, BATCH);
           for (int chunk = (int) from; chunk < to; chunk++) {
-            long end = length * (chunk + 1) / places.length;
-            for (long next = length * chunk / places.length; next < end; ) {
-              long bytes = Math.min(BATCH, end - next) * Integer.BYTES;
-              IntBuffer batch =
-                  source.bytes.slice(source.start + next * Integer.BYTES, bytes).asIntBuffer();
-              int count = batch.limit();
-              batch.get(words, 0, count);
-              findDigits(words, digits, count, shift);
-              step.take(words, digits, count, places[chunk]);
-              next += count;
+            long end = length * (chunk + 1) / chunks;
+            for (long next = length * chunk / chunks; next < end; next += BATCH) {
+              int count = (int) Math.min(BATCH, end - next);
+              int[] words = batch.read(source.part(next, count));
+              step.take(words, batch.digits(count, 0, shift, binBits), count, chunk);
             }
           }
         });
-  }
-
-  /** Extracts one digit of each key that {@link SortPlan} describes, taken as unsigned. */
-  private void findDigits(int[] words, int[] digits, int count, int shift) {
-    if (floating) {
-      floatKeys(words, digits, count, flip, infinity);
-    }
-    int[] keys = floating ? digits : words;
-    int turn = (floating ? 0 : flip) ^ Integer.MIN_VALUE;
-    for (int i = 0; i < count; i++) {
-      digits[i] = ((keys[i] ^ turn) >>> shift) & (DIGITS - 1);
-    }
-  }
-
-  private static void floatKeys(int[] words, int[] keys, int count, int flip, int infinity) {
-    for (int i = 0; i < count; i++) {
-      int magnitude = words[i] & Integer.MAX_VALUE;
-      int sign = words[i] >> (Integer.SIZE - 1);
-      int isNan = (infinity - magnitude) >> (Integer.SIZE - 1);
-      keys[i] = ((((magnitude ^ sign) - sign) ^ flip) | isNan) ^ (isNan << (Integer.SIZE - 1));
-    }
-  }
-
-  private static void count(int[] digits, int count, long[] counts) {
-    for (int i = 0; i < count; i++) {
-      counts[digits[i]]++;
-    }
-  }
-
-  private static void distribute(
-      int[] words, int[] digits, int count, long[] next, HostBytes target) {
-    for (int i = 0; i < count; i++) {
-      long place = next[digits[i]];
-      next[digits[i]] = place + Integer.BYTES;
-      target.window(place).putInt(HostBytes.index(place), words[i]);
-    }
   }
 }
