@@ -1,9 +1,11 @@
 // The code that the matrix product's kernels share. MatmulPlan.java describes the work, and
 // MatmulKernels.java fills the struct. Positions and strides count elements.
 
-// Nothing is ever fused with a matrix product, so it may use the hardware's fused multiply-add.
-// Calling fma() would emulate one, slowly, where there is none.
-#pragma OPENCL FP_CONTRACT ON
+#if FLOATING
+#define MULTIPLY_ADD(a, b, c) fma(a, b, c)
+#else
+#define MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
 
 #if PARTS == 2
 typedef JOIN(PART, 2) Element;

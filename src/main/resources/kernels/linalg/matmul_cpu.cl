@@ -8,8 +8,8 @@
 // factor by that row times i. So in the functions that the kernel calls, all lengths and strides
 // count parts.
 //
-// The order of a sum depends on BLOCK_DEPTH alone, and not on the tiles. Only rows and columns are
-// padded, and their sums are dropped, so a padded zero times an infinity never reaches a result.
+// The order of a sum is MatmulPlan's, whatever the tiles. Only rows and columns are padded, and
+// their sums are dropped, so a padded zero times an infinity never reaches a result.
 
 typedef WIDE(PART) Vector;
 
@@ -131,8 +131,8 @@ INLINE void add_term(Vector *sums, global const PART *a, const long *rows,
   const Vector low = panel[0], high = panel[1];
   UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
     const Vector factor = a[rows[r]];
-    sums[2 * r] += factor * low;
-    sums[2 * r + 1] += factor * high;
+    sums[2 * r] = MULTIPLY_ADD(factor, low, sums[2 * r]);
+    sums[2 * r + 1] = MULTIPLY_ADD(factor, high, sums[2 * r + 1]);
   }
 }
 

@@ -1,5 +1,9 @@
 // Matrix products for work-groups of SIDE x SIDE items.
 
+// A GPU keeps to no fixed order, so it fuses a multiply and an add only where its hardware can.
+// Calling fma() would emulate that, slowly, where it cannot.
+#pragma OPENCL FP_CONTRACT ON
+
 #define GROUP (SIDE * SIDE)
 #define TILE (SIDE * BLOCK)
 #define TILE_DEPTH 8

@@ -196,10 +196,8 @@ INLINE Largest find_largest(global const Element *x, long length, SHARED Largest
   return best;
 }
 
-// A long sum is made of sums of this many terms, which keeps its rounding error small.
-#define TERMS_PER_SUM 1024
-
-// The sum of conj(x) * y over every `step`-th element, from `first` on.
+// The sum of conj(x) * y over every `step`-th element, from `first` on. JvmMatrix.java follows
+// its order.
 INLINE Element partial_dot(global const Element *x, global const Element *y, long length, long first,
                            int step) {
   Element total = 0;

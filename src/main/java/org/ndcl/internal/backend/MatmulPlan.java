@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 
 /**
@@ -11,7 +12,11 @@ import org.ndcl.internal.layout.Layout;
  * type: UINT32, UINT64, or a floating one of at least 32 bits. None is empty. They may share a
  * block, but the output shares no element with the others.
  *
- * <p>A backend may add all the terms of a sum in sequence, so the caller splits long sums.
+ * <p>Java and the CPU kernels add in one order, so that they give the same bits. A sum is cut into
+ * blocks of {@link #BLOCK_DEPTH} terms. A block is a chain of fused multiply-adds that starts from
+ * zero, and the blocks are added to the output, or subtracted from it, in sequence. A complex term
+ * counts as two real ones: the left factor's real part comes first. The one exception is {@link
+ * #sumsInLanes}. The error grows with the number of blocks, so the caller splits long sums.
  *
  * @param batch the axes that count the matrices, fastest first
  * @param depth the axis that is summed over
@@ -25,6 +30,8 @@ public record MatmulPlan(
     Axis columns,
     Axis depth,
     boolean subtracts) {
+  public static final int BLOCK_DEPTH = 256;
+  public static final int DOT_LANES = 8;
 
   /** A loop, with the number of elements that one step moves in each operand. */
   public record Axis(long length, long output, long left, long right) {
@@ -83,6 +90,24 @@ public record MatmulPlan(
 
   public DType type() {
     return output.type();
+  }
+
+  /**
+   * Whether these are real dot products with one contiguous vector, which take vector instructions
+   * along the sum. Term {@code k} then goes to lane {@code k % DOT_LANES}, and each lane adds its
+   * chains of one block in sequence. The lanes are folded in halves, lane {@code i + 4} onto lane
+   * {@code i} first. The terms that fill no last set of lanes follow as a chain.
+   */
+  public boolean sumsInLanes() {
+    return depth.length >= DOT_LANES && isContiguousDot();
+  }
+
+  /** As {@link #sumsInLanes}, at any depth. With fewer terms than lanes, the two orders are one. */
+  public boolean isContiguousDot() {
+    return (rows.length == 1 || columns.length == 1)
+        && depth.left == 1
+        && depth.right == 1
+        && !Kind.isComplex(type());
   }
 
   public long matrices() {

@@ -18,6 +18,15 @@ import org.ndcl.core.Shape;
  */
 public record PanelPlan(Step step, List<Operand> operands, long start, long end) {
   public static final int MAX_PANEL_WIDTH = 32;
+
+  /**
+   * The width of a CPU's vectors, whatever the processor: it decides the order of a dot product.
+   */
+  public static final int VECTOR_BYTES = 32;
+
+  /** A long sum is made of sums of this many terms, which keeps its rounding error small. */
+  public static final int TERMS_PER_SUM = 1024;
+
   public static final long SOUND = Long.MAX_VALUE;
 
   /** The kinds of step. Each comment starts with the operands that follow the target. */

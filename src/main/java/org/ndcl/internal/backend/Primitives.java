@@ -37,4 +37,9 @@ public interface Primitives {
 
   /** Whether {@link #scatter} can keep the order of updates to one element wherever they lie. */
   boolean scattersInOrder();
+
+  /**
+   * Whether {@link #matmul} reads a large matrix that multiplies a vector at the memory's speed.
+   */
+  boolean hasMatvec();
 }

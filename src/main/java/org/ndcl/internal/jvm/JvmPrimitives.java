@@ -80,6 +80,11 @@ final class JvmPrimitives implements Primitives {
   }
 
   @Override
+  public boolean hasMatvec() {
+    return true;
+  }
+
+  @Override
   public boolean scattersInOrder() {
     return true;
   }

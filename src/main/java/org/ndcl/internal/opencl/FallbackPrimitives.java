@@ -101,6 +101,11 @@ final class FallbackPrimitives implements Primitives {
   }
 
   @Override
+  public boolean hasMatvec() {
+    return kernels.hasMatvec();
+  }
+
+  @Override
   public boolean scattersInOrder() {
     return kernels.scattersInOrder();
   }

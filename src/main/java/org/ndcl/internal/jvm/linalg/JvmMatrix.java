@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.HostBytes;
@@ -13,6 +14,10 @@ import org.ndcl.internal.memory.HostBytes;
  * panel_runs.cl}. Real types ignore imaginary parts, and single precision rounds every operation.
  */
 final class JvmMatrix {
+  static final Complex ZERO = new Complex(0, 0);
+
+  private static final int DOT_VECTORS = 4;
+
   private final HostBytes bytes;
   private final boolean isSingle;
   private final boolean isComplex;
@@ -70,8 +75,34 @@ final class JvmMatrix {
     return minusAlong(value, at(row, column), columnStep, weights, terms);
   }
 
-  Complex minusAlongColumn(Complex value, long row, long column, Complex[] weights, int terms) {
-    return minusAlong(value, at(row, column), rowStep, weights, terms);
+  /** The same along a column, downwards for a direction of 1 and upwards for -1. */
+  Complex minusAlongColumn(
+      Complex value, long row, long column, int direction, Complex[] weights, int terms) {
+    return minusAlong(value, at(row, column), direction * rowStep, weights, terms);
+  }
+
+  /**
+   * The dot product of this matrix's conjugated column with a column of another, from a row on. It
+   * adds in the order of {@code partial_dot} on a CPU.
+   */
+  Complex dot(long column, JvmMatrix other, long otherColumn, long firstRow, long endRow) {
+    int stretch = DOT_VECTORS * PanelPlan.VECTOR_BYTES / partSize / (isComplex ? 2 : 1);
+    Complex total = ZERO;
+    for (long row = firstRow; row < endRow; ) {
+      long end = Math.min(row + PanelPlan.TERMS_PER_SUM, endRow);
+      long whole = (end - row) / stretch * stretch;
+      Complex sum =
+          whole == 0 ? ZERO : dotInLanes(at(row, column), other, other.at(row, otherColumn), whole);
+      for (row += whole; row < end; row++) {
+        sum = plus(sum, times(other.get(row, otherColumn), conjugate(get(row, column))));
+      }
+      total = plus(total, sum);
+    }
+    return total;
+  }
+
+  Complex plus(Complex a, Complex b) {
+    return new Complex(round(a.real() + b.real()), round(a.imag() + b.imag()));
   }
 
   Complex minus(Complex a, Complex b) {
@@ -104,21 +135,25 @@ final class JvmMatrix {
     double scale = scaleFor(size(divisor));
     Complex scaled = times(divisor, scale);
     Complex turn = conjugate(scaled);
-    return over(times(times(a, scale), turn), times(scaled, turn).real());
+    return over(times(times(a, scale), turn), squaredModulus(scaled).real());
   }
 
   double sqrt(double x) {
     return round(Math.sqrt(x));
   }
 
+  Complex squaredModulus(Complex z) {
+    return new Complex(round(round(z.real() * z.real()) + round(z.imag() * z.imag())), 0);
+  }
+
   /** The power of two that brings a number of this size near 1. Multiplying by it is exact. */
   double scaleFor(double size) {
     int least = isSingle ? Float.MIN_EXPONENT : Double.MIN_EXPONENT;
-    return Math.scalb(1.0, Math.max(least, Math.min(-Math.getExponent(size), -least)));
+    return Math.scalb(1.0, Math.max(least, Math.min(-Math.getExponent(size), 1 - least)));
   }
 
-  static double size(Complex z) {
-    return Math.abs(z.real()) + Math.abs(z.imag());
+  double size(Complex z) {
+    return round(Math.abs(z.real()) + Math.abs(z.imag()));
   }
 
   static Complex conjugate(Complex z) {
@@ -140,6 +175,37 @@ final class JvmMatrix {
       }
     }
     return new Complex(real, imag);
+  }
+
+  /** Each part has a lane in one of four vectors, which are added in pairs, and then the lanes. */
+  private Complex dotInLanes(long from, JvmMatrix other, long otherFrom, long terms) {
+    int lanes = PanelPlan.VECTOR_BYTES / partSize;
+    double[] straight = new double[DOT_VECTORS * lanes];
+    double[] crossed = new double[straight.length];
+    int lane = 0;
+    for (long i = 0, x = from, y = otherFrom; i < terms; i++, x += rowStep, y += other.rowStep) {
+      straight[lane] = round(straight[lane] + round(read(x) * other.read(y)));
+      if (isComplex) {
+        double imag = read(x + partSize);
+        double otherImag = other.read(y + partSize);
+        crossed[lane] = round(crossed[lane] + round(read(x) * otherImag));
+        lane++;
+        straight[lane] = round(straight[lane] + round(imag * otherImag));
+        crossed[lane] = round(crossed[lane] - round(imag * other.read(y)));
+      }
+      lane = (lane + 1) & (straight.length - 1);
+    }
+    return new Complex(total(straight, lanes), total(crossed, lanes));
+  }
+
+  private double total(double[] vectors, int lanes) {
+    double sum = 0;
+    for (int i = 0; i < lanes; i++) {
+      double low = round(vectors[i] + vectors[lanes + i]);
+      double high = round(vectors[2 * lanes + i] + vectors[3 * lanes + i]);
+      sum = round(sum + round(low + high));
+    }
+    return sum;
   }
 
   private double round(double x) {

@@ -1,7 +1,7 @@
 package org.ndcl.internal.jvm.linalg;
 
+import static org.ndcl.internal.jvm.linalg.JvmMatrix.ZERO;
 import static org.ndcl.internal.jvm.linalg.JvmMatrix.conjugate;
-import static org.ndcl.internal.jvm.linalg.JvmMatrix.size;
 
 import java.util.Arrays;
 import java.util.List;
@@ -12,11 +12,10 @@ import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * The panel steps of LU, Cholesky and QR, as in {@code panel.cl}. They work in place, so a tall
- * panel need not fit the heap.
+ * The panel steps of LU, Cholesky and QR, as in {@code panel.cl} on a CPU, with the same bits. They
+ * work in place, so a tall panel need not fit the heap.
  */
 public final class JvmPanel {
-  private static final Complex ZERO = new Complex(0, 0);
   private static final Complex ONE = new Complex(1, 0);
 
   /** The columns of one task, for the steps whose columns are independent. */
@@ -87,7 +86,7 @@ public final class JvmPanel {
       pivots.setLong(j, chosen);
       a.swapRows(j, chosen, 0, plan.columns());
       Complex pivot = a.get(j, j);
-      boolean isZero = size(pivot) == 0;
+      boolean isZero = a.size(pivot) == 0;
       failed |= isZero;
       for (long i = j + 1; i < rows && !isZero; i++) {
         a.set(i, j, a.over(a.get(i, j), pivot));
@@ -96,7 +95,7 @@ public final class JvmPanel {
         weights[k] = a.get(j, start + k);
       }
       for (long k = j + 1; k < end; k++) {
-        a.set(j, k, a.minusAlongColumn(a.get(j, k), start, k, weights, terms));
+        a.set(j, k, a.minusAlongColumn(a.get(j, k), start, k, 1, weights, terms));
       }
     }
     return failed;
@@ -139,7 +138,7 @@ public final class JvmPanel {
     long best = from;
     double largest = 0;
     for (long i = from; i < rows; i++) {
-      double size = size(a.get(i, column));
+      double size = a.size(a.get(i, column));
       if (Double.compare(size, largest) > 0) {
         best = i;
         largest = size;
@@ -153,11 +152,11 @@ public final class JvmPanel {
     for (int j = 0; j < width; j++) {
       long column = start + j;
       Complex tau = reflect(a, v, column);
-      findDots(a, v, j, dots);
       for (int k = 0; k < width; k++) {
-        dots[k] = k < j ? conjugate(dots[k]) : a.times(dots[k], conjugate(tau));
+        Complex dot = v.dot(column, k <= j ? v : a, start + k, column, rows);
+        dots[k] = k < j ? conjugate(dot) : a.times(dot, conjugate(tau));
       }
-      for (long i = column; i < rows && size(tau) != 0; i++) {
+      for (long i = column; i < rows && a.size(tau) != 0; i++) {
         Complex element = v.get(i, column);
         for (int k = j + 1; k < width; k++) {
           a.set(i, start + k, a.minus(a.get(i, start + k), a.times(element, dots[k])));
@@ -178,39 +177,23 @@ public final class JvmPanel {
    */
   private Complex reflect(JvmMatrix a, JvmMatrix v, long j) {
     Complex head = a.get(j, j);
-    double largest = j + 1 < rows ? size(a.get(largestRow(a, j + 1, j), j)) : 0;
+    double largest = j + 1 < rows ? a.size(a.get(largestRow(a, j + 1, j), j)) : 0;
     boolean isIdentity = largest == 0 && head.imag() == 0;
-    double scale = a.scaleFor(Math.max(largest, size(head)));
-    double squares = 0;
-    for (long i = j; i < rows; i++) {
-      Complex scaled = a.times(a.get(i, j), scale);
-      squares += scaled.real() * scaled.real() + scaled.imag() * scaled.imag();
-    }
-    Complex alpha = a.times(head, scale);
-    Complex beta = new Complex(-Math.copySign(a.sqrt(squares), alpha.real()), 0);
-    Complex divisor = isIdentity ? ONE : a.minus(alpha, beta);
-    v.set(j, j, ONE);
+    double scale = a.scaleFor(Math.max(largest, a.size(head)));
     for (long i = j + 1; i < rows; i++) {
-      v.set(i, j, a.over(a.times(a.get(i, j), scale), divisor));
+      v.set(i, j, a.times(a.get(i, j), scale));
       a.set(i, j, ZERO);
     }
-    a.set(j, j, isIdentity ? head : a.over(beta, scale));
-    return isIdentity ? ZERO : a.over(divisor, -beta.real());
-  }
-
-  /** The dot products of the panel's j-th vector with the earlier ones, and the later columns. */
-  private void findDots(JvmMatrix a, JvmMatrix v, int j, Complex[] dots) {
-    double[] real = new double[width];
-    double[] imag = new double[width];
-    for (long i = start + j; i < rows; i++) {
-      Complex weight = conjugate(v.get(i, start + j));
-      for (int k = 0; k < width; k++) {
-        Complex product = a.times((k <= j ? v : a).get(i, start + k), weight);
-        real[k] += product.real();
-        imag[k] += product.imag();
-      }
+    Complex alpha = a.times(head, scale);
+    double norm = a.sqrt(a.plus(a.squaredModulus(alpha), v.dot(j, v, j, j + 1, rows)).real());
+    Complex beta = new Complex(-Math.copySign(norm, alpha.real()), 0);
+    Complex divisor = a.minus(alpha, beta);
+    v.set(j, j, ONE);
+    for (long i = j + 1; i < rows && !isIdentity; i++) {
+      v.set(i, j, v.over(v.get(i, j), divisor));
     }
-    Arrays.setAll(dots, k -> new Complex(real[k], imag[k]));
+    a.set(j, j, isIdentity ? head : new Complex(a.over(beta, scale).real(), 0));
+    return isIdentity ? ZERO : a.over(a.minus(beta, alpha), beta.real());
   }
 
   private void swap(JvmMatrix b, JvmMatrix pivots, long from, long to) {
@@ -222,14 +205,15 @@ public final class JvmPanel {
   private void substitute(JvmMatrix b, JvmMatrix factors, long from, long to) {
     boolean isBackward = plan.step() == Step.BACKWARD;
     Complex[] weights = new Complex[width];
+    long first = isBackward ? end - 1 : start;
+    int direction = isBackward ? -1 : 1;
     for (int solved = 0; solved < width; solved++) {
-      long i = isBackward ? end - 1 - solved : start + solved;
-      long known = isBackward ? i + 1 : start;
+      long i = first + (long) solved * direction;
       for (int k = 0; k < solved; k++) {
-        weights[k] = factors.get(i, known + k);
+        weights[k] = factors.get(i, first + (long) k * direction);
       }
       for (long j = from; j < to; j++) {
-        Complex rest = b.minusAlongColumn(b.get(i, j), known, j, weights, solved);
+        Complex rest = b.minusAlongColumn(b.get(i, j), first, j, direction, weights, solved);
         b.set(i, j, isBackward ? b.over(rest, factors.get(i, i)) : rest);
       }
     }

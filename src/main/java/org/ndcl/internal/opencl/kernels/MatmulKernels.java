@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl.kernels;
 
+import static org.ndcl.internal.backend.MatmulPlan.BLOCK_DEPTH;
+import static org.ndcl.internal.backend.MatmulPlan.DOT_LANES;
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import java.util.ArrayList;
@@ -26,13 +28,15 @@ final class MatmulKernels {
   private static final int VECTOR_BYTES = 32;
   private static final int MICRO_PANEL_ROWS = 6;
   private static final int PACKED_ROWS = 8 * MICRO_PANEL_ROWS;
-  private static final int BLOCK_DEPTH = 256;
 
-  /** With {@link #BLOCK_DEPTH}, this makes a packed block of 256 KiB, for a core's L2 cache. */
+  /** The bytes in a row of a packed block, which then takes 256 KiB of a core's L2 cache. */
   private static final int BLOCK_ROW_BYTES = 1024;
 
   /** The most rows in a tile of a matrix-vector product, whose sums lie on the stack. */
   private static final int MAX_MATVEC_ROWS = 1024;
+
+  /** The vector registers that hold the sums of a matrix-vector product's rows. */
+  private static final int DOT_REGISTERS = 8;
 
   private static final int GROUPS_PER_CORE = 4;
 
@@ -70,7 +74,7 @@ final class MatmulKernels {
   private static boolean isMatvec(MatmulPlan plan) {
     return plan.columns().length() == 1
         && !Kind.isComplex(plan.type())
-        && (plan.rows().left() == 1 || (plan.depth().left() == 1 && plan.depth().right() == 1));
+        && (plan.rows().left() == 1 || plan.isContiguousDot());
   }
 
   private void runMatvecOnCpu() {
@@ -80,9 +84,11 @@ final class MatmulKernels {
     long rowTiles = share(ceilDiv(rows, MAX_MATVEC_ROWS), 1, (int) ceilDiv(cores, matrices));
     long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
     long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
+    boolean fitsRegister = DOT_LANES * itemSize <= launcher.info().vectorBytes();
     KernelSource source =
         source("linalg/matvec_cpu")
-            .define("LANES", VECTOR_BYTES / itemSize)
+            .define("LANES", DOT_LANES)
+            .define("DOT_ROWS", fitsRegister ? DOT_REGISTERS : DOT_REGISTERS / 2)
             .define("MAX_ROWS", MAX_MATVEC_ROWS);
     launch(origins -> new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
   }
@@ -108,8 +114,7 @@ final class MatmulKernels {
         source("linalg/matmul_cpu")
             .define("LANES", vectorBytes / partSize)
             .define("MICRO_PANEL_ROWS", MICRO_PANEL_ROWS)
-            .define("PACKED_ROWS", PACKED_ROWS)
-            .define("BLOCK_DEPTH", BLOCK_DEPTH);
+            .define("PACKED_ROWS", PACKED_ROWS);
     long depth = Math.min(plan.depth().length() * Kind.parts(plan.type()), BLOCK_DEPTH);
     long scratchBytes = depth * (tileColumns * itemSize + (long) PACKED_ROWS * partSize);
     try (Memory scratch = launcher.scratch(groups * scratchBytes)) {
@@ -150,6 +155,8 @@ final class MatmulKernels {
     return new KernelSource("linalg/matmul", file)
         .define("PART", TypeNames.of(type))
         .define("PARTS", Kind.parts(type))
+        .define("FLOATING", Kind.isInteger(type) ? 0 : 1)
+        .define("BLOCK_DEPTH", BLOCK_DEPTH)
         .define("BATCH_AXES", BATCH_AXES);
   }
 

@@ -99,6 +99,11 @@ public final class OpenClPrimitives implements Primitives {
   }
 
   @Override
+  public boolean hasMatvec() {
+    return launcher.usesCpuSchedule();
+  }
+
+  @Override
   public boolean scattersInOrder() {
     return launcher.usesCpuSchedule();
   }

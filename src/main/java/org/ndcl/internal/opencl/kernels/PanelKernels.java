@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl.kernels;
 
+import static org.ndcl.internal.backend.PanelPlan.VECTOR_BYTES;
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import java.util.ArrayList;
@@ -23,7 +24,6 @@ import org.ndcl.internal.opencl.source.TypeNames;
  */
 final class PanelKernels {
   private static final int OPERANDS = 3;
-  private static final int VECTOR_BYTES = 32;
   private static final int CACHE_LINE_BYTES = 64;
 
   /**
@@ -103,6 +103,7 @@ final class PanelKernels {
             .define("LANES", forCpu ? VECTOR_BYTES / Kind.part(plan.type()).itemSize() : 1)
             .define("PART", TypeNames.of(plan.type()))
             .define("PARTS", Kind.parts(plan.type()))
+            .define("TERMS_PER_SUM", PanelPlan.TERMS_PER_SUM)
             .define("WORKER_SIZE", workerSize)
             .define("MAX_PANEL_WIDTH", PanelPlan.MAX_PANEL_WIDTH);
     int groupSize = forCpu || workerSize > 1 ? workerSize : launcher.groupSize();

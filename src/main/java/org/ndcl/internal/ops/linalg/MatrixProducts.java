@@ -5,7 +5,6 @@ import static org.ndcl.internal.ir.Integers.ceilDiv;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
@@ -40,12 +39,6 @@ public final class MatrixProducts {
 
   /** Below this many multiplications, planning a reduction takes longer than the product. */
   private static final long MIN_TERMS_TO_REDUCE = 8192;
-
-  /**
-   * The shortest side for which the primitive's Java loops, which take a row at a time, beat a
-   * reduction.
-   */
-  private static final long MIN_JAVA_MATVEC_SIDE = 48;
 
   private static final Formula TIMES = Formulas.binary(Op.MULTIPLY, ComplexArithmetic::multiply);
 
@@ -145,14 +138,13 @@ public final class MatrixProducts {
     }
   }
 
-  /** Whether the primitive has a kernel for this matrix and vector that outruns a reduction. */
+  /**
+   * Whether the primitive outruns a reduction on this matrix and vector. The two add in different
+   * orders, so the answer must not depend on whether Java or a CPU's kernel does the work.
+   */
   private static boolean hasFastMatvec(Tensor a, Tensor b) {
     Tensor matrix = a.size() >= b.size() ? a : b;
-    boolean hasKernel =
-        matrix.backend().prefersJava(matrix.size())
-            ? Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) >= MIN_JAVA_MATVEC_SIDE
-            : matrix.backend().type() == DeviceType.CPU;
-    return hasKernel
+    return matrix.backend().primitives().hasMatvec()
         && a.dtype() == b.dtype()
         && (a.dtype() == DType.FLOAT32 || a.dtype() == DType.FLOAT64)
         && Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) > 1

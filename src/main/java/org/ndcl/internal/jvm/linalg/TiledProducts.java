@@ -1,0 +1,162 @@
+package org.ndcl.internal.jvm.linalg;
+
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+import static org.ndcl.internal.jvm.linalg.RowProducts.GROUP;
+
+import java.util.Arrays;
+import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.MatmulPlan.Axis;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.jvm.linalg.RowProducts.Matrix;
+import org.ndcl.internal.util.Parallel;
+
+/**
+ * Multiplies matrices tile by tile. A few rows of the right factor are copied into arrays that stay
+ * in the L2 cache, and multiples of them are added to four rows of sums at a time, which stay in
+ * the L1 cache. Complex matrices multiply as real ones, as in {@code matmul_cpu.cl}.
+ *
+ * @param <R> a primitive array
+ */
+final class TiledProducts<R> {
+  static final int CACHE_LINE = 64;
+
+  private static final int ARRAY_HEADER = 16;
+  private static final int ROW_BYTES = 4096;
+  private static final int MAX_TILE_ROWS = 128;
+
+  /** Each tile copies its own columns of the right factor, which fewer rows would not repay. */
+  private static final int MIN_TILE_ROWS = 32;
+
+  // The rows of the right factor that are held at once, two for a complex one. If they are used
+  // only once, they should stay in the L1 cache.
+  private static final int STEP_ROWS = 32;
+  private static final int STEP_ROWS_USED_ONCE = 8;
+
+  private final MatmulPlan plan;
+  private final RowProducts<R> arithmetic;
+  private final int parts;
+  private final Matrix output;
+  private final Matrix left;
+  private final Matrix right;
+  private final int blockDepth;
+  private final int stepDepth;
+  private final int tileRows;
+  private final int tileColumns;
+  private final long rowTiles;
+  private final long columnTiles;
+
+  TiledProducts(MatmulPlan plan, RowProducts<R> arithmetic) {
+    long rows = plan.rows().length();
+    this.plan = plan;
+    this.arithmetic = arithmetic;
+    this.parts = Kind.parts(plan.type());
+    this.output = matrix(plan.output(), plan.rows().output(), plan.columns().output());
+    this.left = matrix(plan.left(), plan.rows().left(), plan.depth().left());
+    this.right = matrix(plan.right(), plan.depth().right(), plan.columns().right());
+    this.blockDepth = (int) Math.min(plan.depth().length(), MatmulPlan.BLOCK_DEPTH / parts);
+    this.stepDepth = Math.min(blockDepth, (rows == 1 ? STEP_ROWS_USED_ONCE : STEP_ROWS) / parts);
+    long widest = ROW_BYTES / plan.type().itemSize();
+    this.tileColumns =
+        (int) ceilDiv(plan.columns().length(), ceilDiv(plan.columns().length(), widest));
+    this.columnTiles = ceilDiv(plan.columns().length(), tileColumns);
+    long forCores =
+        ceilDiv(Runtime.getRuntime().availableProcessors(), plan.matrices() * columnTiles);
+    long shares = Math.max(ceilDiv(rows, MAX_TILE_ROWS), Math.min(forCores, rows / MIN_TILE_ROWS));
+    this.tileRows = (int) Math.min(rows, ceilDiv(ceilDiv(rows, shares), GROUP) * GROUP);
+    this.rowTiles = ceilDiv(rows, tileRows);
+  }
+
+  /** The work is the number of multiplications. A vector loop does several as one element. */
+  void run(long work) {
+    Parallel.forRanges(
+        plan.matrices() * rowTiles * columnTiles,
+        work / Math.min(tileRows, GROUP),
+        (from, to) -> {
+          Workspace workspace = new Workspace();
+          for (long tile = from; tile < to; tile++) {
+            workspace.multiplyTile(tile);
+          }
+        });
+  }
+
+  private static Matrix matrix(Operand operand, long rowStride, long columnStride) {
+    return new Matrix(
+        operand.block().awaitBytes(), rowStride, columnStride, Kind.parts(operand.type()));
+  }
+
+  /**
+   * The length of a row's array, padded to whole cache lines. The JIT aligns one array of a loop
+   * with the cache lines. Arrays lie one after another, so all are then aligned if each takes whole
+   * lines together with its header.
+   */
+  private int paddedWidth() {
+    int bytes =
+        (tileColumns * plan.type().itemSize() + ARRAY_HEADER + CACHE_LINE - 1) & -CACHE_LINE;
+    return (bytes - ARRAY_HEADER) / Kind.part(plan.type()).itemSize();
+  }
+
+  /** The arrays of one thread. */
+  private final class Workspace {
+    private final R[] factors = arithmetic.allocate(tileRows, blockDepth * parts);
+
+    /** The sums, the rows of the right factor and a spare row, which must be aligned alike. */
+    private final R[] sums = arithmetic.allocate(tileRows + stepDepth * parts + 1, paddedWidth());
+
+    private final R spare = sums[sums.length - 1];
+
+    /** The right factor's rows as memory holds them. */
+    private final R[] stored = Arrays.copyOfRange(sums, tileRows, tileRows + stepDepth);
+
+    /** Those rows, each followed by itself times i if it is complex. */
+    private final R[] block = Arrays.copyOf(stored, stepDepth * parts);
+
+    Workspace() {
+      for (int row = 0; row < block.length; row++) {
+        block[row] = sums[tileRows + row % parts * stepDepth + row / parts];
+      }
+    }
+
+    void multiplyTile(long tile) {
+      Axis rows = plan.rows();
+      Axis columns = plan.columns();
+      Axis depth = plan.depth();
+      long[] origins = plan.origins(tile / (rowTiles * columnTiles));
+      long firstRow = tile % rowTiles * tileRows;
+      long firstColumn = tile / rowTiles % columnTiles * tileColumns;
+      int height = (int) Math.min(tileRows, rows.length() - firstRow);
+      int width = (int) Math.min(tileColumns, columns.length() - firstColumn);
+      long c = origins[0] + firstRow * rows.output() + firstColumn * columns.output();
+      long a = origins[1] + firstRow * rows.left();
+      long b = origins[2] + firstColumn * columns.right();
+      for (long done = 0; done < depth.length(); done += blockDepth) {
+        int terms = (int) Math.min(blockDepth, depth.length() - done);
+        int sign = plan.subtracts() ? -1 : Long.signum(done);
+        arithmetic.read(factors, left, a + done * depth.left(), height, terms);
+        multiplyBlock(c, b + done * depth.right(), height, terms, width, sign);
+      }
+    }
+
+    /** Sums are cleared just before their first terms, and written while they are in the cache. */
+    private void multiplyBlock(long c, long b, int height, int terms, int width, int sign) {
+      for (int term = 0; term < terms; term += stepDepth) {
+        int some = Math.min(stepDepth, terms - term);
+        arithmetic.read(stored, right, b + term * right.rowStride(), some, width);
+        for (int i = 0; parts == 2 && i < some; i++) {
+          arithmetic.timesI(stored[i], block[2 * i + 1], width);
+        }
+        for (int row = 0; row < height; row += GROUP) {
+          int count = Math.min(GROUP, height - row);
+          for (int i = row; term == 0 && i < row + count; i++) {
+            arithmetic.clear(sums[i], width * parts);
+          }
+          arithmetic.multiply(
+              sums, factors, row, count, term * parts, block, some * parts, width * parts);
+          for (int i = row; term + some == terms && i < row + count; i++) {
+            arithmetic.write(sums[i], spare, output, c + i * output.rowStride(), width, sign);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package org.ndcl.linalg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.ndcl.core.DType.COMPLEX128;
+import static org.ndcl.core.DType.COMPLEX64;
+import static org.ndcl.core.DType.FLOAT16;
+import static org.ndcl.core.DType.FLOAT32;
+import static org.ndcl.core.DType.FLOAT64;
+import static org.ndcl.support.Samples.tensorOf;
+
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.ndcl.Linalg;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.ops.linalg.ProductUpdates;
+import org.ndcl.support.Fixtures;
+import org.ndcl.support.NaiveElements;
+import org.ndcl.support.Noise;
+import org.ndcl.support.SameBits;
+import org.ndcl.support.Sweep;
+
+/** Products and factorisations give the same bits in Java and in a CPU's kernels. */
+class ProductBitsTest {
+  static Stream<DType> dtypes() {
+    return Sweep.isWhole()
+        ? Stream.of(FLOAT32, FLOAT64, COMPLEX64, COMPLEX128)
+        : Stream.of(FLOAT64, COMPLEX64);
+  }
+
+  @BeforeEach
+  void needsTheScheduleOfCpus() {
+    assumeTrue(tensorOf(Noise.of(FLOAT32, 1)).backend().primitives().hasMatvec());
+  }
+
+  @ParameterizedTest
+  @MethodSource("dtypes")
+  @Tag("schedules")
+  void multipliesAcrossBlocksAndLanes(DType dtype) {
+    multiply(dtype, "3 5, 5 2", "5 259, 259 3", "3 267, 267 1", "1 19, 19 9");
+  }
+
+  @ParameterizedTest
+  @MethodSource("dtypes")
+  @Tag("large")
+  void multipliesAcrossTiles(DType dtype) {
+    multiply(dtype, "133 70, 70 53", "2 7 531, 531 61", "5 9, 9 1031", "1100 35, 35 5");
+    multiply(
+        dtype,
+        "37 4 4, 37 4 4",
+        "211 11, 11 1",
+        "1 1000, 1000 1",
+        "1 300, 300 3",
+        "3 1 40, 3 40 1");
+  }
+
+  /** Large products with a vector, which are reductions unless they are real, and split sums. */
+  @Test
+  @Tag("large")
+  void multipliesLongVectors() {
+    for (DType dtype : Sweep.every(4, List.of(FLOAT64, FLOAT32, COMPLEX64, FLOAT16))) {
+      multiply(dtype, "67 1301, 1301 1", "1 1301, 1301 67", "3001 3, 3 1", "1 9001, 9001 3");
+      multiply(dtype, "1 20011, 20011 1", "3 12301, 12301 2");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("dtypes")
+  @Tag("large")
+  void subtractsEachBlockInTurn(DType dtype) {
+    for (int columns : new int[] {1, 50}) {
+      for (boolean byColumns : new boolean[] {false, true}) {
+        check(
+            "subtract " + dtype + " " + columns + " " + byColumns,
+            () -> {
+              NdArray c = Noise.of(dtype, 11, columns);
+              NdArray a = factor(dtype, "11 600", byColumns);
+              ProductUpdates.subtract(
+                  tensorOf(c), tensorOf(a), tensorOf(Noise.of(dtype, 600, columns)));
+              return c;
+            });
+      }
+    }
+  }
+
+  @Test
+  @Tag("large")
+  void givesRowsAndColumnsTheBitsThatTheyHaveInTheWhole() {
+    NdArray a = Noise.of(FLOAT64, 70, 300);
+    NdArray b = Noise.of(FLOAT64, 300, 60);
+    NdArray whole = a.matmul(b);
+    for (String rows : List.of(":1", ":2", "5:")) {
+      for (String columns : List.of(":3", "7:")) {
+        assertThat(NaiveElements.read(a.get(rows).matmul(b.get(":, " + columns))))
+            .isEqualTo(NaiveElements.read(whole.get(rows + ", " + columns)));
+      }
+    }
+  }
+
+  /** Equal terms round the same way each time, so the error of one long chain would add up. */
+  @Test
+  void keepsLongDotProductsAccurate() {
+    NdArray tenths = Nd.full(Shape.of(8000), 0.1f, FLOAT32);
+    double sum = tenths.matmul(Nd.ones(8000, FLOAT32)).toDoubleArray()[0];
+    assertThat(Math.abs(sum / (8000.0 * 0.1f) - 1)).isLessThan(8 * Math.ulp(1f));
+  }
+
+  @ParameterizedTest
+  @MethodSource("dtypes")
+  @Tag("large")
+  @Tag("full-opencl")
+  void factors(DType dtype) {
+    for (String size : List.of("5 3 3", "70 70")) {
+      Supplier<NdArray> square = () -> factor(dtype, size, false);
+      check("inv " + dtype + " " + size, () -> Linalg.inv(square.get()));
+      check("det " + dtype + " " + size, () -> Linalg.det(square.get()));
+      check("cholesky " + dtype + " " + size, () -> Linalg.cholesky(definite(square.get())));
+    }
+    for (String size : List.of("5 3 3", "70 45", "2100 3")) {
+      check("Q " + dtype + " " + size, () -> Linalg.qr(factor(dtype, size, false)).Q());
+      check("R " + dtype + " " + size, () -> Linalg.qr(factor(dtype, size, false)).R());
+    }
+    check("triangular Q " + dtype, () -> Linalg.qr(Nd.triu(Noise.of(dtype, 9, 9))).Q());
+  }
+
+  private static NdArray definite(NdArray x) {
+    return x.matmul(Nd.conj(x).matrixTranspose());
+  }
+
+  private static void multiply(DType dtype, String... shapes) {
+    for (String pair : shapes) {
+      String[] sides = pair.split(", ", -1);
+      for (String order : List.of("CC", "CF", "FC")) {
+        check(
+            dtype + " " + pair + " " + order,
+            () ->
+                factor(dtype, sides[0], order.charAt(0) == 'F')
+                    .matmul(factor(dtype, sides[1], order.charAt(1) == 'F')));
+      }
+    }
+  }
+
+  private static NdArray factor(DType dtype, String shape, boolean byColumns) {
+    long[] dimensions = Fixtures.longs(shape);
+    return byColumns
+        ? Noise.of(dtype, Shape.of(dimensions).swap(-1, -2).toArray()).matrixTranspose()
+        : Noise.of(dtype, dimensions);
+  }
+
+  private static void check(String name, Supplier<NdArray> program) {
+    SameBits.check("products", name, program);
+  }
+}
