@@ -28,6 +28,10 @@ public record FftPass(
     double scale,
     Block roots,
     Block twiddles) {
+  /** The largest radix of a pass in Java or on a CPU. They share it, to give the same bits. */
+  public static final int MAX_CPU_RADIX = 2048;
+
+  private static final int MAX_STAGE_RADIX = 8;
 
   /** How memory holds a sequence. */
   public enum Form {
@@ -53,6 +57,10 @@ public record FftPass(
 
     Port weightedBy(Block factors) {
       return new Port(operand, form, period, factors);
+    }
+
+    private boolean isPlainReal() {
+      return form == Form.REAL && weights == null;
     }
 
     public long count() {
@@ -89,15 +97,20 @@ public record FftPass(
     return inner() == 1 && span == 1;
   }
 
+  /** Whether this is a whole real transform of even length, which a CPU does in half the work. */
+  public boolean canFold() {
+    return radix == length && radix % 2 == 0 && (input.isPlainReal() || output.isPlainReal());
+  }
+
   /**
    * The radices of the stages that transform so many points, one in each byte, from the lowest.
-   * They are powers of two up to {@code widest}, and then odd primes.
+   * They are powers of two up to 8, and then odd primes.
    */
-  public static long stages(int points, int widest) {
+  public static long stages(int points) {
     long stages = 0;
     int shift = 0;
     for (int rest = points; rest > 1; shift += Byte.SIZE) {
-      int factor = Math.min(Integer.lowestOneBit(rest), widest);
+      int factor = Math.min(Integer.lowestOneBit(rest), MAX_STAGE_RADIX);
       while (factor == 1 || rest % factor != 0) {
         factor += 2;
       }

@@ -19,7 +19,7 @@ public final class FftSchedule {
     MemoryPool pool();
 
     /**
-     * The largest radix of one pass, from 64 to 4,096. It may depend on whether the points of a
+     * The largest radix of one pass, from 64 to 2,048. It may depend on whether the points of a
      * line are neighbours in memory.
      */
     int largestRadix(DType precision, boolean neighbours);

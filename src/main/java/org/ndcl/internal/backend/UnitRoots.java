@@ -31,7 +31,7 @@ public final class UnitRoots {
   }
 
   /** The size of both tables together. */
-  static int entries(long order) {
+  public static int entries(long order) {
     return (1 << fineBits(order)) + coarseCount(order);
   }
 

@@ -1,5 +1,7 @@
 package org.ndcl.internal.jvm.fft;
 
+import static org.ndcl.internal.ir.Integers.ceilDiv;
+
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.FftPass;
 import org.ndcl.internal.backend.FftPlan;
@@ -8,13 +10,15 @@ import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.util.Parallel;
 
-/** Runs the passes of Fourier transforms in Java, one tile of neighbouring lines at a time. */
+/**
+ * Runs the passes of Fourier transforms in Java, one tile of neighbouring lines at a time. Each
+ * operation is that of {@code fft_cpu.cl}, so the two give the same bits.
+ */
 public final class JvmFft implements FftSchedule.Engine {
-  private static final int MAX_RADIX = 4096;
-  private static final int MAX_STRIDED_RADIX = 1024;
+  /** Two tiles fit a core's L2 cache. */
+  private static final int TILE_BYTES = 128 << 10;
 
-  /** Enough lines in a tile to use all of each cache line that a strided pass touches. */
-  private static final int MAX_TILE_WIDTH = 8;
+  private static final int MAX_TILE_WIDTH = 256;
 
   /** A point costs about as much as this many elements of a cheap map. */
   private static final int POINT_COST = 8;
@@ -32,21 +36,24 @@ public final class JvmFft implements FftSchedule.Engine {
 
   @Override
   public int largestRadix(DType precision, boolean neighbours) {
-    return neighbours ? MAX_RADIX : MAX_STRIDED_RADIX;
+    return FftPass.MAX_CPU_RADIX;
   }
 
   @Override
   public void run(FftPass pass) {
     long lines = pass.lines();
-    int width = (int) Math.min(lines, MAX_TILE_WIDTH);
-    FftLines shared = new FftLines(pass);
+    int fitting =
+        Integer.highestOneBit(TILE_BYTES / (2 * pass.precision().itemSize()) / pass.radix());
+    int width = (int) Math.min(lines, Math.min(fitting, MAX_TILE_WIDTH));
     Parallel.forRanges(
-        (lines - 1) / width + 1,
+        ceilDiv(lines, width),
         lines * pass.radix() * POINT_COST,
         (from, to) -> {
-          FftTile tile = shared.newTile(width);
-          for (long first = from * width; first < Math.min(to * width, lines); first += width) {
-            shared.transform(tile, first, (int) Math.min(width, lines - first));
+          long end = Math.min(to * width, lines);
+          if (pass.precision() == DType.FLOAT32) {
+            new FloatFftLines(pass, width).transform(from * width, end);
+          } else {
+            new DoubleFftLines(pass, width).transform(from * width, end);
           }
         });
   }

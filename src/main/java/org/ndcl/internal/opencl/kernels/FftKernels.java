@@ -23,12 +23,10 @@ import org.ndcl.internal.opencl.source.TypeNames;
 
 /** Launches {@code fft_cpu.cl} or {@code fft_gpu.cl}: one kernel for each precision. */
 final class FftKernels implements FftSchedule.Engine {
-  private static final int MAX_STAGE_RADIX = 8;
-
   private static final int VECTOR_BYTES = 32;
 
   /** The points in a CPU's tile, each a pair of vectors. Two tiles fit a core's L2 cache. */
-  private static final int CPU_TILE_POINTS = 2048;
+  private static final int CPU_TILE_POINTS = FftPass.MAX_CPU_RADIX;
 
   /**
    * The points in a CPU's tile of contiguous rows. Those are read quickly one by one, so the tile
@@ -64,7 +62,7 @@ final class FftKernels implements FftSchedule.Engine {
   @Override
   public int largestRadix(DType precision, boolean neighbours) {
     if (launcher.usesCpuSchedule()) {
-      return CPU_TILE_POINTS;
+      return FftPass.MAX_CPU_RADIX;
     }
     return neighbours ? gpuTilePoints(precision) : gpuTileBytes() / COALESCED_BYTES;
   }
@@ -138,16 +136,8 @@ final class FftKernels implements FftSchedule.Engine {
         launch, Stream.concat(blocks.stream(), Stream.of(scratch)).toArray(Block[]::new));
   }
 
-  /** Whether a pass is a whole real transform of even length, which takes half the work. */
-  private static boolean canFold(FftPass pass) {
-    return pass.radix() == pass.length()
-        && pass.radix() % 2 == 0
-        && Stream.of(pass.input(), pass.output())
-            .anyMatch(port -> port.form() == FftPass.Form.REAL && port.weights() == null);
-  }
-
   private KernelArguments geometry(FftPass pass, long width, long tilesPerGroup) {
-    boolean folded = launcher.usesCpuSchedule() && canFold(pass);
+    boolean folded = launcher.usesCpuSchedule() && pass.canFold();
     LongStream own =
         LongStream.of(
             pass.lines(),
@@ -155,7 +145,7 @@ final class FftKernels implements FftSchedule.Engine {
             pass.linesPerTransform(),
             pass.radix(),
             pass.span(),
-            FftPass.stages(folded ? pass.radix() / 2 : pass.radix(), MAX_STAGE_RADIX),
+            FftPass.stages(folded ? pass.radix() / 2 : pass.radix()),
             UnitRoots.fineBits(pass.length()),
             folded ? 1 : 0,
             pass.inverse() ? 1 : 0,
