@@ -45,7 +45,12 @@ class ReductionBitsTest {
           "70 37;...;1",
           "5 21;...;1",
           "300 11;...;1",
+          "50 5;...;1",
+          "9 300;...;1",
+          "700 3;...;0",
           "777 9;...;0",
+          "270 30;...;0",
+          "45 200;...;0",
           "250 128;...;0",
           "43 261;...;0",
           "19 1100;T;1",
@@ -132,7 +137,7 @@ class ReductionBitsTest {
         "addAt;FLOAT32;mixed",
         "addAt;FLOAT16;unit",
         "addAt;COMPLEX64;mixed");
-    return Sweep.every(47, cases);
+    return Sweep.every(59, cases);
   }
 
   private static void add(List<String> cases, List<String> layouts, String... calls) {

@@ -53,6 +53,11 @@ public record Reducer(
     return identity.size();
   }
 
+  /** The operation that merges one value of the state, if the merge is value by value. */
+  public Op operation(int value) {
+    return ((Instruction.Apply) combine.instructions().get(2 * size() + value)).op();
+  }
+
   /**
    * Rounding depends on the order, and so does a choice between complex numbers: two that tie can
    * differ in the sign of a zero, or in which part is NaN.

@@ -127,6 +127,13 @@ public abstract class Register {
     copyLanes(source, from, to, count);
   }
 
+  /** Repeats the first {@code period} lanes until they fill {@code count}. */
+  public final void repeatLanes(int period, int count) {
+    for (int filled = period; filled < count; filled *= 2) {
+      copyFrom(this, 0, filled, Math.min(filled, count - filled));
+    }
+  }
+
   /** Takes the values of a register with the same kind of lanes, which may be uniform. */
   final void assign(Register source, int count) {
     boolean uniform = source.isUniform();

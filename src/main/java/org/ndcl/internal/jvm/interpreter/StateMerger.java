@@ -1,9 +1,6 @@
 package org.ndcl.internal.jvm.interpreter;
 
 import org.jspecify.annotations.Nullable;
-import org.ndcl.internal.ir.Instruction;
-import org.ndcl.internal.ir.Op;
-import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.Reducer;
 
 /** Merges many states of a reducer at a time. Each value of the state has one register. */
@@ -35,19 +32,10 @@ final class StateMerger {
     return states;
   }
 
-  /** Whether the merge adds each value, in a type that {@link SumLoops} take. */
-  boolean isSum() {
-    boolean isSum = reducer.isValueByValue();
-    for (int i = 0; isSum && i < identity.length; i++) {
-      isSum = operation(i) == Op.ADD && SumLoops.takes(identity[i].type);
-    }
-    return isSum;
-  }
-
-  /** Sets the first {@code count} states to the identity. */
-  void clear(Register[] states, int count) {
-    for (int i = 0; i < states.length; i++) {
-      states[i].copyFrom(identity[i].spread(count), 0, count);
+  /** Sets the states between two lanes to the identity. */
+  void clear(Register[] states, int from, int to) {
+    for (int i = 0; from < to && i < states.length; i++) {
+      states[i].copyFrom(identity[i].spread(to - from), 0, from, to - from);
     }
   }
 
@@ -60,7 +48,8 @@ final class StateMerger {
     int size = total.length;
     if (reducer.isValueByValue()) {
       for (int i = 0; i < size; i++) {
-        Operations.run(operation(i), total[i], total[i], later[i], later[i], count, scratch);
+        Operations.run(
+            reducer.operation(i), total[i], total[i], later[i], later[i], count, scratch);
       }
       return;
     }
@@ -75,10 +64,5 @@ final class StateMerger {
     for (int i = 0; i < size; i++) {
       total[i].copyFrom(interpreter.result(i).spread(count), 0, count);
     }
-  }
-
-  private Op operation(int value) {
-    Program combine = reducer.combine();
-    return ((Instruction.Apply) combine.instructions().get(2 * identity.length + value)).op();
   }
 }

@@ -161,6 +161,11 @@ public final class Tile {
       return;
     }
     long rowStep = rowStrides[operand] * type.itemSize();
+    if (loading && rowStep == 0) {
+      register.move(memory[operand], first, step, 0, columns, true);
+      register.repeatLanes(columns, size());
+      return;
+    }
     for (int row = 0; row < rows; row++) {
       register.move(memory[operand], first + row * rowStep, step, row * columns, columns, loading);
     }
