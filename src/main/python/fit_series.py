@@ -1,9 +1,9 @@
-"""Writes maths/series.cl, the polynomials of the kernels' maths functions. Needs mpmath.
+"""Writes Series.java, the polynomials of the real functions. Needs mpmath.
 
 Each is the shortest whose least-squares fit at Chebyshev's nodes is within its tolerance.
+Run `mvn spotless:apply` afterwards.
 """
 
-import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,8 +12,15 @@ import mpmath as mp
 
 mp.mp.dps = 80
 NODES = 64
-DIGITS = {"float": 24, "double": 53}
-TARGET = Path(__file__).parents[1] / "resources/kernels/common/library/maths/series.cl"
+TARGET = Path(__file__).parents[1] / "java/org/ndcl/internal/ir/math/Series.java"
+TEMPLATE = """package org.ndcl.internal.ir.math;
+
+/** The polynomials of the real functions. Written by {{@code src/main/python/fit_series.py}}. */
+final class Series {{
+{}
+  private Series() {{}}
+}}
+"""
 
 Function = Callable[[mp.mpf], mp.mpf]
 
@@ -59,7 +66,7 @@ def all_series(digits: int) -> list[Series]:
         Series("atan", "(atan(t) - t) / t^3, x = t^2", 0, 1, odd_tail(mp.atan), abs, 1),
         Series("erf", "erf(t) / t - 1, x = t^2", 0, 1,
                lambda z: mp.erf(mp.sqrt(z)) / mp.sqrt(z) - 1, lambda z: 1, 1),
-        Series("erfc", "log(erfc(1 + x))", 0, erf_reach - 1,
+        Series("erfc", "log(erfc(1 + x)), while erf is short of 1", 0, erf_reach - 1,
                lambda x: mp.log(mp.erfc(1 + x)),
                lambda x: max(mp.erfc(1 + x), mp.ldexp(1, 4 - digits)), 1),
     ]  # fmt: skip
@@ -81,24 +88,19 @@ def fit(series: Series, digits: int) -> list[mp.mpf]:
     raise ValueError(f"{series.name} needs too many terms")
 
 
-def paragraph(series: Series, real: str) -> str:
-    form = "{:.8e}f" if real == "float" else "{:.16e}"
-    terms = ", ".join(form.format(float(term)) for term in fit(series, DIGITS[real]))
+def field(single: Series, double: Series) -> str:
+    floats = ", ".join(f"{float(term):.8e}" for term in fit(single, 24))
+    doubles = ", ".join(repr(float(term)) for term in fit(double, 53))
     return (
-        f"// {series.meaning}, for x from {series.low:.3g} to {series.high:.3g}\n"
-        f"static inline Floats {series.name}_series_{real}(Floats x) {{\n"
-        f"  const {real} terms[] = {{\n"
-        f"{textwrap.fill(terms, 100, initial_indent=' ' * 6, subsequent_indent=' ' * 6)}}};\n"
-        "  RETURN_POLYNOMIAL(terms, x)\n"
-        "}\n"
+        f"  /** {double.meaning}, for x from {double.low:.3g} to {double.high:.3g}. */\n"
+        f"  static final Polynomial {double.name.upper()} =\n"
+        f"      new Polynomial(new double[] {{{floats}}}, new double[] {{{doubles}}});\n"
     )
 
 
 def main() -> None:
-    paragraphs = [
-        paragraph(series, real) for real, digits in DIGITS.items() for series in all_series(digits)
-    ]
-    TARGET.write_text("\n".join(["// Written by src/main/python/fit_series.py.\n", *paragraphs]))
+    fields = [field(*both) for both in zip(all_series(24), all_series(53), strict=True)]
+    TARGET.write_text(TEMPLATE.format("\n".join(fields)))
 
 
 if __name__ == "__main__":

@@ -23,64 +23,6 @@ static inline WIDE(ELEMENT) draw(const Geometry geometry, long first) {
 
 #else
 
-#if WORD_BITS == 32
-#define SIGNED_WORD int
-#define DIGITS 24
-#define LOG_TERMS 4
-#define SINE_TERMS 4
-#define LITERAL(x) JOIN(x, f)
-#else
-#define SIGNED_WORD long
-#define DIGITS 53
-#define LOG_TERMS 10
-#define SINE_TERMS 8
-#define LITERAL(x) x
-#endif
-
-typedef WIDE(ELEMENT) Reals;
-
-#define ROOT_TWO LITERAL(1.4142135623730951)
-#define LOG_TWO LITERAL(0.6931471805599453)
-#define QUARTER_TURN LITERAL(1.5707963267948966)
-#define ONE_OVER(n) (1 / (ELEMENT)(n))
-#define WORD_STEP (ONE_OVER((WORD)1 << (WORD_BITS - 1)) / 2)
-#define SIGN_BIT ((WORD)1 << (WORD_BITS - 1))
-
-static inline Reals unit_uniform(WIDE(WORD) words) {
-  return CONVERT(ELEMENT, words >> (WORD_BITS - DIGITS)) * ONE_OVER((WORD)1 << DIGITS);
-}
-
-// -log(u) for u = (word + 1/2) / 2^WORD_BITS. With no special case to meet, a short series is several
-// times as fast as the built-in function.
-static inline Reals exponential(WIDE(WORD) words) {
-  const WIDE(WORD) u = BITS_AS(WORD, (CONVERT(ELEMENT, words) + LITERAL(0.5)) * WORD_STEP);
-  // Doubled this often, u is 1 + f, within a factor of the root of 2 from 1.
-  const WIDE(WORD) doublings = (BITS_AS(WORD, SPLAT(ELEMENT, ROOT_TWO)) - u) >> (DIGITS - 1);
-  const Reals doubled = BITS_AS(ELEMENT, u + (doublings << (DIGITS - 1)));
-  // Read as signed, the word is u - 1 with all the digits that u lost to rounding.
-  const Reals below_one = (CONVERT(ELEMENT, BITS_AS(SIGNED_WORD, words)) + LITERAL(0.5)) * WORD_STEP;
-  const Reals f = doublings == 0 ? below_one : doubled - 1;
-  // log(1 + f) = 2 atanh(s), and 2 s = f - f s.
-  const Reals s = f / (2 + f), z = s * s;
-  Reals series = 0;
-  UNROLLED for (int n = LOG_TERMS; n > 0; n--) series = z * (series + 2 * ONE_OVER(2 * n + 1));
-  return CONVERT(ELEMENT, doublings) * LOG_TWO - (f - s * (f - series));
-}
-
-// Taylor's series, for angles up to pi / 4.
-static inline Reals short_sine(Reals angle) {
-  const Reals z = angle * angle;
-  Reals series = 0;
-  UNROLLED for (int n = SINE_TERMS; n > 0; n--) {
-    series = z * ONE_OVER(2 * n * (2 * n + 1)) * (1 - series);
-  }
-  return angle - angle * series;
-}
-
-static inline Reals negated_by_top_bit(Reals x, WIDE(WORD) bits) {
-  return BITS_AS(ELEMENT, BITS_AS(WORD, x) ^ (bits & SIGN_BIT));
-}
-
 // Lane shuffles. Clang's forms need no built-in function, but crash Oclgrind's check for
 // uninitialised values.
 #ifdef CLANG_FOR_CPU
@@ -97,27 +39,22 @@ static inline Reals negated_by_top_bit(Reals x, WIDE(WORD) bits) {
   low = SHUFFLED(x, y, IN_TURN), high = SHUFFLED(x, y, IN_TURN + LANES / 2)
 #endif
 
-// Box and Muller's transform of the even words, for radii, and the odd ones, for angles. An angle's
-// quadrant is its top bits, so the range reduction is exact.
-static inline void normals(WIDE(WORD) early, WIDE(WORD) late, Reals *first, Reals *second) {
-  const Reals radius = sqrt(2 * exponential(EVEN_LANES(early, late)));
-  const WIDE(WORD) turn = ODD_LANES(early, late);
-  const WIDE(WORD) quadrant = turn + SIGN_BIT / 4;
-  const Reals rest = CONVERT(ELEMENT, BITS_AS(SIGNED_WORD, turn << 2)) + 2;
-  const Reals s = short_sine(rest * (QUARTER_TURN * WORD_STEP)), c = sqrt(1 - s * s);
-  const WIDE(SIGNED_WORD) is_odd = (quadrant & SIGN_BIT / 2) != 0;
-  const Reals x = negated_by_top_bit(radius * (is_odd ? s : c), quadrant + SIGN_BIT / 2);
-  const Reals y = negated_by_top_bit(radius * (is_odd ? c : s), quadrant);
-  Reals low, high;
-  INTERLEAVE(x, y, low, high);
-  *first = low;
-  *second = high;
-}
-
-static inline Reals scaled(const Geometry geometry, Reals standard) {
-  const Reals value = PARAMETER(ELEMENT, 0) + PARAMETER(ELEMENT, 1) * standard;
-  const Reals ceiling = PARAMETER(ELEMENT, 2);
-  return value > ceiling ? ceiling : value;
+// The elements of two vectors of words. The host defines VARIATES from the distribution's program.
+// Normals come in pairs, each from an even word and the next.
+static inline void variates(const Geometry geometry, WIDE(WORD) early, WIDE(WORD) late,
+                            WIDE(ELEMENT) *first, WIDE(ELEMENT) *second) {
+  WIDE(ELEMENT) b0, b1;
+#ifdef NORMAL
+  const WIDE(WORD) a0 = EVEN_LANES(early, late), a1 = ODD_LANES(early, late);
+  VARIATES
+  WIDE(ELEMENT) low, high;
+  INTERLEAVE(b0, b1, low, high);
+  *first = low, *second = high;
+#else
+  const WIDE(WORD) a0 = early, a1 = late;
+  VARIATES
+  *first = b0, *second = b1;
+#endif
 }
 
 #endif
@@ -141,14 +78,7 @@ kernel void random(const Geometry geometry, global ELEMENT *output) {
 #else
     const WIDE(WORD) early = random_words(geometry.source, at, 0);
     const WIDE(WORD) late = random_words(geometry.source, at + LANES, 0);
-#if defined(NORMAL)
-    normals(early, late, &first, &second);
-#elif defined(EXPONENTIAL)
-    first = exponential(early), second = exponential(late);
-#else
-    first = unit_uniform(early), second = unit_uniform(late);
-#endif
-    first = scaled(geometry, first), second = scaled(geometry, second);
+    variates(geometry, early, late, &first, &second);
 #endif
     store(first, output, at, end);
     store(second, output, at + LANES, end);

@@ -19,6 +19,14 @@
   PICK(T, a == b, JOIN_BITS(T, a, join, b), PICK(T, (a beats b) | (a != a), a, b))
 #define JOIN_BITS(T, a, join, b) BITS_AS(T, BITS_AS(SIGNED(T), a) join BITS_AS(SIGNED(T), b))
 
+// Minimum or maximum with a limit that is neither a zero nor NaN. A CPU has one instruction for it.
+#define BOUNDED(T, a, passes, limit) (a passes limit ? limit : a)
+
+// The floating-point type of a signed integer's size.
+#define REAL_OF(T) JOIN(REAL_OF_, T)
+#define REAL_OF_int float
+#define REAL_OF_long double
+
 // A CPU divides integers one lane at a time, so narrow ones divide as floats. With 8 bits to spare,
 // the truncated quotient is the same.
 #if defined(CLANG_FOR_CPU) && defined(cl_khr_fp64) && LANES > 1
@@ -49,6 +57,16 @@
 #define ANY_LANE(comparison) (__builtin_reduce_or(comparison) < 0)
 #else
 #define ANY_LANE(comparison) any(comparison)
+#endif
+
+// As PICK by a boolean, but evaluates `rare` only if some lane needs it.
+#define PICK_RARELY(T, truth, rare, usual)                    \
+  (SELDOM(ANY_LANE(truth != SPLAT(uchar, 0)))                 \
+       ? PICK(T, truth != SPLAT(uchar, 0), rare, usual) : usual)
+#ifdef CLANG_FOR_CPU
+#define SELDOM(condition) __builtin_expect(condition, 0)
+#else
+#define SELDOM(condition) (condition)
 #endif
 
 // The low bits of a product depend on the low bits of its factors alone, so two widths serve all.

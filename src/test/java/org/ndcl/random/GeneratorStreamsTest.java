@@ -121,20 +121,14 @@ class GeneratorStreamsTest {
   @Tag("opencl")
   @Tag("schedules")
   void kernelsAgreeWithJavaLoops() {
-    Device jvm = Device.of("jvm");
     for (long high : new long[] {3L << 30, 3L << 61}) {
       assertSame(device -> rng().integers(0, high, MANY, device));
     }
     assertSame(device -> rng().uniform(1, 3, MANY, FLOAT32, device));
     assertSame(device -> rng().normal(-3, 0.7, MANY, device));
     assertSame(device -> rng().exponential(0.7, MANY, device));
-    try (Scope scope = Nd.scope()) {
-      assertClose(
-          rng().standardNormal(MANY, FLOAT32), values(rng().standardNormal(MANY, FLOAT32, jvm)));
-      assertClose(
-          rng().standardExponential(MANY, FLOAT32),
-          values(rng().standardExponential(MANY, FLOAT32, jvm)));
-    }
+    assertSame(device -> rng().standardNormal(MANY, FLOAT32, device));
+    assertSame(device -> rng().standardExponential(MANY, FLOAT32, device));
   }
 
   @Test

@@ -20,6 +20,13 @@ public record Philox(long key, long counterLow, long counterHigh) {
     return new Philox(halves[0], 0, halves[1]);
   }
 
+  /** Writes the halves of {@code count} blocks, from number {@code first} on. */
+  public void blocks(long first, int count, long[] halves) {
+    for (int i = 0; i < count; i++) {
+      block(first + i, 0, halves, 2 * i);
+    }
+  }
+
   /**
    * Writes the two halves of a block. Its number is added to the counter's low half, and the
    * attempt, which is 0 unless a word was rejected, to the high half.

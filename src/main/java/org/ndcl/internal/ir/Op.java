@@ -5,10 +5,9 @@ import static org.ndcl.internal.ir.OpForm.FLOATS;
 import static org.ndcl.internal.ir.OpForm.INTEGERS;
 import static org.ndcl.internal.ir.OpForm.SIGNED;
 import static org.ndcl.internal.ir.OpForm.UNSIGNED;
-import static org.ndcl.internal.ir.OpForm.binary;
+import static org.ndcl.internal.ir.OpForm.defined;
 import static org.ndcl.internal.ir.OpForm.integral;
 import static org.ndcl.internal.ir.OpForm.looped;
-import static org.ndcl.internal.ir.OpForm.unary;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -16,8 +15,9 @@ import org.ndcl.core.DType;
 /**
  * The scalar operations that both backends implement. Operands are of one real type other than
  * FLOAT16, except for those of {@link #SELECT}. Every operation is defined for every value, because
- * the lanes past the end of an array hold arbitrary values. The macros and functions are in {@code
- * kernels/common/library}.
+ * the lanes past the end of an array hold arbitrary values. The macros are in {@code
+ * kernels/common/library}. Each operation is exact, correctly rounded, or {@linkplain
+ * OpForm.Defined defined} by those that are, so it gives the same bits on every backend.
  */
 public enum Op {
   ADD(looped(FLOATS, "$a + $b"), looped(INTEGERS, "WRAPPING($T, $a, +, $b)")),
@@ -31,7 +31,7 @@ public enum Op {
       integral(SIGNED, "SIGNED_QUOTIENT($T, $a, $b)", (a, b) -> b == 0 ? 0 : a / b),
       integral(UNSIGNED, "UNSIGNED_QUOTIENT($T, $a, $b)", IntegerFunctions::unsignedQuotient)),
   /** The remainder with the sign of the dividend. */
-  FMOD(binary("fmod_$T($a, $b)", (a, b) -> a % b)),
+  FMOD(defined(2)),
   NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
   /**
    * Integers use {@code max}: the compiler would turn a comparison with 0 into an intrinsic that
@@ -79,33 +79,31 @@ public enum Op {
   NEXTAFTER(looped(FLOATS, "nextafter($a, $b)")),
 
   /** An integer exponent counts as unsigned. */
-  POW(
-      binary("pow_$T($a, $b)", RealFunctions::pow),
-      integral(INTEGERS, "INTEGER_POWER($T, $a, $b)", IntegerFunctions::power)),
-  CBRT(unary("cbrt_$T($a)", Math::cbrt)),
-  HYPOT(binary("hypot_$T($a, $b)", Math::hypot)),
-  EXP(unary("exp_$T($a)", Math::exp)),
-  EXP2(unary("exp2_$T($a)", a -> Math.pow(2, a))),
-  EXPM1(unary("expm1_$T($a)", Math::expm1)),
-  LOG(unary("log_$T($a)", Math::log)),
-  LOG2(unary("log2_$T($a)", RealFunctions::log2)),
-  LOG10(unary("log10_$T($a)", Math::log10)),
-  LOG1P(unary("log1p_$T($a)", Math::log1p)),
-  ERF(unary("erf_$T($a)", RealFunctions::erf)),
+  POW(defined(2), integral(INTEGERS, "INTEGER_POWER($T, $a, $b)", IntegerFunctions::power)),
+  CBRT(defined(1)),
+  HYPOT(defined(2)),
+  EXP(defined(1)),
+  EXP2(defined(1)),
+  EXPM1(defined(1)),
+  LOG(defined(1)),
+  LOG2(defined(1)),
+  LOG10(defined(1)),
+  LOG1P(defined(1)),
+  ERF(defined(1)),
 
-  SIN(unary("sin_$T($a)", Math::sin)),
-  COS(unary("cos_$T($a)", Math::cos)),
-  TAN(unary("tan_$T($a)", Math::tan)),
-  ASIN(unary("asin_$T($a)", Math::asin)),
-  ACOS(unary("acos_$T($a)", Math::acos)),
-  ATAN(unary("atan_$T($a)", Math::atan)),
-  ATAN2(binary("atan2_$T($a, $b)", Math::atan2)),
-  SINH(unary("sinh_$T($a)", Math::sinh)),
-  COSH(unary("cosh_$T($a)", Math::cosh)),
-  TANH(unary("tanh_$T($a)", Math::tanh)),
-  ASINH(unary("asinh_$T($a)", RealFunctions::asinh)),
-  ACOSH(unary("acosh_$T($a)", RealFunctions::acosh)),
-  ATANH(unary("atanh_$T($a)", RealFunctions::atanh));
+  SIN(defined(1)),
+  COS(defined(1)),
+  TAN(defined(1)),
+  ASIN(defined(1)),
+  ACOS(defined(1)),
+  ATAN(defined(1)),
+  ATAN2(defined(2)),
+  SINH(defined(1)),
+  COSH(defined(1)),
+  TANH(defined(1)),
+  ASINH(defined(1)),
+  ACOSH(defined(1)),
+  ATANH(defined(1));
 
   @SuppressWarnings("ImmutableEnumChecker") // Stateless functions, set once.
   private final @Nullable OpForm[] forms = new OpForm[DType.values().length];
@@ -124,6 +122,22 @@ public enum Op {
   /** Whether the result is BOOL, and not of the operands' type. */
   public boolean isPredicate() {
     return this == EQUAL || this == NOT_EQUAL || this == LESS || this == LESS_EQUAL;
+  }
+
+  /** The type of the result, given that of the last operand. */
+  DType resultType(DType operandType) {
+    return switch (this) {
+      case TO_BITS -> operandType == DType.FLOAT32 ? DType.INT32 : DType.INT64;
+      case FROM_BITS -> operandType == DType.INT32 ? DType.FLOAT32 : DType.FLOAT64;
+      default -> isPredicate() ? DType.BOOL : operandType;
+    };
+  }
+
+  /** Whether the operation is {@linkplain OpForm.Defined defined} by simpler ones for this type. */
+  @SuppressWarnings("EnumOrdinal")
+  public boolean isDefined(DType operandType) {
+    OpForm form = forms[operandType.ordinal()];
+    return form != null && form.java() instanceof OpForm.Defined;
   }
 
   /** The form for the type of the last operand. */

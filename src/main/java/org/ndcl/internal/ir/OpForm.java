@@ -1,13 +1,12 @@
 package org.ndcl.internal.ir;
 
 import java.util.Set;
-import java.util.function.DoubleBinaryOperator;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /**
  * How an operation is computed for some kinds of operand. In the OpenCL text, {@code $a}, {@code
- * $b} and {@code $c} are the arguments and {@code $T} is the type of the last.
+ * $b} and {@code $c} are the arguments, {@code $T} is the type of the last, and {@code $F} is the
+ * operation's name with that type, as in {@code exp_float}.
  */
 public record OpForm(Set<Kind> kinds, String openCl, Java java) {
   static final Set<Kind> FLOATS = Set.of(Kind.FLOAT);
@@ -22,11 +21,10 @@ public record OpForm(Set<Kind> kinds, String openCl, Java java) {
   /** The backend has a loop for this operation alone, which the JIT compiler can vectorise. */
   public record OwnLoop() implements Java {}
 
-  /** FLOAT32 is widened, and the result is rounded. */
-  public record Unary(DoubleUnaryOperator function) implements Java {}
-
-  /** FLOAT32 is widened, and the result is rounded. */
-  public record Binary(DoubleBinaryOperator function) implements Java {}
+  /**
+   * No backend computes the operation by itself: {@code Definitions} has a program of simpler ones.
+   */
+  public record Defined(int arguments) implements Java {}
 
   /** Works on 64 bits; the result is wrapped to the operands' type. */
   public record Integral(LongBinaryOperator function) implements Java {}
@@ -35,12 +33,9 @@ public record OpForm(Set<Kind> kinds, String openCl, Java java) {
     return new OpForm(kinds, openCl, new OwnLoop());
   }
 
-  static OpForm unary(String openCl, DoubleUnaryOperator java) {
-    return new OpForm(FLOATS, openCl, new Unary(java));
-  }
-
-  static OpForm binary(String openCl, DoubleBinaryOperator java) {
-    return new OpForm(FLOATS, openCl, new Binary(java));
+  /** In OpenCL, a call of the function that is rendered from the definition. */
+  static OpForm defined(int arguments) {
+    return new OpForm(FLOATS, arguments == 1 ? "$F($a)" : "$F($a, $b)", new Defined(arguments));
   }
 
   static OpForm integral(Set<Kind> kinds, String openCl, LongBinaryOperator java) {

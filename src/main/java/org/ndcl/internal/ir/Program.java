@@ -41,6 +41,8 @@ public record Program(
   /** Whether the program moves its one input unchanged. */
   public boolean isPlainCopy() {
     return instructions.size() == 1
+        && operandTypes.size() == 2
+        && results.size() == 1
         && instructions.get(0) instanceof Instruction.Load load
         && operandTypes.get(load.operand()) == outputType();
   }

@@ -1,13 +1,20 @@
 package org.ndcl.internal.ir;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import org.ndcl.core.DType;
 
-/** Collects the instructions, operands and parameters of one program. */
+/**
+ * Collects the instructions, operands and parameters of one program. An instruction that repeats an
+ * earlier one is that one (value numbering), and one that no result needs is left out.
+ */
 public final class ProgramBuilder {
   private final List<DType> operandTypes = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
+  private final Map<List<Object>, Term> terms = new HashMap<>();
   private int parameters;
 
   public ProgramBuilder(DType outputType) {
@@ -61,13 +68,56 @@ public final class ProgramBuilder {
     return emit(new Instruction.State(type, index));
   }
 
-  /** Any parameters get their values from {@link Program#with}. */
+  /**
+   * Any parameters get their values from {@link Program#with}. States stay even if they are unused,
+   * since backends find them by their place.
+   */
   public Program build(List<Term> results) {
-    List<Integer> numbers = new ArrayList<>(results.size());
+    boolean[] isLive = new boolean[instructions.size()];
     for (Term result : results) {
-      numbers.add(result.number());
+      isLive[result.number()] = true;
     }
-    return new Program(operandTypes, instructions, numbers, List.of());
+    for (int i = isLive.length - 1; i >= 0; i--) {
+      if (isLive[i]) {
+        for (int argument : instructions.get(i).arguments()) {
+          isLive[argument] = true;
+        }
+      }
+    }
+    List<Instruction> kept = new ArrayList<>(isLive.length);
+    int[] numbers = new int[isLive.length];
+    for (int i = 0; i < isLive.length; i++) {
+      Instruction instruction = instructions.get(i);
+      if (isLive[i] || instruction instanceof Instruction.State) {
+        numbers[i] = kept.size();
+        kept.add(i == kept.size() ? instruction : instruction.renumbered(numbers));
+      }
+    }
+    List<Integer> resultNumbers = new ArrayList<>(results.size());
+    for (Term result : results) {
+      resultNumbers.add(numbers[result.number()]);
+    }
+    return new Program(operandTypes, kept, resultNumbers, List.of());
+  }
+
+  /**
+   * A copy of a program, in which a function writes each operation anew from its arguments.
+   * Operands, parameters and states keep their indices.
+   */
+  public static Program rewrite(Program program, BiFunction<Op, List<Term>, Term> operation) {
+    ProgramBuilder builder = new ProgramBuilder(program.outputType());
+    builder.operandTypes.addAll(program.operandTypes().subList(1, program.operandTypes().size()));
+    Term[] terms = new Term[program.instructions().size()];
+    int[] numbers = new int[terms.length];
+    for (int i = 0; i < terms.length; i++) {
+      Instruction instruction = program.instructions().get(i);
+      terms[i] =
+          instruction instanceof Instruction.Apply apply
+              ? operation.apply(apply.op(), pick(terms, apply.arguments()))
+              : builder.emit(instruction.renumbered(numbers));
+      numbers[i] = terms[i].number();
+    }
+    return builder.build(pick(terms, program.results())).with(program.parameters());
   }
 
   Term constant(Scalar scalar) {
@@ -75,8 +125,45 @@ public final class ProgramBuilder {
   }
 
   Term emit(Instruction instruction) {
+    Term term = new Term(this, instruction.type(), instructions.size());
+    Term known = terms.putIfAbsent(key(instruction), term);
+    if (known != null) {
+      return known;
+    }
     instructions.add(instruction);
-    return new Term(this, instruction.type(), instructions.size() - 1);
+    return term;
+  }
+
+  /**
+   * What tells an instruction from all others. A record's own {@code equals} and {@code hashCode}
+   * are linked at their first call, which would delay a program's first result.
+   */
+  private static List<Object> key(Instruction instruction) {
+    Object detail = 0;
+    if (instruction instanceof Instruction.Apply apply) {
+      detail = apply.op();
+    } else if (instruction instanceof Instruction.Constant constant) {
+      detail = constant.bits();
+    } else if (instruction instanceof Instruction.Load load) {
+      detail = List.of(load.operand(), load.part());
+    } else if (instruction instanceof Instruction.Gather gather) {
+      detail = List.of(gather.operand(), gather.part());
+    } else if (instruction instanceof Instruction.Position position) {
+      detail = position.operand();
+    } else if (instruction instanceof Instruction.Parameter parameter) {
+      detail = parameter.index();
+    } else if (instruction instanceof Instruction.State state) {
+      detail = state.index();
+    }
+    return List.of(instruction.getClass(), instruction.type(), instruction.arguments(), detail);
+  }
+
+  private static List<Term> pick(Term[] terms, List<Integer> numbers) {
+    List<Term> picked = new ArrayList<>(numbers.size());
+    for (int number : numbers) {
+      picked.add(terms[number]);
+    }
+    return picked;
   }
 
   private Term realParameter(DType type) {

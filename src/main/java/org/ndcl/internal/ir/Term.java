@@ -35,7 +35,7 @@ public final class Term {
 
   /** Applies an operation to this term and the others, which have its type. */
   public Term apply(Op op, Term... others) {
-    DType operandType = op == Op.SELECT ? others[0].type : type;
+    DType operandType = op == Op.SELECT || op == Op.SELECT_RARELY ? others[0].type : type;
     List<Integer> arguments = new ArrayList<>(others.length + 1);
     arguments.add(number);
     for (Term other : others) {
@@ -44,8 +44,7 @@ public final class Term {
       }
       arguments.add(other.number);
     }
-    DType result = op.isPredicate() ? DType.BOOL : operandType;
-    return builder.emit(new Instruction.Apply(result, op, arguments));
+    return builder.emit(new Instruction.Apply(op.resultType(operandType), op, arguments));
   }
 
   /** Converts to a real type as {@code astype} does. */
@@ -78,6 +77,53 @@ public final class Term {
     return apply(Op.DIVIDE, other);
   }
 
+  public Term plus(double constant) {
+    return plus(constant(constant));
+  }
+
+  public Term minus(double constant) {
+    return minus(constant(constant));
+  }
+
+  public Term times(double constant) {
+    return times(constant(constant));
+  }
+
+  /** This times the factor, plus the addend, rounded once. */
+  public Term fma(Term factor, Term addend) {
+    return apply(Op.FMA, factor, addend);
+  }
+
+  public Term fma(Term factor, double addend) {
+    return fma(factor, constant(addend));
+  }
+
+  public Term fma(double factor, Term addend) {
+    return fma(constant(factor), addend);
+  }
+
+  public Term fma(double factor, double addend) {
+    return fma(constant(factor), constant(addend));
+  }
+
+  /** The bits of this floating-point number, as a signed integer. */
+  public Term toBits() {
+    return apply(Op.TO_BITS);
+  }
+
+  /** The floating-point number with the bits of this signed integer. */
+  public Term fromBits() {
+    return apply(Op.FROM_BITS);
+  }
+
+  public Term shiftLeft(int count) {
+    return apply(Op.SHIFT_LEFT, constant(count));
+  }
+
+  public Term shiftRight(int count) {
+    return apply(Op.SHIFT_RIGHT, constant(count));
+  }
+
   public Term isEqual(Term other) {
     return apply(Op.EQUAL, other);
   }
@@ -98,14 +144,23 @@ public final class Term {
     return apply(Op.BITWISE_OR, other);
   }
 
+  public Term xor(Term other) {
+    return apply(Op.BITWISE_XOR, other);
+  }
+
   /** The negation of a boolean. */
   public Term not() {
-    return apply(Op.BITWISE_XOR, constant(1));
+    return xor(constant(1));
   }
 
   /** Picks one of two terms of one type by this boolean. Both are computed. */
   public Term select(Term ifTrue, Term ifFalse) {
     return apply(Op.SELECT, ifTrue, ifFalse);
+  }
+
+  /** As {@link #select}, but what only {@code rare} needs may be skipped where this is false. */
+  public Term selectRarely(Term rare, Term usual) {
+    return apply(Op.SELECT_RARELY, rare, usual);
   }
 
   int number() {

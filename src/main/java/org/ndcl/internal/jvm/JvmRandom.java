@@ -1,17 +1,18 @@
 package org.ndcl.internal.jvm;
 
 import java.nio.ByteBuffer;
-import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Distribution.Continuous;
 import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.RandomPlan;
+import org.ndcl.internal.ir.Integers;
+import org.ndcl.internal.jvm.interpreter.Scratch;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * Draws random elements, as {@code random.cl} does, a batch at a time. A 32- or 64-bit random word
- * is held at the top of a {@code long}, where it is the same fraction of 2^64, so one formula
- * serves both.
+ * Draws random elements, as {@code random.cl} does, a batch at a time. For integers, a 32- or
+ * 64-bit word is held at the top of a {@code long}, where it is the same fraction of 2^64, so one
+ * formula serves both.
  */
 final class JvmRandom {
   /** Elements in a batch. A power of two, so that no batch spans two {@link HostBytes} windows. */
@@ -41,17 +42,25 @@ final class JvmRandom {
   static void run(RandomPlan plan) {
     HostBytes output = plan.output().block().awaitBytes();
     long size = plan.output().layout().size();
-    Parallel.forRanges(
-        (size - 1) / BATCH + 1,
-        size * RandomPlan.WORK,
-        (from, to) -> {
-          JvmRandom worker = new JvmRandom(plan, output);
-          if (plan.distribution() instanceof Continuous reals) {
-            worker.fillReals(reals, from * BATCH, to * BATCH);
-          } else {
-            worker.fillIntegers((Discrete) plan.distribution(), from * BATCH, to * BATCH);
-          }
-        });
+    if (plan.distribution() instanceof Continuous reals) {
+      Parallel.forRanges(
+          Integers.ceilDiv(size, JvmVariates.BATCH),
+          size * RandomPlan.WORK,
+          (from, to) -> {
+            try (Scratch scratch = Scratch.open()) {
+              JvmVariates variates = new JvmVariates(plan, reals, output, scratch);
+              for (long batch = from; batch < to; batch++) {
+                variates.fill(batch);
+              }
+            }
+          });
+    } else {
+      Discrete range = (Discrete) plan.distribution();
+      Parallel.forRanges(
+          Integers.ceilDiv(size, BATCH),
+          size * RandomPlan.WORK,
+          (from, to) -> new JvmRandom(plan, output).fillIntegers(range, from * BATCH, to * BATCH));
+    }
   }
 
   private void fillIntegers(Discrete range, long start, long end) {
@@ -80,40 +89,6 @@ final class JvmRandom {
         word = redrawn[i % wordsPerBlock];
       }
       words[i] = range.low() + unsignedMultiplyHigh(word, span);
-    }
-  }
-
-  private void fillReals(Continuous reals, long start, long end) {
-    StandardVariates standard = new StandardVariates(words, wordBits);
-    float[] floats = new float[words.length];
-    for (long first = start; first < end; first += BATCH) {
-      drawBatch(first);
-      double[] values = standard.of(reals.law());
-      if (plan.output().type() == DType.FLOAT32) {
-        scale(reals, values, floats);
-        bytesFrom(first).asFloatBuffer().put(floats, 0, countFrom(first));
-      } else {
-        scale(reals, values);
-        bytesFrom(first).asDoubleBuffer().put(values, 0, countFrom(first));
-      }
-    }
-  }
-
-  private static void scale(Continuous reals, double[] values) {
-    for (int i = 0; i < values.length; i++) {
-      values[i] = Math.min(reals.shift() + reals.scale() * values[i], reals.ceiling());
-    }
-  }
-
-  private static void scale(Continuous reals, double[] values, float[] scaled) {
-    float shift = (float) reals.shift();
-    float scale = (float) reals.scale();
-    float ceiling = (float) reals.ceiling();
-    for (int i = 0; i < values.length; i++) {
-      scaled[i] = (float) values[i];
-    }
-    for (int i = 0; i < scaled.length; i++) {
-      scaled[i] = Math.min(shift + scale * scaled[i], ceiling);
     }
   }
 

@@ -97,26 +97,10 @@ final class Operations {
     }
     Register x = b.isUniform() ? a : scratch.filled(a, count);
     Register y = a.isUniform() ? b : scratch.filled(b, count);
-    OpForm.Java java = op.form(type).java();
-    if (java instanceof OpForm.Integral integral) {
-      map(integral.function(), type, target, x, y, count);
-    } else if (java instanceof OpForm.Unary unary) {
-      if (SeriesLanes.computes(op)) {
-        scratch.seriesLanes().compute(op, unary.function(), target, x, count);
-      } else if (type == DType.FLOAT32) {
-        FloatLoops.map(unary.function(), target.floats, x.floats, count);
-      } else {
-        DoubleLoops.map(unary.function(), target.doubles, x.doubles, count);
-      }
-    } else if (java instanceof OpForm.Binary binary) {
-      if (type == DType.FLOAT32) {
-        FloatLoops.map(binary.function(), target.floats, x.floats, y.floats, count);
-      } else {
-        DoubleLoops.map(binary.function(), target.doubles, x.doubles, y.doubles, count);
-      }
-    } else {
+    if (!(op.form(type).java() instanceof OpForm.Integral integral)) {
       throw new AssertionError(op + " has no loop for " + type);
     }
+    map(integral.function(), type, target, x, y, count);
   }
 
   private static void map(

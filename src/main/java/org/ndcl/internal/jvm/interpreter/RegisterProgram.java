@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.math.Definitions;
 
 /**
  * A program as the {@link Interpreter} runs it: steps with numbered registers. It is immutable, and
@@ -95,7 +96,7 @@ final class RegisterProgram {
     }
     RegisterProgram[] variants = new RegisterProgram[Math.min(known.length + 1, MAX_VARIANTS)];
     System.arraycopy(known, 0, variants, 1, variants.length - 1);
-    variants[0] = new RegisterProgram(program, broadcastOperands, exactTypes);
+    variants[0] = new RegisterProgram(Definitions.lower(program), broadcastOperands, exactTypes);
     program.javaCode().set(variants);
     return variants[0];
   }

@@ -45,7 +45,6 @@ public final class Scratch implements AutoCloseable {
 
   private final @Nullable Register[] temporaries = new Register[Register.KINDS];
   private @Nullable ByteBuffer buffer;
-  private @Nullable SeriesLanes seriesLanes;
 
   private Scratch(int slot) {
     this.slot = slot;
@@ -99,14 +98,6 @@ public final class Scratch implements AutoCloseable {
       buffer = ByteBuffer.allocate(REGISTER_BYTES).order(ByteOrder.nativeOrder());
     }
     return buffer;
-  }
-
-  SeriesLanes seriesLanes() {
-    if (seriesLanes == null) {
-      // The padding makes each array fill whole cache lines.
-      seriesLanes = new SeriesLanes(REGISTER_BYTES / Float.BYTES + 6);
-    }
-    return seriesLanes;
   }
 
   @Override

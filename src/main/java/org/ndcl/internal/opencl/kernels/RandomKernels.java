@@ -1,6 +1,5 @@
 package org.ndcl.internal.opencl.kernels;
 
-import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Distribution.Continuous;
@@ -8,11 +7,11 @@ import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.ir.Kind;
-import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.opencl.runtime.KernelArguments;
 import org.ndcl.internal.opencl.runtime.Launch;
 import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.opencl.source.OpenClRenderer;
 import org.ndcl.internal.opencl.source.TypeNames;
 
 /** Launches {@code random.cl}. */
@@ -43,8 +42,7 @@ final class RandomKernels {
 
   private static LongStream parameters(RandomPlan plan) {
     if (plan.distribution() instanceof Continuous reals) {
-      return DoubleStream.of(reals.shift(), reals.scale(), reals.ceiling())
-          .mapToLong(value -> Scalar.ofComplex(value, 0, plan.output().type()).real());
+      return reals.program(plan.output().type()).parameters().stream().mapToLong(Long::longValue);
     }
     Discrete range = (Discrete) plan.distribution();
     return LongStream.of(range.low(), range.span(), range.threshold());
@@ -56,8 +54,10 @@ final class RandomKernels {
         new KernelSource("random/philox", "random/random")
             .define("LANES", lanes)
             .define("WORD_BITS", plan.wordBits());
-    return plan.distribution() instanceof Continuous reals
-        ? source.define(reals.law().name(), 1).define("ELEMENT", TypeNames.of(type))
-        : source.define("DISCRETE", 1).define("ELEMENT", TypeNames.of(Kind.bitsType(type)));
+    if (plan.distribution() instanceof Continuous reals) {
+      OpenClRenderer.defineFunction(source, "VARIATES", reals.program(type));
+      return source.define(reals.law().name(), 1).define("ELEMENT", TypeNames.of(type));
+    }
+    return source.define("DISCRETE", 1).define("ELEMENT", TypeNames.of(Kind.bitsType(type)));
   }
 }

@@ -46,7 +46,7 @@ public final class KernelCache {
     Kernel kernel = Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)));
     counters.countBuild();
     System.getLogger("org.ndcl.kernels")
-        .log(Level.TRACE, () -> "built for " + deviceName + ":\n" + source.text(false, false));
+        .log(Level.TRACE, () -> "built for " + deviceName + ":\n" + source.text(false));
     return kernel;
   }
 

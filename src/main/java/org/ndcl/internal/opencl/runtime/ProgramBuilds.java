@@ -34,7 +34,7 @@ final class ProgramBuilds {
   Built build(KernelSource source) {
     if (source.isCustom()) {
       try {
-        return build(source.text(false, false), options + " -cl-kernel-arg-info", true);
+        return build(source.text(false), options + " -cl-kernel-arg-info", true);
       } catch (Refusal e) {
         throw new IllegalArgumentException(
             source.name() + ": the source does not compile:\n" + e.log);
@@ -42,13 +42,13 @@ final class ProgramBuilds {
     }
     if (isPocl) {
       try {
-        return build(source.text(true, true), options + " " + Builtins.SKIP_HEADER, false);
+        return build(source.text(true), options + " " + Builtins.SKIP_HEADER, false);
       } catch (Refusal e) {
         // Falls back on PoCL's own header. Skipping it relies on PoCL's internals, which may change
         // with its version.
       }
     }
-    return build(source.text(false, isPocl), options, false);
+    return build(source.text(false), options, false);
   }
 
   private Built build(String text, String flags, boolean isCustom) {

@@ -15,8 +15,8 @@ public final class Builtins {
           "DECLARE_EXTREME min max",
           "DECLARE_INTEGER_1 clz popcount",
           "DECLARE_INTEGER_2 mul_hi",
-          "DECLARE_REAL_1 fabs sqrt floor ceil trunc rint sin cos tan",
-          "DECLARE_REAL_2 copysign nextafter fmod",
+          "DECLARE_REAL_1 fabs sqrt floor ceil trunc rint",
+          "DECLARE_REAL_2 copysign nextafter",
           "DECLARE_REAL_3 fma",
           "DECLARE_PAIR_LOAD vload2",
           "DECLARE_PAIR_STORE vstore2");

@@ -1,6 +1,5 @@
 package org.ndcl.internal.opencl.source;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -10,6 +9,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.math.Definitions;
 import org.ndcl.internal.util.Memoized;
 
 /**
@@ -18,13 +20,12 @@ import org.ndcl.internal.util.Memoized;
  *
  * <p>The unit is a paragraph, the text between blank lines. It is needed if one of its macros or
  * functions is named. A paragraph with {@code $T} is a template, expanded once for {@code float}
- * and once for {@code double}. Within a function whose name ends in a type, the macro {@code
- * THIS_REAL} is that type.
+ * and once for {@code double}. Each of the IR's {@link Definitions} is a paragraph too, rendered
+ * when a kernel first names it.
  */
 final class KernelLibrary {
-  private static final List<String> OWN_MATHS =
-      List.of("reals", "series", "exponential", "logarithm", "circular", "algebraic");
-  private static final List<String> REALS = List.of("float", "double");
+  private static final List<String> FILES = List.of("convert", "ops");
+  private static final List<DType> REALS = List.of(DType.FLOAT32, DType.FLOAT64);
 
   /** Git may check the files out with Windows' line ends. */
   private static final Pattern BLANK_LINE = Pattern.compile("\n\r?\n");
@@ -32,16 +33,12 @@ final class KernelLibrary {
   private static final Pattern COMMENT = Pattern.compile("//.*");
   private static final Pattern DEFINITION =
       Pattern.compile("(?m)^(?:#define (\\w+)|static inline \\S+ (\\w+)\\()");
-  private static final Memoized<Map<String, String>> WITH_OWN_MATHS =
-      new Memoized<>(
-          () -> paragraphsByName(OWN_MATHS.stream().map(file -> "maths/" + file).toList()));
-  private static final Memoized<Map<String, String>> WITH_DRIVER_MATHS =
-      new Memoized<>(() -> paragraphsByName(List.of("driver_maths")));
+  private static final Memoized<Map<String, Memoized<String>>> PARAGRAPHS =
+      new Memoized<>(KernelLibrary::paragraphsByName);
 
   /** The words of each file and paragraph, which are the same for every kernel. */
   private static final Map<String, Set<String>> FIXED_WORDS = new ConcurrentHashMap<>();
 
-  private final Map<String, String> paragraphs;
   private final Set<String> names = new HashSet<>();
   private final Set<String> visited = new HashSet<>();
   private final StringBuilder text = new StringBuilder();
@@ -50,8 +47,7 @@ final class KernelLibrary {
    * Collects the paragraphs that the macros and the files' texts need, each after those that it
    * depends on.
    */
-  KernelLibrary(String macros, List<String> fileTexts, boolean hasOwnMaths) {
-    paragraphs = (hasOwnMaths ? WITH_OWN_MATHS : WITH_DRIVER_MATHS).get();
+  KernelLibrary(String macros, List<String> fileTexts) {
     link(wordsOf(macros));
     fileTexts.forEach(this::linkFixed);
   }
@@ -95,38 +91,40 @@ final class KernelLibrary {
   private void link(Set<String> words) {
     names.addAll(words);
     for (String word : words) {
-      String paragraph = paragraphs.get(word);
-      if (paragraph != null && visited.add(paragraph)) {
-        linkFixed(paragraph);
-        text.append(paragraph).append('\n');
+      Memoized<String> paragraph = PARAGRAPHS.get().get(word);
+      if (paragraph != null && visited.add(paragraph.get())) {
+        linkFixed(paragraph.get());
+        text.append(paragraph.get()).append('\n');
       }
     }
   }
 
-  private static Map<String, String> paragraphsByName(List<String> mathsFiles) {
-    List<String> files = new ArrayList<>(List.of("convert", "ops"));
-    files.addAll(mathsFiles);
-    Map<String, String> found = new HashMap<>();
-    for (String file : files) {
+  private static Map<String, Memoized<String>> paragraphsByName() {
+    Map<String, Memoized<String>> found = new HashMap<>();
+    for (String file : FILES) {
       for (String commented : BLANK_LINE.split(KernelSource.read("common/library/" + file), -1)) {
         String template = COMMENT.matcher(commented).replaceAll("");
-        for (String real : template.contains("$T") ? REALS : REALS.subList(0, 1)) {
-          index(template.replace("$T", real), found);
+        for (DType real : template.contains("$T") ? REALS : REALS.subList(0, 1)) {
+          index(template.replace("$T", TypeNames.of(real)), found);
+        }
+      }
+    }
+    for (Op op : Op.values()) {
+      for (DType real : REALS) {
+        if (op.isDefined(real)) {
+          String name = OpText.functionName(op, real);
+          found.put(
+              name, new Memoized<>(() -> FunctionRenderer.render(name, Definitions.of(op, real))));
         }
       }
     }
     return found;
   }
 
-  private static void index(String paragraph, Map<String, String> found) {
+  private static void index(String paragraph, Map<String, Memoized<String>> found) {
     for (Matcher definition = DEFINITION.matcher(paragraph); definition.find(); ) {
-      String function = definition.group(2);
-      if (function == null) {
-        found.put(definition.group(1), paragraph);
-      } else {
-        String type = function.substring(function.lastIndexOf('_') + 1);
-        found.put(function, "#undef THIS_REAL\n#define THIS_REAL " + type + "\n" + paragraph);
-      }
+      String macro = definition.group(1);
+      found.put(macro != null ? macro : definition.group(2), new Memoized<>(() -> paragraph));
     }
   }
 }

@@ -65,9 +65,8 @@ public final class KernelSource {
    * The whole program's text.
    *
    * @param declaresBuiltins whether it declares the built-in functions that it calls
-   * @param hasOwnMaths whether it uses ndcl's maths functions in place of the driver's
    */
-  public String text(boolean declaresBuiltins, boolean hasOwnMaths) {
+  public String text(boolean declaresBuiltins) {
     if (custom != null) {
       return custom;
     }
@@ -75,7 +74,7 @@ public final class KernelSource {
     String access = read("common/access");
     List<String> texts = new ArrayList<>(own);
     texts.add(0, access);
-    KernelLibrary library = new KernelLibrary(macros.toString(), texts, hasOwnMaths);
+    KernelLibrary library = new KernelLibrary(macros.toString(), texts);
     return macros
         + namedTypes()
         + read("common/lanes")

@@ -5,6 +5,7 @@ import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
@@ -14,7 +15,7 @@ public final class OpenClRenderer {
   private final Program program;
   private final Access[] accesses;
 
-  private OpenClRenderer(Program program, Access[] accesses) {
+  OpenClRenderer(Program program, Access[] accesses) {
     this.program = program;
     this.accesses = accesses;
   }
@@ -57,6 +58,14 @@ public final class OpenClRenderer {
     source.define("COMBINE", new OpenClRenderer(combine, new Access[0]).assigningResultsTo("a"));
   }
 
+  /**
+   * Defines a macro that runs a program with as many states as results. It reads {@code a0}, {@code
+   * a1} and so on, and writes {@code b0}, {@code b1} and so on.
+   */
+  public static void defineFunction(KernelSource source, String macro, Program program) {
+    source.define(macro, new OpenClRenderer(program, new Access[0]).assigningResultsTo("b"));
+  }
+
   private KernelSource defineOperands(KernelSource source) {
     StringBuilder inputs = new StringBuilder();
     StringBuilder staged = new StringBuilder();
@@ -91,20 +100,34 @@ public final class OpenClRenderer {
   private String statements() {
     StringBuilder text = new StringBuilder();
     for (int i = 0; i < program.instructions().size(); i++) {
-      Instruction instruction = program.instructions().get(i);
-      text.append("const WIDE(").append(TypeNames.of(instruction.type())).append(") ");
-      text.append(name(i)).append(" = ").append(expression(instruction)).append("; \\\n  ");
+      text.append(declaration(i)).append(" = ");
+      text.append(expression(program.instructions().get(i))).append("; \\\n  ");
     }
     return text.toString();
   }
 
-  private String expression(Instruction instruction) {
+  String declaration(int instruction) {
+    return "const " + vectorType(instruction) + " " + name(instruction);
+  }
+
+  String vectorType(int instruction) {
+    return call("WIDE", TypeNames.of(typeOf(instruction)));
+  }
+
+  String expression(Instruction instruction) {
     String type = TypeNames.of(instruction.type());
     if (instruction instanceof Instruction.Apply apply) {
       List<String> arguments = new ArrayList<>();
       apply.arguments().forEach(argument -> arguments.add(name(argument)));
       DType operandType = typeOf(apply.arguments().get(arguments.size() - 1));
-      return OpText.expression(apply.op(), operandType, arguments);
+      return isBoundedByConstant(apply)
+          ? call(
+              "BOUNDED",
+              type,
+              arguments.get(0),
+              apply.op() == Op.MINIMUM ? ">" : "<",
+              arguments.get(1))
+          : OpText.expression(apply.op(), operandType, arguments);
     } else if (instruction instanceof Instruction.Load load) {
       String text = call("LOAD_" + accesses[load.operand()], type, load.operand(), load.part());
       return loaded(load.type(), text);
@@ -137,6 +160,15 @@ public final class OpenClRenderer {
     return (index < size ? "a" : "b") + index % size;
   }
 
+  /** Whether this is a minimum or maximum with a constant that is neither a zero nor NaN. */
+  private boolean isBoundedByConstant(Instruction.Apply apply) {
+    return (apply.op() == Op.MINIMUM || apply.op() == Op.MAXIMUM)
+        && Kind.of(apply.type()) == Kind.FLOAT
+        && program.instructions().get(apply.arguments().get(1))
+            instanceof Instruction.Constant limit
+        && Math.abs(new Scalar(limit.type(), limit.bits(), 0).realValue()) > 0;
+  }
+
   private DType typeOf(int instruction) {
     return program.instructions().get(instruction).type();
   }
@@ -163,11 +195,11 @@ public final class OpenClRenderer {
     };
   }
 
-  private static String name(int instruction) {
+  static String name(int instruction) {
     return "v" + instruction;
   }
 
-  private static String call(String macro, Object... arguments) {
+  static String call(String macro, Object... arguments) {
     StringBuilder text = new StringBuilder(macro).append('(');
     for (int i = 0; i < arguments.length; i++) {
       text.append(i == 0 ? "" : ", ").append(arguments[i]);

@@ -1,0 +1,52 @@
+package org.ndcl.random;
+
+import static org.ndcl.core.DType.FLOAT16;
+import static org.ndcl.core.DType.FLOAT32;
+import static org.ndcl.core.DType.FLOAT64;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.ndcl.Generator;
+import org.ndcl.NdArray;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.support.SameBits;
+import org.ndcl.support.Sweep;
+
+/** Random floating-point numbers have the same bits on every device and at every size. */
+@Tag("sweep")
+class RandomBitsTest {
+  /** Half a pair, part of a vector, and more than a batch in Java and than a share in a kernel. */
+  private static final int[] SIZES = {1, 37, 18_435};
+
+  static List<Arguments> cases() {
+    List<Arguments> cases = new ArrayList<>();
+    for (DType type : List.of(FLOAT32, FLOAT64, FLOAT16)) {
+      for (String law : List.of("normal", "exponential", "uniform")) {
+        cases.add(Arguments.of(law, type));
+      }
+    }
+    return Sweep.every(4, cases);
+  }
+
+  @ParameterizedTest
+  @MethodSource("cases")
+  void drawsGiveTheSameBits(String law, DType type) {
+    for (int size : SIZES) {
+      SameBits.check("random", law + " " + type + " " + size, () -> draw(law, size, type));
+    }
+  }
+
+  private static NdArray draw(String law, int size, DType type) {
+    Generator rng = Generator.of(7);
+    return switch (law) {
+      case "normal" -> rng.normal(-3, 0.7, Shape.of(size), type);
+      case "exponential" -> rng.exponential(0.7, Shape.of(size), type);
+      default -> rng.uniform(-1, 2.3, Shape.of(size), type);
+    };
+  }
+}
