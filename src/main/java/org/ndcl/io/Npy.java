@@ -55,9 +55,9 @@ public final class Npy {
    * Writes an array, or any view of one, with the bytes that {@code numpy.save} would write.
    *
    * <p>The file is replaced atomically: readers see the old contents or the new, and a save that
-   * fails leaves the old ones whole. An existing file keeps its permissions, and its owner and
-   * group where the process may set them. A symbolic link is followed. Unlike NumPy, this method
-   * never adds {@code .npy} to the name.
+   * fails leaves the old ones whole. An existing file keeps its permissions, its ACL on Linux, and
+   * its owner and group where the process may set them. A symbolic link is followed. Unlike NumPy,
+   * this method never adds {@code .npy} to the name.
    *
    * @param path the file to create or replace, in a folder that exists and is writable
    * @param x the array

@@ -44,7 +44,7 @@ final class AtomicFile {
     Path temporary = target.resolveSibling(".ndcl-" + UUID.randomUUID() + ".tmp");
     try (Closeable cleanUp = () -> Files.deleteIfExists(temporary)) {
       if (Files.exists(target) && hasPosixPermissions(target)) {
-        writeLike(temporary, Files.readAttributes(target, PosixFileAttributes.class), contents);
+        writeLike(temporary, target, contents);
       } else {
         // Files.createTempFile would give 0600, where a new file should follow the umask.
         write(FileChannel.open(temporary, CREATE_NEW, WRITE), contents);
@@ -85,11 +85,11 @@ final class AtomicFile {
   }
 
   /**
-   * Writes a file with the group, permissions and owner of another. It is private until it has the
-   * group, and the owner comes last because only an owner may set the others.
+   * Writes a file with the group, ACL, permissions and owner of another. It is private until it has
+   * the group, and the owner comes last because only an owner may set the others.
    */
-  private static void writeLike(Path temporary, PosixFileAttributes old, Contents contents)
-      throws IOException {
+  private static void writeLike(Path temporary, Path model, Contents contents) throws IOException {
+    PosixFileAttributes old = Files.readAttributes(model, PosixFileAttributes.class);
     write(
         FileChannel.open(
             temporary,
@@ -99,6 +99,7 @@ final class AtomicFile {
     PosixFileAttributeView view =
         Files.getFileAttributeView(temporary, PosixFileAttributeView.class, NOFOLLOW_LINKS);
     ifPermitted(() -> view.setGroup(old.group()));
+    PosixAcl.copy(model, temporary);
     view.setPermissions(old.permissions());
     ifPermitted(() -> view.setOwner(old.owner()));
   }

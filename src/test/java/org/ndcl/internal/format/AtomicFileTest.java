@@ -7,14 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.jna.NativeLibrary;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.HexFormat;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,6 +27,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("host")
 class AtomicFileTest {
   private static final AtomicFile.Contents NEW = file -> file.write(UTF_8.encode("new"));
+
+  /** Linux's form of the ACL user::rw-, user:1234:rw-, group::---, mask::rw-, other::---. */
+  private static final byte[] SHARED_WITH_ONE_USER =
+      HexFormat.of()
+          .parseHex(
+              "02000000"
+                  + "01000600ffffffff"
+                  + "02000600d2040000"
+                  + "04000000ffffffff"
+                  + "10000600ffffffff"
+                  + "20000000ffffffff");
 
   @TempDir Path folder;
 
@@ -95,6 +111,32 @@ class AtomicFileTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
+  void anExistingFileKeepsItsAcl() throws IOException {
+    Path target = oldFile();
+    share(target, "system.posix_acl_access");
+
+    AtomicFile.replace(target, NEW);
+
+    assertThat(aclOf(target)).isEqualTo(SHARED_WITH_ONE_USER);
+    assertThat(target).hasContent("new");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void onlyANewFileInheritsTheFoldersAcl() throws IOException {
+    Path target = oldFileWith("rw-r-----");
+    Path created = folder.resolve("created");
+    share(folder, "system.posix_acl_default");
+
+    AtomicFile.replace(target, NEW);
+    AtomicFile.replace(created, NEW);
+
+    assertThat(aclOf(target)).isEmpty();
+    assertThat(aclOf(created)).isEqualTo(SHARED_WITH_ONE_USER);
+  }
+
+  @Test
   void refusesAWriteProtectedFile() throws IOException {
     Path target = oldFileWith("r--r--r--");
     assumeFalse(Files.isWritable(target), "root may write to any file");
@@ -152,6 +194,22 @@ class AtomicFileTest {
     AtomicFile.replace(target, NEW);
 
     assertThat(target).hasContent("new");
+  }
+
+  private static void share(Path path, String attribute) {
+    long size = SHARED_WITH_ONE_USER.length;
+    int result = call("setxattr", path.toString(), attribute, SHARED_WITH_ONE_USER, size, 0);
+    assumeTrue(result == 0, "the file system has no ACLs");
+  }
+
+  private static byte[] aclOf(Path file) {
+    byte[] acl = new byte[100];
+    int size = call("getxattr", file.toString(), "system.posix_acl_access", acl, (long) acl.length);
+    return Arrays.copyOf(acl, Math.max(0, size));
+  }
+
+  private static int call(String function, Object... arguments) {
+    return NativeLibrary.getProcess().getFunction(function).invokeInt(arguments);
   }
 
   private Path oldFile() throws IOException {
