@@ -102,6 +102,15 @@ class CsvAdviceTest extends CsvLoads {
   }
 
   @Test
+  void onAnInstrumentsSettingsAboveItsReadings() throws IOException {
+    String scope = "Model,X54\nInterval,0.5\nLength,2\n\nTIME,CH1\n0,7\n0.5,8\n";
+
+    follow(scope, "skipRows(5)").gives(2, 0, 7, 0.5, 8);
+    follow("Gain,5\nOffset,2\n0,7\n1,8\n", "skipRows(2)").gives(2, 0, 7, 1, 8);
+    follow(DEFAULT.columns("b"), "a,b\nkg,m\nSmp,Avg\n1,2\n", "skipRows(3).columns(1)").gives(1, 2);
+  }
+
+  @Test
   void onRowsThatMayBeNoData() throws IOException {
     follow("1,2\n,\n3,4\n", "emptyRows(EmptyRows.KEEP)").gives(2, 1, 2, NaN, NaN, 3, 4);
     follow("1,2\n,\n3,4\n", "emptyRows(EmptyRows.SKIP)").gives(2, 1, 2, 3, 4);

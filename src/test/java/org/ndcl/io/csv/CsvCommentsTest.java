@@ -46,6 +46,16 @@ class CsvCommentsTest extends CsvLoads {
     assertThat(Csv.load(write(text), DEFAULT.comments('#').columns(1)).size()).isLessThan(2);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"#big data,,", "#java,,new", "#java,lost,new"})
+  void amongLabelsAMarkedRowNeedsNoNumber(String row) throws IOException {
+    String text = "tag,n,note\n" + row + "\nred,8,old\n";
+    Csv.Format format = DEFAULT.columns("n").missing("lost");
+
+    assertRefused(text, format, "line 2", "may be a comment or a row");
+    assertLoads(text, format.comments('\0'), 1, NaN, 8);
+  }
+
   @Test
   void aTabEndsAFailedFormulaAmongSpaces() {
     assertRefused("1\t2\n#DIV/0!\t4\n", DEFAULT.delimiter(' '), "line 2, column 1");

@@ -49,6 +49,16 @@ class CsvHeaderTest extends CsvLoads {
     assertLoads(text, DEFAULT.columns(1), 1, 5, 6);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"2theta", "1/cm", "%"})
+  void anyTextAboveNumbersMayMakeAHeader(String name) throws IOException {
+    String text = name + ",400,410\n10.5,1,2\n";
+    Csv.Format chosen = DEFAULT.columns(1, 2);
+
+    assertRefused(text, chosen, "line 1", "header(true) or header(false)");
+    assertLoads(text, chosen.header(true), 2, 1, 2);
+  }
+
   @Test
   void aDatedRowIsNoHeader() {
     assertRefused(

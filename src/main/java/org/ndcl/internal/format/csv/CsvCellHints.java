@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.text.Quoted;
 
@@ -56,7 +57,7 @@ final class CsvCellHints {
     if (CsvCells.isValue(cell)) {
       return " is not a number with " + syntax.settings() + otherSyntax(cell);
     }
-    return " is not a number" + forText(cell, column) + forDelimiter(cell) + forFirstRow(row);
+    return " is not a number" + forText(cell, column) + forDelimiter(cell) + forTopRows(row);
   }
 
   /** Advises only a syntax that reads the other numbers too, or the next error would undo it. */
@@ -127,8 +128,12 @@ final class CsvCellHints {
         : "; if it is several cells, use delimiter(" + Quoted.mark(other) + ")";
   }
 
-  /** Skipping a row of units skips the header too, so settings that need one must change. */
-  private String forFirstRow(CsvRow row) {
+  /** Skipping lines skips the header too, so settings that need one must change. */
+  private String forTopRows(CsvRow row) {
+    CsvRow last = lastLineOfPreamble();
+    if (last != null && last.line() > row.line()) {
+      return "; if the numbers start below line " + last.line() + ", use " + skipping(last);
+    }
     boolean isFirst =
         layout.data().contains(row)
             && layout.data().stream()
@@ -136,10 +141,32 @@ final class CsvCellHints {
     if (!isFirst || (layout.header() != null && row.hasNumber())) {
       return "";
     }
-    boolean canChoose = !settings.names.isEmpty() && columns.length <= MAX_POSITIONS_SHOWN;
     return "; if the line is not data, use "
         + (layout.header() == null ? "header(true) or " : "")
-        + ("skipRows(" + row.line() + ")")
+        + skipping(row);
+  }
+
+  /**
+   * An instrument lists its settings above its readings, in lines as wide as those. Returns the
+   * last row with text, if every row above it has text too and some row follows it.
+   */
+  private @Nullable CsvRow lastLineOfPreamble() {
+    List<CsvRow> data = layout.data();
+    int count = (int) data.stream().takeWhile(this::hasText).count();
+    boolean isPreamble =
+        count > 0 && count < data.size() && data.stream().skip(count).noneMatch(this::hasText);
+    return isPreamble ? data.get(count - 1) : null;
+  }
+
+  private boolean hasText(CsvRow row) {
+    return IntStream.of(columns)
+        .mapToObj(row::cell)
+        .anyMatch(cell -> layout.isText(cell) && !isMarker(cell));
+  }
+
+  private String skipping(CsvRow last) {
+    boolean canChoose = !settings.names.isEmpty() && columns.length <= MAX_POSITIONS_SHOWN;
+    return ("skipRows(" + last.line() + ")")
         + (settings.names.isEmpty() ? "" : "." + (canChoose ? choosing(columns) : "columns(...)"))
         + (Boolean.TRUE.equals(settings.header) ? ".header(false)" : "");
   }

@@ -33,18 +33,20 @@ final class CsvComments {
 
   /**
    * Whether a comment's cells could be a row. Above a table, a lone word is its header, and a ruler
-   * beside other comments is part of a banner.
+   * beside other comments is part of a banner. Among rows that start with text, any text could.
    */
-  static boolean mayBeRow(CsvRow line, CsvSample sample, boolean isAboveTable) {
+  static boolean mayBeRow(CsvRow line, CsvLayout layout, boolean isAboveTable) {
     String first = line.cell(0);
     if (RULER.matcher(first).matches() && line.size() == 1) {
       return !isAboveTable
-          || sample.comments().stream().allMatch(row -> RULER.matcher(row.cell(0)).matches());
+          || layout.sample().comments().stream()
+              .allMatch(row -> RULER.matcher(row.cell(0)).matches());
     }
     return STARTS_AS_NUMBER.matcher(first).lookingAt()
         || line.hasNumber()
         || line.cells().stream().skip(1).anyMatch(CsvComments::isAbsentNumber)
-        || (!isAboveTable && line.filled() == 1 && WORD.matcher(first).matches());
+        || (!isAboveTable && line.filled() == 1 && WORD.matcher(first).matches())
+        || (!isAboveTable && layout.data().stream().anyMatch(row -> layout.isText(row.cell(0))));
   }
 
   private static boolean isAbsentNumber(String cell) {

@@ -135,7 +135,7 @@ final class CsvDataRows {
     CsvRow row = CsvRows.splitComment(comment, 0, settings, layout.delimiter());
     if (row != null
         && (layout.rowSize() == 0 || row.size() == layout.rowSize())
-        && CsvComments.mayBeRow(row, layout.sample(), isAboveTable())) {
+        && CsvComments.mayBeRow(row, layout, isAboveTable())) {
       throw new IOException(CsvErrorHints.forComment(row, layout));
     }
   }

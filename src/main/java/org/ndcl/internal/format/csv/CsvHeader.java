@@ -149,7 +149,7 @@ final class CsvHeader {
             && IntStream.of(numbers).allMatch(at -> row.cell(at).indexOf(delimiter) < 0);
     boolean hasUniqueWord =
         IntStream.range(0, row.size())
-            .filter(at -> isName(row.cell(at)) ? !isChosen(row, at) : isTruthValue(row.cell(at)))
+            .filter(at -> isWord(row, at, below) ? !isChosen(row, at) : isTruthValue(row.cell(at)))
             .anyMatch(at -> !recurs(row, at, below));
     // pandas leaves the cell above its index empty, and calls nameless columns 0, 1, 2.
     boolean aboveIndex = row.size() > 1 && row.cell(0).isEmpty() && !next.cell(0).isEmpty();
@@ -163,6 +163,13 @@ final class CsvHeader {
         || hasUniqueWord
         || aboveIndex
         || (numbers.length > 1 && (arePositions || areYears));
+  }
+
+  /** Above numbers, any text is a word, even 2theta or %, unless it is a number such as #1001. */
+  private boolean isWord(CsvRow row, int column, List<CsvRow> below) {
+    String cell = row.cell(column);
+    boolean isText = !isValue(cell.replace("#", "")) && !settings.isMissing(cell);
+    return isName(cell) || (isText && isValue(below.get(0).cell(column)));
   }
 
   private boolean isChosen(CsvRow row, int column) {

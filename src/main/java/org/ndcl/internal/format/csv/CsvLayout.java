@@ -62,6 +62,11 @@ record CsvLayout(
     return !data.isEmpty() ? data.get(0).size() : header != null ? header.size() : 0;
   }
 
+  /** Whether a cell is neither a value nor missing. */
+  boolean isText(String cell) {
+    return !CsvCells.isValue(cell) && !settings.isMissing(cell);
+  }
+
   /** Whether a row has a cell for each name, and no value beyond them. */
   boolean fitsHeader(CsvRow row) {
     return header == null || (row.filled() <= header.size() && row.size() >= header.filled());
