@@ -27,6 +27,7 @@ final class JvmScan {
 
   private final ScanPlan plan;
   private final ScanOrder order;
+  private final Scratch scratch;
   private final long segments;
   private final HostBytes input;
   private final HostBytes output;
@@ -40,6 +41,7 @@ final class JvmScan {
   private JvmScan(ScanPlan plan, ScanOrder order, Scratch scratch) {
     this.plan = plan;
     this.order = order;
+    this.scratch = scratch;
     this.segments = ceilDiv(plan.length(), order.segment());
     this.input = plan.input().block().awaitBytes();
     this.output = plan.output().block().awaitBytes();
@@ -190,9 +192,9 @@ final class JvmScan {
     register.move(bytes, position * size, size, lane, count, loading);
   }
 
-  private static void convert(Register from, Register to, int count) {
+  private void convert(Register from, Register to, int count) {
     if (from.type != to.type) {
-      Conversions.convert(from, to, count);
+      Conversions.convert(from, to, count, scratch);
     }
   }
 }

@@ -103,7 +103,7 @@ final class JvmScatter {
       return (base, starts, count, from) -> {
         loaded.move(values, from, updateStep, 0, count, true);
         if (bits != loaded) {
-          Conversions.convert(loaded, bits, count);
+          Conversions.convert(loaded, bits, count, scratch);
         }
         updateElements(direct, base, starts, bits.longs, count);
       };

@@ -81,32 +81,19 @@ public final class Interpreter {
   private void run(Step step, int count) {
     Instruction instruction = step.instruction;
     Register target = registers[step.register];
-    Register first = registers[step.first.register];
-    if (instruction instanceof Instruction.Apply apply) {
-      Register middle = registers[step.middle.register];
-      Register last = registers[step.last.register];
-      Operations.run(apply.op(), step.operandType, target, first, middle, last, count, scratch);
-    } else if (instruction instanceof Instruction.Load load) {
+    Register a = registers[step.first.register];
+    if (instruction instanceof Instruction.Load load) {
       load(step, load, target);
-    } else if (instruction instanceof Instruction.Convert) {
-      convert(step, first, target, count);
+    } else if (step.first == step) {
+      tile().positions(((Instruction.Position) instruction).operand(), target);
     } else if (instruction instanceof Instruction.Gather gather) {
       DType type = program.operandTypes().get(gather.operand());
-      tile()
-          .gather(
-              gather.operand(), type, gather.part(), scratch.filled(first, count).longs, target);
-    } else if (instruction instanceof Instruction.Position position) {
-      tile().positions(position.operand(), target);
-    }
-  }
-
-  private void convert(Step step, Register from, Register to, int count) {
-    if (from.kind == to.kind) {
-      to.assign(from, count);
-    } else if (step.operandType == step.instruction.type() && step.operandType != DType.BOOL) {
-      Conversions.reinterpret(from, to, count, scratch);
+      tile().gather(gather.operand(), type, gather.part(), scratch.filled(a, count).longs, target);
     } else {
-      Conversions.convert(step.operandType, from, to, count);
+      Register b = registers[step.middle.register];
+      Register c = registers[step.last.register];
+      int form = Operations.form(a, b, c);
+      Operations.run(step.loop(form), form, target, a, b, c, count, scratch);
     }
   }
 
@@ -122,7 +109,7 @@ public final class Interpreter {
       loadedTiles[at] = from.origins[operand];
       loadedTiles[at + 1] = from.shape();
     }
-    from.load(operand, program.operandTypes().get(operand), load.part(), target);
+    from.load(operand, program.operandTypes().get(operand), load.part(), target, scratch);
   }
 
   private Tile tile() {

@@ -1,6 +1,7 @@
 package org.ndcl.internal.jvm.interpreter;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -14,9 +15,13 @@ import org.ndcl.internal.ir.RareBranches;
  * vectorises a loop only if all its arrays have one type. So floating-point numbers are compared
  * and chosen as their bits, and a boolean is a mask as wide as what was compared. A value changes
  * lanes only when a reader needs others, and then once. Loads and scalars wait for their first
- * reader, and start in the lanes that it needs.
+ * reader, and start in the lanes that it needs. A polynomial waits too, since its reader may be the
+ * next term.
  */
 final class Lowering {
+  /** The highest degree of polynomial that has a loop. */
+  private static final int MAX_DEGREE = 6;
+
   final List<Step> steps = new ArrayList<>();
   final List<Step> states = new ArrayList<>();
 
@@ -73,7 +78,7 @@ final class Lowering {
   private void lower(int number) {
     Instruction instruction = instructions.get(number);
     if (instruction instanceof Instruction.Apply apply) {
-      values[number] = apply(apply);
+      values[number] = degree(apply) > 0 ? null : apply(apply);
     } else if (instruction instanceof Instruction.Convert convert) {
       values[number] = convert(convert);
     } else if (instruction instanceof Instruction.Gather gather) {
@@ -132,6 +137,45 @@ final class Lowering {
     return emit(apply, result, type, in(lanes, first), in(lanes, middle), in(lanes, last));
   }
 
+  /**
+   * The length of the chain {@code fma(fma(constant, x, constant), x, constant)} that ends here.
+   */
+  private int degree(Instruction.Apply last) {
+    Instruction link = last;
+    for (int degree = 1; degree <= MAX_DEGREE; degree++) {
+      if (!(link instanceof Instruction.Apply apply)
+          || apply.op() != Op.FMA
+          || !apply.arguments().get(1).equals(last.arguments().get(1))
+          || !(argument(apply, 2) instanceof Instruction.Constant)) {
+        return 0;
+      }
+      link = argument(apply, 0);
+      if (link instanceof Instruction.Constant) {
+        return degree;
+      }
+    }
+    return 0;
+  }
+
+  private Step polynomial(Instruction.Apply last) {
+    int degree = degree(last);
+    long[] terms = new long[degree + 1];
+    Instruction link = last;
+    for (int i = 0; i < degree; i++) {
+      terms[i] = ((Instruction.Constant) argument(link, 2)).bits();
+      link = argument(link, 0);
+    }
+    terms[degree] = ((Instruction.Constant) link).bits();
+    DType type = last.type();
+    Loop loop =
+        type == DType.FLOAT32 ? FloatLoops.polynomial(terms) : DoubleLoops.polynomial(terms);
+    return emit(last, type, loop, in(type, last.arguments().get(1)));
+  }
+
+  private Instruction argument(Instruction instruction, int place) {
+    return instructions.get(instruction.arguments().get(place));
+  }
+
   /** The lanes for an operation on masks: those of the narrower one, but for a scalar. */
   private DType maskLanes(int a, int b) {
     DType left = inAnyLanes(isScalar(instructions.get(a)) ? b : a).type;
@@ -152,7 +196,7 @@ final class Lowering {
     Step source = from == DType.BOOL ? inAnyLanes(convert.source()) : in(from, convert.source());
     return Register.kindOf(source.type) == Register.kindOf(to)
         ? source
-        : emit(convert, to, from, source, source, source);
+        : emit(convert, to, Conversions.of(from, Register.kindOf(source.type), to), source);
   }
 
   private Step inAnyLanes(int number) {
@@ -165,7 +209,10 @@ final class Lowering {
     if (step == null || !hasRun(step)) {
       Instruction instruction = instructions.get(number);
       boolean loadsMask = instruction.type() == DType.BOOL && !isScalar(instruction);
-      step = emit(instruction, loadsMask ? DType.BOOL : lanes);
+      step =
+          instruction instanceof Instruction.Apply apply
+              ? polynomial(apply)
+              : emit(instruction, loadsMask ? DType.BOOL : lanes);
       values[number] = step;
     }
     return step;
@@ -194,7 +241,19 @@ final class Lowering {
   }
 
   private Step changeLanes(Step source, DType type, DType lanes) {
-    return emit(new Instruction.Convert(type, 0), lanes, type, source, source, source);
+    int kind = Register.kindOf(source.type);
+    Loop loop =
+        type == DType.BOOL || kind == Register.kindOf(lanes)
+            ? Conversions.of(type, kind, lanes)
+            : Conversions.reinterpreting(kind);
+    return emit(new Instruction.Convert(type, 0), lanes, loop, source);
+  }
+
+  /** A step with one argument, and so one loop for all forms. */
+  private Step emit(Instruction instruction, DType lanes, Loop loop, Step source) {
+    Step step = emit(instruction, lanes, instruction.type(), source, source, source);
+    Arrays.fill(step.loops, loop);
+    return step;
   }
 
   private Step emit(

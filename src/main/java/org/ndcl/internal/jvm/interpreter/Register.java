@@ -97,6 +97,13 @@ public abstract class Register {
     return uniformLanes > 0;
   }
 
+  /**
+   * 1 if the register is uniform, and otherwise 0. It has no branch for the JIT to speculate on.
+   */
+  final int uniformBit() {
+    return -uniformLanes >>> (Integer.SIZE - 1);
+  }
+
   /** Records, after a write, whether the first lane holds the value of all elements. */
   final void markUniform(boolean uniform) {
     uniformLanes = uniform ? 1 : 0;
@@ -165,8 +172,13 @@ public abstract class Register {
   /** Reads into lane {@code i} the value at byte {@code first + distances[i] * step}. */
   abstract void gather(HostBytes memory, long first, int step, long[] distances, int count);
 
+  /** Sets the lanes, row by row, from a source whose columns start {@code pitch} lanes apart. */
+  abstract void transpose(Register source, int pitch, int rows, int columns);
+
   /** Whether the first {@code count} lanes have no bit set. */
   abstract boolean isZero(int count);
+
+  abstract int capacity();
 
   abstract long firstBits();
 

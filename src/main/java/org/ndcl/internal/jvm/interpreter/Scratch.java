@@ -59,7 +59,7 @@ public final class Scratch implements AutoCloseable {
   /** An uninitialised register with at least the given number of lanes. */
   public Register take(DType type, int lanes) {
     int kind = Register.kindOf(type);
-    if (taken[kind] == MAX_POOLED_REGISTERS) {
+    if (taken[kind] == MAX_POOLED_REGISTERS || lanes * type.itemSize() > REGISTER_BYTES) {
       return Register.of(type, lanes);
     }
     if (taken[kind] == made[kind]) {
@@ -72,11 +72,11 @@ public final class Scratch implements AutoCloseable {
   }
 
   /** A register for use within one step. There is one for each kind of lanes. */
-  Register temporary(DType type) {
+  Register temporary(DType type, int lanes) {
     int kind = Register.kindOf(type);
     Register temporary = temporaries[kind];
-    if (temporary == null) {
-      temporary = Register.of(type, REGISTER_BYTES / type.itemSize());
+    if (temporary == null || temporary.capacity() < lanes) {
+      temporary = Register.of(type, Math.max(lanes, REGISTER_BYTES / type.itemSize()));
       temporaries[kind] = temporary;
     }
     return temporary.reusedAs(type);
@@ -87,15 +87,15 @@ public final class Scratch implements AutoCloseable {
     if (!register.isUniform()) {
       return register;
     }
-    Register copy = temporary(register.type);
+    Register copy = temporary(register.type, count);
     copy.assign(register, count);
     return copy.spread(count);
   }
 
   /** Room for the bits of one register, within one step. */
-  ByteBuffer buffer() {
-    if (buffer == null) {
-      buffer = ByteBuffer.allocate(REGISTER_BYTES).order(ByteOrder.nativeOrder());
+  ByteBuffer buffer(int bytes) {
+    if (buffer == null || buffer.capacity() < bytes) {
+      buffer = ByteBuffer.allocate(Math.max(bytes, REGISTER_BYTES)).order(ByteOrder.nativeOrder());
     }
     return buffer;
   }

@@ -3,16 +3,14 @@ package org.ndcl.internal.jvm.interpreter;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
+import org.ndcl.internal.ir.Op;
 
 /**
- * One loop of a {@link RegisterProgram}, and the value that it leaves in a register. A step does
- * not change once its program is complete.
+ * One step of a {@link RegisterProgram}, and the value that it leaves in a register. Once its
+ * program is complete, only its cache of loops changes.
  */
 final class Step {
-  /**
-   * What to compute. Its references to other instructions are not used. A {@code Convert} to the
-   * {@link #operandType} itself keeps the value and changes only the kind of lanes.
-   */
+  /** What to compute. Its references to other instructions are not used. */
   final Instruction instruction;
 
   /** The type of the register. */
@@ -20,6 +18,9 @@ final class Step {
 
   /** The type of the value that {@link #last} holds, which may not be that of its register. */
   DType operandType;
+
+  /** For a step with arguments, the loop for each form that it has met. Threads may race on it. */
+  final @Nullable Loop[] loops = new Loop[Loop.ALL_UNIFORM + 1];
 
   // A step with fewer arguments repeats its last, or itself.
   Step first = this;
@@ -54,5 +55,15 @@ final class Step {
     this.instruction = instruction;
     this.type = type;
     this.operandType = type;
+  }
+
+  Loop loop(int form) {
+    Loop loop = loops[form];
+    if (loop == null) {
+      Op op = ((Instruction.Apply) instruction).op();
+      loop = Operations.loop(op, operandType, Register.kindOf(type), form);
+      loops[form] = loop;
+    }
+    return loop;
   }
 }

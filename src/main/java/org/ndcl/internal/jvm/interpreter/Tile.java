@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm.interpreter;
 
-import java.nio.ByteBuffer;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.LoopNest;
@@ -12,6 +11,11 @@ import org.ndcl.internal.memory.HostBytes;
  * and stores registers in row-major order.
  */
 public final class Tile {
+  /** From this height on, a transposed operand is quicker to copy by columns, and then to turn. */
+  private static final int MIN_TURNED_ROWS = 64;
+
+  private static final int CACHE_LINE = 64;
+
   final long[] origins;
   final long[] rowStrides;
   final long[] columnStrides;
@@ -82,13 +86,33 @@ public final class Tile {
     return operands;
   }
 
-  void load(int operand, DType type, int part, Register register) {
+  void load(int operand, DType type, int part, Register register, Scratch scratch) {
     if (columnStrides[operand] == 0 && isOneRun(operand)) {
       register.move(memory[operand], byteOffset(operand, type, part, 0), 0, 0, 1, true);
       register.markUniform(true);
+    } else if (rows >= MIN_TURNED_ROWS && columns >= Register.BULK && isTransposed(operand)) {
+      loadByColumns(operand, type, part, register, scratch);
     } else {
       move(operand, type, part, register, true);
     }
+  }
+
+  private boolean isTransposed(int operand) {
+    return Math.abs(rowStrides[operand]) == 1 && Math.abs(columnStrides[operand]) >= rows;
+  }
+
+  private void loadByColumns(
+      int operand, DType type, int part, Register register, Scratch scratch) {
+    // The gap keeps the elements of a row from competing for one set of the cache.
+    int pitch = rows + CACHE_LINE / register.type.itemSize();
+    Register staged = scratch.temporary(register.type, columns * pitch);
+    long first = byteOffset(operand, type, part, 0);
+    long step = rowStrides[operand] * type.itemSize();
+    for (int column = 0; column < columns; column++) {
+      long start = first + column * columnStrides[operand] * type.itemSize();
+      staged.move(memory[operand], start, step, column * pitch, rows, true);
+    }
+    register.transpose(staged, pitch, rows, columns);
   }
 
   /** Reads one part of a table's elements, at a distance from its position for each lane. */
@@ -120,27 +144,13 @@ public final class Tile {
     }
   }
 
-  /**
-   * Copies operand 1 to the output without a register. Returns false if a row spans two {@link
-   * HostBytes} windows.
-   */
-  public boolean tryCopyRows(DType type) {
-    long targetStep = columnStrides[0] * type.itemSize();
-    long sourceStep = columnStrides[1] * type.itemSize();
-    ElementCopies copies = new ElementCopies(type.itemSize(), (int) sourceStep, (int) targetStep);
+  /** Copies operand 1 to the output without a register. The rows of both have no gaps. */
+  void copyRows(DType type) {
     boolean isOneRun = isOneRun(0) && isOneRun(1);
-    int count = isOneRun ? size() : columns;
+    long bytes = (long) (isOneRun ? size() : columns) * type.itemSize();
     for (int row = 0; row < (isOneRun ? 1 : rows); row++) {
-      long to = byteOffset(0, type, 0, row);
-      long from = byteOffset(1, type, 0, row);
-      if (!HostBytes.inOneWindow(to, to + (count - 1) * targetStep)
-          || !HostBytes.inOneWindow(from, from + (count - 1) * sourceStep)) {
-        return false;
-      }
-      ByteBuffer source = memory[1].window(from);
-      copies.copy(source, HostBytes.index(from), memory[0].window(to), HostBytes.index(to), count);
+      memory[1].copyTo(byteOffset(1, type, 0, row), memory[0], byteOffset(0, type, 0, row), bytes);
     }
-    return true;
   }
 
   /** Whether each row of an operand continues where the one before it ends. */

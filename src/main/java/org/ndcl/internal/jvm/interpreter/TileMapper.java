@@ -8,7 +8,13 @@ import org.ndcl.internal.util.Parallel;
 
 /** The map primitive: cuts a loop nest into tiles that fill the registers, and runs each. */
 public final class TileMapper implements Parallel.Range {
-  private static final int TRANSPOSING_EDGE = 32;
+  /** The edge of a transposing tile that fits the pooled registers. */
+  private static final int SMALL_EDGE = 32;
+
+  /** For an array beyond the caches, whose memory is best read and written in long runs. */
+  private static final int LARGE_EDGE = 128;
+
+  private static final long MIN_LARGE_ELEMENTS = 1 << 19;
 
   private final Program program;
   private final RegisterProgram code;
@@ -18,7 +24,8 @@ public final class TileMapper implements Parallel.Range {
   private TileMapper(Program program, LoopNest nest, HostBytes[] memory) {
     this.program = program;
     this.code = RegisterProgram.of(program, Tile.broadcastOperands(nest), false);
-    this.tiling = Tiling.of(nest, new Tiling.Limits(code.lanes, TRANSPOSING_EDGE));
+    int edge = nest.size() < MIN_LARGE_ELEMENTS ? SMALL_EDGE : LARGE_EDGE;
+    this.tiling = Tiling.of(nest, new Tiling.Limits(code.lanes, edge));
     this.memory = memory;
   }
 
@@ -33,10 +40,13 @@ public final class TileMapper implements Parallel.Range {
       Tile tile = new Tile(tiling, memory);
       int lanes = tiling.tileRows() * tiling.tileColumns();
       Interpreter interpreter = new Interpreter(program, code, tile, scratch, lanes);
-      boolean plainCopy = program.isPlainCopy();
+      boolean copiesRows =
+          program.isPlainCopy() && tiling.columnStride(0) == 1 && tiling.columnStride(1) == 1;
       for (long index = from; index < to; index++) {
         tile.moveTo(tiling, index);
-        if (!plainCopy || !tile.tryCopyRows(program.outputType())) {
+        if (copiesRows) {
+          tile.copyRows(program.outputType());
+        } else {
           interpreter.run(tile.size());
           for (int part = 0; part < code.resultRegisters.length; part++) {
             tile.store(program.outputType(), part, interpreter.result(part));

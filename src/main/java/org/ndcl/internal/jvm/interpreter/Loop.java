@@ -1,0 +1,19 @@
+package org.ndcl.internal.jvm.interpreter;
+
+/**
+ * One operation over the lanes of registers. The target may be one of the arguments, and no other
+ * argument is written. An operation with fewer than three arguments gets its last one repeated.
+ *
+ * <p>Each loop is a class of its own, so that the JIT compiles it once and by itself. Behind a
+ * {@code switch}, it would be inlined into its callers, which would be compiled again whenever a
+ * program used one more operation. None is a lambda, because those take longer to link.
+ */
+interface Loop {
+  // The bits of a form, which says which arguments are uniform. The loop takes those as scalars.
+  int UNIFORM_A = 1;
+  int UNIFORM_B = 2;
+  int UNIFORM_C = 4;
+  int ALL_UNIFORM = UNIFORM_A | UNIFORM_B | UNIFORM_C;
+
+  void run(Register target, Register a, Register b, Register c, int count, Scratch scratch);
+}
