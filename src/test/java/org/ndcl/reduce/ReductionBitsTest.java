@@ -1,8 +1,10 @@
 package org.ndcl.reduce;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
@@ -97,6 +99,16 @@ class ReductionBitsTest {
   @MethodSource("sampledCases")
   void everyFunctionTypeAndLayout(String name) {
     check(name);
+  }
+
+  @ParameterizedTest
+  @Tag("full-opencl")
+  @ValueSource(ints = {5, 37, 300, 4101})
+  void aRowHasOneSumWhateverTheOtherRows(int length) {
+    NdArray x = values(DType.FLOAT32, "mixed", Shape.of(40, length));
+    float[] sums = x.sum(1).toFloatArray();
+    assertThat(x.get(":3").sum(1).toFloatArray()).isEqualTo(Arrays.copyOf(sums, 3));
+    assertThat(x.get(39).sum().toFloatArray()).containsExactly(sums[39]);
   }
 
   static List<String> sampledCases() {
