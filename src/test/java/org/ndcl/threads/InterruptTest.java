@@ -22,6 +22,7 @@ import org.ndcl.io.Csv;
 import org.ndcl.io.Images;
 import org.ndcl.io.Npy;
 import org.ndcl.io.Npz;
+import org.ndcl.support.ForkedJvm;
 
 class InterruptTest {
   @TempDir Path folder;
@@ -40,6 +41,21 @@ class InterruptTest {
     Device.defaultDevice().synchronize();
     assertThat(Thread.interrupted()).isTrue();
     assertThat(sum).isEqualTo(length * (length - 1) / 2);
+  }
+
+  /** The first one loads JNA. */
+  @Test
+  @Tag("host")
+  void soDoesTheFirstComputationOfAProcess() {
+    ForkedJvm.run(FirstComputation.class, List.of("-XX:TieredStopAtLevel=1"));
+  }
+
+  static final class FirstComputation {
+    private FirstComputation() {}
+
+    public static void main(String[] args) {
+      new InterruptTest().aComputationFinishesAndLeavesTheFlagSet();
+    }
   }
 
   @Tag("host")

@@ -1,6 +1,9 @@
 package org.ndcl.internal.util;
 
 import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +31,38 @@ public final class Jna {
     }
   }
 
+  /**
+   * Loads JNA on a thread of its own, because JNA waits for a child process as it loads, and drops
+   * an interrupt that ends the wait.
+   */
   private static @Nullable String load() {
-    try {
-      Native.free(Native.malloc(1));
-      return null;
-    } catch (LinkageError e) {
-      return "JNA did not load ("
-          + String.valueOf(e).lines().findFirst().orElse("")
-          + "); set -Djna.tmpdir to a folder where it can write and run its library";
+    Loader loader = new Loader();
+    CompletableFuture.runAsync(loader, loader).join();
+    return loader.trouble;
+  }
+
+  /**
+   * A class of its own, since no other thread can run the outer one's code while it initialises.
+   */
+  private static final class Loader implements Runnable, Executor {
+    @Nullable String trouble;
+
+    @Override
+    public void execute(Runnable task) {
+      new Thread(task, "ndcl-jna").start();
+    }
+
+    @Override
+    public void run() {
+      try {
+        Native.free(Native.malloc(1));
+        NativeLibrary.getProcess();
+      } catch (LinkageError e) {
+        trouble =
+            "JNA did not load ("
+                + String.valueOf(e).lines().findFirst().orElse("")
+                + "); set -Djna.tmpdir to a folder where it can write and run its library";
+      }
     }
   }
 }
