@@ -24,7 +24,7 @@ public final class Device implements ArrayOption {
   private final Backend backend;
 
   Device(Backend backend) {
-    this.backend = backend;
+    this.backend = backend.resolve();
   }
 
   /** {@return every device of every OpenCL platform, then {@code jvm}} */
@@ -115,9 +115,19 @@ public final class Device implements ArrayOption {
     backend.synchronize();
   }
 
+  /**
+   * Builds every kernel in whose place this device has run Java loops, and waits for that. A CPU
+   * device builds a kernel by itself, in the background, once it would repay its cost. Call this
+   * after a warm-up, to have the kernels before a measurement or a server's first request. It
+   * changes no result, and does nothing on other devices.
+   */
+  public void awaitKernels() {
+    backend.awaitKernels();
+  }
+
   /** {@return the device's counters at this moment} */
   public DeviceStats stats() {
-    return backend.counters().snapshot(backend.pool());
+    return Devices.stats(backend);
   }
 
   /**

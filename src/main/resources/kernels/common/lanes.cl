@@ -18,6 +18,10 @@
 // a Java thread's stack.
 #define CPU_KERNEL kernel __attribute__((vec_type_hint(float16))) void
 
+// The first statement of each kernel that a CPU runs. PoCL compiles at a kernel's first launch, so the
+// host makes that one in the background, with no buffers and this mark in the struct's first field.
+#define RETURN_IF_IDLE if (*(const long *)&geometry == LONG_MIN) return;
+
 // Keeps a function from being inlined. PoCL compiles a kernel three times, into three entry points,
 // but compiles such a function once. The function must not ask for the work-item's id.
 #ifdef CLANG_FOR_CPU

@@ -23,6 +23,7 @@ INLINED void look_ahead(const Port *port, global const REAL *memory, long first,
 #define LANE_IN_TURN(v, t) lines[(v) * LANES + ((t) & (LANES - 1))]
 
 CPU_KERNEL fft_cpu(ARGUMENTS, global Point *scratch) {
+  RETURN_IF_IDLE
   const Geometry own = geometry, *g = &own;
   const int radix = g->radix, width = g->width, tile_lines = width * LANES;
   const int length = g->folded ? radix / 2 : radix;

@@ -7,6 +7,7 @@ typedef struct {
 
 kernel void locate(const Geometry geometry, global long *indices, global const uchar *flags,
                    global const long *earlier) {
+  RETURN_IF_IDLE
   const long run = get_global_id(0);
   if (run >= geometry.runs) return;
   const long last = min(run * RUN + RUN, geometry.flags);

@@ -17,6 +17,7 @@ typedef struct {
 CPU_KERNEL pack(const Geometry geometry, global WORD *restrict target,
                 global const WORD *restrict origin, global const uchar *flags,
                 global const long *earlier) {
+  RETURN_IF_IDLE
   const long end_run = min(((long)get_global_id(0) + 1) * RUNS_PER_ITEM, geometry.runs);
   for (long run = get_global_id(0) * RUNS_PER_ITEM; run < end_run; run++) {
     const long first = run * RUN, next = earlier[run];

@@ -41,6 +41,7 @@ typedef struct {
 // A work-item takes a share of the outer slices, and of the updates too if their targets are
 // distinct.
 kernel void scatter(ARGUMENTS) {
+  RETURN_IF_IDLE
   const long update_shares = (geometry.updates - 1) / geometry.update_share + 1;
   const long first_outer = get_global_id(0) / update_shares * geometry.outer_share;
   const long first_update = get_global_id(0) % update_shares * geometry.update_share;
@@ -69,6 +70,7 @@ kernel void scatter(ARGUMENTS) {
 // One work-item for each value. Where consecutive updates have the same start, the first work-item
 // applies them all; if they overwrite, only the last one writes.
 kernel void scatter(ARGUMENTS) {
+  RETURN_IF_IDLE
   const long item = get_global_id(0), line = item / geometry.inner, k = item - line * geometry.inner;
   const long o = line / geometry.updates;
   long i = line - o * geometry.updates;

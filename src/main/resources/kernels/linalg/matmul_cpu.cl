@@ -215,6 +215,7 @@ INLINE void multiply_block(global PART *c, Strides c_strides, global const PART 
 }
 
 CPU_KERNEL matmul_cpu(MATRIX_ARGUMENTS, global PART *scratch) {
+  RETURN_IF_IDLE
   const Axis rows = geometry.rows, columns = geometry.columns, depth = geometry.depth;
   const Strides c_strides = {rows.output * PARTS, columns.output * PARTS};
   const Strides a_strides = {rows.left * PARTS, depth.left * PARTS};

@@ -79,6 +79,7 @@ static inline void sum_columns(PART *results, global const PART *a, long stride,
 }
 
 CPU_KERNEL matvec_cpu(MATRIX_ARGUMENTS) {
+  RETURN_IF_IDLE
   const Axis rows = geometry.rows, depth = geometry.depth;
   const bool sums_in_lanes = depth.left == 1 && depth.right == 1;
   const long block_depth = sums_in_lanes ? depth.length : BLOCK_DEPTH;

@@ -69,6 +69,7 @@ INLINE void move_panel(global Element *panel, long pitch, global Element *corner
 // In Crout's order, which writes each element once: a column of L, and then a row of U.
 kernel void panel_lu(const Geometry geometry, global Element *target, global long *pivots,
                      global long *status, global Element *scratch) {
+  RETURN_IF_IDLE
   SHARED Largest found[WORKER_SIZE];
   DECLARE_PANEL
   FOR_EACH_TASK(matrix) {
@@ -106,6 +107,7 @@ kernel void panel_lu(const Geometry geometry, global Element *target, global lon
 
 kernel void panel_cholesky(const Geometry geometry, global Element *target, global long *status,
                            global Element *scratch) {
+  RETURN_IF_IDLE
   DECLARE_PANEL
   FOR_EACH_TASK(matrix) {
     bool failed = false;
@@ -159,6 +161,7 @@ INLINE Reflection find_reflection(global Element *column, long length, SHARED La
 
 kernel void panel_householder(const Geometry geometry, global Element *target, global Element *v,
                               global Element *t, global Element *scratch) {
+  RETURN_IF_IDLE
   SHARED Largest found[WORKER_SIZE];
   SHARED Element dots[MAX_PANEL_WIDTH], shares[WORKER_SIZE];
   DECLARE_PANEL
@@ -200,6 +203,7 @@ kernel void panel_householder(const Geometry geometry, global Element *target, g
   const long length = min(geometry.tile_columns, geometry.columns - column);
 
 kernel void panel_swap(const Geometry geometry, global Element *target, global const long *pivots) {
+  RETURN_IF_IDLE
   FOR_EACH_TASK(task) {
     DECLARE_TILE
     NOT_UNROLLED for (long i = geometry.start; i < geometry.end; i++) {
@@ -211,6 +215,7 @@ kernel void panel_swap(const Geometry geometry, global Element *target, global c
 
 kernel void panel_substitute(const Geometry geometry, global Element *target,
                              global const Element *factors) {
+  RETURN_IF_IDLE
   const long first = geometry.is_backward ? geometry.end - 1 : geometry.start;
   const long step = geometry.is_backward ? -1 : 1;
   FOR_EACH_TASK(task) {

@@ -89,5 +89,6 @@ OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS
 }
 
 CPU_KERNEL map_cpu(const Geometry geometry, OPERAND_ARGUMENTS) {
+  RETURN_IF_IDLE
   map_share(get_global_id(0), geometry, OPERAND_NAMES);
 }

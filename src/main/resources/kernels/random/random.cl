@@ -68,6 +68,7 @@ static inline void store(WIDE(ELEMENT) values, global ELEMENT *output, long firs
 }
 
 kernel void random(const Geometry geometry, global ELEMENT *output) {
+  RETURN_IF_IDLE
   const long start = get_global_id(0) * geometry.share;
   const long end = min(start + geometry.share, geometry.size);
   for (long at = start; at < end; at += 2 * LANES) {

@@ -198,5 +198,6 @@ OUT_OF_LINE void reduce_share(long item, const Geometry geometry, REDUCTION_ARGU
 }
 
 CPU_KERNEL reduce_cpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
+  RETURN_IF_IDLE
   reduce_share(get_global_id(0), geometry, OPERAND_NAMES STATES(NAME_STATE));
 }

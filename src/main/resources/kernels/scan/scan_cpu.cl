@@ -39,6 +39,7 @@ static inline Total scan_lanes(Total v) {
 // For an inner length of 1. Only a line's last segment can end in a partly filled vector, and
 // nothing reads that segment's total.
 CPU_KERNEL scan_along(ARGUMENTS) {
+  RETURN_IF_IDLE
   LOCATE_GROUP
   const long count = end_row - first_row;
   const bool streams = geometry.streams;
@@ -74,6 +75,7 @@ CPU_KERNEL scan_along(ARGUMENTS) {
 
 // Each lane follows a line of its own, in a strip of at most STRIP_VECTORS vectors.
 CPU_KERNEL scan_across(ARGUMENTS) {
+  RETURN_IF_IDLE
   LOCATE_GROUP
   Total running[STRIP_VECTORS], carry[STRIP_VECTORS];
   const int width = min(geometry.strip_width, geometry.inner - first_column);

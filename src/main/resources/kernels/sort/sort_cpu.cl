@@ -19,6 +19,7 @@ typedef struct {
 
 // Spare memory has one row for each work-item, and so has `values` if only positions are wanted.
 CPU_KERNEL sort_rows(BUFFERS) {
+  RETURN_IF_IDLE
   const long item = get_global_id(0), length = geometry.length;
   const long end = min((item + 1) * geometry.share, geometry.rows);
   const Items spare = items_at(spare_values, spare_positions, item * length);
@@ -36,6 +37,7 @@ CPU_KERNEL sort_rows(BUFFERS) {
 
 // A splitter is the lowest key of its bucket. A row's first bucket has none.
 CPU_KERNEL choose_splitters(BUFFERS, global Key *splitters) {
+  RETURN_IF_IDLE
   const long row = get_global_id(0), start = row * geometry.length;
   const int buckets = 1 << geometry.levels, count = buckets * SAMPLES_PER_BUCKET;
   const ulong spacing = geometry.length / count;
@@ -67,6 +69,7 @@ static inline uint cell_of(Key key, Scale scale, Key highest) {
 // its cell's first bucket. That takes one or two steps, unless the splitters crowd into few cells.
 CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global const Key *splitters,
                     global uchar *labels, global long *counts) {
+  RETURN_IF_IDLE
   const long item = get_global_id(0), row = item / geometry.chunks;
   const long start = row * geometry.length + item % geometry.chunks * geometry.chunk_length;
   const long end = min(start + geometry.chunk_length, (row + 1) * geometry.length);
@@ -116,6 +119,7 @@ CPU_KERNEL classify(const Geometry geometry, global const Bits *input, global co
 // Moves a chunk's elements to their buckets, behind those of earlier chunks.
 CPU_KERNEL deal(BUFFERS, global const uchar *labels, global const long *counts,
                 global long *bucket_starts) {
+  RETURN_IF_IDLE
   const long row = get_global_id(0) / geometry.chunks, own = get_global_id(0) % geometry.chunks;
   const long row_start = row * geometry.length;
   const int buckets = 1 << geometry.levels;
@@ -143,6 +147,7 @@ CPU_KERNEL deal(BUFFERS, global const uchar *labels, global const long *counts,
 // A work-item reuses its first bucket's spare memory for all its buckets, so that this memory stays
 // in the cache.
 CPU_KERNEL sort_buckets(BUFFERS, global const long *bucket_starts) {
+  RETURN_IF_IDLE
   const long buckets = geometry.rows << geometry.levels, first = get_global_id(0) * geometry.share;
   const Items spare = items_at(spare_values, spare_positions, bucket_starts[first]);
   for (long bucket = first; bucket < min(first + geometry.share, buckets); bucket++) {

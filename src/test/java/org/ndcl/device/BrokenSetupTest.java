@@ -115,6 +115,7 @@ class BrokenSetupTest {
       for (int i = 0; i < 2; i++) {
         NdArray x = Nd.ones(200_000);
         System.out.println(x.add(x).sum().getDouble() + " on " + x.device().id());
+        x.device().awaitKernels();
       }
     }
   }

@@ -39,7 +39,7 @@ class ProductBitsTest {
 
   @BeforeEach
   void needsTheScheduleOfCpus() {
-    assumeTrue(tensorOf(Noise.of(FLOAT32, 1)).backend().primitives().hasMatvec());
+    assumeTrue(tensorOf(Noise.of(FLOAT32, 1)).backend().usesCpuSchedule());
   }
 
   @ParameterizedTest

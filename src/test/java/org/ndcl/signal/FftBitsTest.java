@@ -30,7 +30,7 @@ class FftBitsTest {
 
   @BeforeEach
   void needsTheScheduleOfCpus() {
-    assumeTrue(tensorOf(Noise.of(FLOAT32, 1)).backend().primitives().hasMatvec());
+    assumeTrue(tensorOf(Noise.of(FLOAT32, 1)).backend().usesCpuSchedule());
   }
 
   @Test

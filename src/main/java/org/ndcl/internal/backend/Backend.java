@@ -21,7 +21,38 @@ public interface Backend {
 
   Counters counters();
 
-  Primitives primitives();
+  /**
+   * The primitives for work in the device's own memory.
+   *
+   * @param work what it costs, as the number of elements of a cheap map that takes as long
+   */
+  Primitives primitives(long work);
+
+  /** Whether this thread's work may run as Java loops until its kernel is built. */
+  boolean buildsInBackground();
+
+  /** Builds each kernel in whose place Java loops have run, and waits for that. */
+  void awaitKernels();
+
+  /**
+   * Whether the primitives divide their work as suits a CPU, as the Java loops do too. A scatter
+   * then keeps the order of the updates to one element wherever they lie, and a matmul reads a
+   * matrix that multiplies a vector at the memory's speed.
+   */
+  boolean usesCpuSchedule();
+
+  /**
+   * The device itself. That is another object only for the stand-in that the default device has
+   * until the drivers load, which this makes them do.
+   */
+  default Backend resolve() {
+    return this;
+  }
+
+  /** As {@link #resolve} if the drivers have loaded, and otherwise this object. */
+  default Backend resolveIfLoaded() {
+    return this;
+  }
 
   /**
    * Whether work on this many elements is better done by Java loops on the device's memory. Every

@@ -1,6 +1,7 @@
 package org.ndcl.internal.backend;
 
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceStats;
 import org.ndcl.internal.memory.MemoryPool;
 
@@ -9,6 +10,14 @@ public final class Counters {
   private final LongAdder kernelsBuilt = new LongAdder();
   private final LongAdder kernelsLaunched = new LongAdder();
   private final LongAdder bytesTransferred = new LongAdder();
+
+  /** Those of the stand-in for this device, if it had one. */
+  private volatile @Nullable Counters early;
+
+  /** Adds another object's launches and transfers, past and future, to this one's. */
+  public void include(Counters other) {
+    early = other;
+  }
 
   public void countBuild() {
     kernelsBuilt.increment();
@@ -23,12 +32,13 @@ public final class Counters {
   }
 
   public DeviceStats snapshot(MemoryPool pool) {
+    Counters other = early;
     return new DeviceStats(
         pool.bytesInUse(),
         pool.bytesPooled(),
         pool.peakBytes(),
         kernelsBuilt.sum(),
-        kernelsLaunched.sum(),
-        bytesTransferred.sum());
+        kernelsLaunched.sum() + (other == null ? 0 : other.kernelsLaunched.sum()),
+        bytesTransferred.sum() + (other == null ? 0 : other.bytesTransferred.sum()));
   }
 }

@@ -18,6 +18,10 @@ public final class FftSchedule {
   public interface Engine {
     MemoryPool pool();
 
+    default Memory allocate(long bytes) {
+      return pool().allocate(bytes, UsmType.DEVICE);
+    }
+
     /**
      * The largest radix of one pass, from 64 to 2,048. It may depend on whether the points of a
      * line are neighbours in memory.
@@ -37,7 +41,7 @@ public final class FftSchedule {
   private FftSchedule(Engine engine, DType type) {
     this.engine = engine;
     this.type = type;
-    this.tables = new FftTables(engine.pool(), type);
+    this.tables = new FftTables(engine, type);
   }
 
   public static void run(FftPlan plan, Engine engine) {
@@ -134,7 +138,7 @@ public final class FftSchedule {
   }
 
   private Memory allocate(Shape shape) {
-    return engine.pool().allocate(shape.size() * type.itemSize(), UsmType.DEVICE);
+    return engine.allocate(shape.size() * type.itemSize());
   }
 
   private Port dense(Block block, Shape shape) {

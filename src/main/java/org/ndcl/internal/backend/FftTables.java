@@ -15,7 +15,6 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
-import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.MemoryPool;
@@ -38,15 +37,15 @@ final class FftTables {
 
   private record Key(Content content, long length, DType type) {}
 
-  private final MemoryPool pool;
+  private final FftSchedule.Engine engine;
   private final DType type;
   private final Recent recent;
 
-  FftTables(MemoryPool pool, DType type) {
-    this.pool = pool;
+  FftTables(FftSchedule.Engine engine, DType type) {
+    this.engine = engine;
     this.type = type;
     synchronized (RECENT) {
-      this.recent = RECENT.computeIfAbsent(pool, unused -> new Recent());
+      this.recent = RECENT.computeIfAbsent(engine.pool(), unused -> new Recent());
     }
   }
 
@@ -108,7 +107,7 @@ final class FftTables {
       return known;
     }
     long bytes = entries * type.itemSize();
-    try (Memory fresh = pool.allocate(bytes, UsmType.DEVICE)) {
+    try (Memory fresh = engine.allocate(bytes)) {
       filler.accept(fresh.block());
       recent.offer(key, fresh, bytes);
       fresh.tryRetain();

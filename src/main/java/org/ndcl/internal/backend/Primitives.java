@@ -21,7 +21,8 @@ public interface Primitives {
   void locate(LocatePlan plan);
 
   /**
-   * Meant for devices where {@link #scattersInOrder} holds, since its memory accesses suit a CPU.
+   * Meant for devices where {@link Backend#usesCpuSchedule} holds, since its memory accesses suit a
+   * CPU.
    */
   void pack(PackPlan plan);
 
@@ -34,12 +35,4 @@ public interface Primitives {
   void fft(FftPlan plan);
 
   void panel(PanelPlan plan);
-
-  /** Whether {@link #scatter} can keep the order of updates to one element wherever they lie. */
-  boolean scattersInOrder();
-
-  /**
-   * Whether {@link #matmul} reads a large matrix that multiplies a vector at the memory's speed.
-   */
-  boolean hasMatvec();
 }

@@ -11,7 +11,7 @@ import org.ndcl.internal.ir.Program;
  *
  * @param offsets a contiguous INT64 vector
  * @param starts a contiguous INT64 vector, whose equal elements are neighbours unless {@link
- *     Primitives#scattersInOrder}
+ *     Backend#usesCpuSchedule}
  * @param combine a program over the old element's parts and then the value's, or null to overwrite
  *     with a value of the target's type
  * @param distinct whether the starts are known to differ

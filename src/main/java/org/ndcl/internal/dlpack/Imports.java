@@ -83,7 +83,7 @@ public final class Imports {
    * without any memory.
    */
   private Tensor empty(DLTensor tensor, Options options) {
-    Backend backend = options.deviceOrDefault();
+    Backend backend = options.deviceOrDefault().resolve();
     if (tensor.place().isOpenCl()) {
       List<OpenClBackend> devices = Discovery.devices();
       int id = tensor.place().id();
@@ -148,7 +148,8 @@ public final class Imports {
           "the cl_mem belongs to a context that ndcl does not know; create it in Device.context(),"
               + " or pass Device.of(queue) with a queue of its context");
     }
-    if (options.deviceOrDefault() instanceof OpenClBackend wanted && able.contains(wanted)) {
+    if (options.deviceOrDefault().resolve() instanceof OpenClBackend wanted
+        && able.contains(wanted)) {
       return wanted;
     }
     return able.stream().filter(one -> one.number() == place.id()).findFirst().orElse(able.get(0));

@@ -10,6 +10,9 @@ import org.ndcl.internal.memory.Memory;
  * is zeroed and lies in no CPU cache, which costs as much as a cheap map over it.
  */
 public final class HeapBlocks {
+  /** Larger arrays would burden the collector, and are quicker to take from the pool. */
+  public static final long MAX_BYTES = 256 << 10;
+
   /** Below this size, a new array is cheaper than reference counting. */
   private static final int MIN_REUSED_BYTES = 8 << 10;
 

@@ -3,20 +3,31 @@ package org.ndcl.internal.jvm;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
+import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.MemoryPool;
 
 /** The backend of the {@code jvm} device. It has no queue: each primitive runs synchronously. */
 public final class JvmBackend implements Backend {
   public static final JvmBackend INSTANCE = new JvmBackend();
 
+  /** The Java loops, which work on any device's addressable memory. */
+  public static final Primitives LOOPS = new JvmPrimitives();
+
   private final MemoryPool pool = new MemoryPool("jvm", new OffHeapBlocks());
   private final Counters counters = new Counters();
-  private final Primitives primitives = new JvmPrimitives();
 
   private JvmBackend() {}
+
+  /** Temporary memory for the loops. A small piece is on the heap, which needs nothing loaded. */
+  public static Memory scratch(long bytes) {
+    return bytes <= HeapBlocks.MAX_BYTES
+        ? HeapBlocks.allocate((int) bytes)
+        : INSTANCE.pool.allocate(bytes, UsmType.HOST);
+  }
 
   @Override
   public String id() {
@@ -54,8 +65,21 @@ public final class JvmBackend implements Backend {
   }
 
   @Override
-  public Primitives primitives() {
-    return primitives;
+  public Primitives primitives(long work) {
+    return LOOPS;
+  }
+
+  @Override
+  public boolean buildsInBackground() {
+    return false;
+  }
+
+  @Override
+  public void awaitKernels() {}
+
+  @Override
+  public boolean usesCpuSchedule() {
+    return true;
   }
 
   @Override

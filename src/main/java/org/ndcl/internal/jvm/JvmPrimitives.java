@@ -79,16 +79,6 @@ final class JvmPrimitives implements Primitives {
     JvmPanel.run(plan);
   }
 
-  @Override
-  public boolean hasMatvec() {
-    return true;
-  }
-
-  @Override
-  public boolean scattersInOrder() {
-    return true;
-  }
-
   private static HostBytes[] bytesOf(List<Block> blocks) {
     HostBytes[] memory = new HostBytes[blocks.size()];
     for (int i = 0; i < memory.length; i++) {

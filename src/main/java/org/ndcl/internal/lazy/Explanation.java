@@ -32,9 +32,9 @@ public final class Explanation {
       try (Tensor whole = tensor.view(pending.layout());
           KernelCall kernel = KernelCall.tryOver(List.of(whole), explanation)) {
         if (kernel != null) {
-          String kind = kernel.suitsJava(backend, whole.size()) ? "Java loop" : "OpenCL kernel";
+          boolean inJava = kernel.suitsJava(backend, whole.size());
           return "1 "
-              + kind
+              + (inJava ? "Java loop" : "OpenCL kernel")
               + " on "
               + backend.id()
               + " computes "
@@ -45,7 +45,10 @@ public final class Explanation {
               + explanation.lines
               + (PendingGraph.findShared(pending.call().arguments()) == null
                   ? ""
-                  : "\nbut first stores the steps that other results need too");
+                  : "\nbut first stores the steps that other results need too")
+              + (!inJava && kernel.startsInJava(backend)
+                  ? "\nuntil that kernel is built, a Java loop computes the same bits"
+                  : "");
         }
       }
     }

@@ -118,15 +118,20 @@ final class KernelCall implements AutoCloseable {
   }
 
   /**
-   * Whether to run Java loops instead of a kernel. Size decides, never timing, so that a program
-   * gives the same bits on every run.
+   * Whether the work is too small for a kernel. Larger work may run in Java too, but that is the
+   * device's affair: its operands move off the heap either way.
    */
   boolean suitsJava(Backend backend, long elements) {
     return isAddressable && backend.prefersJava(elements);
   }
 
-  static Primitives primitives(Backend backend, boolean inJava) {
-    return (inJava ? JvmBackend.INSTANCE : backend).primitives();
+  /** Whether Java loops would run the work if its kernel were not built yet. */
+  boolean startsInJava(Backend backend) {
+    return isAddressable && backend.buildsInBackground();
+  }
+
+  static Primitives primitives(Backend backend, long work, boolean inJava) {
+    return inJava ? JvmBackend.LOOPS : backend.primitives(work);
   }
 
   /**

@@ -210,7 +210,7 @@ public final class Planner {
     boolean inJava = kernel.suitsJava(backend, target.size());
     List<Block> blocks = kernel.blocks(kernel.block(target.storage(), output, inJava), inJava);
     LoopNest nest = LoopNest.of(kernel.layouts(target.layout()));
-    KernelCall.primitives(backend, inJava).map(new MapPlan(program, nest, blocks));
+    KernelCall.primitives(backend, target.size(), inJava).map(new MapPlan(program, nest, blocks));
     kernel.launched(backend);
   }
 

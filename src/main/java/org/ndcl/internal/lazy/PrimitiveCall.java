@@ -49,7 +49,7 @@ public final class PrimitiveCall {
         Block block = Objects.requireNonNull(blocks.get(tensor.storage()));
         operands.add(new Operand(block, tensor.dtype(), tensor.layout()));
       }
-      body.run(KernelCall.primitives(backend, inJava), operands);
+      body.run(KernelCall.primitives(backend, work, inJava), operands);
       kernel.launched(backend);
     }
   }

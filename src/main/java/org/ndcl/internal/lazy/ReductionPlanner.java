@@ -107,7 +107,7 @@ public final class ReductionPlanner {
     try (KernelCall kernel = KernelCall.over(arguments)) {
       Program program = kernel.program(reducer.identity().get(0).type(), entry);
       boolean inJava = kernel.suitsJava(backend, shape.size());
-      Primitives primitives = KernelCall.primitives(backend, inJava);
+      Primitives primitives = KernelCall.primitives(backend, shape.size(), inJava);
       int chunk = (int) Math.min(length, primitives.longestChunk(reduceOrder));
       Layout partial =
           Layout.contiguous(axis < 0 ? shape : shape.with(axis, (length - 1) / chunk + 1), Order.C);

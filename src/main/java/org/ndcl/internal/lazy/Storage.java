@@ -22,9 +22,6 @@ import org.ndcl.internal.memory.Memory;
  * the lock and a reference, and never waits for another storage's lock meanwhile.
  */
 final class Storage {
-  /** Larger arrays would burden the collector, and are quicker to take from the pool. */
-  private static final long MAX_HEAP_BYTES = 256 << 10;
-
   private static final long NO_REFERENCES = -1;
   private static final long FREED = -2;
   private static final AtomicLongFieldUpdater<Storage> MORE_REFERENCES =
@@ -67,7 +64,8 @@ final class Storage {
     this.usmType = usmType;
     this.elements = elements;
     this.bytes = bytes;
-    this.startsOnHeap = bytes == 0 || (bytes <= MAX_HEAP_BYTES && backend.prefersJava(elements));
+    this.startsOnHeap =
+        bytes == 0 || (bytes <= HeapBlocks.MAX_BYTES && backend.prefersJava(elements));
   }
 
   /**
@@ -120,7 +118,7 @@ final class Storage {
   }
 
   Backend backend() {
-    return backend;
+    return backend.resolveIfLoaded();
   }
 
   UsmType usmType() {

@@ -86,7 +86,7 @@ public final class SvmExchange {
   }
 
   private static OpenClBackend requireSvm(String function, Backend backend) {
-    if (backend instanceof OpenClBackend device && device.svm() != SvmSupport.NONE) {
+    if (backend.resolve() instanceof OpenClBackend device && device.svm() != SvmSupport.NONE) {
       return device;
     }
     throw new IllegalArgumentException(

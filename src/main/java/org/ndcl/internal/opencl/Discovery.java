@@ -37,6 +37,15 @@ public final class Discovery {
     return known != null ? known : discover();
   }
 
+  public static boolean hasLoaded() {
+    return devices != null;
+  }
+
+  /** False if the machine's files show, with no driver loaded, that it has drivers but no GPU. */
+  public static boolean mayFindGpu() {
+    return !DriverFiles.areForCpusOnly();
+  }
+
   /** The start of the ids of devices like this one, such as {@code opencl:gpu}. */
   static String idPrefix(DeviceInfo info) {
     return "opencl:" + info.type().name().toLowerCase(Locale.ROOT);

@@ -4,17 +4,68 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Objects;
 
 /** The {@code .icd} files that register drivers with the OpenCL loader on Linux. */
 final class DriverFiles {
+  private static final List<String> CPU_LIBRARIES = List.of("libpocl.so", "libintelocl.so");
+
+  /** Each makes the loader or PoCL offer other devices than the files show. */
+  private static final List<String> OVERRIDES =
+      List.of("OCL_ICD_FILENAMES", "OPENCL_VENDOR_PATH", "OPENCL_LAYERS", "POCL_DEVICES");
+
+  /** PoCL can be built to drive a GPU, which it would reach through one of these. */
+  private static final List<String> GPU_FILES =
+      List.of("/dev/nvidiactl", "/dev/dri/renderD128", "/dev/kfd", "/dev/dxg");
+
+  private static final int MAX_PATH_BYTES = 4096;
+
   private DriverFiles() {}
+
+  /** Whether some driver is registered, and none can offer a GPU. */
+  static boolean areForCpusOnly() {
+    List<File> files = all();
+    boolean isCpuOnly = !files.isEmpty();
+    for (File file : files) {
+      isCpuOnly &= namesCpuLibrary(file);
+    }
+    for (String variable : OVERRIDES) {
+      isCpuOnly &= System.getenv(variable) == null;
+    }
+    for (String path : GPU_FILES) {
+      isCpuOnly &= !new File(path).exists();
+    }
+    return isCpuOnly;
+  }
+
+  private static boolean namesCpuLibrary(File file) {
+    try (InputStream in = new FileInputStream(file)) {
+      String path = new String(in.readNBytes(MAX_PATH_BYTES), StandardCharsets.UTF_8);
+      for (String library : CPU_LIBRARIES) {
+        if (path.startsWith(library, path.lastIndexOf('/') + 1)) {
+          return true;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      return false;
+    }
+  }
 
   static List<File> all() {
     File folder = new File(System.getenv().getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"));
-    File[] files = folder.listFiles((parent, name) -> name.endsWith(".icd"));
-    return files == null ? List.of() : Stream.of(files).sorted().toList();
+    List<File> files = new ArrayList<>();
+    for (File file : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
+      if (file.getName().endsWith(".icd")) {
+        files.add(file);
+      }
+    }
+    Collections.sort(files);
+    return files;
   }
 
   /**

@@ -17,6 +17,7 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
+import org.ndcl.internal.opencl.runtime.BackgroundBuilds;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceBlocks;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
@@ -33,6 +34,9 @@ public final class OpenClBackend implements Backend {
   /** The SVM pointer that an empty array exports. */
   public static final Pointer NULL_POINTER = new Pointer();
 
+  /** Java loops take longer over this many elements than a kernel takes to load from disk. */
+  private static final long LONG_WORK = 1 << 25;
+
   private final String id;
   private final DeviceInfo info;
   private final Memoized<CommandQueue> queue;
@@ -40,7 +44,10 @@ public final class OpenClBackend implements Backend {
   private final MemoryPool pool;
   private final Counters counters = new Counters();
   private final Launcher launcher;
-  private final Primitives primitives;
+  private final BackgroundBuilds builds;
+  private final Primitives kernelsOnly;
+  private final Primitives tiered;
+  private final Primitives tieredForLongWork;
   private final long jvmThreshold;
 
   OpenClBackend(String id, DeviceInfo info, Supplier<CommandQueue> queueMaker) {
@@ -49,14 +56,19 @@ public final class OpenClBackend implements Backend {
     this.queue = new Memoized<>(queueMaker);
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
-    this.launcher = new Launcher(info, new KernelCache(queue, info, counters), pool);
-    this.primitives = new FallbackPrimitives(this, new OpenClPrimitives(launcher));
+    KernelCache kernels = new KernelCache(queue, info, counters);
+    this.launcher = new Launcher(info, kernels, pool);
+    this.builds =
+        new BackgroundBuilds(kernels, failure -> TieredPrimitives.warnOfFailedBuild(id, failure));
+    this.kernelsOnly = new OpenClPrimitives(launcher);
+    this.tiered = new TieredPrimitives(id, launcher, builds, false);
+    this.tieredForLongWork = new TieredPrimitives(id, launcher, builds, true);
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
   }
 
   public static OpenClBackend require(String function, Backend backend) {
-    if (backend instanceof OpenClBackend device) {
+    if (backend.resolve() instanceof OpenClBackend device) {
       return device;
     }
     throw new IllegalArgumentException(function + ": " + backend.id() + " is no OpenCL device");
@@ -98,8 +110,26 @@ public final class OpenClBackend implements Backend {
   }
 
   @Override
-  public Primitives primitives() {
-    return primitives;
+  public Primitives primitives(long work) {
+    if (!prefersJava(0)) {
+      return kernelsOnly;
+    }
+    return work < LONG_WORK ? tiered : tieredForLongWork;
+  }
+
+  @Override
+  public boolean buildsInBackground() {
+    return prefersJava(0) && TieredPrimitives.hasSameBits(launcher);
+  }
+
+  @Override
+  public void awaitKernels() {
+    builds.buildAll();
+  }
+
+  @Override
+  public boolean usesCpuSchedule() {
+    return launcher.usesCpuSchedule();
   }
 
   @Override

@@ -25,7 +25,7 @@ public record UserSource(String text, String name) {
 
   /** Returns the backend if it can run OpenCL C, and throws otherwise. */
   public OpenClBackend requireDevice(Backend backend) {
-    if (backend instanceof OpenClBackend device) {
+    if (backend.resolve() instanceof OpenClBackend device) {
       return device;
     }
     throw new IllegalArgumentException(

@@ -68,7 +68,7 @@ public final class Copying {
 
   private static @Nullable String change(Tensor source, Options options) {
     Order order = options.order(Order.K);
-    if (options.device(source.backend()) != source.backend()) {
+    if (!Devices.areSame(options.device(source.backend()), source.backend())) {
       return "the device changes from "
           + source.backend().id()
           + " to "

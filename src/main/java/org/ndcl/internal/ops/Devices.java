@@ -4,11 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.core.DeviceStats;
 import org.ndcl.core.DeviceType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.internal.opencl.runtime.Settings;
 import org.ndcl.internal.util.Jna;
 import org.ndcl.internal.util.Warnings;
 
@@ -21,6 +23,8 @@ public final class Devices {
 
   /** The last filter that was resolved, since every new array asks for the default. */
   private static volatile @Nullable Resolved resolved;
+
+  private static volatile @Nullable DeferredBackend deferred;
 
   private record Resolved(String filter, Backend backend) {}
 
@@ -45,11 +49,23 @@ public final class Devices {
     }
     Resolved last = resolved;
     if (last == null || !last.filter.equals(filter)) {
-      last = new Resolved(filter, filter.isBlank() ? best() : DeviceFilter.find(origin, filter));
+      last = new Resolved(filter, filter.isBlank() ? unnamed() : named(origin, filter));
       resolved = last;
-      explainIfSlower(filter, last.backend);
     }
-    return last.backend;
+    return last.backend.resolveIfLoaded();
+  }
+
+  /** A device's counters, with the work that was done on it before the drivers loaded. */
+  public static DeviceStats stats(Backend backend) {
+    DeferredBackend standIn = deferred;
+    if (standIn != null) {
+      standIn.resolve();
+    }
+    return backend.counters().snapshot(backend.pool());
+  }
+
+  public static boolean areSame(Backend one, Backend other) {
+    return one == other || one.resolve() == other.resolve();
   }
 
   /** Sets or clears this thread's default, and returns what it was. */
@@ -61,7 +77,7 @@ public final class Devices {
 
   /** Rejects arrays on two devices: data moves between devices only when the caller asks. */
   public static void requireSame(String function, Tensor one, Tensor other) {
-    if (one.backend() != other.backend()) {
+    if (!areSame(one.backend(), other.backend())) {
       throw new IllegalArgumentException(
           function
               + ": the arrays are on two devices, "
@@ -72,10 +88,30 @@ public final class Devices {
     }
   }
 
-  private static Backend best() {
+  private static Backend named(String origin, String filter) {
+    return explainIfSlower(filter, DeviceFilter.find(origin, filter));
+  }
+
+  /** The default where no filter is set, or a stand-in for it if small work needs no driver. */
+  private static Backend unnamed() {
+    return Settings.simulatesOtherDevice() || Discovery.mayFindGpu()
+        ? explainIfSlower("", best(true))
+        : standIn();
+  }
+
+  private static synchronized Backend standIn() {
+    DeferredBackend made = deferred;
+    if (made == null) {
+      made = new DeferredBackend(() -> explainIfSlower("", best(false)), Settings.jvmThreshold());
+      deferred = made;
+    }
+    return made;
+  }
+
+  private static Backend best(boolean allowsGpu) {
     Backend best = JvmBackend.INSTANCE;
     for (Backend device : Discovery.devices()) {
-      if (device.type() == DeviceType.GPU && device.supports(DType.FLOAT64)) {
+      if (allowsGpu && device.type() == DeviceType.GPU && device.supports(DType.FLOAT64)) {
         return device;
       }
       if (device.type() == DeviceType.CPU && best.type() == DeviceType.JVM) {
@@ -86,9 +122,9 @@ public final class Devices {
   }
 
   /** Warns once if the default device is a slower fallback, which would otherwise go unnoticed. */
-  private static void explainIfSlower(String filter, Backend chosen) {
+  private static Backend explainIfSlower(String filter, Backend chosen) {
     if (chosen.type() == DeviceType.GPU || !(filter.isBlank() || filter.contains(","))) {
-      return;
+      return chosen;
     }
     List<String> reasons = new ArrayList<>(Discovery.troubles());
     boolean inJava = chosen.type() == DeviceType.JVM;
@@ -115,5 +151,6 @@ public final class Devices {
               + chosen.id()
               + ", ends this message");
     }
+    return chosen;
   }
 }

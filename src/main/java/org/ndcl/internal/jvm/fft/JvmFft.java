@@ -7,6 +7,7 @@ import org.ndcl.internal.backend.FftPass;
 import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.FftSchedule;
 import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.util.Parallel;
 
@@ -32,6 +33,11 @@ public final class JvmFft implements FftSchedule.Engine {
   @Override
   public MemoryPool pool() {
     return JvmBackend.INSTANCE.pool();
+  }
+
+  @Override
+  public Memory allocate(long bytes) {
+    return JvmBackend.scratch(bytes);
   }
 
   @Override

@@ -2,7 +2,6 @@ package org.ndcl.internal.jvm.sort;
 
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.memory.HostBytes;
@@ -75,17 +74,13 @@ public final class JvmSort {
   }
 
   private void sortLongRows(long rows) {
-    try (Memory labels = scratch(length * Short.BYTES);
-        Memory bucketed = scratch(indexed ? length * size : 1)) {
+    try (Memory labels = JvmBackend.scratch(length * Short.BYTES);
+        Memory bucketed = JvmBackend.scratch(indexed ? length * size : 1)) {
       for (long row = 0; row < rows; row++) {
         new LongRow(row * length, labels.block().awaitBytes(), bucketed.block().awaitBytes())
             .sort();
       }
     }
-  }
-
-  private static Memory scratch(long bytes) {
-    return JvmBackend.INSTANCE.pool().allocate(bytes, UsmType.HOST);
   }
 
   private void read(HostBytes source, long start, int count, long[] bits, long[] keys) {

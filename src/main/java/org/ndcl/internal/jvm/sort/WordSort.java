@@ -2,7 +2,6 @@ package org.ndcl.internal.jvm.sort;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.jvm.sort.Words.Run;
@@ -162,7 +161,7 @@ final class WordSort {
 
   private void sortAgain(Run run) {
     long bytes = run.length() * Integer.BYTES;
-    try (Memory memory = JvmBackend.INSTANCE.pool().allocate(bytes, UsmType.HOST)) {
+    try (Memory memory = JvmBackend.scratch(bytes)) {
       Run copy = new Run(memory.block().awaitBytes(), 0, run.length());
       run.bytes().copyTo(run.first() * Integer.BYTES, copy.bytes(), 0, bytes);
       new WordSort(plan, copy, run, shift).sort();

@@ -98,16 +98,6 @@ public final class OpenClPrimitives implements Primitives {
     PanelKernels.run(launcher, plan);
   }
 
-  @Override
-  public boolean hasMatvec() {
-    return launcher.usesCpuSchedule();
-  }
-
-  @Override
-  public boolean scattersInOrder() {
-    return launcher.usesCpuSchedule();
-  }
-
   /**
    * Launches a map or a reduction. If the nest's strides exceed the limit on a kernel's arguments,
    * the host runs its outer loops.

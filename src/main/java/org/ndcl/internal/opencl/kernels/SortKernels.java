@@ -85,6 +85,11 @@ final class SortKernels implements AutoCloseable {
     long chunks = Math.min(ceilDiv(cpuShares(), rows), 1L << levels);
     KernelArguments geometry = geometry(share, levels, chunks, ceilDiv(length, chunks));
     KernelSource source = cpuSource();
+    Launch choose = new Launch(source, "choose_splitters", geometry, rows, 1);
+    Launch classify = new Launch(source, "classify", geometry, rows * chunks, 1);
+    Launch deal = new Launch(source, "deal", geometry, rows * chunks, 1);
+    Launch sort = new Launch(source, "sort_buckets", geometry, ceilDiv(buckets, share), 1);
+    launcher.require(choose, classify, deal, sort);
     Items result = result(rows * length);
     Items spare = spare(rows * length);
     Block splitters = allocate(buckets * Long.BYTES);
@@ -92,21 +97,10 @@ final class SortKernels implements AutoCloseable {
     Block starts = allocate(buckets * Long.BYTES);
     // The bucket labels reuse the spare memory, since the two are never needed at once.
     Block labels = spare.values;
-    launcher.launch(
-        new Launch(source, "choose_splitters", geometry, rows, 1),
-        cpuBuffers(result, spare, splitters));
-    launcher.launch(
-        new Launch(source, "classify", geometry, rows * chunks, 1),
-        plan.input().block(),
-        splitters,
-        labels,
-        counts);
-    launcher.launch(
-        new Launch(source, "deal", geometry, rows * chunks, 1),
-        cpuBuffers(result, spare, labels, counts, starts));
-    launcher.launch(
-        new Launch(source, "sort_buckets", geometry, ceilDiv(buckets, share), 1),
-        cpuBuffers(result, spare, starts));
+    launcher.launch(choose, cpuBuffers(result, spare, splitters));
+    launcher.launch(classify, plan.input().block(), splitters, labels, counts);
+    launcher.launch(deal, cpuBuffers(result, spare, labels, counts, starts));
+    launcher.launch(sort, cpuBuffers(result, spare, starts));
   }
 
   private void byMerging() {

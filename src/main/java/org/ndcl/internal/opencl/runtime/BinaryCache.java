@@ -64,6 +64,11 @@ final class BinaryCache {
     return root.resolve("ndcl/kernels");
   }
 
+  /** Whether a file, intact or not, is stored under this key. */
+  boolean contains(String key) {
+    return prepare() && fileOf(key).toFile().exists();
+  }
+
   /** Null unless an intact binary has been stored under this key. */
   byte @Nullable [] load(String key) {
     if (!prepare()) {

@@ -87,12 +87,27 @@ public final class CommandQueue {
         status -> CL.clCreateContext(properties, 1, devices, null, null, status));
   }
 
-  @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
   private static CommandQueue create(cl_device_id device, cl_context context) {
-    cl_command_queue handle =
-        Driver.create(
-            "clCreateCommandQueue", status -> CL.clCreateCommandQueue(context, device, 0, status));
-    return new CommandQueue(device, context, handle);
+    return new CommandQueue(device, context, createHandle(device, context));
+  }
+
+  @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
+  private static cl_command_queue createHandle(cl_device_id device, cl_context context) {
+    return Driver.create(
+        "clCreateCommandQueue", status -> CL.clCreateCommandQueue(context, device, 0, status));
+  }
+
+  /** Runs a kernel to its end on a queue of its own, so that nothing on this one waits for it. */
+  void runAside(cl_kernel kernel, long[] global, long[] local) {
+    cl_command_queue aside = createHandle(device, context);
+    try {
+      Driver.call(
+          "clEnqueueNDRangeKernel",
+          () -> CL.clEnqueueNDRangeKernel(aside, kernel, 1, null, global, local, 0, null, null));
+      Driver.call("clFinish", () -> CL.clFinish(aside));
+    } finally {
+      Driver.status("clReleaseCommandQueue", () -> CL.clReleaseCommandQueue(aside));
+    }
   }
 
   /**

@@ -21,6 +21,7 @@ public record DeviceInfo(
     SvmSupport svm,
     boolean hasDouble,
     boolean canRoundDivision,
+    boolean hasSubnormals,
     long globalMemory,
     long largestAllocation,
     long localMemory,
@@ -41,6 +42,7 @@ public record DeviceInfo(
         text(device, CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64") && Settings.allowsDouble(),
         (number(device, CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
             != 0,
+        (number(device, CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_DENORM) != 0,
         number(device, CL.CL_DEVICE_GLOBAL_MEM_SIZE),
         number(device, CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         number(device, CL.CL_DEVICE_LOCAL_MEM_SIZE),

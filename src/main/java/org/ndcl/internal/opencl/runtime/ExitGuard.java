@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.ndcl.core.DeviceException;
 
@@ -29,6 +30,11 @@ public final class ExitGuard {
   private static final Set<CommandQueue> QUEUES = Collections.newSetFromMap(new WeakHashMap<>());
   private static final List<Runnable> LAST_ACTIONS = new CopyOnWriteArrayList<>();
   private static volatile boolean exiting;
+
+  /** Held during a build that nobody waits for, so that there is one at a time in the process. */
+  private static final ReentrantLock BACKGROUND = new ReentrantLock();
+
+  private static volatile boolean refusesBackground;
 
   static {
     try {
@@ -78,7 +84,27 @@ public final class ExitGuard {
     }
   }
 
+  /**
+   * Runs a background build unless the JVM is exiting, and returns whether it did. An exit lets all
+   * of its guarded calls run, so that the kernel reaches the disk cache.
+   */
+  static boolean unlessExiting(Runnable build) {
+    BACKGROUND.lock();
+    try {
+      if (refusesBackground || exiting) {
+        return false;
+      }
+      build.run();
+      return true;
+    } finally {
+      BACKGROUND.unlock();
+    }
+  }
+
   private static void onShutdown() {
+    refusesBackground = true;
+    BACKGROUND.lock();
+    BACKGROUND.unlock();
     PERMITS.acquireUninterruptibly(ALL);
     try {
       exiting = true;

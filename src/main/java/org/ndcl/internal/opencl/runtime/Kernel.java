@@ -6,6 +6,8 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -24,6 +26,9 @@ import org.ndcl.internal.memory.Cleanup;
  * long}s, followed by buffers.
  */
 public final class Kernel {
+  /** The first field of a launch that does nothing, as {@code RETURN_IF_IDLE} expects it. */
+  private static final long IDLE = Long.MIN_VALUE;
+
   private final CommandQueue queue;
   private final cl_program program;
   private final @Nullable PoclFiles files;
@@ -31,6 +36,9 @@ public final class Kernel {
   // The queue's lock guards both maps.
   private final Map<String, cl_kernel> handles = new HashMap<>();
   private final Map<String, Signature> signatures = new HashMap<>();
+
+  /** Each {@link Launch#variant} that {@link #makeReady} has launched. */
+  private final Set<String> ready = ConcurrentHashMap.newKeySet();
 
   private Kernel(CommandQueue queue, ProgramBuilds.Built built) {
     this.queue = queue;
@@ -45,6 +53,61 @@ public final class Kernel {
     // Eviction from the cache does not release it, since a thread may still be about to launch it.
     Cleanup.whenUnreachable(kernel, () -> release(queue, built, made));
     return kernel;
+  }
+
+  boolean isReadyFor(List<Launch> launches) {
+    for (Launch launch : launches) {
+      if (!ready.contains(launch.variant())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Makes an idle launch of the same variant, and waits for it, since PoCL does half of its
+   * compiling at a first launch. The kernel must start with {@code RETURN_IF_IDLE}.
+   */
+  void makeReady(Launch launch) {
+    if (ready.contains(launch.variant())) {
+      return;
+    }
+    try {
+      ExitGuard.aroundLaunch(() -> launchIdle(launch));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+    ready.add(launch.variant());
+  }
+
+  private void launchIdle(Launch launch) {
+    prepare(launch);
+    cl_kernel handle = create(launch.kernel());
+    try {
+      long[] geometry = launch.geometry().toArray();
+      geometry[0] = IDLE;
+      setArgument(handle, 0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
+      for (int i = argumentCount(handle) - 1; i > 0; i--) {
+        setArgument(handle, i, Sizeof.cl_mem, null);
+      }
+      queue.runAside(handle, launch.globalSize(), launch.localSize());
+    } finally {
+      queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
+    }
+    if (files != null) {
+      files.noteLaunch(launch.kernel(), launch.globalSize(), launch.localSize());
+      files.save();
+    }
+  }
+
+  private static int argumentCount(cl_kernel handle) {
+    int[] count = new int[1];
+    Driver.call(
+        "clGetKernelInfo",
+        () ->
+            CL.clGetKernelInfo(
+                handle, CL.CL_KERNEL_NUM_ARGS, Sizeof.cl_uint, Pointer.to(count), null));
+    return count[0];
   }
 
   /** Throws {@link BuildException} if the driver must compile for this launch, and could not. */

@@ -42,6 +42,21 @@ public final class KernelCache {
     return entry.get();
   }
 
+  /** The program, or null unless it is built. This never waits for a build. */
+  @Nullable Kernel ifBuilt(KernelSource source) {
+    String key = source.key();
+    Entry entry;
+    synchronized (kernels) {
+      entry = kernels.get(key);
+    }
+    return entry == null ? null : entry.kernel.ifMade();
+  }
+
+  /** Whether the program is in the disk cache, and so most likely quick to load. */
+  boolean needsNoCompiler(KernelSource source) {
+    return builds.isOnDisk(source);
+  }
+
   private Kernel build(KernelSource source) {
     Kernel kernel = Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)));
     counters.countBuild();

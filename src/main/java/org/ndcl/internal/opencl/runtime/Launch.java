@@ -17,6 +17,11 @@ public record Launch(
     this(source, source.name(), geometry, groups, groupSize);
   }
 
+  /** What a driver may compile for at a launch, besides the source. */
+  String variant() {
+    return PoclFiles.variant(kernel, globalSize(), localSize());
+  }
+
   long[] globalSize() {
     return new long[] {groups * groupSize};
   }

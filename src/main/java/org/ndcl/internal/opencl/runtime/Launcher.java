@@ -23,12 +23,23 @@ public final class Launcher {
   private final KernelCache kernels;
   private final MemoryPool pool;
   private final boolean usesCpuSchedule;
+  private final boolean waitsForBuilds;
 
   public Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool) {
+    this(info, kernels, pool, true);
+  }
+
+  private Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool, boolean waitsForBuilds) {
+    this.waitsForBuilds = waitsForBuilds;
     this.info = info;
     this.kernels = kernels;
     this.pool = pool;
     this.usesCpuSchedule = Settings.usesCpuKernels(info.type());
+  }
+
+  /** A launcher that throws {@link NotBuiltException} where this one waits for the compiler. */
+  public Launcher withoutWaiting() {
+    return new Launcher(info, kernels, pool, false);
   }
 
   public DeviceInfo info() {
@@ -69,8 +80,15 @@ public final class Launcher {
    * several launches uses {@link #launchAll} instead.
    */
   public void launch(Launch launch, List<Block> blocks, ByteRange written) {
-    Kernel kernel = build(launch.source());
-    ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+    launch(kernelFor(List.of(launch)), launch, blocks, written);
+  }
+
+  /**
+   * Throws now if one of a source's kernels is missing, so that no launch is made in vain, and all
+   * are built together.
+   */
+  public void require(Launch... launches) {
+    kernelFor(List.of(launches));
   }
 
   /**
@@ -81,7 +99,7 @@ public final class Launcher {
   public void launchAll(Supplier<Stream<Launch>> launches, List<Block> blocks, ByteRange written) {
     launches.get().forEach(this::prepare);
     try {
-      launches.get().forEach(launch -> launch(launch, blocks, written));
+      launches.get().forEach(launch -> launch(build(launch.source()), launch, blocks, written));
     } catch (BuildException e) {
       // The driver has lost a kernel since it was built. Starting again could update an element
       // twice.
@@ -90,7 +108,23 @@ public final class Launcher {
   }
 
   private void prepare(Launch launch) {
-    Kernel kernel = build(launch.source());
+    Kernel kernel = kernelFor(List.of(launch));
     ExitGuard.aroundLaunch(() -> kernel.prepare(launch));
+  }
+
+  private static void launch(Kernel kernel, Launch launch, List<Block> blocks, ByteRange written) {
+    ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+  }
+
+  private Kernel kernelFor(List<Launch> launches) {
+    KernelSource source = launches.get(0).source();
+    if (waitsForBuilds) {
+      return build(source);
+    }
+    Kernel kernel = kernels.ifBuilt(source);
+    if (kernel == null || !kernel.isReadyFor(launches)) {
+      throw new NotBuiltException(launches);
+    }
+    return kernel;
   }
 }

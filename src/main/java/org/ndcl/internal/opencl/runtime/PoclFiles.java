@@ -59,7 +59,7 @@ final class PoclFiles {
   private final BinaryCache cache;
   private final String key;
   private final long buildBytes;
-  private final Set<List<Object>> launchedVariants = ConcurrentHashMap.newKeySet();
+  private final Set<String> launchedVariants = ConcurrentHashMap.newKeySet();
 
   /** The files that the cache holds. */
   private final Set<File> cached = ConcurrentHashMap.newKeySet();
@@ -143,12 +143,14 @@ final class PoclFiles {
   /**
    * All that PoCL specialises a kernel for. Without a local size, it derives one from the global.
    */
-  private static List<Object> variant(String kernel, long[] global, long @Nullable [] local) {
+  static String variant(String kernel, long[] global, long @Nullable [] local) {
     boolean isSmall = true;
     for (long size : global) {
       isSmall &= size < SMALL_GRID_LIMIT;
     }
-    return List.of(kernel, isSmall, local == null, Arrays.toString(local == null ? global : local));
+    return kernel
+        + (isSmall ? " small " : " large ")
+        + (local == null ? "of " + Arrays.toString(global) : Arrays.toString(local));
   }
 
   private void unpack() {

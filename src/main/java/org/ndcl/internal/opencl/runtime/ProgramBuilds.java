@@ -51,8 +51,18 @@ final class ProgramBuilds {
     return build(source.text(false), options, false);
   }
 
+  /** Whether the disk cache has the form of ndcl's own source that {@link #build} tries first. */
+  boolean isOnDisk(KernelSource source) {
+    String flags = isPocl ? options + " " + Builtins.SKIP_HEADER : options;
+    return binaries != null && binaries.contains(keyOf(source.text(isPocl), flags));
+  }
+
+  private static String keyOf(String text, String flags) {
+    return flags + "\n" + text;
+  }
+
   private Built build(String text, String flags, boolean isCustom) {
-    String key = flags + "\n" + text;
+    String key = keyOf(text, flags);
     if (binaries != null && poclFolder != null) {
       PoclFiles files =
           new PoclFiles(poclFolder, binaries, key, flags.contains(Builtins.SKIP_HEADER));

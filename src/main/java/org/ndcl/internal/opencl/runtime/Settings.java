@@ -11,16 +11,24 @@ public final class Settings {
   private static final String KERNEL_SHAPE = "ndcl.kernelShape";
 
   /** Roughly the number of elements from which a kernel repays the fixed cost of its launch. */
-  private static final String DEFAULT_JVM_THRESHOLD = "131072";
+  private static final long DEFAULT_JVM_THRESHOLD = 131_072;
 
   private Settings() {}
 
   public static long jvmThreshold() {
-    String text = System.getProperty(JVM_THRESHOLD, DEFAULT_JVM_THRESHOLD);
+    String text = System.getProperty(JVM_THRESHOLD);
+    if (text == null) {
+      return DEFAULT_JVM_THRESHOLD;
+    }
     if (!text.matches("\\d{1,18}")) {
       throw invalid(JVM_THRESHOLD, text, "a number of elements, such as 0 or 131072");
     }
     return Long.parseLong(text);
+  }
+
+  /** Whether a test has made a CPU behave as another kind of device would. */
+  public static boolean simulatesOtherDevice() {
+    return !allowsFineSvm() || !allowsDouble() || System.getProperty(KERNEL_SHAPE) != null;
   }
 
   /** Tests turn this off, to run on a CPU the paths of a GPU with coarse-grained SVM. */

@@ -14,7 +14,7 @@ import org.ndcl.internal.ops.Options;
  */
 public record HostMemory(Backend backend, Block block) {
   public static HostMemory at(long address, long bytes, DType dtype, Options options) {
-    if (options.deviceOrDefault() instanceof OpenClBackend device) {
+    if (options.deviceOrDefault().resolve() instanceof OpenClBackend device) {
       Block block = device.tryBorrowHost(address, bytes, dtype);
       if (block != null) {
         return new HostMemory(device, block);
@@ -25,7 +25,8 @@ public record HostMemory(Backend backend, Block block) {
 
   /** The device that {@link #at} would choose, as far as that can be told without any memory. */
   public static Backend deviceFor(DType dtype, Options options) {
-    return options.deviceOrDefault() instanceof OpenClBackend device && device.sharesHost(dtype)
+    return options.deviceOrDefault().resolve() instanceof OpenClBackend device
+            && device.sharesHost(dtype)
         ? device
         : JvmBackend.INSTANCE;
   }

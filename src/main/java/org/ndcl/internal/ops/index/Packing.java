@@ -73,7 +73,7 @@ final class Packing {
     return index.isOneMask()
             && index.slice().ndim() == 0
             && view.size() > 0
-            && x.backend().primitives().scattersInOrder()
+            && x.backend().usesCpuSchedule()
         ? Reshaping.view(view, Shape.of(view.size()), Order.C)
         : null;
   }

@@ -124,7 +124,7 @@ public final class Scattering {
           temporaries.view(
               values, Rearranging.select(stretched, valueAxes(places, axes, run.split)));
       values = temporaries.reshape(values, outer.size(), starts.size(), run.length);
-      if (!places.distinct && starts.size() > 1 && !x.backend().primitives().scattersInOrder()) {
+      if (!places.distinct && starts.size() > 1 && !x.backend().usesCpuSchedule()) {
         Tensor order = Sorting.orderOf(starts, temporaries);
         starts = temporaries.own(Gathering.takeUnchecked(function, starts, order, 0));
         if (values.layout().stride(1) != 0) {

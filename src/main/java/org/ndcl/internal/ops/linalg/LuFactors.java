@@ -3,7 +3,6 @@ package org.ndcl.internal.ops.linalg;
 import static org.ndcl.internal.ops.linalg.Panels.block;
 
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.PanelPlan.Step;
 import org.ndcl.internal.lazy.Tensor;
@@ -62,10 +61,8 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   }
 
   private void substitute(Step direction, Tensor sides, long start, long end) {
-    DeviceType device = sides.backend().type();
     boolean isThinOnCpu =
-        sides.shape().get(2) <= MAX_THIN_COLUMNS
-            && (device == DeviceType.CPU || device == DeviceType.JVM);
+        sides.shape().get(2) <= MAX_THIN_COLUMNS && sides.backend().usesCpuSchedule();
     if (end - start <= (isThinOnCpu ? MAX_THIN_SUBSTITUTION_ROWS : MAX_SUBSTITUTION_ROWS)) {
       Panels.run(direction, start, end, sides, factors);
       return;

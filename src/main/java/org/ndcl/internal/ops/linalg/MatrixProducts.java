@@ -144,7 +144,7 @@ public final class MatrixProducts {
    */
   private static boolean hasFastMatvec(Tensor a, Tensor b) {
     Tensor matrix = a.size() >= b.size() ? a : b;
-    return matrix.backend().primitives().hasMatvec()
+    return matrix.backend().usesCpuSchedule()
         && a.dtype() == b.dtype()
         && (a.dtype() == DType.FLOAT32 || a.dtype() == DType.FLOAT64)
         && Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) > 1

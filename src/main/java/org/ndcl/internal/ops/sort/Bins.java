@@ -62,7 +62,7 @@ public final class Bins {
    */
   public static Tensor tally(String function, Tensor numbers, @Nullable Tensor weights, long bins) {
     try (Temporaries temporaries = new Temporaries()) {
-      if (weights == null && !numbers.backend().primitives().scattersInOrder()) {
+      if (weights == null && !numbers.backend().usesCpuSchedule()) {
         // A scatter would sort too, and then leave each crowded bin to one work-item.
         Tensor sorted = temporaries.own(Sorting.sort(numbers, Axes.ALL, SortDirection.ASCENDING));
         Tensor starts =

@@ -98,12 +98,15 @@ class DiskTroubleTest {
     return Device.defaultDevice().stats().kernelsBuilt();
   }
 
-  /** The same operation on {@code jvm} gives the expected values. */
+  /** The same operation on {@code jvm} gives the expected values, before and after its builds. */
   private static void check(int length, UnaryOperator<NdArray> operation) {
     double[] values = new double[length];
     Arrays.setAll(values, i -> i * 7 % 11);
-    assertThat(operation.apply(Nd.asarray(values)).toDoubleArray())
-        .isEqualTo(operation.apply(Nd.asarray(values, Device.of("jvm"))).toDoubleArray());
+    double[] expected = operation.apply(Nd.asarray(values, Device.of("jvm"))).toDoubleArray();
+    for (int run = 0; run < 2; run++) {
+      assertThat(operation.apply(Nd.asarray(values)).toDoubleArray()).isEqualTo(expected);
+      Device.defaultDevice().awaitKernels();
+    }
   }
 
   static final class Troubled {

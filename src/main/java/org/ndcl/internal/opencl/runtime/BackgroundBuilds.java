@@ -1,0 +1,106 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds one device's missing kernels, as {@link BuildPolicy} finds them due. Its thread lives only
+ * while one is.
+ */
+public final class BackgroundBuilds {
+  private final KernelCache kernels;
+  private final Consumer<RuntimeException> onFailure;
+
+  // This object's monitor guards both.
+  private final BuildPolicy<List<Launch>> policy;
+  private boolean hasThread;
+
+  public BackgroundBuilds(KernelCache kernels, Consumer<RuntimeException> onFailure) {
+    this.kernels = kernels;
+    this.onFailure = onFailure;
+    this.policy = new BuildPolicy<>(launches -> kernels.needsNoCompiler(launches.get(0).source()));
+  }
+
+  /** Notes that Java loops have taken this long to do a missing kernel's work. */
+  public synchronized void record(NotBuiltException missing, long nanos) {
+    List<Launch> launches = missing.launches();
+    Launch first = launches.get(0);
+    if (policy.record(first.source().key() + first.variant(), launches, nanos) && !hasThread) {
+      Thread thread = new Thread(null, this::buildWhileDue, "ndcl-build", 0, false);
+      thread.setDaemon(true);
+      try {
+        thread.start();
+        hasThread = true;
+      } catch (OutOfMemoryError noThread) {
+        // The caller's work is done, and must not fail. Its next run tries again.
+      }
+    }
+  }
+
+  /** Loads the kernels on this thread if that needs no compiler, and returns whether it tried. */
+  public boolean loadIfOnDisk(NotBuiltException missing) {
+    boolean isOnDisk = kernels.needsNoCompiler(missing.launches().get(0).source());
+    if (isOnDisk) {
+      build(missing.launches());
+    }
+    return isOnDisk;
+  }
+
+  /** Builds, on this thread, every kernel that has been missed, whether or not it is due. */
+  public void buildAll() {
+    List<String> keys;
+    synchronized (this) {
+      keys = policy.keys();
+    }
+    keys.forEach(this::build);
+  }
+
+  private void buildWhileDue() {
+    try {
+      for (String key = takeDue(); key != null; key = takeDue()) {
+        String due = key;
+        if (!ExitGuard.unlessExiting(() -> build(due))) {
+          return;
+        }
+      }
+    } catch (Error e) {
+      synchronized (this) {
+        hasThread = false;
+      }
+      throw e;
+    }
+  }
+
+  private synchronized @Nullable String takeDue() {
+    String key = policy.takeDue();
+    hasThread = key != null;
+    return key;
+  }
+
+  /** The account stays open during the build, so that {@link #buildAll} waits for that too. */
+  private void build(String key) {
+    List<Launch> launches;
+    synchronized (this) {
+      launches = policy.kernel(key);
+    }
+    try {
+      if (launches != null) {
+        build(launches);
+      }
+    } finally {
+      synchronized (this) {
+        policy.forget(key);
+      }
+    }
+  }
+
+  private void build(List<Launch> launches) {
+    try {
+      Kernel kernel = kernels.get(launches.get(0).source());
+      launches.forEach(kernel::makeReady);
+    } catch (RuntimeException e) {
+      onFailure.accept(e);
+    }
+  }
+}

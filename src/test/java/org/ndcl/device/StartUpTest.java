@@ -1,0 +1,86 @@
+package org.ndcl.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.ndcl.Device;
+import org.ndcl.Fft;
+import org.ndcl.Generator;
+import org.ndcl.Linalg;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.core.Copy;
+import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.support.ForkedJvm;
+
+/** Without a GPU, small work loads no driver, and nothing but the time shows that. */
+class StartUpTest {
+  private static final String MARK = "small work is done";
+
+  @TempDir Path folder;
+
+  @Tag("small-work")
+  @Test
+  void smallWorkLoadsNoDriverAndIsOnTheCpu() {
+    assumeFalse(Discovery.mayFindGpu(), "the drivers load at once where there may be a GPU");
+    String output = run(Map.of("NDCL_DEVICE", ""));
+    assertThat(output).contains("on opencl:cpu:0").doesNotContain("ndcl: ");
+    String loaded = output.substring(0, output.indexOf(MARK));
+    assertThat(List.of("org.jocl.CL ", "com.sun.jna.Native ", "LogManager ", "ManagementFactory "))
+        .allMatch(output::contains)
+        .noneMatch(loaded::contains);
+  }
+
+  @Tag("host")
+  @Test
+  void smallWorkIsOnJvmIfTheDriverTurnsOutToBeBroken() throws IOException {
+    Files.writeString(folder.resolve("pocl.icd"), folder.resolve("libpocl.so.2") + "\n");
+    assertThat(run(Map.of("NDCL_DEVICE", "", "OCL_ICD_VENDORS", folder.toString())))
+        .contains("on jvm")
+        .containsOnlyOnce(" ndcl: ");
+  }
+
+  private static String run(Map<String, String> environment) {
+    List<String> options = List.of("-Dndcl.device=", "-verbose:class", "-XX:TieredStopAtLevel=1");
+    return ForkedJvm.run(SmallWork.class, environment, options);
+  }
+
+  static final class SmallWork {
+    private SmallWork() {}
+
+    public static void main(String[] args) {
+      NdArray x = Nd.arange(4.0);
+      NdArray pending = x.add(1);
+      x.at(new int[] {0, 0}).add(1);
+      NdArray matrix = Nd.eye(4).add(Generator.of(1).random(x.shape()));
+      List<NdArray> results =
+          List.of(
+              x.get(x.greater(1)).sum(),
+              Nd.sort(x.exp()),
+              Linalg.solve(matrix, matrix.matmul(x)),
+              Fft.fft(x));
+      System.out.println(results + MARK);
+
+      Device device = Device.all().get(0);
+      assertThat(device.stats().kernelsLaunched()).isGreaterThan(results.size());
+      assertThat(List.of(x.device(), pending.device(), Device.defaultDevice()))
+          .containsOnly(device);
+      assertThat(pending.add(Nd.ones(4, device)).toDoubleArray()).containsExactly(2, 3, 4, 5);
+      Nd.asarray(x, device, Copy.NEVER).fill(7);
+      assertThat(Nd.ones(100_000, 4).multiply(x).sum().getDouble()).isEqualTo(2_800_000);
+      if (!device.id().equals("jvm")) {
+        assertThatIllegalArgumentException().isThrownBy(() -> x.add(Nd.ones(4, Device.of("jvm"))));
+      }
+      System.out.println("on " + device);
+    }
+  }
+}
