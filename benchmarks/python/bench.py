@@ -35,8 +35,14 @@ class Trial:
     def load(self, worker: Worker) -> None:
         worker.ask("load", self.case.work, *self.files)
 
-    def check(self, library: str, worker: Worker) -> None:
+    def save(self, worker: Worker) -> str:
         (order,) = worker.ask("save", self.result_file)
+        return order
+
+    def check(self, library: str, worker: Worker) -> None:
+        self.check_saved(library, self.save(worker))
+
+    def check_saved(self, library: str, order: str) -> None:
         actual, expected = np.load(self.result_file), self.expected
         self.result_file.unlink()
         if (actual.dtype, actual.shape) != (expected.dtype, expected.shape):
@@ -51,6 +57,12 @@ class Trial:
         accepted = check(actual, expected, self.inputs)
         if not accepted.all():
             raise WrongResultError(f"{np.sum(~accepted)} of {accepted.size} checked values differ")
+
+
+def caches_in(folder: str) -> dict[str, str]:
+    """The variables that make ndcl and the drivers keep their kernels in the folder."""
+    names = {"XDG_CACHE_HOME": "", "POCL_CACHE_DIR": "/pocl", "CUDA_CACHE_PATH": "/cuda"}
+    return {name: folder + suffix for name, suffix in names.items()}
 
 
 class Bench:
@@ -102,6 +114,8 @@ class Bench:
             for library in libraries:
                 with self.recording_failure(case, library):
                     trial.load(self.worker(library))
+                    # Before the check, so that the code that is checked is the code that is timed.
+                    self.worker(library).ask("settle")
                     start = time.perf_counter()
                     trial.check(library, self.worker(library))
                     seconds = time.perf_counter() - start
@@ -127,12 +141,9 @@ class Bench:
 
     def first_run(self, trial: Trial, library: str, cache: str) -> list[float]:
         """The seconds from launching a new process to its first result; none after a failure."""
-        # ndcl and PoCL keep their kernels under the first of these, unless told otherwise.
-        names = {"XDG_CACHE_HOME": "", "POCL_CACHE_DIR": "/pocl", "CUDA_CACHE_PATH": "/cuda"}
-        environment = {name: cache + folder for name, folder in names.items()}
         start = time.perf_counter()
         with (
-            closing(self.launcher.start(library, environment)) as worker,
+            closing(self.launcher.start(library, caches_in(cache))) as worker,
             self.recording_failure(trial.case, library),
         ):
             trial.load(worker)
@@ -142,13 +153,26 @@ class Bench:
             return [seconds]
         return []
 
+    def whole_run(self, trial: Trial, library: str, cache: str) -> list[float]:
+        """The seconds from launch to exit of a process that loads, computes and saves."""
+        with self.recording_failure(trial.case, library):
+            start = time.perf_counter()
+            with closing(self.launcher.start(library, caches_in(cache))) as worker:
+                trial.load(worker)
+                order = trial.save(worker)
+            seconds = time.perf_counter() - start
+            trial.check_saved(library, order)
+            return [seconds]
+        return []
+
     def peak_bytes(self, trial: Trial, library: str) -> float:
-        """The most that arrays hold while a new process does the work once."""
+        """The most that arrays hold while a new process does the work, by either route."""
         with (
             closing(self.launcher.start(library)) as worker,
             self.recording_failure(trial.case, library),
         ):
             trial.load(worker)
+            worker.ask("settle")
             (peak,) = worker.ask("peak")
             trial.check(library, worker)
             return float(peak)

@@ -16,6 +16,7 @@ from workers import COMMONS_MATH, ND4J, NDCL, NUMPY, ON_JVM, UNSCOPED
 
 EMPTY_CACHE = "empty cache"
 WARM_CACHE = "warm cache"
+WHOLE_RUNS = 3
 ROW_VARIANTS = {"rows": NDCL, "feel/unscoped": UNSCOPED, "feel/jvm": ON_JVM}
 ARITHMETIC_CEILINGS = {"sgemm": "float", "dgemm": "double"}
 # What the work may store besides its inputs and result: centroid's distances are a reduction's.
@@ -106,16 +107,22 @@ class Measurer:
 
     def time_first_runs(self) -> None:
         for path, name in self.chosen("programs/first-run"):
-            with self.bench.trial(PROGRAMS[name]) as trial, TemporaryDirectory() as cache:
-                runs = {
-                    state: Timing(self.bench.first_run(trial, NDCL, cache))
-                    for state in (EMPTY_CACHE, WARM_CACHE)
-                }
-            self.record(path, runs)
+            self.record(path, self.whole_runs(PROGRAMS[name]))
         if "feel/startup" in self.paths:
             self.record("feel/startup", self.launches(SMALL, [NDCL] * 5 + self.among(ND4J)))
         if "feel/expressions" in self.paths:
             self.record("feel/expressions", self.launches(EXPRESSIONS, [NDCL] * 3))
+
+    def whole_runs(self, program: Case) -> Timings:
+        """Times whole processes in turns. The warm cache is what the round's first run left."""
+        libraries = {EMPTY_CACHE: NDCL, WARM_CACHE: NDCL, ON_JVM: ON_JVM, NUMPY: NUMPY}
+        timings = defaultdict(Timing)
+        with self.bench.trial(program) as trial:
+            for _ in range(WHOLE_RUNS):
+                with TemporaryDirectory() as cache:
+                    for column, library in libraries.items():
+                        timings[column].samples += self.bench.whole_run(trial, library, cache)
+        return timings
 
     def launches(self, case: Case, libraries: list[str]) -> Timings:
         """Times a new process with empty kernel caches, for each mention of a library."""

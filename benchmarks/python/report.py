@@ -22,6 +22,8 @@ from workers import (
 
 ROW_PEERS = [NUMPY, PYTORCH, JAX, ND4J, CUPY, PYTORCH_CUDA]
 MILLISECONDS = "Times are in milliseconds: the median, and half the interquartile range."
+# About what PoCL takes for a run's first kernel, for which an exit may have to wait.
+FIRST_BUILD_SECONDS = 1
 # What one call of each ceiling does in Ceilings.java.
 COPY_BYTES = 2 * (256 << 20)
 CEILING_OPERATIONS = 1 << 32
@@ -130,17 +132,11 @@ def against_numpy(case: Case, timings: Timings) -> dict[str, str]:
 
 
 def programs(results: Results) -> str:
-    measured, first_runs = results.group("programs"), results.group("programs/first-run")
+    measured = results.group("programs")
     lines = [
-        {"program": name, "work": program.description}
-        | (against_numpy(program, measured[name]) if name in measured else {})
-        | {
-            f"first run, {state}": figure(first_runs[name][state].median, " s")
-            for state in (EMPTY_CACHE, WARM_CACHE)
-            if name in first_runs
-        }
-        for name, program in PROGRAMS.items()
-        if name in measured or name in first_runs
+        {"program": name, "work": PROGRAMS[name].description}
+        | against_numpy(PROGRAMS[name], timings)
+        for name, timings in measured.items()
     ]
     if len(measured) == len(PROGRAMS):
         mean = geometric_mean(map(speed, measured.values()))
@@ -148,8 +144,33 @@ def programs(results: Results) -> str:
         lines.append(
             {"program": "geometric mean", "× NumPy": figure(mean), "target, × NumPy": target}
         )
-    legend = f"{MILLISECONDS} A first run lasts from the launch of a new JVM to the result."
-    return section("Programs", legend, lines)
+    return section("Programs", MILLISECONDS, lines)
+
+
+def first_runs(results: Results) -> str:
+    lines = []
+    for name, timings in results.group("programs/first-run").items():
+        limits = {
+            "target: Python + 1 s": timings[NUMPY].median + 1,
+            "target: `jvm` + one build": timings[ON_JVM].median + FIRST_BUILD_SECONDS,
+        }
+        columns = {EMPTY_CACHE: EMPTY_CACHE, WARM_CACHE: WARM_CACHE, "on `jvm`": ON_JVM}
+        lines.append(
+            {"program": name}
+            | {title: duration(timings[key], 1) for title, key in columns.items()}
+            | {"Python": duration(timings[NUMPY], 1)}
+            | {
+                title: verdict(figure(limit), timings[EMPTY_CACHE].median <= limit)
+                for title, limit in limits.items()
+            }
+        )
+    legend = (
+        "Seconds from launch to exit of a process that loads the inputs, runs the program once and "
+        "saves the result: the median, and half the interquartile range. The warm cache holds what "
+        "one earlier run left. The targets are for the empty cache, and count a build as "
+        f"{FIRST_BUILD_SECONDS} s."
+    )
+    return section("First runs", legend, lines)
 
 
 def unscoped_slowdown(timings: Timings) -> float:
@@ -176,7 +197,7 @@ def latencies(results: Results) -> list[dict[str, str]]:
         ours, is_met = text.get(NDCL, ""), speed(timings) >= SMALL.target
         lines.append(feel_line(SMALL.description, ours, peers, "no slower than NumPy", is_met))
     for path, measure, limit in [
-        ("feel/startup", "JVM start to first small result", 0.6),
+        ("feel/startup", "JVM start to first small result", 0.35),
         ("feel/expressions", f"{EXPRESSIONS.description}; new JVM, empty kernel cache", 2),
     ]:
         if timings := results.timings.get(path):
@@ -271,6 +292,7 @@ def tables(results: Results, is_gpu: bool) -> str:
             rows(results, is_gpu),
             decompositions(results),
             programs(results),
+            first_runs(results),
             section(
                 "Latency, memory and other cases", "Spreads are half the interquartile range.", feel
             ),

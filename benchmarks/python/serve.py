@@ -41,6 +41,9 @@ class Server:
             samples.append((time.perf_counter() - start) / len(calls))
         return samples
 
+    def settle(self) -> list[object]:
+        return []
+
     def compiled(self) -> list[object]:
         return [0]
 

@@ -7,6 +7,7 @@ starts with `ok`, or is `failed` after a stack trace. `serve.py` and `Worker.jav
     load WORK FILE...     reads the .npy inputs of the work that the next commands do
     save FILE             does the work and saves its result; replies `C` if that is in C order
     time SECONDS BATCH    times batches of calls, at least one; replies each one's seconds per call
+    settle                does the work until ndcl has built every kernel that it can use
     compiled              the seconds that a JVM has spent compiling so far
     peak                  does the work; replies the most bytes that arrays have held
     drop                  frees the inputs

@@ -14,6 +14,9 @@ interface Library {
   /** Does the work to its end, and lets go of the result. */
   void run();
 
+  /** Finishes what a library would go on building in the background as the work is repeated. */
+  default void settle() {}
+
   /** Does the work, saves the result as .npy, and tells whether it was in C order. */
   boolean save(Path file) throws IOException;
 

@@ -7,6 +7,7 @@ import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.core.DeviceType;
 import org.ndcl.core.Order;
 import org.ndcl.io.Npy;
 
@@ -48,6 +49,19 @@ final class NdclLibrary implements Library {
       }
     } else {
       Works.compute(work, inputs).eval();
+    }
+  }
+
+  @Override
+  public void settle() {
+    Device device = Device.defaultDevice();
+    if (device.type() == DeviceType.CPU) {
+      long built;
+      do {
+        built = device.stats().kernelsBuilt();
+        run();
+        device.awaitKernels();
+      } while (device.stats().kernelsBuilt() > built);
     }
   }
 

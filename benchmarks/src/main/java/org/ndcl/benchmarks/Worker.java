@@ -50,6 +50,10 @@ final class Worker {
       }
       case "save" -> List.of(library.save(Path.of(words[1])) ? "C" : "other");
       case "time" -> time(library, Double.parseDouble(words[1]), Integer.parseInt(words[2]));
+      case "settle" -> {
+        library.settle();
+        yield List.of();
+      }
       case "compiled" ->
           List.of(
               Double.toString(
