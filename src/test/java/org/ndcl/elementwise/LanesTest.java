@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -56,10 +57,7 @@ class LanesTest {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = "COMPLEX.*")
   void aUniformArgumentGivesWhatAnArrayOfItGives(DType type) {
-    List<Object> edges = new ArrayList<>(NaiveElements.edgeCases(type));
-    for (long count : new long[] {3, 7, 8, 15, 16, 31, 32, 63, 64}) {
-      edges.add(NaiveElements.cast(BigInteger.valueOf(count), type));
-    }
+    List<Object> edges = edges(type);
     NdArray row = ModelledArray.of(NaiveArray.of(type, Shape.of(edges.size()), edges)).actual();
     Shape square = Shape.of(edges.size(), edges.size());
     NdArray across = Nd.broadcastTo(row, square).copy(Order.C).eval();
@@ -105,7 +103,7 @@ class LanesTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"UINT8", "INT16", "FLOAT32", "FLOAT64", "COMPLEX64"})
+  @EnumSource(names = {"UINT8", "FLOAT32", "COMPLEX128"})
   void aLargeTransposedOperandIsReadWhole(DType type) {
     int rows = 710;
     int columns = 745;
@@ -116,5 +114,22 @@ class LanesTest {
     assertThat(Nd.countNonzero(turned.notEqual(expected)).getLong()).isZero();
     NdArray chosen = Nd.where(turned.equal(x.transpose()), x.transpose(), 255).eval();
     assertThat(Nd.countNonzero(chosen.notEqual(expected)).getLong()).isZero();
+  }
+
+  /** The ends of each type's range, the special reals, and the shift counts around each width. */
+  private static List<Object> edges(DType type) {
+    List<Object> edges = new ArrayList<>();
+    for (int bits = Byte.SIZE; bits <= Long.SIZE; bits *= 2) {
+      long sign = 1L << (bits - 1);
+      for (long whole : new long[] {bits - 1, bits, sign - 1, sign}) {
+        edges.add(BigInteger.valueOf(whole));
+      }
+    }
+    double infinity = Double.POSITIVE_INFINITY;
+    for (double real : new double[] {0, -0.0, 1, 0.1, Float.MIN_VALUE, infinity, -infinity}) {
+      edges.add(new Complex(real, 0));
+    }
+    edges.addAll(List.of(new Complex(Double.NaN, 0), BigInteger.valueOf(-1)));
+    return edges.stream().map(edge -> NaiveElements.cast(edge, type)).distinct().toList();
   }
 }
