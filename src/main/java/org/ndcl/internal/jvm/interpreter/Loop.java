@@ -9,6 +9,13 @@ package org.ndcl.internal.jvm.interpreter;
  * program used one more operation. None is a lambda, because those take longer to link.
  */
 interface Loop {
+  /**
+   * Fewer lanes than this take a second copy of the loop. The JIT vectorises no wider than the
+   * counts that it has seen, so a program that began with tiny arrays would stay slow on large
+   * ones.
+   */
+  int SHORT = 128;
+
   // The bits of a form, which says which arguments are uniform. The loop takes those as scalars.
   int UNIFORM_A = 1;
   int UNIFORM_B = 2;
