@@ -9,6 +9,7 @@ import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.support.Samples.tensorOf;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -32,7 +33,7 @@ import org.ndcl.support.Sweep;
 /** Products and factorisations give the same bits in Java and in a CPU's kernels. */
 class ProductBitsTest {
   static Stream<DType> dtypes() {
-    return Sweep.isWhole()
+    return Sweep.IS_FULL_RUN
         ? Stream.of(FLOAT32, FLOAT64, COMPLEX64, COMPLEX128)
         : Stream.of(FLOAT64, COMPLEX64);
   }
@@ -66,6 +67,7 @@ class ProductBitsTest {
   /** Large products with a vector, which are reductions unless they are real, and split sums. */
   @Test
   @Tag("large")
+  @Tag("full-opencl")
   void multipliesLongVectors() {
     for (DType dtype : Sweep.every(4, List.of(FLOAT64, FLOAT32, COMPLEX64, FLOAT16))) {
       multiply(dtype, "67 1301, 1301 1", "1 1301, 1301 67", "3001 3, 3 1", "1 9001, 9001 3");
@@ -109,8 +111,11 @@ class ProductBitsTest {
   /** Equal terms round the same way each time, so the error of one long chain would add up. */
   @Test
   void keepsLongDotProductsAccurate() {
-    NdArray tenths = Nd.full(Shape.of(8000), 0.1f, FLOAT32);
-    double sum = tenths.matmul(Nd.ones(8000, FLOAT32)).toDoubleArray()[0];
+    float[] quarters = new float[8000];
+    Arrays.fill(quarters, 0.25f);
+    float[] terms = new float[8000];
+    Arrays.fill(terms, 0.4f);
+    double sum = Nd.asarray(terms).matmul(Nd.asarray(quarters)).toFloatArray()[0];
     assertThat(Math.abs(sum / (8000.0 * 0.1f) - 1)).isLessThan(8 * Math.ulp(1f));
   }
 

@@ -25,7 +25,7 @@ import org.ndcl.support.Sweep;
 /** Fourier transforms give the same bits in Java and in a CPU's kernels. */
 class FftBitsTest {
   static Stream<DType> dtypes() {
-    return Sweep.isWhole() ? Stream.of(COMPLEX64, COMPLEX128) : Stream.of(COMPLEX64);
+    return Sweep.IS_FULL_RUN ? Stream.of(COMPLEX64, COMPLEX128) : Stream.of(COMPLEX64);
   }
 
   @BeforeEach

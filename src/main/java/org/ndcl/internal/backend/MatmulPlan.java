@@ -31,7 +31,7 @@ public record MatmulPlan(
     Axis depth,
     boolean subtracts) {
   public static final int BLOCK_DEPTH = 256;
-  public static final int DOT_LANES = 8;
+  public static final int DOT_BYTES = 32;
 
   /** A loop, with the number of elements that one step moves in each operand. */
   public record Axis(long length, long output, long left, long right) {
@@ -94,12 +94,12 @@ public record MatmulPlan(
 
   /**
    * Whether these are real dot products with one contiguous vector, which take vector instructions
-   * along the sum. Term {@code k} then goes to lane {@code k % DOT_LANES}, and each lane adds its
-   * chains of one block in sequence. The lanes are folded in halves, lane {@code i + 4} onto lane
-   * {@code i} first. The terms that fill no last set of lanes follow as a chain.
+   * along the sum. The terms then go in turn to the lanes of {@link #DOT_BYTES}, and each lane adds
+   * its chains of one block in sequence. The upper half of the lanes is added to the lower half
+   * until one is left. The terms that fill no last vector follow as a chain.
    */
   public boolean sumsInLanes() {
-    return depth.length >= DOT_LANES && isContiguousDot();
+    return depth.length >= DOT_BYTES / type().itemSize() && isContiguousDot();
   }
 
   /** As {@link #sumsInLanes}, at any depth. With fewer terms than lanes, the two orders are one. */

@@ -1,7 +1,6 @@
 package org.ndcl.internal.opencl.kernels;
 
 import static org.ndcl.internal.backend.MatmulPlan.BLOCK_DEPTH;
-import static org.ndcl.internal.backend.MatmulPlan.DOT_LANES;
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import java.util.ArrayList;
@@ -34,9 +33,6 @@ final class MatmulKernels {
 
   /** The most rows in a tile of a matrix-vector product, whose sums lie on the stack. */
   private static final int MAX_MATVEC_ROWS = 1024;
-
-  /** The vector registers that hold the sums of a matrix-vector product's rows. */
-  private static final int DOT_REGISTERS = 8;
 
   private static final int GROUPS_PER_CORE = 4;
 
@@ -84,11 +80,9 @@ final class MatmulKernels {
     long rowTiles = share(ceilDiv(rows, MAX_MATVEC_ROWS), 1, (int) ceilDiv(cores, matrices));
     long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
     long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
-    boolean fitsRegister = DOT_LANES * itemSize <= launcher.info().vectorBytes();
     KernelSource source =
         source("linalg/matvec_cpu")
-            .define("LANES", DOT_LANES)
-            .define("DOT_ROWS", fitsRegister ? DOT_REGISTERS : DOT_REGISTERS / 2)
+            .define("LANES", MatmulPlan.DOT_BYTES / itemSize)
             .define("MAX_ROWS", MAX_MATVEC_ROWS);
     launch(origins -> new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
   }
