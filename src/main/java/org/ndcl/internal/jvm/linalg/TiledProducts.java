@@ -9,6 +9,7 @@ import org.ndcl.internal.backend.MatmulPlan.Axis;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.linalg.RowProducts.Matrix;
+import org.ndcl.internal.util.CacheLines;
 import org.ndcl.internal.util.Parallel;
 
 /**
@@ -19,9 +20,6 @@ import org.ndcl.internal.util.Parallel;
  * @param <R> a primitive array
  */
 final class TiledProducts<R> {
-  static final int CACHE_LINE = 64;
-
-  private static final int ARRAY_HEADER = 16;
   private static final int ROW_BYTES = 4096;
   private static final int MAX_TILE_ROWS = 128;
 
@@ -85,15 +83,8 @@ final class TiledProducts<R> {
         operand.block().awaitBytes(), rowStride, columnStride, Kind.parts(operand.type()));
   }
 
-  /**
-   * The length of a row's array, padded to whole cache lines. The JIT aligns one array of a loop
-   * with the cache lines. Arrays lie one after another, so all are then aligned if each takes whole
-   * lines together with its header.
-   */
   private int paddedWidth() {
-    int bytes =
-        (tileColumns * plan.type().itemSize() + ARRAY_HEADER + CACHE_LINE - 1) & -CACHE_LINE;
-    return (bytes - ARRAY_HEADER) / Kind.part(plan.type()).itemSize();
+    return CacheLines.paddedLength(tileColumns * parts, Kind.part(plan.type()).itemSize());
   }
 
   /** The arrays of one thread. */
