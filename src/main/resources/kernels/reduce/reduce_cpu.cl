@@ -30,14 +30,16 @@
 #endif
 
 // The order's lanes fill SPAN vectors. One stays in registers. More lie in an array, so that the
-// input is still read from start to end.
+// input is still read from start to end. Each holds the identity when a block starts.
 #define SLOT ((uint)element / LANES % SPAN)
 #if SPAN == 1
 #define DECLARE_TOTALS(i, T, identity)
 #define TAKE_TOTAL(index)
 #define PUT_TOTAL(index)
 #else
-#define DECLARE_TOTALS(i, T, identity) WIDE(T) totals##i[SPAN];
+#define DECLARE_TOTALS(i, T, identity) \
+  WIDE(T) totals##i[SPAN];             \
+  NOT_UNROLLED for (int slot = 0; slot < SPAN; slot++) totals##i[slot] = identity;
 #define TAKE(i, T, identity) a##i = totals##i[place];
 #define PUT(i, T, identity) totals##i[place] = a##i;
 #define TAKE_TOTAL(index) { const uint place = index; STATES(TAKE) }
@@ -104,47 +106,59 @@
 #endif
 
 #if SPAN == 1
-#define FOLD_TO_ONE_VECTOR
+#define END_BLOCK const int slot = 0; CARRY(block, is_last)
 #else
-#define UPPER_VECTOR(i, T, identity) b##i = totals##i[slot + upper];
-#define FOLD_TO_ONE_VECTOR                                          \
-  NOT_UNROLLED for (int upper = SPAN / 2; upper > 0; upper /= 2) {  \
-    NOT_UNROLLED for (int slot = 0; slot < upper; slot++) {         \
-      TAKE_TOTAL(slot) STATES(UPPER_VECTOR) COMBINE PUT_TOTAL(slot) \
-    }                                                               \
-  }
+// Memory would stand idle while the totals are merged, so each merge prefetches a further vector.
+#define KEEP_FETCHING { const int element = ahead; RUNNING_INPUTS(FETCH_AHEAD) ahead += LANES; }
+#define CLEAR(i, T, identity) a##i = identity;
+#define TAKE_UPPER(i, T, identity) b##i = totals##i[slot + upper], totals##i[slot + upper] = identity;
+#define CLEAR_FIRST(i, T, identity) totals##i[0] = identity;
+#define END_BLOCK                                                                      \
+  int ahead = element;                                                                 \
+  NOT_UNROLLED for (int slot = 0; slot < (is_last && block == 0 ? 0 : SPAN); slot++) { \
+    KEEP_FETCHING                                                                      \
+    TAKE_TOTAL(slot)                                                                   \
+    CARRY(block, is_last)                                                              \
+    if (!is_last) {                                                                    \
+      STATES(CLEAR)                                                                    \
+    }                                                                                  \
+    PUT_TOTAL(slot)                                                                    \
+  }                                                                                    \
+  NOT_UNROLLED for (int upper = is_last ? SPAN / 2 : 0; upper > 0; upper /= 2) {       \
+    NOT_UNROLLED for (int slot = 0; slot < upper; slot++) {                            \
+      KEEP_FETCHING                                                                    \
+      TAKE_TOTAL(slot) STATES(TAKE_UPPER) COMBINE PUT_TOTAL(slot)                      \
+    }                                                                                  \
+  }                                                                                    \
+  STATES(CLEAR_FIRST)
 #endif
 
-#define REDUCE_ROW                                                                         \
-  for (int column = 0; column < columns; column++) {                                       \
-    for (int block = 0, element = 0; element < length; block++) {                          \
-      STATES(START_STATE)                                                                  \
-      NOT_UNROLLED for (int slot = 0; slot < SPAN; slot++) { PUT_TOTAL(slot) }             \
-      const int end = min(element + BLOCK * SPAN * LANES, length);                         \
-      FOLD_ALONG(end - LANES + 1)                                                          \
-      NOT_UNROLLED for (; element < end; element += LANES) {                               \
-        const int lanes = min(LANES, length - element);                                    \
-        RUNNING_INPUTS(FETCH_AHEAD)                                                        \
-        COMPUTE                                                                            \
-        TAKE_TOTAL(SLOT)                                                                   \
-        STATES(SAVE)                                                                       \
-        COMBINE                                                                            \
-        if (lanes < LANES) {                                                               \
-          STATES(RESTORE_SPARE_LANES)                                                      \
-        }                                                                                  \
-        PUT_TOTAL(SLOT)                                                                    \
-      }                                                                                    \
-      const bool is_last = end == length;                                                  \
-      NOT_UNROLLED for (int slot = 0; slot < (is_last && block == 0 ? 0 : SPAN); slot++) { \
-        TAKE_TOTAL(slot) CARRY(block, is_last) PUT_TOTAL(slot)                             \
-      }                                                                                    \
-      if (is_last) {                                                                       \
-        FOLD_TO_ONE_VECTOR                                                                 \
-        FOLD_TO_8_LANES                                                                    \
-        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE            \
-        STATES(STORE_STATE)                                                                \
-      }                                                                                    \
-    }                                                                                      \
+#define REDUCE_ROW                                                              \
+  for (int column = 0; column < columns; column++) {                            \
+    for (int block = 0, element = 0; element < length; block++) {               \
+      STATES(START_STATE)                                                       \
+      const int end = min(element + BLOCK * SPAN * LANES, length);              \
+      FOLD_ALONG(end - LANES + 1)                                               \
+      NOT_UNROLLED for (; element < end; element += LANES) {                    \
+        const int lanes = min(LANES, length - element);                         \
+        RUNNING_INPUTS(FETCH_AHEAD)                                             \
+        COMPUTE                                                                 \
+        TAKE_TOTAL(SLOT)                                                        \
+        STATES(SAVE)                                                            \
+        COMBINE                                                                 \
+        if (lanes < LANES) {                                                    \
+          STATES(RESTORE_SPARE_LANES)                                           \
+        }                                                                       \
+        PUT_TOTAL(SLOT)                                                         \
+      }                                                                         \
+      const bool is_last = end == length;                                       \
+      END_BLOCK                                                                 \
+      if (is_last) {                                                            \
+        FOLD_TO_8_LANES                                                         \
+        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE \
+        STATES(STORE_STATE)                                                     \
+      }                                                                         \
+    }                                                                           \
   }
 
 #else

@@ -42,23 +42,25 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
   /** From this distance between a chunk's elements, neighbouring chunks fill a vector. */
   private static final int MIN_STEP_ACROSS = 8;
 
-  /** The lanes of a short axis fill this many bytes, which a kernel keeps in registers. */
+  /** The lanes usually fill this many bytes, which a kernel keeps in registers. */
   private static final int VECTOR_BYTES = 64;
 
-  /** The lanes of a long axis: the JIT compiler's vector loops only pay on so many. */
+  // The JIT compiler's vector loops only pay on many lanes, which cost a kernel a twentieth of its
+  // speed, and more on short axes. So they serve the long axes of small work, which Java runs.
   private static final int MANY_LANES = 1024;
-
-  /** From this length, merging {@link #MANY_LANES} at the end costs a kernel next to nothing. */
-  private static final int MIN_LENGTH_FOR_MANY_LANES = 4096;
+  private static final int MIN_LENGTH_FOR_MANY_LANES = 1 << 12;
+  private static final int MAX_LENGTH_FOR_MANY_LANES = 1 << 17;
 
   /** The order for an axis whose elements would lie {@code step} apart in a dense array. */
   public static ReduceOrder of(long length, long step, Reducer reducer, int sequence) {
     if (length < MIN_LENGTH_ALONG || step >= MIN_STEP_ACROSS) {
       return new ReduceOrder(MAX_CHUNK_ACROSS, 1, sequence);
     }
+    boolean hasManyLanes =
+        length >= MIN_LENGTH_FOR_MANY_LANES && length <= MAX_LENGTH_FOR_MANY_LANES;
     return new ReduceOrder(
         length <= MAX_CHUNK_ALONG ? MAX_CHUNK_ALONG : SHARED_CHUNK,
-        length < MIN_LENGTH_FOR_MANY_LANES ? vectorLanes(reducer) : MANY_LANES,
+        hasManyLanes ? MANY_LANES : vectorLanes(reducer),
         sequence);
   }
 
