@@ -43,17 +43,19 @@ final class TieredPrimitives implements Primitives {
   private final Primitives waiting;
   private final Primitives ifBuilt;
   private final BackgroundBuilds builds;
-  private final boolean loadsAtOnce;
+  private final boolean isLong;
 
-  /** With {@code loadsAtOnce}, work waits for a kernel that is in the disk cache. */
-  TieredPrimitives(
-      String deviceId, Launcher launcher, BackgroundBuilds builds, boolean loadsAtOnce) {
+  /**
+   * Work that {@code isLong} loses less by a brief wait than by running in Java. It waits for a
+   * kernel to load from the disk cache, and for another kernel's first launch.
+   */
+  TieredPrimitives(String deviceId, Launcher launcher, BackgroundBuilds builds, boolean isLong) {
     this.deviceId = deviceId;
     this.waiting = new OpenClPrimitives(launcher);
     this.ifBuilt =
         hasSameBits(launcher) ? new OpenClPrimitives(launcher.withoutWaiting()) : waiting;
     this.builds = builds;
-    this.loadsAtOnce = loadsAtOnce;
+    this.isLong = isLong;
   }
 
   /** Whether the device's kernels add in the Java loops' order, and round as Java does. */
@@ -144,10 +146,14 @@ final class TieredPrimitives implements Primitives {
       primitive.accept(waiting, plan);
       return;
     }
+    if (!isLong && builds.holdsUpKernels()) {
+      primitive.accept(JvmBackend.LOOPS, plan);
+      return;
+    }
     NotBuiltException missing;
     try {
       missing = tryKernels(ifBuilt, plan, primitive);
-      if (missing != null && loadsAtOnce && builds.loadIfOnDisk(missing)) {
+      if (missing != null && isLong && builds.loadIfOnDisk(missing)) {
         missing = tryKernels(ifBuilt, plan, primitive);
       }
     } catch (BuildException e) {

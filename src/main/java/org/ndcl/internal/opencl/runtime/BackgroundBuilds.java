@@ -1,6 +1,7 @@
 package org.ndcl.internal.opencl.runtime;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class BackgroundBuilds {
   private final KernelCache kernels;
   private final Consumer<RuntimeException> onFailure;
+  private final AtomicInteger idleLaunches = new AtomicInteger();
 
   // This object's monitor guards both.
   private final BuildPolicy<List<Launch>> policy;
@@ -38,6 +40,11 @@ public final class BackgroundBuilds {
     }
   }
 
+  /** Whether a first launch is being compiled, during which PoCL starts no other kernel. */
+  public boolean holdsUpKernels() {
+    return idleLaunches.get() > 0;
+  }
+
   /** Loads the kernels on this thread if that needs no compiler, and returns whether it tried. */
   public boolean loadIfOnDisk(NotBuiltException missing) {
     boolean isOnDisk = kernels.needsNoCompiler(missing.launches().get(0).source());
@@ -53,7 +60,7 @@ public final class BackgroundBuilds {
     synchronized (this) {
       keys = policy.keys();
     }
-    keys.forEach(this::build);
+    keys.forEach(key -> ExitGuard.unlessExiting(() -> build(key)));
   }
 
   private void buildWhileDue() {
@@ -98,7 +105,12 @@ public final class BackgroundBuilds {
   private void build(List<Launch> launches) {
     try {
       Kernel kernel = kernels.get(launches.get(0).source());
-      launches.forEach(kernel::makeReady);
+      idleLaunches.incrementAndGet();
+      try {
+        launches.forEach(kernel::makeReady);
+      } finally {
+        idleLaunches.decrementAndGet();
+      }
     } catch (RuntimeException e) {
       onFailure.accept(e);
     }

@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class BuildPolicy<K> {
   static final long LOAD_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
-  static final long COMPILE_NANOS = TimeUnit.MILLISECONDS.toNanos(150);
+  static final long COMPILE_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
+  /** A single run that is shorter says little, since most of it is the loading of classes. */
+  static final long SINGLE_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(150);
 
   /** A run's first compilation also starts the compiler. */
   static final long FIRST_COMPILE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -37,6 +40,9 @@ final class BuildPolicy<K> {
 
   private long compileNanos = FIRST_COMPILE_NANOS;
 
+  /** The key that was last charged for, until it is forgotten. */
+  private @Nullable String compiling;
+
   /** {@code isOnDisk} is asked at most once about a kernel, and only if it is worth having. */
   BuildPolicy(Predicate<K> isOnDisk) {
     this.isOnDisk = isOnDisk;
@@ -50,7 +56,8 @@ final class BuildPolicy<K> {
     }
     candidate.nanos += nanos;
     candidate.runs++;
-    credit += nanos;
+    // The compiler slows the loops, and must not earn its next job by that.
+    credit += compiling == null ? nanos : 0;
     return isDue(candidate);
   }
 
@@ -69,6 +76,7 @@ final class BuildPolicy<K> {
     if (!isOnDisk(best.getValue())) {
       credit -= compileNanos;
       compileNanos = COMPILE_NANOS;
+      compiling = best.getKey();
     }
     return best.getKey();
   }
@@ -86,11 +94,11 @@ final class BuildPolicy<K> {
   /** Ends a kernel's account. If its build has failed, it must earn the next attempt anew. */
   void forget(String key) {
     candidates.remove(key);
+    compiling = key.equals(compiling) ? null : compiling;
   }
 
   private boolean isDue(Candidate<K> candidate) {
-    // A single short run says little, since most of it is the loading of Java's classes.
-    long needed = candidate.runs > 1 ? LOAD_NANOS : COMPILE_NANOS;
+    long needed = candidate.runs > 1 ? LOAD_NANOS : SINGLE_RUN_NANOS;
     return candidate.nanos >= needed && (isOnDisk(candidate) || credit >= compileNanos);
   }
 

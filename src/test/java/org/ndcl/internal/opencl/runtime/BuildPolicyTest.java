@@ -40,16 +40,24 @@ class BuildPolicyTest {
 
   @Test
   void theCostliestGoesFirst() {
-    run("cheap", COMPILE_NANOS);
-    run("costly", 2 * COMPILE_NANOS);
-    assertThat(run("cheap", 1)).isEmpty();
-    assertThat(run("brief", FIRST_COMPILE_NANOS)).containsExactly("brief", "costly", "cheap");
+    assertThat(run("cheap", COMPILE_NANOS)).isEmpty();
+    assertThat(run("costly", 2 * COMPILE_NANOS)).isEmpty();
+    assertThat(run("long", FIRST_COMPILE_NANOS)).containsExactly("long", "costly", "cheap");
+  }
+
+  @Test
+  void timeDuringACompilationPaysForNoOther() {
+    policy.record("a", "a", FIRST_COMPILE_NANOS);
+    assertThat(policy.takeDue()).isEqualTo("a");
+    assertThat(policy.record("b", "b", FIRST_COMPILE_NANOS)).isFalse();
+    policy.forget("a");
+    assertThat(run("b", COMPILE_NANOS)).containsExactly("b");
   }
 
   @Test
   void briefWorkThatNeverRecursBuildsNothing() {
     for (int i = 0; i < 2000; i++) {
-      assertThat(run("kernel " + i, COMPILE_NANOS - 1)).isEmpty();
+      assertThat(run("kernel " + i, BuildPolicy.SINGLE_RUN_NANOS - 1)).isEmpty();
     }
     assertThat(policy.keys()).hasSize(1024);
   }
