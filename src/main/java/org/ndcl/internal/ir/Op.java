@@ -94,6 +94,11 @@ public enum Op {
   SIN(defined(1)),
   COS(defined(1)),
   TAN(defined(1)),
+  /**
+   * The sine of a large positive angle plus 0 or 1 quarter turns. The three functions above share
+   * it as their rare branch, so a kernel compiles it once.
+   */
+  FAR_SINE(defined(2)),
   ASIN(defined(1)),
   ACOS(defined(1)),
   ATAN(defined(1)),

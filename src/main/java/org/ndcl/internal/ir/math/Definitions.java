@@ -28,11 +28,11 @@ public final class Definitions {
     return builder.build(List.of(expand(op, arguments)));
   }
 
-  /** The program with each defined operation replaced by its definition. */
+  /** The program with defined operations replaced by their definitions, until none is left. */
   public static Program lower(Program program) {
     for (Instruction instruction : program.instructions()) {
       if (instruction instanceof Instruction.Apply apply && apply.op().isDefined(apply.type())) {
-        return ProgramBuilder.rewrite(program, Definitions::expand);
+        return lower(ProgramBuilder.rewrite(program, Definitions::expand));
       }
     }
     return program;
@@ -66,6 +66,7 @@ public final class Definitions {
       case SIN -> RealCircular.sin(x);
       case COS -> RealCircular.cos(x);
       case TAN -> RealCircular.tan(x);
+      case FAR_SINE -> RealCircular.farSine(x, y);
       case ASIN -> RealCircular.asin(x);
       case ACOS -> RealCircular.acos(x);
       case ATAN -> RealCircular.atan(x);

@@ -88,6 +88,14 @@ final class FloatBits {
     return atMost(x.apply(Op.MAXIMUM, x.constant(low)), high);
   }
 
+  /**
+   * 1 if a magnitude is above a threshold, and otherwise 0. In Java, a choice by arithmetic on this
+   * is several times as fast as a select. The test is exact if the threshold is a power of two.
+   */
+  static Term stepAt(Term size, double threshold) {
+    return atMost(size, 2 * threshold).fma(0.5 / threshold, rounder(size)).minus(rounder(size));
+  }
+
   /** Whether {@code x} is NaN, or not from {@code low} up to {@code high}. Both are positive. */
   static Term isOutside(Term x, double low, double high) {
     DType unsigned = Kind.bitsType(x.type());

@@ -5,7 +5,7 @@ import org.ndcl.internal.ir.Term;
 /** A polynomial with coefficients for FLOAT32 and for FLOAT64, the constant term first. */
 final class Polynomial {
   /** Up to this many terms, one chain of multiply-adds is short enough. */
-  private static final int MAX_TERMS_IN_ONE_CHAIN = 5;
+  private static final int MAX_TERMS_IN_ONE_CHAIN = 6;
 
   private final double[] forSingle;
   private final double[] forDouble;

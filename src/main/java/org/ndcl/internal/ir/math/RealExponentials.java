@@ -8,9 +8,8 @@ import static org.ndcl.internal.ir.math.FloatBits.exponentBias;
 import static org.ndcl.internal.ir.math.FloatBits.fractionBits;
 import static org.ndcl.internal.ir.math.FloatBits.oddAt;
 import static org.ndcl.internal.ir.math.FloatBits.rounder;
+import static org.ndcl.internal.ir.math.FloatBits.stepAt;
 import static org.ndcl.internal.ir.math.FloatBits.twoTo;
-import static org.ndcl.internal.ir.math.PartMath.choose;
-import static org.ndcl.internal.ir.math.PartMath.isAbove;
 import static org.ndcl.internal.ir.math.PartMath.isBelow;
 import static org.ndcl.internal.ir.math.PartMath.magnitude;
 import static org.ndcl.internal.ir.math.PartMath.negate;
@@ -126,10 +125,10 @@ final class RealExponentials {
     Reduced reduced = Reduced.of(twice);
     Term scale = reduced.scale(0);
     // Close to 1, the distance from it is the more accurate quotient.
-    Term isHigh = isAbove(twice, 1.125);
-    Term dividend = choose(isHigh, 2, scale.fma(reduced.expm1(), scale.minus(1)));
-    Term quotient = dividend.over(scale.fma(reduced.expm1(), scale.plus(1)));
-    return oddAt(x, isHigh.select(x.constant(1).minus(quotient), quotient));
+    Term isHigh = stepAt(twice, 1.125);
+    Term low = scale.fma(reduced.expm1(), scale.minus(1));
+    Term dividend = isHigh.fma(-2, low.times(x.constant(1).minus(isHigh)));
+    return oddAt(x, isHigh.plus(dividend.over(scale.fma(reduced.expm1(), scale.plus(1)))));
   }
 
   static Term erf(Term x) {

@@ -72,17 +72,16 @@ final class RealPowers {
 
   /** Scaling by a power of two keeps the squares in range, and loses nothing that would count. */
   static Term hypot(Term x, Term y) {
-    double limit = either(x, 0x1p100, 0x1p800);
+    double limit = either(x, 0x1p50, 0x1p400);
     double up = either(x, 0x1p100, 0x1p700);
-    Term squares = squared(x).plus(squared(y));
-    Term isSmall = isBelow(squares, 1);
-    Term scale = choose(isSmall, up, x.constant(1 / up));
-    Term scaled = squared(x.times(scale)).plus(squared(y.times(scale))).apply(Op.SQRT);
-    Term length = scaled.times(choose(isSmall, 1 / up, x.constant(up)));
-    return isOutside(squares, 1 / limit, limit)
-        .selectRarely(
-            choose(isInfinite(x).or(isInfinite(y)), Double.POSITIVE_INFINITY, length),
-            squares.apply(Op.SQRT));
+    Term sum = magnitude(x).plus(magnitude(y));
+    Term isExtreme = isOutside(sum, 1 / limit, limit);
+    Term isSmall = isBelow(sum, 1);
+    Term scale = isExtreme.selectRarely(choose(isSmall, up, x.constant(1 / up)), x.constant(1));
+    Term back = isExtreme.selectRarely(choose(isSmall, 1 / up, x.constant(up)), x.constant(1));
+    Term length = squared(x.times(scale)).plus(squared(y.times(scale))).apply(Op.SQRT).times(back);
+    return isExtreme.selectRarely(
+        choose(isInfinite(x).or(isInfinite(y)), Double.POSITIVE_INFINITY, length), length);
   }
 
   /**

@@ -7,6 +7,7 @@ import static org.ndcl.internal.ir.math.FloatBits.rounder;
 import static org.ndcl.internal.ir.math.FloatBits.width;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
 import static org.ndcl.internal.ir.math.PartMath.isAbove;
+import static org.ndcl.internal.ir.math.PartMath.squared;
 import static org.ndcl.internal.ir.math.SplitConstant.HALF_PI;
 
 import java.math.BigInteger;
@@ -67,6 +68,14 @@ record ReducedAngle(Term quadrant, Term rest) {
     Term rest = radians(high.shiftLeft(2).to(signed), low.shiftRight(1).to(signed), size.type());
     // An infinite angle gives NaN.
     return new ReducedAngle(quadrant, rest.plus(size.minus(size)));
+  }
+
+  Term sineOfRest() {
+    return rest.times(squared(rest)).fma(Series.SIN.at(squared(rest)), rest);
+  }
+
+  Term cosineOfRest() {
+    return squared(rest).fma(Series.COS.at(squared(rest)), 1);
   }
 
   private static int farExponent(Term like) {

@@ -5,14 +5,16 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.RareBranches;
+import org.ndcl.internal.ir.math.Definitions;
 
 /**
- * Renders a program with one result as an OpenCL C function, whose arguments are its states. Each
- * long {@linkplain RareBranches rare branch} becomes a function too, which is called only if a lane
- * needs it.
+ * Renders the definition of an operation as an OpenCL C function. Each long {@linkplain
+ * RareBranches rare branch} becomes a function too, which is called only if a lane needs it.
  */
 final class FunctionRenderer {
   /** A shorter branch costs less than the test that would skip it. */
@@ -36,19 +38,24 @@ final class FunctionRenderer {
     this.branchLengths = new int[owners.length];
     for (int i = 0; i < owners.length; i++) {
       if (owners[i] != RareBranches.NONE && isComputed(i)) {
-        branchLengths[owners[i]]++;
+        boolean isCall =
+            instructions.get(i) instanceof Instruction.Apply apply
+                && apply.op().isDefined(apply.type());
+        branchLengths[owners[i]] += isCall ? MIN_SKIPPED_LENGTH : 1;
       }
     }
   }
 
-  static String render(String name, Program program) {
-    FunctionRenderer functions = new FunctionRenderer(name, program);
-    functions.function("static inline", name, RareBranches.NONE, program.results().get(0));
+  static String render(Op op, DType type) {
+    Program program = Definitions.of(op, type);
+    FunctionRenderer functions = new FunctionRenderer(OpText.functionName(op, type), program);
+    functions.function(
+        functions.name, op == Op.FAR_SINE, RareBranches.NONE, program.results().get(0));
     return functions.text.toString();
   }
 
   /** Appends the function of one owner's instructions, and returns a call of it. */
-  private String function(String qualifiers, String function, int owner, int result) {
+  private String function(String function, boolean isOutOfLine, int owner, int result) {
     List<Integer> body = bodyOf(owner);
     StringJoiner parameters = new StringJoiner(", ", "(", ")");
     StringJoiner arguments = new StringJoiner(", ", "(", ")");
@@ -64,7 +71,9 @@ final class FunctionRenderer {
     for (int instruction : body) {
       statements.append(statement(instruction));
     }
-    text.append(qualifiers).append(' ').append(renderer.vectorType(result)).append(' ');
+    text.append(isOutOfLine ? "OUT_OF_LINE " : "static inline ")
+        .append(renderer.vectorType(result))
+        .append(' ');
     text.append(function).append(parameters).append(" {\n").append(statements);
     text.append("  return ").append(OpenClRenderer.name(result)).append(";\n}\n");
     return function + arguments;
@@ -74,14 +83,13 @@ final class FunctionRenderer {
     List<Integer> arguments = instructions.get(number).arguments();
     String value = renderer.expression(instructions.get(number));
     if (isSkipped(number)) {
-      String qualifiers =
-          branchLengths[number] > MAX_INLINED_LENGTH ? "OUT_OF_LINE" : "static inline";
+      boolean isLong = branchLengths[number] > MAX_INLINED_LENGTH;
       value =
           OpenClRenderer.call(
               "PICK_RARELY",
               TypeNames.of(instructions.get(number).type()),
               OpenClRenderer.name(arguments.get(0)),
-              function(qualifiers, name + "_rare_" + number, number, arguments.get(1)),
+              function(name + "_rare_" + number, isLong, number, arguments.get(1)),
               OpenClRenderer.name(arguments.get(2)));
     }
     return "  " + renderer.declaration(number) + " = " + value + ";\n";

@@ -11,7 +11,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Op;
-import org.ndcl.internal.ir.math.Definitions;
 import org.ndcl.internal.util.Memoized;
 
 /**
@@ -20,8 +19,8 @@ import org.ndcl.internal.util.Memoized;
  *
  * <p>The unit is a paragraph, the text between blank lines. It is needed if one of its macros or
  * functions is named. A paragraph with {@code $T} is a template, expanded once for {@code float}
- * and once for {@code double}. Each of the IR's {@link Definitions} is a paragraph too, rendered
- * when a kernel first names it.
+ * and once for {@code double}. Each operation that the IR defines by others is a paragraph too,
+ * rendered when a kernel first names it.
  */
 final class KernelLibrary {
   private static final List<String> FILES = List.of("convert", "ops");
@@ -112,9 +111,9 @@ final class KernelLibrary {
     for (Op op : Op.values()) {
       for (DType real : REALS) {
         if (op.isDefined(real)) {
-          String name = OpText.functionName(op, real);
           found.put(
-              name, new Memoized<>(() -> FunctionRenderer.render(name, Definitions.of(op, real))));
+              OpText.functionName(op, real),
+              new Memoized<>(() -> FunctionRenderer.render(op, real)));
         }
       }
     }
