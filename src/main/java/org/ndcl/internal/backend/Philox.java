@@ -6,25 +6,19 @@ package org.ndcl.internal.backend;
  * low one. {@code philox.cl} computes the same.
  */
 public record Philox(long key, long counterLow, long counterHigh) {
-  private static final int ROUNDS = 10;
+  public static final int ROUNDS = 10;
+  public static final long MULTIPLIER_0 = 0xd2511f53L;
+  public static final long MULTIPLIER_1 = 0xcd9e8d57L;
+  public static final int KEY_STEP_0 = 0x9e3779b9;
+  public static final int KEY_STEP_1 = 0xbb67ae85;
+
   private static final long WORD = 0xffffffffL;
-  private static final long MULTIPLIER_0 = 0xd2511f53L;
-  private static final long MULTIPLIER_1 = 0xcd9e8d57L;
-  private static final int KEY_STEP_0 = 0x9e3779b9;
-  private static final int KEY_STEP_1 = 0xbb67ae85;
 
   /** An independent sequence, whose key and high counter are one block of this one. */
   public Philox branch(long number) {
     long[] halves = new long[2];
     block(number, 0, halves, 0);
     return new Philox(halves[0], 0, halves[1]);
-  }
-
-  /** Writes the halves of {@code count} blocks, from number {@code first} on. */
-  public void blocks(long first, int count, long[] halves) {
-    for (int i = 0; i < count; i++) {
-      block(first + i, 0, halves, 2 * i);
-    }
   }
 
   /**

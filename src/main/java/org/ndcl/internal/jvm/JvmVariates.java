@@ -2,7 +2,6 @@ package org.ndcl.internal.jvm;
 
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Distribution.Continuous;
-import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.jvm.interpreter.Interpreter;
 import org.ndcl.internal.jvm.interpreter.Register;
@@ -14,7 +13,7 @@ final class JvmVariates {
   /** Elements in a batch. */
   static final int BATCH = 2 * Scratch.LANES;
 
-  private final Philox source;
+  private final PhiloxLanes source;
   private final HostBytes output;
   private final long size;
   private final DType type;
@@ -27,11 +26,11 @@ final class JvmVariates {
   private final Register elements;
 
   JvmVariates(RandomPlan plan, Continuous reals, HostBytes output, Scratch scratch) {
-    this.source = plan.source();
     this.output = output;
     this.size = plan.output().layout().size();
     this.type = plan.output().type();
     int pairs = (int) Math.min(size / 2 + 1, BATCH / 2);
+    this.source = new PhiloxLanes(plan.source(), scratch, pairs);
     this.interpreter = new Interpreter(reals.program(type), null, scratch, pairs);
     this.halves = new long[type == DType.FLOAT32 ? pairs + 1 : 2 * pairs];
     this.elements = Register.of(type, 2 * pairs);
@@ -42,12 +41,12 @@ final class JvmVariates {
     int count = (int) Math.min(size - first, BATCH);
     int pairs = (count + 1) / 2;
     if (type == DType.FLOAT32) {
-      source.blocks(first / 4, (pairs + 1) / 2, halves);
+      source.draw(first / 4, (pairs + 1) / 2, halves);
       splitNarrow(interpreter.register(0).ints, interpreter.register(1).ints, pairs);
       interpreter.run(pairs);
       interleave(interpreter.result(0).floats, interpreter.result(1).floats, pairs);
     } else {
-      source.blocks(first / 2, pairs, halves);
+      source.draw(first / 2, pairs, halves);
       splitWide(interpreter.register(0).longs, interpreter.register(1).longs, pairs);
       interpreter.run(pairs);
       interleave(interpreter.result(0).doubles, interpreter.result(1).doubles, pairs);

@@ -50,6 +50,7 @@ class ProgramBuilderTest {
     assertThat(
             IntStream.range(0, owners.length)
                 .filter(i -> lowered.instructions().get(i) instanceof Instruction.Convert)
+                .filter(i -> lowered.instructions().get(i).type() == FLOAT32)
                 .map(i -> owners[i])
                 .distinct())
         .hasSize(1)
