@@ -103,8 +103,8 @@ public final class ExitGuard {
 
   private static void onShutdown() {
     refusesBackground = true;
-    BACKGROUND.lock();
-    BACKGROUND.unlock();
+    // This waits for the build in progress.
+    unlessExiting(() -> {});
     PERMITS.acquireUninterruptibly(ALL);
     try {
       exiting = true;
