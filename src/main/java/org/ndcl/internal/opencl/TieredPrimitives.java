@@ -23,7 +23,6 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
 import org.ndcl.internal.opencl.runtime.BackgroundBuilds;
 import org.ndcl.internal.opencl.runtime.BuildException;
-import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.runtime.NotBuiltException;
 import org.ndcl.internal.util.Warnings;
@@ -60,8 +59,7 @@ final class TieredPrimitives implements Primitives {
 
   /** Whether the device's kernels add in the Java loops' order, and round as Java does. */
   static boolean hasSameBits(Launcher launcher) {
-    DeviceInfo info = launcher.info();
-    return launcher.usesCpuSchedule() && info.canRoundDivision() && info.hasSubnormals();
+    return launcher.usesCpuSchedule() && launcher.info().roundsAsJava();
   }
 
   @Override

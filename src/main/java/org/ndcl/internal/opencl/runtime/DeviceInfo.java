@@ -31,6 +31,8 @@ public record DeviceInfo(
 
   public static final String POCL = "Portable Computing Language";
 
+  private static final String INTEL = "Intel(R) OpenCL";
+
   public static DeviceInfo of(cl_device_id device) {
     return new DeviceInfo(
         device,
@@ -53,6 +55,14 @@ public record DeviceInfo(
 
   public boolean isCpuOf(String platformName) {
     return type == DeviceType.CPU && platform.equals(platformName);
+  }
+
+  /**
+   * Whether single precision rounds as in Java. Intel's CPU runtime offers no option for correct
+   * division and square roots, but has them anyway.
+   */
+  public boolean roundsAsJava() {
+    return hasSubnormals && (canRoundDivision || isCpuOf(INTEL));
   }
 
   /**
