@@ -2,7 +2,7 @@ package org.ndcl.internal.opencl.source;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
 import org.ndcl.core.DType;
@@ -108,8 +108,8 @@ final class FunctionRenderer {
   }
 
   /** The values that a body uses and does not compute, but for those of the branches it calls. */
-  private SortedSet<Integer> inputsOf(List<Integer> body) {
-    SortedSet<Integer> inputs = new TreeSet<>();
+  private NavigableSet<Integer> inputsOf(List<Integer> body) {
+    NavigableSet<Integer> inputs = new TreeSet<>();
     for (int instruction : body) {
       List<Integer> arguments = new ArrayList<>(instructions.get(instruction).arguments());
       if (isSkipped(instruction)) {
