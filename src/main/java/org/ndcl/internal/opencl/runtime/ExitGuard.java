@@ -101,6 +101,7 @@ public final class ExitGuard {
     }
   }
 
+  @SuppressWarnings("LockNotBeforeTry") // Taking the lock only waits for the build in progress.
   private static void onShutdown() {
     refusesBackground = true;
     // This waits for the build in progress.
