@@ -20,6 +20,7 @@ import org.ndcl.core.Index;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.support.Fixtures;
+import org.ndcl.support.KernelCounts;
 import org.ndcl.support.ModelledArray;
 import org.ndcl.support.NaiveArray;
 import org.ndcl.support.NaiveElements;
@@ -103,9 +104,9 @@ class CopyKernelsTest {
     for (int k = 1; k <= 20; k++) {
       x.at(Index.range(4 * k, 200 + k)).set(k);
       assertThat(x.get(Index.from(4 * k)).astype(FLOAT32).getDouble(0)).isEqualTo(k);
-      built = k == 1 ? x.device().stats().kernelsBuilt() : built;
+      built = k == 1 ? KernelCounts.built(x.device()) : built;
     }
-    assertThat(x.device().stats().kernelsBuilt()).isEqualTo(built);
+    assertThat(KernelCounts.built(x.device())).isEqualTo(built);
   }
 
   @Test

@@ -15,6 +15,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.support.KernelCounts;
 
 class FusionTest {
   private final Device device = Device.defaultDevice();
@@ -122,7 +123,7 @@ class FusionTest {
     long built = 0;
     double total = 0;
     for (int k = 1; k <= 30; k++) {
-      built = k == 9 ? device.stats().kernelsBuilt() : built;
+      built = k == 9 ? KernelCounts.built(device) : built;
       try (Scope scope = Nd.scope()) {
         NdArray part = x.get(Index.from(k));
         part.addInPlace(k + 0.5);
@@ -130,7 +131,7 @@ class FusionTest {
       }
     }
     assertThat(total).isEqualTo(70 * 30 * (465 + 15));
-    assertThat(device.stats().kernelsBuilt()).isEqualTo(built);
+    assertThat(KernelCounts.built(device)).isEqualTo(built);
   }
 
   @Test
@@ -138,12 +139,12 @@ class FusionTest {
     NdArray x = Nd.ones(8);
     long built = 0;
     for (int step = 1; step <= 12; step++) {
-      built = step == 3 ? device.stats().kernelsBuilt() : built;
+      built = step == 3 ? KernelCounts.built(device) : built;
       x = x.multiply(0.5);
       assertThat(x.max().getDouble()).isEqualTo(Math.scalb(1.0, -step));
       assertThat(x.explain().lines()).hasSize(3);
     }
-    assertThat(device.stats().kernelsBuilt()).isEqualTo(built);
+    assertThat(KernelCounts.built(device)).isEqualTo(built);
   }
 
   @Test

@@ -15,6 +15,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.DeviceStats;
 import org.ndcl.core.Shape;
 import org.ndcl.interop.DLPack;
+import org.ndcl.support.KernelCounts;
 
 /** How assertions reach an array's memory. */
 class AssertionsOnDevicesTest {
@@ -35,10 +36,10 @@ class AssertionsOnDevicesTest {
     NdArray x = Nd.asarray(new int[][] {{0, 2}, {1, 3}});
     for (Device other : Device.all()) {
       NdArray y = Nd.asarray(new long[][] {{0, 1}, {2, 3}}, other);
-      long built = other.stats().kernelsBuilt();
+      long built = KernelCounts.built(other);
       assertThat(x).isEqualTo(y.transpose()).isNotEqualTo(y).doesNotShareMemoryWith(y);
       assertThat(x).isCloseTo(List.of(y.get(":, 0"), new float[] {1, 3}));
-      assertThat(other.stats().kernelsBuilt()).isEqualTo(built);
+      assertThat(KernelCounts.built(other)).isEqualTo(built);
       if (!other.equals(device)) {
         fails(() -> assertThat(x).hasDevice(other)).withMessageEndingWith("on " + other.id());
       }

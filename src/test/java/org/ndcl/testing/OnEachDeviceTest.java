@@ -25,6 +25,7 @@ import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DeviceType;
+import org.ndcl.support.KernelCounts;
 
 class OnEachDeviceTest {
   @Test
@@ -105,9 +106,9 @@ class OnEachDeviceTest {
   }
 
   private static long kernelsBuiltBy(NdArray pending) {
-    long before = pending.device().stats().kernelsBuilt();
+    long before = KernelCounts.built(pending.device());
     pending.eval();
-    return pending.device().stats().kernelsBuilt() - before;
+    return KernelCounts.built(pending.device()) - before;
   }
 
   private static TestExecutionSummary launch() {
