@@ -71,14 +71,22 @@ kernel void random(const Geometry geometry, global ELEMENT *output) {
   RETURN_IF_IDLE
   const long start = get_global_id(0) * geometry.share;
   const long end = min(start + geometry.share, geometry.size);
-  for (long at = start; at < end; at += 2 * LANES) {
-    WIDE(ELEMENT) first, second;
+  WIDE(ELEMENT) first, second;
 #ifdef DISCRETE
+  for (long at = start; at < end; at += 2 * LANES) {
     first = draw(geometry, at);
     second = draw(geometry, at + LANES);
 #else
-    const WIDE(WORD) early = random_words(geometry.source, at, 0);
-    const WIDE(WORD) late = random_words(geometry.source, at + LANES, 0);
+  // Philox and the variates are both long chains of latencies. With the words drawn a step ahead,
+  // a CPU overlaps the two.
+  WIDE(WORD) next_early = 0, next_late = 0;
+  NOT_UNROLLED for (long at = start - 2 * LANES; at < end; at += 2 * LANES) {
+    const WIDE(WORD) early = next_early, late = next_late;
+    if (at + 2 * LANES < end) {
+      next_early = random_words(geometry.source, at + 2 * LANES, 0);
+      next_late = random_words(geometry.source, at + 3 * LANES, 0);
+    }
+    if (at < start) continue;
     variates(geometry, early, late, &first, &second);
 #endif
     store(first, output, at, end);
