@@ -76,16 +76,18 @@ class ElementwiseValuesTest {
   @ParameterizedTest
   @MethodSource("sweptTypes")
   void functionsMatchNumPy(DType type) {
-    Map<DType, List<Case>> byCarrier = new EnumMap<>(DType.class);
+    Map<DType, List<Case>> byCommonType = new EnumMap<>(DType.class);
     for (Case each : cases(type)) {
-      byCarrier.computeIfAbsent(carrier(type, each.resultType), key -> new ArrayList<>()).add(each);
+      byCommonType
+          .computeIfAbsent(commonType(type, each.resultType), key -> new ArrayList<>())
+          .add(each);
     }
     List<String> mismatches = new ArrayList<>();
-    byCarrier.forEach(
-        (carrier, cases) -> {
+    byCommonType.forEach(
+        (commonType, cases) -> {
           for (int from = 0; from < cases.size(); from += FUNCTIONS_PER_KERNEL) {
             int to = Math.min(from + FUNCTIONS_PER_KERNEL, cases.size());
-            mismatches.addAll(runInOneKernel(type, carrier, cases.subList(from, to)));
+            mismatches.addAll(runInOneKernel(type, commonType, cases.subList(from, to)));
           }
         });
     assertThat(mismatches).isEmpty();
@@ -109,7 +111,7 @@ class ElementwiseValuesTest {
   }
 
   /** A type that holds the result exactly, and that many functions of one input type share. */
-  private static DType carrier(DType input, DType result) {
+  private static DType commonType(DType input, DType result) {
     if (Nd.isdtype(result, REAL_FLOATING)) {
       return result == input ? input : DType.FLOAT64;
     }
@@ -117,7 +119,7 @@ class ElementwiseValuesTest {
   }
 
   /** Builds are slow, so the cases lie end to end and a selector picks the function for each. */
-  private static List<String> runInOneKernel(DType type, DType carrier, List<Case> cases) {
+  private static List<String> runInOneKernel(DType type, DType commonType, List<Case> cases) {
     List<String> left = new ArrayList<>();
     List<String> right = new ArrayList<>();
     List<Integer> owners = new ArrayList<>();
@@ -135,7 +137,7 @@ class ElementwiseValuesTest {
         assertThat(functions.add(each.function, each.arity)).isEqualTo(each.resultType);
       }
       Tensor results =
-          functions.run(tensorOf(Nd.asarray(owners)), tensorOf(a), tensorOf(b), carrier);
+          functions.run(tensorOf(Nd.asarray(owners)), tensorOf(a), tensorOf(b), commonType);
       NdArray all = ArrayAccess.get().wrap(results, NdArray.class).toDevice(JVM);
       List<String> mismatches = new ArrayList<>();
       for (int i = 0; i < cases.size(); i++) {

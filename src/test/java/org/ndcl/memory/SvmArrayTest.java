@@ -81,11 +81,11 @@ class SvmArrayTest {
   @Test
   void borrowedMemoryIsSharedAndKeepsItsLenderReachable() throws InterruptedException {
     Pointer svm = allocate();
-    SvmArray lender = reversed(svm, false);
-    WeakReference<SvmArray> watched = new WeakReference<>(lender);
-    NdArray x = Nd.asarray(lender, Copy.NEVER);
-    NdArray copy = Nd.asarray(lender, Copy.ALWAYS);
-    lender = null;
+    SvmArray exporter = reversed(svm, false);
+    WeakReference<SvmArray> watched = new WeakReference<>(exporter);
+    NdArray x = Nd.asarray(exporter, Copy.NEVER);
+    NdArray copy = Nd.asarray(exporter, Copy.ALWAYS);
+    exporter = null;
     assertThat(x.toIntArray()).containsExactly(5, 4, 3, 2, 1, 0);
     x.at(0).set(50);
     onHost(svm, elements -> assertThat(elements.get(5)).isEqualTo(50));
@@ -133,9 +133,9 @@ class SvmArrayTest {
   }
 
   private void assertRefused(Pointer pointer, long[] strides, String words) {
-    SvmArray lender = new Foreign(device, pointer, INT32, Shape.of(3), strides, 0, false);
+    SvmArray exporter = new Foreign(device, pointer, INT32, Shape.of(3), strides, 0, false);
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Nd.asarray(lender))
+        .isThrownBy(() -> Nd.asarray(exporter))
         .withMessageContaining(words);
   }
 

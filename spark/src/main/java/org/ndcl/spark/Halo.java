@@ -40,7 +40,7 @@ final class Halo implements Serializable {
     Split wide = Split.of("mapWithHalo", split.dtype(), split.shape(), blockRows);
     Halo halo = new Halo(split, width, mode);
     JavaRDD<byte[]> edges = Exchange.deliver(x, split.blocks(), halo::wantedBy);
-    return new Node(x.spark(), wide, new Node.Recipe(halo::surround, List.of(x), edges));
+    return new Node(x.spark(), wide, new Node.Plan(halo::surround, List.of(x), edges));
   }
 
   private List<Exchange.Run> wantedBy(int block) {

@@ -22,36 +22,36 @@ final class Node {
   }
 
   /** A step and what it needs. The delivery is the bytes that come from a shuffle or a cache. */
-  record Recipe(Step step, List<Node> inputs, @Nullable JavaRDD<byte[]> delivery) {}
+  record Plan(Step step, List<Node> inputs, @Nullable JavaRDD<byte[]> delivery) {}
 
   private final SparkSession spark;
   private final Split split;
-  private final Recipe recipe;
+  private final Plan plan;
   private @Nullable JavaRDD<byte[]> cache;
 
-  Node(SparkSession spark, Split split, Recipe recipe) {
+  Node(SparkSession spark, Split split, Plan plan) {
     this.spark = spark;
     this.split = split;
-    this.recipe = recipe;
+    this.plan = plan;
   }
 
   /** An array whose tasks fetch or make their blocks by themselves. */
   static Node source(SparkSession spark, Split split, Function<Integer, NdArray> blocks) {
     Step step = (block, inputs, delivered) -> blocks.call(block);
-    return new Node(spark, split, new Recipe(step, List.of(), null));
+    return new Node(spark, split, new Plan(step, List.of(), null));
   }
 
   /** An array made from others, which have as many blocks. */
   static Node derived(List<Node> inputs, Split split, Step step) {
-    return new Node(inputs.get(0).spark, split, new Recipe(step, List.copyOf(inputs), null));
+    return new Node(inputs.get(0).spark, split, new Plan(step, List.copyOf(inputs), null));
   }
 
   /** The step and delivery for blocks that arrive as bytes, in one or more pieces each. */
-  static Recipe reading(Split split, JavaRDD<byte[]> delivery) {
+  static Plan reading(Split split, JavaRDD<byte[]> delivery) {
     Step step =
         (block, inputs, delivered) ->
             RawBytes.read(RawBytes.join(delivered), split.dtype(), split.shape(block));
-    return new Recipe(step, List.of(), delivery);
+    return new Plan(step, List.of(), delivery);
   }
 
   SparkSession spark() {
@@ -66,8 +66,8 @@ final class Node {
     return split;
   }
 
-  synchronized Recipe recipe() {
-    return cache == null ? recipe : reading(split, cache);
+  synchronized Plan plan() {
+    return cache == null ? plan : reading(split, cache);
   }
 
   /** One element for each block. */

@@ -67,17 +67,17 @@ final class Stage implements Serializable {
     // A loop and a flat list, since recursion would overflow on a chain of thousands of calls.
     Deque<Node> waiting = new ArrayDeque<>(List.of(last));
     while (!waiting.isEmpty()) {
-      Node.Recipe recipe = waiting.getFirst().recipe();
+      Node.Plan plan = waiting.getFirst().plan();
       Node missing =
-          recipe.inputs().stream().filter(x -> !numbers.containsKey(x)).findFirst().orElse(null);
+          plan.inputs().stream().filter(x -> !numbers.containsKey(x)).findFirst().orElse(null);
       if (missing != null) {
         waiting.addFirst(missing);
         continue;
       }
       numbers.put(waiting.removeFirst(), entries.size());
-      List<Integer> inputs = recipe.inputs().stream().map(numbers::get).toList();
-      JavaRDD<byte[]> delivery = recipe.delivery();
-      entries.add(new Entry(recipe.step(), inputs, delivery != null));
+      List<Integer> inputs = plan.inputs().stream().map(numbers::get).toList();
+      JavaRDD<byte[]> delivery = plan.delivery();
+      entries.add(new Entry(plan.step(), inputs, delivery != null));
       if (delivery != null) {
         work =
             work.zipPartitions(

@@ -59,7 +59,7 @@ final class StoredRows {
           };
       int[] counts = partitions.stream().mapToInt(List::size).toArray();
       return new Node(
-          spark, split, new Node.Recipe(step, List.of(), deliver(pieces, counts, blockRows)));
+          spark, split, new Node.Plan(step, List.of(), deliver(pieces, counts, blockRows)));
     } catch (Exception failure) {
       pieces.unpersist(false);
       throw failure;

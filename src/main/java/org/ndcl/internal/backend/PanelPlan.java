@@ -14,7 +14,7 @@ import org.ndcl.core.Shape;
  * the rows from {@code start} up to {@code end}, which are contiguous.
  *
  * <p>A status is INT64, of shape (matrices, 1, 1). It holds a matrix's own number once that has
- * failed, and {@link #SOUND} until then. The panel that starts at 0 initialises it.
+ * failed, and {@link #NO_FAILURE} until then. The panel that starts at 0 initialises it.
  */
 public record PanelPlan(Step step, List<Operand> operands, long start, long end) {
   public static final int MAX_PANEL_WIDTH = 32;
@@ -27,7 +27,7 @@ public record PanelPlan(Step step, List<Operand> operands, long start, long end)
   /** A long sum is made of sums of this many terms, which keeps its rounding error small. */
   public static final int TERMS_PER_SUM = 1024;
 
-  public static final long SOUND = Long.MAX_VALUE;
+  public static final long NO_FAILURE = Long.MAX_VALUE;
 
   /** The kinds of step. Each comment starts with the operands that follow the target. */
   public enum Step {

@@ -81,7 +81,7 @@ public final class Exports {
     }
     if (place.isOpenCl()) {
       long first = tensor.layout().offset() * tensor.dtype().itemSize();
-      long handle = ((DeviceBlock) memory.block()).lendHandle();
+      long handle = ((DeviceBlock) memory.block()).exportHandle();
       return new DLTensor(handle, first, place, tensor.dtype(), tensor.layout());
     }
     // The offset goes into the address, as NumPy's does, because some consumers ignore byte_offset.

@@ -134,7 +134,7 @@ public final class Imports {
           "the elements lie in bytes " + start + " to " + end + " of a cl_mem of " + buffer.size());
     }
     boolean readOnly = buffer.isReadOnly();
-    return importBlock(device, buffer.borrow(device), dtype, layout, readOnly);
+    return importBlock(device, buffer.importInto(device), dtype, layout, readOnly);
   }
 
   /**

@@ -68,7 +68,7 @@ public record Scalar(DType type, long real, long imag) {
   }
 
   /** The same bytes as an element of {@link Kind#bitsType}. */
-  public Scalar asCarrier() {
+  public Scalar asBits() {
     DType bitsType = Kind.bitsType(type);
     if (bitsType == type) {
       return this;

@@ -32,7 +32,7 @@ public final class HostBlock implements Block {
   }
 
   /** A block over another library's memory, which freeing the block leaves alone. */
-  public static HostBlock borrow(long address, long size) {
+  public static HostBlock imported(long address, long size) {
     return new HostBlock(HostBytes.at(address, size), address, null);
   }
 

@@ -9,7 +9,7 @@ import org.ndcl.internal.text.Quoted;
 
 /**
  * Parses the arguments of {@code get} and {@code at} into terms, each a {@code Long}, an {@link
- * Index} or a {@link Slicing.Claim}.
+ * Index} or a {@link Slicing.ArrayTerm}.
  */
 final class IndexParser {
   /** The longest index string. Three bounds of 19 digits on each of 64 axes take half of this. */
@@ -33,7 +33,7 @@ final class IndexParser {
     }
     List<Object> terms = new ArrayList<>(arguments.length + 2);
     for (Object argument : arguments) {
-      if (argument instanceof Index || argument instanceof Slicing.Claim) {
+      if (argument instanceof Index || argument instanceof Slicing.ArrayTerm) {
         terms.add(argument);
       } else if (argument instanceof Integer
           || argument instanceof Long

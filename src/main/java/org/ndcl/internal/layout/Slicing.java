@@ -14,20 +14,20 @@ public final class Slicing {
   public record Result(Layout layout, boolean isElement) {}
 
   /** A placeholder for an index array over this many axes. A 0-d mask covers none, and adds one. */
-  public record Claim(int axes) {}
+  public record ArrayTerm(int axes) {}
 
-  /** The first of a claim's axes, in the source and in the view. */
-  public record Claimed(int sourceAxis, int viewAxis) {}
+  /** The first of a array's axes, in the source and in the view. */
+  public record ArrayAxes(int sourceAxis, int viewAxis) {}
 
   /**
    * The view that basic indexing leaves, and where each index array's axes lie in it.
    *
    * @param place how many of the other axes come before those that the index arrays make
    */
-  public record Remainder(Layout view, List<Claimed> claimed, int place) {}
+  public record Remainder(Layout view, List<ArrayAxes> arrayAxes, int place) {}
 
   private final String function;
-  private final List<Claimed> claimed = new ArrayList<>(0);
+  private final List<ArrayAxes> arrayAxes = new ArrayList<>(0);
   private final Layout source;
   private final long[] lengths;
   private final long[] strides;
@@ -52,7 +52,7 @@ public final class Slicing {
     return new Slicing(function, source, terms).applyAll(terms);
   }
 
-  /** Applies the basic terms of an index that has at least one {@link Claim}. */
+  /** Applies the basic terms of an index that has at least one {@link ArrayTerm}. */
   public static Remainder applyAround(String function, Layout source, Object[] indices) {
     List<Object> terms = IndexParser.parse(function, indices);
     Slicing slicing = new Slicing(function, source, terms);
@@ -64,7 +64,7 @@ public final class Slicing {
           !(terms.get(i) instanceof Index) && (i == 0 || terms.get(i - 1) instanceof Index) ? 1 : 0;
     }
     return new Remainder(
-        view, slicing.claimed, groups == 1 ? slicing.claimed.get(0).viewAxis() : 0);
+        view, slicing.arrayAxes, groups == 1 ? slicing.arrayAxes.get(0).viewAxis() : 0);
   }
 
   /** The position of the element that one integer on every axis selects. */
@@ -103,8 +103,8 @@ public final class Slicing {
       if (term instanceof Long index) {
         offset += source.stride(taken) * checked(function, index, source, taken);
         taken++;
-      } else if (term instanceof Claim claim) {
-        claim(claim.axes());
+      } else if (term instanceof ArrayTerm array) {
+        array(array.axes());
       } else if (term.equals(Index.newAxis())) {
         lengths[made++] = 1;
       } else if (term.equals(Index.ellipsis())) {
@@ -125,8 +125,8 @@ public final class Slicing {
   }
 
   private static int axesTakenBy(Object term) {
-    if (term instanceof Claim claim) {
-      return claim.axes();
+    if (term instanceof ArrayTerm array) {
+      return array.axes();
     }
     return term.equals(Index.ellipsis()) || term.equals(Index.newAxis()) ? 0 : 1;
   }
@@ -135,13 +135,13 @@ public final class Slicing {
     if (term instanceof Long) {
       return -1;
     }
-    return term.equals(Index.newAxis()) || (term instanceof Claim claim && claim.axes() == 0)
+    return term.equals(Index.newAxis()) || (term instanceof ArrayTerm array && array.axes() == 0)
         ? 1
         : 0;
   }
 
-  private void claim(int axes) {
-    claimed.add(new Claimed(taken, made));
+  private void array(int axes) {
+    arrayAxes.add(new ArrayAxes(taken, made));
     if (axes == 0) {
       lengths[made++] = 1;
     }

@@ -35,7 +35,7 @@ public final class Planner {
 
   public static void fill(Tensor target, Scalar value) {
     try (Tensor bits = materialize(target).asBits()) {
-      write(bits, new Call("fill", IDENTITY, List.of(value.asCarrier())));
+      write(bits, new Call("fill", IDENTITY, List.of(value.asBits())));
     }
   }
 

@@ -33,7 +33,7 @@ public final class SvmExchange {
       return new SvmExchange(empty, OpenClBackend.NULL_POINTER);
     }
     SharedMemory shared = SharedMemory.export(source);
-    Pointer pointer = ((DeviceBlock) shared.block()).lendSvmPointer();
+    Pointer pointer = ((DeviceBlock) shared.block()).exportSvmPointer();
     if (pointer == null) {
       shared.close();
       throw new IllegalArgumentException(
@@ -55,7 +55,7 @@ public final class SvmExchange {
     if (layout.size() == 0) {
       return emptyLike(backend, dtype, layout);
     }
-    Block block = device.borrow(base, extent(layout, dtype), dtype.itemSize());
+    Block block = device.importSvm(base, extent(layout, dtype), dtype.itemSize());
     return SharedMemory.importBlock(
         backend, block, dtype, layout, readOnly, () -> Reference.reachabilityFence(owner));
   }

@@ -55,7 +55,7 @@ public final class ForeignBuffer {
   /**
    * Imports the buffer as a block of one of its {@link #backends}. The block retains the buffer.
    */
-  public Block borrow(OpenClBackend backend) {
+  public Block importInto(OpenClBackend backend) {
     long size = size();
     long address = query(CL.CL_MEM_HOST_PTR, Sizeof.POINTER);
     Driver.call("clRetainMemObject", () -> CL.clRetainMemObject(buffer));

@@ -151,7 +151,7 @@ public final class OpenClBackend implements Backend {
   }
 
   /** Imports the first {@code bytes} of another library's SVM buffer as a block. */
-  public Block borrow(Pointer svm, long bytes, int itemSize) {
+  public Block importSvm(Pointer svm, long bytes, int itemSize) {
     long address = svm.getNativePointer();
     if (address == 0 || address % itemSize != 0) {
       throw new IllegalArgumentException(
@@ -168,7 +168,7 @@ public final class OpenClBackend implements Backend {
   }
 
   /** Imports host memory as a block, or returns null if this device cannot work on it in place. */
-  public @Nullable Block tryBorrowHost(long address, long bytes, DType dtype) {
+  public @Nullable Block tryImportHost(long address, long bytes, DType dtype) {
     return sharesHost(dtype) && address % dtype.itemSize() == 0 && bytes <= blocks.largestBlock()
         ? blocks.importHost(address, bytes)
         : null;

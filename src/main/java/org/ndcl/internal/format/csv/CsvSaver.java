@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
-import org.ndcl.internal.format.BorrowedOutput;
+import org.ndcl.internal.format.NonClosingOutput;
 import org.ndcl.internal.ir.Half;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
@@ -75,7 +75,7 @@ public final class CsvSaver {
     // With no name above it and no quotes, a column of 1,5 would load as two columns.
     boolean quotesNumbers =
         width == 1 && decimal == ',' && names.isEmpty() && CsvCells.hasNaN(tensor.dtype());
-    try (Writer text = new OutputStreamWriter(new BorrowedOutput(file), charset)) {
+    try (Writer text = new OutputStreamWriter(new NonClosingOutput(file), charset)) {
       if (!names.isEmpty()) {
         writer(text, QuoteStrategies.ALWAYS)
             .writeRecord(names.stream().map(CsvColumns::asText).toList())

@@ -13,7 +13,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
-import org.ndcl.internal.format.BorrowedOutput;
+import org.ndcl.internal.format.NonClosingOutput;
 import org.ndcl.internal.text.Quoted;
 
 /** Writes the entries of an {@code .npz} file. */
@@ -47,7 +47,7 @@ public final class NpzWriter {
 
   public static void write(WritableByteChannel file, Map<String, NdArray> arrays, int method)
       throws IOException {
-    try (ZipOutputStream zip = new ZipOutputStream(new BorrowedOutput(file))) {
+    try (ZipOutputStream zip = new ZipOutputStream(new NonClosingOutput(file))) {
       WritableByteChannel content = Channels.newChannel(zip);
       for (Map.Entry<String, NdArray> named : arrays.entrySet()) {
         ZipEntry entry = new ZipEntry(named.getKey() + SUFFIX);

@@ -68,7 +68,7 @@ public final class JvmPanel {
 
   private void report(JvmMatrix status, long matrix, boolean failed) {
     if (failed || start == 0) {
-      status.setLong(0, failed ? matrix : PanelPlan.SOUND);
+      status.setLong(0, failed ? matrix : PanelPlan.NO_FAILURE);
     }
   }
 

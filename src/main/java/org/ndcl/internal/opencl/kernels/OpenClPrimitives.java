@@ -49,8 +49,8 @@ public final class OpenClPrimitives implements Primitives {
   }
 
   @Override
-  public int longestChunk(ReduceOrder chunking) {
-    return schedule.longestChunk(chunking);
+  public int longestChunk(ReduceOrder order) {
+    return schedule.longestChunk(order);
   }
 
   @Override

@@ -60,13 +60,13 @@ public final class DeviceBlock implements Block {
   }
 
   /** Exports the SVM base pointer to another library, or returns null if the memory is not SVM. */
-  public @Nullable Pointer lendSvmPointer() {
+  public @Nullable Pointer exportSvmPointer() {
     exported |= svm != null;
     return svm;
   }
 
   /** Exports the {@code cl_mem} to another library, once all work queued on it has finished. */
-  public long lendHandle() {
+  public long exportHandle() {
     exported = true;
     queue.runExclusively(
         () -> {

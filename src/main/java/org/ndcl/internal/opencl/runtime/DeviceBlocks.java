@@ -188,7 +188,7 @@ public final class DeviceBlocks implements MemoryPool.Source {
     try {
       // The copy has no launch number. Exporting the block makes freeing it wait for the whole
       // queue.
-      block.lendHandle();
+      block.exportHandle();
       pair.put(0, (byte) 1);
       cl_command_queue handle = queue.get().handle();
       Driver.call(

@@ -15,12 +15,12 @@ import org.ndcl.internal.ops.Options;
 public record HostMemory(Backend backend, Block block) {
   public static HostMemory at(long address, long bytes, DType dtype, Options options) {
     if (options.deviceOrDefault().resolve() instanceof OpenClBackend device) {
-      Block block = device.tryBorrowHost(address, bytes, dtype);
+      Block block = device.tryImportHost(address, bytes, dtype);
       if (block != null) {
         return new HostMemory(device, block);
       }
     }
-    return new HostMemory(JvmBackend.INSTANCE, HostBlock.borrow(address, bytes));
+    return new HostMemory(JvmBackend.INSTANCE, HostBlock.imported(address, bytes));
   }
 
   /** The device that {@link #at} would choose, as far as that can be told without any memory. */

@@ -55,7 +55,7 @@ final class AdvancedIndex implements AutoCloseable {
         if (isArray(terms[i])) {
           Tensor array = IndexArrays.integersOrMask(function, x, terms[i], temporaries);
           arrays.add(array);
-          terms[i] = new Slicing.Claim(array.dtype() == DType.BOOL ? array.ndim() : 1);
+          terms[i] = new Slicing.ArrayTerm(array.dtype() == DType.BOOL ? array.ndim() : 1);
         }
       }
       Slicing.Remainder remainder = Slicing.applyAround(function, x.layout(), terms);
@@ -63,14 +63,14 @@ final class AdvancedIndex implements AutoCloseable {
       long indexedAxes = 0;
       Tensor startsOrMask = null;
       for (int i = 0; i < arrays.size(); i++) {
-        Slicing.Claimed claimed = remainder.claimed().get(i);
+        Slicing.ArrayAxes arrayAxes = remainder.arrayAxes().get(i);
         Tensor array = arrays.get(i);
         Tensor part;
-        long axes = 1L << claimed.viewAxis();
+        long axes = 1L << arrayAxes.viewAxis();
         if (array.dtype() == DType.BOOL) {
           Tensor mask = array.ndim() == 0 ? temporaries.reshape(array, 1) : array;
-          axes = AxisLists.range(claimed.viewAxis(), claimed.viewAxis() + mask.ndim());
-          requireFit(function, mask, only(view, axes), x.shape(), claimed.sourceAxis());
+          axes = AxisLists.range(arrayAxes.viewAxis(), arrayAxes.viewAxis() + mask.ndim());
+          requireFit(function, mask, only(view, axes), x.shape(), arrayAxes.sourceAxis());
           if (mask.size() == 0) {
             part = temporaries.allocate(mask, DType.INT64, Shape.of(0));
           } else if (arrays.size() > 1) {
@@ -79,8 +79,8 @@ final class AdvancedIndex implements AutoCloseable {
             part = isForLater ? temporaries.derive(function, DType.BOOL, in -> in[0], mask) : mask;
           }
         } else {
-          IndexArrays.requireInRange(function, array, x.shape(), claimed.sourceAxis());
-          part = IndexArrays.distances(function, array, view, claimed.viewAxis(), temporaries);
+          IndexArrays.requireInRange(function, array, x.shape(), arrayAxes.sourceAxis());
+          part = IndexArrays.distances(function, array, view, arrayAxes.viewAxis(), temporaries);
         }
         indexedAxes |= axes;
         startsOrMask =

@@ -114,7 +114,7 @@ public final class Determinants {
             OpCost.CHEAP,
             in -> WhereAndClip.select(in[0].real().isEqual(in[1].real()), in[2], in[3]),
             temporaries.reshape(lu.status(), stack.toArray()),
-            Scalar.ofLong(PanelPlan.SOUND),
+            Scalar.ofLong(PanelPlan.NO_FAILURE),
             shaped,
             Scalar.ofComplex(ifSingular, 0, values.dtype())));
   }

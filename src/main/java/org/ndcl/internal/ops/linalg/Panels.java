@@ -95,7 +95,7 @@ final class Panels {
         status.size() == 1
             ? ElementReads.getLong(status)
             : IndexArrays.rangeOf(function, status).lowest();
-    if (failed == PanelPlan.SOUND) {
+    if (failed == PanelPlan.NO_FAILURE) {
       return;
     }
     throw new LinalgException(

@@ -50,18 +50,18 @@ public final class FunctionSelector {
     }
   }
 
-  public Tensor run(Tensor selector, Tensor a, Tensor b, DType carrier) {
+  public Tensor run(Tensor selector, Tensor a, Tensor b, DType commonType) {
     return Elementwise.apply(
-        "switchboard", carrier, OpCost.COSTLY, x -> select(x, carrier), selector, a, b);
+        "selected", commonType, OpCost.COSTLY, x -> select(x, commonType), selector, a, b);
   }
 
-  private Value select(Value[] x, DType carrier) {
+  private Value select(Value[] x, DType commonType) {
     Term selector = x[0].real();
-    Term selected = selector.to(carrier);
+    Term selected = selector.to(commonType);
     for (int i = 0; i < bindings.size(); i++) {
       Binding binding = bindings.get(i);
       Value[] arguments = Stream.of(binding.operands).map(o -> value(o, x)).toArray(Value[]::new);
-      Term result = binding.formula.apply(arguments).to(binding.result).to(carrier).real();
+      Term result = binding.formula.apply(arguments).to(binding.result).to(commonType).real();
       selected = selector.isEqual(selector.constant(i)).select(result, selected);
     }
     return Value.of(selected);

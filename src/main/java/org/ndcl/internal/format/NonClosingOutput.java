@@ -6,10 +6,10 @@ import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 
 /** A buffered stream that leaves its channel open, as {@link AtomicFile} requires. */
-public final class BorrowedOutput extends BufferedOutputStream {
+public final class NonClosingOutput extends BufferedOutputStream {
   private static final int BUFFER_BYTES = 64 << 10;
 
-  public BorrowedOutput(WritableByteChannel channel) {
+  public NonClosingOutput(WritableByteChannel channel) {
     super(Channels.newOutputStream(channel), BUFFER_BYTES);
   }
 
