@@ -14,6 +14,9 @@
 #define ITEM ((int)get_local_id(0))
 #define SHARED local
 #define SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+// A GPU gets no idle launch, and PoCL miscompiles a return before a barrier.
+#undef RETURN_IF_IDLE
+#define RETURN_IF_IDLE
 #endif
 
 #define SHARE_OUT(i, from, to) NOT_UNROLLED for (long i = (from) + ITEM; i < (to); i += WORKER_SIZE)
