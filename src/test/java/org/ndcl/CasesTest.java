@@ -20,6 +20,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.testing.OnEachDevice;
 
 /** Small inputs of the kinds that have broken other array libraries. */
+@Tag("schedules")
 class CasesTest {
   private static final int[][] TWO_BY_THREE = {{1, 2, 3}, {4, 5, 6}};
 

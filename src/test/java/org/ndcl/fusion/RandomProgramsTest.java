@@ -43,7 +43,7 @@ class RandomProgramsTest {
               NdArray::multiply, NdArray::multiplyInPlace, BigInteger::multiply, (a, b) -> a * b));
 
   /** Few and short, since nearly every expression builds a kernel. */
-  @Tag("schedules")
+  @Tag("sweep")
   @Property(tries = 2, seed = "5", shrinking = ShrinkingMode.OFF)
   void onEveryDevice(@ForAll long seed) {
     check(seed, 14, 10);

@@ -23,7 +23,7 @@ class ViewChainsTest {
   private static final int MAX_ELEMENTS = 3000;
 
   /** Few tries, since nearly every cast builds a kernel. */
-  @Tag("schedules")
+  @Tag("sweep")
   @Property(tries = 8, seed = "1", shrinking = ShrinkingMode.OFF)
   void onEveryDevice(@ForAll long seed) {
     check(new Random(seed), DType.INT32, DType.FLOAT32, DType.UINT8, DType.COMPLEX64);

@@ -29,6 +29,7 @@ class LimitsTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("full")
   void filesStayWithinASmallHeap() throws IOException {
     writeArchives();
     writeTables();

@@ -29,6 +29,7 @@ import org.ndcl.support.Sweep;
 class ProductsTest {
   @TestFactory
   @Tag("sweep")
+  @Tag("full-opencl")
   Stream<DynamicTest> agreesWithNumPy() {
     return RecordedCalls.replay("products");
   }

@@ -21,6 +21,7 @@ import org.ndcl.support.Sweep;
  */
 @Tag("sweep")
 @Tag("schedules")
+@Tag("full-opencl")
 class ReductionFixturesTest {
   private static final List<Axes> AXES = List.of(Axes.of(1), Axes.of(0), Axes.ALL);
   private static final int DIAGONAL = 13;

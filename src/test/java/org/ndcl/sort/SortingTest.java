@@ -17,6 +17,7 @@ import org.ndcl.support.Samples;
 class SortingTest {
   @TestFactory
   @Tag("sweep")
+  @Tag("full-opencl")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("sorting");
   }

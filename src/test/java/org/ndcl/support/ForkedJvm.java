@@ -38,6 +38,10 @@ public final class ForkedJvm {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--enable-native-access=ALL-UNNAMED");
+    if (!Sweep.IS_FULL_RUN) {
+      // Such a program ends before the optimising compiler repays its time.
+      command.add("-XX:TieredStopAtLevel=1");
+    }
     System.getProperties().stringPropertyNames().stream()
         .filter(name -> name.startsWith("ndcl."))
         .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));

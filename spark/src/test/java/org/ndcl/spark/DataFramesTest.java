@@ -24,6 +24,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.StructType;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,6 +33,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 
+@Tag("full")
 class DataFramesTest {
   private final NdSpark nd = NdSpark.of(spark());
 

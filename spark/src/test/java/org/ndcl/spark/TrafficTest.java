@@ -7,12 +7,14 @@ import static org.ndcl.testing.NdAssertions.assertThat;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.ndcl.core.PadMode;
 import org.ndcl.core.Shape;
 
 /** Holds Spark's task metrics to the table in the manual. */
+@Tag("full")
 class TrafficTest {
   private static final Shape SHAPE = Shape.of(256, 64);
   private static final long ROW_BYTES = 64 * 8;

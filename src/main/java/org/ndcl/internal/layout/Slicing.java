@@ -16,7 +16,7 @@ public final class Slicing {
   /** A placeholder for an index array over this many axes. A 0-d mask covers none, and adds one. */
   public record ArrayTerm(int axes) {}
 
-  /** The first of a array's axes, in the source and in the view. */
+  /** The first of an array term's axes, in the source and in the view. */
   public record ArrayAxes(int sourceAxis, int viewAxis) {}
 
   /**
@@ -104,7 +104,7 @@ public final class Slicing {
         offset += source.stride(taken) * checked(function, index, source, taken);
         taken++;
       } else if (term instanceof ArrayTerm array) {
-        array(array.axes());
+        keepArrayAxes(array.axes());
       } else if (term.equals(Index.newAxis())) {
         lengths[made++] = 1;
       } else if (term.equals(Index.ellipsis())) {
@@ -140,7 +140,7 @@ public final class Slicing {
         : 0;
   }
 
-  private void array(int axes) {
+  private void keepArrayAxes(int axes) {
     arrayAxes.add(new ArrayAxes(taken, made));
     if (axes == 0) {
       lengths[made++] = 1;

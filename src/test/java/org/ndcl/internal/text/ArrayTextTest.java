@@ -33,6 +33,7 @@ class ArrayTextTest {
   @Test
   @Tag("host")
   @Tag("numpy")
+  @Tag("full")
   void printsRandomArraysAsNumPyDoes(@TempDir Path folder) throws Exception {
     Path cases = folder.resolve("random.tsv");
     NumPyScript.run("printing_fixture.py", cases, "--random", 2000);
