@@ -30,6 +30,7 @@ import org.ndcl.support.Sweep;
 /** The element-wise functions of complex numbers, within the bounds of {@code docs/complex.md}. */
 @Tag("sweep")
 @Tag("schedules")
+@Tag("full-opencl")
 class ComplexMathTest {
   private record Bound(ToDoubleBiFunction<Entry, Complex> error, double ulps) {
     static final Bound EXACT = new Bound(Entry::errorByPart, 0);
@@ -149,7 +150,6 @@ class ComplexMathTest {
 
   @ParameterizedTest
   @EnumSource(names = {"COMPLEX64", "COMPLEX128"})
-  @Tag("full-opencl")
   void aNegativePowerOfAHugeNumberVanishes(DType dtype) {
     double huge = dtype == COMPLEX64 ? 1e30 : 1e300;
     NdArray bases = Nd.asarray(List.of(new Complex(huge, huge), new Complex(-huge, 1)), dtype);

@@ -30,6 +30,7 @@ import org.ndcl.core.Shape;
 /** Every test is seeded. A sound generator fails each check for about one seed in 10,000. */
 @Tag("large")
 @Tag("sweep")
+@Tag("full-opencl")
 class GeneratorStatisticsTest {
   private static final int COUNT = 1 << 20;
   private static final Shape SAMPLE = Shape.of(COUNT);

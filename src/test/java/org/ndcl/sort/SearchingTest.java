@@ -28,6 +28,7 @@ class SearchingTest {
 
   @TestFactory
   @Tag("sweep")
+  @Tag("full-opencl")
   Stream<DynamicTest> matchesNumPy() {
     return RecordedCalls.replay("searching");
   }

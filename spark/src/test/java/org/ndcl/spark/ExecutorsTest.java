@@ -35,6 +35,7 @@ import org.ndcl.core.PadMode;
 import org.ndcl.core.Shape;
 
 /** What happens inside the executors: devices, fusion, memory and failure. */
+@Tag("full")
 class ExecutorsTest {
   /** Too large for the Java heap of a CPU device, so that its blocks count as device memory. */
   private final BlockArray large = nd(40_000).asarray(Nd.arange(160_000.0));
@@ -130,7 +131,6 @@ class ExecutorsTest {
    * The executor takes with it cached blocks, edge rows, a DataFrame's rows, and a running task.
    */
   @Test
-  @Tag("full")
   void resultsSurviveTheDeathOfAnExecutor(@TempDir Path folder) throws Exception {
     askBoth(() -> "alive");
     BlockArray shuffled = nd(110).fromDataFrame(spark().range(0, 600, 1, 2).repartition(3).toDF());
