@@ -222,7 +222,7 @@ def sweeps(results: Results) -> list[dict[str, str]]:
     if measured := results.group("feel/jvm"):
         mean = geometric_mean(speed(timings, library=ON_JVM) for timings in measured.values())
         measure = f"the {len(measured)} array operations on `jvm`, geometric mean"
-        lines.append(feel_line(measure, figure(mean, " × NumPy"), "", "0.5 ×", mean >= 0.5))
+        lines.append(feel_line(measure, figure(mean, " × NumPy"), "", "2 ×", mean >= 2))
     for group, measure in [
         ("feel/sizes", "`chain` and `distance` from 10² to 10⁸ elements"),
         ("feel/shapes", "odd shapes, F order and `FLOAT64`"),
