@@ -67,6 +67,7 @@ class FullDeviceTest {
         programs.runAll();
       }
       programs.resultsAreCollectedAfterTheDeviceWasFull();
+      programs.aResultOfAWrittenInputIsReadInTheLastBlock();
       programs.threadsCollectResults();
       assertThat(Device.defaultDevice().stats().peakBytes()).isLessThanOrEqualTo(limit);
       System.out.println("all fit");
@@ -217,6 +218,16 @@ class FullDeviceTest {
               });
       all.forEach(NdArray::release);
       collect(SLOTS - 3, i -> mean(fresh(i - 1), fresh(i), fresh(i + 1)));
+    }
+
+    /** The allocation that restores the input finds that the evictor has just restored it. */
+    private void aResultOfAWrittenInputIsReadInTheLastBlock() {
+      List<NdArray> others = new ArrayList<>();
+      while (others.size() < SLOTS - 3) {
+        others.add(fresh(0));
+      }
+      assertThat(meanOfAnInputWrittenSince(1).getDouble(-1)).isEqualTo(1);
+      others.forEach(NdArray::release);
     }
 
     private void threadsCollectResults() throws Exception {

@@ -3,6 +3,7 @@ package org.ndcl.internal.lazy;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
@@ -29,7 +30,13 @@ final class UndoLog {
   /** The earlier state, which the readers see in place of the array. */
   private final Storage version;
 
-  private final PendingRead array;
+  private final DType dtype;
+
+  /**
+   * Null once the log is discarded. A call that is waiting for memory to restore it still refers to
+   * the log, and must not keep a dropped array from being collected.
+   */
+  private volatile @Nullable PendingRead array;
 
   /** The oldest first. Guarded by this object's monitor, and null once the log is discarded. */
   private @Nullable List<Entry> entries = new ArrayList<>();
@@ -39,6 +46,7 @@ final class UndoLog {
 
   private UndoLog(Storage version, Tensor whole) {
     this.version = version;
+    this.dtype = whole.dtype();
     this.array = PendingRead.of(whole, version);
   }
 
@@ -125,7 +133,11 @@ final class UndoLog {
       entries = null;
     }
     dropped.forEach(entry -> entry.values.close());
-    array.close();
+    PendingRead read = array;
+    array = null;
+    if (read != null) {
+      read.close();
+    }
   }
 
   private static boolean start(Tensor target, Tensor values, List<PendingRead> readers) {
@@ -160,7 +172,8 @@ final class UndoLog {
 
   /** Returns false if the log has been discarded. */
   private boolean copyArrayTo(Tensor restored) {
-    try (PinnedInput present = array.begin(null)) {
+    PendingRead read = array;
+    try (PinnedInput present = read == null ? null : read.begin(null)) {
       if (present == null || present.memory == null || !present.memory.tryRetain()) {
         return false;
       }
@@ -201,7 +214,6 @@ final class UndoLog {
 
   /** All elements in memory of the array's size. It takes over the caller's reference. */
   private Tensor whole(Memory memory) {
-    return new Tensor(
-        version.sibling(memory), Gaps.run(0, version.elements()), array.dtype(), false);
+    return new Tensor(version.sibling(memory), Gaps.run(0, version.elements()), dtype, false);
   }
 }

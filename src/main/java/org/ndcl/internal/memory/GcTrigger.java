@@ -56,11 +56,6 @@ final class GcTrigger {
     return isDue;
   }
 
-  /** Whether more memory is in use than the last collection left. */
-  boolean hasGrown() {
-    return bytes > liveBytes;
-  }
-
   void collected(long heapBytes) {
     liveBytes = bytes;
     liveWeight = weight;

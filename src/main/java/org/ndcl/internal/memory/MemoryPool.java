@@ -1,6 +1,7 @@
 package org.ndcl.internal.memory;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,9 @@ public final class MemoryPool {
   private static final int CLASSES_PER_DOUBLING = 16;
   private static final long MAX_IDLE_BYTES = 2L << 30;
 
+  /** How often an allocation reclaims again because other threads are using the device. */
+  private static final int MAX_CONTENDED_RETRIES = 8;
+
   private final String deviceId;
   private final Source source;
   private final Memoized<Long> limit = new Memoized<>(MemoryLimit::read);
@@ -42,6 +46,12 @@ public final class MemoryPool {
   private long peakBytes;
   private boolean closed;
 
+  /** How often a block has been asked for, so that a thread can tell that it is not alone. */
+  private long requests;
+
+  /** How many threads are reclaiming memory for an allocation. */
+  private final AtomicInteger reclaiming = new AtomicInteger();
+
   /** Null until the first array is watched. */
   private volatile @Nullable Evictor evictor;
 
@@ -50,9 +60,6 @@ public final class MemoryPool {
 
   /** How often the evictor has made something unreachable. */
   private long evictions;
-
-  /** The number of watched arrays if the evictor found nothing after the last collection, or 0. */
-  private int watchedInVain;
 
   public MemoryPool(String deviceId, Source source) {
     this.deviceId = deviceId;
@@ -132,7 +139,6 @@ public final class MemoryPool {
       Runtime runtime = Runtime.getRuntime();
       synchronized (this) {
         gcTrigger.collected(runtime.totalMemory() - runtime.freeMemory());
-        watchedInVain = 0;
       }
     }
   }
@@ -168,19 +174,35 @@ public final class MemoryPool {
    */
   private @Nullable Block obtainOrReclaim(IdleBlocks.SizeClass sizeClass) {
     collectIfDue();
-    Block block = obtain(sizeClass, mayHaveNewEvictions() ? sizeClass.bytes() : 0);
-    while (block == null && collectAndEvict(true)) {
-      block = obtain(sizeClass, sizeClass.bytes());
-    }
-    return block;
+    Block block = obtain(sizeClass, watchedArrays() > 0 ? sizeClass.bytes() : 0);
+    return block != null ? block : reclaim(sizeClass);
   }
 
-  /** False for a loop of equally large scopes, so that it causes no further collections. */
-  private boolean mayHaveNewEvictions() {
-    int watched = watchedArrays();
-    synchronized (this) {
-      return watched > watchedInVain || (watched > 0 && gcTrigger.hasGrown());
+  /**
+   * The evictor leaves out the results that another thread is working on, and that thread makes
+   * garbage meanwhile. So a round that freed nothing is final only if no other thread took part.
+   */
+  private @Nullable Block reclaim(IdleBlocks.SizeClass sizeClass) {
+    reclaiming.incrementAndGet();
+    try {
+      for (int retries = 0; retries < MAX_CONTENDED_RETRIES; ) {
+        long requestsBefore = requests();
+        boolean evicted = collectAndEvict(true);
+        Block block = obtain(sizeClass, sizeClass.bytes());
+        boolean isAlone = requests() == requestsBefore + 1 && reclaiming.get() == 1;
+        if (block != null || (!evicted && isAlone)) {
+          return block;
+        }
+        retries += evicted ? 0 : 1;
+      }
+      return null;
+    } finally {
+      reclaiming.decrementAndGet();
     }
+  }
+
+  private synchronized long requests() {
+    return requests;
   }
 
   private int watchedArrays() {
@@ -193,6 +215,7 @@ public final class MemoryPool {
     long bytes = sizeClass.bytes();
     long room;
     synchronized (this) {
+      requests++;
       // Drivers and operating systems overcommit and fail at the first touch, so count here.
       room = bytesFree() - bytes;
       if (room < spare) {
@@ -268,11 +291,9 @@ public final class MemoryPool {
     }
     evictionLock.lock();
     try {
-      int watched = known.watchedArrays();
       boolean isFruitful = known.evict();
       synchronized (this) {
         evictions += isFruitful ? 1 : 0;
-        watchedInVain = isFruitful ? 0 : watched;
       }
     } finally {
       evictionLock.unlock();

@@ -173,6 +173,7 @@ class MemoryPoolTest {
     }
   }
 
+  /** They leave one block free, since taking the last one always gives the evictor a turn. */
   @Test
   void scopesOfASteadySizeCauseNoMoreCollections() {
     device.available = Long.MAX_VALUE;
@@ -181,7 +182,7 @@ class MemoryPoolTest {
     for (int round = 0; round < 5; round++) {
       before = round == 1 ? Cleanup.collections() : before;
       Stream.generate(() -> pool.allocate(8 * KIB, DEVICE))
-          .limit(8)
+          .limit(7)
           .toList()
           .forEach(Memory::close);
     }
