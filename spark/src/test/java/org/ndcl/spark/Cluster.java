@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkException;
 import org.apache.spark.api.java.JavaSparkContext;
@@ -36,7 +35,6 @@ public final class Cluster {
   private static final Path POCL = Path.of("/etc/OpenCL/vendors/pocl.icd");
   private static final Path OCLGRIND = Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
   static final boolean HAS_GPU = Files.exists(OCLGRIND);
-  static final boolean IS_FULL_RUN = System.getenv("NDCL_FULL_TESTS") != null;
   private static SparkSession session;
 
   /** Something to find out inside an executor. */
@@ -77,13 +75,6 @@ public final class Cluster {
               .collectAsMap());
     }
     return List.copyOf(answers.values());
-  }
-
-  /** Each takes several jobs, so only a full run takes them all. */
-  static Stream<DType> dtypes() {
-    return IS_FULL_RUN
-        ? Stream.of(DType.values())
-        : Stream.of(DType.BOOL, DType.UINT8, DType.FLOAT32, DType.COMPLEX128);
   }
 
   /** Small whole numbers, with repeats and zeros, that every dtype holds exactly. */

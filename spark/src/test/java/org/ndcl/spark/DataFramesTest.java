@@ -18,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,7 +27,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
@@ -113,12 +112,10 @@ class DataFramesTest {
     assertJobFails(x::toNdArray, "fromDataFrame: a partition was lost", "checkpoint");
   }
 
-  static Stream<DType> columnTypes() {
-    return Cluster.dtypes().filter(dtype -> !dtype.name().matches("UINT64|COMPLEX.*"));
-  }
-
   @ParameterizedTest
-  @MethodSource("columnTypes")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"UINT64", "COMPLEX64", "COMPLEX128"})
   void goesThereAndBack(DType dtype) {
     // The unsigned types make their greatest values of the negative ones.
     NdArray x = Nd.arange(-3, 3).reshape(3, 2).astype(dtype);

@@ -12,6 +12,7 @@ import javax.tools.ToolProvider;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Generator;
@@ -19,6 +20,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.io.Npy;
 
 /** Compiles the Java blocks of the manual's page as one program, and runs it on the cluster. */
+@Tag("full")
 class ManualTest {
   private static final Pattern BLOCK = Pattern.compile("(?ms)^```java\\n(.*?)^```");
 

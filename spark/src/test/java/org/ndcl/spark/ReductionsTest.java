@@ -19,7 +19,7 @@ import org.apache.spark.TaskContext;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
@@ -29,6 +29,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.DTypeKind;
 import org.ndcl.core.Shape;
 
+@Tag("full")
 class ReductionsTest {
   private record Pair(
       BiFunction<BlockArray, Axes, NdArray> distributed, BiFunction<NdArray, Axes, NdArray> local) {
@@ -59,15 +60,13 @@ class ReductionsTest {
   private static final List<Axes> AXES =
       List.of(Axes.of(0), Axes.ALL, Axes.of(-1, 0).keepdims(), Axes.of(1), Axes.of());
 
-  /** Each reduction meets each dtype on axes that go round; the full run takes all of them. */
   @ParameterizedTest
-  @MethodSource("org.ndcl.spark.Cluster#dtypes")
+  @EnumSource
   void matchOneProcess(DType dtype) {
     NdArray x = sample(dtype, 5, 2, 3);
     BlockArray blocks = nd(3).asarray(x);
     for (int i = 0; i < REDUCTIONS.size(); i++) {
-      for (Axes axes :
-          Cluster.IS_FULL_RUN ? AXES : List.of(AXES.get((i + dtype.ordinal()) % AXES.size()))) {
+      for (Axes axes : AXES) {
         REDUCTIONS.get(i).check(blocks, x, axes);
       }
     }
@@ -208,7 +207,6 @@ class ReductionsTest {
   }
 
   @Test
-  @Tag("full")
   void largeStatesAreMergedOnTheExecutors() {
     // The five states take 80 MB, which is more than this cluster's driver accepts.
     NdArray x = sample(INT8, 5, 1).multiply(Nd.ones(2_000_000, INT8));
