@@ -18,8 +18,8 @@ public final class FftSchedule {
   public interface Engine {
     MemoryPool pool();
 
-    default Memory allocate(long bytes) {
-      return pool().allocate(bytes, UsmType.DEVICE);
+    default Memory allocate(DType type, long elements) {
+      return pool().allocate(elements * type.itemSize(), UsmType.DEVICE);
     }
 
     /**
@@ -138,7 +138,7 @@ public final class FftSchedule {
   }
 
   private Memory allocate(Shape shape) {
-    return engine.allocate(shape.size() * type.itemSize());
+    return engine.allocate(type, shape.size());
   }
 
   private Port dense(Block block, Shape shape) {

@@ -107,7 +107,7 @@ final class FftTables {
       return known;
     }
     long bytes = entries * type.itemSize();
-    try (Memory fresh = engine.allocate(bytes)) {
+    try (Memory fresh = engine.allocate(type, entries)) {
       filler.accept(fresh.block());
       recent.offer(key, fresh, bytes);
       fresh.tryRetain();

@@ -42,6 +42,12 @@ public record Scalar(DType type, long real, long imag) {
     return new Scalar(type, readPart(bytes, index, part), imag);
   }
 
+  /** The element whose parts have these bytes in memory, which may be extended in any way. */
+  public static Scalar ofStored(DType type, long real, long imag) {
+    DType part = Kind.part(type);
+    return new Scalar(type, normalise(real, part), normalise(imag, part));
+  }
+
   /** Appends the element to a buffer in native order. */
   public void write(ByteBuffer bytes) {
     writePart(bytes, real);
@@ -105,6 +111,10 @@ public record Scalar(DType type, long real, long imag) {
           case 4 -> bytes.getInt(index);
           default -> bytes.getLong(index);
         };
+    return normalise(bits, part);
+  }
+
+  private static long normalise(long bits, DType part) {
     return part == DType.BOOL ? Math.abs(Long.signum(bits)) : Integers.wrap(bits, part);
   }
 

@@ -3,6 +3,8 @@ package org.ndcl.internal.jvm;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.memory.HeapArray;
 import org.ndcl.internal.memory.Memory;
 
 /**
@@ -18,7 +20,7 @@ public final class HeapBlocks {
 
   private static final int SLOTS = 16;
 
-  private record Idle(HostBlock block, int bytes) {}
+  private record Idle(HeapArray block, DType type, int elements) {}
 
   private static final AtomicReferenceArray<@Nullable Idle> IDLE =
       new AtomicReferenceArray<>(SLOTS);
@@ -26,22 +28,25 @@ public final class HeapBlocks {
   private HeapBlocks() {}
 
   /** Returns uninitialised memory. */
-  public static Memory allocate(int bytes) {
-    if (bytes < MIN_REUSED_BYTES) {
-      return Memory.onHeap(HostBlock.onHeap(bytes));
+  public static Memory allocate(DType type, int elements) {
+    if (elements * type.itemSize() < MIN_REUSED_BYTES) {
+      return Memory.onHeap(HeapArray.of(type, elements));
     }
-    Idle taken = take(bytes);
+    Idle taken = take(type, elements);
     return Memory.onHeap(taken.block, () -> keep(taken));
   }
 
-  private static Idle take(int bytes) {
+  private static Idle take(DType type, int elements) {
     for (int slot = 0; slot < SLOTS; slot++) {
       Idle idle = IDLE.get(slot);
-      if (idle != null && idle.bytes == bytes && IDLE.compareAndSet(slot, idle, null)) {
+      if (idle != null
+          && idle.type == type
+          && idle.elements == elements
+          && IDLE.compareAndSet(slot, idle, null)) {
         return idle;
       }
     }
-    return new Idle(HostBlock.onHeap(bytes), bytes);
+    return new Idle(HeapArray.of(type, elements), type, elements);
   }
 
   private static void keep(Idle released) {

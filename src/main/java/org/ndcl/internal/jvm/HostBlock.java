@@ -2,18 +2,19 @@ package org.ndcl.internal.jvm;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.NativeMemory;
 
-/** A block that only Java code touches, on the heap or outside it. */
+/** A block that only Java code touches, outside the heap. */
 public final class HostBlock implements Block {
   private final HostBytes bytes;
   private final long address;
   private final @Nullable NativeMemory owned;
 
   HostBlock(NativeMemory memory, long size) {
-    this(HostBytes.at(memory.address(), size), memory.address(), memory);
+    this(BufferWindows.at(memory.address(), size), memory.address(), memory);
   }
 
   /** A block of buffers that the JVM allocated. It has no address, and the collector frees it. */
@@ -27,13 +28,9 @@ public final class HostBlock implements Block {
     this.owned = owned;
   }
 
-  public static HostBlock onHeap(int size) {
-    return new HostBlock(HostBytes.onHeap(size));
-  }
-
   /** A block over another library's memory, which freeing the block leaves alone. */
   public static HostBlock imported(long address, long size) {
-    return new HostBlock(HostBytes.at(address, size), address, null);
+    return new HostBlock(BufferWindows.at(address, size), address, null);
   }
 
   @Override

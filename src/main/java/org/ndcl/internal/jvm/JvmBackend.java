@@ -23,9 +23,10 @@ public final class JvmBackend implements Backend {
   private JvmBackend() {}
 
   /** Temporary memory for the loops. A small piece is on the heap, which needs nothing loaded. */
-  public static Memory scratch(long bytes) {
+  public static Memory scratch(DType type, long elements) {
+    long bytes = elements * type.itemSize();
     return bytes <= HeapBlocks.MAX_BYTES
-        ? HeapBlocks.allocate((int) bytes)
+        ? HeapBlocks.allocate(type, (int) elements)
         : INSTANCE.pool.allocate(bytes, UsmType.HOST);
   }
 

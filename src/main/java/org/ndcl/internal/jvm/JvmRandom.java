@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm;
 
-import java.nio.ByteBuffer;
 import org.ndcl.internal.backend.Distribution.Continuous;
 import org.ndcl.internal.backend.Distribution.Discrete;
 import org.ndcl.internal.backend.RandomPlan;
@@ -15,7 +14,7 @@ import org.ndcl.internal.util.Parallel;
  * formula serves both.
  */
 final class JvmRandom {
-  /** Elements in a batch. A power of two, so that no batch spans two {@link HostBytes} windows. */
+  /** Elements in a batch. */
   private static final int BATCH = 512;
 
   private static final int BLOCK_BITS = 128;
@@ -70,7 +69,7 @@ final class JvmRandom {
       scaleIntegers(range, threshold, first);
       int count = countFrom(first);
       if (itemSize == Long.BYTES) {
-        bytesFrom(first).asLongBuffer().put(words, 0, count);
+        output.write(first * Long.BYTES, Long.BYTES, words, 0, count);
       } else {
         for (int i = 0; i < count; i++) {
           output.putBits((first + i) * itemSize, itemSize, words[i]);
@@ -111,10 +110,6 @@ final class JvmRandom {
 
   private int countFrom(long first) {
     return (int) Math.min(size - first, BATCH);
-  }
-
-  private ByteBuffer bytesFrom(long first) {
-    return output.slice(first * itemSize, (long) countFrom(first) * itemSize);
   }
 
   private static long unsignedMultiplyHigh(long a, long b) {

@@ -3,6 +3,7 @@ package org.ndcl.internal.jvm;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.memory.NativeMemory;
@@ -28,7 +29,7 @@ final class OffHeapBlocks implements MemoryPool.Source {
   @Override
   public @Nullable Block tryAllocate(long bytes, UsmType usmType) {
     if (!Jna.isLoaded()) {
-      HostBytes buffers = HostBytes.tryAllocateDirect(bytes);
+      HostBytes buffers = BufferWindows.tryAllocateDirect(bytes);
       return buffers == null ? null : new HostBlock(buffers);
     }
     NativeMemory memory = NativeMemory.tryAllocate(bytes);

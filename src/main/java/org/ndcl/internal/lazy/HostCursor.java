@@ -53,7 +53,7 @@ public final class HostCursor implements AutoCloseable {
   /** To be called at most once for each element. */
   public Scalar next() {
     long offset = positions.next() * dtype.itemSize();
-    return Scalar.read(bytes.window(offset), HostBytes.index(offset), dtype);
+    return Transfers.element(bytes, offset, dtype);
   }
 
   @Override

@@ -59,7 +59,7 @@ public final class SharedMemory implements AutoCloseable {
       boolean readOnly,
       Runnable giveBack) {
     long elements = layout.highest() + 1;
-    Storage storage = new Storage(backend, UsmType.DEVICE, elements, elements * dtype.itemSize());
+    Storage storage = new Storage(backend, UsmType.DEVICE, dtype, elements);
     storage.publish(backend.pool().adopt(block, storage.bytes(), giveBack));
     storage.countExternalUser(1);
     return new Tensor(storage, layout, dtype, readOnly || mayOverlapItself(layout));

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.HeapBlocks;
@@ -29,6 +30,7 @@ final class Storage {
 
   private final Backend backend;
   private final UsmType usmType;
+  private final DType dtype;
   private final long elements;
   private final long bytes;
   private final boolean startsOnHeap;
@@ -59,11 +61,12 @@ final class Storage {
   private @Nullable PendingReads readers;
 
   /** Starts with one reference, and neither memory nor an expression. */
-  Storage(Backend backend, UsmType usmType, long elements, long bytes) {
+  Storage(Backend backend, UsmType usmType, DType dtype, long elements) {
     this.backend = backend;
     this.usmType = usmType;
+    this.dtype = dtype;
     this.elements = elements;
-    this.bytes = bytes;
+    this.bytes = elements * dtype.itemSize();
     this.startsOnHeap =
         bytes == 0 || (bytes <= HeapBlocks.MAX_BYTES && backend.prefersJava(elements));
   }
@@ -73,7 +76,7 @@ final class Storage {
    * memory.
    */
   Storage sibling(Memory contents) {
-    Storage sibling = new Storage(backend, usmType, elements, bytes);
+    Storage sibling = new Storage(backend, usmType, dtype, elements);
     sibling.publish(contents);
     return sibling;
   }
@@ -81,7 +84,7 @@ final class Storage {
   /** Memory of this storage's size. */
   Memory newMemory() {
     return startsOnHeap
-        ? HeapBlocks.allocate((int) bytes)
+        ? HeapBlocks.allocate(dtype, (int) elements)
         : backend.pool().allocate(bytes, usmType);
   }
 
@@ -123,6 +126,11 @@ final class Storage {
 
   UsmType usmType() {
     return usmType;
+  }
+
+  /** The type that the storage was made for. A view may see its bytes as another. */
+  DType dtype() {
+    return dtype;
   }
 
   long elements() {
@@ -199,7 +207,7 @@ final class Storage {
     Memory moved = backend.pool().allocate(bytes, usmType);
     boolean locked = !backend.pool().isEvicting() && lock.tryLock();
     try {
-      moved.block().write(0, heap.block().awaitBytes().slice(0, bytes));
+      moved.block().copyFrom(heap.block().awaitBytes(), (int) bytes);
       synchronized (this) {
         if (locked && moreReferences != FREED && memory == heap && moved.tryRetain()) {
           publish(moved);

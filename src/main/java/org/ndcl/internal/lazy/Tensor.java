@@ -63,7 +63,7 @@ public final class Tensor implements AutoCloseable {
               + layout.shape()
               + ": its size in bytes overflows a long");
     }
-    return new Storage(backend, usmType, layout.size(), layout.size() * dtype.itemSize());
+    return new Storage(backend, usmType, dtype, layout.size());
   }
 
   public static void requireSupport(Backend backend, DType dtype) {

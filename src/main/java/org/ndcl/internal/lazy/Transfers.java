@@ -6,9 +6,11 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.ByteChunkHandler;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
@@ -44,13 +46,19 @@ public final class Transfers {
     source.backend().counters().countTransfer(dtype.itemSize());
     try (Memory memory = source.pin()) {
       if (memory.block().isAddressable()) {
-        ByteBuffer window = memory.block().awaitBytes().window(offset);
-        return Scalar.read(window, HostBytes.index(offset), dtype);
+        return element(memory.block().awaitBytes(), offset, dtype);
       }
       ByteBuffer bytes = ByteBuffer.allocate(dtype.itemSize()).order(ByteOrder.nativeOrder());
       memory.block().read(offset, bytes);
       return Scalar.read(bytes, 0, dtype);
     }
+  }
+
+  /** The element at a byte offset. */
+  static Scalar element(HostBytes bytes, long offset, DType dtype) {
+    int size = Kind.part(dtype).itemSize();
+    long imag = Kind.isComplex(dtype) ? bytes.bitsAt(offset + size, size) : 0;
+    return Scalar.ofStored(dtype, bytes.bitsAt(offset, size), imag);
   }
 
   /**
@@ -143,23 +151,45 @@ public final class Transfers {
     long bytes = dense.size() * dense.dtype().itemSize();
     try (Memory memory = dense.pin()) {
       Block block = memory.block();
-      HostBytes inPlace = block.isAddressable() ? block.awaitBytes() : null;
-      HostBytes staging =
-          inPlace == null ? HostBytes.onHeap((int) Math.min(bytes, CHUNK_BYTES)) : inPlace;
-      for (long done = 0; done < bytes; ) {
-        long at = inPlace == null ? 0 : start + done;
-        ByteBuffer chunk = staging.slice(at, Math.min(bytes - done, CHUNK_BYTES));
-        if (inPlace == null && !writing) {
-          block.read(start + done, chunk);
-        }
-        chunks.accept(chunk);
-        if (inPlace == null && writing) {
-          block.write(start + done, chunk.clear());
-        }
-        done += chunk.capacity();
+      HostBytes addressable = block.isAddressable() ? block.awaitBytes() : null;
+      Object array = addressable == null ? null : addressable.array();
+      int index = (int) dense.layout().offset() * Kind.parts(dense.dtype());
+      if (addressable instanceof BufferWindows windows) {
+        streamInPlace(windows, start, bytes, chunks);
+      } else if (array instanceof byte[] own) {
+        streamInPlace(BufferWindows.over(ByteBuffer.wrap(own)), start, bytes, chunks);
+      } else if (bytes > 0 && (array == null || !chunks.acceptAll(array, index))) {
+        streamByCopies(block, start, bytes, writing, chunks);
       }
     }
     dense.backend().counters().countTransfer(bytes);
+  }
+
+  private static <E extends Exception> void streamInPlace(
+      BufferWindows memory, long start, long bytes, ByteChunkHandler<E> chunks) throws E {
+    for (long done = 0; done < bytes; ) {
+      ByteBuffer chunk = memory.slice(start + done, Math.min(bytes - done, CHUNK_BYTES));
+      chunks.accept(chunk);
+      done += chunk.capacity();
+    }
+  }
+
+  private static <E extends Exception> void streamByCopies(
+      Block block, long start, long bytes, boolean writing, ByteChunkHandler<E> chunks) throws E {
+    ByteBuffer staging = ByteBuffer.allocate((int) Math.min(bytes, CHUNK_BYTES));
+    for (long done = 0; done < bytes; done += CHUNK_BYTES) {
+      ByteBuffer chunk =
+          staging
+              .slice(0, (int) Math.min(bytes - done, CHUNK_BYTES))
+              .order(ByteOrder.nativeOrder());
+      if (!writing) {
+        block.read(start + done, chunk);
+      }
+      chunks.accept(chunk);
+      if (writing) {
+        block.write(start + done, chunk.clear());
+      }
+    }
   }
 
   private static long byteOffset(Tensor dense) {

@@ -143,7 +143,7 @@ final class UndoLog {
   private static boolean start(Tensor target, Tensor values, List<PendingRead> readers) {
     Storage storage = target.storage();
     Storage version =
-        new Storage(storage.backend(), storage.usmType(), storage.elements(), storage.bytes());
+        new Storage(storage.backend(), storage.usmType(), storage.dtype(), storage.elements());
     try (Tensor whole = target.view(Gaps.run(0, storage.elements()))) {
       UndoLog log = new UndoLog(version, whole);
       version.defer(log);

@@ -14,19 +14,22 @@ public interface Block {
 
   /** Fills what remains of {@code target}, without moving its position. */
   default void read(long offset, ByteBuffer target) {
-    HostBytes bytes = awaitBytes();
-    for (ByteBuffer rest = target.duplicate(); rest.hasRemaining(); ) {
-      rest.put(bytes.slice(offset + rest.position() - target.position(), rest.remaining()));
-    }
+    awaitBytes().copyTo(offset, BufferWindows.over(target), 0, target.remaining());
   }
 
   /** Stores what remains of {@code source}, without moving its position. */
   default void write(long offset, ByteBuffer source) {
-    HostBytes bytes = awaitBytes();
-    for (int done = 0; done < source.remaining(); ) {
-      ByteBuffer piece = bytes.slice(offset + done, source.remaining() - done);
-      piece.put(0, source, source.position() + done, piece.limit());
-      done += piece.limit();
+    BufferWindows.over(source).copyTo(0, awaitBytes(), offset, source.remaining());
+  }
+
+  /** Stores the first bytes of other memory at the start of this block. */
+  default void copyFrom(HostBytes source, int length) {
+    if (isAddressable()) {
+      source.copyTo(0, awaitBytes(), 0, length);
+    } else {
+      ByteBuffer staged = ByteBuffer.allocate(length);
+      source.copyTo(0, BufferWindows.over(staged), 0, length);
+      write(0, staged);
     }
   }
 

@@ -10,4 +10,12 @@ public interface ByteChunkHandler<E extends Exception> {
    * buffer may be the array's own memory, so it must not be used after the call.
    */
   void accept(ByteBuffer chunk) throws E;
+
+  /**
+   * Handles all the elements at once, where they lie in a {@link HeapArray}'s array. Returns false
+   * if they must come in pieces.
+   */
+  default boolean acceptAll(Object array, int index) {
+    return false;
+  }
 }

@@ -1,115 +1,114 @@
 package org.ndcl.internal.memory;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Memory that Java can address, of any size, as a row of {@code ByteBuffer} windows. Threads share
- * the windows, so only their absolute methods may be used.
+ * Memory that Java can address: a {@link HeapArray}, or {@link BufferWindows} of any size. Offsets
+ * and steps count bytes, and are multiples of the size of the values that they locate. Any memory
+ * may be read or written as any type, though a heap array is quickest as its own.
+ *
+ * <p>A loop that can work in place asks for the array, as in {@code if (bytes.array() instanceof
+ * double[] values)}, and otherwise copies runs of values with {@code read} and {@code write}. Those
+ * move {@code count} values, {@code step} bytes apart, to or from a Java array at {@code index}.
  */
-public final class HostBytes {
-  private static final int WINDOW_BITS = 30;
-  private static final int WINDOW_BYTES = 1 << WINDOW_BITS;
+public abstract sealed class HostBytes permits HeapArray, BufferWindows {
+  private final @Nullable Object array;
 
-  private final ByteBuffer[] windows;
-
-  /**
-   * The only window, or null if there are several. The JIT compiler can lift its checks out of a
-   * loop.
-   */
-  private final @Nullable ByteBuffer only;
-
-  private HostBytes(ByteBuffer... windows) {
-    this.windows = windows;
-    this.only = windows.length == 1 ? windows[0] : null;
+  HostBytes(@Nullable Object array) {
+    this.array = array;
   }
 
-  public static HostBytes onHeap(int bytes) {
-    return new HostBytes(ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder()));
-  }
-
-  public static HostBytes at(long address, long bytes) {
-    return inWindows(bytes, (start, length) -> NativeMemory.view(address + start, length));
-  }
-
-  /** New direct buffers, or null if they would exceed the JVM's limit on those. */
-  public static @Nullable HostBytes tryAllocateDirect(long bytes) {
-    try {
-      return inWindows(
-          bytes,
-          (start, length) -> ByteBuffer.allocateDirect(length).order(ByteOrder.nativeOrder()));
-    } catch (OutOfMemoryError e) {
-      return null;
-    }
-  }
-
-  private static HostBytes inWindows(long bytes, BiFunction<Long, Integer, ByteBuffer> maker) {
-    ByteBuffer[] windows = new ByteBuffer[(int) ((bytes - 1) >> WINDOW_BITS) + 1];
-    for (int i = 0; i < windows.length; i++) {
-      long start = (long) i << WINDOW_BITS;
-      windows[i] = maker.apply(start, (int) Math.min(bytes - start, WINDOW_BYTES));
-    }
-    return new HostBytes(windows);
-  }
-
-  /** The window that holds a byte. No element straddles two. */
-  public ByteBuffer window(long offset) {
-    return only != null ? only : windows[(int) (offset >> WINDOW_BITS)];
-  }
-
-  /** A byte's index within its window. */
-  public static int index(long offset) {
-    return (int) offset & (WINDOW_BYTES - 1);
-  }
-
-  public static boolean inOneWindow(long offset, long other) {
-    return offset >> WINDOW_BITS == other >> WINDOW_BITS;
-  }
-
-  /** The INT64 element with the given number. */
-  public long longAt(long element) {
-    return bitsAt(element * Long.BYTES, Long.BYTES);
+  /** The primitive array that holds the memory from its first byte on, or null if none does. */
+  public final @Nullable Object array() {
+    return array;
   }
 
   /** The 1, 2, 4 or 8 bytes at an offset, extended as a signed integer. */
-  public long bitsAt(long offset, int size) {
-    ByteBuffer window = window(offset);
+  public final long bitsAt(long offset, int size) {
     return switch (size) {
-      case 1 -> window.get(index(offset));
-      case 2 -> window.getShort(index(offset));
-      case 4 -> window.getInt(index(offset));
-      default -> window.getLong(index(offset));
+      case 1 -> getByte(offset);
+      case 2 -> getShort(offset);
+      case 4 -> getInt(offset);
+      default -> getLong(offset);
     };
   }
 
   /** The reverse of {@link #bitsAt}. */
-  public void putBits(long offset, int size, long bits) {
-    ByteBuffer window = window(offset);
+  public final void putBits(long offset, int size, long bits) {
     switch (size) {
-      case 1 -> window.put(index(offset), (byte) bits);
-      case 2 -> window.putShort(index(offset), (short) bits);
-      case 4 -> window.putInt(index(offset), (int) bits);
-      default -> window.putLong(index(offset), bits);
+      case 1 -> putByte(offset, (byte) bits);
+      case 2 -> putShort(offset, (short) bits);
+      case 4 -> putInt(offset, (int) bits);
+      default -> putLong(offset, bits);
     }
   }
 
-  public void copyTo(long offset, HostBytes target, long targetOffset, long length) {
-    for (long done = 0; done < length; ) {
-      int from = index(offset + done);
-      int to = index(targetOffset + done);
-      int piece = (int) Math.min(length - done, WINDOW_BYTES - Math.max(from, to));
-      target.window(targetOffset + done).put(to, window(offset + done), from, piece);
-      done += piece;
+  /** The INT64 element with the given number. */
+  public final long longAt(long element) {
+    return getLong(element * Long.BYTES);
+  }
+
+  /** Copies bytes, at any offsets, to memory that they do not overlap. */
+  public final void copyTo(long offset, HostBytes target, long targetOffset, long length) {
+    long alignment = offset | targetOffset | length;
+    if (target instanceof HeapArray heap && heap.isAligned(alignment)) {
+      heap.copyIn(targetOffset, this, offset, length);
+    } else if (this instanceof HeapArray heap && heap.isAligned(alignment)) {
+      heap.copyOut(offset, target, targetOffset, length);
+    } else if (this instanceof BufferWindows from && target instanceof BufferWindows to) {
+      from.copyOut(offset, to, targetOffset, length);
+    } else {
+      for (long i = 0; i < length; i++) {
+        target.putByte(targetOffset + i, getByte(offset + i));
+      }
     }
   }
 
-  /** A buffer of its own over at most {@code length} bytes: fewer where a window ends. */
-  public ByteBuffer slice(long offset, long length) {
-    int index = index(offset);
-    return window(offset)
-        .slice(index, (int) Math.min(length, WINDOW_BYTES - index))
-        .order(ByteOrder.nativeOrder());
-  }
+  public abstract byte getByte(long offset);
+
+  public abstract void putByte(long offset, byte value);
+
+  public abstract void read(long offset, long step, byte[] values, int index, int count);
+
+  public abstract void write(long offset, long step, byte[] values, int index, int count);
+
+  public abstract short getShort(long offset);
+
+  public abstract void putShort(long offset, short value);
+
+  public abstract void read(long offset, long step, short[] values, int index, int count);
+
+  public abstract void write(long offset, long step, short[] values, int index, int count);
+
+  public abstract int getInt(long offset);
+
+  public abstract void putInt(long offset, int value);
+
+  public abstract void read(long offset, long step, int[] values, int index, int count);
+
+  public abstract void write(long offset, long step, int[] values, int index, int count);
+
+  public abstract long getLong(long offset);
+
+  public abstract void putLong(long offset, long value);
+
+  public abstract void read(long offset, long step, long[] values, int index, int count);
+
+  public abstract void write(long offset, long step, long[] values, int index, int count);
+
+  public abstract float getFloat(long offset);
+
+  public abstract void putFloat(long offset, float value);
+
+  public abstract void read(long offset, long step, float[] values, int index, int count);
+
+  public abstract void write(long offset, long step, float[] values, int index, int count);
+
+  public abstract double getDouble(long offset);
+
+  public abstract void putDouble(long offset, double value);
+
+  public abstract void read(long offset, long step, double[] values, int index, int count);
+
+  public abstract void write(long offset, long step, double[] values, int index, int count);
 }

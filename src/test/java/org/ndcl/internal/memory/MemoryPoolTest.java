@@ -13,9 +13,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.ndcl.core.DType;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.jvm.HostBlock;
 
 @Tag("host")
 class MemoryPoolTest {
@@ -146,7 +146,7 @@ class MemoryPoolTest {
     AtomicLong out = new AtomicLong();
     for (int i = 0; i < 12; i++) {
       out.incrementAndGet();
-      pool.adopt(HostBlock.onHeap(1), 16 * KIB, out::decrementAndGet);
+      pool.adopt(HeapArray.of(DType.INT8, 1), 16 * KIB, out::decrementAndGet);
       assertThat(out.get()).isLessThanOrEqualTo(4);
     }
   }

@@ -36,8 +36,8 @@ public final class JvmFft implements FftSchedule.Engine {
   }
 
   @Override
-  public Memory allocate(long bytes) {
-    return JvmBackend.scratch(bytes);
+  public Memory allocate(DType type, long elements) {
+    return JvmBackend.scratch(type, elements);
   }
 
   @Override

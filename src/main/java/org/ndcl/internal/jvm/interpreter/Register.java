@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm.interpreter;
 
-import java.nio.ByteBuffer;
 import org.ndcl.core.DType;
 import org.ndcl.internal.memory.HostBytes;
 
@@ -14,7 +13,7 @@ import org.ndcl.internal.memory.HostBytes;
  * it is {@linkplain #spread spread}.
  */
 public abstract class Register {
-  /** From this length on, a bulk copy is worth creating a typed view of the buffer. */
+  /** From this length on, a bulk copy is quicker than a loop. */
   public static final int BULK = 16;
 
   // The kinds of lanes.
@@ -155,17 +154,9 @@ public abstract class Register {
       HostBytes memory, long first, long step, int lane, int count, boolean loading) {
     if (loading) {
       uniformLanes = 0;
+      load(memory, first, step, lane, count);
     } else {
-      spread(lane + count);
-    }
-    int run = HostBytes.inOneWindow(first, first + (count - 1) * step) ? count : 1;
-    for (int done = 0; done < count; done += run) {
-      long start = first + done * step;
-      if (loading) {
-        load(memory.window(start), HostBytes.index(start), (int) step, lane + done, run);
-      } else {
-        store(memory.window(start), HostBytes.index(start), (int) step, lane + done, run);
-      }
+      spread(lane + count).store(memory, first, step, lane, count);
     }
   }
 
@@ -188,7 +179,7 @@ public abstract class Register {
 
   abstract void copyLanes(Register source, int from, int to, int count);
 
-  abstract void load(ByteBuffer memory, int start, int step, int lane, int count);
+  abstract void load(HostBytes memory, long first, long step, int lane, int count);
 
-  abstract void store(ByteBuffer memory, int start, int step, int lane, int count);
+  abstract void store(HostBytes memory, long first, long step, int lane, int count);
 }

@@ -1,10 +1,11 @@
 package org.ndcl.internal.jvm.interpreter;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.memory.BufferWindows;
+import org.ndcl.internal.memory.HostBytes;
 
 /**
  * The registers that one thread uses during one call of a primitive. Allocating them costs more
@@ -44,7 +45,8 @@ public final class Scratch implements AutoCloseable {
   private final int[] taken = new int[Register.KINDS];
 
   private final @Nullable Register[] temporaries = new Register[Register.KINDS];
-  private @Nullable ByteBuffer buffer;
+  private @Nullable HostBytes buffer;
+  private int bufferBytes;
 
   private Scratch(int slot) {
     this.slot = slot;
@@ -93,9 +95,10 @@ public final class Scratch implements AutoCloseable {
   }
 
   /** Room for the bits of one register, within one step. */
-  ByteBuffer buffer(int bytes) {
-    if (buffer == null || buffer.capacity() < bytes) {
-      buffer = ByteBuffer.allocate(Math.max(bytes, REGISTER_BYTES)).order(ByteOrder.nativeOrder());
+  HostBytes buffer(int bytes) {
+    if (buffer == null || bufferBytes < bytes) {
+      bufferBytes = Math.max(bytes, REGISTER_BYTES);
+      buffer = BufferWindows.over(ByteBuffer.allocate(bufferBytes));
     }
     return buffer;
   }

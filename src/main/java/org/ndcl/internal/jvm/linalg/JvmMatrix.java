@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm.linalg;
 
-import java.nio.ByteBuffer;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Operand;
@@ -217,15 +216,14 @@ final class JvmMatrix {
   }
 
   private double read(long at) {
-    ByteBuffer window = bytes.window(at);
-    return isSingle ? window.getFloat(HostBytes.index(at)) : window.getDouble(HostBytes.index(at));
+    return isSingle ? bytes.getFloat(at) : bytes.getDouble(at);
   }
 
   private void write(long at, double value) {
     if (isSingle) {
-      bytes.window(at).putFloat(HostBytes.index(at), (float) value);
+      bytes.putFloat(at, (float) value);
     } else {
-      bytes.window(at).putDouble(HostBytes.index(at), value);
+      bytes.putDouble(at, value);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm.sort;
 
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.ndcl.core.DType;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.memory.HostBytes;
@@ -54,7 +55,7 @@ public final class JvmSort {
     } else if (WordSort.suits(plan)) {
       WordSort.run(plan);
     } else {
-      sort.sortLongRows(plan.rows());
+      sort.sortLongRows(plan.rows(), plan.input().type());
     }
   }
 
@@ -73,9 +74,9 @@ public final class JvmSort {
     }
   }
 
-  private void sortLongRows(long rows) {
-    try (Memory labels = JvmBackend.scratch(length * Short.BYTES);
-        Memory bucketed = JvmBackend.scratch(indexed ? length * size : 1)) {
+  private void sortLongRows(long rows, DType type) {
+    try (Memory labels = JvmBackend.scratch(DType.INT16, length);
+        Memory bucketed = JvmBackend.scratch(type, indexed ? length : 1)) {
       for (long row = 0; row < rows; row++) {
         new LongRow(row * length, labels.block().awaitBytes(), bucketed.block().awaitBytes())
             .sort();

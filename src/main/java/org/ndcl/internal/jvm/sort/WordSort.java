@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm.sort;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.ndcl.core.DType;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.jvm.sort.Words.Run;
@@ -138,7 +139,7 @@ final class WordSort {
       int bucket = bucketOfBin[bins[i]];
       long place = next[bucket];
       next[bucket] = place + Integer.BYTES;
-      bytes.window(place).putInt(HostBytes.index(place), words[i]);
+      bytes.putInt(place, words[i]);
     }
   }
 
@@ -161,7 +162,7 @@ final class WordSort {
 
   private void sortAgain(Run run) {
     long bytes = run.length() * Integer.BYTES;
-    try (Memory memory = JvmBackend.scratch(bytes)) {
+    try (Memory memory = JvmBackend.scratch(DType.INT32, run.length())) {
       Run copy = new Run(memory.block().awaitBytes(), 0, run.length());
       run.bytes().copyTo(run.first() * Integer.BYTES, copy.bytes(), 0, bytes);
       new WordSort(plan, copy, run, shift).sort();

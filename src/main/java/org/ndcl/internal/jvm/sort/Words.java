@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm.sort;
 
-import java.nio.IntBuffer;
 import java.util.Arrays;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.memory.HostBytes;
@@ -16,13 +15,6 @@ final class Words {
   record Run(HostBytes bytes, long first, long length) {
     Run part(long start, long count) {
       return new Run(bytes, first + start, count);
-    }
-
-    /** The elements from {@code start} on: fewer than all where a window ends. */
-    private IntBuffer from(int start) {
-      return bytes
-          .slice((first + start) * Integer.BYTES, (length - start) * Integer.BYTES)
-          .asIntBuffer();
     }
   }
 
@@ -64,20 +56,12 @@ final class Words {
       words = written;
       shift += digitBits;
     }
-    for (int done = 0; done < count; ) {
-      IntBuffer memory = run.from(done);
-      memory.put(words, done, memory.limit());
-      done += memory.limit();
-    }
+    run.bytes.write(run.first * Integer.BYTES, Integer.BYTES, words, 0, count);
   }
 
   /** Returns the array that holds the elements. */
   int[] read(Run run) {
-    for (int done = 0; done < run.length; ) {
-      IntBuffer memory = run.from(done);
-      memory.get(words, done, memory.limit());
-      done += memory.limit();
-    }
+    run.bytes.read(run.first * Integer.BYTES, Integer.BYTES, words, 0, (int) run.length);
     return words;
   }
 

@@ -6,6 +6,7 @@ import org.jocl.Pointer;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.NativeMemory;
@@ -55,7 +56,7 @@ public final class DeviceBlock implements Block {
     this.mirror = new HostMirror(queue, buffer, size, hostMemory);
     this.inPlace =
         backing == Backing.FINE_SVM || backing == Backing.HOST_IN_PLACE
-            ? HostBytes.at(address, size)
+            ? BufferWindows.at(address, size)
             : null;
   }
 

@@ -8,8 +8,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.ByteRange;
-import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.NativeMemory;
 
 /**
@@ -107,7 +107,7 @@ final class HostMirror {
   }
 
   private void copy(ByteRange range, boolean toDevice) {
-    HostBytes bytes = HostBytes.at(address(), size);
+    BufferWindows bytes = BufferWindows.at(address(), size);
     for (long next = range.start(); next < range.end(); ) {
       ByteBuffer piece = bytes.slice(next, range.end() - next);
       if (toDevice) {

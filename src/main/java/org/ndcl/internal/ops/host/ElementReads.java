@@ -85,7 +85,7 @@ public final class ElementReads {
     Object result = Array.newInstance(element, dimensions);
     List<Object> rows = new ArrayList<>();
     collectRows(result, lengths.length, rows);
-    HostData.emit(x, primitive.dtype, Order.C, new RowCursor(primitive, rows)::drain);
+    HostData.emit(x, primitive.dtype, Order.C, new RowCursor(primitive, rows, false));
     return result;
   }
 

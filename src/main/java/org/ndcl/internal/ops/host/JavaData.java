@@ -82,8 +82,8 @@ public final class JavaData {
 
   private static Tensor upload(Run run, DType dtype, Shape shape, Options options) {
     if (run.kind instanceof JavaElementType primitive) {
-      RowCursor rows = new RowCursor(primitive, run.leaves);
-      return HostData.ingest(primitive.dtype, shape, Order.C, options, rows::fill);
+      RowCursor rows = new RowCursor(primitive, run.leaves, true);
+      return HostData.ingest(primitive.dtype, shape, Order.C, options, rows);
     }
     Iterator<Object> scalars = run.leaves.iterator();
     return HostData.ingest(
