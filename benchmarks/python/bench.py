@@ -3,7 +3,7 @@
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ from cases import Case
 from timing import ROUNDS, Stopwatch, Timing
 from workers import CEILING, COMMONS_MATH, NDCL, NUMPY, Launcher, Worker, WorkerError
 
-Timings = Mapping[str, Timing]
+Timings = dict[str, Timing]
 
 
 class WrongResultError(Exception):
@@ -34,6 +34,8 @@ class Trial:
 
     def load(self, worker: Worker) -> None:
         worker.ask("load", self.case.work, *self.files)
+        if self.case.is_sliced:
+            worker.ask("slice")
 
     def save(self, worker: Worker) -> str:
         (order,) = worker.ask("save", self.result_file)
@@ -93,6 +95,8 @@ class Bench:
                 np.save(file, array)
             result_file = Path(folder, "result.npy")
             self.worker(NUMPY).ask("load", case.work, *files)
+            if case.is_sliced:
+                self.worker(NUMPY).ask("slice")
             self.worker(NUMPY).ask("save", result_file)
             expected = np.load(result_file)
             result_file.unlink()

@@ -30,13 +30,15 @@ class Case:
     """What the libraries call the work, if not by the case's name."""
     peer_check: Check | None = None
     """For the peers, where ndcl promises more than they do."""
+    is_sliced: bool = False
+    """Whether the work takes every other element along each input's last axis."""
 
     @property
     def work(self) -> str:
         return self.work_name or self.name
 
 
-def uniform(*shapes: tuple[int, ...], dtype: type = np.float32, order: str = "C") -> Inputs:
+def uniform(*shapes: int | tuple[int, ...], dtype: type = np.float32, order: str = "C") -> Inputs:
     """Values in (0, 1], so that no quotient is infinite."""
     return lambda random: [
         np.asarray(1 - random.random(shape, dtype), order=order) for shape in shapes
@@ -51,7 +53,7 @@ def pixels(random: Generator) -> list[np.ndarray]:
     return [random.integers(256, size=(64, 224, 224, 3), dtype=np.uint8)]
 
 
-def integers(dtype: type, limit: int, *sizes: int) -> Inputs:
+def integers(dtype: type, limit: int, *sizes: int | tuple[int, ...]) -> Inputs:
     return lambda random: [random.integers(limit, size=size, dtype=dtype) for size in sizes]
 
 
@@ -65,28 +67,6 @@ def definite(n: int) -> Inputs:
         return [(x + x.T) / 2 + n * np.eye(n)]
 
     return make
-
-
-def bodies(random: Generator) -> list[np.ndarray]:
-    n = 1000
-    return [random.normal(size=(n, 3)), random.normal(size=(n, 3)), random.random(n) / n]
-
-
-def options(random: Generator) -> list[np.ndarray]:
-    return [random.uniform(*bounds, 2_000_000) for bounds in [(5, 30), (1, 100), (0.25, 10)]]
-
-
-def images_and_layers(random: Generator) -> list[np.ndarray]:
-    arrays = [random.integers(256, size=(10_000, 784), dtype=np.uint8)]
-    for fan_in, fan_out in [(784, 512), (512, 256), (256, 10)]:
-        arrays.append(random.standard_normal((fan_in, fan_out), np.float32) / fan_in**0.5)
-        arrays.append(random.standard_normal(fan_out, np.float32) / 10)
-    return arrays
-
-
-def covariance_system(random: Generator) -> list[np.ndarray]:
-    places = np.arange(3000)
-    return [np.exp(-abs(places[:, None] - places) / 5), random.normal(size=places.size)]
 
 
 def by_name(*cases: Case) -> dict[str, Case]:
@@ -154,23 +134,6 @@ DECOMPOSITIONS = by_name(
     # These compute the vectors too, and compare the values, which are under 800.
     Case("svd", "500 × 500", uniform((500, 500), dtype=np.float64), within(1e-10)),
     Case("eigh", "500 × 500", definite(500), within(1e-10)),
-)
-
-PROGRAMS = by_name(
-    Case("fluid", "cavity flow on 512 × 512, 4 steps of 50 pressure sweeps",
-         uniform(), checks.close, 0.7),
-    Case("n-body", "1,000 bodies, 10 steps", bodies, checks.close, 0.7),
-    Case("black-scholes", "2,000,000 calls and puts", options, checks.close, 0.7),
-    # The probabilities come from three layers of sums of hundreds of FLOAT32 terms.
-    Case("network", "10,000 images through 784-512-256-10, `FLOAT32`",
-         images_and_layers, within(1e-5), 0.7),
-    Case("mandelbrot", "1000 × 1000, 50 iterations under a mask",
-         uniform(), checks.nearly_all_equal, 0.7),
-    # Each solution has a residual under 1e-8, and the smallest eigenvalue is 0.1.
-    Case("conjugate-gradients", "dense 3000 × 3000, to convergence",
-         covariance_system, within(2e-7), 0.7),
-    Case("row-loop", "cheapest seams through 10,000 rows of 2,000",
-         uniform((10_000, 2000), dtype=np.float64), exact, 0.7),
 )
 
 SMALL = Case("small", "`(s*2 + s).sum()` on 16 elements, read back", uniform((16,)), PAIRWISE, 1)

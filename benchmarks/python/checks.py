@@ -29,6 +29,12 @@ def close(actual: np.ndarray, expected: np.ndarray, _: list[np.ndarray]) -> np.n
     return np.isclose(actual, expected, rtol=1e-10, atol=1e-10)
 
 
+def spectrum(actual: np.ndarray, expected: np.ndarray, _: list[np.ndarray]) -> np.ndarray:
+    """Each level of butterflies rounds terms that may be as large as the largest result."""
+    levels = np.log2(expected.shape[-1])
+    return abs(actual - expected) <= levels * np.finfo(expected.dtype).eps * abs(expected).max()
+
+
 def contracted_chain(
     actual: np.ndarray, expected: np.ndarray, inputs: list[np.ndarray]
 ) -> np.ndarray:

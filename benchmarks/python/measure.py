@@ -9,14 +9,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import Bench, Timings
-from cases import DECOMPOSITIONS, DTYPES, EXPRESSIONS, PROGRAMS, ROWS, SHAPES, SIZES, SMALL, Case
+from cases import DECOMPOSITIONS, DTYPES, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
 from markdown import figure
+from program_cases import PROGRAMS
 from timing import Timing
-from workers import COMMONS_MATH, ND4J, NDCL, NUMPY, ON_JVM, UNSCOPED
+from workers import COMMONS_MATH, ND4J, NDCL, NUMPY, ON_JVM, UNSCOPED, UNSCOPED_ON_JVM
 
 EMPTY_CACHE = "empty cache"
 WARM_CACHE = "warm cache"
-WHOLE_RUNS = 3
+# The processes that are timed from launch to exit, by column. Each round starts with empty caches.
+WHOLE_RUNS = [
+    {EMPTY_CACHE: UNSCOPED, WARM_CACHE: UNSCOPED, NUMPY: NUMPY},
+    {EMPTY_CACHE: UNSCOPED, ON_JVM: UNSCOPED_ON_JVM, NUMPY: NUMPY},
+]
 ROW_VARIANTS = {"rows": NDCL, "feel/unscoped": UNSCOPED, "feel/jvm": ON_JVM}
 ARITHMETIC_CEILINGS = {"sgemm": "float", "dgemm": "double"}
 # What the work may store besides its inputs and result: centroid's distances are a reduction's.
@@ -71,7 +76,6 @@ class Measurer:
             self.time_row(row)
         for group, peers in [
             ("decompositions", self.among(COMMONS_MATH)),
-            ("programs", []),
             ("feel/sizes", []),
             ("feel/shapes", []),
             ("feel/dtypes", []),
@@ -80,6 +84,8 @@ class Measurer:
             self.bench.close()
             for path, name in self.chosen(group):
                 self.record(path, self.bench.compare(GROUPS[group][name], [NDCL, *peers]))
+        self.bench.close()
+        self.time_programs()
         self.bench.close()
         if "feel/small" in self.paths:
             self.record("feel/small", self.bench.compare(SMALL, [NDCL, *self.among(ND4J)]))
@@ -105,6 +111,12 @@ class Measurer:
         self.results.timings |= dict.fromkeys(paths, timings)
         self.record(paths[0], timings)
 
+    def time_programs(self) -> None:
+        for path, name in self.chosen("programs"):
+            timings = self.bench.compare(PROGRAMS[name], [UNSCOPED])
+            timings[NDCL] = timings.pop(UNSCOPED, Timing())
+            self.record(path, timings)
+
     def time_first_runs(self) -> None:
         for path, name in self.chosen("programs/first-run"):
             self.record(path, self.whole_runs(PROGRAMS[name]))
@@ -115,10 +127,9 @@ class Measurer:
 
     def whole_runs(self, program: Case) -> Timings:
         """Times whole processes in turns. The warm cache is what the round's first run left."""
-        libraries = {EMPTY_CACHE: NDCL, WARM_CACHE: NDCL, ON_JVM: ON_JVM, NUMPY: NUMPY}
         timings = defaultdict(Timing)
         with self.bench.trial(program) as trial:
-            for _ in range(WHOLE_RUNS):
+            for libraries in WHOLE_RUNS:
                 with TemporaryDirectory() as cache:
                     for column, library in libraries.items():
                         timings[column].samples += self.bench.whole_run(trial, library, cache)

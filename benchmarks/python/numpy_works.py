@@ -37,6 +37,25 @@ def stencil(a: np.ndarray, out: np.ndarray) -> np.ndarray:
     return out
 
 
+def set_element(x: np.ndarray) -> np.ndarray:
+    x[3, 5] = 1.5
+    return x
+
+
+def lorenz_slope(state: np.ndarray) -> np.ndarray:
+    x, y, z = state[0], state[1], state[2]
+    return np.array([10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z])
+
+
+def lorenz_step(state: np.ndarray) -> np.ndarray:
+    dt = 0.01
+    k1 = lorenz_slope(state)
+    k2 = lorenz_slope(state + dt / 2 * k1)
+    k3 = lorenz_slope(state + dt / 2 * k2)
+    k4 = lorenz_slope(state + dt * k3)
+    return state + dt / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
+
+
 def expressions(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Twenty things that someone might try on a new pair of columns; gives the mean of each."""
     results = [
@@ -107,13 +126,19 @@ def works(xp: ModuleType) -> dict[str, Callable]:
     }
 
 
-NUMPY_WORKS = works(np) | {
-    "expressions": expressions,
-    "fluid": programs.fluid,
-    "n-body": programs.n_body,
-    "black-scholes": programs.black_scholes,
-    "network": programs.network,
-    "mandelbrot": programs.mandelbrot,
-    "conjugate-gradients": programs.conjugate_gradients,
-    "row-loop": programs.row_loop,
-}
+NUMPY_WORKS = (
+    works(np)
+    | programs.WORKS
+    | {
+        "expressions": expressions,
+        "multiply-itself": lambda a: a * a,
+        "abs": np.abs,
+        "less": lambda a, b: a < b,
+        "count-mask": np.count_nonzero,
+        "set-element": set_element,
+        "dot": np.dot,
+        "lorenz": lorenz_step,
+        "increment": lambda x: x + 1,
+        "request": lambda x, w1, b1, w2, b2: np.maximum(x @ w1 + b1, 0) @ w2 + b2,
+    }
+)

@@ -3,9 +3,10 @@
 import math
 
 from bench import Timings
-from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, PROGRAMS, ROWS, SMALL, Case
+from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
 from measure import ARITHMETIC_CEILINGS, EMPTY_CACHE, GROUPS, WARM_CACHE, Results
+from program_cases import PROGRAMS
 from workers import (
     CEILING,
     COMMONS_MATH,

@@ -15,6 +15,8 @@ class Server:
     def __init__(self, library: Library) -> None:
         self.library = library
         self.work: Callable[[], object] = lambda: None
+        self.name = ""
+        self.inputs: list[np.ndarray] = []
         self.input_bytes = 0
 
     def version(self) -> list[object]:
@@ -24,6 +26,12 @@ class Server:
         inputs = [np.load(file) for file in files]
         self.input_bytes = sum(each.nbytes for each in inputs)
         self.work = self.library.bind(name, inputs)
+        # Only NumPy works on the very arrays that were loaded, and only it is asked to slice them.
+        self.name, self.inputs = name, inputs if self.library.from_numpy is np.asarray else []
+        return []
+
+    def slice(self) -> list[object]:
+        self.work = self.library.bind(self.name, [each[..., ::2] for each in self.inputs])
         return []
 
     def save(self, file: str) -> list[object]:
@@ -55,7 +63,7 @@ class Server:
         return [self.input_bytes + peak]
 
     def drop(self) -> list[object]:
-        self.work = lambda: None
+        self.work, self.inputs = lambda: None, []
         return []
 
 

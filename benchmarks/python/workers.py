@@ -5,12 +5,19 @@ starts with `ok`, or is `failed` after a stack trace. `serve.py` and `Worker.jav
 
     version               the library's version
     load WORK FILE...     reads the .npy inputs of the work that the next commands do
+    slice                 replaces each input by a view of every other element of its last axis
     save FILE             does the work and saves its result; replies `C` if that is in C order
     time SECONDS BATCH    times batches of calls, at least one; replies each one's seconds per call
     settle                does the work until ndcl has built every kernel that it can use
     compiled              the seconds that a JVM has spent compiling so far
     peak                  does the work; replies the most bytes that arrays have held
     drop                  frees the inputs
+
+ndcl's worker can also stand for a server:
+
+    retain MEGABYTES      keeps that many megabytes of small Java objects alive
+    fork                  starts a thread that repeats the work, whatever is loaded later
+    join                  ends that thread; replies how many times it did the work
 """
 
 import os
@@ -24,6 +31,7 @@ from pathlib import Path
 NDCL = "ndcl"
 UNSCOPED = "ndcl, no Scope"
 ON_JVM = "ndcl on jvm"
+UNSCOPED_ON_JVM = "ndcl on jvm, no Scope"
 CEILING = "ceiling"
 NUMPY = "NumPy"
 PYTORCH = "PyTorch"
@@ -98,6 +106,10 @@ class Launcher:
             NDCL: java(self.class_path, "NdclLibrary"),
             UNSCOPED: [*java(self.class_path, "NdclLibrary"), "unscoped"],
             ON_JVM: java(self.class_path, "NdclLibrary", "-Dndcl.device=jvm"),
+            UNSCOPED_ON_JVM: [
+                *java(self.class_path, "NdclLibrary", "-Dndcl.device=jvm"),
+                "unscoped",
+            ],
             CEILING: java(self.class_path, "Ceilings"),
             ND4J: java(self.nd4j_class_path, "Nd4jLibrary"),
             COMMONS_MATH: java(self.class_path, "CommonsMathLibrary", "-Dndcl.device=jvm"),

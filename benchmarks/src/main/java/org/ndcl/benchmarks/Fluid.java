@@ -4,7 +4,7 @@ import java.util.List;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 
-/** The fluid solver of {@code programs.py}, line by line. */
+/** The fluid solver of {@code programs/grids.py}, line by line. */
 final class Fluid {
   private static final int N = 512;
   private static final int STEPS = 4;

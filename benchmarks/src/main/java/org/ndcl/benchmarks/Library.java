@@ -11,6 +11,16 @@ interface Library {
   /** Reads the .npy inputs of the work that the other methods then do. */
   void load(String work, List<Path> inputs) throws IOException;
 
+  /** Replaces each input by a view of every other element along its last axis. */
+  default void slice() {
+    throw new UnsupportedOperationException("this library is not timed on slices");
+  }
+
+  /** Returns a library that keeps the present work and inputs, for another thread. */
+  default Library fork() {
+    throw new UnsupportedOperationException("this library is not timed on several threads");
+  }
+
   /** Does the work to its end, and lets go of the result. */
   void run();
 

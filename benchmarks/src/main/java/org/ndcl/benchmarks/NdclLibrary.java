@@ -3,6 +3,7 @@ package org.ndcl.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
@@ -17,7 +18,10 @@ final class NdclLibrary implements Library {
   private String work = "";
   private NdArray[] inputs = {};
 
-  private NdclLibrary(boolean isScoped) {
+  /** Takes each result, so that the compiler cannot leave out the work of making it. */
+  @Nullable NdArray lastResult;
+
+  NdclLibrary(boolean isScoped) {
     this.isScoped = isScoped;
   }
 
@@ -34,7 +38,8 @@ final class NdclLibrary implements Library {
 
   @Override
   public void load(String work, List<Path> files) throws IOException {
-    this.work = work;
+    // Each call looks the name up, and finds an interned one by its address.
+    this.work = work.intern();
     inputs = new NdArray[files.size()];
     for (int i = 0; i < inputs.length; i++) {
       inputs[i] = Npy.load(files.get(i)).eval();
@@ -42,13 +47,29 @@ final class NdclLibrary implements Library {
   }
 
   @Override
+  public void slice() {
+    for (int i = 0; i < inputs.length; i++) {
+      inputs[i] = inputs[i].get("..., ::2");
+    }
+  }
+
+  @Override
+  public Library fork() {
+    NdclLibrary other = new NdclLibrary(isScoped);
+    other.work = work;
+    other.inputs = inputs;
+    return other;
+  }
+
+  @Override
   public void run() {
+    lastResult = null;
     if (isScoped) {
       try (Scope scope = Nd.scope()) {
-        Works.compute(work, inputs).eval();
+        lastResult = Works.compute(work, inputs).eval();
       }
     } else {
-      Works.compute(work, inputs).eval();
+      lastResult = Works.compute(work, inputs).eval();
     }
   }
 
@@ -67,7 +88,7 @@ final class NdclLibrary implements Library {
 
   @Override
   public boolean save(Path file) throws IOException {
-    try (Scope scope = Nd.scope()) {
+    try (Scope scope = isScoped ? Nd.scope() : null) {
       NdArray result = Works.compute(work, inputs).eval();
       Npy.save(file, result);
       return result.isContiguous(Order.C);
@@ -80,6 +101,7 @@ final class NdclLibrary implements Library {
       List.of(inputs).forEach(NdArray::release);
     }
     inputs = new NdArray[0];
+    lastResult = null;
   }
 
   @Override

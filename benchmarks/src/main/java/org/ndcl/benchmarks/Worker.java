@@ -48,6 +48,10 @@ final class Worker {
         library.load(words[1], inputs);
         yield List.of();
       }
+      case "slice" -> {
+        library.slice();
+        yield List.of();
+      }
       case "save" -> List.of(library.save(Path.of(words[1])) ? "C" : "other");
       case "time" -> time(library, Double.parseDouble(words[1]), Integer.parseInt(words[2]));
       case "settle" -> {
@@ -66,6 +70,15 @@ final class Worker {
         library.drop();
         yield List.of();
       }
+      case "retain" -> {
+        Neighbours.retain(Integer.parseInt(words[1]));
+        yield List.of();
+      }
+      case "fork" -> {
+        Neighbours.fork(library.fork());
+        yield List.of();
+      }
+      case "join" -> List.of(Long.toString(Neighbours.join()));
       default -> throw new IllegalArgumentException("no command is called " + words[0]);
     };
   }

@@ -3,7 +3,6 @@ package org.ndcl.benchmarks;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.UINT8;
 
-import java.util.Arrays;
 import org.ndcl.Fft;
 import org.ndcl.Generator;
 import org.ndcl.Linalg;
@@ -58,14 +57,16 @@ final class Works {
       case "isin" -> Nd.isin(in[0], in[1]);
       case "small" -> small(in[0]);
       case "expressions" -> expressions(in[0], in[1]);
-      case "fluid" -> Fluid.simulate();
-      case "n-body" -> Programs.bodies(in[0], in[1], in[2]);
-      case "black-scholes" -> Programs.blackScholes(in[0], in[1], in[2]);
-      case "network" -> Programs.network(in[0], Arrays.copyOfRange(in, 1, in.length));
-      case "mandelbrot" -> Programs.mandelbrot();
-      case "conjugate-gradients" -> Programs.conjugateGradients(in[0], in[1]);
-      case "row-loop" -> Programs.rowLoop(in[0]);
-      default -> throw new IllegalArgumentException("no work is called " + work);
+      case "multiply-itself" -> in[0].multiply(in[0]);
+      case "abs" -> in[0].abs();
+      case "less" -> in[0].less(in[1]);
+      case "count-mask" -> Nd.countNonzero(in[0]);
+      case "set-element" -> in[0].at(3, 5).set(1.5);
+      case "dot" -> Nd.dot(in[0], in[1]);
+      case "lorenz" -> lorenzStep(in[0]);
+      case "increment" -> in[0].add(1);
+      case "request" -> in[0].matmul(in[1]).add(in[2]).maximum(0).matmul(in[3]).add(in[4]);
+      default -> Programs.compute(work, in);
     };
   }
 
@@ -100,6 +101,25 @@ final class Works {
     NdArray total = s.multiply(2).add(s).sum();
     readBack = total.getDouble();
     return total;
+  }
+
+  private static NdArray lorenzSlope(NdArray state) {
+    NdArray x = state.get(0);
+    NdArray y = state.get(1);
+    NdArray z = state.get(2);
+    return Nd.stack(
+        y.subtract(x).multiply(10),
+        x.multiply(Nd.subtract(28, z)).subtract(y),
+        x.multiply(y).subtract(z.multiply(8.0 / 3)));
+  }
+
+  private static NdArray lorenzStep(NdArray state) {
+    double dt = 0.01;
+    NdArray k1 = lorenzSlope(state);
+    NdArray k2 = lorenzSlope(state.add(k1.multiply(dt / 2)));
+    NdArray k3 = lorenzSlope(state.add(k2.multiply(dt / 2)));
+    NdArray k4 = lorenzSlope(state.add(k3.multiply(dt)));
+    return state.add(k1.add(k2.multiply(2)).add(k3.multiply(2)).add(k4).multiply(dt / 6));
   }
 
   private static NdArray expressions(NdArray x, NdArray y) {
