@@ -1,34 +1,54 @@
 package org.ndcl.internal.util;
 
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parallel loop, split between the calling thread and the common pool. The caller never joins a
- * pool task: joining can run unrelated tasks on a thread that holds an array's lock, and stalls if
- * the pool is busy.
+ * A parallel loop, split between the calling thread and any {@link Workers} that are free. The
+ * caller starts at once, and takes every share that no worker has begun, so it never waits for a
+ * worker to wake or to finish another thread's loop.
+ *
+ * <p>Each thread begins in a part of its own, and then helps with the others'. So repeated loops
+ * over the same arrays find most of their data in the same core's cache.
  */
-public final class Parallel implements Runnable {
+public final class Parallel {
   public interface Range {
     void run(long from, long to);
   }
 
+  public interface Share {
+    void run(int share);
+  }
+
+  /** The most threads that work on a loop, the caller included. */
+  public static final int THREADS = Runtime.getRuntime().availableProcessors();
+
   private static final long ELEMENTS_PER_SHARE = 1 << 16;
   private static final int SHARES_PER_THREAD = 8;
 
-  private final Range body;
-  private final long count;
+  /** Gives each part's counter a cache line. */
+  private static final int COUNTER_SPACING = 16;
+
+  private final Share body;
   private final int shares;
-  private final AtomicInteger nextShare = new AtomicInteger();
-  private final Semaphore finished = new Semaphore(0);
+  private final int threads;
+  private final Thread caller = Thread.currentThread();
+
+  /** For each part, how many of its shares have been taken. */
+  private final AtomicIntegerArray taken;
+
+  private final AtomicInteger helpers = new AtomicInteger();
+  private final AtomicInteger finished = new AtomicInteger();
+  private volatile boolean isCallerParked;
   private volatile @Nullable Throwable failure;
 
-  private Parallel(Range body, long count, int shares) {
+  private Parallel(Share body, int shares, int threads) {
     this.body = body;
-    this.count = count;
     this.shares = shares;
+    this.threads = threads;
+    this.taken = new AtomicIntegerArray((threads + 1) * COUNTER_SPACING);
   }
 
   /**
@@ -41,18 +61,32 @@ public final class Parallel implements Runnable {
       body.run(0, count);
       return;
     }
-    int threads = Runtime.getRuntime().availableProcessors();
-    Parallel loop =
-        new Parallel(body, count, (int) Math.min(worthwhile, (long) threads * SHARES_PER_THREAD));
-    try {
-      for (int helper = 1; helper < Math.min(threads, loop.shares); helper++) {
-        ForkJoinPool.commonPool().execute(loop);
+    long length = (count - 1) / Math.min(worthwhile, (long) THREADS * SHARES_PER_THREAD) + 1;
+    forShares((int) ((count - 1) / length + 1), THREADS, new Ranges(body, count, length));
+  }
+
+  /**
+   * Runs the body once for each share, on at most so many threads, and returns how many shares the
+   * caller ran.
+   */
+  public static int forShares(int shares, int mostThreads, Share body) {
+    int threads = Math.min(Math.min(mostThreads, THREADS), shares);
+    if (threads < 2) {
+      for (int share = 0; share < shares; share++) {
+        body.run(share);
       }
+      return shares;
+    }
+    Parallel loop = new Parallel(body, shares, threads);
+    int own;
+    try {
+      Workers.offer(loop);
     } finally {
-      // The memory may be freed once this returns, so no share may be left for a helper that is
-      // already queued: not after an interrupt, nor if the pool could not start a thread.
-      loop.run();
-      loop.finished.acquireUninterruptibly(loop.shares);
+      // The memory may be freed once this returns, so no share may be left for a worker: not after
+      // an interrupt, nor after an error.
+      own = loop.work(0);
+      Workers.withdraw(loop);
+      loop.awaitHelpers();
     }
     if (loop.failure instanceof Error error) {
       throw error;
@@ -60,19 +94,78 @@ public final class Parallel implements Runnable {
     if (loop.failure instanceof RuntimeException exception) {
       throw exception;
     }
+    return own;
   }
 
-  @Override
-  public void run() {
-    long length = (count - 1) / shares + 1;
-    for (int share; (share = nextShare.getAndIncrement()) < shares; ) {
-      try {
-        body.run(share * length, Math.min((share + 1) * length, count));
-      } catch (RuntimeException | Error e) {
-        failure = e;
-      } finally {
-        finished.release();
+  /** How many more workers the loop can use. */
+  int vacancies() {
+    return threads - 1 - helpers.get();
+  }
+
+  /** Counts a worker in, unless the loop has enough. */
+  boolean tryJoin() {
+    return vacancies() > 0 && helpers.incrementAndGet() < threads;
+  }
+
+  /**
+   * Runs shares until none is left, and returns how many. The caller is thread 0, and the workers
+   * count from 1.
+   */
+  int work(int thread) {
+    int done = 0;
+    for (int i = 0; i < threads; i++) {
+      int part = (thread + i) % threads;
+      int end = startOf(part + 1);
+      int start = startOf(part);
+      int counter = (part + 1) * COUNTER_SPACING - 1;
+      for (int share; (share = start + taken.getAndIncrement(counter)) < end; done++) {
+        run(share);
+        if (thread == 0 && vacancies() > 0) {
+          Workers.offerAgain(this);
+        }
       }
+    }
+    if (done > 0 && finished.addAndGet(done) == shares && isCallerParked) {
+      LockSupport.unpark(caller);
+    }
+    return done;
+  }
+
+  private int startOf(int part) {
+    return (int) ((long) shares * part / threads);
+  }
+
+  private void run(int share) {
+    try {
+      body.run(share);
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  private void awaitHelpers() {
+    if (finished.get() == shares) {
+      return;
+    }
+    long start = System.nanoTime();
+    while (finished.get() < shares && System.nanoTime() - start < Workers.SPIN_NANOS) {
+      Thread.onSpinWait();
+    }
+    isCallerParked = true;
+    boolean isInterrupted = false;
+    while (finished.get() < shares) {
+      LockSupport.park(this);
+      isInterrupted |= Thread.interrupted();
+    }
+    if (isInterrupted) {
+      caller.interrupt();
+    }
+  }
+
+  private record Ranges(Range body, long count, long length) implements Share {
+    @Override
+    public void run(int share) {
+      body.run(share * length, Math.min((share + 1) * length, count));
     }
   }
 }

@@ -1,0 +1,158 @@
+package org.ndcl.internal.util;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads that help with {@link Parallel} loops: one for each core but the caller's. A worker
+ * starts when a loop first needs it. Between loops it spins briefly, then sleeps, and then ends, so
+ * an idle library has no threads.
+ */
+final class Workers {
+  /** About what it costs to put a thread to sleep and to wake it. */
+  static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
+
+  private static final long SLEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** Enough for a kernel's private arrays, whatever {@code -Xss} says. */
+  private static final long STACK_BYTES = 2 << 20;
+
+  /** How many workers one thread wakes. Each of those wakes as many again. */
+  private static final int FAN_OUT = 2;
+
+  private static final int ENDED = 0;
+  private static final int ASLEEP = 1;
+  private static final int LOOKING = 2;
+  private static final int WORKING = 3;
+
+  /** The latest loop that wants help. */
+  private static final AtomicReference<@Nullable Parallel> OFFERED = new AtomicReference<>();
+
+  private static final Worker[] ALL = new Worker[Parallel.THREADS - 1];
+
+  static {
+    for (int i = 0; i < ALL.length; i++) {
+      ALL[i] = new Worker(i + 1);
+    }
+  }
+
+  private Workers() {}
+
+  static void offer(Parallel loop) {
+    OFFERED.set(loop);
+    wakeFor(loop);
+  }
+
+  /** Offers a loop whose place another one has taken and left. */
+  static void offerAgain(Parallel loop) {
+    if (OFFERED.get() == null && OFFERED.compareAndSet(null, loop)) {
+      wakeFor(loop);
+    }
+  }
+
+  static void withdraw(Parallel loop) {
+    OFFERED.compareAndSet(loop, null);
+  }
+
+  private static void wakeFor(Parallel loop) {
+    int wanted = loop.vacancies();
+    for (int i = 0, woken = 0; i < ALL.length && wanted > 0 && woken < FAN_OUT; i++) {
+      if (ALL[i].state.get() == LOOKING) {
+        wanted--;
+      } else if (ALL[i].tryWake()) {
+        wanted--;
+        woken++;
+      }
+    }
+  }
+
+  private static final class Worker implements Runnable {
+    final AtomicInteger state = new AtomicInteger(ENDED);
+    private final int number;
+    private volatile @Nullable Thread thread;
+
+    Worker(int number) {
+      this.number = number;
+    }
+
+    boolean tryWake() {
+      if (state.compareAndSet(ASLEEP, LOOKING)) {
+        LockSupport.unpark(thread);
+        return true;
+      }
+      if (!state.compareAndSet(ENDED, LOOKING)) {
+        return false;
+      }
+      boolean hasStarted = false;
+      try {
+        Thread fresh = new Thread(null, this, "ndcl-worker", STACK_BYTES, false);
+        fresh.setDaemon(true);
+        fresh.setContextClassLoader(null);
+        fresh.start();
+        hasStarted = true;
+      } catch (OutOfMemoryError noThread) {
+        // The loop's caller does the work instead.
+      } finally {
+        if (!hasStarted) {
+          state.set(ENDED);
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public void run() {
+      thread = Thread.currentThread();
+      do {
+        long idleSince = System.nanoTime();
+        while (System.nanoTime() - idleSince < SPIN_NANOS) {
+          if (help()) {
+            idleSince = System.nanoTime();
+          }
+          Thread.onSpinWait();
+        }
+      } while (sleep());
+    }
+
+    private boolean help() {
+      Parallel loop = OFFERED.get();
+      if (loop == null || !loop.tryJoin()) {
+        return false;
+      }
+      state.set(WORKING);
+      wakeFor(loop);
+      loop.work(number);
+      withdraw(loop);
+      state.set(LOOKING);
+      return true;
+    }
+
+    /** Returns false if no loop has come, and the thread is to end. */
+    private boolean sleep() {
+      state.set(ASLEEP);
+      // A loop that was offered just now has counted on this worker, and will not wake it.
+      Parallel loop = OFFERED.get();
+      if (loop != null && loop.vacancies() > 0) {
+        state.set(LOOKING);
+        return true;
+      }
+      long start = System.nanoTime();
+      for (long slept = 0; state.get() == ASLEEP; slept = System.nanoTime() - start) {
+        if (slept >= SLEEP_NANOS) {
+          thread = null;
+          if (state.compareAndSet(ASLEEP, ENDED)) {
+            return false;
+          }
+          thread = Thread.currentThread();
+        } else {
+          Thread.interrupted();
+          LockSupport.parkNanos(this, SLEEP_NANOS - slept);
+        }
+      }
+      return true;
+    }
+  }
+}
