@@ -60,9 +60,7 @@ public sealed interface Distribution {
      * word and the next; for the other laws any two will do.
      */
     public Program program(DType type) {
-      return law.programs
-          .get(type)
-          .with(List.of(bits(shift, type), bits(scale, type), bits(ceiling, type)));
+      return law.programs.get(type).with(bits(shift, type), bits(scale, type), bits(ceiling, type));
     }
 
     private static long bits(double value, DType type) {

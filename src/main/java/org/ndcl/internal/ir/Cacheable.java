@@ -1,7 +1,8 @@
 package org.ndcl.internal.ir;
 
 /**
- * Marks a singleton formula that captures no array, so that its identity can be a cache key. A
- * program made only of such formulas is built once.
+ * Marks a long-lived object that never changes and holds no array, so that it can be part of the
+ * key of a {@link ProgramCache}. A lambda that captures only such objects and {@linkplain Closures
+ * plain values} needs no mark.
  */
 public interface Cacheable {}

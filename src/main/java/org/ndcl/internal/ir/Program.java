@@ -15,22 +15,23 @@ import org.ndcl.core.DType;
  * @param parameters the bits of the scalars that are passed as kernel arguments
  * @param javaCode where the Java backend keeps what it compiles from the instructions
  */
+@SuppressWarnings("ArrayRecordComponent") // Programs are never compared.
 public record Program(
     List<DType> operandTypes,
     List<Instruction> instructions,
     List<Integer> results,
-    List<Long> parameters,
+    long[] parameters,
     AtomicReference<@Nullable Object> javaCode) {
 
   public Program(
       List<DType> operandTypes,
       List<Instruction> instructions,
       List<Integer> results,
-      List<Long> parameters) {
+      long[] parameters) {
     this(operandTypes, instructions, results, parameters, new AtomicReference<>());
   }
 
-  public Program with(List<Long> values) {
+  public Program with(long... values) {
     return new Program(operandTypes, instructions, results, values, javaCode);
   }
 

@@ -97,7 +97,7 @@ public final class ProgramBuilder {
     for (Term result : results) {
       resultNumbers.add(numbers[result.number()]);
     }
-    return new Program(operandTypes, kept, resultNumbers, List.of());
+    return new Program(operandTypes, kept, resultNumbers, new long[0]);
   }
 
   /**

@@ -1,10 +1,9 @@
 package org.ndcl.internal.lazy;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 
 /** Records an element-wise call as a pending tensor, which holds an expression and no memory. */
@@ -12,7 +11,8 @@ public final class Deferral {
   private Deferral() {}
 
   /**
-   * Returns the call's result, with the given layout, which has no gaps and the arguments' shape.
+   * Returns the call's result, with the given layout, which has no gaps. The tensors among the
+   * arguments broadcast to its shape, and positions have it.
    */
   public static Tensor defer(
       Call call, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
@@ -20,17 +20,19 @@ public final class Deferral {
       return Tensor.allocate(backend, dtype, layout, usmType);
     }
     Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
-    FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call.arguments());
-    List<Object> arguments = new ArrayList<>(call.arguments().size());
+    FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call, layout.shape());
+    fusionCost.add(cost);
+    Argument[] arguments = new Argument[call.arguments().length];
     boolean readsSharedMemory = false;
-    for (int i = 0; i < call.arguments().size(); i++) {
-      Object argument = call.arguments().get(i);
-      if (argument instanceof Tensor tensor) {
-        arguments.add(PendingRead.of(tensor, storage));
-        readsSharedMemory |= tensor.storage().isSharedExternally();
+    for (int i = 0; i < arguments.length; i++) {
+      if (call.arguments()[i] instanceof Tensor tensor) {
+        Storage input = tensor.storage();
+        Layout view = Broadcasting.stretch(call.function(), tensor.layout(), layout.shape());
+        arguments[i] = PendingRead.of(input, view, tensor.dtype(), storage);
+        readsSharedMemory |= input.isSharedExternally();
         SliceReadEvictor.watch(tensor);
       } else {
-        arguments.add(argument);
+        arguments[i] = call.arguments()[i];
       }
     }
     storage.defer(

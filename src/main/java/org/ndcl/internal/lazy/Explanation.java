@@ -30,7 +30,7 @@ public final class Explanation {
     for (Expression pending; (pending = tensor.storage().expression()) != null; ) {
       Explanation explanation = new Explanation();
       try (Tensor whole = tensor.view(pending.layout());
-          KernelCall kernel = KernelCall.tryOver(List.of(whole), explanation)) {
+          KernelCall kernel = KernelCall.tryOver(new Argument[] {whole}, explanation)) {
         if (kernel != null) {
           boolean inJava = kernel.suitsJava(backend, whole.size());
           return "1 "
@@ -43,7 +43,7 @@ public final class Explanation {
               + whole.shape()
               + ":"
               + explanation.lines
-              + (PendingGraph.findShared(pending.call().arguments()) == null
+              + (PendingGraph.under(pending.call().arguments()).findShared() == null
                   ? ""
                   : "\nbut first stores the steps that other results need too")
               + (!inJava && kernel.startsInJava(backend)

@@ -17,16 +17,16 @@ final class Expression {
   private int uses;
   private boolean hasRun;
 
-  /**
-   * The layout says how the elements will lie in the storage. {@code fusionCost} does not yet
-   * include {@code cost}.
-   */
+  /** Where the last {@link PendingGraph} to reach this expression listed it. Only a hint. */
+  int placeInGraph;
+
+  /** The layout says how the elements will lie in the storage. */
   Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost) {
     this.call = call;
     this.dtype = dtype;
     this.layout = layout;
     this.cost = cost;
-    this.fusionCost = fusionCost.plus(cost);
+    this.fusionCost = fusionCost;
   }
 
   Call call() {
@@ -55,7 +55,7 @@ final class Expression {
    * cheap, recomputing it is quicker than reading it back.
    */
   boolean isLargerThanItsInputs() {
-    return fusionCost.bytes() / dtype.itemSize() < layout.size();
+    return fusionCost.bytes() < layout.size() * dtype.itemSize();
   }
 
   /** How often it has been an argument. */
@@ -78,8 +78,8 @@ final class Expression {
 
   /** Closes the reads of the inputs, so that they can be freed. */
   void discard() {
-    for (int i = 0; i < call.arguments().size(); i++) {
-      if (call.arguments().get(i) instanceof PendingRead read) {
+    for (Argument argument : call.arguments()) {
+      if (argument instanceof PendingRead read) {
         read.close();
       }
     }

@@ -1,22 +1,14 @@
 package org.ndcl.internal.lazy;
 
 import org.ndcl.internal.ir.Kind;
-import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 
 /**
- * The cost of fusing an expression into one kernel, as upper bounds, and the limits on that cost.
- *
- * @param nodes function calls
- * @param arrays reads of memory, and sources of positions
- * @param parameters words of scalars
- * @param additions the time for one element, in the unit of {@link OpCost}
- * @param bytes the memory that it reads
+ * The cost of fusing a call and its pending arguments into one kernel, as upper bounds, and the
+ * limits on that cost. It starts as one call of no arguments, and no longer changes once an {@link
+ * Expression} holds it.
  */
-record FusionCost(int nodes, int arrays, int parameters, int additions, long bytes) {
-
-  static final FusionCost ONE_CALL = new FusionCost(1, 0, 0, 0, 0);
-
+final class FusionCost {
   /** With at most this many input arrays, all scalars fit the kernel's argument limit. */
   static final int ARRAYS_THAT_ALWAYS_FIT = 5;
 
@@ -34,32 +26,59 @@ record FusionCost(int nodes, int arrays, int parameters, int additions, long byt
   private static final int MAX_PARAMETERS = 40;
   private static final int PARAMETERS_PER_ARRAY = 4;
 
-  /** The cost of an argument that is a scalar, or a layout that stands for positions. */
-  static FusionCost of(Object argument) {
-    return argument instanceof Scalar scalar
-        ? new FusionCost(0, 0, Kind.parts(scalar.type()), 0, 0)
-        : new FusionCost(0, 1, 0, 0, 0);
+  /** Function calls. */
+  private int nodes = 1;
+
+  /** Reads of memory, and sources of positions. */
+  private int arrays;
+
+  /** Words of scalars. */
+  private int parameters;
+
+  /** The time for one element, in the unit of {@link OpCost}. */
+  private int additions;
+
+  /** The memory that it reads. */
+  private long bytes;
+
+  int nodes() {
+    return nodes;
   }
 
-  static FusionCost ofRead(Storage storage, Layout view) {
+  long bytes() {
+    return bytes;
+  }
+
+  void addParameterOrPositions(Argument argument) {
+    if (argument instanceof Argument.Parameter parameter) {
+      parameters += Kind.parts(parameter.value().type());
+    } else {
+      arrays++;
+    }
+  }
+
+  void addRead(Storage storage, Layout view) {
     // Sliding windows show more elements than their storage has.
-    long size = view.withoutRepeats().size();
-    long bytes =
-        size < storage.elements() ? size * (storage.bytes() / storage.elements()) : storage.bytes();
-    return new FusionCost(0, 1, 0, 0, bytes);
+    long size = Math.min(view.withoutRepeats().size(), storage.elements());
+    arrays++;
+    bytes += size * storage.dtype().itemSize();
   }
 
-  FusionCost plus(FusionCost other) {
-    return new FusionCost(
-        nodes + other.nodes,
-        arrays + other.arrays,
-        parameters + other.parameters,
-        additions + other.additions,
-        bytes + other.bytes);
+  void addNode(OpCost cost) {
+    nodes++;
+    add(cost);
   }
 
-  FusionCost plus(OpCost cost) {
-    return new FusionCost(nodes, arrays, parameters, additions + cost.additions, bytes);
+  void add(OpCost cost) {
+    additions += cost.additions;
+  }
+
+  void add(FusionCost other) {
+    nodes += other.nodes;
+    arrays += other.arrays;
+    parameters += other.parameters;
+    additions += other.additions;
+    bytes += other.bytes;
   }
 
   boolean fitsOneKernel() {

@@ -1,8 +1,9 @@
 package org.ndcl.internal.lazy;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.AxisMap;
+import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 
 /** Decides which pending arguments are fused into a call, and materializes the others. */
@@ -12,16 +13,17 @@ final class FusionPolicy {
   private FusionPolicy() {}
 
   /**
-   * Materializes the arguments that a deferred call should not fuse, and returns the cost of the
-   * rest, which fits one kernel.
+   * Materializes the arguments that a deferred call of the given shape should not fuse, and returns
+   * the cost of the rest, which fits one kernel.
    *
    * <p>An argument that was already evaluated is stored, unless it is very short and larger than
    * its inputs. Otherwise {@code x = f(x); x.sum()} recomputes and recompiles a longer chain on
    * each iteration.
    */
-  static FusionCost fuseOrMaterialize(List<Object> arguments) {
-    for (int i = 0; i < arguments.size(); i++) {
-      if (arguments.get(i) instanceof Tensor tensor) {
+  static FusionCost fuseOrMaterialize(Call call, Shape shape) {
+    Argument[] arguments = call.arguments();
+    for (Argument argument : arguments) {
+      if (argument instanceof Tensor tensor) {
         Expression pending = tensor.storage().expression();
         if (pending != null
             && pending.hasRun()
@@ -31,13 +33,31 @@ final class FusionPolicy {
         }
       }
     }
-    FusionCost bound = countUses(arguments);
+    FusionCost bound = new FusionCost();
+    for (Argument argument : arguments) {
+      if (argument instanceof Tensor tensor) {
+        countUse(tensor, Broadcasting.stretch(call.function(), tensor.layout(), shape), bound);
+      } else {
+        bound.addParameterOrPositions(argument);
+      }
+    }
     return bound.fitsOneKernel() ? bound : shrink(arguments);
   }
 
-  /** Materializes the arguments that should not be fused into a call that runs at once. */
-  static void fuseOrMaterializeNow(List<Object> arguments) {
-    if (!countUses(arguments).fitsOneKernel()) {
+  /**
+   * Materializes the arguments that should not be fused into a call that runs at once. They all
+   * have its shape.
+   */
+  static void fuseOrMaterializeNow(Argument[] arguments) {
+    FusionCost bound = new FusionCost();
+    for (Argument argument : arguments) {
+      if (argument instanceof Tensor tensor) {
+        countUse(tensor, tensor.layout(), bound);
+      } else {
+        bound.addParameterOrPositions(argument);
+      }
+    }
+    if (!bound.fitsOneKernel()) {
       shrink(arguments);
     }
     prepare(arguments);
@@ -47,40 +67,36 @@ final class FusionPolicy {
    * The last step before a kernel call: materializes results that other calls need too. Only now is
    * it known whether all uses of a result lie in this kernel, where reusing it is free.
    */
-  static void prepare(List<Object> arguments) {
+  static void prepare(Argument[] arguments) {
     if (PendingGraph.isSimple(arguments)) {
       return;
     }
-    for (Storage shared; (shared = PendingGraph.findShared(arguments)) != null; ) {
-      Planner.materialize(shared);
+    while (true) {
+      PendingGraph graph = PendingGraph.under(arguments);
+      Storage next = graph.findShared();
+      if (next == null && !graph.cost().fitsOneKernel()) {
+        next = largestPending(arguments);
+      }
+      if (next == null) {
+        return;
+      }
+      Planner.materialize(next);
     }
-    shrink(arguments);
   }
 
-  /**
-   * Counts a use of each argument that can be inlined, materializes the others, and returns a bound
-   * on the call's fusion cost.
-   */
-  private static FusionCost countUses(List<Object> arguments) {
-    FusionCost bound = FusionCost.ONE_CALL;
-    for (int i = 0; i < arguments.size(); i++) {
-      Object argument = arguments.get(i);
-      bound =
-          bound.plus(
-              argument instanceof Tensor tensor ? countUse(tensor) : FusionCost.of(argument));
-    }
-    return bound;
-  }
-
-  private static FusionCost countUse(Tensor tensor) {
+  /** Counts a use of a tensor if it can be inlined, or else materializes it, and adds its cost. */
+  private static void countUse(Tensor tensor, Layout view, FusionCost bound) {
     Storage storage = tensor.storage();
     Expression pending = storage.expression();
-    if (pending != null && canInline(tensor.layout(), pending)) {
-      pending.countUse();
-      return pending.fusionCost();
+    if (pending != null) {
+      if (canInline(view, pending)) {
+        pending.countUse();
+        bound.add(pending.fusionCost());
+        return;
+      }
+      Planner.materialize(tensor);
     }
-    Planner.materialize(tensor);
-    return FusionCost.ofRead(storage, tensor.layout());
+    bound.addRead(storage, view);
   }
 
   private static boolean canInline(Layout view, Expression pending) {
@@ -90,7 +106,7 @@ final class FusionPolicy {
   }
 
   /** Materializes the arguments with the most nodes until the rest fit, and returns their cost. */
-  private static FusionCost shrink(List<Object> arguments) {
+  private static FusionCost shrink(Argument[] arguments) {
     while (true) {
       FusionCost fusionCost = PendingGraph.costOf(arguments);
       Storage largest = fusionCost.fitsOneKernel() ? null : largestPending(arguments);
@@ -101,14 +117,14 @@ final class FusionPolicy {
     }
   }
 
-  private static @Nullable Storage largestPending(List<Object> arguments) {
+  private static @Nullable Storage largestPending(Argument[] arguments) {
     Storage largest = null;
     int most = 0;
-    for (Object argument : arguments) {
-      PendingRead.Place place = PendingGraph.placeOf(argument);
-      Expression pending = place == null ? null : place.storage().expression();
-      if (place != null && pending != null && pending.fusionCost().nodes() > most) {
-        largest = place.storage();
+    for (Argument argument : arguments) {
+      Storage storage = PendingGraph.storageOf(argument);
+      Expression pending = storage == null ? null : storage.expression();
+      if (pending != null && pending.fusionCost().nodes() > most) {
+        largest = storage;
         most = pending.fusionCost().nodes();
       }
     }

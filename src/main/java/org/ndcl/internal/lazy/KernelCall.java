@@ -1,6 +1,6 @@
 package org.ndcl.internal.lazy;
 
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -8,9 +8,9 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Primitives;
-import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.AxisMap;
@@ -24,21 +24,31 @@ import org.ndcl.internal.memory.Memory;
  * materializes no expression and waits for no storage's lock.
  */
 final class KernelCall implements AutoCloseable {
-  /** The results of a map, whose last step leaves the output's element. */
-  static final ProgramCache.Results ELEMENT =
-      (ProgramCache.Results & Cacheable) (tables, values) -> values[0].parts();
+  private static final long[] NO_PARAMETERS = {};
+  private static final Memory[] NO_MEMORY = {};
+
+  /** A view of a pending result, and the number of the program step that gives its value. */
+  private record Inlined(
+      Expression expression, Layout layout, int value, @Nullable Inlined earlier) {}
 
   private final @Nullable Explanation explanation;
 
-  /** Every view that the call reads, whether it is in memory or inlined. */
-  private final List<PinnedInput> sources = new ArrayList<>();
+  /** The last of the views in memory that the call reads. Each leads to the one before. */
+  private @Nullable PinnedInput pinned;
 
-  private final List<Memory> held = new ArrayList<>(2);
-  private final List<Long> parameters = new ArrayList<>(4);
+  private @Nullable Inlined inlined;
 
-  /** For each input, its source, or the layout of one that only has positions. */
-  private final List<Object> inputs = new ArrayList<>(4);
+  // The operands of the program. Place 0 is left for the output.
+  private Layout[] layouts = new Layout[4];
 
+  /** Null for an operand that only has positions. */
+  private @Nullable PinnedInput[] inputs = new PinnedInput[4];
+
+  private int operandCount = 1;
+  private long[] parameters = NO_PARAMETERS;
+  private int parameterCount;
+  private Memory[] held = NO_MEMORY;
+  private int heldCount;
   private ProgramCache steps = ProgramCache.empty();
   private boolean touchesSharedMemory;
   private boolean isAddressable = true;
@@ -54,7 +64,7 @@ final class KernelCall implements AutoCloseable {
    * Plans a call over the arguments. Returns null if the planning must start again: another thread
    * has materialized an expression that they belong to, or an input had to be restored first.
    */
-  static @Nullable KernelCall tryOver(List<Object> arguments, @Nullable Explanation explanation) {
+  static @Nullable KernelCall tryOver(Argument[] arguments, @Nullable Explanation explanation) {
     KernelCall kernel = new KernelCall(explanation);
     boolean isPlanned = false;
     try {
@@ -71,7 +81,7 @@ final class KernelCall implements AutoCloseable {
   }
 
   /** Plans a call over the arguments, as often as it takes. */
-  static KernelCall over(List<Object> arguments) {
+  static KernelCall over(Argument[] arguments) {
     while (true) {
       KernelCall kernel = tryOver(arguments, null);
       if (kernel != null) {
@@ -87,7 +97,7 @@ final class KernelCall implements AutoCloseable {
 
   /** Replaces the values of the call's arguments with that of its result. */
   void apply(Call call, DType result) {
-    steps = steps.apply(call.formula(), call.arguments().size(), result);
+    steps = steps.apply(call.formula(), call.arguments().length, result);
   }
 
   /** Adds a lookup table, which is in memory and not empty, to a call over the given shape. */
@@ -95,24 +105,24 @@ final class KernelCall implements AutoCloseable {
     Layout layout = table.layout();
     Layout fixed = new Layout(shape, new long[shape.ndim()], layout.offset());
     PinnedInput source = new PinnedInput(table.storage(), fixed, table.dtype(), null);
-    sources.add(source);
+    hold(source);
     addInput(source, Objects.requireNonNull(source.memory));
-    parameters.add(layout.lowest() - layout.offset());
-    parameters.add(layout.highest() - layout.offset());
+    addParameter(layout.lowest() - layout.offset());
+    addParameter(layout.highest() - layout.offset());
     steps = steps.table(table.dtype());
   }
 
   Program program(DType outputType, ProgramCache.Results results) {
-    return steps.finish(outputType, results, parameters);
+    Program program = steps.finish(outputType, results);
+    return parameterCount == 0 ? program : program.with(Arrays.copyOf(parameters, parameterCount));
   }
 
   /** The layout of each operand, in a new array. */
   Layout[] layouts(Layout output) {
-    Layout[] all = new Layout[inputs.size() + 1];
+    Layout[] all = new Layout[operandCount];
     all[0] = output;
     for (int i = 1; i < all.length; i++) {
-      Object input = inputs.get(i - 1);
-      all[i] = input instanceof PinnedInput source ? source.layout : (Layout) input;
+      all[i] = layouts[i];
     }
     return all;
   }
@@ -138,33 +148,41 @@ final class KernelCall implements AutoCloseable {
    * Pins a storage that is in memory. To write it, the caller holds its lock or is its only user.
    */
   Memory pin(Storage storage) {
-    Memory memory = storage.pin();
-    held.add(memory);
+    return hold(storage, storage.pin());
+  }
+
+  /** Takes over a reference to memory that is, or will be, a storage's. */
+  Memory hold(Storage storage, Memory memory) {
+    if (heldCount == held.length) {
+      Memory[] more = new Memory[2 * heldCount + 2];
+      System.arraycopy(held, 0, more, 0, heldCount);
+      held = more;
+    }
+    held[heldCount++] = memory;
     note(storage, memory);
     return memory;
   }
 
-  /** The block to use for pinned memory. A kernel gets a device copy of memory on the heap. */
-  Block block(Storage storage, Memory pinned, boolean inJava) {
-    if (inJava || !pinned.isOnHeap()) {
-      return pinned.block();
-    }
-    Memory moved = storage.copyToDevice(pinned);
-    held.add(moved);
-    return moved.block();
+  /** The memory to use in place of some that is held. A kernel gets a copy of that on the heap. */
+  Memory reachable(Storage storage, Memory memory, boolean inJava) {
+    return inJava || !memory.isOnHeap() ? memory : hold(storage, storage.copyToDevice(memory));
+  }
+
+  Block block(Storage storage, Memory memory, boolean inJava) {
+    return reachable(storage, memory, inJava).block();
   }
 
   /** The memory of each operand. */
   List<Block> blocks(Block output, boolean inJava) {
-    List<Block> blocks = new ArrayList<>(inputs.size() + 1);
-    blocks.add(output);
-    for (int i = 0; i < inputs.size(); i++) {
-      blocks.add(
-          inputs.get(i) instanceof PinnedInput source && source.memory != null
+    Block[] blocks = new Block[operandCount];
+    for (int i = 0; i < blocks.length; i++) {
+      PinnedInput source = inputs[i];
+      blocks[i] =
+          source != null && source.memory != null
               ? block(source.storage, source.memory, inJava)
-              : output);
+              : output;
     }
-    return blocks;
+    return Arrays.asList(blocks);
   }
 
   /** Counts a launch, and waits for it if code outside the library could touch its memory. */
@@ -177,11 +195,11 @@ final class KernelCall implements AutoCloseable {
 
   @Override
   public void close() {
-    for (int i = 0; i < held.size(); i++) {
-      held.get(i).close();
+    for (int i = 0; i < heldCount; i++) {
+      held[i].close();
     }
-    for (int i = 0; i < sources.size(); i++) {
-      sources.get(i).close();
+    for (PinnedInput source = pinned; source != null; source = source.earlier) {
+      source.close();
     }
   }
 
@@ -189,30 +207,49 @@ final class KernelCall implements AutoCloseable {
    * Adds the steps for some arguments, and returns false if the planning must start again. {@code
    * map} leads from the kernel's axes to the arguments', and is null where they are the same.
    */
-  private boolean addAll(List<Object> arguments, @Nullable AxisMap map) {
-    for (int i = 0; i < arguments.size(); i++) {
-      Object argument = arguments.get(i);
-      if (argument instanceof Scalar scalar) {
-        addScalar(scalar);
-      } else if (argument instanceof Layout positions) {
-        addPositions(map == null ? positions : map.apply(positions));
-      } else {
-        PinnedInput source =
-            argument instanceof Tensor tensor
-                ? new PinnedInput(tensor.storage(), tensor.layout(), tensor.dtype(), null)
-                : ((PendingRead) argument).begin(map);
-        if (source == null || !add(source)) {
+  private boolean addAll(Argument[] arguments, @Nullable AxisMap map) {
+    for (Argument argument : arguments) {
+      if (argument instanceof PendingRead read) {
+        if (!add(read, map)) {
           return false;
         }
+      } else if (argument instanceof Tensor tensor) {
+        if (!add(tensor)) {
+          return false;
+        }
+      } else if (argument instanceof Argument.Parameter parameter) {
+        addScalar(parameter.value());
+      } else {
+        Layout positions = ((Argument.Positions) argument).layout();
+        addPositions(map == null ? positions : map.apply(positions));
       }
     }
     return true;
   }
 
+  /** A pending storage has never been written, so a read of one need not begin. */
+  private boolean add(PendingRead read, @Nullable AxisMap map) {
+    PendingRead.Place place = read.place();
+    Expression pending = place.storage().expression();
+    if (pending != null) {
+      return inline(pending, map == null ? place.layout() : map.apply(place.layout()));
+    }
+    PinnedInput source = read.begin(map);
+    return source != null && load(source);
+  }
+
+  private boolean add(Tensor tensor) {
+    Storage storage = tensor.storage();
+    Expression pending = storage.expression();
+    return pending != null
+        ? inline(pending, tensor.layout())
+        : load(new PinnedInput(storage, tensor.layout(), tensor.dtype(), null));
+  }
+
   private void addScalar(Scalar scalar) {
-    parameters.add(scalar.real());
+    addParameter(scalar.real());
     if (Kind.isComplex(scalar.type())) {
-      parameters.add(scalar.imag());
+      addParameter(scalar.imag());
     }
     steps = steps.parameter(scalar.type());
     if (explanation != null) {
@@ -220,23 +257,26 @@ final class KernelCall implements AutoCloseable {
     }
   }
 
+  private void addParameter(long bits) {
+    if (parameterCount == parameters.length) {
+      parameters = Arrays.copyOf(parameters, 2 * parameterCount + 4);
+    }
+    parameters[parameterCount++] = bits;
+  }
+
   private void addPositions(Layout positions) {
-    inputs.add(positions);
+    addOperand(positions, null);
     steps = steps.position();
     if (explanation != null) {
       explanation.positions();
     }
   }
 
-  private boolean add(PinnedInput source) {
-    sources.add(source);
-    for (int i = 0; i < sources.size(); i++) {
-      PinnedInput earlier = sources.get(i);
-      if (earlier.value != 0 && earlier.isSameAs(source)) {
-        steps = steps.again(earlier.value);
-        if (explanation != null) {
-          explanation.again(earlier.value);
-        }
+  private boolean load(PinnedInput source) {
+    hold(source);
+    for (PinnedInput other = source.earlier; other != null; other = other.earlier) {
+      if (other.isSameAs(source) && other.value != 0) {
+        again(other.value);
         return true;
       }
     }
@@ -244,22 +284,24 @@ final class KernelCall implements AutoCloseable {
       toRestore = source.undoLog;
       return false;
     }
-    if (source.expression == null) {
-      if (source.memory != null) {
-        addInput(source, source.memory);
-      }
-      steps = steps.load(source.dtype);
-      if (explanation != null) {
-        explanation.input(source.dtype, source.layout);
-      }
-    } else if (!inline(source.expression, source.layout)) {
-      return false;
+    if (source.memory != null) {
+      addInput(source, source.memory);
+    }
+    steps = steps.load(source.dtype);
+    if (explanation != null) {
+      explanation.input(source.dtype, source.layout);
     }
     source.value = steps.length();
     return true;
   }
 
   private boolean inline(Expression expression, Layout view) {
+    for (Inlined other = inlined; other != null; other = other.earlier) {
+      if (other.expression == expression && other.layout.coincidesWith(view)) {
+        again(other.value);
+        return true;
+      }
+    }
     // FusionPolicy has materialized every expression that is read through a view with no AxisMap.
     AxisMap map =
         view.coincidesWith(expression.layout())
@@ -271,16 +313,38 @@ final class KernelCall implements AutoCloseable {
     }
     apply(call, expression.dtype());
     if (explanation != null) {
-      explanation.call(call.function(), call.arguments().size());
+      explanation.call(call.function(), call.arguments().length);
     } else {
       expression.markRun();
     }
+    inlined = new Inlined(expression, view, steps.length(), inlined);
     return true;
   }
 
+  private void again(int value) {
+    steps = steps.again(value);
+    if (explanation != null) {
+      explanation.again(value);
+    }
+  }
+
+  private void hold(PinnedInput source) {
+    source.earlier = pinned;
+    pinned = source;
+  }
+
   private void addInput(PinnedInput source, Memory memory) {
-    inputs.add(source);
+    addOperand(source.layout, source);
     note(source.storage, memory);
+  }
+
+  private void addOperand(Layout layout, @Nullable PinnedInput source) {
+    if (operandCount == layouts.length) {
+      layouts = Arrays.copyOf(layouts, 3 * operandCount);
+      inputs = Arrays.copyOf(inputs, 3 * operandCount);
+    }
+    layouts[operandCount] = layout;
+    inputs[operandCount++] = source;
   }
 
   private void note(Storage storage, Memory memory) {

@@ -1,15 +1,12 @@
 package org.ndcl.internal.lazy;
 
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.layout.Layout;
 
 /**
- * Queries on the graph of pending expressions under a call's arguments, in which several paths may
- * reach one result. They take no lock, so an answer may be out of date, which costs only speed.
+ * The graph of pending expressions under a call's arguments, in which several paths may reach one
+ * result. It is walked with no lock, so an answer may be out of date, which costs only speed.
  */
 final class PendingGraph {
   /** A cheap expression that this many other calls use is probably a constant of some loop. */
@@ -17,103 +14,165 @@ final class PendingGraph {
 
   private static final int SHARED = Integer.MIN_VALUE;
 
+  /**
+   * A view that the call reads.
+   *
+   * @param frame differs under each transposition or broadcast, where equal views read other
+   *     elements
+   */
+  private record View(Storage storage, Layout layout, int frame, @Nullable View earlier) {}
+
+  /** A pending result, how often the graph uses it, and through which views. */
+  private static final class Node {
+    final Storage storage;
+    final Expression expression;
+    int uses;
+    @Nullable View views;
+
+    Node(Storage storage, Expression expression) {
+      this.storage = storage;
+      this.expression = expression;
+    }
+  }
+
+  private final FusionCost cost = new FusionCost();
+
+  /** The outermost first. */
+  private Node[] nodes = new Node[16];
+
+  private int nodeCount;
+  private int frames;
+  private @Nullable View inputs;
+
   private PendingGraph() {}
 
-  /** The storage and layout that an argument reads; null for a scalar or for positions. */
-  static PendingRead.@Nullable Place placeOf(Object argument) {
-    if (argument instanceof Tensor tensor) {
-      return new PendingRead.Place(tensor.storage(), tensor.layout());
+  static PendingGraph under(Argument[] arguments) {
+    PendingGraph graph = new PendingGraph();
+    graph.visit(arguments, 0, true);
+    return graph;
+  }
+
+  static FusionCost costOf(Argument[] arguments) {
+    return under(arguments).cost;
+  }
+
+  /** The storage that an argument reads; null for a parameter or for positions. */
+  static @Nullable Storage storageOf(Argument argument) {
+    if (argument instanceof PendingRead read) {
+      return read.place().storage();
     }
-    return argument instanceof PendingRead read ? read.place() : null;
+    return argument instanceof Tensor tensor ? tensor.storage() : null;
   }
 
   /**
    * Whether no pending result here has a second use, and the reads fit a kernel even if no two are
    * of the same view.
    */
-  static boolean isSimple(List<Object> arguments) {
+  static boolean isSimple(Argument[] arguments) {
     int reads = countReads(arguments);
     return reads >= 0 && reads <= FusionCost.ARRAYS_THAT_ALWAYS_FIT;
+  }
+
+  /** The fusion cost of the call, with each result and each read counted once, as in its kernel. */
+  FusionCost cost() {
+    return cost;
   }
 
   /**
    * The outermost result that calls elsewhere need too, and that is better stored than recomputed;
    * or null.
    */
-  static @Nullable Storage findShared(List<Object> arguments) {
-    Map<Storage, Integer> uses = new LinkedHashMap<>();
-    countUses(arguments, uses);
-    for (Map.Entry<Storage, Integer> entry : uses.entrySet()) {
-      Storage storage = entry.getKey();
-      Expression pending = storage.expression();
-      int elsewhere = pending == null ? 0 : pending.uses() - entry.getValue();
-      if (pending != null
-          && (pending.fusionCost().isCostly()
-              ? elsewhere > 0
-              : elsewhere >= OTHER_USES_WORTH_STORING && !pending.isLargerThanItsInputs())) {
-        return storage;
+  @Nullable Storage findShared() {
+    for (int i = 0; i < nodeCount; i++) {
+      Expression pending = nodes[i].expression;
+      int elsewhere = pending.uses() - nodes[i].uses;
+      if (pending.fusionCost().isCostly()
+          ? elsewhere > 0
+          : elsewhere >= OTHER_USES_WORTH_STORING && !pending.isLargerThanItsInputs()) {
+        return nodes[i].storage;
       }
     }
     return null;
   }
 
-  /** The fusion cost of a call, with each result and each read counted once, as in its kernel. */
-  static FusionCost costOf(List<Object> arguments) {
-    return costOf(arguments, new ArrayList<>());
-  }
-
-  private static FusionCost costOf(List<Object> arguments, List<PendingRead.Place> seen) {
-    FusionCost total = FusionCost.ONE_CALL;
-    for (Object argument : arguments) {
-      PendingRead.Place place = placeOf(argument);
-      if (place == null) {
-        total = total.plus(FusionCost.of(argument));
-      } else if (seen.stream().noneMatch(place::isSameAs)) {
-        seen.add(place);
-        Expression pending = place.storage().expression();
-        if (pending == null) {
-          total = total.plus(FusionCost.ofRead(place.storage(), place.layout()));
-        } else {
-          // Under a transposition or a broadcast, the same views read other elements.
-          boolean isWhole = place.layout().coincidesWith(pending.layout());
-          FusionCost inner = costOf(pending.call().arguments(), isWhole ? seen : new ArrayList<>());
-          total = total.plus(inner.plus(pending.cost()));
-        }
+  /** {@code countsUses} is false for a call that the walk has met before, in another frame. */
+  private void visit(Argument[] arguments, int frame, boolean countsUses) {
+    for (Argument argument : arguments) {
+      if (argument instanceof PendingRead read) {
+        PendingRead.Place place = read.place();
+        visit(place.storage(), place.layout(), frame, countsUses);
+      } else if (argument instanceof Tensor tensor) {
+        visit(tensor.storage(), tensor.layout(), frame, countsUses);
+      } else {
+        cost.addParameterOrPositions(argument);
       }
     }
-    return total;
+  }
+
+  private void visit(Storage storage, Layout layout, int frame, boolean countsUse) {
+    Expression pending = storage.expression();
+    if (pending == null) {
+      if (!contains(inputs, storage, layout, frame)) {
+        inputs = new View(storage, layout, frame, inputs);
+        cost.addRead(storage, layout);
+      }
+      return;
+    }
+    Node node = nodeOf(storage, pending);
+    node.uses += countsUse ? 1 : 0;
+    if (!contains(node.views, storage, layout, frame)) {
+      boolean isFirst = node.views == null;
+      node.views = new View(storage, layout, frame, node.views);
+      cost.addNode(pending.cost());
+      boolean isWhole = layout.coincidesWith(pending.layout());
+      visit(pending.call().arguments(), isWhole ? frame : ++frames, isFirst);
+    }
+  }
+
+  /**
+   * Finds a node without hashing, by the place that its expression remembers. If another thread's
+   * walk has changed that, the node is counted twice, and the cost is still an upper bound.
+   */
+  private Node nodeOf(Storage storage, Expression pending) {
+    int place = pending.placeInGraph;
+    if (place < nodeCount && nodes[place].expression == pending) {
+      return nodes[place];
+    }
+    if (nodeCount == nodes.length) {
+      nodes = Arrays.copyOf(nodes, 2 * nodeCount);
+    }
+    pending.placeInGraph = nodeCount;
+    nodes[nodeCount] = new Node(storage, pending);
+    return nodes[nodeCount++];
+  }
+
+  private static boolean contains(@Nullable View views, Storage storage, Layout layout, int frame) {
+    for (View view = views; view != null; view = view.earlier) {
+      if (view.storage == storage && view.frame == frame && view.layout.coincidesWith(layout)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
    * The number of arrays that are read, or {@link #SHARED} if a pending result has a second use.
    */
-  private static int countReads(List<Object> arguments) {
+  private static int countReads(Argument[] arguments) {
     int reads = 0;
-    for (int i = 0; i < arguments.size() && reads >= 0; i++) {
-      Object argument = arguments.get(i);
-      Expression pending = null;
-      if (argument instanceof Tensor tensor) {
-        pending = tensor.storage().expression();
-      } else if (argument instanceof PendingRead read) {
-        pending = read.place().storage().expression();
-      }
+    for (Argument argument : arguments) {
+      Storage storage = storageOf(argument);
+      Expression pending = storage == null ? null : storage.expression();
       if (pending == null) {
-        reads += argument instanceof Scalar ? 0 : 1;
+        reads += argument instanceof Argument.Parameter ? 0 : 1;
       } else {
         int inner = pending.uses() > 1 ? SHARED : countReads(pending.call().arguments());
-        reads = inner < 0 ? SHARED : reads + inner;
+        if (inner < 0) {
+          return SHARED;
+        }
+        reads += inner;
       }
     }
     return reads;
-  }
-
-  private static void countUses(List<Object> arguments, Map<Storage, Integer> uses) {
-    for (Object argument : arguments) {
-      PendingRead.Place place = placeOf(argument);
-      Expression pending = place == null ? null : place.storage().expression();
-      if (place != null && pending != null && uses.merge(place.storage(), 1, Integer::sum) == 1) {
-        countUses(pending.call().arguments(), uses);
-      }
-    }
   }
 }

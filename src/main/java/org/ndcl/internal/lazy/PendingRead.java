@@ -10,7 +10,7 @@ import org.ndcl.internal.layout.Layout;
  * expression was made. It keeps its storage alive, and the write barrier redirects it to saved
  * values before they change.
  */
-final class PendingRead {
+final class PendingRead implements Argument {
   /** Where the values are. */
   record Place(Storage storage, Layout layout) {
     boolean isSameAs(Place other) {
@@ -32,9 +32,12 @@ final class PendingRead {
   }
 
   static PendingRead of(Tensor tensor, Storage owner) {
-    Storage storage = tensor.storage();
-    PendingRead read = new PendingRead(owner, tensor.dtype(), new Place(storage, tensor.layout()));
-    storage.addReader(read, tensor.layout());
+    return of(tensor.storage(), tensor.layout(), tensor.dtype(), owner);
+  }
+
+  static PendingRead of(Storage storage, Layout layout, DType dtype, Storage owner) {
+    PendingRead read = new PendingRead(owner, dtype, new Place(storage, layout));
+    storage.addReader(read, layout);
     return read;
   }
 

@@ -6,14 +6,13 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * A view that a kernel call reads, with what its storage held at one moment: pinned memory, an
- * expression or an undo log.
+ * A view that a kernel call reads, with what its storage held at one moment: pinned memory or an
+ * undo log. The storage is not pending.
  */
 final class PinnedInput implements AutoCloseable {
   final Storage storage;
   final DType dtype;
   final @Nullable Memory memory;
-  final @Nullable Expression expression;
   final @Nullable UndoLog undoLog;
 
   /** The view's layout, in the kernel's axes. */
@@ -24,15 +23,17 @@ final class PinnedInput implements AutoCloseable {
   /** The number of the program step that gives its value, and 0 until there is one. */
   int value;
 
+  /** The one that its kernel call pinned before. */
+  @Nullable PinnedInput earlier;
+
   /** Closing this ends its use of {@code read}, if there is one. */
   PinnedInput(Storage storage, Layout layout, DType dtype, @Nullable PendingRead read) {
     this.storage = storage;
     this.layout = layout;
     this.dtype = dtype;
     this.read = read;
-    this.expression = storage.expression();
     this.undoLog = storage.undoLog();
-    this.memory = expression == null && undoLog == null ? storage.pin() : null;
+    this.memory = undoLog == null ? storage.pin() : null;
   }
 
   boolean isSameAs(PinnedInput other) {

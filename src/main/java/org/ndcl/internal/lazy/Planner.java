@@ -10,6 +10,7 @@ import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Table;
 import org.ndcl.internal.ir.Value;
@@ -23,7 +24,14 @@ import org.ndcl.internal.memory.Memory;
 /** Runs element-wise work on one device, with its pending arguments fused into one kernel. */
 public final class Planner {
   /** The formula of a copy. The kernel call converts its result to the target's type. */
-  public static final Formula IDENTITY = (Formula & Cacheable) arguments -> arguments[0];
+  public static final Formula IDENTITY = new Identity();
+
+  private static final class Identity implements Formula, Cacheable {
+    @Override
+    public Value apply(Value... arguments) {
+      return arguments[0];
+    }
+  }
 
   private Planner() {}
 
@@ -35,7 +43,7 @@ public final class Planner {
 
   public static void fill(Tensor target, Scalar value) {
     try (Tensor bits = materialize(target).asBits()) {
-      write(bits, new Call("fill", IDENTITY, List.of(value.asBits())));
+      write(bits, new Call("fill", IDENTITY, new Argument.Parameter(value.asBits())));
     }
   }
 
@@ -89,20 +97,23 @@ public final class Planner {
    * as in a {@link Call}, and those that are pending are fused into the kernel.
    */
   public static void lookUp(
-      Tensor fresh, List<Tensor> tables, Lookup lookup, List<Object> arguments) {
+      Tensor fresh, List<Tensor> tables, Lookup lookup, Argument[] arguments) {
     if (fresh.size() == 0) {
       return;
     }
-    tables.forEach(Planner::materialize);
+    for (Tensor table : tables) {
+      materialize(table);
+    }
     FusionPolicy.fuseOrMaterializeNow(arguments);
     try (KernelCall kernel = KernelCall.over(arguments)) {
-      tables.forEach(table -> kernel.addTable(table, fresh.shape()));
+      for (Tensor table : tables) {
+        kernel.addTable(table, fresh.shape());
+      }
       DType dtype = fresh.dtype();
-      map(
-          kernel,
+      Program program =
           kernel.program(
-              dtype, (readable, values) -> lookup.apply(readable, values).to(dtype).parts()),
-          fresh);
+              dtype, (readable, values) -> lookup.apply(readable, values).to(dtype).parts());
+      map(kernel, program, fresh.storage(), kernel.pin(fresh.storage()), fresh.layout());
     }
   }
 
@@ -195,33 +206,39 @@ public final class Planner {
   /** Launches a call with no write barrier: the target is new, or the barrier has run. */
   static void run(Tensor target, Call call) {
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      run(kernel, call, target);
+      Storage storage = target.storage();
+      Program program = program(kernel, call, target.dtype());
+      map(kernel, program, storage, kernel.pin(storage), target.layout());
     }
   }
 
-  private static void run(KernelCall kernel, Call call, Tensor target) {
-    kernel.apply(call, target.dtype());
-    map(kernel, kernel.program(target.dtype(), KernelCall.ELEMENT), target);
+  private static Program program(KernelCall kernel, Call call, DType result) {
+    kernel.apply(call, result);
+    return kernel.program(result, ProgramCache.ELEMENT);
   }
 
-  private static void map(KernelCall kernel, Program program, Tensor target) {
-    Backend backend = target.backend();
-    Memory output = kernel.pin(target.storage());
-    boolean inJava = kernel.suitsJava(backend, target.size());
-    List<Block> blocks = kernel.blocks(kernel.block(target.storage(), output, inJava), inJava);
-    LoopNest nest = LoopNest.of(kernel.layouts(target.layout()));
-    KernelCall.primitives(backend, target.size(), inJava).map(new MapPlan(program, nest, blocks));
+  /** Returns the memory that it wrote: the output, or a copy of it that a kernel can reach. */
+  private static Memory map(
+      KernelCall kernel, Program program, Storage storage, Memory output, Layout layout) {
+    Backend backend = storage.backend();
+    boolean inJava = kernel.suitsJava(backend, layout.size());
+    Memory written = kernel.reachable(storage, output, inJava);
+    List<Block> blocks = kernel.blocks(written.block(), inJava);
+    LoopNest nest = LoopNest.of(kernel.layouts(layout));
+    KernelCall.primitives(backend, layout.size(), inJava).map(new MapPlan(program, nest, blocks));
     kernel.launched(backend);
+    return written;
   }
 
   /** The inputs are pinned first, so that the allocation does not try to evict them. */
   private static void fillStorage(Storage storage, Expression pending) {
-    try (KernelCall kernel = KernelCall.over(pending.call().arguments());
-        Tensor fresh =
-            new Tensor(
-                storage.sibling(storage.newMemory()), pending.layout(), pending.dtype(), false)) {
-      run(kernel, pending.call(), fresh);
-      storage.publish(fresh.storage().pin());
+    try (KernelCall kernel = KernelCall.over(pending.call().arguments())) {
+      Memory fresh = kernel.hold(storage, storage.newMemory());
+      Program program = program(kernel, pending.call(), pending.dtype());
+      Memory written = map(kernel, program, storage, fresh, pending.layout());
+      // This cannot fail, since the kernel call still holds a reference.
+      written.tryRetain();
+      storage.publish(written);
     }
   }
 
@@ -233,7 +250,7 @@ public final class Planner {
     boolean asBits = source.dtype() == target.dtype() && !source.isPending();
     try (Tensor to = asBits ? target.asBits() : target.view(target.layout());
         Tensor from = asBits ? source.asBits() : source.view(source.layout())) {
-      writer.accept(to, new Call("copy", IDENTITY, List.of(from)));
+      writer.accept(to, new Call("copy", IDENTITY, from));
     }
   }
 }

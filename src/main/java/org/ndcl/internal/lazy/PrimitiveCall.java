@@ -1,9 +1,7 @@
 package org.ndcl.internal.lazy;
 
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.Primitives;
@@ -36,20 +34,22 @@ public final class PrimitiveCall {
     }
     try (KernelCall kernel = KernelCall.withoutProgram()) {
       // Views of one storage must reach one block, even if it has to leave the heap first.
-      IdentityHashMap<Storage, Memory> pinned = new IdentityHashMap<>(tensors.length);
-      for (Tensor tensor : tensors) {
-        pinned.computeIfAbsent(tensor.storage(), kernel::pin);
+      Storage[] storages = new Storage[tensors.length];
+      Memory[] pinned = new Memory[tensors.length];
+      for (int i = 0; i < tensors.length; i++) {
+        storages[i] = tensors[i].storage();
+        int first = firstPlace(storages, i);
+        pinned[i] = first < i ? pinned[first] : kernel.pin(storages[i]);
       }
       boolean inJava = kernel.suitsJava(backend, work);
-      IdentityHashMap<Storage, Block> blocks = new IdentityHashMap<>(tensors.length);
-      pinned.forEach(
-          (storage, memory) -> blocks.put(storage, kernel.block(storage, memory, inJava)));
-      List<Operand> operands = new ArrayList<>(tensors.length);
-      for (Tensor tensor : tensors) {
-        Block block = Objects.requireNonNull(blocks.get(tensor.storage()));
-        operands.add(new Operand(block, tensor.dtype(), tensor.layout()));
+      Operand[] operands = new Operand[tensors.length];
+      for (int i = 0; i < tensors.length; i++) {
+        int first = firstPlace(storages, i);
+        Block block =
+            first < i ? operands[first].block() : kernel.block(storages[i], pinned[i], inJava);
+        operands[i] = new Operand(block, tensors[i].dtype(), tensors[i].layout());
       }
-      body.run(KernelCall.primitives(backend, work, inJava), operands);
+      body.run(KernelCall.primitives(backend, work, inJava), Arrays.asList(operands));
       kernel.launched(backend);
     }
   }
@@ -73,5 +73,13 @@ public final class PrimitiveCall {
       Planner.materialize(tensor);
     }
     WriteBarrier.update(targets, () -> run(work, body, tensors));
+  }
+
+  private static int firstPlace(Storage[] storages, int place) {
+    int first = 0;
+    while (storages[first] != storages[place]) {
+      first++;
+    }
+    return first;
   }
 }

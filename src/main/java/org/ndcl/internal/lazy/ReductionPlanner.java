@@ -12,6 +12,7 @@ import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
@@ -58,8 +59,8 @@ public final class ReductionPlanner {
    * @param entry turns one element of the arguments into a state
    */
   public static List<Tensor> run(
-      List<Object> arguments, long axisSet, ProgramCache.Results entry, Reducer reducer) {
-    Tensor input = (Tensor) arguments.get(0);
+      Argument[] arguments, long axisSet, ProgramCache.Results entry, Reducer reducer) {
+    Tensor input = (Tensor) arguments[0];
     ReductionPlanner reduction = new ReductionPlanner(input, reducer);
     for (int i = 0; i < reducer.size(); i++) {
       Tensor.requireSupport(reduction.backend, reducer.identity().get(i).type());
@@ -84,7 +85,9 @@ public final class ReductionPlanner {
       List<Tensor> partial = seenAs(states, Layout.contiguous(shape, Order.C));
       try {
         int[] inOrder = AxisLists.identity(shape.ndim());
-        states = reduction.stage(new ArrayList<>(partial), inOrder, reduced, AS_STATES, PAIRWISE);
+        states =
+            reduction.stage(
+                partial.toArray(new Argument[0]), inOrder, reduced, AS_STATES, PAIRWISE);
       } finally {
         partial.forEach(Tensor::close);
       }
@@ -97,8 +100,8 @@ public final class ReductionPlanner {
    * lie in that order.
    */
   private List<Tensor> stage(
-      List<Object> arguments, int[] order, long axisSet, ProgramCache.Results entry, int sequence) {
-    Layout input = ((Tensor) arguments.get(0)).layout();
+      Argument[] arguments, int[] order, long axisSet, ProgramCache.Results entry, int sequence) {
+    Layout input = ((Tensor) arguments[0]).layout();
     Shape shape = Rearranging.select(input, order).shape();
     int axis = chooseAxis(shape, order, axisSet);
     long length = axis < 0 ? 1 : shape.get(axis);

@@ -2,7 +2,9 @@ package org.ndcl.internal.lazy;
 
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -27,6 +29,8 @@ final class Storage {
   private static final long FREED = -2;
   private static final AtomicLongFieldUpdater<Storage> MORE_REFERENCES =
       AtomicLongFieldUpdater.newUpdater(Storage.class, "moreReferences");
+  private static final AtomicReferenceFieldUpdater<Storage, @Nullable ReentrantLock> LOCK =
+      AtomicReferenceFieldUpdater.newUpdater(Storage.class, ReentrantLock.class, "lock");
 
   private final Backend backend;
   private final UsmType usmType;
@@ -34,7 +38,10 @@ final class Storage {
   private final long elements;
   private final long bytes;
   private final boolean startsOnHeap;
-  private final ReentrantLock lock = new ReentrantLock();
+
+  /** Null until it is first needed: most results are never written. */
+  private volatile @Nullable ReentrantLock lock;
+
   private volatile @Nullable Memory memory;
   private volatile @Nullable Expression expression;
   private volatile @Nullable UndoLog undoLog;
@@ -142,7 +149,12 @@ final class Storage {
   }
 
   ReentrantLock lock() {
-    return lock;
+    ReentrantLock known = lock;
+    if (known != null) {
+      return known;
+    }
+    LOCK.compareAndSet(this, null, new ReentrantLock());
+    return Objects.requireNonNull(lock);
   }
 
   /** Null once the elements are in memory. */
@@ -205,7 +217,7 @@ final class Storage {
    */
   Memory copyToDevice(Memory heap) {
     Memory moved = backend.pool().allocate(bytes, usmType);
-    boolean locked = !backend.pool().isEvicting() && lock.tryLock();
+    boolean locked = !backend.pool().isEvicting() && lock().tryLock();
     try {
       moved.block().copyFrom(heap.block().awaitBytes(), (int) bytes);
       synchronized (this) {
@@ -219,7 +231,7 @@ final class Storage {
       throw e;
     } finally {
       if (locked) {
-        lock.unlock();
+        lock().unlock();
       }
     }
   }

@@ -15,7 +15,7 @@ import org.ndcl.internal.memory.Memory;
  * An array inside the library: one counted reference to a {@link Storage}, with a layout and a
  * dtype. Each view is another tensor on the same storage.
  */
-public final class Tensor implements AutoCloseable {
+public final class Tensor implements Argument, AutoCloseable {
   private static final AtomicReferenceFieldUpdater<Tensor, @Nullable Storage> STORAGE =
       AtomicReferenceFieldUpdater.newUpdater(Tensor.class, Storage.class, "storage");
   private static final AtomicReferenceFieldUpdater<Tensor, @Nullable ScopeEntry> OWNER =

@@ -51,7 +51,7 @@ final class WriteBarrier {
     storage.lock().lock();
     try {
       long argumentCost = 0;
-      for (Object argument : call.arguments()) {
+      for (Argument argument : call.arguments()) {
         if (argument instanceof Tensor tensor && isEndangered(tensor, target)) {
           argumentCost += tensor.layout().withoutRepeats().size() + COPY_OVERHEAD;
         }
@@ -246,12 +246,12 @@ final class WriteBarrier {
   }
 
   private static Call withCopiedArguments(Call call, Tensor target, List<Tensor> copies) {
-    List<Object> arguments = new ArrayList<>(call.arguments());
-    for (int i = 0; i < arguments.size(); i++) {
-      if (arguments.get(i) instanceof Tensor tensor && isEndangered(tensor, target)) {
+    Argument[] arguments = call.arguments().clone();
+    for (int i = 0; i < arguments.length; i++) {
+      if (arguments[i] instanceof Tensor tensor && isEndangered(tensor, target)) {
         Tensor copy = snapshot(tensor);
         copies.add(copy);
-        arguments.set(i, copy);
+        arguments[i] = copy;
       }
     }
     return new Call(call.function(), call.formula(), arguments);

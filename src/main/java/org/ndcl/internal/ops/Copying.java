@@ -1,6 +1,5 @@
 package org.ndcl.internal.ops;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
@@ -35,7 +34,7 @@ public final class Copying {
     Layout layout = source.layout().forCopy(options.order(Order.K));
     UsmType usmType = options.usmType(source.usmType());
     if (device.equals(source.backend()) && dtype != source.dtype()) {
-      Call cast = new Call("astype", Planner.IDENTITY, List.of(source));
+      Call cast = new Call("astype", Planner.IDENTITY, source);
       return Deferral.defer(cast, OpCost.CHEAP, device, dtype, layout, usmType);
     }
     return Transfers.copy(source, device, dtype, layout, usmType);

@@ -1,6 +1,5 @@
 package org.ndcl.internal.ops;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.ndcl.core.DType;
@@ -12,6 +11,7 @@ import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.OpCost;
@@ -31,11 +31,9 @@ public final class Elementwise {
   public static Tensor apply(
       String function, DType result, OpCost cost, Formula formula, Object... operands) {
     CommonShape common = CommonShape.of(function, operands);
-    try (BroadcastOperands broadcast = new BroadcastOperands(function, common.shape, operands)) {
-      Call call = new Call(function, formula, broadcast.arguments);
-      Layout layout = layoutFor(common.shape, operands);
-      return Deferral.defer(call, cost, common.first.backend(), result, layout, common.usmType);
-    }
+    Call call = new Call(function, formula, Argument.allOf(operands));
+    Layout layout = layoutFor(common.shape, operands);
+    return Deferral.defer(call, cost, common.first.backend(), result, layout, common.usmType);
   }
 
   /**
@@ -80,8 +78,11 @@ public final class Elementwise {
       Formula formula,
       Scalar... scalars) {
     Layout layout = Layout.contiguous(shape, Order.C);
-    List<Object> arguments = new ArrayList<>(List.of(scalars));
-    arguments.add(0, layout);
+    Argument[] arguments = new Argument[scalars.length + 1];
+    arguments[0] = new Argument.Positions(layout);
+    for (int i = 0; i < scalars.length; i++) {
+      arguments[i + 1] = new Argument.Parameter(scalars[i]);
+    }
     Call call = new Call(function, formula, arguments);
     return Deferral.defer(call, OpCost.CHEAP, device, result, layout, usmType);
   }
@@ -128,18 +129,17 @@ public final class Elementwise {
 
   /** The operands, with a view in the common shape for each tensor that has another. */
   private static final class BroadcastOperands implements AutoCloseable {
-    final List<Object> arguments;
+    final Argument[] arguments;
     private final Object[] operands;
 
     BroadcastOperands(String function, Shape shape, Object[] operands) {
       this.operands = operands;
-      this.arguments = new ArrayList<>(operands.length);
+      this.arguments = Argument.allOf(operands);
       try {
-        for (Object operand : operands) {
-          arguments.add(
-              operand instanceof Tensor tensor && !tensor.shape().equals(shape)
-                  ? tensor.view(Broadcasting.stretch(function, tensor.layout(), shape))
-                  : operand);
+        for (int i = 0; i < arguments.length; i++) {
+          if (arguments[i] instanceof Tensor tensor && !tensor.shape().equals(shape)) {
+            arguments[i] = tensor.view(Broadcasting.stretch(function, tensor.layout(), shape));
+          }
         }
       } catch (RuntimeException e) {
         close();
@@ -149,9 +149,9 @@ public final class Elementwise {
 
     @Override
     public void close() {
-      for (int i = 0; i < arguments.size(); i++) {
-        if (arguments.get(i) != operands[i]) {
-          ((Tensor) arguments.get(i)).close();
+      for (int i = 0; i < arguments.length; i++) {
+        if (arguments[i] instanceof Tensor view && view != operands[i]) {
+          view.close();
         }
       }
     }

@@ -12,6 +12,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.OpCost;
@@ -114,7 +115,7 @@ public final class Temporaries implements AutoCloseable {
 
   /** A pending INT64 array of the memory position, in elements, of each element of a layout. */
   public Tensor positions(Tensor prototype, Layout layout) {
-    Call call = new Call("positions", Planner.IDENTITY, List.of(layout));
+    Call call = new Call("positions", Planner.IDENTITY, new Argument.Positions(layout));
     return own(
         Deferral.defer(
             call,

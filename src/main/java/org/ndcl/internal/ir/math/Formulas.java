@@ -21,21 +21,23 @@ public final class Formulas {
    * to FLOAT32, because backends do no arithmetic in half precision.
    */
   public static Formula in(DType type, Formula formula) {
-    return arguments -> {
+    return new Typed(type, formula);
+  }
+
+  /** {@link #in} for each dtype. The formula must be a singleton that captures no array. */
+  public static PerDType<Formula> inEach(Formula formula) {
+    return new PerDType<>(type -> (Formula & Cacheable) in(type, formula)::apply);
+  }
+
+  private record Typed(DType type, Formula formula) implements Formula {
+    @Override
+    public Value apply(Value... arguments) {
       Value[] converted = new Value[arguments.length];
       for (int i = 0; i < converted.length; i++) {
         converted[i] = arguments[i].to(type).to(arithmeticType(type));
       }
       return formula.apply(converted);
-    };
-  }
-
-  /**
-   * {@link #in} for each dtype, marked {@link Cacheable}. The formula must be a singleton that
-   * captures no array.
-   */
-  public static PerDType<Formula> inEach(Formula formula) {
-    return new PerDType<>(type -> (Formula & Cacheable) in(type, formula)::apply);
+    }
   }
 
   public static DType arithmeticType(DType type) {

@@ -44,7 +44,7 @@ public final class Interpreter {
       Register constant = code.constants[i];
       registers[i] = constant != null ? constant : scratch.take(user.type, lanes);
       if (user.instruction instanceof Instruction.Parameter parameter) {
-        registers[i].setUniform(program.parameters().get(parameter.index()));
+        registers[i].setUniform(program.parameters()[parameter.index()]);
       }
     }
   }

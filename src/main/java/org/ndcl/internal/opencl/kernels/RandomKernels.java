@@ -42,7 +42,7 @@ final class RandomKernels {
 
   private static LongStream parameters(RandomPlan plan) {
     if (plan.distribution() instanceof Continuous reals) {
-      return reals.program(plan.output().type()).parameters().stream().mapToLong(Long::longValue);
+      return LongStream.of(reals.program(plan.output().type()).parameters());
     }
     Discrete range = (Discrete) plan.distribution();
     return LongStream.of(range.low(), range.span(), range.threshold());

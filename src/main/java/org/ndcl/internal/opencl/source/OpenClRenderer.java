@@ -82,7 +82,7 @@ public final class OpenClRenderer {
     }
     return source
         .define("OPERANDS", accesses.length)
-        .define("PARAMETERS", program.parameters().size())
+        .define("PARAMETERS", program.parameters().length)
         .define("OUTPUT_TYPE", TypeNames.of(program.outputType()))
         .define("INPUTS(X)", inputs)
         .define("STAGED_INPUTS(X)", staged)

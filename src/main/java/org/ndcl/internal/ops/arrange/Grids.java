@@ -13,6 +13,7 @@ import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
@@ -83,7 +84,8 @@ public final class Grids {
       Layout counting = spread(Gaps.run(0, shape.get(axis)), shape, axis);
       try (Tensor plane =
           planes.view(Layout.contiguous(shape, Order.C).movedTo(axis * shape.size()))) {
-        Planner.write(plane, new Call("indices", Planner.IDENTITY, List.of(counting)));
+        Planner.write(
+            plane, new Call("indices", Planner.IDENTITY, new Argument.Positions(counting)));
       }
     }
   }

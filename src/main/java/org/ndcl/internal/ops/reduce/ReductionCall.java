@@ -11,6 +11,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
@@ -18,8 +19,8 @@ import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.OpCost;
-import org.ndcl.internal.lazy.ProgramCache;
 import org.ndcl.internal.lazy.ReductionPlanner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
@@ -104,7 +105,9 @@ public final class ReductionCall implements AutoCloseable {
     List<Object> arguments = new ArrayList<>(others.length + 1);
     arguments.add(input);
     Collections.addAll(arguments, others);
-    List<Tensor> states = ReductionPlanner.run(arguments, axisSet, fold.entry, fold.reducer);
+    List<Tensor> states =
+        ReductionPlanner.run(
+            Argument.allOf(arguments.toArray()), axisSet, fold.entry, fold.reducer);
     for (int i = 0; i < states.size(); i++) {
       temporaries.own(states.get(i));
     }

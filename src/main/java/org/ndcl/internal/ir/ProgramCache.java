@@ -1,4 +1,4 @@
-package org.ndcl.internal.lazy;
+package org.ndcl.internal.ir;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,19 +7,12 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
-import org.ndcl.internal.ir.Cacheable;
-import org.ndcl.internal.ir.Formula;
-import org.ndcl.internal.ir.Program;
-import org.ndcl.internal.ir.ProgramBuilder;
-import org.ndcl.internal.ir.Table;
-import org.ndcl.internal.ir.Term;
-import org.ndcl.internal.ir.Value;
 
 /**
  * A cache of fused programs: a trie whose paths are the steps of expressions in postfix order. Each
  * object is one node, with a step and a link to its parent. A kernel call that has run before finds
- * its program with one comparison for each step, and allocates nothing. A path with a formula that
- * is not {@link Cacheable} is not kept.
+ * its program with one lookup for each step, and allocates nothing. Formulas are compared
+ * {@linkplain Closures by value}, and a path with one that is no value is not kept.
  */
 public final class ProgramCache {
   /** Each step but the last and those for tables leaves one value on a stack. */
@@ -40,66 +33,91 @@ public final class ProgramCache {
     List<Term> of(Table[] tables, Value[] values);
   }
 
+  /** The results of a map, whose last step leaves the output's element. */
+  public static final Results ELEMENT = new Element();
+
+  private static final class Element implements Results, Cacheable {
+    @Override
+    public List<Term> of(Table[] tables, Value[] values) {
+      return values[0].parts();
+    }
+  }
+
   /** After this many nodes the trie is dropped, so ever new expressions take little memory. */
   private static final int MAX_NODES = 1 << 13;
 
-  private static final ProgramCache[] NONE = {};
+  /** It is also dropped once a node has this many, which bounds the time to add one. */
+  private static final int MAX_CHILDREN = 1 << 10;
+
+  private static final @Nullable ProgramCache[] NONE = {null};
   private static final AtomicInteger NODES = new AtomicInteger();
-  private static volatile ProgramCache root =
-      new ProgramCache(null, Step.START, DType.BOOL, null, 0);
+  private static volatile ProgramCache root = new ProgramCache();
 
   private final @Nullable ProgramCache parent;
   private final Step step;
   private final DType type;
   private final @Nullable Object function;
-  private final int number;
+  private final long number;
+  private final int hash;
   private final int length;
-  private final boolean isCacheable;
+  private final boolean isKept;
 
   // A race loses at most an entry, which is then made again.
-  private volatile ProgramCache[] children = NONE;
+
+  /** A hash table with linear probing, at most half full, and replaced for each new child. */
+  private volatile @Nullable ProgramCache[] children = NONE;
+
   private volatile @Nullable Program program;
 
+  private ProgramCache() {
+    this(null, Step.START, DType.BOOL, null, 0, 0, true);
+  }
+
   private ProgramCache(
-      @Nullable ProgramCache parent, Step step, DType type, @Nullable Object function, int number) {
+      @Nullable ProgramCache parent,
+      Step step,
+      DType type,
+      @Nullable Object function,
+      long number,
+      int hash,
+      boolean isKept) {
     this.parent = parent;
     this.step = step;
     this.type = type;
     this.function = function;
     this.number = number;
+    this.hash = hash;
     this.length = parent == null ? 0 : parent.length + 1;
-    this.isCacheable =
-        (parent == null || parent.isCacheable)
-            && (function == null || function instanceof Cacheable);
+    this.isKept = isKept;
   }
 
-  static ProgramCache empty() {
+  public static ProgramCache empty() {
     return root;
   }
 
   /** The number of steps, which also names the value that the last of them leaves. */
-  int length() {
+  public int length() {
     return length;
   }
 
-  ProgramCache load(DType dtype) {
+  public ProgramCache load(DType dtype) {
     return then(Step.LOAD, dtype, null, 0);
   }
 
-  ProgramCache parameter(DType dtype) {
+  public ProgramCache parameter(DType dtype) {
     return then(Step.PARAMETER, dtype, null, 0);
   }
 
-  ProgramCache position() {
+  public ProgramCache position() {
     return then(Step.POSITION, DType.INT64, null, 0);
   }
 
   /** Reuses the value of an earlier step. */
-  ProgramCache again(int value) {
+  public ProgramCache again(int value) {
     return then(Step.AGAIN, DType.BOOL, null, value);
   }
 
-  ProgramCache apply(Formula formula, int arguments, DType result) {
+  public ProgramCache apply(Formula formula, int arguments, DType result) {
     return then(Step.APPLY, result, formula, arguments);
   }
 
@@ -107,45 +125,71 @@ public final class ProgramCache {
    * Adds a table: an operand, and two parameters for the least and the greatest distance of its
    * elements from its first.
    */
-  ProgramCache table(DType dtype) {
+  public ProgramCache table(DType dtype) {
     return then(Step.TABLE, dtype, null, 0);
   }
 
   /**
-   * The program for this path, with the given parameters. Programs from one cached path share all
-   * their other lists.
+   * The program for this path, as yet without the values of its parameters. A path that is kept
+   * gives the same object each time.
    */
-  Program finish(DType outputType, Results results, List<Long> parameters) {
+  public Program finish(DType outputType, Results results) {
     ProgramCache whole = then(Step.FINISH, outputType, results, 0);
     Program known = whole.program;
     if (known == null) {
       known = write(outputType, results);
       whole.program = known;
     }
-    return known.with(parameters);
+    return known;
   }
 
+  @SuppressWarnings("EnumOrdinal") // They only go into a hash code.
   private ProgramCache then(
-      Step next, DType nextType, @Nullable Object nextFunction, int nextNumber) {
-    ProgramCache[] known = children;
-    for (ProgramCache child : known) {
-      if (child.function == nextFunction
+      Step next, DType nextType, @Nullable Object nextFunction, long nextNumber) {
+    int ofFunction = Closures.hash(nextFunction);
+    long mixed = (nextNumber * 31 + ofFunction) * 256 + next.ordinal() * 16L + nextType.ordinal();
+    int nextHash = (int) ((mixed * 0x9E3779B97F4A7C15L) >>> 40);
+    @Nullable ProgramCache[] table = children;
+    int mask = table.length - 1;
+    ProgramCache child;
+    for (int slot = nextHash & mask; (child = table[slot]) != null; slot = (slot + 1) & mask) {
+      if (child.hash == nextHash
           && child.step == next
           && child.type == nextType
-          && child.number == nextNumber) {
+          && child.number == nextNumber
+          && ofFunction != Closures.NO_VALUE
+          && Closures.areEqual(child.function, nextFunction)) {
         return child;
       }
     }
-    ProgramCache child = new ProgramCache(this, next, nextType, nextFunction, nextNumber);
-    if (child.isCacheable) {
-      ProgramCache[] more = Arrays.copyOf(known, known.length + 1);
-      more[known.length] = child;
-      children = more;
-      if (NODES.incrementAndGet() % MAX_NODES == 0) {
-        root = new ProgramCache(null, Step.START, DType.BOOL, null, 0);
-      }
+    boolean keeps = isKept && ofFunction != Closures.NO_VALUE;
+    child = new ProgramCache(this, next, nextType, nextFunction, nextNumber, nextHash, keeps);
+    if (keeps) {
+      keep(child);
     }
     return child;
+  }
+
+  private void keep(ProgramCache child) {
+    List<ProgramCache> all = new ArrayList<>();
+    all.add(child);
+    for (ProgramCache known : children) {
+      if (known != null) {
+        all.add(known);
+      }
+    }
+    @Nullable ProgramCache[] table = new ProgramCache[4 * Integer.highestOneBit(all.size())];
+    for (ProgramCache known : all) {
+      int slot = known.hash & (table.length - 1);
+      while (table[slot] != null) {
+        slot = (slot + 1) & (table.length - 1);
+      }
+      table[slot] = known;
+    }
+    children = table;
+    if (NODES.incrementAndGet() % MAX_NODES == 0 || all.size() > MAX_CHILDREN) {
+      root = new ProgramCache();
+    }
   }
 
   private Program write(DType outputType, Results results) {
@@ -169,10 +213,11 @@ public final class ProgramCache {
             case LOAD -> builder.load(next.type);
             case PARAMETER -> builder.parameter(next.type);
             case POSITION -> builder.position();
-            case AGAIN -> values[next.number];
+            case AGAIN -> values[(int) next.number];
             default -> {
-              height -= next.number;
-              Value[] arguments = Arrays.copyOfRange(stack, height, height + next.number);
+              int arity = (int) next.number;
+              height -= arity;
+              Value[] arguments = Arrays.copyOfRange(stack, height, height + arity);
               yield ((Formula) Objects.requireNonNull(next.function))
                   .apply(arguments)
                   .to(next.type);
