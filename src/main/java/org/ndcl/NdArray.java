@@ -34,6 +34,7 @@ import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.host.Printing;
 import org.ndcl.internal.ops.host.SharingChecks;
+import org.ndcl.internal.ops.index.ElementWrites;
 import org.ndcl.internal.ops.index.Indexing;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
@@ -1115,6 +1116,114 @@ public final class NdArray {
     return ElementReads.getComplex(tensor(), indices);
   }
 
+  /**
+   * Overwrites one element of a vector, as {@code at(i).set(value)} does.
+   *
+   * @param i the index
+   * @param value the value, converted as by {@link #astype}
+   * @return this array
+   */
+  public NdArray setDouble(long i, double value) {
+    ElementWrites.setDouble(tensor(), value, i);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of a matrix, as {@code at(i, j).set(value)} does.
+   *
+   * @param i the index on the first axis
+   * @param j the index on the second axis
+   * @param value the value, converted as by {@link #astype}
+   * @return this array
+   */
+  public NdArray setDouble(long i, long j, double value) {
+    ElementWrites.setDouble(tensor(), value, i, j);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of an array of three axes, as {@code at(i, j, k).set(value)} does.
+   *
+   * @param i the index on the first axis
+   * @param j the index on the second axis
+   * @param k the index on the third axis
+   * @param value the value, converted as by {@link #astype}
+   * @return this array
+   */
+  public NdArray setDouble(long i, long j, long k, double value) {
+    ElementWrites.setDouble(tensor(), value, i, j, k);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of an array of four axes, as {@code at(i, j, k, l).set(value)} does.
+   *
+   * @param i the index on the first axis
+   * @param j the index on the second axis
+   * @param k the index on the third axis
+   * @param l the index on the fourth axis
+   * @param value the value, converted as by {@link #astype}
+   * @return this array
+   */
+  public NdArray setDouble(long i, long j, long k, long l, double value) {
+    ElementWrites.setDouble(tensor(), value, i, j, k, l);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of a vector, as {@code at(i).set(value)} does.
+   *
+   * @param i the index
+   * @param value the value, which must fit an integer dtype
+   * @return this array
+   */
+  public NdArray setLong(long i, long value) {
+    ElementWrites.setLong(tensor(), value, i);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of a matrix, as {@code at(i, j).set(value)} does.
+   *
+   * @param i the index on the first axis
+   * @param j the index on the second axis
+   * @param value the value, which must fit an integer dtype
+   * @return this array
+   */
+  public NdArray setLong(long i, long j, long value) {
+    ElementWrites.setLong(tensor(), value, i, j);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of an array of three axes, as {@code at(i, j, k).set(value)} does.
+   *
+   * @param i the index on the first axis
+   * @param j the index on the second axis
+   * @param k the index on the third axis
+   * @param value the value, which must fit an integer dtype
+   * @return this array
+   */
+  public NdArray setLong(long i, long j, long k, long value) {
+    ElementWrites.setLong(tensor(), value, i, j, k);
+    return this;
+  }
+
+  /**
+   * Overwrites one element of an array of four axes, as {@code at(i, j, k, l).set(value)} does.
+   *
+   * @param i the index on the first axis
+   * @param j the index on the second axis
+   * @param k the index on the third axis
+   * @param l the index on the fourth axis
+   * @param value the value, which must fit an integer dtype
+   * @return this array
+   */
+  public NdArray setLong(long i, long j, long k, long l, long value) {
+    ElementWrites.setLong(tensor(), value, i, j, k, l);
+    return this;
+  }
+
   /** {@return the elements in C order, converted as by {@link #astype}} */
   public double[] toDoubleArray() {
     return ElementReads.flat("toDoubleArray", tensor(), double[].class);
@@ -1786,6 +1895,7 @@ public final class NdArray {
   }
 
   private static NdArray fluent(Tensor result) {
-    return new NdArray(NumpyCompat.isOn() ? result : Views.atLeastVector(result));
+    return new NdArray(
+        result.ndim() > 0 || NumpyCompat.isOn() ? result : Views.atLeastVector(result));
   }
 }

@@ -1,7 +1,10 @@
 package org.ndcl;
 
-import org.ndcl.internal.ops.elementwise.Arithmetic;
-import org.ndcl.internal.ops.elementwise.WhereAndClip;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.index.ElementWrites;
+import org.ndcl.internal.ops.index.Update;
 import org.ndcl.internal.ops.index.WriteSelection;
 
 /**
@@ -19,11 +22,18 @@ import org.ndcl.internal.ops.index.WriteSelection;
  */
 public final class Selection {
   private final NdArray array;
-  private final WriteSelection selected;
+
+  /** Where the element lies, if the index is an integer on every axis. */
+  private final long position;
+
+  /** Null for such an element. */
+  private final @Nullable WriteSelection selected;
 
   Selection(NdArray array, Object[] indices) {
     this.array = array;
-    this.selected = WriteSelection.of(array.tensor(), indices);
+    Tensor x = array.tensor();
+    this.position = Slicing.positionIfElement("at", x.layout(), indices);
+    this.selected = position == Slicing.NO_POSITION ? WriteSelection.of(x, indices) : null;
   }
 
   /**
@@ -34,7 +44,11 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray set(Object value) {
-    selected.set(array.tensor(), value);
+    if (selected == null) {
+      ElementWrites.set(array.tensor(), position, value);
+    } else {
+      selected.set(array.tensor(), value);
+    }
     return array;
   }
 
@@ -45,8 +59,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray add(Object value) {
-    selected.update(array.tensor(), Arithmetic.ADD, value);
-    return array;
+    return update(Update.ADD, value);
   }
 
   /**
@@ -56,8 +69,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray subtract(Object value) {
-    selected.update(array.tensor(), Arithmetic.SUBTRACT, value);
-    return array;
+    return update(Update.SUBTRACT, value);
   }
 
   /**
@@ -67,8 +79,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray multiply(Object value) {
-    selected.update(array.tensor(), Arithmetic.MULTIPLY, value);
-    return array;
+    return update(Update.MULTIPLY, value);
   }
 
   /**
@@ -78,8 +89,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray divide(Object value) {
-    selected.update(array.tensor(), Arithmetic.DIVIDE, value);
-    return array;
+    return update(Update.DIVIDE, value);
   }
 
   /**
@@ -89,8 +99,7 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray minimum(Object value) {
-    selected.update(array.tensor(), WhereAndClip.MINIMUM, value);
-    return array;
+    return update(Update.MINIMUM, value);
   }
 
   /**
@@ -100,7 +109,15 @@ public final class Selection {
    * @return the whole array
    */
   public NdArray maximum(Object value) {
-    selected.update(array.tensor(), WhereAndClip.MAXIMUM, value);
+    return update(Update.MAXIMUM, value);
+  }
+
+  private NdArray update(Update update, Object value) {
+    if (selected == null) {
+      ElementWrites.update(array.tensor(), position, update, value);
+    } else {
+      selected.update(array.tensor(), update.function(), value);
+    }
     return array;
   }
 }

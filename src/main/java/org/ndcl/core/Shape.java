@@ -66,15 +66,10 @@ public final class Shape {
    */
   public long get(int axis) {
     int position = position("get", axis, ndim);
-    if (spilled != null) {
-      return spilled[position];
+    if (position < 2) {
+      return position == 0 ? first : second;
     }
-    return switch (position) {
-      case 0 -> first;
-      case 1 -> second;
-      case 2 -> third;
-      default -> fourth;
-    };
+    return spilled != null ? spilled[position] : position == 2 ? third : fourth;
   }
 
   /** {@return the dimensions in a new array} */
@@ -156,12 +151,16 @@ public final class Shape {
         && second == that.second
         && third == that.third
         && fourth == that.fourth
-        && Arrays.equals(spilled, that.spilled);
+        && (spilled == null || Arrays.equals(spilled, that.spilled));
   }
 
   @Override
   public int hashCode() {
-    return Arrays.hashCode(toArray());
+    int hash = 1;
+    for (int axis = 0; axis < ndim; axis++) {
+      hash = 31 * hash + Long.hashCode(get(axis));
+    }
+    return hash;
   }
 
   /** {@return the shape as Python prints it: {@code (2, 3)}, {@code (3,)} or {@code ()}} */
@@ -172,10 +171,14 @@ public final class Shape {
 
   private int position(String method, int axis, int count) {
     if (axis < -count || axis >= count) {
-      throw new IndexOutOfBoundsException(
-          "Shape." + method + ": axis " + axis + " is out of range for shape " + this);
+      throw outOfRange(method, axis);
     }
     return axis < 0 ? axis + count : axis;
+  }
+
+  private IndexOutOfBoundsException outOfRange(String method, int axis) {
+    return new IndexOutOfBoundsException(
+        "Shape." + method + ": axis " + axis + " is out of range for shape " + this);
   }
 
   /** Zeros are left out of the overflow check, so that an empty array's strides fit as well. */

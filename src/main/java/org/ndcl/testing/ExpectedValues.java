@@ -13,11 +13,11 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.jvm.JvmBackend;
-import org.ndcl.internal.lazy.HostCursor;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.host.HostCursor;
 import org.ndcl.internal.ops.host.JavaData;
 
 /** Turns what a test expects into a tensor on {@code jvm}, without changing any value. */

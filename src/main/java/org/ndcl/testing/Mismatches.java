@@ -8,8 +8,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Scalar;
-import org.ndcl.internal.lazy.HostCursor;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.host.HostCursor;
 
 /** Counts the elements of two tensors of one shape that fail a criterion, and keeps only a few. */
 final class Mismatches {

@@ -27,11 +27,13 @@ class SmallWritesTest {
   void theArrayIsCopiedOnlyWhenTheResultIsRead() {
     NdArray x = Nd.ones(SIDE * SIDE);
     NdArray doubled = x.multiply(2);
-    assertThat(launches(() -> x.at(5).set(7))).as("to save one element, and write").isEqualTo(2);
-    assertThat(launches(() -> x.at(5).set(8))).isEqualTo(2);
+    assertThat(launches(() -> x.at("5:6").set(7)))
+        .as("to save one element, and write")
+        .isEqualTo(2);
+    assertThat(launches(() -> x.at("5:6").set(8))).isEqualTo(2);
     assertThat(launches(doubled::explain)).isZero();
     assertThat(launches(doubled::eval)).as("to copy, undo twice and multiply").isEqualTo(4);
-    assertThat(launches(() -> x.at(5).set(9))).isOne();
+    assertThat(launches(() -> x.at("5:6").set(9))).isOne();
     assertThat(doubled.toDoubleArray()).containsOnly(2);
     assertThat(x.sum().getDouble()).isEqualTo(SIDE * SIDE + 8);
   }

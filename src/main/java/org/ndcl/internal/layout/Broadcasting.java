@@ -8,8 +8,11 @@ public final class Broadcasting {
 
   /** The shape to which both stretch. */
   public static Shape shape(String function, Shape one, Shape other) {
-    if (one.equals(other)) {
+    if (one.equals(other) || stretchesTo(other, one)) {
       return one;
+    }
+    if (stretchesTo(one, other)) {
+      return other;
     }
     long[] lengths = new long[Math.max(one.ndim(), other.ndim())];
     for (int fromEnd = 1; fromEnd <= lengths.length; fromEnd++) {
@@ -25,9 +28,6 @@ public final class Broadcasting {
   }
 
   public static Layout stretch(String function, Layout source, Shape target) {
-    if (source.shape().equals(target)) {
-      return source;
-    }
     if (source.ndim() > target.ndim()) {
       throw mismatch(function, source.shape(), target);
     }
@@ -36,6 +36,9 @@ public final class Broadcasting {
 
   /** As {@link #stretch}, but as in an assignment, surplus leading axes of length 1 are dropped. */
   public static Layout stretchOrDropLeading(String function, Layout source, Shape target) {
+    if (source.shape().equals(target)) {
+      return source;
+    }
     long[] strides = new long[target.ndim()];
     int shift = target.ndim() - source.ndim();
     for (int axis = 0; axis < source.ndim(); axis++) {
@@ -47,6 +50,16 @@ public final class Broadcasting {
       }
     }
     return new Layout(target, strides, source.offset());
+  }
+
+  private static boolean stretchesTo(Shape source, Shape target) {
+    int shift = target.ndim() - source.ndim();
+    for (int axis = 0; axis < source.ndim() && shift >= 0; axis++) {
+      if (source.get(axis) != 1 && source.get(axis) != target.get(axis + shift)) {
+        return false;
+      }
+    }
+    return shift >= 0;
   }
 
   private static IllegalArgumentException mismatch(String function, Shape source, Shape target) {

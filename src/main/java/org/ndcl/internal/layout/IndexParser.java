@@ -8,7 +8,7 @@ import org.ndcl.core.Index;
 import org.ndcl.internal.text.Quoted;
 
 /**
- * Parses the arguments of {@code get} and {@code at} into terms, each a {@code Long}, an {@link
+ * Parses the arguments of {@code get} and {@code at} into terms, each a {@code Number}, an {@link
  * Index} or a {@link Slicing.ArrayTerm}.
  */
 final class IndexParser {
@@ -17,53 +17,95 @@ final class IndexParser {
 
   private static final int MAX_CACHED_TEXT_LENGTH = 64;
 
-  private record Parsed(String text, List<Object> terms) {}
+  private static final int MAX_DIGITS_OF_A_LONG = 18;
+  private static final int SLOT_BITS = 10;
+  private static final int GOLDEN_RATIO = 0x9e3779b9;
+
+  @SuppressWarnings("ArrayRecordComponent") // Entries are never compared.
+  private record Parsed(String text, Object[] terms) {}
 
   /**
    * A cache of parsed index strings. Loops repeat a few strings, and parsing one takes longer than
-   * making its view. Entries are immutable, so threads need no lock.
+   * making its view. A string may lie in either of two slots, so two that collide do not evict each
+   * other. Entries are immutable, so threads need no lock.
    */
-  private static final @Nullable Parsed[] RECENT = new Parsed[251];
+  private static final @Nullable Parsed[] RECENT = new Parsed[1 << SLOT_BITS];
 
   private IndexParser() {}
 
-  static List<Object> parse(String function, @Nullable Object[] arguments) {
+  /** The terms. The caller must not change the array, which may be its own or a cached one. */
+  static Object[] parse(String function, Object[] arguments) {
     if (arguments.length == 1 && arguments[0] instanceof String only) {
       return termsOf(function, only);
     }
-    List<Object> terms = new ArrayList<>(arguments.length + 2);
+    int count = 0;
+    boolean hasText = false;
     for (Object argument : arguments) {
-      if (argument instanceof Index || argument instanceof Slicing.ArrayTerm) {
-        terms.add(argument);
-      } else if (argument instanceof Integer
-          || argument instanceof Long
-          || argument instanceof Short
-          || argument instanceof Byte) {
-        terms.add(((Number) argument).longValue());
-      } else if (argument instanceof String text) {
-        terms.addAll(termsOf(function, text));
+      if (argument instanceof String text) {
+        count += termsOf(function, text).length;
+        hasText = true;
       } else {
-        throw new IllegalArgumentException(
-            function
-                + ": an index is an integer, a slice string, an Index, or an array of integers or booleans, not "
-                + (argument == null ? "null" : argument.getClass().getSimpleName()));
+        requireTerm(function, argument);
+        count++;
+      }
+    }
+    return hasText ? withTextParsed(function, arguments, count) : arguments;
+  }
+
+  private static Object[] withTextParsed(String function, Object[] arguments, int count) {
+    Object[] terms = new Object[count];
+    int next = 0;
+    for (Object argument : arguments) {
+      if (argument instanceof String text) {
+        for (Object term : termsOf(function, text)) {
+          terms[next++] = term;
+        }
+      } else {
+        terms[next++] = argument;
       }
     }
     return terms;
   }
 
-  private static List<Object> termsOf(String function, String text) {
-    int slot = Math.floorMod(text.hashCode(), RECENT.length);
+  private static void requireTerm(String function, @Nullable Object argument) {
+    if (!(argument instanceof Integer
+        || argument instanceof Index
+        || argument instanceof Long
+        || argument instanceof Slicing.ArrayTerm
+        || argument instanceof Short
+        || argument instanceof Byte)) {
+      throw notAnIndex(function, argument);
+    }
+  }
+
+  private static IllegalArgumentException notAnIndex(String function, @Nullable Object argument) {
+    return new IllegalArgumentException(
+        function
+            + ": an index is an integer, a slice string, an Index, or an array of integers or booleans, not "
+            + (argument == null ? "null" : argument.getClass().getSimpleName()));
+  }
+
+  private static Object[] termsOf(String function, String text) {
+    int slot = (text.hashCode() * GOLDEN_RATIO) >>> (Integer.SIZE - SLOT_BITS);
     Parsed known = RECENT[slot];
     if (known == null || !known.text.equals(text)) {
-      List<Object> terms = new ArrayList<>();
-      parseText(function, text, terms);
-      known = new Parsed(text, List.copyOf(terms));
-      if (text.length() <= MAX_CACHED_TEXT_LENGTH) {
-        RECENT[slot] = known;
-      }
+      known = RECENT[slot ^ 1];
     }
-    return known.terms;
+    return known != null && known.text.equals(text) ? known.terms : parseInto(slot, function, text);
+  }
+
+  private static Object[] parseInto(int slot, String function, String text) {
+    List<Object> terms = new ArrayList<>();
+    parseText(function, text, terms);
+    Parsed parsed = new Parsed(text, terms.toArray());
+    if (text.length() <= MAX_CACHED_TEXT_LENGTH) {
+      Parsed displaced = RECENT[slot];
+      if (displaced != null) {
+        RECENT[slot ^ 1] = displaced;
+      }
+      RECENT[slot] = parsed;
+    }
+    return parsed.terms;
   }
 
   private static void parseText(String function, String text, List<Object> terms) {
@@ -109,7 +151,11 @@ final class IndexParser {
 
   /** A number beyond a {@code long} is beyond every axis too, so it saturates. */
   private static long integer(String field) {
-    BigInteger value = new BigInteger(field.strip());
+    String digits = field.strip();
+    if (digits.length() <= MAX_DIGITS_OF_A_LONG) {
+      return Long.parseLong(digits);
+    }
+    BigInteger value = new BigInteger(digits);
     return value.bitLength() < Long.SIZE ? value.longValue() : value.signum() * Long.MAX_VALUE;
   }
 }

@@ -1,5 +1,6 @@
 package org.ndcl.internal.layout;
 
+import java.util.Objects;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 
@@ -22,8 +23,14 @@ public final class Layout {
 
   /** A layout without gaps, column-major for {@code F} and row-major for any other order. */
   public static Layout contiguous(Shape shape, Order order) {
-    int ndim = shape.ndim();
-    return dense(shape, order == Order.F ? AxisLists.reversed(ndim) : AxisLists.identity(ndim));
+    long[] strides = new long[shape.ndim()];
+    long stride = 1;
+    for (int step = 0; step < strides.length; step++) {
+      int axis = order == Order.F ? step : strides.length - 1 - step;
+      strides[axis] = stride;
+      stride *= Math.max(shape.get(axis), 1);
+    }
+    return new Layout(shape, strides, 0);
   }
 
   /** A layout without gaps whose axes vary from slowest to fastest as listed. */
@@ -67,6 +74,9 @@ public final class Layout {
 
   /** The layout that a copy in the given order has. */
   public Layout forCopy(Order order) {
+    if (order != Order.F && isPlain(shape)) {
+      return this;
+    }
     if (order == Order.K && !isContiguous(Order.A)) {
       return dense(shape, axesSlowestFirst());
     }
@@ -86,12 +96,11 @@ public final class Layout {
    * axes.
    */
   public boolean isContiguous(Order order) {
-    return switch (order) {
-      case C -> isDense(ndim() - 1, -1);
-      case F -> isDense(0, 1);
-      case A -> isContiguous(Order.C) || isContiguous(Order.F);
-      case K -> Rearranging.select(this, axesSlowestFirst()).isContiguous(Order.C);
-    };
+    Objects.requireNonNull(order);
+    return (order != Order.F && isDense(ndim() - 1, -1))
+        || (order != Order.C && isDense(0, 1))
+        || (order == Order.K
+            && Rearranging.select(this, axesSlowestFirst()).isDense(ndim() - 1, -1));
   }
 
   /** Whether this is the very layout that {@link #contiguous} gives the shape in C order. */
@@ -145,16 +154,28 @@ public final class Layout {
     return false;
   }
 
+  /** The size of {@link #withoutRepeats}. */
+  public long sizeWithoutRepeats() {
+    if (!repeatsElements()) {
+      return size();
+    }
+    long size = 1;
+    for (int axis = 0; axis < strides.length; axis++) {
+      size *= strides[axis] == 0 ? Math.min(shape.get(axis), 1) : shape.get(axis);
+    }
+    return size;
+  }
+
   /** This layout with each axis that repeats one element cut to length 1. */
   public Layout withoutRepeats() {
     if (!repeatsElements()) {
       return this;
     }
-    Shape distinct = shape;
+    long[] lengths = new long[strides.length];
     for (int axis = 0; axis < strides.length; axis++) {
-      distinct = strides[axis] == 0 && shape.get(axis) > 1 ? distinct.with(axis, 1) : distinct;
+      lengths[axis] = strides[axis] == 0 ? Math.min(shape.get(axis), 1) : shape.get(axis);
     }
-    return new Layout(distinct, strides, offset);
+    return new Layout(Shape.of(lengths), strides, offset);
   }
 
   /** The lowest position of any element, for a layout that is not empty. */

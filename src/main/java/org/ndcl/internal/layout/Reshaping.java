@@ -34,7 +34,8 @@ public final class Reshaping {
               + " gives the size of "
               + source);
     }
-    return shape.with(unknown, source.size() / shape.size());
+    known[unknown] = source.size() / shape.size();
+    return Shape.of(known);
   }
 
   /**
@@ -42,8 +43,8 @@ public final class Reshaping {
    * or null if no strides can express it.
    */
   public static @Nullable Layout view(Layout source, Shape target, Order order) {
-    if (source.size() <= 1) {
-      return new Layout(target, Layout.contiguous(target, order).strides(), source.offset());
+    if (source.size() <= 1 || source.isContiguous(order)) {
+      return Layout.contiguous(target, order).movedTo(source.offset());
     }
     long[] strides = new long[target.ndim()];
     // Both shapes are walked from their fastest axis. A run is a stretch of equally spaced source

@@ -1,7 +1,9 @@
 package org.ndcl.internal.layout;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
 
@@ -9,9 +11,10 @@ import org.ndcl.core.Shape;
  * NumPy's basic indexing on a layout: integers, slices, new axes and one ellipsis. Axes that index
  * arrays select from are kept whole, for advanced indexing to finish.
  */
+@SuppressWarnings("ReferenceEquality") // There is one ellipsis, and one new axis.
 public final class Slicing {
-  /** What an index selects, and whether it did so by one integer on every axis. */
-  public record Result(Layout layout, boolean isElement) {}
+  /** What {@link #positionIfElement} gives for any other index. */
+  public static final long NO_POSITION = -1;
 
   /** A placeholder for an index array over this many axes. A 0-d mask covers none, and adds one. */
   public record ArrayTerm(int axes) {}
@@ -26,45 +29,66 @@ public final class Slicing {
    */
   public record Remainder(Layout view, List<ArrayAxes> arrayAxes, int place) {}
 
-  private final String function;
-  private final List<ArrayAxes> arrayAxes = new ArrayList<>(0);
-  private final Layout source;
-  private final long[] lengths;
-  private final long[] strides;
-  private long offset;
-  private int taken;
-  private int made;
+  private Slicing() {}
 
-  private Slicing(String function, Layout source, List<Object> terms) {
-    int axes = source.ndim();
-    for (int i = 0; i < terms.size(); i++) {
-      axes += axesAddedBy(terms.get(i));
+  /** Whether the index is sure to have no index arrays. It is quicker than looking for them. */
+  public static boolean isBasic(@Nullable Object[] indices) {
+    for (Object index : indices) {
+      if (!(index instanceof String
+          || index instanceof Integer
+          || index instanceof Index
+          || index instanceof Long)) {
+        return false;
+      }
     }
-    this.function = function;
-    this.source = source;
-    this.lengths = new long[Math.max(axes, 0)];
-    this.strides = new long[lengths.length];
-    this.offset = source.offset();
+    return indices.length > 0;
   }
 
-  public static Result apply(String function, Layout source, Object[] indices) {
-    List<Object> terms = IndexParser.parse(function, indices);
-    return new Slicing(function, source, terms).applyAll(terms);
+  /** The view that an index without index arrays selects. */
+  public static Layout apply(String function, Layout source, Object[] indices) {
+    return select(function, source, IndexParser.parse(function, indices));
+  }
+
+  /** Whether a valid index has an ellipsis, which makes even a single element a view. */
+  public static boolean hasEllipsis(String function, Object[] indices) {
+    for (Object term : IndexParser.parse(function, indices)) {
+      if (term == Index.ellipsis()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Applies the basic terms of an index that has at least one {@link ArrayTerm}. */
   public static Remainder applyAround(String function, Layout source, Object[] indices) {
-    List<Object> terms = IndexParser.parse(function, indices);
-    Slicing slicing = new Slicing(function, source, terms);
-    Layout view = slicing.applyAll(terms).layout();
+    Object[] terms = IndexParser.parse(function, indices);
+    List<Object> basic = new ArrayList<>(terms.length);
+    int unindexed = source.ndim();
+    for (Object term : terms) {
+      unindexed -= axesTakenBy(term);
+      if (!(term instanceof ArrayTerm array)) {
+        basic.add(term);
+      } else if (array.axes() == 0) {
+        basic.add(Index.newAxis());
+      } else {
+        basic.addAll(Collections.nCopies(array.axes(), Index.all()));
+      }
+    }
+    Layout view = select(function, source, basic.toArray());
+    List<ArrayAxes> arrayAxes = new ArrayList<>(terms.length);
     // As in NumPy, integers count as arrays here, and the axes of non-adjacent arrays go first.
     int groups = 0;
-    for (int i = 0; i < terms.size(); i++) {
-      groups +=
-          !(terms.get(i) instanceof Index) && (i == 0 || terms.get(i - 1) instanceof Index) ? 1 : 0;
+    for (int i = 0, taken = 0, made = 0; i < terms.length; i++) {
+      Object term = terms[i];
+      groups += !(term instanceof Index) && (i == 0 || terms[i - 1] instanceof Index) ? 1 : 0;
+      if (term instanceof ArrayTerm) {
+        arrayAxes.add(new ArrayAxes(taken, made));
+      }
+      boolean isEllipsis = term == Index.ellipsis();
+      taken += isEllipsis ? unindexed : axesTakenBy(term);
+      made += isEllipsis ? unindexed : axesMadeBy(term);
     }
-    return new Remainder(
-        view, slicing.arrayAxes, groups == 1 ? slicing.arrayAxes.get(0).viewAxis() : 0);
+    return new Remainder(view, arrayAxes, groups == 1 ? arrayAxes.get(0).viewAxis() : 0);
   }
 
   /** The position of the element that one integer on every axis selects. */
@@ -79,94 +103,115 @@ public final class Slicing {
     return position;
   }
 
+  /**
+   * As {@link #position} if the index is an {@code Integer} or a {@code Long} for every axis, and
+   * otherwise {@link #NO_POSITION}.
+   */
+  public static long positionIfElement(String function, Layout source, @Nullable Object[] indices) {
+    if (indices.length != source.ndim() || indices.length == 0) {
+      return NO_POSITION;
+    }
+    for (Object index : indices) {
+      if (!(index instanceof Integer || index instanceof Long)) {
+        return NO_POSITION;
+      }
+    }
+    long position = source.offset();
+    for (int axis = 0; axis < indices.length; axis++) {
+      if (indices[axis] instanceof Number index) {
+        position += source.stride(axis) * checked(function, index.longValue(), source, axis);
+      }
+    }
+    return position;
+  }
+
   public static IndexOutOfBoundsException outOfRange(
       String function, long index, Shape shape, int axis) {
     return new IndexOutOfBoundsException(
         function + ": index " + index + " is out of range for axis " + axis + " of shape " + shape);
   }
 
-  private Result applyAll(List<Object> terms) {
+  /** Each term is an {@link Index} or a {@code Number}. */
+  private static Layout select(String function, Layout source, Object[] terms) {
+    int unindexed = source.ndim();
+    int axes = 0;
     int ellipses = 0;
-    int indexed = 0;
     for (Object term : terms) {
-      ellipses += term.equals(Index.ellipsis()) ? 1 : 0;
-      indexed += axesTakenBy(term);
+      unindexed -= axesTakenBy(term);
+      axes += axesMadeBy(term);
+      ellipses += term == Index.ellipsis() ? 1 : 0;
     }
     if (ellipses > 1) {
-      throw new IllegalArgumentException(function + ": the index has more than one ellipsis");
+      throw new IllegalArgumentException(function.concat(": the index has more than one ellipsis"));
     }
-
-    if (indexed > source.ndim()) {
-      throw wrongCount(function, indexed, source);
+    if (unindexed < 0) {
+      throw wrongCount(function, source.ndim() - unindexed, source);
     }
-    for (Object term : terms) {
-      if (term instanceof Long index) {
-        offset += source.stride(taken) * checked(function, index, source, taken);
-        taken++;
-      } else if (term instanceof ArrayTerm array) {
-        keepArrayAxes(array.axes());
-      } else if (term.equals(Index.newAxis())) {
+    long[] lengths = new long[axes + unindexed];
+    long[] strides = new long[axes + unindexed];
+    long offset = source.offset();
+    int taken = 0;
+    int made = 0;
+    // An index without an ellipsis has one after its last term.
+    for (int i = 0; i < terms.length + 1 - ellipses; i++) {
+      Object term = i < terms.length ? terms[i] : Index.ellipsis();
+      if (!(term instanceof Index slice)) {
+        long index = checked(function, ((Number) term).longValue(), source, taken);
+        offset += source.stride(taken++) * index;
+      } else if (slice == Index.ellipsis()) {
+        for (int kept = 0; kept < unindexed; kept++) {
+          lengths[made] = source.shape().get(taken);
+          strides[made++] = source.stride(taken++);
+        }
+      } else if (slice == Index.newAxis()) {
         lengths[made++] = 1;
-      } else if (term.equals(Index.ellipsis())) {
-        keep(source.ndim() - indexed);
       } else {
-        slice((Index) term);
+        offset += slice(slice, source, taken++, lengths, strides, made++);
       }
     }
-    keep(source.ndim() - taken);
-    Shape shape;
-    try {
-      shape = Shape.of(lengths);
-    } catch (IllegalArgumentException tooMany) {
-      throw new IllegalArgumentException(function + ": " + tooMany.getMessage(), tooMany);
+    Shape shape = shapeOf(function, lengths);
+    return new Layout(shape, strides, shape.size() == 0 ? source.offset() : offset);
+  }
+
+  /** Fills in one axis of a view, and returns how far the slice moves its first element. */
+  private static long slice(
+      Index slice, Layout source, int axis, long[] lengths, long[] strides, int viewAxis) {
+    long length = source.shape().get(axis);
+    long stride = source.stride(axis);
+    long step = slice.step();
+    boolean forward = step > 0;
+    long start = clip(slice.start().orElse(forward ? 0 : Long.MAX_VALUE), length, forward);
+    long stop = clip(slice.stop().orElse(forward ? length : Long.MIN_VALUE), length, forward);
+    long count = Math.max(forward ? stop - start : start - stop, 0);
+    if (step != 1 && count > 0) {
+      count = (stop - start - Long.signum(step)) / step + 1;
     }
-    long start = shape.size() == 0 ? source.offset() : offset;
-    return new Result(new Layout(shape, strides, start), made == 0 && ellipses == 0);
+    lengths[viewAxis] = count;
+    // With at most one element the stride is never used, and a huge step could overflow it.
+    strides[viewAxis] = count > 1 ? stride * step : stride;
+    return stride * start;
   }
 
   private static int axesTakenBy(Object term) {
     if (term instanceof ArrayTerm array) {
       return array.axes();
     }
-    return term.equals(Index.ellipsis()) || term.equals(Index.newAxis()) ? 0 : 1;
+    return term == Index.ellipsis() || term == Index.newAxis() ? 0 : 1;
   }
 
-  private static int axesAddedBy(Object term) {
-    if (term instanceof Long) {
-      return -1;
+  private static int axesMadeBy(Object term) {
+    if (term instanceof ArrayTerm array) {
+      return Math.max(array.axes(), 1);
     }
-    return term.equals(Index.newAxis()) || (term instanceof ArrayTerm array && array.axes() == 0)
-        ? 1
-        : 0;
+    return term instanceof Index && term != Index.ellipsis() ? 1 : 0;
   }
 
-  private void keepArrayAxes(int axes) {
-    arrayAxes.add(new ArrayAxes(taken, made));
-    if (axes == 0) {
-      lengths[made++] = 1;
+  private static Shape shapeOf(String function, long[] lengths) {
+    try {
+      return Shape.of(lengths);
+    } catch (IllegalArgumentException tooMany) {
+      throw new IllegalArgumentException(function + ": " + tooMany.getMessage(), tooMany);
     }
-    keep(axes);
-  }
-
-  private void keep(int axes) {
-    for (int i = 0; i < axes; i++) {
-      slice(Index.all());
-    }
-  }
-
-  private void slice(Index slice) {
-    long length = source.shape().get(taken);
-    long stride = source.stride(taken++);
-    long step = slice.step();
-    boolean forward = step > 0;
-    long start = clip(slice.start().orElse(forward ? 0 : Long.MAX_VALUE), length, forward);
-    long stop = clip(slice.stop().orElse(forward ? length : Long.MIN_VALUE), length, forward);
-    boolean empty = forward ? start >= stop : start <= stop;
-    long count = empty ? 0 : (stop - start - Long.signum(step)) / step + 1;
-    offset += stride * start;
-    lengths[made] = count;
-    // With at most one element the stride is never used, and a huge step could overflow it.
-    strides[made++] = count > 1 ? stride * step : stride;
   }
 
   private static long clip(long bound, long length, boolean forward) {

@@ -27,6 +27,8 @@ final class PendingReads {
   private long lowest = Long.MAX_VALUE;
   private long highest = Long.MIN_VALUE;
 
+  private boolean coversAnything;
+
   PendingReads(Storage storage) {
     this.storage = storage;
   }
@@ -37,6 +39,7 @@ final class PendingReads {
     }
     reads.add(new WeakReference<>(read));
     cover(view);
+    coversAnything = true;
   }
 
   /** Returns the reads that still use this storage, and forgets the others. */
@@ -52,7 +55,13 @@ final class PendingReads {
         cover(read.place().layout());
       }
     }
+    coversAnything = !current.isEmpty();
     return current;
+  }
+
+  /** False if no read is left. It needs no monitor. */
+  boolean coversAnything() {
+    return coversAnything;
   }
 
   /** The reads that must move before a write to the view. */

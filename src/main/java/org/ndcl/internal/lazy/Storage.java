@@ -197,6 +197,11 @@ final class Storage {
     }
   }
 
+  /** The present memory, if any. Another thread may free it at any moment. */
+  @Nullable Memory unpinnedMemory() {
+    return memory;
+  }
+
   /** The memory of a storage that is not pending. It stays valid until the caller closes it. */
   Memory pin() {
     while (true) {
@@ -293,6 +298,12 @@ final class Storage {
       }
     }
     readers.add(read, view);
+  }
+
+  /** False if a write, whose caller holds the lock, has no pending read to protect. */
+  boolean hasReaders() {
+    PendingReads known = readers;
+    return known != null && known.coversAnything();
   }
 
   synchronized List<PendingRead> readers() {

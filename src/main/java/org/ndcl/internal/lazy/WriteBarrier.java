@@ -76,13 +76,18 @@ final class WriteBarrier {
     }
   }
 
+  /** Prepares for a write in place to a target in memory, whose lock the caller holds. */
+  static void protect(Tensor target) {
+    if (!target.storage().isSharedExternally()) {
+      detach(target);
+    }
+  }
+
   /** Runs a write that changes some of the elements of a target in memory, and may read any. */
   private static void update(Tensor target, Runnable write) {
     target.storage().lock().lock();
     try {
-      if (!target.storage().isSharedExternally()) {
-        detach(target);
-      }
+      protect(target);
       write.run();
     } finally {
       target.storage().lock().unlock();

@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
@@ -22,12 +23,11 @@ public final class Copying {
   /** Converts as the options ask. Returns the source itself if they need no change and no copy. */
   public static Tensor convert(Tensor source, Options options, Copy byDefault) {
     Copy copy = options.copy(byDefault);
-    String change = change(source, options);
-    if (change == null && copy != Copy.ALWAYS) {
+    if (copy != Copy.ALWAYS && change(source, options) == null) {
       return source;
     }
     if (copy == Copy.NEVER) {
-      throw options.error("Copy.NEVER cannot hold: " + change);
+      throw options.error("Copy.NEVER cannot hold: " + describeChange(source, options));
     }
     Backend device = options.device(source.backend());
     DType dtype = options.dtype(source.dtype());
@@ -65,26 +65,38 @@ public final class Copying {
         source, dtype, Layout.contiguous(source.shape(), Order.C), source.usmType());
   }
 
-  private static @Nullable String change(Tensor source, Options options) {
+  /** The first of the options that the source does not meet, or null if it meets all. */
+  private static Options.@Nullable Key change(Tensor source, Options options) {
     Order order = options.order(Order.K);
     if (!Devices.areSame(options.device(source.backend()), source.backend())) {
-      return "the device changes from "
-          + source.backend().id()
-          + " to "
-          + options.deviceOrDefault().id();
+      return Options.Key.DEVICE;
     }
     if (options.dtype(source.dtype()) != source.dtype()) {
-      return "the dtype changes from " + source.dtype() + " to " + options.dtype(source.dtype());
+      return Options.Key.DTYPE;
     }
     if (options.usmType(source.usmType()) != source.usmType()) {
-      return "the USM type changes from "
-          + source.usmType()
-          + " to "
-          + options.usmType(source.usmType());
+      return Options.Key.USM_TYPE;
     }
-    if ((order == Order.C || order == Order.F) && !source.layout().isContiguous(order)) {
-      return "the array is not contiguous in " + order + " order";
-    }
-    return null;
+    return (order == Order.C || order == Order.F) && !source.layout().isContiguous(order)
+        ? Options.Key.ORDER
+        : null;
+  }
+
+  private static String describeChange(Tensor source, Options options) {
+    return switch (Objects.requireNonNull(change(source, options))) {
+      case DEVICE ->
+          "the device changes from "
+              + source.backend().id()
+              + " to "
+              + options.deviceOrDefault().id();
+      case DTYPE ->
+          "the dtype changes from " + source.dtype() + " to " + options.dtype(source.dtype());
+      case USM_TYPE ->
+          "the USM type changes from "
+              + source.usmType()
+              + " to "
+              + options.usmType(source.usmType());
+      default -> "the array is not contiguous in " + options.order(Order.K) + " order";
+    };
   }
 }

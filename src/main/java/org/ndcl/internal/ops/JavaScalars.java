@@ -80,7 +80,11 @@ public final class JavaScalars {
     if (!Kind.isInteger(requireType(function, value))) {
       return Scalar.ofComplex(((Number) value).doubleValue(), 0, type);
     }
-    long integer = longValue(value);
+    return convertInteger(function, longValue(value), type);
+  }
+
+  /** As {@link #convert}, with no box. */
+  public static Scalar convertInteger(String function, long integer, DType type) {
     if (Kind.isInteger(type) && !fits(integer, type)) {
       throw doesNotFit(function, integer, type);
     }

@@ -20,7 +20,12 @@ public final class Views {
   private Views() {}
 
   public static Tensor reshape(Tensor x, long[] dimensions) {
-    return reshape(x, Reshaping.infer("reshape", x.shape(), dimensions), new Options("reshape"));
+    Shape shape = Reshaping.infer("reshape", x.shape(), dimensions);
+    requireSameSize("reshape", x.shape(), shape);
+    Layout view = Reshaping.view(x.layout(), shape, Order.C);
+    return view != null
+        ? x.view(view)
+        : copyAs(x, x.layout().forCopy(Order.C), Layout.contiguous(shape, Order.C));
   }
 
   public static Tensor reshape(Tensor x, Shape shape, Options options) {
@@ -93,12 +98,17 @@ public final class Views {
   }
 
   public static Tensor transpose(Tensor x, int[] axes) {
-    return permuteDims("transpose", x, axes.length == 0 ? AxisLists.reversed(x.ndim()) : axes);
+    return axes.length == 0
+        ? x.view(Rearranging.select(x.layout(), AxisLists.reversed(x.ndim())))
+        : permuteDims("transpose", x, axes);
   }
 
   public static Tensor matrixTranspose(Tensor x) {
     MatrixChecks.requireMatrices("matrixTranspose", x);
-    return moveaxis(x, new int[] {-1}, new int[] {-2});
+    int[] axes = AxisLists.identity(x.ndim());
+    axes[axes.length - 2]++;
+    axes[axes.length - 1]--;
+    return x.view(Rearranging.select(x.layout(), axes));
   }
 
   public static Tensor moveaxis(Tensor x, int[] source, int[] destination) {

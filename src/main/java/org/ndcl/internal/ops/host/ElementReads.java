@@ -9,8 +9,8 @@ import org.ndcl.core.Order;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.lazy.Transfers;
 
 /** Reads a tensor's elements as Java scalars and arrays. */
 public final class ElementReads {
@@ -20,19 +20,25 @@ public final class ElementReads {
   private ElementReads() {}
 
   public static double getDouble(Tensor x, long... indices) {
-    return realElement("getDouble", x, indices).realValue();
+    long element = realElement("getDouble", x, indices);
+    return x.dtype() == DType.FLOAT64
+        ? Double.longBitsToDouble(element)
+        : new Scalar(x.dtype(), element, 0).realValue();
   }
 
   public static long getLong(Tensor x, long... indices) {
-    return realElement("getLong", x, indices).as(DType.INT64).real();
+    long element = realElement("getLong", x, indices);
+    return Kind.isFloating(x.dtype())
+        ? new Scalar(x.dtype(), element, 0).as(DType.INT64).real()
+        : element;
   }
 
   public static boolean getBoolean(Tensor x, long... indices) {
-    return element("getBoolean", x, indices).as(DType.BOOL).real() != 0;
+    return Elements.get(x, position("getBoolean", x, indices)).as(DType.BOOL).real() != 0;
   }
 
   public static Complex getComplex(Tensor x, long... indices) {
-    Scalar element = element("getComplex", x, indices);
+    Scalar element = Elements.get(x, position("getComplex", x, indices));
     return new Complex(element.realValue(), element.imagValue());
   }
 
@@ -99,17 +105,20 @@ public final class ElementReads {
     }
   }
 
-  private static Scalar realElement(String function, Tensor x, long[] indices) {
+  private static long realElement(String function, Tensor x, long[] indices) {
     if (Kind.isComplex(x.dtype())) {
-      throw new IllegalArgumentException(
-          function + ": the array is " + x.dtype() + "; use getComplex");
+      throw notReal(function, x);
     }
-    return element(function, x, indices);
+    return Elements.getReal(x, position(function, x, indices));
   }
 
-  private static Scalar element(String function, Tensor x, long[] indices) {
+  private static IllegalArgumentException notReal(String function, Tensor x) {
+    return new IllegalArgumentException(
+        function + ": the array is " + x.dtype() + "; use getComplex");
+  }
+
+  private static long position(String function, Tensor x, long[] indices) {
     boolean onlyElement = indices.length == 0 && x.size() == 1;
-    return Transfers.element(
-        x, onlyElement ? x.layout().offset() : Slicing.position(function, x.layout(), indices));
+    return onlyElement ? x.layout().offset() : Slicing.position(function, x.layout(), indices);
   }
 }

@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.index;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Slicing;
+import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
@@ -18,7 +19,7 @@ public final class Indexing {
 
   /** A single element is copied, as NumPy's scalars are, so that swapping two of them works. */
   public static Tensor get(Tensor x, Object[] indices) {
-    if (AdvancedIndex.hasArrays(indices)) {
+    if (!Slicing.isBasic(indices) && AdvancedIndex.hasArrays(indices)) {
       try (AdvancedIndex index = AdvancedIndex.of("get", x, indices, false);
           Temporaries temporaries = new Temporaries()) {
         Tensor packed = Packing.tryGet(x, index);
@@ -27,14 +28,15 @@ public final class Indexing {
             : Gathering.slices("get", x, index.slice(), index.starts(temporaries), index.place());
       }
     }
-    Slicing.Result selected = Slicing.apply("get", x.layout(), indices);
-    if (!selected.isElement()) {
-      return x.view(selected.layout());
+    long position = Slicing.positionIfElement("get", x.layout(), indices);
+    if (position == Slicing.NO_POSITION) {
+      Layout selected = Slicing.apply("get", x.layout(), indices);
+      if (selected.ndim() > 0 || Slicing.hasEllipsis("get", indices)) {
+        return x.view(selected);
+      }
+      position = selected.offset();
     }
-    try (Tensor element = x.view(selected.layout());
-        Tensor copy = Planner.copy(element, x.dtype(), Layout.SCALAR, x.usmType())) {
-      return copy.readOnlyView(Layout.SCALAR);
-    }
+    return Elements.copy(x, position);
   }
 
   public static void set(Tensor x, Layout selected, Object value) {

@@ -35,12 +35,16 @@ public final class WriteSelection {
    * would.
    */
   public static WriteSelection of(Tensor x, Object[] indices) {
-    if (!AdvancedIndex.hasArrays(indices)) {
-      return new WriteSelection(Slicing.apply("at", x.layout(), indices).layout(), null);
+    if (Slicing.isBasic(indices) || !AdvancedIndex.hasArrays(indices)) {
+      return new WriteSelection(Slicing.apply("at", x.layout(), indices), null);
     }
     AdvancedIndex index = AdvancedIndex.of("at", x, indices, true);
     ScopeState.adopt(index.startsOrMask());
     return new WriteSelection(index.view(), index);
+  }
+
+  static WriteSelection ofElement(long position) {
+    return new WriteSelection(Layout.SCALAR.movedTo(position), null);
   }
 
   public void set(Tensor x, Object value) {

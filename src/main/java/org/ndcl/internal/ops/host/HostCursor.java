@@ -1,32 +1,27 @@
-package org.ndcl.internal.lazy;
+package org.ndcl.internal.ops.host;
 
-import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.memory.HostBytes;
-import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.lazy.Elements;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.lazy.Transfers;
 
 /** Reads any view in C order, one element at a time, with no kernel and no copy on the heap. */
 public final class HostCursor implements AutoCloseable {
   /** Transferring this many elements takes about as long as one call of the driver. */
   private static final long ELEMENTS_PER_CALL = 1 << 14;
 
-  private final DType dtype;
+  private final Tensor local;
   private final Positions positions;
-  private final Memory memory;
-  private final HostBytes bytes;
 
   public HostCursor(Tensor source) {
-    try (Tensor local = onJvm(source)) {
-      dtype = local.dtype();
-      positions = new Positions(local.layout());
-      memory = local.pin();
-      bytes = memory.block().awaitBytes();
-    }
+    local = onJvm(source).initialize(Planner::materialize);
+    positions = new Positions(local.layout());
   }
 
   /**
@@ -52,13 +47,12 @@ public final class HostCursor implements AutoCloseable {
 
   /** To be called at most once for each element. */
   public Scalar next() {
-    long offset = positions.next() * dtype.itemSize();
-    return Transfers.element(bytes, offset, dtype);
+    return Elements.get(local, positions.next());
   }
 
   @Override
   public void close() {
-    memory.close();
+    local.close();
   }
 
   private static Tensor fetchOneByOne(Tensor source) {
