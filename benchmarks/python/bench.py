@@ -12,10 +12,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from cases import Case
-from timing import ROUNDS, Stopwatch, Timing
+from timing import THOROUGH, Schedule, Stopwatch, Timing
 from workers import CEILING, COMMONS_MATH, NDCL, NUMPY, Launcher, Worker, WorkerError
 
 Timings = dict[str, Timing]
+
+
+def speed(timings: Timings, over: str = NUMPY, library: str = NDCL) -> float:
+    return timings[over].median / timings[library].median
 
 
 class WrongResultError(Exception):
@@ -110,9 +114,11 @@ class Bench:
             self.failures.append(f"{case.name} in {library}: {error}")
             print(f"FAILED: {self.failures[-1]}", file=sys.stderr)
 
-    def compare(self, case: Case, libraries: list[str], ceiling: str = "") -> Timings:
+    def compare(
+        self, case: Case, libraries: list[str], ceiling: str = "", schedule: Schedule = THOROUGH
+    ) -> Timings:
         """Times NumPy, the libraries and one of the device's ceilings, in alternating turns."""
-        watches = {NUMPY: Stopwatch(self.worker(NUMPY))}
+        watches = {NUMPY: Stopwatch(self.worker(NUMPY), schedule)}
         timings = defaultdict(Timing)
         with self.trial(case) as trial:
             for library in libraries:
@@ -127,12 +133,12 @@ class Bench:
                         # Warming up would change nothing, and take minutes.
                         timings[library] = Timing([seconds])
                     else:
-                        watches[library] = Stopwatch(self.worker(library))
+                        watches[library] = Stopwatch(self.worker(library), schedule)
         if ceiling:
             with self.recording_failure(case, CEILING):
                 self.worker(CEILING).ask("load", ceiling)
-                watches[CEILING] = Stopwatch(self.worker(CEILING))
-        for step in [Stopwatch.warm_up] + [Stopwatch.measure] * ROUNDS:
+                watches[CEILING] = Stopwatch(self.worker(CEILING), schedule)
+        for step in [Stopwatch.warm_up] + [Stopwatch.measure] * schedule.rounds:
             for library in list(watches):
                 watch = watches.pop(library)
                 with self.recording_failure(case, library):

@@ -7,10 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
-from bench import Timings
+from bench import Timings, speed
 from markdown import geometric_mean
 from measure import Results
-from report import speed
 from workers import CUPY, JAX, ND4J, NDCL, PYTORCH, PYTORCH_CUDA
 
 # The background is transparent, so each colour must stand out on both white and black.
@@ -78,11 +77,8 @@ def draw(results: Results, file: Path) -> None:
     if not panels:
         return
     with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(10.5, 4.4), layout="constrained")
-        widths = [len(measured) for measured in panels.values()]
-        (every_axes,) = figure.subplots(
-            1, len(panels), sharey=True, squeeze=False, width_ratios=widths
-        )
+        figure = Figure(figsize=(10.5, 4 * len(panels)), layout="constrained")
+        every_axes = figure.subplots(len(panels), sharey=True, squeeze=False)[:, 0]
         first = every_axes[0]
         first.set_yscale("log")
         for axes, (title, measured) in zip(every_axes, panels.items(), strict=True):
@@ -92,7 +88,8 @@ def draw(results: Results, file: Path) -> None:
         ticks = [tick for tick in ticks if low <= tick <= high]
         first.set_yticks(ticks, ["NumPy" if tick == 1 else f"{tick:g}×" for tick in ticks])
         first.yaxis.set_minor_locator(NullLocator())
-        first.set_ylabel("speed; higher is faster", color=INK)
+        for axes in every_axes:
+            axes.set_ylabel("speed; higher is faster", color=INK)
         handles, labels = first.get_legend_handles_labels()
         # Matplotlib lists bars last.
         first.legend(

@@ -6,6 +6,10 @@ With no name, it measures everything. A name chooses a suite, or a part of one:
   decompositions  {decompositions}
   programs        {programs};
                   first-run, or for one of them first-run/fluid
+  small-arrays    {small-arrays}
+  sweep           with its suite, a family or a part of one, such as sweep/sort/1e4/float32:
+                  {sweep}
+  server          {server}
   feel            small, startup, expressions, unscoped, jvm, sizes, shapes, dtypes, memory,
                   footprint; or a part, such as jvm/sort, sizes/chain/1e4 or shapes/f-order
 """
@@ -22,6 +26,7 @@ from pathlib import Path
 import report
 from bench import Bench
 from measure import GROUPS, PATHS, Measurer, paths_called
+from sweep_cases import FAMILIES
 from workers import (
     COMMONS_MATH,
     CUPY,
@@ -37,9 +42,11 @@ from workers import (
 
 
 def parse_arguments() -> argparse.Namespace:
+    suites = ("rows", "decompositions", "programs", "small-arrays", "server")
+    names = {suite: GROUPS[suite] for suite in suites} | {"sweep": FAMILIES}
     members = {
-        suite: f"\n{' ' * 18}".join(textwrap.wrap(", ".join(GROUPS[suite]), 80))
-        for suite in ("rows", "decompositions", "programs")
+        suite: f"\n{' ' * 18}".join(textwrap.wrap(", ".join(each), 80, break_on_hyphens=False))
+        for suite, each in names.items()
     }
     parser = argparse.ArgumentParser(
         prog="benchmarks/run",

@@ -12,7 +12,10 @@ from bench import Bench, Timings
 from cases import DECOMPOSITIONS, DTYPES, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
 from markdown import figure
 from program_cases import PROGRAMS
-from timing import Timing
+from server import SERVER, Figures
+from small_cases import IN_PLACE, SMALL_ARRAYS
+from sweep_cases import SWEEP
+from timing import BRIEF, SHORT, Timing
 from workers import COMMONS_MATH, ND4J, NDCL, NUMPY, ON_JVM, UNSCOPED, UNSCOPED_ON_JVM
 
 EMPTY_CACHE = "empty cache"
@@ -32,6 +35,9 @@ GROUPS = {
     "decompositions": DECOMPOSITIONS,
     "programs": PROGRAMS,
     "programs/first-run": PROGRAMS,
+    "small-arrays": SMALL_ARRAYS,
+    "sweep": SWEEP,
+    "server": SERVER,
     "feel/sizes": SIZES,
     "feel/shapes": SHAPES,
     "feel/dtypes": DTYPES,
@@ -42,11 +48,15 @@ PATHS = [f"{group}/{name}" for group, names in GROUPS.items() for name in names]
 
 
 def paths_called(name: str) -> list[str]:
-    """The measurements whose path starts with the name, with or without its suite."""
+    """The measurements whose path starts with the name, with or without its suite.
+
+    The sweep needs its suite, because some of its families have the names of rows.
+    """
     return [
         path
         for path in PATHS
-        if any(f"{form}/".startswith(f"{name}/") for form in (path, path.partition("/")[2]))
+        if f"{path}/".startswith(f"{name}/")
+        or (not path.startswith("sweep/") and f"{path}/".partition("/")[2].startswith(f"{name}/"))
     ]
 
 
@@ -56,6 +66,7 @@ class Results:
 
     timings: dict[str, Timings] = field(default_factory=dict)
     sizes: dict[str, dict[str, float]] = field(default_factory=dict)
+    server: dict[str, Figures] = field(default_factory=dict)
 
     def group(self, group: str) -> dict[str, Timings]:
         paths = {name: f"{group}/{name}" for name in GROUPS[group]}
@@ -85,8 +96,9 @@ class Measurer:
             for path, name in self.chosen(group):
                 self.record(path, self.bench.compare(GROUPS[group][name], [NDCL, *peers]))
         self.bench.close()
-        self.time_programs()
-        self.bench.close()
+        for suite in (self.time_programs, self.time_small_arrays, self.sweep, self.load_server):
+            suite()
+            self.bench.close()
         if "feel/small" in self.paths:
             self.record("feel/small", self.bench.compare(SMALL, [NDCL, *self.among(ND4J)]))
         self.time_first_runs()
@@ -116,6 +128,30 @@ class Measurer:
             timings = self.bench.compare(PROGRAMS[name], [UNSCOPED])
             timings[NDCL] = timings.pop(UNSCOPED, Timing())
             self.record(path, timings)
+
+    def time_small_arrays(self) -> None:
+        for path, name in self.chosen("small-arrays"):
+            libraries = [UNSCOPED] if name in IN_PLACE else [NDCL, UNSCOPED]
+            timings = self.bench.compare(SMALL_ARRAYS[name], libraries, schedule=SHORT)
+            if name in IN_PLACE:
+                timings[NDCL] = timings[UNSCOPED]
+            self.record(path, timings)
+
+    def sweep(self) -> None:
+        """Only a family's first case waits long for the JIT compiler."""
+        previous = ""
+        for path, name in self.chosen("sweep"):
+            family = name.partition("/")[0]
+            schedule = BRIEF if family == previous else SHORT
+            self.record(path, self.bench.compare(SWEEP[name], [NDCL], schedule=schedule))
+            previous = family
+
+    def load_server(self) -> None:
+        for path, name in self.chosen("server"):
+            case, measure = SERVER[name]
+            with self.bench.recording_failure(case, NDCL):
+                self.results.server[name] = measure(self.bench)
+            self.show_progress(path, "")
 
     def time_first_runs(self) -> None:
         for path, name in self.chosen("programs/first-run"):
@@ -174,7 +210,7 @@ class Measurer:
         self.show_progress(path, "; ".join(medians))
 
     def show_progress(self, path: str, figures: str) -> None:
-        done = len(self.results.timings) + len(self.results.sizes)
+        done = sum(map(len, (self.results.timings, self.results.sizes, self.results.server)))
         seconds = time.monotonic() - self.start
         print(f"[{done}/{len(self.paths)}, {seconds:.0f} s] {path}  {figures}", file=sys.stderr)
 

@@ -2,11 +2,13 @@
 
 import math
 
-from bench import Timings
+import report_server
+import report_small
+from bench import Timings, speed
 from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
 from measure import ARITHMETIC_CEILINGS, EMPTY_CACHE, GROUPS, WARM_CACHE, Results
-from program_cases import PROGRAMS
+from program_cases import LOOPING, PROGRAMS
 from workers import (
     CEILING,
     COMMONS_MATH,
@@ -32,10 +34,6 @@ CEILING_OPERATIONS = 1 << 32
 MEMORY_BOUND = {"cast", "transpose", "images", "strided", "add", "chain", "exp", "sum", "columns"}
 MEMORY_BOUND |= {"distance", "stencil"}
 FUSED = {"chain", "haversine", "distance", "softmax", "stencil", "centroid"}
-
-
-def speed(timings: Timings, over: str = NUMPY, library: str = NDCL) -> float:
-    return timings[over].median / timings[library].median
 
 
 def over_fastest_peer(timings: Timings) -> tuple[float, str]:
@@ -100,7 +98,7 @@ def rows(results: Results, is_gpu: bool) -> str:
                 "× NumPy": figure(over_numpy),
                 "× ND4J": figure(over_nd4j),
                 "× fastest other library": figure(over_fastest),
-                "target, × NumPy": at_least(over_numpy, 3) + nd4j_target,
+                "target, × NumPy": at_least(over_numpy, 4) + nd4j_target,
             }
         )
     legend = (
@@ -136,16 +134,25 @@ def programs(results: Results) -> str:
     measured = results.group("programs")
     lines = [
         {"program": name, "work": PROGRAMS[name].description}
+        | {"looping": "yes" if name in LOOPING else ""}
         | against_numpy(PROGRAMS[name], timings)
         for name, timings in measured.items()
     ]
-    if len(measured) == len(PROGRAMS):
-        mean = geometric_mean(map(speed, measured.values()))
-        target = at_least(mean, 2)
-        lines.append(
-            {"program": "geometric mean", "× NumPy": figure(mean), "target, × NumPy": target}
-        )
-    return section("Programs", MILLISECONDS, lines)
+    for title, names, target in [("the looping ones", LOOPING, 1.5), ("all", PROGRAMS, 2)]:
+        if names.keys() <= measured.keys():
+            mean = geometric_mean(speed(measured[name]) for name in names)
+            lines.append(
+                {
+                    "program": f"geometric mean of {title}",
+                    "× NumPy": figure(mean),
+                    "target, × NumPy": at_least(mean, target),
+                }
+            )
+    legend = (
+        f"{MILLISECONDS} No program has a `Scope`. The looping ones work on arrays of 10 to "
+        "100,000 elements."
+    )
+    return section("Programs", legend, lines)
 
 
 def first_runs(results: Results) -> str:
@@ -294,9 +301,13 @@ def tables(results: Results, is_gpu: bool) -> str:
             decompositions(results),
             programs(results),
             first_runs(results),
+            report_small.small_arrays(results),
+            report_small.sweep(results),
+            report_server.server(results),
             section(
                 "Latency, memory and other cases", "Spreads are half the interquartile range.", feel
             ),
             *details(results),
+            report_small.every_sweep_case(results),
         ]
     )

@@ -52,9 +52,6 @@ class Server:
     def settle(self) -> list[object]:
         return []
 
-    def compiled(self) -> list[object]:
-        return [0]
-
     def peak(self) -> list[object]:
         tracemalloc.start()
         self.work()

@@ -9,7 +9,6 @@ starts with `ok`, or is `failed` after a stack trace. `serve.py` and `Worker.jav
     save FILE             does the work and saves its result; replies `C` if that is in C order
     time SECONDS BATCH    times batches of calls, at least one; replies each one's seconds per call
     settle                does the work until ndcl has built every kernel that it can use
-    compiled              the seconds that a JVM has spent compiling so far
     peak                  does the work; replies the most bytes that arrays have held
     drop                  frees the inputs
 
@@ -25,6 +24,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -73,6 +73,21 @@ class Worker:
         if status != "ok":
             raise WorkerError(f"`{words[0]}` failed")
         return reply
+
+    def compiler_seconds(self) -> float:
+        """The processor time of a JVM's compiler threads.
+
+        The JVM's own figure leaves out a compilation until it ends, which can take half a second.
+        """
+        ticks = 0
+        for thread in Path(f"/proc/{self.process.pid}/task").glob("*/stat"):
+            # The thread may have ended.
+            with suppress(FileNotFoundError, ProcessLookupError):
+                name, _, status = thread.read_text().rpartition(")")
+                if "CompilerThre" in name:
+                    user, system = status.split()[11:13]
+                    ticks += int(user) + int(system)
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def close(self) -> None:
         """Lets the process end as a program would, with its caches written."""

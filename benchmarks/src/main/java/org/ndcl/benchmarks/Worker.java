@@ -4,7 +4,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,10 +57,6 @@ final class Worker {
         library.settle();
         yield List.of();
       }
-      case "compiled" ->
-          List.of(
-              Double.toString(
-                  ManagementFactory.getCompilationMXBean().getTotalCompilationTime() / 1e3));
       case "peak" -> {
         library.run();
         yield List.of(Long.toString(library.peakBytes()));
