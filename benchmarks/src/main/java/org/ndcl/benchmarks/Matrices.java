@@ -44,10 +44,10 @@ final class Matrices {
     for (int i = 0; i < a.shape(0); i++) {
       for (int j = 0; j < i; j++) {
         double dot = low.get(i, Index.to(j)).matmul(low.get(j, Index.to(j))).getDouble();
-        low.at(i, j).set((a.getDouble(i, j) - dot) / low.getDouble(j, j));
+        low.setDouble(i, j, (a.getDouble(i, j) - dot) / low.getDouble(j, j));
       }
       double dot = low.get(i, Index.to(i)).matmul(low.get(i, Index.to(i))).getDouble();
-      low.at(i, i).set(Math.sqrt(a.getDouble(i, i) - dot));
+      low.setDouble(i, i, Math.sqrt(a.getDouble(i, i) - dot));
     }
     return low;
   }

@@ -32,7 +32,7 @@ final class Paths {
             table.getLong(i - 1, j - 1) + (a.getLong(i - 1) == b.getLong(j - 1) ? 0 : 1);
         long best =
             Math.min(replaced, Math.min(table.getLong(i - 1, j) + 1, table.getLong(i, j - 1) + 1));
-        table.at(i, j).set(best);
+        table.setLong(i, j, best);
       }
     }
     return table;
@@ -51,7 +51,7 @@ final class Paths {
     NdArray distances = Nd.full(Shape.of(8, n), Double.POSITIVE_INFINITY);
     for (int source = 0; source < 8; source++) {
       NdArray distance = distances.get(source);
-      distance.at(source).set(0);
+      distance.setDouble(source, 0);
       NdArray visited = Nd.zeros(n, BOOL);
       for (int step = 0; step < n; step++) {
         long node = Nd.where(visited, Double.POSITIVE_INFINITY, distance).argmin().getLong();
