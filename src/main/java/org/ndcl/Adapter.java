@@ -1,5 +1,6 @@
 package org.ndcl;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,11 @@ final class Adapter extends ArrayAccess {
   }
 
   static List<Tensor> tensors(List<NdArray> arrays) {
-    return arrays.stream().map(NdArray::tensor).toList();
+    List<Tensor> tensors = new ArrayList<>(arrays.size());
+    for (NdArray array : arrays) {
+      tensors.add(array.tensor());
+    }
+    return tensors;
   }
 
   static @Nullable Tensor tensorOrNull(@Nullable NdArray array) {

@@ -21,6 +21,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.PadMode;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.Sweep;
 
 class ArrangingTest {
@@ -96,6 +97,7 @@ class ArrangingTest {
   }
 
   @Test
+  @DefersTinyWork
   void viewsOfPendingArraysShowTheirElements() {
     NdArray x = Nd.asarray(new double[][] {{1, 2}, {3, 4}});
     assertThat(Nd.diagonal(x.add(x)).isReadOnly()).isTrue();

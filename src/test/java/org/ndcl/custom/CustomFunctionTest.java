@@ -28,6 +28,7 @@ import org.ndcl.Scope;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 
 class CustomFunctionTest {
   /** It takes the names that the kernel around it uses, and redefines that kernel's words. */
@@ -93,6 +94,7 @@ class CustomFunctionTest {
   }
 
   @Test
+  @DefersTinyWork
   void smallPendingAndConvertedOperandsReachTheKernel() {
     assumeFalse(Device.defaultDevice().id().equals("jvm"));
     NdArray x = Nd.asarray(new long[] {1, 2, 3});

@@ -20,6 +20,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.ConcurrentWork;
 
 class CustomKernelTest {
@@ -60,6 +61,7 @@ class CustomKernelTest {
   }
 
   @Test
+  @DefersTinyWork
   void writesSmallArraysAndLeavesPendingResultsAsTheyWere() {
     assumeFalse(Device.defaultDevice().id().equals("jvm"));
     NdArray a = of(1, 2);

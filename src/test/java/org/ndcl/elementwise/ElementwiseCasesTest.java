@@ -16,6 +16,7 @@ import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.testing.OnEachDevice;
 
 /** Element-wise inputs of the kinds that have broken other array libraries. */
@@ -53,6 +54,7 @@ class ElementwiseCasesTest {
   }
 
   @OnEachDevice
+  @DefersTinyWork
   void aWriteAfterAPendingRead() {
     NdArray a = Nd.ones(3);
     NdArray b = a.add(1);
@@ -61,6 +63,7 @@ class ElementwiseCasesTest {
   }
 
   @OnEachDevice
+  @DefersTinyWork
   void aWriteToAPendingResult() {
     NdArray b = Nd.ones(3).add(1);
     NdArray view = b.get("::2");

@@ -26,6 +26,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.Samples;
 
 /** Scalars, Java data and mixed dtypes as operands, and the functions with more than two. */
@@ -177,6 +178,7 @@ class OperandsTest {
   }
 
   @Test
+  @DefersTinyWork
   void aPowerThatCannotBeRefusedStaysPending() {
     NdArray unsigned = Nd.asarray(new int[] {1, 2, 3}, UINT8).eval();
     NdArray reals = Nd.asarray(new float[] {1, -2, 3});

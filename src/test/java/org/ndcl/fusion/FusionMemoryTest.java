@@ -13,6 +13,7 @@ import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.ForkedJvm;
 
 /**
@@ -63,6 +64,10 @@ class FusionMemoryTest {
     private Loops() {}
 
     public static void main(String[] args) {
+      DefersTinyWork.Setting.withLimit(0, Loops::run);
+    }
+
+    private static void run() {
       NdArray y = Nd.ones(4);
       NdArray x = Nd.zeros(4);
       for (int i = 0; i < 1_000_000; i++) {

@@ -15,8 +15,10 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.KernelCounts;
 
+@DefersTinyWork
 class FusionTest {
   private final Device device = Device.defaultDevice();
 

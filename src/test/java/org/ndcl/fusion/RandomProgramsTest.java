@@ -18,14 +18,15 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.ModelledArray;
 import org.ndcl.support.NaiveArray;
 import org.ndcl.support.NaiveElements;
 
 /**
  * Random programs of views, writes, overlapping assignments, releases and operators. Each runs
- * fused, and again with every result computed at once; both must agree exactly with the naive
- * model.
+ * fused, partly fused, and with every result computed at once; all must agree exactly with the
+ * naive model.
  */
 class RandomProgramsTest {
   private record Operator(
@@ -72,10 +73,15 @@ class RandomProgramsTest {
   }
 
   private static void check(long seed, int side, int steps) {
-    for (boolean fused : new boolean[] {true, false}) {
-      try (Scope scope = Nd.scope()) {
-        new Program(new Random(seed), side, fused).run(steps);
-      }
+    // Every result is pending; then only the larger ones; then none stays so.
+    DefersTinyWork.Setting.withLimit(0, () -> run(seed, side, steps, true));
+    DefersTinyWork.Setting.withLimit(side * side / 3, () -> run(seed, side, steps, true));
+    run(seed, side, steps, false);
+  }
+
+  private static void run(long seed, int side, int steps, boolean fused) {
+    try (Scope scope = Nd.scope()) {
+      new Program(new Random(seed), side, fused).run(steps);
     }
   }
 

@@ -16,10 +16,12 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Index;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.ConcurrentWork;
 
 /** Small writes to a large array that pending results read, which go through an undo log. */
 @Tag("large")
+@DefersTinyWork
 class SmallWritesTest {
   private static final int SIDE = 400;
 

@@ -27,6 +27,7 @@ import org.ndcl.core.DeviceStats;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.RecordedCalls;
 
 /** Reading and writing through masks and arrays of integers. */
@@ -139,6 +140,7 @@ class IndexArraysTest {
   }
 
   @Test
+  @DefersTinyWork
   void aMaskWithOneValueIsOnePassAndReadsNothingBack() {
     NdArray x = Nd.asarray(new double[] {1, -2, 3});
     DeviceStats before = x.device().stats();

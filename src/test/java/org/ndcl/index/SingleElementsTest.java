@@ -25,6 +25,7 @@ import org.ndcl.Selection;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.ConcurrentWork;
 
 class SingleElementsTest {
@@ -106,6 +107,7 @@ class SingleElementsTest {
   }
 
   @Test
+  @DefersTinyWork
   void pendingResultsKeepTheElementsThatTheyRead() {
     for (int length : new int[] {10, 3000, POOLED}) {
       NdArray x = counting(length);

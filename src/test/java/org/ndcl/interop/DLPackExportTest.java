@@ -33,6 +33,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.SvmSupport;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.interop.DLPack.DLDevice;
 import org.ndcl.interop.DLStructs.DLTensor;
 import org.ndcl.interop.DLStructs.Legacy;
@@ -112,6 +113,7 @@ class DLPackExportTest {
   }
 
   @Test
+  @DefersTinyWork
   void pendingResultsAreComputedAndNeverSeeTheConsumersWrites() {
     NdArray x = counting(6);
     NdArray before = x.add(1);

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.ConcurrentWork;
 import org.ndcl.support.Samples;
 
@@ -61,6 +62,7 @@ class ThreadsTest {
 
   @Test
   @Tag("full-opencl")
+  @DefersTinyWork
   void aPendingResultKeepsItsValuesWhileOneThreadComputesItAndAnotherWritesItsInput()
       throws Exception {
     for (int round = 0; round < 10 * ROUNDS; round++) {

@@ -6,7 +6,10 @@ package org.ndcl.internal.backend;
  * other thread inherits it.
  */
 public final class KernelsOnly implements AutoCloseable {
-  private static final ThreadLocal<Boolean> IS_OPEN = ThreadLocal.withInitial(() -> false);
+  private static final ThreadLocal<Boolean> IS_OPEN = new ThreadLocal<>();
+
+  /** Spares other programs a lookup on every call. A thread needs to see only its own write. */
+  private static boolean wasEverOpen;
 
   private final boolean wasOpen = isOpen();
 
@@ -15,12 +18,13 @@ public final class KernelsOnly implements AutoCloseable {
   /** The same thread must close the result. */
   public static KernelsOnly open() {
     KernelsOnly setting = new KernelsOnly();
+    wasEverOpen = true;
     IS_OPEN.set(true);
     return setting;
   }
 
   public static boolean isOpen() {
-    return IS_OPEN.get();
+    return wasEverOpen && Boolean.TRUE.equals(IS_OPEN.get());
   }
 
   @Override

@@ -18,20 +18,22 @@ final class Closures {
   /** The hash code of what is not a value. */
   static final int NO_VALUE = 0;
 
-  private static final ClassValue<Field[]> FIELDS =
-      new ClassValue<>() {
-        @Override
-        protected Field[] computeValue(Class<?> type) {
-          List<Field> fields = new ArrayList<>();
-          for (Field field : type.getDeclaredFields()) {
-            if (!Modifier.isStatic(field.getModifiers())) {
-              field.setAccessible(true);
-              fields.add(field);
-            }
-          }
-          return fields.toArray(new Field[0]);
+  /** The instance fields of each class, which for a lambda are what it has captured. */
+  private static final class Fields extends ClassValue<Field[]> {
+    static final ClassValue<Field[]> OF = new Fields();
+
+    @Override
+    protected Field[] computeValue(Class<?> type) {
+      List<Field> fields = new ArrayList<>();
+      for (Field field : type.getDeclaredFields()) {
+        if (!Modifier.isStatic(field.getModifiers())) {
+          field.setAccessible(true);
+          fields.add(field);
         }
-      };
+      }
+      return fields.toArray(new Field[0]);
+    }
+  }
 
   private Closures() {}
 
@@ -40,35 +42,44 @@ final class Closures {
     if (object == null) {
       return 1;
     }
+    return object instanceof TypedFormula typed ? typed.hash : hashOfParts(object);
+  }
+
+  static int combine(int hash, int part) {
+    return hash == NO_VALUE || part == NO_VALUE ? NO_VALUE : (31 * hash + part) | Integer.MIN_VALUE;
+  }
+
+  /** Both objects are values. */
+  static boolean areEqual(@Nullable Object one, @Nullable Object other) {
+    return one == other
+        || (one != null
+            && other != null
+            && one.getClass() == other.getClass()
+            && haveEqualParts(one, other));
+  }
+
+  private static int hashOfParts(Object object) {
     if (object instanceof Cacheable || object instanceof Enum || isPlain(object)) {
       return object.hashCode() | Integer.MIN_VALUE;
     }
     if (!isComposite(object.getClass())) {
       return NO_VALUE;
     }
-    int hash = object.getClass().hashCode();
-    for (Field field : FIELDS.get(object.getClass())) {
-      int part = hash(read(field, object));
-      if (part == NO_VALUE) {
-        return NO_VALUE;
-      }
-      hash = 31 * hash + part;
+    int hash = object.getClass().hashCode() | Integer.MIN_VALUE;
+    for (Field field : Fields.OF.get(object.getClass())) {
+      hash = combine(hash, hash(read(field, object)));
     }
-    return hash | Integer.MIN_VALUE;
+    return hash;
   }
 
-  /** Both objects are values. */
-  static boolean areEqual(@Nullable Object one, @Nullable Object other) {
-    if (one == other) {
-      return true;
-    }
-    if (one == null || other == null || one.getClass() != other.getClass()) {
-      return false;
+  private static boolean haveEqualParts(Object one, Object other) {
+    if (one instanceof TypedFormula typed && other instanceof TypedFormula that) {
+      return typed.type == that.type && areEqual(typed.formula, that.formula);
     }
     if (one instanceof Cacheable || !isComposite(one.getClass())) {
       return one.equals(other);
     }
-    for (Field field : FIELDS.get(one.getClass())) {
+    for (Field field : Fields.OF.get(one.getClass())) {
       if (!areEqual(read(field, one), read(field, other))) {
         return false;
       }

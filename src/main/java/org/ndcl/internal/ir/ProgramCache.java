@@ -14,8 +14,12 @@ import org.ndcl.core.DType;
  * its program with one lookup for each step, and allocates nothing. Formulas are compared
  * {@linkplain Closures by value}, and a path with one that is no value is not kept.
  */
+@SuppressWarnings("EnumOrdinal") // Ordinals go into keys, which never leave the process.
 public final class ProgramCache {
-  /** Each step but the last and those for tables leaves one value on a stack. */
+  /**
+   * Each step but the last and those for tables leaves one value on a stack. Those of a signature
+   * come first after the start, so that they fit two bits.
+   */
   private enum Step {
     START,
     LOAD,
@@ -24,7 +28,9 @@ public final class ProgramCache {
     AGAIN,
     APPLY,
     TABLE,
-    FINISH
+    FINISH,
+    /** A whole program of one call, in place of a path. */
+    CALL
   }
 
   /** The last step: from the tables and the values on the stack to the program's results. */
@@ -42,6 +48,13 @@ public final class ProgramCache {
       return values[0].parts();
     }
   }
+
+  /** The most arguments that a {@linkplain #ofCall signature} can describe. */
+  public static final int MAX_SIGNATURE_LENGTH = 10;
+
+  // A signature has a digit for each argument, the last one lowest: its step, then its dtype.
+  private static final int DTYPE_BITS = 4;
+  private static final int DIGIT_BITS = DTYPE_BITS + 2;
 
   /** After this many nodes the trie is dropped, so ever new expressions take little memory. */
   private static final int MAX_NODES = 1 << 13;
@@ -95,6 +108,47 @@ public final class ProgramCache {
     return root;
   }
 
+  /**
+   * The program of a map that applies one formula, found with one lookup. The signature starts as
+   * 0, and takes each argument in turn by {@link #withLoad} or its like.
+   */
+  public static Program ofCall(Formula formula, long signature, DType result) {
+    ProgramCache call = root.then(Step.CALL, result, formula, signature);
+    Program known = call.program;
+    if (known == null) {
+      ProgramCache arguments = pathOf(signature);
+      known = arguments.apply(formula, arguments.length, result).finish(result, ELEMENT);
+      call.program = known;
+    }
+    return known;
+  }
+
+  public static long withLoad(long signature, DType dtype) {
+    return with(signature, Step.LOAD, dtype);
+  }
+
+  public static long withParameter(long signature, DType dtype) {
+    return with(signature, Step.PARAMETER, dtype);
+  }
+
+  public static long withPosition(long signature) {
+    return with(signature, Step.POSITION, DType.INT64);
+  }
+
+  private static long with(long signature, Step step, DType dtype) {
+    return (signature << DIGIT_BITS) | ((long) step.ordinal() << DTYPE_BITS) | dtype.ordinal();
+  }
+
+  private static ProgramCache pathOf(long signature) {
+    if (signature == 0) {
+      return root;
+    }
+    int digit = (int) signature & ((1 << DIGIT_BITS) - 1);
+    Step step = Step.values()[digit >> DTYPE_BITS];
+    DType dtype = DType.values()[digit & ((1 << DTYPE_BITS) - 1)];
+    return pathOf(signature >>> DIGIT_BITS).then(step, dtype, null, 0);
+  }
+
   /** The number of steps, which also names the value that the last of them leaves. */
   public int length() {
     return length;
@@ -143,7 +197,6 @@ public final class ProgramCache {
     return known;
   }
 
-  @SuppressWarnings("EnumOrdinal") // They only go into a hash code.
   private ProgramCache then(
       Step next, DType nextType, @Nullable Object nextFunction, long nextNumber) {
     int ofFunction = Closures.hash(nextFunction);

@@ -1,6 +1,7 @@
 package org.ndcl.internal.lazy;
 
 import org.ndcl.core.DType;
+import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 
 /**
@@ -21,12 +22,37 @@ final class Expression {
   int placeInGraph;
 
   /** The layout says how the elements will lie in the storage. */
-  Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost) {
+  private Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost) {
     this.call = call;
     this.dtype = dtype;
     this.layout = layout;
     this.cost = cost;
     this.fusionCost = fusionCost;
+  }
+
+  /** Records a call as the expression of a new storage, which is not empty. */
+  static Tensor defer(Call call, OpCost cost, Storage storage, Layout layout) {
+    FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call, layout.shape());
+    fusionCost.add(cost);
+    Argument[] arguments = new Argument[call.arguments().length];
+    boolean readsSharedMemory = false;
+    for (int i = 0; i < arguments.length; i++) {
+      if (call.arguments()[i] instanceof Tensor tensor) {
+        Storage input = tensor.storage();
+        Layout view = Broadcasting.stretch(call.function(), tensor.layout(), layout.shape());
+        arguments[i] = PendingRead.of(input, view, tensor.dtype(), storage);
+        readsSharedMemory |= input.isSharedExternally();
+        SliceReadEvictor.watch(tensor);
+      } else {
+        arguments[i] = call.arguments()[i];
+      }
+    }
+    Call deferred = new Call(call.function(), call.formula(), arguments);
+    storage.defer(new Expression(deferred, storage.dtype(), layout, cost, fusionCost));
+    Tensor result = new Tensor(storage, layout, storage.dtype(), false);
+    // A result that reads shared memory is computed now: no write barrier sees another library's
+    // writes.
+    return readsSharedMemory ? result.initialize(Planner::materialize) : result;
   }
 
   Call call() {

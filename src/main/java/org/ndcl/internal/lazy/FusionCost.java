@@ -59,7 +59,7 @@ final class FusionCost {
 
   void addRead(Storage storage, Layout view) {
     // Sliding windows show more elements than their storage has.
-    long size = Math.min(view.withoutRepeats().size(), storage.elements());
+    long size = Math.min(view.sizeWithoutRepeats(), storage.elements());
     arrays++;
     bytes += size * storage.dtype().itemSize();
   }

@@ -41,9 +41,51 @@ public final class Planner {
     Value apply(Table[] tables, Value[] arguments);
   }
 
+  /**
+   * The result of an element-wise call: computed now if it is tiny, and otherwise pending. Every
+   * element-wise function comes through here.
+   *
+   * @param layout has no gaps. The tensors among the arguments broadcast to its shape, and
+   *     positions have it.
+   */
+  public static Tensor apply(
+      Call call, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    if (layout.size() == 0) {
+      return Tensor.allocate(backend, dtype, layout, usmType);
+    }
+    if (EagerCall.suits(backend, layout.size())) {
+      Tensor.requireSupport(backend, dtype);
+      Tensor result = EagerCall.tryApply(call, backend, dtype, layout, usmType);
+      if (result != null) {
+        return result;
+      }
+    }
+    Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
+    return Expression.defer(
+        layout.size() > 1 ? call.withElementsAsParameters() : call, cost, storage, layout);
+  }
+
+  /** Fills a new tensor, which no other thread can see yet, and returns it; or releases it. */
+  public static Tensor filled(Tensor fresh, Scalar value) {
+    if (fresh.size() > 0) {
+      Scalar bits = value.asBits();
+      try {
+        run(fresh.storage(), bits.type(), fresh.layout(), fillWith(bits));
+      } catch (RuntimeException | Error e) {
+        fresh.close();
+        throw e;
+      }
+    }
+    return fresh;
+  }
+
+  private static Call fillWith(Scalar bits) {
+    return new Call("fill", IDENTITY, new Argument.Parameter(bits));
+  }
+
   public static void fill(Tensor target, Scalar value) {
     try (Tensor bits = materialize(target).asBits()) {
-      write(bits, new Call("fill", IDENTITY, new Argument.Parameter(value.asBits())));
+      write(bits, fillWith(value.asBits()));
     }
   }
 
@@ -62,10 +104,11 @@ public final class Planner {
   }
 
   /** Writes a call's result into a tensor of its arguments' shape. */
-  public static void write(Tensor target, Call call) {
+  public static void write(Tensor target, Call given) {
     if (target.size() == 0) {
       return;
     }
+    Call call = target.size() > EagerCall.maxElements ? given.withElementsAsParameters() : given;
     try (Tensor held = target.view(target.layout())) {
       materialize(held);
       FusionPolicy.fuseOrMaterializeNow(call.arguments());
@@ -145,9 +188,13 @@ public final class Planner {
   /** Computes a pending storage into memory, unless another thread has freed it meanwhile. */
   static void materialize(Storage storage) {
     Expression planned = storage.expression();
-    if (planned == null || !storage.tryAddReference()) {
-      return;
+    if (planned != null && storage.tryAddReference()) {
+      compute(storage, planned);
     }
+  }
+
+  /** Drops a reference to the storage, which the caller has added. */
+  private static void compute(Storage storage, Expression planned) {
     try {
       FusionPolicy.prepare(planned.call().arguments());
       storage.lock().lock();
@@ -205,10 +252,20 @@ public final class Planner {
 
   /** Launches a call with no write barrier: the target is new, or the barrier has run. */
   static void run(Tensor target, Call call) {
+    run(target.storage(), target.dtype(), target.layout(), call);
+  }
+
+  private static void run(Storage storage, DType dtype, Layout layout, Call call) {
+    Backend backend = storage.backend();
+    if (EagerCall.suits(backend, layout.size())) {
+      try (Memory memory = storage.pin()) {
+        if (EagerCall.tryRun(call, backend, memory.block(), dtype, layout)) {
+          return;
+        }
+      }
+    }
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      Storage storage = target.storage();
-      Program program = program(kernel, call, target.dtype());
-      map(kernel, program, storage, kernel.pin(storage), target.layout());
+      map(kernel, program(kernel, call, dtype), storage, kernel.pin(storage), layout);
     }
   }
 

@@ -31,6 +31,10 @@ final class Storage {
       AtomicLongFieldUpdater.newUpdater(Storage.class, "moreReferences");
   private static final AtomicReferenceFieldUpdater<Storage, @Nullable ReentrantLock> LOCK =
       AtomicReferenceFieldUpdater.newUpdater(Storage.class, ReentrantLock.class, "lock");
+  private static final AtomicReferenceFieldUpdater<Storage, @Nullable Memory> MEMORY =
+      AtomicReferenceFieldUpdater.newUpdater(Storage.class, Memory.class, "memory");
+  private static final AtomicReferenceFieldUpdater<Storage, @Nullable Expression> EXPRESSION =
+      AtomicReferenceFieldUpdater.newUpdater(Storage.class, Expression.class, "expression");
 
   private final Backend backend;
   private final UsmType usmType;
@@ -69,13 +73,32 @@ final class Storage {
 
   /** Starts with one reference, and neither memory nor an expression. */
   Storage(Backend backend, UsmType usmType, DType dtype, long elements) {
+    this(
+        backend,
+        usmType,
+        dtype,
+        elements,
+        elements == 0
+            || (elements * dtype.itemSize() <= HeapBlocks.MAX_BYTES
+                && backend.prefersJava(elements)));
+  }
+
+  private Storage(
+      Backend backend, UsmType usmType, DType dtype, long elements, boolean startsOnHeap) {
     this.backend = backend;
     this.usmType = usmType;
     this.dtype = dtype;
     this.elements = elements;
     this.bytes = elements * dtype.itemSize();
-    this.startsOnHeap =
-        bytes == 0 || (bytes <= HeapBlocks.MAX_BYTES && backend.prefersJava(elements));
+    this.startsOnHeap = startsOnHeap;
+  }
+
+  /** A storage of work that suits Java, which takes over the caller's reference to the memory. */
+  static Storage onHeap(
+      Backend backend, UsmType usmType, DType dtype, long elements, Memory contents) {
+    Storage storage = new Storage(backend, usmType, dtype, elements, true);
+    storage.start(contents);
+    return storage;
   }
 
   /**
@@ -84,8 +107,13 @@ final class Storage {
    */
   Storage sibling(Memory contents) {
     Storage sibling = new Storage(backend, usmType, dtype, elements);
-    sibling.publish(contents);
+    sibling.start(contents);
     return sibling;
+  }
+
+  /** As {@link #publish}, for a new storage. No other thread knows it, so no fence is needed. */
+  void start(Memory contents) {
+    MEMORY.lazySet(this, contents);
   }
 
   /** Memory of this storage's size. */
@@ -163,7 +191,7 @@ final class Storage {
   }
 
   void defer(Expression pending) {
-    expression = pending;
+    EXPRESSION.lazySet(this, pending);
   }
 
   /** Null unless the elements are an earlier state of another storage, and not yet restored. */
@@ -184,7 +212,9 @@ final class Storage {
     Expression oldExpression = expression;
     UndoLog oldLog = undoLog;
     memory = contents;
-    expression = null;
+    if (oldExpression != null) {
+      EXPRESSION.lazySet(this, null);
+    }
     if (oldLog != null) {
       undoLog = null;
       oldLog.discard();
@@ -204,12 +234,18 @@ final class Storage {
 
   /** The memory of a storage that is not pending. It stays valid until the caller closes it. */
   Memory pin() {
+    Memory pinned = tryPin();
+    if (pinned == null) {
+      throw releasedMeanwhile();
+    }
+    return pinned;
+  }
+
+  /** As {@link #pin}, but null if the storage has no memory. */
+  @Nullable Memory tryPin() {
     while (true) {
       Memory current = memory;
-      if (current == null) {
-        throw releasedMeanwhile();
-      }
-      if (current.tryRetain()) {
+      if (current == null || current.tryRetain()) {
         return current;
       }
     }

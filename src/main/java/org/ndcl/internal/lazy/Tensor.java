@@ -48,7 +48,7 @@ public final class Tensor implements Argument, AutoCloseable {
   /** New memory, with arbitrary contents, for a layout without gaps. */
   public static Tensor allocate(Backend backend, DType dtype, Layout layout, UsmType usmType) {
     Storage storage = storageFor(backend, dtype, layout, usmType);
-    storage.publish(storage.newMemory());
+    storage.start(storage.newMemory());
     return new Tensor(storage, layout, dtype, false);
   }
 

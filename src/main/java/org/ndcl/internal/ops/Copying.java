@@ -10,7 +10,6 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Call;
-import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
@@ -35,7 +34,7 @@ public final class Copying {
     UsmType usmType = options.usmType(source.usmType());
     if (device.equals(source.backend()) && dtype != source.dtype()) {
       Call cast = new Call("astype", Planner.IDENTITY, source);
-      return Deferral.defer(cast, OpCost.CHEAP, device, dtype, layout, usmType);
+      return Planner.apply(cast, OpCost.CHEAP, device, dtype, layout, usmType);
     }
     return Transfers.copy(source, device, dtype, layout, usmType);
   }

@@ -13,7 +13,6 @@ import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Call;
-import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Planner.Lookup;
@@ -27,13 +26,13 @@ import org.ndcl.internal.lazy.Tensor;
 public final class Elementwise {
   private Elementwise() {}
 
-  /** A pending result. At least one operand is a tensor. */
+  /** A result that is pending unless it is tiny. At least one operand is a tensor. */
   public static Tensor apply(
       String function, DType result, OpCost cost, Formula formula, Object... operands) {
     CommonShape common = CommonShape.of(function, operands);
     Call call = new Call(function, formula, Argument.allOf(operands));
     Layout layout = layoutFor(common.shape, operands);
-    return Deferral.defer(call, cost, common.first.backend(), result, layout, common.usmType);
+    return Planner.apply(call, cost, common.first.backend(), result, layout, common.usmType);
   }
 
   /**
@@ -68,7 +67,10 @@ public final class Elementwise {
     }
   }
 
-  /** A pending array whose formula gets each element's index in C order, and then the scalars. */
+  /**
+   * As {@link #apply}, for a formula that gets each element's index in C order, and then the
+   * scalars.
+   */
   public static Tensor generate(
       String function,
       Backend device,
@@ -84,7 +86,7 @@ public final class Elementwise {
       arguments[i + 1] = new Argument.Parameter(scalars[i]);
     }
     Call call = new Call(function, formula, arguments);
-    return Deferral.defer(call, OpCost.CHEAP, device, result, layout, usmType);
+    return Planner.apply(call, OpCost.CHEAP, device, result, layout, usmType);
   }
 
   /** The order that all operands of the full shape share, or else C order, as in NumPy. */
@@ -110,16 +112,22 @@ public final class Elementwise {
 
   /** The first tensor among some operands, and the broadcast shape and promoted USM type of all. */
   public record CommonShape(Tensor first, Shape shape, UsmType usmType) {
+    @SuppressWarnings("ReferenceEquality") // Results share their operands' shape objects.
     public static CommonShape of(String function, Object[] operands) {
       Tensor first = null;
       Shape shape = Layout.SCALAR.shape();
       UsmType usmType = UsmType.HOST;
       for (Object operand : operands) {
         if (operand instanceof Tensor tensor) {
-          shape =
-              first == null ? tensor.shape() : Broadcasting.shape(function, shape, tensor.shape());
-          first = first == null ? tensor : first;
-          Devices.requireSame(function, first, tensor);
+          if (first == null) {
+            first = tensor;
+            shape = tensor.shape();
+          } else {
+            if (tensor.shape() != shape) {
+              shape = Broadcasting.shape(function, shape, tensor.shape());
+            }
+            Devices.requireSame(function, first, tensor);
+          }
           usmType = Promotion.promote(usmType, tensor.usmType());
         }
       }

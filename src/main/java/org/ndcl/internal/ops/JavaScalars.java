@@ -2,7 +2,6 @@ package org.ndcl.internal.ops;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAccumulator;
@@ -16,34 +15,44 @@ import org.ndcl.internal.ir.Scalar;
 
 /** Turns boxed Java values into elements. An integer never passes through {@code double}. */
 public final class JavaScalars {
-  private static final Map<Class<?>, DType> TYPES =
-      Map.ofEntries(
-          Map.entry(Boolean.class, DType.BOOL),
-          Map.entry(Byte.class, DType.INT8),
-          Map.entry(Short.class, DType.INT16),
-          Map.entry(Character.class, DType.UINT16),
-          Map.entry(Integer.class, DType.INT32),
-          Map.entry(AtomicInteger.class, DType.INT32),
-          Map.entry(Long.class, DType.INT64),
-          Map.entry(AtomicLong.class, DType.INT64),
-          Map.entry(LongAdder.class, DType.INT64),
-          Map.entry(LongAccumulator.class, DType.INT64),
-          Map.entry(Float.class, DType.FLOAT32),
-          Map.entry(Double.class, DType.FLOAT64),
-          Map.entry(Complex.class, DType.COMPLEX128));
-
   private JavaScalars() {}
 
   /** The dtype that the value has as data, or null if it is no scalar. */
   public static @Nullable DType typeOf(@Nullable Object value) {
-    DType known = value == null ? null : TYPES.get(value.getClass());
-    if (known != null) {
-      return known;
+    if (value instanceof Double) {
+      return DType.FLOAT64;
+    } else if (value instanceof Integer) {
+      return DType.INT32;
+    } else if (value instanceof Long) {
+      return DType.INT64;
+    } else if (value instanceof Float) {
+      return DType.FLOAT32;
+    } else if (value instanceof Number number) {
+      return typeOfOtherNumber(number);
+    } else if (value instanceof Boolean) {
+      return DType.BOOL;
+    } else if (value instanceof Character) {
+      return DType.UINT16;
+    }
+    return value instanceof Complex ? DType.COMPLEX128 : null;
+  }
+
+  private static DType typeOfOtherNumber(Number value) {
+    if (value instanceof Byte) {
+      return DType.INT8;
+    } else if (value instanceof Short) {
+      return DType.INT16;
+    } else if (value instanceof AtomicInteger) {
+      return DType.INT32;
+    } else if (value instanceof AtomicLong
+        || value instanceof LongAdder
+        || value instanceof LongAccumulator) {
+      return DType.INT64;
     }
     if (value instanceof BigInteger big) {
       return big.signum() > 0 && big.bitLength() >= Long.SIZE ? DType.UINT64 : DType.INT64;
     }
-    return value instanceof Number ? DType.FLOAT64 : null;
+    return DType.FLOAT64;
   }
 
   public static DType requireType(String function, @Nullable Object value) {
@@ -62,6 +71,15 @@ public final class JavaScalars {
 
   /** Converts as {@code astype} does, but refuses to wrap an integer or drop an imaginary part. */
   public static Scalar convert(String function, Object value, DType type) {
+    if (value instanceof Double real) {
+      return Scalar.ofComplex(real, 0, type);
+    }
+    return value instanceof Integer integer
+        ? convertInteger(function, integer, type)
+        : convertOther(function, value, type);
+  }
+
+  private static Scalar convertOther(String function, Object value, DType type) {
     if (value instanceof Boolean truth) {
       return Scalar.ofInteger(truth ? 1 : 0, false, type);
     }

@@ -1,8 +1,6 @@
 package org.ndcl.internal.ops;
 
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
@@ -14,25 +12,30 @@ import org.ndcl.internal.backend.Backend;
 public final class Options {
   /** The kinds of option. */
   public enum Key {
-    DTYPE("DType", DType.class),
-    DEVICE("Device", Backend.class),
-    ORDER("Order", Order.class),
-    USM_TYPE("UsmType", UsmType.class),
-    COPY("Copy", Copy.class);
+    DTYPE("DType"),
+    DEVICE("Device"),
+    ORDER("Order"),
+    USM_TYPE("UsmType"),
+    COPY("Copy");
 
     private final String label;
-    private final Class<?> type;
 
-    Key(String label, Class<?> type) {
+    Key(String label) {
       this.label = label;
-      this.type = type;
     }
   }
 
-  private static final Key[] KEYS = Key.values();
-
   private final String function;
-  private final Map<Key, Object> values = new EnumMap<>(Key.class);
+
+  /** How many of the following are given. */
+  private int count;
+
+  private @Nullable DType dtype;
+  private @Nullable Backend device;
+  private @Nullable Order order;
+  private @Nullable UsmType usmType;
+  private @Nullable Copy copy;
+
   private @Nullable Backend preferred;
 
   public Options(String function) {
@@ -41,25 +44,35 @@ public final class Options {
 
   /** Adds an option, whose class decides its {@link Key}. */
   public Options add(@Nullable Object value) {
-    for (Key key : KEYS) {
-      if (value != null && key.type.isInstance(value)) {
-        Object earlier = values.put(key, value);
-        if (earlier != null) {
-          throw error(
-              key.label + " is given twice, as " + describe(earlier) + " and " + describe(value));
-        }
-        return this;
-      }
+    if (value instanceof DType given) {
+      dtype = once(Key.DTYPE, given);
+    } else if (value instanceof Order given) {
+      order = once(Key.ORDER, given);
+    } else if (value instanceof UsmType given) {
+      usmType = once(Key.USM_TYPE, given);
+    } else if (value instanceof Copy given) {
+      copy = once(Key.COPY, given);
+    } else if (value instanceof Backend given) {
+      device = once(Key.DEVICE, given);
+    } else {
+      throw error(value + " is not one of ndcl's options");
     }
-    throw error(value + " is not one of ndcl's options");
+    count++;
+    return this;
   }
 
   /** Refuses every kind but the given ones. */
   public Options allow(Key... allowed) {
-    for (Key key : KEYS) {
-      Object value = values.get(key);
-      if (value != null && !List.of(allowed).contains(key)) {
-        throw error("a " + key.label + " option (" + describe(value) + ") does not apply here");
+    int accepted = 0;
+    for (int i = 0; i < allowed.length && accepted < count; i++) {
+      accepted += has(allowed[i]) ? 1 : 0;
+    }
+    if (accepted < count) {
+      for (Key key : Key.values()) {
+        if (has(key) && !List.of(allowed).contains(key)) {
+          throw error(
+              "a " + key.label + " option (" + describe(get(key)) + ") does not apply here");
+        }
       }
     }
     return this;
@@ -69,8 +82,8 @@ public final class Options {
    * Sets the device to use instead of the default. Unlike a device option, it moves no existing
    * array.
    */
-  public Options preferring(Backend device) {
-    preferred = device;
+  public Options preferring(Backend backend) {
+    preferred = backend;
     return this;
   }
 
@@ -79,39 +92,58 @@ public final class Options {
   }
 
   public boolean has(Key key) {
-    return values.containsKey(key);
+    return get(key) != null;
   }
 
   public DType dtype(DType fallback) {
-    return values.get(Key.DTYPE) instanceof DType given ? given : fallback;
+    return dtype != null ? dtype : fallback;
   }
 
   public Backend device(Backend fallback) {
-    return values.get(Key.DEVICE) instanceof Backend given ? given : fallback;
+    return device != null ? device : fallback;
   }
 
   /** The default device is looked up only if it is needed, because that can load the drivers. */
   public Backend deviceOrDefault() {
-    if (values.get(Key.DEVICE) instanceof Backend given) {
-      return given;
+    if (device != null) {
+      return device;
     }
     return preferred != null ? preferred : Devices.current();
   }
 
   public Order order(Order fallback) {
-    return values.get(Key.ORDER) instanceof Order given ? given : fallback;
+    return order != null ? order : fallback;
   }
 
   public UsmType usmType(UsmType fallback) {
-    return values.get(Key.USM_TYPE) instanceof UsmType given ? given : fallback;
+    return usmType != null ? usmType : fallback;
   }
 
   public Copy copy(Copy fallback) {
-    return values.get(Key.COPY) instanceof Copy given ? given : fallback;
+    return copy != null ? copy : fallback;
   }
 
   public IllegalArgumentException error(String problem) {
     return new IllegalArgumentException(function + ": " + problem);
+  }
+
+  private @Nullable Object get(Key key) {
+    return switch (key) {
+      case DTYPE -> dtype;
+      case DEVICE -> device;
+      case ORDER -> order;
+      case USM_TYPE -> usmType;
+      case COPY -> copy;
+    };
+  }
+
+  private <T> T once(Key key, T value) {
+    Object earlier = get(key);
+    if (earlier != null) {
+      throw error(
+          key.label + " is given twice, as " + describe(earlier) + " and " + describe(value));
+    }
+    return value;
   }
 
   private static String describe(@Nullable Object value) {

@@ -1,7 +1,6 @@
 package org.ndcl.internal.ops;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.ir.Kind;
@@ -27,7 +26,15 @@ public final class Promotion {
   };
 
   /** For each candidate, the set of the types that it holds. */
-  private static final int[] HELD = Stream.of(CANDIDATES).mapToInt(Promotion::heldBy).toArray();
+  private static final int[] HELD = new int[CANDIDATES.length];
+
+  private static final DType[] ALL = DType.values();
+
+  static {
+    for (int i = 0; i < HELD.length; i++) {
+      HELD[i] = heldBy(CANDIDATES[i]);
+    }
+  }
 
   private Promotion() {}
 
@@ -46,6 +53,9 @@ public final class Promotion {
 
   /** The same for a set, which has a {@link #bit} for each type. */
   public static DType promoteSet(int types) {
+    if (types != 0 && (types & (types - 1)) == 0) {
+      return ALL[Integer.numberOfTrailingZeros(types)];
+    }
     for (int i = 0; i < HELD.length; i++) {
       if ((types & ~HELD[i]) == 0) {
         return CANDIDATES[i];
@@ -111,7 +121,7 @@ public final class Promotion {
 
   private static int heldBy(DType candidate) {
     int set = 0;
-    for (DType type : DType.values()) {
+    for (DType type : ALL) {
       set |= isSafe(type, candidate) ? bit(type) : 0;
     }
     return set;

@@ -1,20 +1,19 @@
 package org.ndcl.internal.ops;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Call;
-import org.ndcl.internal.lazy.Deferral;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
@@ -38,7 +37,11 @@ public final class Temporaries implements AutoCloseable {
   }
 
   public static List<Tensor> keep(List<Tensor> temporaries) {
-    return temporaries.stream().map(Temporaries::keep).toList();
+    List<Tensor> kept = new ArrayList<>(temporaries.size());
+    for (Tensor temporary : temporaries) {
+      kept.add(keep(temporary));
+    }
+    return kept;
   }
 
   public Tensor view(Tensor x, Layout layout) {
@@ -96,28 +99,31 @@ public final class Temporaries implements AutoCloseable {
 
   /** An array with one value in every element. */
   public Tensor filled(Tensor prototype, Shape shape, Scalar value) {
-    Tensor filled = allocate(prototype, value.type(), shape);
-    Planner.fill(filled, value);
-    return filled;
+    return Planner.filled(allocate(prototype, value.type(), shape), value);
   }
 
   /** A pending function of real operands that is about as cheap as an addition. */
   public Tensor derive(
       String function, DType dtype, Function<Term[], Term> formula, Object... operands) {
-    return own(
-        Elementwise.apply(
-            function,
-            dtype,
-            OpCost.CHEAP,
-            in -> Value.of(formula.apply(Arrays.stream(in).map(Value::real).toArray(Term[]::new))),
-            operands));
+    return own(Elementwise.apply(function, dtype, OpCost.CHEAP, new OfReals(formula), operands));
+  }
+
+  private record OfReals(Function<Term[], Term> formula) implements Formula {
+    @Override
+    public Value apply(Value... arguments) {
+      Term[] terms = new Term[arguments.length];
+      for (int i = 0; i < terms.length; i++) {
+        terms[i] = arguments[i].real();
+      }
+      return Value.of(formula.apply(terms));
+    }
   }
 
   /** A pending INT64 array of the memory position, in elements, of each element of a layout. */
   public Tensor positions(Tensor prototype, Layout layout) {
     Call call = new Call("positions", Planner.IDENTITY, new Argument.Positions(layout));
     return own(
-        Deferral.defer(
+        Planner.apply(
             call,
             OpCost.CHEAP,
             prototype.backend(),

@@ -4,6 +4,7 @@ import static org.ndcl.internal.ir.math.PartMath.negate;
 import static org.ndcl.internal.ir.math.PartMath.scale;
 import static org.ndcl.internal.ir.math.PartMath.swap;
 
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Value;
 
 /**
@@ -17,6 +18,41 @@ public final class ComplexFunctions {
   private static final double LOG10_E = 0.4342944819032518;
 
   private ComplexFunctions() {}
+
+  /** The complex counterpart of a real operation. */
+  static Value apply(Op op, Value... x) {
+    return switch (op) {
+      case ADD -> ComplexArithmetic.add(x[0], x[1]);
+      case SUBTRACT -> ComplexArithmetic.subtract(x[0], x[1]);
+      case MULTIPLY -> ComplexArithmetic.multiply(x[0], x[1]);
+      case DIVIDE -> ComplexArithmetic.divide(x[0], x[1]);
+      case MINIMUM -> ComplexArithmetic.minimum(x[0], x[1]);
+      case MAXIMUM -> ComplexArithmetic.maximum(x[0], x[1]);
+      case NEGATE -> ComplexArithmetic.negative(x[0]);
+      case POW -> pow(x[0], x[1]);
+      case SQRT -> sqrt(x[0]);
+      case EXP -> exp(x[0]);
+      case EXP2 -> exp2(x[0]);
+      case EXPM1 -> expm1(x[0]);
+      case LOG -> log(x[0]);
+      case LOG2 -> log2(x[0]);
+      case LOG10 -> log10(x[0]);
+      case LOG1P -> log1p(x[0]);
+      case SIN -> sin(x[0]);
+      case COS -> cos(x[0]);
+      case TAN -> tan(x[0]);
+      case ASIN -> asin(x[0]);
+      case ACOS -> acos(x[0]);
+      case ATAN -> atan(x[0]);
+      case SINH -> sinh(x[0]);
+      case COSH -> cosh(x[0]);
+      case TANH -> tanh(x[0]);
+      case ASINH -> asinh(x[0]);
+      case ACOSH -> acosh(x[0]);
+      case ATANH -> atanh(x[0]);
+      default -> throw new AssertionError(op + " has no complex form");
+    };
+  }
 
   public static Value sqrt(Value z) {
     return ComplexPowers.sqrt(z);

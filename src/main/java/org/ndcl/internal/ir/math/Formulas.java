@@ -1,6 +1,7 @@
 package org.ndcl.internal.ir.math;
 
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Cacheable;
@@ -10,38 +11,65 @@ import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.PerDType;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.TypedFormula;
 import org.ndcl.internal.ir.Value;
 
 /** Factory methods that build a formula from its real and its complex case. */
+@SuppressWarnings("EnumOrdinal") // An array is the quickest table of the operations.
 public final class Formulas {
   private Formulas() {}
 
-  /**
-   * Wraps a formula so that its arguments are converted to one type first. FLOAT16 is then widened
-   * to FLOAT32, because backends do no arithmetic in half precision.
-   */
+  /** A {@link TypedFormula}. */
   public static Formula in(DType type, Formula formula) {
-    return new Typed(type, formula);
+    return new TypedFormula(type, formula);
   }
 
-  /** {@link #in} for each dtype. The formula must be a singleton that captures no array. */
+  /** {@link #in} for each dtype. */
   public static PerDType<Formula> inEach(Formula formula) {
-    return new PerDType<>(type -> (Formula & Cacheable) in(type, formula)::apply);
+    return new PerDType<>(new InEach(formula));
   }
 
-  private record Typed(DType type, Formula formula) implements Formula {
+  // These two are no lambdas, since linking one for each function delays a program's first result.
+
+  private record InEach(Formula formula) implements Function<DType, Formula> {
     @Override
-    public Value apply(Value... arguments) {
-      Value[] converted = new Value[arguments.length];
-      for (int i = 0; i < converted.length; i++) {
-        converted[i] = arguments[i].to(type).to(arithmeticType(type));
-      }
-      return formula.apply(converted);
+    public Formula apply(DType type) {
+      return in(type, formula);
     }
   }
 
+  private static final class Operation implements Formula, Cacheable {
+    private static final Operation[] ALL = new Operation[Op.values().length];
+
+    static {
+      for (Op op : Op.values()) {
+        ALL[op.ordinal()] = new Operation(op);
+      }
+    }
+
+    private final Op op;
+
+    private Operation(Op op) {
+      this.op = op;
+    }
+
+    @Override
+    public Value apply(Value... x) {
+      if (x[0].isComplex()) {
+        return ComplexFunctions.apply(op, x);
+      }
+      Term first = x[0].real();
+      return Value.of(x.length == 1 ? first.apply(op) : first.apply(op, x[1].real()));
+    }
+  }
+
+  /** The formula of an operation of one or two arguments, real or complex. */
+  public static Formula of(Op op) {
+    return Operation.ALL[op.ordinal()];
+  }
+
   public static DType arithmeticType(DType type) {
-    return type == DType.FLOAT16 ? DType.FLOAT32 : type;
+    return TypedFormula.arithmeticType(type);
   }
 
   public static Formula unary(UnaryOperator<Term> real) {
@@ -54,10 +82,6 @@ public final class Formulas {
 
   public static Formula unary(Op real) {
     return unary(x -> x.apply(real));
-  }
-
-  public static Formula unary(Op real, UnaryOperator<Value> complex) {
-    return unary(x -> x.apply(real), complex);
   }
 
   public static Formula binary(BinaryOperator<Term> real) {
@@ -73,10 +97,6 @@ public final class Formulas {
 
   public static Formula binary(Op real) {
     return binary((a, b) -> a.apply(real, b));
-  }
-
-  public static Formula binary(Op real, BinaryOperator<Value> complex) {
-    return binary((a, b) -> a.apply(real, b), complex);
   }
 
   public static boolean isFloat(Term x) {

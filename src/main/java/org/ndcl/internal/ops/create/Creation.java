@@ -51,12 +51,12 @@ public final class Creation {
   public static Tensor fullLike(Tensor prototype, Object value, Options options) {
     Scalar element =
         JavaScalars.convert(options.function(), value, options.dtype(prototype.dtype()));
-    return emptyLike(prototype, options).initialize(fresh -> Planner.fill(fresh, element));
+    return Planner.filled(emptyLike(prototype, options), element);
   }
 
   private static Tensor filled(Shape shape, Object value, DType dtype, Options options) {
     Scalar element = JavaScalars.convert(options.function(), value, dtype);
-    return allocate(shape, dtype, options).initialize(fresh -> Planner.fill(fresh, element));
+    return Planner.filled(allocate(shape, dtype, options), element);
   }
 
   public static Tensor allocate(Shape shape, DType dtype, Options options) {

@@ -1,17 +1,18 @@
 package org.ndcl.internal.ops.elementwise;
 
-import static org.ndcl.internal.ir.math.Formulas.binary;
 import static org.ndcl.internal.ir.math.Formulas.isFloat;
 import static org.ndcl.internal.ir.math.Formulas.isNegative;
-import static org.ndcl.internal.ir.math.Formulas.unary;
 
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 
 /**
@@ -20,53 +21,51 @@ import org.ndcl.internal.lazy.Tensor;
  */
 public final class Arithmetic {
   public static final ElementFunction ADD =
-      ElementFunction.of(
-          "add", TypeRule.ANY, OpCost.CHEAP, binary(Arithmetic::sum, ComplexArithmetic::add));
+      ElementFunction.of("add", TypeRule.ANY, OpCost.CHEAP, Definition.ADD);
   public static final ElementFunction SUBTRACT =
-      ElementFunction.of(
-          "subtract",
-          TypeRule.NUMBERS,
-          OpCost.CHEAP,
-          binary(Op.SUBTRACT, ComplexArithmetic::subtract));
+      ElementFunction.of("subtract", TypeRule.NUMBERS, OpCost.CHEAP, Formulas.of(Op.SUBTRACT));
   public static final ElementFunction MULTIPLY =
-      ElementFunction.of(
-          "multiply",
-          TypeRule.ANY,
-          OpCost.CHEAP,
-          binary(Arithmetic::product, ComplexArithmetic::multiply));
+      ElementFunction.of("multiply", TypeRule.ANY, OpCost.CHEAP, Definition.MULTIPLY);
   public static final ElementFunction DIVIDE =
-      ElementFunction.of(
-          "divide",
-          TypeRule.AS_FRACTIONS,
-          OpCost.MODERATE,
-          binary(Op.DIVIDE, ComplexArithmetic::divide));
+      ElementFunction.of("divide", TypeRule.AS_FRACTIONS, OpCost.MODERATE, Formulas.of(Op.DIVIDE));
   public static final ElementFunction NEGATIVE =
-      ElementFunction.of(
-          "negative",
-          TypeRule.NUMBERS,
-          OpCost.CHEAP,
-          unary(Op.NEGATE, ComplexArithmetic::negative));
+      ElementFunction.of("negative", TypeRule.NUMBERS, OpCost.CHEAP, Formulas.of(Op.NEGATE));
   public static final ElementFunction POSITIVE =
-      ElementFunction.of("positive", TypeRule.NUMBERS, OpCost.CHEAP, x -> x[0]);
+      ElementFunction.of("positive", TypeRule.NUMBERS, OpCost.CHEAP, Planner.IDENTITY);
   public static final ElementFunction ABS =
-      ElementFunction.of("abs", TypeRule.ANY, Kind::part, OpCost.CHEAP, x -> Value.of(abs(x[0])))
-          .costlyIfComplex();
+      ElementFunction.realValued("abs", Definition.ABS).costlyIfComplex();
   public static final ElementFunction SIGN =
-      ElementFunction.of(
-              "sign",
-              TypeRule.NUMBERS,
-              OpCost.CHEAP,
-              unary(Arithmetic::sign, ComplexArithmetic::sign))
-          .costlyIfComplex();
+      ElementFunction.of("sign", TypeRule.NUMBERS, OpCost.CHEAP, Definition.SIGN).costlyIfComplex();
   public static final ElementFunction CONJ =
-      ElementFunction.of(
-          "conj", TypeRule.AS_NUMBERS, OpCost.CHEAP, unary(x -> x, ComplexArithmetic::conj));
-  private static final ElementFunction REAL =
-      ElementFunction.of(
-          "real", TypeRule.ANY, Kind::part, OpCost.CHEAP, x -> Value.of(x[0].real()));
-  private static final ElementFunction IMAG =
-      ElementFunction.of(
-          "imag", TypeRule.ANY, Kind::part, OpCost.CHEAP, x -> Value.of(x[0].imag()));
+      ElementFunction.of("conj", TypeRule.AS_NUMBERS, OpCost.CHEAP, Definition.CONJ);
+  private static final ElementFunction REAL = ElementFunction.realValued("real", Definition.REAL);
+  private static final ElementFunction IMAG = ElementFunction.realValued("imag", Definition.IMAG);
+
+  /** Formulas without lambdas, which every program would link before its first result. */
+  private enum Definition implements Formula {
+    ADD,
+    MULTIPLY,
+    ABS,
+    SIGN,
+    CONJ,
+    REAL,
+    IMAG;
+
+    @Override
+    public Value apply(Value... x) {
+      Value a = x[0];
+      return switch (this) {
+        case ADD -> Formulas.of(a.type() == DType.BOOL ? Op.BITWISE_OR : Op.ADD).apply(x);
+        case MULTIPLY ->
+            Formulas.of(a.type() == DType.BOOL ? Op.BITWISE_AND : Op.MULTIPLY).apply(x);
+        case ABS -> Value.of(abs(a));
+        case SIGN -> a.isComplex() ? ComplexArithmetic.sign(a) : Value.of(sign(a.real()));
+        case CONJ -> a.isComplex() ? ComplexArithmetic.conj(a) : a;
+        case REAL -> Value.of(a.real());
+        case IMAG -> Value.of(a.imag());
+      };
+    }
+  }
 
   private Arithmetic() {}
 

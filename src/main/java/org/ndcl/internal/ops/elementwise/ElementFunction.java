@@ -1,13 +1,10 @@
 package org.ndcl.internal.ops.elementwise;
 
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.PerDType;
-import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Tensor;
@@ -31,38 +28,69 @@ public final class ElementFunction {
     }
   }
 
+  /** Settles the types of a call. */
+  interface Binder {
+    Binding bind(Operands operands);
+  }
+
+  /** The type of a result, given the one that its function works in. */
+  private enum ResultType {
+    SAME,
+    REAL,
+    BOOL;
+
+    DType of(DType working) {
+      return this == SAME ? working : this == REAL ? Kind.part(working) : DType.BOOL;
+    }
+  }
+
+  /** Converts all operands to the one type that a rule chooses. */
+  private record ByRule(TypeRule rule, ResultType result, OpCost cost, PerDType<Formula> formulas)
+      implements Binder {
+    @Override
+    public Binding bind(Operands operands) {
+      DType type = rule.resolve(operands);
+      return new Binding(result.of(type), cost, formulas.get(type), operands.as(type));
+    }
+  }
+
   private final String name;
   private final String inPlaceName;
-  private final Function<Operands, Binding> binder;
+  private final Binder binder;
+  private final boolean isCostlyIfComplex;
 
-  ElementFunction(String name, Function<Operands, Binding> binder) {
+  ElementFunction(String name, Binder binder) {
+    this(name, binder, false);
+  }
+
+  private ElementFunction(String name, Binder binder, boolean isCostlyIfComplex) {
     this.name = name;
     this.inPlaceName = name.concat("InPlace");
     this.binder = binder;
+    this.isCostlyIfComplex = isCostlyIfComplex;
   }
 
   /** A function whose result has the type that it works in. */
   static ElementFunction of(String name, TypeRule typeRule, OpCost cost, Formula formula) {
-    return of(name, typeRule, UnaryOperator.identity(), cost, formula);
+    return of(name, typeRule, ResultType.SAME, cost, formula);
   }
 
-  static ElementFunction of(
-      String name, TypeRule typeRule, UnaryOperator<DType> result, OpCost cost, Formula formula) {
-    PerDType<Formula> typed = Formulas.inEach(formula);
-    return new ElementFunction(
-        name,
-        operands -> {
-          DType type = typeRule.resolve(operands);
-          return new Binding(result.apply(type), cost, typed.get(type), operands.as(type));
-        });
-  }
-
-  static ElementFunction transcendental(String name, Op real, UnaryOperator<Value> complex) {
-    return of(name, TypeRule.AS_FLOATING, OpCost.COSTLY, Formulas.unary(real, complex));
+  static ElementFunction transcendental(String name, Op op) {
+    return of(name, TypeRule.AS_FLOATING, OpCost.COSTLY, Formulas.of(op));
   }
 
   static ElementFunction predicate(String name, TypeRule typeRule, Formula formula) {
-    return of(name, typeRule, type -> DType.BOOL, OpCost.CHEAP, formula);
+    return of(name, typeRule, ResultType.BOOL, OpCost.CHEAP, formula);
+  }
+
+  /** A function of any dtype, which gives a complex number's result the type of its parts. */
+  static ElementFunction realValued(String name, Formula formula) {
+    return of(name, TypeRule.ANY, ResultType.REAL, OpCost.CHEAP, formula);
+  }
+
+  private static ElementFunction of(
+      String name, TypeRule typeRule, ResultType result, OpCost cost, Formula formula) {
+    return new ElementFunction(name, new ByRule(typeRule, result, cost, Formulas.inEach(formula)));
   }
 
   public String name() {
@@ -70,23 +98,17 @@ public final class ElementFunction {
   }
 
   public Binding bind(Operands operands) {
-    return binder.apply(operands);
+    Binding bound = binder.bind(operands);
+    return isCostlyIfComplex && Kind.isComplex(operands.commonType())
+        ? new Binding(bound.result, OpCost.COSTLY, bound.formula, bound.operands)
+        : bound;
   }
 
   /**
    * This function, marked costly for complex operands because its complex form is transcendental.
-   * Such results differ in the last bits between Java and the kernels, so broadcasting must not
-   * fuse them into a larger kernel call.
    */
   ElementFunction costlyIfComplex() {
-    return new ElementFunction(
-        name,
-        operands -> {
-          Binding bound = binder.apply(operands);
-          return Kind.isComplex(operands.commonType())
-              ? new Binding(bound.result, OpCost.COSTLY, bound.formula, bound.operands)
-              : bound;
-        });
+    return new ElementFunction(name, binder, true);
   }
 
   /** Each argument is a tensor, a public array, a boxed scalar or Java data. */

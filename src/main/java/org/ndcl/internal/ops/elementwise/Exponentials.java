@@ -1,33 +1,27 @@
 package org.ndcl.internal.ops.elementwise;
 
 import static org.ndcl.internal.ir.math.Formulas.binary;
-import static org.ndcl.internal.ir.math.Formulas.unary;
 import static org.ndcl.internal.ops.elementwise.ElementFunction.transcendental;
 
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
-import org.ndcl.internal.ir.math.ComplexFunctions;
+import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
 
 /** Exponentials, logarithms and the error function. */
 public final class Exponentials {
-  public static final ElementFunction EXP = transcendental("exp", Op.EXP, ComplexFunctions::exp);
-  public static final ElementFunction EXP2 =
-      transcendental("exp2", Op.EXP2, ComplexFunctions::exp2);
-  public static final ElementFunction EXPM1 =
-      transcendental("expm1", Op.EXPM1, ComplexFunctions::expm1);
-  public static final ElementFunction LOG = transcendental("log", Op.LOG, ComplexFunctions::log);
-  public static final ElementFunction LOG2 =
-      transcendental("log2", Op.LOG2, ComplexFunctions::log2);
-  public static final ElementFunction LOG10 =
-      transcendental("log10", Op.LOG10, ComplexFunctions::log10);
-  public static final ElementFunction LOG1P =
-      transcendental("log1p", Op.LOG1P, ComplexFunctions::log1p);
+  public static final ElementFunction EXP = transcendental("exp", Op.EXP);
+  public static final ElementFunction EXP2 = transcendental("exp2", Op.EXP2);
+  public static final ElementFunction EXPM1 = transcendental("expm1", Op.EXPM1);
+  public static final ElementFunction LOG = transcendental("log", Op.LOG);
+  public static final ElementFunction LOG2 = transcendental("log2", Op.LOG2);
+  public static final ElementFunction LOG10 = transcendental("log10", Op.LOG10);
+  public static final ElementFunction LOG1P = transcendental("log1p", Op.LOG1P);
   public static final ElementFunction LOGADDEXP =
       ElementFunction.of(
           "logaddexp", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, binary(Exponentials::logOfSum));
   public static final ElementFunction ERF =
-      ElementFunction.of("erf", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, unary(Op.ERF));
+      ElementFunction.of("erf", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, Formulas.of(Op.ERF));
 
   private Exponentials() {}
 

@@ -32,7 +32,8 @@ public final class FloatingPoint {
   public static final ElementFunction SIGNBIT =
       ElementFunction.predicate("signbit", TypeRule.REALS, unary(FloatingPoint::signbit));
   public static final ElementFunction COPYSIGN =
-      ElementFunction.of("copysign", TypeRule.AS_REAL_FLOATING, OpCost.CHEAP, binary(Op.COPYSIGN));
+      ElementFunction.of(
+          "copysign", TypeRule.AS_REAL_FLOATING, OpCost.CHEAP, Formulas.of(Op.COPYSIGN));
   public static final ElementFunction NEXTAFTER =
       new ElementFunction("nextafter", FloatingPoint::bindNextafter);
 
@@ -103,7 +104,8 @@ public final class FloatingPoint {
 
   private static Binding bindNextafter(Operands operands) {
     DType type = TypeRule.AS_REAL_FLOATING.resolve(operands);
-    Formula step = type == DType.FLOAT16 ? binary(FloatingPoint::nextHalf) : binary(Op.NEXTAFTER);
+    Formula step =
+        type == DType.FLOAT16 ? binary(FloatingPoint::nextHalf) : Formulas.of(Op.NEXTAFTER);
     return new Binding(type, OpCost.MODERATE, Formulas.in(type, step), operands.as(type));
   }
 

@@ -1,11 +1,11 @@
 package org.ndcl.internal.ops.elementwise;
 
-import static org.ndcl.internal.ir.math.Formulas.binary;
 import static org.ndcl.internal.ir.math.Formulas.unary;
 
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
 
 /** The logical and bitwise functions. */
@@ -28,7 +28,7 @@ public final class Logic {
   private Logic() {}
 
   private static ElementFunction of(String name, TypeRule typeRule, Op op) {
-    return ElementFunction.of(name, typeRule, OpCost.CHEAP, binary(op));
+    return ElementFunction.of(name, typeRule, OpCost.CHEAP, Formulas.of(op));
   }
 
   private static Term invert(Term x) {

@@ -34,10 +34,14 @@ public final class Operands implements AutoCloseable {
   public static Operands of(String function, Object... arguments) {
     Object[] values = new Object[arguments.length];
     Tensor first = null;
+    boolean hasJavaData = false;
     for (int i = 0; i < values.length; i++) {
-      values[i] = unwrap(function, arguments[i]);
-      if (first == null && values[i] instanceof Tensor tensor) {
-        first = tensor;
+      Object value = unwrap(function, arguments[i]);
+      values[i] = value;
+      if (value instanceof Tensor tensor) {
+        first = first == null ? tensor : first;
+      } else {
+        hasJavaData |= JavaScalars.typeOf(value) == null;
       }
     }
     if (first == null) {
@@ -45,11 +49,8 @@ public final class Operands implements AutoCloseable {
           function + ": no operand is an NdArray; pass one of them through Nd.asarray");
     }
     Operands operands = new Operands(function, values, first.backend());
-    try {
+    if (hasJavaData) {
       operands.uploadJavaData(first.usmType());
-    } catch (RuntimeException e) {
-      operands.close();
-      throw e;
     }
     return operands;
   }
@@ -128,9 +129,11 @@ public final class Operands implements AutoCloseable {
   }
 
   Object[] as(DType type) {
+    Tensor.requireSupport(device, type);
     Object[] bound = new Object[values.length];
     for (int i = 0; i < bound.length; i++) {
-      bound[i] = as(i, type);
+      Object value = values[i];
+      bound[i] = value instanceof Tensor ? value : JavaScalars.convert(function, value, type);
     }
     return bound;
   }
@@ -163,20 +166,28 @@ public final class Operands implements AutoCloseable {
   }
 
   private static Object unwrap(String function, @Nullable Object argument) {
+    if (argument instanceof Tensor || argument instanceof Number) {
+      return argument;
+    }
     if (argument == null) {
       throw new IllegalArgumentException(
           function + ": an operand is null; pass an array, a scalar or Java data");
     }
-    boolean isPublic = !(argument instanceof Tensor) && ArrayAccess.get().isArray(argument);
-    return isPublic ? ArrayAccess.get().tensorOf(argument) : argument;
+    ArrayAccess access = ArrayAccess.get();
+    return access.isArray(argument) ? access.tensorOf(argument) : argument;
   }
 
   private void uploadJavaData(UsmType usmType) {
-    for (int i = 0; i < values.length; i++) {
-      if (!(values[i] instanceof Tensor) && JavaScalars.typeOf(values[i]) == null) {
-        Options options = new Options(function).add(usmType).preferring(device);
-        values[i] = own(JavaData.load(values[i], null, options));
+    try {
+      for (int i = 0; i < values.length; i++) {
+        if (!(values[i] instanceof Tensor) && JavaScalars.typeOf(values[i]) == null) {
+          Options options = new Options(function).add(usmType).preferring(device);
+          values[i] = own(JavaData.load(values[i], null, options));
+        }
       }
+    } catch (RuntimeException e) {
+      close();
+      throw e;
     }
   }
 }

@@ -1,12 +1,9 @@
 package org.ndcl.internal.ops.elementwise;
 
-import static org.ndcl.internal.ir.math.Formulas.binary;
 import static org.ndcl.internal.ir.math.Formulas.isFloat;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
 import static org.ndcl.internal.ir.math.Formulas.unary;
 
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Formula;
@@ -33,21 +30,7 @@ public final class Powers {
   private static final PerDType<Formula> INVERSE_POWER = Formulas.inEach(INVERTED);
   private static final PerDType<Formula> HALF_POWER =
       Formulas.inEach(unary(Powers::halfPower, ComplexFunctions::sqrt));
-  private static final PerDType<Formula> ANY_POWER =
-      Formulas.inEach(binary(Op.POW, ComplexFunctions::pow));
-
-  /**
-   * Formulas for common real exponents. Each is within 3 ulps, and no step overflows or underflows
-   * before the result does.
-   */
-  private static final Map<Double, UnaryOperator<Term>> REAL_POWERS =
-      Map.of(
-          3.0, x -> x.times(x).times(x),
-          4.0, x -> x.times(x).times(x.times(x)),
-          -2.0, x -> reciprocal(x).over(x),
-          -0.5, x -> reciprocal(halfPower(x)),
-          1.5, x -> x.apply(Op.ABS).times(halfPower(x)),
-          -1.5, x -> reciprocal(x.apply(Op.ABS)).over(halfPower(x)));
+  private static final PerDType<Formula> ANY_POWER = Formulas.inEach(Formulas.of(Op.POW));
 
   public static final ElementFunction POW =
       new ElementFunction("pow", Powers::bindPower).costlyIfComplex();
@@ -56,13 +39,47 @@ public final class Powers {
   public static final ElementFunction RECIPROCAL =
       ElementFunction.of("reciprocal", TypeRule.AS_NUMBERS, OpCost.MODERATE, INVERTED);
   public static final ElementFunction SQRT =
-      ElementFunction.of(
-              "sqrt", TypeRule.AS_FLOATING, OpCost.MODERATE, unary(Op.SQRT, ComplexFunctions::sqrt))
+      ElementFunction.of("sqrt", TypeRule.AS_FLOATING, OpCost.MODERATE, Formulas.of(Op.SQRT))
           .costlyIfComplex();
   public static final ElementFunction CBRT =
-      ElementFunction.of("cbrt", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, unary(Op.CBRT));
+      ElementFunction.of("cbrt", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, Formulas.of(Op.CBRT));
   public static final ElementFunction HYPOT =
-      ElementFunction.of("hypot", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, binary(Op.HYPOT));
+      ElementFunction.of("hypot", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, Formulas.of(Op.HYPOT));
+
+  /**
+   * Formulas for common real exponents. Each is within 3 ulps, and no step overflows or underflows
+   * before the result does.
+   */
+  private enum RealPower implements Formula {
+    CUBE(3),
+    FOURTH(4),
+    INVERSE_SQUARE(-2),
+    INVERSE_ROOT(-0.5),
+    THREE_HALVES(1.5),
+    INVERSE_THREE_HALVES(-1.5);
+
+    private static final RealPower[] ALL = values();
+
+    private final double exponent;
+
+    RealPower(double exponent) {
+      this.exponent = exponent;
+    }
+
+    @Override
+    public Value apply(Value... arguments) {
+      Term x = arguments[0].real();
+      return Value.of(
+          switch (this) {
+            case CUBE -> x.times(x).times(x);
+            case FOURTH -> x.times(x).times(x.times(x));
+            case INVERSE_SQUARE -> reciprocal(x).over(x);
+            case INVERSE_ROOT -> reciprocal(halfPower(x));
+            case THREE_HALVES -> x.apply(Op.ABS).times(halfPower(x));
+            case INVERSE_THREE_HALVES -> reciprocal(x.apply(Op.ABS)).over(halfPower(x));
+          });
+    }
+  }
 
   private Powers() {}
 
@@ -82,9 +99,10 @@ public final class Powers {
         PerDType<Formula> formula = exponent < 0 ? INVERSE_POWER : HALF_POWER;
         return new Binding(type, OpCost.MODERATE, formula.get(type), bound[0]);
       }
-      UnaryOperator<Term> real = REAL_POWERS.get(exponent);
-      if (real != null && Kind.of(type) == Kind.FLOAT) {
-        return new Binding(type, OpCost.MODERATE, Formulas.in(type, unary(real)), bound[0]);
+      for (RealPower power : RealPower.ALL) {
+        if (power.exponent == exponent && Kind.of(type) == Kind.FLOAT) {
+          return new Binding(type, OpCost.MODERATE, Formulas.in(type, power), bound[0]);
+        }
       }
     }
     return new Binding(type, OpCost.COSTLY, ANY_POWER.get(type), bound);

@@ -1,7 +1,5 @@
 package org.ndcl.internal.ops.elementwise;
 
-import static org.ndcl.internal.ir.math.Formulas.binary;
-
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Cacheable;
@@ -12,9 +10,9 @@ import org.ndcl.internal.ir.PerDType;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
-import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
@@ -24,8 +22,8 @@ import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
  * operands.
  */
 public final class WhereAndClip {
-  private static final Formula SMALLER = binary(Op.MINIMUM, ComplexArithmetic::minimum);
-  private static final Formula LARGER = binary(Op.MAXIMUM, ComplexArithmetic::maximum);
+  private static final Formula SMALLER = Formulas.of(Op.MINIMUM);
+  private static final Formula LARGER = Formulas.of(Op.MAXIMUM);
   private static final PerDType<Formula> CHOICE =
       new PerDType<>(
           type ->
@@ -38,7 +36,7 @@ public final class WhereAndClip {
       ElementFunction.of("maximum", TypeRule.ANY, OpCost.CHEAP, LARGER);
   public static final ElementFunction WHERE = new ElementFunction("where", WhereAndClip::bindWhere);
 
-  private static final ElementFunction CLIP_NEITHER = clipping(x -> x[0]);
+  private static final ElementFunction CLIP_NEITHER = clipping(Planner.IDENTITY);
   private static final ElementFunction CLIP_BELOW = clipping(LARGER, -1);
   private static final ElementFunction CLIP_ABOVE = clipping(SMALLER, 1);
   private static final ElementFunction CLIP_BOTH =

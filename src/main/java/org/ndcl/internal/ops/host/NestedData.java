@@ -33,8 +33,11 @@ final class NestedData {
 
   private final String function;
   private final List<Run> runs = new ArrayList<>();
-  private final long[] lengths = new long[MAX_DEPTH];
-  private final int[] path = new int[MAX_DEPTH];
+
+  // Both grow with the axes.
+  private long[] lengths = new long[2];
+  private int[] path = new int[2];
+
   private int knownAxes;
   private boolean hasAllAxes;
   private @Nullable DType dtype;
@@ -134,6 +137,10 @@ final class NestedData {
       if (axis == MAX_DEPTH) {
         throw new IllegalArgumentException(
             function + ": the data is nested more than " + MAX_DEPTH + " deep, or contains itself");
+      }
+      if (knownAxes == lengths.length) {
+        lengths = Arrays.copyOf(lengths, 2 * knownAxes);
+        path = Arrays.copyOf(path, 2 * knownAxes);
       }
       lengths[knownAxes++] = length;
     } else if (axis >= knownAxes) {

@@ -13,7 +13,6 @@ import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
-import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
@@ -40,7 +39,7 @@ public final class MatrixProducts {
   /** Below this many multiplications, planning a reduction takes longer than the product. */
   private static final long MIN_TERMS_TO_REDUCE = 8192;
 
-  private static final Formula TIMES = Formulas.binary(Op.MULTIPLY, ComplexArithmetic::multiply);
+  private static final Formula TIMES = Formulas.of(Op.MULTIPLY);
 
   private MatrixProducts() {}
 

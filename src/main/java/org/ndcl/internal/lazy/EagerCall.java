@@ -1,0 +1,135 @@
+package org.ndcl.internal.lazy;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.ProgramCache;
+import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.jvm.HeapBlocks;
+import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.layout.Broadcasting;
+import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.Memory;
+
+/**
+ * Runs one tiny element-wise call at once, in Java. Recording such a call and planning it later
+ * would take longer than fusing it saves. It takes no lock and leaves no pending read.
+ */
+final class EagerCall {
+  /** Tests set this to 0, so that small arrays reach the pending route too. */
+  static int maxElements = 256;
+
+  private static final long[] NO_PARAMETERS = {};
+
+  private EagerCall() {}
+
+  static boolean suits(Backend backend, long elements) {
+    return elements <= maxElements && backend.prefersJava(elements);
+  }
+
+  /** The call's result in new memory, or null if {@link #tryRun} refuses it. */
+  static @Nullable Tensor tryApply(
+      Call call, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    for (Argument argument : call.arguments()) {
+      if (argument instanceof Tensor tensor) {
+        Planner.materialize(tensor.storage());
+      }
+    }
+    Memory memory = HeapBlocks.allocate(dtype, (int) layout.size());
+    if (!tryRun(call, backend, memory.block(), dtype, layout)) {
+      memory.close();
+      return null;
+    }
+    return new Tensor(
+        Storage.onHeap(backend, usmType, dtype, layout.size(), memory), layout, dtype, false);
+  }
+
+  /**
+   * Writes the call's result to a layout, to whose shape the arguments broadcast. Returns false,
+   * with nothing written, if an array is pending or out of Java's reach, or if there are very many.
+   */
+  static boolean tryRun(Call call, Backend backend, Block output, DType dtype, Layout layout) {
+    Argument[] arguments = call.arguments();
+    if (arguments.length > ProgramCache.MAX_SIGNATURE_LENGTH || !output.isAddressable()) {
+      return false;
+    }
+    long signature = 0;
+    int operands = arguments.length + 1;
+    int words = 0;
+    for (Argument argument : arguments) {
+      if (argument instanceof Tensor tensor) {
+        signature = ProgramCache.withLoad(signature, tensor.dtype());
+      } else if (argument instanceof Argument.Parameter parameter) {
+        signature = ProgramCache.withParameter(signature, parameter.value().type());
+        words += Kind.parts(parameter.value().type());
+        operands--;
+      } else {
+        signature = ProgramCache.withPosition(signature);
+      }
+    }
+    Block[] blocks = new Block[operands];
+    Layout[] layouts = new Layout[operands];
+    @Nullable Memory[] pinned = new Memory[operands];
+    blocks[0] = output;
+    layouts[0] = layout;
+    try {
+      int operand = 1;
+      for (Argument argument : arguments) {
+        if (argument instanceof Tensor tensor) {
+          Memory memory = tensor.storage().tryPin();
+          pinned[operand] = memory;
+          if (memory == null || !memory.block().isAddressable()) {
+            return false;
+          }
+          blocks[operand] = memory.block();
+          layouts[operand++] = tensor.layout();
+        } else if (argument instanceof Argument.Positions positions) {
+          blocks[operand] = output;
+          layouts[operand++] = positions.layout();
+        }
+      }
+      Program program = ProgramCache.ofCall(call.formula(), signature, dtype);
+      long[] parameters = words == 0 ? NO_PARAMETERS : parametersOf(arguments, words);
+      run(call.function(), program, blocks, layouts, parameters);
+    } finally {
+      for (Memory memory : pinned) {
+        if (memory != null) {
+          memory.close();
+        }
+      }
+    }
+    backend.counters().countLaunch();
+    return true;
+  }
+
+  private static long[] parametersOf(Argument[] arguments, int words) {
+    long[] parameters = new long[words];
+    int word = 0;
+    for (Argument argument : arguments) {
+      if (argument instanceof Argument.Parameter parameter) {
+        Scalar value = parameter.value();
+        parameters[word++] = value.real();
+        if (Kind.isComplex(value.type())) {
+          parameters[word++] = value.imag();
+        }
+      }
+    }
+    return parameters;
+  }
+
+  private static void run(
+      String function, Program program, Block[] blocks, Layout[] layouts, long[] parameters) {
+    for (int i = 1; i < layouts.length; i++) {
+      layouts[i] = Broadcasting.stretch(function, layouts[i], layouts[0].shape());
+    }
+    JvmBackend.LOOPS.map(
+        new MapPlan(program.with(parameters), LoopNest.of(layouts), Arrays.asList(blocks)));
+  }
+}
