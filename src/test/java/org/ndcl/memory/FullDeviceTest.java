@@ -83,6 +83,7 @@ class FullDeviceTest {
       collect(2 * SLOTS, i -> fresh(i).mean());
       collect(2 * SLOTS, i -> fresh(7).std().add(Linalg.norm(fresh(0))).add(i));
       resultsShareTheirInputs();
+      slicesLetGoOfTheirArrays();
       anAccumulatorLetsGoOfItsTerms();
       inputsDroppedLateMakeWayForOneLargeArray();
       writesAfterDeadTemporaries();
@@ -144,6 +145,12 @@ class FullDeviceTest {
             }
             return mean(inputs[0], inputs[1], inputs[2]).add(i % 2);
           });
+    }
+
+    /** The device holds fewer of these arrays than a thread may keep for their slices. */
+    private void slicesLetGoOfTheirArrays() {
+      Shape quarter = Shape.of(small.size() * SLOTS / 4);
+      collect(10, i -> Nd.full(quarter, 1.0 * i).get(":5000").multiply(1));
     }
 
     private void anAccumulatorLetsGoOfItsTerms() {

@@ -14,12 +14,17 @@ public final class Gaps {
    * whose axes interleave, it is one layout that covers everything.
    */
   public static List<Layout> around(Layout view, long elements) {
+    if (view.size() == elements) {
+      return List.of();
+    }
     LoopNest nest = LoopNest.of(view);
     long start = nest.offset(0);
     long[] lengths = new long[nest.rank()];
     long[] strides = new long[nest.rank()];
-    Arrays.setAll(lengths, nest::extent);
-    Arrays.setAll(strides, axis -> nest.stride(0, axis));
+    for (int axis = 0; axis < lengths.length; axis++) {
+      lengths[axis] = nest.extent(axis);
+      strides[axis] = nest.stride(0, axis);
+    }
     List<Layout> gaps = new ArrayList<>();
     long span = 1;
     for (int axis = nest.rank() - 1; axis >= 0; axis--) {
@@ -31,16 +36,21 @@ public final class Gaps {
       between[axis]--;
       between[axis + 1] = strides[axis] - span;
       steps[axis + 1] = 1;
-      gaps.add(new Layout(Shape.of(between), steps, start + span));
+      addUnlessEmpty(gaps, new Layout(Shape.of(between), steps, start + span));
       span += strides[axis] * (lengths[axis] - 1);
     }
-    gaps.add(run(0, start));
-    gaps.add(run(start + span, elements - start - span));
-    gaps.removeIf(gap -> gap.size() == 0);
+    addUnlessEmpty(gaps, run(0, start));
+    addUnlessEmpty(gaps, run(start + span, elements - start - span));
     return gaps;
   }
 
   public static Layout run(long start, long length) {
     return new Layout(Shape.of(length), new long[] {1}, start);
+  }
+
+  private static void addUnlessEmpty(List<Layout> gaps, Layout gap) {
+    if (gap.size() > 0) {
+      gaps.add(gap);
+    }
   }
 }

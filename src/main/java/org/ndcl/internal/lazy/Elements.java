@@ -59,7 +59,7 @@ public final class Elements {
     Scalar element = get(x, position);
     Memory memory = copy.newMemory();
     write(memory.block().awaitBytes(), 0, dtype, element.real(), element.imag());
-    copy.publish(memory);
+    copy.start(memory);
     return new Tensor(copy, Layout.SCALAR, dtype, true);
   }
 
@@ -127,7 +127,7 @@ public final class Elements {
 
   /** Runs the write barrier for one element. The caller holds the storage's lock. */
   private static Memory pinToWrite(Tensor x, Storage storage, long position) {
-    if (storage.hasReaders()) {
+    if (storage.mayBeRead(position)) {
       try (Tensor element = x.view(Layout.SCALAR.movedTo(position))) {
         WriteBarrier.protect(element);
       }

@@ -42,7 +42,6 @@ final class Expression {
         Layout view = Broadcasting.stretch(call.function(), tensor.layout(), layout.shape());
         arguments[i] = PendingRead.of(input, view, tensor.dtype(), storage);
         readsSharedMemory |= input.isSharedExternally();
-        SliceReadEvictor.watch(tensor);
       } else {
         arguments[i] = call.arguments()[i];
       }

@@ -104,7 +104,7 @@ final class KernelCall implements AutoCloseable {
   void addTable(Tensor table, Shape shape) {
     Layout layout = table.layout();
     Layout fixed = new Layout(shape, new long[shape.ndim()], layout.offset());
-    PinnedInput source = new PinnedInput(table.storage(), fixed, table.dtype(), null);
+    PinnedInput source = new PinnedInput(table.storage(), fixed, table.dtype());
     hold(source);
     addInput(source, Objects.requireNonNull(source.memory));
     addParameter(layout.lowest() - layout.offset());
@@ -243,7 +243,7 @@ final class KernelCall implements AutoCloseable {
     Expression pending = storage.expression();
     return pending != null
         ? inline(pending, tensor.layout())
-        : load(new PinnedInput(storage, tensor.layout(), tensor.dtype(), null));
+        : load(new PinnedInput(storage, tensor.layout(), tensor.dtype()));
   }
 
   private void addScalar(Scalar scalar) {

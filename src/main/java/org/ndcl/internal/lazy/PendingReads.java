@@ -3,101 +3,175 @@ package org.ndcl.internal.lazy;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
+import org.ndcl.internal.layout.Bounds;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Overlap;
 
 /**
- * The pending reads of one storage. They are held weakly, so an expression that nobody can reach
- * costs nothing once it is collected. The storage's monitor guards the list.
+ * The pending reads of one storage, whose monitor guards them. They are held weakly, so an
+ * expression that nobody can reach costs nothing once it is collected.
  */
 final class PendingReads {
   private static final int FIRST_SWEEP = 16;
 
+  /** How many of the latest reads a new one is compared with, to share one of them. */
+  private static final int SHARING_WINDOW = 8;
+
   /**
-   * With more reads than this, a write moves them all, even those that it does not overlap.
-   * Otherwise every later write would scan them again.
+   * What testing a read against a write costs, in elements. Once the tests of a read have cost as
+   * much as copying it, it moves though no write has overlapped it. So dead reads cannot make each
+   * later write slow.
    */
-  private static final int MAX_READS_TO_FILTER = 32;
+  private static final int TEST_COST = 256;
+
+  /** The reads but for {@link #whole}, the oldest first. */
+  private static final class Listed {
+    final List<WeakReference<PendingRead>> reads = new ArrayList<>(4);
+
+    /** Contains the reads. Only a writer, which holds the storage's lock, shrinks it. */
+    final Bounds bounds = new Bounds();
+
+    int nextSweep = FIRST_SWEEP;
+  }
 
   private final Storage storage;
-  private final List<WeakReference<PendingRead>> reads = new ArrayList<>(2);
-  private int nextSweep = FIRST_SWEEP;
 
-  // No read lies outside these positions, so a loop that writes ahead of its reads scans nothing.
-  private long lowest = Long.MAX_VALUE;
-  private long highest = Long.MIN_VALUE;
+  /**
+   * A shared read of all of an array on the heap. Most arrays have no other, and this one keeps
+   * nothing else alive, so it is spared the list and the weak reference.
+   */
+  private @Nullable PendingRead whole;
 
-  private boolean coversAnything;
+  private @Nullable Listed listed;
 
   PendingReads(Storage storage) {
     this.storage = storage;
   }
 
-  void add(PendingRead read, Layout view) {
-    if (reads.size() >= nextSweep) {
-      sweep();
+  /** Shares a recent read of the view, or returns null if there is none. */
+  @Nullable PendingRead tryShare(Layout view, DType dtype) {
+    if (whole != null && whole.tryShare(storage, view, dtype)) {
+      return whole;
     }
-    reads.add(new WeakReference<>(read));
-    cover(view);
-    coversAnything = true;
+    if (listed != null) {
+      int count = listed.reads.size();
+      for (int i = count - 1; i >= Math.max(count - SHARING_WINDOW, 0); i--) {
+        PendingRead read = listed.reads.get(i).get();
+        if (read != null && read.tryShare(storage, view, dtype)) {
+          return read;
+        }
+      }
+    }
+    return null;
+  }
+
+  void add(PendingRead read) {
+    Layout view = read.place().layout();
+    if (read.owner() == null
+        && storage.startsOnHeap()
+        && !remains(whole)
+        && view.sizeWithoutRepeats() >= storage.elements()) {
+      whole = read;
+      return;
+    }
+    if (listed == null) {
+      listed = new Listed();
+    } else if (listed.reads.size() >= listed.nextSweep) {
+      sweep(listed, null);
+    }
+    listed.reads.add(new WeakReference<>(read));
+    listed.bounds.include(view);
+  }
+
+  /** False if there is surely no read. A writer may ask without the monitor. */
+  boolean mayExist() {
+    return whole != null || listed != null;
+  }
+
+  /** False if surely no read covers the position. A writer may ask without the monitor. */
+  boolean mayCover(long position) {
+    Listed known = listed;
+    return whole != null || (known != null && known.bounds.spans(position));
+  }
+
+  /** Lets go of the one read that is held strongly if it has moved, and so of its saved values. */
+  void forgetMoved() {
+    whole = remains(whole) ? whole : null;
   }
 
   /** Returns the reads that still use this storage, and forgets the others. */
   List<PendingRead> current() {
     List<PendingRead> current = new ArrayList<>();
-    lowest = Long.MAX_VALUE;
-    highest = Long.MIN_VALUE;
-    sweep();
-    for (WeakReference<PendingRead> reference : reads) {
-      PendingRead read = reference.get();
-      if (read != null) {
-        current.add(read);
-        cover(read.place().layout());
-      }
+    forgetMoved();
+    if (whole != null) {
+      current.add(whole);
     }
-    coversAnything = !current.isEmpty();
+    if (listed != null) {
+      sweep(listed, current);
+      listed = listed.reads.isEmpty() ? null : listed;
+    }
     return current;
   }
 
-  /** False if no read is left. It needs no monitor. */
-  boolean coversAnything() {
-    return coversAnything;
-  }
-
-  /** The reads that must move before a write to the view. */
+  /** The reads that should move before a write to the view. The caller holds the storage's lock. */
   List<PendingRead> endangeredBy(Layout written) {
-    if (written.size() == 0 || written.highest() < lowest || highest < written.lowest()) {
+    if (written.size() == 0
+        || (whole == null && (listed == null || !listed.bounds.mayOverlap(written)))) {
       return List.of();
     }
-    List<PendingRead> current = current();
-    if (current.size() <= MAX_READS_TO_FILTER) {
-      current.removeIf(read -> !Overlap.isPossible(read.place().layout(), written));
+    List<PendingRead> reads = current();
+    if (listed != null) {
+      listed.bounds.clear();
     }
-    return current;
+    List<PendingRead> endangered = new ArrayList<>(Math.min(reads.size(), SHARING_WINDOW));
+    for (int i = 0; i < reads.size(); i++) {
+      PendingRead read = reads.get(i);
+      Layout view = read.place().layout();
+      if (listed != null && read != whole) {
+        listed.bounds.include(view);
+      }
+      if ((long) TEST_COST * ++read.writesTested > WriteBarrier.costOfCopy(view)
+          || Overlap.isPossible(view, written)) {
+        endangered.add(read);
+      }
+    }
+    return endangered;
   }
 
   boolean isEmpty() {
-    for (int last = reads.size() - 1; last >= 0; last--) {
-      if (remains(reads.get(last))) {
+    while (listed != null && !listed.reads.isEmpty()) {
+      if (remains(listed.reads.get(listed.reads.size() - 1).get())) {
         return false;
       }
-      reads.remove(last);
+      listed.reads.remove(listed.reads.size() - 1);
     }
-    return true;
+    return !remains(whole);
   }
 
-  private void sweep() {
-    reads.removeIf(reference -> !remains(reference));
-    nextSweep = Math.max(FIRST_SWEEP, 2 * reads.size());
+  /** Drops the reads that have ended, and adds the others to {@code kept} if that is given. */
+  private void sweep(Listed list, @Nullable List<PendingRead> kept) {
+    int count = 0;
+    for (int i = 0; i < list.reads.size(); i++) {
+      WeakReference<PendingRead> reference = list.reads.get(i);
+      PendingRead read = reference.get();
+      if (read != null && read.stillReads(storage)) {
+        if (count++ != i) {
+          list.reads.set(count - 1, reference);
+        }
+        if (kept != null) {
+          kept.add(read);
+        }
+      }
+    }
+    for (int last = list.reads.size() - 1; last >= count; last--) {
+      list.reads.remove(last);
+    }
+    list.nextSweep = Math.max(FIRST_SWEEP, 2 * count);
   }
 
-  private boolean remains(WeakReference<PendingRead> reference) {
-    PendingRead read = reference.get();
+  private boolean remains(@Nullable PendingRead read) {
     return read != null && read.stillReads(storage);
-  }
-
-  private void cover(Layout view) {
-    lowest = Math.min(lowest, view.lowest());
-    highest = Math.max(highest, view.highest());
   }
 }

@@ -51,6 +51,10 @@ final class PendingResultEvictor implements Evictor {
 
   @Override
   public boolean evict() {
+    boolean computed = false;
+    for (Storage input : droppedInputs()) {
+      computed |= SliceReadEvictor.tryEvict(input);
+    }
     List<Group> groups = groupsOfDroppedInputs();
     Map<Storage, List<Group>> byOneResult = new HashMap<>();
     for (Group group : groups) {
@@ -58,7 +62,6 @@ final class PendingResultEvictor implements Evictor {
           .computeIfAbsent(group.results.iterator().next(), result -> new ArrayList<>(1))
           .add(group);
     }
-    boolean computed = false;
     for (Group group : groups) {
       computed |= computeIfSmaller(group.results, bytesFreedBy(group.results, byOneResult));
     }
@@ -85,17 +88,20 @@ final class PendingResultEvictor implements Evictor {
     return computeIfSmaller(results, storage.bytes());
   }
 
-  /** The groups, with the cheapest to compute first. */
-  private List<Group> groupsOfDroppedInputs() {
+  private List<Storage> droppedInputs() {
     List<Storage> inputs;
     synchronized (this) {
       inputs = new ArrayList<>(watched);
     }
+    inputs.removeIf(input -> !input.isInMemory() || input.mayHaveTensors());
+    return inputs;
+  }
+
+  /** The groups, with the cheapest to compute first. */
+  private List<Group> groupsOfDroppedInputs() {
     Map<Set<Storage>, Long> held = new HashMap<>();
-    for (Storage input : inputs) {
-      if (input.isInMemory() && !input.mayHaveTensors()) {
-        held.merge(resultsOf(input.readers()), input.bytes(), Long::sum);
-      }
+    for (Storage input : droppedInputs()) {
+      held.merge(resultsOf(input.readers()), input.bytes(), Long::sum);
     }
     held.remove(Set.<Storage>of());
     List<Group> groups = new ArrayList<>();
@@ -119,8 +125,9 @@ final class PendingResultEvictor implements Evictor {
 
   /**
    * The results that the program holds and that need these reads, directly or through temporaries.
-   * An undo log that is not yet restored counts as a result. Returns none if a kernel call is using
-   * one of the reads, which would then outlast them.
+   * An undo log that is not yet restored counts as a result, and so does a temporary on the heap,
+   * whose readers are not known. Returns none if a kernel call is using one of the reads, which
+   * would then outlast them.
    */
   private static Set<Storage> resultsOf(List<PendingRead> reads) {
     Set<Storage> results = new HashSet<>();
@@ -131,7 +138,11 @@ final class PendingResultEvictor implements Evictor {
       Storage owner = read.owner();
       if (read.isInUse()) {
         return Set.of();
-      } else if (owner.mayHaveTensors() || owner.undoLog() != null) {
+      }
+      if (owner == null) {
+        continue;
+      }
+      if (owner.mayHaveTensors() || owner.undoLog() != null || owner.startsOnHeap()) {
         results.add(owner);
       } else if (seen.add(owner)) {
         left.addAll(owner.readers());

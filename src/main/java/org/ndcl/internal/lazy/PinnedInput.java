@@ -1,5 +1,6 @@
 package org.ndcl.internal.lazy;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.layout.Layout;
@@ -26,14 +27,25 @@ final class PinnedInput implements AutoCloseable {
   /** The one that its kernel call pinned before. */
   @Nullable PinnedInput earlier;
 
-  /** Closing this ends its use of {@code read}, if there is one. */
-  PinnedInput(Storage storage, Layout layout, DType dtype, @Nullable PendingRead read) {
+  /** A view of a storage that is in memory. */
+  PinnedInput(Storage storage, Layout layout, DType dtype) {
+    this(storage, layout, dtype, null, storage.pin(), null);
+  }
+
+  /** Takes over the pinned memory, unless there is a log, and the use of {@code read}, if any. */
+  PinnedInput(
+      Storage storage,
+      Layout layout,
+      DType dtype,
+      @Nullable UndoLog undoLog,
+      @Nullable Memory memory,
+      @Nullable PendingRead read) {
     this.storage = storage;
     this.layout = layout;
     this.dtype = dtype;
     this.read = read;
-    this.undoLog = storage.undoLog();
-    this.memory = undoLog == null ? storage.pin() : null;
+    this.undoLog = undoLog;
+    this.memory = undoLog == null ? Objects.requireNonNull(memory) : null;
   }
 
   boolean isSameAs(PinnedInput other) {

@@ -256,6 +256,14 @@ public final class Planner {
   }
 
   private static void run(Storage storage, DType dtype, Layout layout, Call call) {
+    if (call.formula() == IDENTITY
+        && call.arguments()[0] instanceof Tensor source
+        && source.dtype() == dtype
+        && !source.isPending()
+        && source.shape().equals(layout.shape())
+        && Transfers.tryCopyInJava(source.storage(), source.layout(), storage, layout)) {
+      return;
+    }
     Backend backend = storage.backend();
     if (EagerCall.suits(backend, layout.size())) {
       try (Memory memory = storage.pin()) {

@@ -1,8 +1,9 @@
 package org.ndcl.internal.lazy;
 
 import java.lang.ref.WeakReference;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
+import org.ndcl.core.DeviceException;
 import org.ndcl.internal.layout.Layout;
 
 /**
@@ -19,43 +20,104 @@ final class SliceReadEvictor {
   private static final int MAX_ARRAYS = 64;
   private static final long MAX_BYTES = 8 << 20;
 
-  private static final ThreadLocal<Deque<WeakReference<Storage>>> HELD =
-      ThreadLocal.withInitial(ArrayDeque::new);
+  private static final ThreadLocal<SliceReadEvictor> OF_THREAD = new ThreadLocal<>();
+
+  /** The most recently read last, but for the order among the last few. */
+  private final List<WeakReference<Storage>> held = new ArrayList<>();
 
   private SliceReadEvictor() {}
 
   /** Whether a read of this view keeps far more alive than it needs. */
   static boolean isSmall(Layout view, Storage source) {
     return source.bytes() >= LARGE_BYTES
-        && view.withoutRepeats().size() <= source.elements() / SMALL_PART;
+        && view.sizeWithoutRepeats() <= source.elements() / SMALL_PART;
   }
 
-  static void watch(Tensor argument) {
-    Storage source = argument.storage();
-    if (!isSmall(argument.layout(), source)) {
-      return;
+  /** Notes that this thread has read a small slice of the storage. */
+  static void watch(Storage source) {
+    SliceReadEvictor evictor = OF_THREAD.get();
+    if (evictor == null) {
+      evictor = new SliceReadEvictor();
+      OF_THREAD.set(evictor);
     }
-    Deque<WeakReference<Storage>> held = HELD.get();
-    if (!held.isEmpty() && held.getLast().refersTo(source)) {
-      return;
+    List<WeakReference<Storage>> held = evictor.held;
+    for (int i = held.size() - 1; i >= 0; i--) {
+      if (held.get(i).get() == source) {
+        if (i < held.size() - ARRAYS_ALWAYS_ALLOWED / 2) {
+          held.add(held.remove(i));
+        }
+        return;
+      }
     }
-    held.removeIf(reference -> reference.refersTo(source) || reference.refersTo(null));
+    evictor.add(source);
+  }
+
+  /**
+   * From inside an allocation, copies the slices of an array that the program has dropped, if they
+   * are smaller than it. Returns whether it did so. It never waits for the storage's lock.
+   */
+  static boolean tryEvict(Storage storage) {
+    if (storage.lock().isHeldByCurrentThread() || !storage.tryAddReference()) {
+      return false;
+    }
+    boolean locked = storage.lock().tryLock();
+    try {
+      List<PendingRead> slices = locked ? slicesOf(storage) : List.of();
+      long elements = 0;
+      for (PendingRead slice : slices) {
+        elements += slice.place().layout().sizeWithoutRepeats();
+      }
+      return elements > 0 && elements < storage.elements() && WriteBarrier.copyFor(slices);
+    } catch (DeviceException e) {
+      // The slices stay where they are, and the allocation reports the lack of memory.
+      return false;
+    } finally {
+      if (locked) {
+        storage.lock().unlock();
+      }
+      storage.dropReference();
+    }
+  }
+
+  /** The reads of small slices. The caller holds the storage's lock. */
+  static List<PendingRead> slicesOf(Storage storage) {
+    List<PendingRead> slices = new ArrayList<>(0);
+    for (PendingRead reader : storage.readers()) {
+      if (isSmall(reader.place().layout(), storage)) {
+        slices.add(reader);
+      }
+    }
+    return slices;
+  }
+
+  private void add(Storage source) {
     held.add(new WeakReference<>(source));
-    while (held.size() > MAX_ARRAYS
-        || (held.size() > ARRAYS_ALWAYS_ALLOWED && bytes(held) > MAX_BYTES)) {
-      Storage oldest = held.remove().get();
-      if (oldest != null) {
-        WriteBarrier.copyForSmallReaders(oldest);
+    long bytes = 0;
+    int count = 0;
+    for (int i = held.size() - 1; i >= 0; i--) {
+      Storage storage = held.get(i).get();
+      if (storage == null) {
+        held.remove(i);
+        continue;
+      }
+      bytes += storage.bytes();
+      if (++count > MAX_ARRAYS || (count > ARRAYS_ALWAYS_ALLOWED && bytes > MAX_BYTES)) {
+        held.remove(i);
+        evict(storage);
       }
     }
   }
 
-  private static long bytes(Deque<WeakReference<Storage>> held) {
-    long bytes = 0;
-    for (WeakReference<Storage> reference : held) {
-      Storage storage = reference.get();
-      bytes += storage == null ? 0 : storage.bytes();
+  private static void evict(Storage storage) {
+    if (!storage.tryAddReference()) {
+      return;
     }
-    return bytes;
+    storage.lock().lock();
+    try {
+      WriteBarrier.copyFor(slicesOf(storage));
+    } finally {
+      storage.lock().unlock();
+      storage.dropReference();
+    }
   }
 }

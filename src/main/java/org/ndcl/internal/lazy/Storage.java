@@ -323,7 +323,22 @@ final class Storage {
     }
   }
 
-  synchronized void addReader(PendingRead read, Layout view) {
+  /** A pending read of a view. One without an owner may be shared with other expressions. */
+  synchronized PendingRead read(Layout view, DType type, @Nullable Storage owner) {
+    PendingRead read = readers == null || owner != null ? null : readers.tryShare(view, type);
+    if (read == null) {
+      read = new PendingRead(this, view, type, owner);
+      list(read);
+    }
+    return read;
+  }
+
+  /** Lists a read that has moved here. */
+  synchronized void addReader(PendingRead read) {
+    list(read);
+  }
+
+  private void list(PendingRead read) {
     if (moreReferences == FREED) {
       throw releasedMeanwhile();
     }
@@ -333,13 +348,25 @@ final class Storage {
         PendingResultEvictor.of(this).watch(this);
       }
     }
-    readers.add(read, view);
+    readers.add(read);
   }
 
   /** False if a write, whose caller holds the lock, has no pending read to protect. */
   boolean hasReaders() {
     PendingReads known = readers;
-    return known != null && known.coversAnything();
+    return known != null && known.mayExist();
+  }
+
+  /** The same, for a write to one position. */
+  boolean mayBeRead(long position) {
+    PendingReads known = readers;
+    return known != null && known.mayCover(position);
+  }
+
+  synchronized void forgetMovedReaders() {
+    if (readers != null) {
+      readers.forgetMoved();
+    }
   }
 
   synchronized List<PendingRead> readers() {

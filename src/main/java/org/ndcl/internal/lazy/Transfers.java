@@ -8,6 +8,7 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.jvm.JvmCopy;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.BufferWindows;
@@ -91,6 +92,38 @@ public final class Transfers {
     }
   }
 
+  /**
+   * Copies a view in memory to one of the same shape and dtype on the same device, with no write
+   * barrier. The caller holds a reference to both storages.
+   */
+  static void copyBits(Storage from, Layout source, Storage to, Layout target) {
+    if (tryCopyInJava(from, source, to, target)) {
+      return;
+    }
+    try (Tensor read = viewOf(from, source);
+        Tensor written = viewOf(to, target)) {
+      Planner.initialize(written, read);
+    }
+  }
+
+  /** As {@link #copyBits}, if the work is small and Java can address both sides. */
+  static boolean tryCopyInJava(Storage from, Layout source, Storage to, Layout target) {
+    Backend backend = to.backend();
+    if (!backend.prefersJava(target.size())) {
+      return false;
+    }
+    try (Memory read = from.pin();
+        Memory written = to.pin()) {
+      if (!read.block().isAddressable() || !written.block().isAddressable()) {
+        return false;
+      }
+      JvmCopy.copy(
+          to.dtype(), read.block().awaitBytes(), source, written.block().awaitBytes(), target);
+    }
+    backend.counters().countLaunch();
+    return true;
+  }
+
   /** A copy of any view on any device. The layout has the source's shape and no gaps. */
   public static Tensor copy(
       Tensor source, Backend backend, DType dtype, Layout layout, UsmType usmType) {
@@ -114,6 +147,11 @@ public final class Transfers {
     try (Tensor arrived = send(source, backend, source.layout().movedTo(0), UsmType.DEVICE)) {
       return Planner.copy(arrived, dtype, layout, usmType);
     }
+  }
+
+  private static Tensor viewOf(Storage storage, Layout layout) {
+    storage.addReference();
+    return new Tensor(storage, layout, storage.dtype(), false);
   }
 
   private static Tensor send(Tensor dense, Backend backend, Layout layout, UsmType usmType) {

@@ -24,6 +24,14 @@ final class UndoLog {
   /** Each write adds to all of an array's logs. */
   private static final int MAX_LOGS = 32;
 
+  /** The most that an entry costs beyond its elements, in elements. */
+  private static final long MAX_OVERHEAD = 2048;
+
+  /**
+   * An entry of few elements is saved and undone with no loop to speak of, and costs this for each.
+   */
+  private static final long OVERHEAD_PER_ELEMENT = 256;
+
   /** The values that some elements had before one write. */
   private record Entry(Layout written, Tensor values) {}
 
@@ -47,37 +55,40 @@ final class UndoLog {
   private UndoLog(Storage version, Tensor whole) {
     this.version = version;
     this.dtype = whole.dtype();
-    this.array = PendingRead.of(whole, version);
+    this.array = whole.storage().read(whole.layout(), dtype, version);
+  }
+
+  /** Whether a log could serve a read of this view: one of over half of the array. */
+  static boolean serves(Layout view, Storage storage) {
+    return view.sizeWithoutRepeats() > storage.elements() / 2;
   }
 
   /**
-   * The readers that logs should serve across a write to the target: those of over half of the
-   * array, or none.
+   * Whether logs should serve all that they can of these readers, across a write to the target.
    *
    * @param evenIfFull whether to start a log though the device has no memory to restore it now
    */
-  static List<PendingRead> readersToServe(
-      Tensor target, List<PendingRead> readers, boolean evenIfFull) {
+  static boolean suits(Tensor target, List<PendingRead> readers, boolean evenIfFull) {
     Storage storage = target.storage();
     long costLeft = storage.elements() / MAX_PART - costOf(target);
-    if (readers.isEmpty() || costLeft < 0) {
-      return List.of();
+    if (costLeft < 0) {
+      return false;
     }
-    List<PendingRead> large = new ArrayList<>();
+    int served = 0;
     int logs = 0;
-    for (PendingRead reader : readers) {
-      UndoLog log = reader.owner().undoLog();
+    for (int i = 0; i < readers.size(); i++) {
+      UndoLog log = logOf(readers.get(i));
       if (log != null && (log.cost > costLeft || ++logs == MAX_LOGS)) {
-        return List.of();
+        return false;
       }
-      if (reader.place().layout().withoutRepeats().size() > storage.elements() / 2) {
-        large.add(reader);
-      }
+      served += serves(readers.get(i).place().layout(), storage) ? 1 : 0;
     }
-    boolean startsLog = large.size() > logs;
-    return !startsLog || evenIfFull || storage.bytes() <= storage.backend().pool().bytesFree()
-        ? large
-        : List.of();
+    boolean startsLog = served > logs;
+    return served > 0
+        && (!startsLog
+            || evenIfFull
+            || storage.startsOnHeap()
+            || storage.bytes() <= storage.backend().pool().bytesFree());
   }
 
   /**
@@ -88,7 +99,7 @@ final class UndoLog {
     try (Tensor values = WriteBarrier.snapshot(target)) {
       List<PendingRead> withoutLog = new ArrayList<>();
       for (PendingRead reader : readers) {
-        UndoLog log = reader.owner().undoLog();
+        UndoLog log = logOf(reader);
         if (log != null) {
           log.add(target, values);
         } else {
@@ -129,10 +140,15 @@ final class UndoLog {
   void discard() {
     List<Entry> dropped;
     synchronized (this) {
-      dropped = entries == null ? List.of() : entries;
+      dropped = entries;
       entries = null;
     }
-    dropped.forEach(entry -> entry.values.close());
+    if (dropped == null) {
+      return;
+    }
+    for (Entry entry : dropped) {
+      entry.values.close();
+    }
     PendingRead read = array;
     array = null;
     if (read != null) {
@@ -148,17 +164,25 @@ final class UndoLog {
       UndoLog log = new UndoLog(version, whole);
       version.defer(log);
       log.add(target, values);
-      return readers.stream()
-          .allMatch(
-              reader ->
-                  reader.moveTo(new PendingRead.Place(version, reader.place().layout()), false));
+      for (PendingRead reader : readers) {
+        if (!reader.tryMoveTo(new PendingRead.Place(version, reader.place().layout()))) {
+          return false;
+        }
+      }
+      return true;
     } finally {
       version.dropReference();
     }
   }
 
+  /** The log whose read of the array this is, if any. */
+  private static @Nullable UndoLog logOf(PendingRead read) {
+    Storage owner = read.owner();
+    return owner == null ? null : owner.undoLog();
+  }
+
   private static long costOf(Tensor target) {
-    return target.size() + WriteBarrier.COPY_OVERHEAD;
+    return target.size() + Math.min(OVERHEAD_PER_ELEMENT * target.size(), MAX_OVERHEAD);
   }
 
   private void add(Tensor target, Tensor values) {

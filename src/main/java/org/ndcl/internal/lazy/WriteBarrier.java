@@ -1,13 +1,10 @@
 package org.ndcl.internal.lazy;
 
-import java.nio.LongBuffer;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
@@ -18,20 +15,22 @@ import org.ndcl.internal.memory.Memory;
 
 /**
  * The step before every write to an existing array, which saves the values that pending expressions
- * and the write's own arguments still need. It takes the way that moves the fewest elements:
+ * and the write's own arguments still need. A read of a small slice gets a copy of it. For the
+ * other reads, the barrier takes the way that moves the fewest elements:
  *
  * <ul>
- *   <li>each reader gets a copy of what it reads;
- *   <li>readers of most of the array get an {@link UndoLog} of what a small write overwrites;
- *   <li>all readers keep the old memory, and the array gets new.
+ *   <li>each gets a copy of what it reads;
+ *   <li>those of most of the array get an {@link UndoLog} of what a small write overwrites;
+ *   <li>all keep the old memory, and the array gets new.
  * </ul>
  *
  * <p>Only a garbage collection tells a dead temporary from a live one, so it asks for one, and
- * computes expressions, only if the device has no memory for these.
+ * computes expressions, only if the device has no memory for these. Each read is saved at most
+ * once, so dead ones cost no more than a fixed share of the work that read them.
  */
 final class WriteBarrier {
   /** What a copy costs before its first element, in elements. */
-  static final long COPY_OVERHEAD = 2048;
+  private static final long COPY_OVERHEAD = 256;
 
   /**
    * Held by a write to several targets. Only its holder may wait for a storage's lock while it has
@@ -47,32 +46,21 @@ final class WriteBarrier {
    */
   static void write(Tensor target, Call call) {
     Storage storage = target.storage();
-    List<Tensor> copies = new ArrayList<>();
     storage.lock().lock();
     try {
       long argumentCost = 0;
       for (Argument argument : call.arguments()) {
         if (argument instanceof Tensor tensor && isEndangered(tensor, target)) {
-          argumentCost += tensor.layout().withoutRepeats().size() + COPY_OVERHEAD;
+          argumentCost += costOfCopy(tensor.layout());
         }
       }
-      // Whatever reads shared memory runs before its call returns, so it cannot be waiting here.
-      Memory replacement =
-          storage.isSharedExternally()
-              ? null
-              : protectReaders(target, storage.elements() - target.size() - argumentCost);
-      if (replacement != null) {
-        replaceMemory(
-            target,
-            replacement,
-            Gaps.around(target.layout(), storage.elements()),
-            fresh -> Planner.run(fresh, call));
+      if (argumentCost == 0 && !storage.hasReaders()) {
+        Planner.run(target, call);
       } else {
-        Planner.run(target, argumentCost == 0 ? call : withCopiedArguments(call, target, copies));
+        saveAndWrite(target, call, argumentCost);
       }
     } finally {
       storage.lock().unlock();
-      copies.forEach(Tensor::close);
     }
   }
 
@@ -136,36 +124,76 @@ final class WriteBarrier {
     }
   }
 
-  /** Gives small readers copies of their own, so that they no longer keep the storage alive. */
-  static void copyForSmallReaders(Storage storage) {
-    if (!storage.tryAddReference()) {
-      return;
+  /** What it costs to allocate a copy of a view and to fill it, in elements. */
+  static long costOfCopy(Layout view) {
+    return 2 * view.sizeWithoutRepeats() + COPY_OVERHEAD;
+  }
+
+  /**
+   * Gives some readers of one storage copies of what they read. The caller holds that storage's
+   * lock. Returns false if another thread is computing one of them from the present memory.
+   */
+  static boolean copyFor(List<PendingRead> readers) {
+    if (readers.size() <= 1) {
+      return readers.isEmpty() || shareCopy(readers);
     }
-    storage.lock().lock();
-    try {
-      copyFor(
-          storage.readers().stream()
-              .filter(reader -> SliceReadEvictor.isSmall(reader.place().layout(), storage))
-              .toList());
-    } finally {
-      storage.lock().unlock();
-      storage.dropReference();
+    // Reads of the same view share one copy, or an expression could outgrow its kernel's arguments.
+    Map<PendingRead.Place, List<PendingRead>> alike = new LinkedHashMap<>();
+    for (PendingRead reader : readers) {
+      List<PendingRead> group = alike.get(reader.place());
+      if (group == null) {
+        group = new ArrayList<>(1);
+        alike.put(reader.place(), group);
+      }
+      group.add(reader);
+    }
+    boolean allMoved = true;
+    for (List<PendingRead> group : alike.values()) {
+      allMoved &= shareCopy(group);
+    }
+    return allMoved;
+  }
+
+  /** The same values in new memory, each stored once however often the view repeats it. */
+  static Tensor snapshot(Tensor view) {
+    PendingRead.Place copy = copyOf(view.storage(), view.layout());
+    return new Tensor(copy.storage(), copy.layout(), view.dtype(), true);
+  }
+
+  private static void saveAndWrite(Tensor target, Call call, long argumentCost) {
+    long elements = target.storage().elements();
+    // Copying one run is quicker than going around a small target.
+    boolean keepsAll = target.size() <= elements / 2;
+    long costOfNewMemory = 2 * elements - (keepsAll ? 0 : target.size()) + COPY_OVERHEAD;
+    // Whatever reads shared memory runs before its call returns, so it cannot be waiting here.
+    Memory replacement =
+        target.storage().isSharedExternally()
+            ? null
+            : protectReaders(target, costOfNewMemory - argumentCost);
+    if (replacement != null) {
+      List<Layout> kept =
+          keepsAll ? List.of(Gaps.run(0, elements)) : Gaps.around(target.layout(), elements);
+      replaceMemory(target, replacement, kept, call);
+    } else if (argumentCost == 0) {
+      Planner.run(target, call);
+    } else {
+      runOnCopiedArguments(target, call);
     }
   }
 
   /** Leaves the target's values as they are, where the readers will not see them change. */
   private static void detach(Tensor target) {
     long elements = target.storage().elements();
-    Memory replacement = protectReaders(target, elements);
+    Memory replacement = protectReaders(target, 2 * elements + COPY_OVERHEAD);
     if (replacement != null) {
-      replaceMemory(target, replacement, List.of(Gaps.run(0, elements)), fresh -> {});
+      replaceMemory(target, replacement, List.of(Gaps.run(0, elements)), null);
     }
   }
 
   /**
    * Returns null if the target may be written in place, or else new memory for its storage.
    *
-   * @param budget how many elements may be copied before new memory is the cheaper way
+   * @param budget the cost of copies from which new memory is the cheaper way
    */
   private static @Nullable Memory protectReaders(Tensor target, long budget) {
     Storage storage = target.storage();
@@ -179,21 +207,33 @@ final class WriteBarrier {
 
   /** Returns whether all readers have what they need, so that the target may be written. */
   private static boolean saveForReaders(Tensor target, long budget, boolean isLastTry) {
-    List<PendingRead> readers = target.storage().readersEndangeredBy(target.layout());
-    List<PendingRead> logged = UndoLog.readersToServe(target, readers, isLastTry);
-    List<PendingRead> copied = readers;
-    if (!logged.isEmpty()) {
-      copied = new ArrayList<>(readers);
-      copied.removeAll(new HashSet<>(logged));
+    Storage storage = target.storage();
+    List<PendingRead> readers = storage.readersEndangeredBy(target.layout());
+    if (readers.isEmpty()) {
+      return budget > 0;
     }
-    return costOfCopies(copied) <= budget
-        && copyFor(copied)
-        && (logged.isEmpty() || UndoLog.record(target, logged));
+    boolean logs = UndoLog.suits(target, readers, isLastTry);
+    List<PendingRead> logged = new ArrayList<>(0);
+    List<PendingRead> copied = new ArrayList<>(readers.size());
+    long cost = 0;
+    for (int i = 0; i < readers.size(); i++) {
+      PendingRead reader = readers.get(i);
+      Layout view = reader.place().layout();
+      if (logs && UndoLog.serves(view, storage)) {
+        logged.add(reader);
+      } else {
+        copied.add(reader);
+        cost += SliceReadEvictor.isSmall(view, storage) ? 0 : costOfCopy(view);
+      }
+    }
+    boolean isSaved = cost < budget && copyFor(copied) && (!logs || UndoLog.record(target, logged));
+    storage.forgetMovedReaders();
+    return isSaved;
   }
 
-  /** Memory to replace a storage's. Small readers get copies, so as not to keep the old alive. */
+  /** Memory to replace a storage's. Slices get copies, so as not to keep the old memory alive. */
   private static Memory newMemory(Storage storage) {
-    copyForSmallReaders(storage);
+    copyFor(SliceReadEvictor.slicesOf(storage));
     return storage.newMemory();
   }
 
@@ -203,96 +243,76 @@ final class WriteBarrier {
     return !liesOnTarget && Planner.mayShareMemory(argument, target);
   }
 
-  private static long costOfCopies(List<PendingRead> readers) {
-    long elements = 0;
-    for (int i = 0; i < readers.size(); i++) {
-      elements += readers.get(i).place().layout().withoutRepeats().size() + COPY_OVERHEAD;
-    }
-    return elements;
-  }
-
-  /**
-   * Gives the readers copies of what they read. Returns false if another thread is computing one of
-   * them from the present memory.
-   */
-  private static boolean copyFor(List<PendingRead> readers) {
-    if (readers.isEmpty()) {
-      return true;
-    }
-    // Reads of the same view share one copy, or an expression could outgrow its kernel's arguments.
-    Map<List<Object>, List<PendingRead>> alike = new LinkedHashMap<>();
-    for (PendingRead reader : readers) {
-      Layout layout = reader.place().layout();
-      alike
-          .computeIfAbsent(
-              List.of(
-                  reader.dtype(),
-                  layout.offset(),
-                  layout.shape(),
-                  LongBuffer.wrap(layout.strides())),
-              key -> new ArrayList<>(1))
-          .add(reader);
-    }
-    boolean allMoved = true;
-    for (List<PendingRead> group : alike.values()) {
-      allMoved &= shareCopy(group);
-    }
-    return allMoved;
-  }
-
   private static boolean shareCopy(List<PendingRead> alike) {
     PendingRead.Place place = alike.get(0).place();
-    place.storage().addReference();
-    try (Tensor view = new Tensor(place.storage(), place.layout(), alike.get(0).dtype(), true);
-        Tensor copy = snapshot(view)) {
-      PendingRead.Place equal = new PendingRead.Place(copy.storage(), copy.layout());
-      return alike.stream().allMatch(reader -> reader.moveTo(equal, false));
+    PendingRead.Place copy = copyOf(place.storage(), place.layout());
+    try {
+      boolean allMoved = true;
+      for (int i = 0; i < alike.size(); i++) {
+        allMoved &= alike.get(i).tryMoveTo(copy);
+      }
+      return allMoved;
+    } finally {
+      copy.storage().dropReference();
     }
   }
 
-  private static Call withCopiedArguments(Call call, Tensor target, List<Tensor> copies) {
+  private static void runOnCopiedArguments(Tensor target, Call call) {
     Argument[] arguments = call.arguments().clone();
-    for (int i = 0; i < arguments.length; i++) {
-      if (arguments[i] instanceof Tensor tensor && isEndangered(tensor, target)) {
-        Tensor copy = snapshot(tensor);
-        copies.add(copy);
-        arguments[i] = copy;
+    try {
+      for (int i = 0; i < arguments.length; i++) {
+        if (arguments[i] instanceof Tensor tensor && isEndangered(tensor, target)) {
+          arguments[i] = snapshot(tensor);
+        }
+      }
+      Planner.run(target, new Call(call.function(), call.formula(), arguments));
+    } finally {
+      for (int i = 0; i < arguments.length; i++) {
+        if (arguments[i] instanceof Tensor copy && copy != call.arguments()[i]) {
+          copy.close();
+        }
       }
     }
-    return new Call(call.function(), call.formula(), arguments);
   }
 
-  /** The same values in new memory, each stored once however often the view repeats it. */
-  static Tensor snapshot(Tensor view) {
-    Layout distinct = view.layout().withoutRepeats();
-    try (Tensor source = view.view(distinct);
-        Tensor copy =
-            Planner.copy(source, view.dtype(), distinct.forCopy(Order.K), view.usmType())) {
-      return copy.view(Broadcasting.stretch("copy", copy.layout(), view.shape()));
+  /** A view's values in a new storage, to which the caller gets the one reference. */
+  private static PendingRead.Place copyOf(Storage storage, Layout view) {
+    Layout distinct = view.withoutRepeats();
+    Layout packed = distinct.forCopy(Order.K);
+    Storage copy =
+        new Storage(storage.backend(), storage.usmType(), storage.dtype(), packed.size());
+    copy.start(copy.newMemory());
+    try {
+      Transfers.copyBits(storage, distinct, copy, packed);
+    } catch (RuntimeException e) {
+      copy.dropReference();
+      throw e;
     }
+    return new PendingRead.Place(copy, Broadcasting.stretch("copy", packed, view.shape()));
   }
 
   /**
-   * Gives the target's storage new memory, with the {@code kept} parts copied, and leaves the old
-   * memory to its readers. The storage changes last, so a failure leaves it as it was.
+   * Gives the target's storage new memory, with the {@code kept} parts copied and the call, if any,
+   * written. It leaves the old memory to the readers. The storage changes last, so a failure leaves
+   * it as it was.
    */
   private static void replaceMemory(
-      Tensor target, Memory replacement, List<Layout> kept, Consumer<Tensor> write) {
+      Tensor target, Memory replacement, List<Layout> kept, @Nullable Call call) {
     Storage storage = target.storage();
     try (Tensor fresh =
         new Tensor(storage.sibling(replacement), target.layout(), target.dtype(), false)) {
       for (Layout part : kept) {
-        try (Tensor from = target.view(part);
-            Tensor to = fresh.view(part)) {
-          Planner.initialize(to, from);
-        }
+        Transfers.copyBits(storage, part, fresh.storage(), part);
       }
-      write.accept(fresh);
+      if (call != null) {
+        Planner.run(fresh, call);
+      }
       Storage old = storage.sibling(storage.pin());
       for (PendingRead reader : storage.readers()) {
-        reader.moveTo(new PendingRead.Place(old, reader.place().layout()), true);
+        reader.moveTo(new PendingRead.Place(old, reader.place().layout()));
       }
       storage.publish(fresh.storage().pin());
+      storage.forgetMovedReaders();
       old.dropReference();
     }
   }
