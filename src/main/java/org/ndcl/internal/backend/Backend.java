@@ -28,6 +28,17 @@ public interface Backend {
    */
   Primitives primitives(long work);
 
+  /**
+   * The primitives for work that {@link #prefersJava}, whose memory Java can address and may be on
+   * the heap. They are Java loops, unless the device finds a kernel quicker.
+   */
+  Primitives hostPrimitives(long work);
+
+  /**
+   * Whether {@link #hostPrimitives} suit work of any size, so that no array need leave the heap.
+   */
+  boolean stagesHeapMemory();
+
   /** Whether this thread's work may run as Java loops until its kernel is built. */
   boolean buildsInBackground();
 

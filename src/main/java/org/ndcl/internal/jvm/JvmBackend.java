@@ -71,6 +71,16 @@ public final class JvmBackend implements Backend {
   }
 
   @Override
+  public Primitives hostPrimitives(long work) {
+    return LOOPS;
+  }
+
+  @Override
+  public boolean stagesHeapMemory() {
+    return true;
+  }
+
+  @Override
   public boolean buildsInBackground() {
     return false;
   }

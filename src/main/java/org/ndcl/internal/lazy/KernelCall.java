@@ -12,7 +12,6 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Scalar;
-import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Block;
@@ -127,12 +126,14 @@ final class KernelCall implements AutoCloseable {
     return all;
   }
 
-  /**
-   * Whether the work is too small for a kernel. Larger work may run in Java too, but that is the
-   * device's affair: its operands move off the heap either way.
-   */
+  /** Whether the work is too small to be queued. */
   boolean suitsJava(Backend backend, long elements) {
     return isAddressable && backend.prefersJava(elements);
+  }
+
+  /** Whether the work goes to {@link Backend#hostPrimitives}, and so may stay on the heap. */
+  boolean staysOnHost(Backend backend, long work) {
+    return (isAddressable && backend.stagesHeapMemory()) || suitsJava(backend, work);
   }
 
   /** Whether Java loops would run the work if its kernel were not built yet. */
@@ -141,7 +142,7 @@ final class KernelCall implements AutoCloseable {
   }
 
   static Primitives primitives(Backend backend, long work, boolean inJava) {
-    return inJava ? JvmBackend.LOOPS : backend.primitives(work);
+    return inJava ? backend.hostPrimitives(work) : backend.primitives(work);
   }
 
   /**

@@ -286,7 +286,7 @@ public final class Planner {
   private static Memory map(
       KernelCall kernel, Program program, Storage storage, Memory output, Layout layout) {
     Backend backend = storage.backend();
-    boolean inJava = kernel.suitsJava(backend, layout.size());
+    boolean inJava = kernel.staysOnHost(backend, layout.size());
     Memory written = kernel.reachable(storage, output, inJava);
     List<Block> blocks = kernel.blocks(written.block(), inJava);
     LoopNest nest = LoopNest.of(kernel.layouts(layout));

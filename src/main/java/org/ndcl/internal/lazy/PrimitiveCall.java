@@ -41,7 +41,7 @@ public final class PrimitiveCall {
         int first = firstPlace(storages, i);
         pinned[i] = first < i ? pinned[first] : kernel.pin(storages[i]);
       }
-      boolean inJava = kernel.suitsJava(backend, work);
+      boolean inJava = work != NEVER_IN_JAVA && kernel.staysOnHost(backend, work);
       Operand[] operands = new Operand[tensors.length];
       for (int i = 0; i < tensors.length; i++) {
         int first = firstPlace(storages, i);

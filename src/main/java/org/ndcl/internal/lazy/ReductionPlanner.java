@@ -109,7 +109,7 @@ public final class ReductionPlanner {
     List<Tensor> states = new ArrayList<>(reducer.size());
     try (KernelCall kernel = KernelCall.over(arguments)) {
       Program program = kernel.program(reducer.identity().get(0).type(), entry);
-      boolean inJava = kernel.suitsJava(backend, shape.size());
+      boolean inJava = kernel.staysOnHost(backend, shape.size());
       Primitives primitives = KernelCall.primitives(backend, shape.size(), inJava);
       int chunk = (int) Math.min(length, primitives.longestChunk(reduceOrder));
       Layout partial =

@@ -12,7 +12,8 @@ import java.util.Objects;
 
 /** The {@code .icd} files that register drivers with the OpenCL loader on Linux. */
 final class DriverFiles {
-  private static final List<String> CPU_LIBRARIES = List.of("libpocl.so", "libintelocl.so");
+  private static final String POCL_LIBRARY = "libpocl.so";
+  private static final List<String> CPU_LIBRARIES = List.of(POCL_LIBRARY, "libintelocl.so");
 
   /** Each makes the loader or PoCL offer other devices than the files show. */
   private static final List<String> OVERRIDES =
@@ -31,7 +32,7 @@ final class DriverFiles {
     List<File> files = all();
     boolean isCpuOnly = !files.isEmpty();
     for (File file : files) {
-      isCpuOnly &= namesCpuLibrary(file);
+      isCpuOnly &= namesOneOf(CPU_LIBRARIES, file);
     }
     for (String variable : OVERRIDES) {
       isCpuOnly &= System.getenv(variable) == null;
@@ -42,10 +43,15 @@ final class DriverFiles {
     return isCpuOnly;
   }
 
-  private static boolean namesCpuLibrary(File file) {
+  static boolean areOnlyPocl() {
+    List<File> files = all();
+    return files.size() == 1 && namesOneOf(List.of(POCL_LIBRARY), files.get(0));
+  }
+
+  private static boolean namesOneOf(List<String> libraries, File file) {
     try (InputStream in = new FileInputStream(file)) {
       String path = new String(in.readNBytes(MAX_PATH_BYTES), StandardCharsets.UTF_8);
-      for (String library : CPU_LIBRARIES) {
+      for (String library : libraries) {
         if (path.startsWith(library, path.lastIndexOf('/') + 1)) {
           return true;
         }

@@ -14,6 +14,7 @@ import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.backend.KernelsOnly;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
@@ -34,9 +35,6 @@ public final class OpenClBackend implements Backend {
   /** The SVM pointer that an empty array exports. */
   public static final Pointer NULL_POINTER = new Pointer();
 
-  /** Java loops take longer over this many elements than a kernel takes to load from disk. */
-  private static final long LONG_WORK = 1 << 25;
-
   private final String id;
   private final DeviceInfo info;
   private final Memoized<CommandQueue> queue;
@@ -46,9 +44,10 @@ public final class OpenClBackend implements Backend {
   private final Launcher launcher;
   private final BackgroundBuilds builds;
   private final Primitives kernelsOnly;
-  private final Primitives tiered;
-  private final Primitives tieredForLongWork;
   private final long jvmThreshold;
+
+  /** Null unless Java loops may stand in for any kernel. */
+  private final @Nullable CpuRouter router;
 
   OpenClBackend(String id, DeviceInfo info, Supplier<CommandQueue> queueMaker) {
     this.id = id;
@@ -59,12 +58,15 @@ public final class OpenClBackend implements Backend {
     KernelCache kernels = new KernelCache(queue, info, counters);
     this.launcher = new Launcher(info, kernels, pool);
     this.builds =
-        new BackgroundBuilds(kernels, failure -> TieredPrimitives.warnOfFailedBuild(id, failure));
+        new BackgroundBuilds(kernels, failure -> CpuRouter.warnOfFailedBuild(id, failure));
     this.kernelsOnly = new OpenClPrimitives(launcher);
-    this.tiered = new TieredPrimitives(id, launcher, builds, false);
-    this.tieredForLongWork = new TieredPrimitives(id, launcher, builds, true);
+
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
+    this.router =
+        jvmThreshold > 0 && CpuRouter.hasSameBits(launcher)
+            ? new CpuRouter(id, launcher, builds, jvmThreshold)
+            : null;
   }
 
   public static OpenClBackend require(String function, Backend backend) {
@@ -111,15 +113,27 @@ public final class OpenClBackend implements Backend {
 
   @Override
   public Primitives primitives(long work) {
-    if (!prefersJava(0)) {
-      return kernelsOnly;
-    }
-    return work < LONG_WORK ? tiered : tieredForLongWork;
+    return router != null && prefersJava(0) ? router.primitives(work) : kernelsOnly;
+  }
+
+  @Override
+  public Primitives hostPrimitives(long work) {
+    return router != null ? router.hostPrimitives(work) : JvmBackend.LOOPS;
+  }
+
+  @Override
+  public boolean stagesHeapMemory() {
+    return buildsInBackground() && launcher.allowsDirectCalls();
   }
 
   @Override
   public boolean buildsInBackground() {
-    return prefersJava(0) && TieredPrimitives.hasSameBits(launcher);
+    return router != null && prefersJava(0);
+  }
+
+  /** Counts time that Java loops have lost before the driver loaded towards the first builds. */
+  void addBuildCredit(long nanos) {
+    builds.addCredit(nanos);
   }
 
   @Override

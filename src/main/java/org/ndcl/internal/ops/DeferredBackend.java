@@ -9,23 +9,29 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Counters;
 import org.ndcl.internal.backend.KernelsOnly;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.internal.opencl.DriverlessRouter;
 
 /**
  * The default device of a machine without a GPU, before the drivers have loaded. It will be a CPU
  * or {@code jvm}, and both run small work in the same Java loops on the heap. So it answers what
- * that work asks by itself, and loads the drivers for anything else.
+ * that work asks by itself, and loads the drivers for anything else, or once they would repay it.
  */
-final class DeferredBackend implements Backend {
+final class DeferredBackend implements Backend, Supplier<Backend> {
   private final Supplier<Backend> finder;
   private final long jvmThreshold;
   private final Counters earlyCounters = new Counters();
   private volatile @Nullable Backend found;
 
+  /** Null unless kernels may come to serve small work. */
+  private final @Nullable DriverlessRouter router;
+
   DeferredBackend(Supplier<Backend> finder, long jvmThreshold) {
     this.finder = finder;
     this.jvmThreshold = jvmThreshold;
+    this.router = DriverlessRouter.suitsDrivers() ? new DriverlessRouter(this, jvmThreshold) : null;
   }
 
   @Override
@@ -97,6 +103,25 @@ final class DeferredBackend implements Backend {
   @Override
   public Primitives primitives(long work) {
     return resolve().primitives(work);
+  }
+
+  @Override
+  public Primitives hostPrimitives(long work) {
+    Backend known = found;
+    if (known != null) {
+      return known.hostPrimitives(work);
+    }
+    return router != null ? router.hostPrimitives(work) : JvmBackend.LOOPS;
+  }
+
+  @Override
+  public boolean stagesHeapMemory() {
+    return router != null && prefersJava(0);
+  }
+
+  @Override
+  public Backend get() {
+    return resolve();
   }
 
   @Override

@@ -1,13 +1,13 @@
 package org.ndcl.internal.opencl.kernels;
 
+import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
-import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Kind;
-import org.ndcl.internal.ir.OpForm;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 import org.ndcl.internal.opencl.runtime.DeviceBlock;
@@ -17,6 +17,7 @@ import org.ndcl.internal.opencl.runtime.Launch;
 import org.ndcl.internal.opencl.source.Access;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.OpenClRenderer;
+import org.ndcl.internal.opencl.source.ProgramSummary;
 
 /**
  * The schedule for CPUs: a few work-items for each core, each looping over whole tiles with
@@ -27,6 +28,7 @@ public final class CpuSchedule implements Schedule {
   private static final int TILE_ELEMENTS = 16384;
   private static final int MIN_TILE_ELEMENTS = 2048;
   private static final int LIGHT_INSTRUCTIONS = 32;
+  private static final long UNKNOWN_STEP = -1;
 
   /** From this size on, a kernel specialised for a stride of 3 or 4 is worth its build time. */
   private static final int MIN_CLOSE_ACCESS_ELEMENTS = 1 << 16;
@@ -147,8 +149,10 @@ public final class CpuSchedule implements Schedule {
   }
 
   private static int chunksSideBySide(ReducePlan plan, int levels) {
-    long stateBytes =
-        plan.reducer().identity().stream().mapToLong(value -> value.type().itemSize()).sum();
+    long stateBytes = 0;
+    for (Scalar value : plan.reducer().identity()) {
+      stateBytes += value.type().itemSize();
+    }
     long fitting = Long.highestOneBit(STACK_BYTES / (stateBytes * levels));
     return (int) Math.min(fitting, CHUNKS_SIDE_BY_SIDE);
   }
@@ -188,7 +192,7 @@ public final class CpuSchedule implements Schedule {
       Access[] accesses,
       IntToLongFunction strides,
       long size) {
-    StringBuilder known = new StringBuilder("(");
+    Long[] steps = new Long[accesses.length];
     for (int operand = 0; operand < accesses.length; operand++) {
       long step = strides.applyAsLong(operand) * Kind.parts(program.operandTypes().get(operand));
       if (accesses[operand] == Access.STRIDED
@@ -196,11 +200,21 @@ public final class CpuSchedule implements Schedule {
           && size >= MIN_CLOSE_ACCESS_ELEMENTS) {
         accesses[operand] = Access.CLOSE;
       }
-      if (accesses[operand] != Access.STRIDED && accesses[operand] != Access.STAGED) {
-        known.append("k == ").append(operand).append(" ? ").append(step).append("L : ");
+      boolean isKnown = accesses[operand] != Access.STRIDED && accesses[operand] != Access.STAGED;
+      steps[operand] = isKnown ? step : UNKNOWN_STEP;
+    }
+    source.defineLater(
+        Arrays.asList(steps), later -> later.define("KNOWN_STEP(k, given)", knownStep(steps)));
+  }
+
+  private static String knownStep(Long[] steps) {
+    StringBuilder known = new StringBuilder("(");
+    for (int operand = 0; operand < steps.length; operand++) {
+      if (steps[operand] != UNKNOWN_STEP) {
+        known.append("k == ").append(operand).append(" ? ").append(steps[operand]).append("L : ");
       }
     }
-    source.define("KNOWN_STEP(k, given)", known + "given)");
+    return known + "given)";
   }
 
   /**
@@ -208,14 +222,8 @@ public final class CpuSchedule implements Schedule {
    * vectors.
    */
   private static boolean isLight(Program program) {
-    for (Instruction instruction : program.instructions()) {
-      if (instruction instanceof Instruction.Apply apply
-          && Kind.isFloating(apply.type())
-          && !(apply.op().form(apply.type()).java() instanceof OpForm.OwnLoop)) {
-        return false;
-      }
-    }
-    return program.instructions().size() <= LIGHT_INSTRUCTIONS;
+    return program.instructions().size() <= LIGHT_INSTRUCTIONS
+        && !ProgramSummary.of(program).hasCostlyFunction();
   }
 
   /** The lane count at which a vector of the program's widest type fills one cache line. */
@@ -224,11 +232,7 @@ public final class CpuSchedule implements Schedule {
   }
 
   private static int widest(Program program) {
-    int widest = 1;
-    for (Instruction instruction : program.instructions()) {
-      widest = Math.max(widest, instruction.type().itemSize());
-    }
-    return widest;
+    return ProgramSummary.of(program).widestItem();
   }
 
   /**

@@ -13,6 +13,7 @@ public final class BackgroundBuilds {
   private final KernelCache kernels;
   private final Consumer<RuntimeException> onFailure;
   private final AtomicInteger idleLaunches = new AtomicInteger();
+  private final AtomicInteger generation = new AtomicInteger();
 
   // This object's monitor guards both.
   private final BuildPolicy<List<Launch>> policy;
@@ -24,11 +25,22 @@ public final class BackgroundBuilds {
     this.policy = new BuildPolicy<>(launches -> kernels.needsNoCompiler(launches.get(0).source()));
   }
 
-  /** Notes that Java loops have taken this long to do a missing kernel's work. */
+  /** Counts the builds that have ended, so that work which missed its kernel can look again. */
+  public int generation() {
+    return generation.get();
+  }
+
+  /** Notes time that Java loops have lost for want of kernels, before the driver had loaded. */
+  public synchronized void addCredit(long nanos) {
+    policy.addCredit(nanos);
+  }
+
+  /** Notes that Java loops have taken this much longer than a missing kernel would have. */
   public synchronized void record(NotBuiltException missing, long nanos) {
     List<Launch> launches = missing.launches();
     Launch first = launches.get(0);
-    if (policy.record(first.source().key() + first.variant(), launches, nanos) && !hasThread) {
+    if (policy.record(List.of(first.source().key(), first.variant()), launches, nanos)
+        && !hasThread) {
       Thread thread = new Thread(null, this::buildWhileDue, "ndcl-build", 0, false);
       thread.setDaemon(true);
       try {
@@ -45,18 +57,14 @@ public final class BackgroundBuilds {
     return idleLaunches.get() > 0;
   }
 
-  /** Loads the kernels on this thread if that needs no compiler, and returns whether it tried. */
+  /** Loads the kernels on this thread if that needs no compiler, and returns whether it has. */
   public boolean loadIfOnDisk(NotBuiltException missing) {
-    boolean isOnDisk = kernels.needsNoCompiler(missing.launches().get(0).source());
-    if (isOnDisk) {
-      build(missing.launches());
-    }
-    return isOnDisk;
+    return kernels.needsNoCompiler(missing.launches().get(0).source()) && build(missing.launches());
   }
 
   /** Builds, on this thread, every kernel that has been missed, whether or not it is due. */
   public void buildAll() {
-    List<String> keys;
+    List<Object> keys;
     synchronized (this) {
       keys = policy.keys();
     }
@@ -65,8 +73,8 @@ public final class BackgroundBuilds {
 
   private void buildWhileDue() {
     try {
-      for (String key = takeDue(); key != null; key = takeDue()) {
-        String due = key;
+      for (Object key = takeDue(); key != null; key = takeDue()) {
+        Object due = key;
         if (!ExitGuard.unlessExiting(() -> build(due))) {
           return;
         }
@@ -79,14 +87,14 @@ public final class BackgroundBuilds {
     }
   }
 
-  private synchronized @Nullable String takeDue() {
-    String key = policy.takeDue();
+  private synchronized @Nullable Object takeDue() {
+    Object key = policy.takeDue();
     hasThread = key != null;
     return key;
   }
 
   /** The account stays open during the build, so that {@link #buildAll} waits for that too. */
-  private void build(String key) {
+  private void build(Object key) {
     List<Launch> launches;
     synchronized (this) {
       launches = policy.kernel(key);
@@ -102,17 +110,29 @@ public final class BackgroundBuilds {
     }
   }
 
-  private void build(List<Launch> launches) {
+  /** Builds the kernels on this thread, or throws. */
+  public void buildNow(NotBuiltException missing) {
+    makeReady(missing.launches());
+  }
+
+  private boolean build(List<Launch> launches) {
     try {
-      Kernel kernel = kernels.get(launches.get(0).source());
-      idleLaunches.incrementAndGet();
-      try {
-        launches.forEach(kernel::makeReady);
-      } finally {
-        idleLaunches.decrementAndGet();
-      }
+      makeReady(launches);
+      return true;
     } catch (RuntimeException e) {
       onFailure.accept(e);
+      return false;
+    }
+  }
+
+  private void makeReady(List<Launch> launches) {
+    Kernel kernel = kernels.get(launches.get(0).source());
+    idleLaunches.incrementAndGet();
+    try {
+      launches.forEach(kernel::makeReady);
+    } finally {
+      idleLaunches.decrementAndGet();
+      generation.incrementAndGet();
     }
   }
 }

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which missing kernel to build next, from the time that Java loops have spent in place of
+ * Decides which missing kernel to build next, from the time that Java loops have lost in place of
  * each. It reads no clock, and is not thread-safe.
  *
  * <p>A kernel is worth having once its loops have taken as long as loading it from disk would. If
@@ -33,7 +33,7 @@ final class BuildPolicy<K> {
   private final Predicate<K> isOnDisk;
 
   /** The least recently used first. */
-  private final Map<String, Candidate<K>> candidates = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<Object, Candidate<K>> candidates = new LinkedHashMap<>(16, 0.75f, true);
 
   /** The loops' time that no compilation has used up. */
   private long credit;
@@ -41,7 +41,7 @@ final class BuildPolicy<K> {
   private long compileNanos = FIRST_COMPILE_NANOS;
 
   /** The key that was last charged for, until it is forgotten. */
-  private @Nullable String compiling;
+  private @Nullable Object compiling;
 
   /** {@code isOnDisk} is asked at most once about a kernel, and only if it is worth having. */
   BuildPolicy(Predicate<K> isOnDisk) {
@@ -49,7 +49,7 @@ final class BuildPolicy<K> {
   }
 
   /** Notes that Java has run in place of a kernel. Returns whether that kernel is now due. */
-  boolean record(String key, K kernel, long nanos) {
+  boolean record(Object key, K kernel, long nanos) {
     Candidate<K> candidate = candidates.computeIfAbsent(key, absent -> new Candidate<>(kernel));
     if (candidates.size() > MAX_CANDIDATES) {
       candidates.remove(candidates.keySet().iterator().next());
@@ -61,10 +61,15 @@ final class BuildPolicy<K> {
     return isDue(candidate);
   }
 
+  /** Notes time that was lost to no kernel in particular. */
+  void addCredit(long nanos) {
+    credit += nanos;
+  }
+
   /** The key of the costliest kernel that is due, which is charged for, or null if none is. */
-  @Nullable String takeDue() {
-    Map.Entry<String, Candidate<K>> best = null;
-    for (Map.Entry<String, Candidate<K>> entry : candidates.entrySet()) {
+  @Nullable Object takeDue() {
+    Map.Entry<Object, Candidate<K>> best = null;
+    for (Map.Entry<Object, Candidate<K>> entry : candidates.entrySet()) {
       if ((best == null || entry.getValue().nanos > best.getValue().nanos)
           && isDue(entry.getValue())) {
         best = entry;
@@ -82,17 +87,17 @@ final class BuildPolicy<K> {
   }
 
   /** The keys of all missing kernels, due or not. */
-  List<String> keys() {
+  List<Object> keys() {
     return List.copyOf(candidates.keySet());
   }
 
-  @Nullable K kernel(String key) {
+  @Nullable K kernel(Object key) {
     Candidate<K> candidate = candidates.get(key);
     return candidate == null ? null : candidate.kernel;
   }
 
   /** Ends a kernel's account. If its build has failed, it must earn the next attempt anew. */
-  void forget(String key) {
+  void forget(Object key) {
     candidates.remove(key);
     compiling = key.equals(compiling) ? null : compiling;
   }

@@ -160,6 +160,12 @@ public final class DeviceBlock implements Block {
     mirror.free();
   }
 
+  /** As {@link #awaitBytes}, for native code. */
+  long awaitAddress() {
+    awaitBytes();
+    return address;
+  }
+
   cl_mem buffer() {
     return buffer;
   }

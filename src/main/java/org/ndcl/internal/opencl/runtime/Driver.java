@@ -44,6 +44,13 @@ public final class Driver {
     }
   }
 
+  /** Lets the {@link #interceptor} see or fail a call that has no status of its own. */
+  static void announce(String name) {
+    if (interceptor != null) {
+      call(name, () -> CL.CL_SUCCESS);
+    }
+  }
+
   /** For the calls that return an object and put their status into an array. */
   static <T> T create(String name, Function<int[], T> call) {
     List<T> created = new ArrayList<>(1);

@@ -88,7 +88,7 @@ public final class ExitGuard {
    * Runs a background build unless the JVM is exiting, and returns whether it did. An exit lets all
    * of its guarded calls run, so that the kernel reaches the disk cache.
    */
-  static boolean unlessExiting(Runnable build) {
+  public static boolean unlessExiting(Runnable build) {
     BACKGROUND.lock();
     try {
       if (refusesBackground || exiting) {

@@ -1,13 +1,13 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.io.File;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -37,31 +37,63 @@ public final class Kernel {
   private final Map<String, cl_kernel> handles = new HashMap<>();
   private final Map<String, Signature> signatures = new HashMap<>();
 
-  /** Each {@link Launch#variant} that {@link #makeReady} has launched. */
-  private final Set<String> ready = ConcurrentHashMap.newKeySet();
+  /** Null unless the kernels may be called directly. */
+  private final @Nullable WorkGroupFunctions functions;
 
-  private Kernel(CommandQueue queue, ProgramBuilds.Built built) {
+  /** Each variant that {@link #makeReady} has launched. */
+  private final List<Ready> ready = new CopyOnWriteArrayList<>();
+
+  /** A variant, and the address of its work-group function, or 0 if it has to be queued. */
+  private record Ready(Launch launch, long function) {}
+
+  private Kernel(CommandQueue queue, ProgramBuilds.Built built, boolean isCalledDirectly) {
     this.queue = queue;
     this.program = built.program();
     this.files = built.files();
+    this.functions = isCalledDirectly ? new WorkGroupFunctions() : null;
   }
 
   /** Takes ownership of a built program. */
-  static Kernel of(CommandQueue queue, ProgramBuilds.Built built) {
-    Kernel kernel = new Kernel(queue, built);
+  static Kernel of(CommandQueue queue, ProgramBuilds.Built built, boolean isCalledDirectly) {
+    Kernel kernel = new Kernel(queue, built, isCalledDirectly);
     Map<String, cl_kernel> made = kernel.handles;
+    WorkGroupFunctions found = kernel.functions;
     // Eviction from the cache does not release it, since a thread may still be about to launch it.
-    Cleanup.whenUnreachable(kernel, () -> release(queue, built, made));
+    Cleanup.whenUnreachable(kernel, () -> release(queue, built, made, found));
     return kernel;
   }
 
-  boolean isReadyFor(List<Launch> launches) {
-    for (Launch launch : launches) {
-      if (!ready.contains(launch.variant())) {
-        return false;
+  boolean isReadyFor(Launch launch) {
+    return readyFor(launch) != null;
+  }
+
+  /** The work-group function of a launch that is ready, or 0 if the launch has to be queued. */
+  long functionFor(Launch launch, List<Block> blocks) {
+    Ready variant = readyFor(launch);
+    return variant != null && DirectCalls.accepts(launch, blocks) ? variant.function : 0;
+  }
+
+  /** Runs a launch that is ready to its end, unless it has to be queued. */
+  boolean tryCall(DirectCalls calls, Launch launch, List<Block> blocks) {
+    long function = functionFor(launch, blocks);
+    if (function == 0) {
+      return false;
+    }
+    try {
+      calls.run(function, launch, blocks);
+      return true;
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  private @Nullable Ready readyFor(Launch launch) {
+    for (int i = 0; i < ready.size(); i++) {
+      if (ready.get(i).launch.isSameVariant(launch)) {
+        return ready.get(i);
       }
     }
-    return true;
+    return null;
   }
 
   /**
@@ -69,7 +101,7 @@ public final class Kernel {
    * compiling at a first launch. The kernel must start with {@code RETURN_IF_IDLE}.
    */
   void makeReady(Launch launch) {
-    if (ready.contains(launch.variant())) {
+    if (isReadyFor(launch)) {
       return;
     }
     try {
@@ -77,12 +109,12 @@ public final class Kernel {
     } finally {
       Reference.reachabilityFence(this);
     }
-    ready.add(launch.variant());
   }
 
   private void launchIdle(Launch launch) {
     prepare(launch);
     cl_kernel handle = create(launch.kernel());
+    long function;
     try {
       long[] geometry = launch.geometry().toArray();
       geometry[0] = IDLE;
@@ -91,6 +123,7 @@ public final class Kernel {
         setArgument(handle, i, Sizeof.cl_mem, null);
       }
       queue.runAside(handle, launch.globalSize(), launch.localSize());
+      function = findFunction(handle, launch);
     } finally {
       queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }
@@ -98,6 +131,27 @@ public final class Kernel {
       files.noteLaunch(launch.kernel(), launch.globalSize(), launch.localSize());
       files.save();
     }
+    ready.add(new Ready(launch, function));
+  }
+
+  /** PoCL passes local memory in further arguments, which a direct call would leave out. */
+  private long findFunction(cl_kernel handle, Launch launch) {
+    File library = files == null ? null : files.libraryOf(launch);
+    if (functions == null || library == null) {
+      return 0;
+    }
+    long[] localBytes = new long[1];
+    Driver.call(
+        "clGetKernelWorkGroupInfo",
+        () ->
+            CL.clGetKernelWorkGroupInfo(
+                handle,
+                queue.device(),
+                CL.CL_KERNEL_LOCAL_MEM_SIZE,
+                Sizeof.cl_ulong,
+                Pointer.to(localBytes),
+                null));
+    return localBytes[0] == 0 ? functions.find(library, launch.kernel()) : 0;
   }
 
   private static int argumentCount(cl_kernel handle) {
@@ -244,7 +298,13 @@ public final class Kernel {
   }
 
   private static void release(
-      CommandQueue queue, ProgramBuilds.Built built, Map<String, cl_kernel> handles) {
+      CommandQueue queue,
+      ProgramBuilds.Built built,
+      Map<String, cl_kernel> handles,
+      @Nullable WorkGroupFunctions functions) {
+    if (functions != null) {
+      functions.close();
+    }
     for (cl_kernel handle : queue.exclusively(() -> List.copyOf(handles.values()))) {
       queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }

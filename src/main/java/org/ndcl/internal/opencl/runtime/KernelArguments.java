@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 
@@ -20,38 +22,59 @@ import org.ndcl.internal.layout.Tiling;
 public final class KernelArguments {
   private static final int MAX_PADDED_OPERANDS = 8;
 
-  private final @Nullable MapPlan plan;
-  private long[] fields = new long[64];
+  /** The fields of {@code tiles.cl} that come before those of the operands. */
+  private static final int TILING_FIELDS = 8;
+
+  /** Room for the parameters of most programs. */
+  private static final int SPARE_FIELDS = 8;
+
+  private final @Nullable Program program;
+  private long[] fields;
   private int length;
 
-  private KernelArguments(@Nullable MapPlan plan) {
-    this.plan = plan;
+  private KernelArguments(@Nullable Program program, long[] fields) {
+    this.program = program;
+    this.fields = fields;
   }
 
   /** For a kernel that runs no program over a nest, and has a struct of its own. */
   public static KernelArguments of(long... fields) {
-    KernelArguments geometry = new KernelArguments(null);
-    geometry.add(fields);
+    KernelArguments geometry = new KernelArguments(null, fields);
+    geometry.length = fields.length;
     return geometry;
   }
 
   /** For {@code tiles.cl}. */
   public static KernelArguments ofTiles(MapPlan plan, Tiling tiling, long tilesPerGroup) {
     LoopNest nest = plan.nest();
-    KernelArguments geometry = new KernelArguments(plan);
-    geometry.add(tiling.tiles(), tilesPerGroup);
-    geometry.add(tiling.rowAxis(), tiling.rows(), tiling.tileRows());
-    geometry.add(tiling.columnAxis(), tiling.columns(), tiling.tileColumns());
-    geometry.addPositions(nest::offset);
-    geometry.addPositions(tiling::rowStride);
-    geometry.addPositions(tiling::columnStride);
-    for (int i = 0; i < paddedRank(nest); i++) {
-      int axis = i;
-      boolean padding = axis >= nest.rank();
-      geometry.add(padding ? 1 : tiling.tilesAlong(axis));
-      geometry.addPositions(
-          operand -> padding ? 0 : nest.stride(operand, axis) * tiling.span(axis));
+    int operands = nest.operands();
+    int rank = paddedRank(nest);
+    int axes = TILING_FIELDS + 3 * operands;
+    int length = axes + rank * (operands + 1);
+    long[] fields = new long[length + operands + SPARE_FIELDS];
+    fields[0] = tiling.tiles();
+    fields[1] = tilesPerGroup;
+    fields[2] = tiling.rowAxis();
+    fields[3] = tiling.rows();
+    fields[4] = tiling.tileRows();
+    fields[5] = tiling.columnAxis();
+    fields[6] = tiling.columns();
+    fields[7] = tiling.tileColumns();
+    for (int axis = 0; axis < rank; axis++) {
+      fields[axes + axis * (operands + 1)] = axis < nest.rank() ? tiling.tilesAlong(axis) : 1;
     }
+    for (int operand = 0; operand < operands; operand++) {
+      int parts = Kind.parts(plan.program().operandTypes().get(operand));
+      fields[TILING_FIELDS + operand] = nest.offset(operand) * parts;
+      fields[TILING_FIELDS + operands + operand] = tiling.rowStride(operand) * parts;
+      fields[TILING_FIELDS + 2 * operands + operand] = tiling.columnStride(operand) * parts;
+      for (int axis = 0; axis < nest.rank(); axis++) {
+        fields[axes + axis * (operands + 1) + 1 + operand] =
+            nest.stride(operand, axis) * tiling.span(axis) * parts;
+      }
+    }
+    KernelArguments geometry = new KernelArguments(plan.program(), fields);
+    geometry.length = length;
     return geometry.addParameters();
   }
 
@@ -68,13 +91,15 @@ public final class KernelArguments {
   public static KernelArguments ofElements(MapPlan plan, int lanes, long vectors) {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
-    KernelArguments geometry = new KernelArguments(plan);
-    geometry.add(vectors, nest.extent(last));
+    KernelArguments geometry = new KernelArguments(plan.program(), new long[SPARE_FIELDS]);
+    geometry.add(vectors);
+    geometry.add(nest.extent(last));
     geometry.addPositions(nest::offset);
     for (int i = 0; i <= last; i++) {
       int axis = i;
       long extent = axis == last ? (nest.extent(axis) - 1) / lanes + 1 : nest.extent(axis);
-      geometry.add(extent, reciprocal(extent));
+      geometry.add(extent);
+      geometry.add(reciprocal(extent));
       geometry.addPositions(operand -> nest.stride(operand, axis));
     }
     return geometry.addParameters();
@@ -109,12 +134,18 @@ public final class KernelArguments {
     return length;
   }
 
+  void copyTo(ByteBuffer memory, int start) {
+    for (int i = 0; i < length; i++) {
+      memory.putLong(start + i * Long.BYTES, fields[i]);
+    }
+  }
+
   long[] toArray() {
     return Arrays.copyOf(fields, length);
   }
 
   private void addPositions(IntToLongFunction elementsOfOperand) {
-    List<DType> types = Objects.requireNonNull(plan).program().operandTypes();
+    List<DType> types = Objects.requireNonNull(program).operandTypes();
     for (int operand = 0; operand < types.size(); operand++) {
       int parts = Kind.parts(types.get(operand));
       add(elementsOfOperand.applyAsLong(operand) * parts);
@@ -123,18 +154,17 @@ public final class KernelArguments {
 
   /** Appends the program's parameters and one spare field, since C has no empty arrays. */
   private KernelArguments addParameters() {
-    for (long bits : Objects.requireNonNull(plan).program().parameters()) {
+    for (long bits : Objects.requireNonNull(program).parameters()) {
       add(bits);
     }
     add(0);
     return this;
   }
 
-  private void add(long... values) {
-    if (length + values.length > fields.length) {
-      fields = Arrays.copyOf(fields, 2 * (length + values.length));
+  private void add(long value) {
+    if (length == fields.length) {
+      fields = Arrays.copyOf(fields, 2 * length);
     }
-    System.arraycopy(values, 0, fields, length, values.length);
-    length += values.length;
+    fields[length++] = value;
   }
 }

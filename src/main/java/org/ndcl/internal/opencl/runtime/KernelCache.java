@@ -1,8 +1,10 @@
 package org.ndcl.internal.opencl.runtime;
 
 import java.lang.System.Logger.Level;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
@@ -18,13 +20,24 @@ public final class KernelCache {
   private final ProgramBuilds builds;
   private final Counters counters;
   private final String deviceName;
-  private final Map<String, Entry> kernels = new LinkedHashMap<>(16, 0.75f, true);
+  private final boolean isCalledDirectly;
+  private final Map<KernelSource.Key, Entry> kernels = new ConcurrentHashMap<>();
+
+  /** Counts the entries that were added. It dates each use, so that a look-up needs no lock. */
+  private volatile long clock;
 
   public KernelCache(Supplier<CommandQueue> queue, DeviceInfo info, Counters counters) {
     this.builds = new ProgramBuilds(queue, info, BinaryCache.forDevice(info));
     this.queue = queue;
     this.counters = counters;
     this.deviceName = info.name();
+    this.isCalledDirectly =
+        Settings.directCalls() != Settings.Frequency.NEVER && WorkGroupFunctions.areKnownOn(info);
+  }
+
+  /** Whether {@link DirectCalls} can run this device's kernels. */
+  boolean allowsDirectCalls() {
+    return isCalledDirectly;
   }
 
   /**
@@ -32,24 +45,33 @@ public final class KernelCache {
    * that want the same one.
    */
   Kernel get(KernelSource source) {
-    Entry entry;
-    synchronized (kernels) {
-      entry = kernels.computeIfAbsent(source.key(), key -> new Entry(source));
-      if (kernels.size() > CAPACITY) {
-        kernels.remove(kernels.keySet().iterator().next());
-      }
-    }
-    return entry.get();
+    Entry entry = use(source);
+    return (entry != null ? entry : add(source)).get();
   }
 
   /** The program, or null unless it is built. This never waits for a build. */
   @Nullable Kernel ifBuilt(KernelSource source) {
-    String key = source.key();
-    Entry entry;
-    synchronized (kernels) {
-      entry = kernels.get(key);
-    }
+    Entry entry = use(source);
     return entry == null ? null : entry.kernel.ifMade();
+  }
+
+  private @Nullable Entry use(KernelSource source) {
+    Entry entry = kernels.get(source.key());
+    if (entry != null && entry.lastUse != clock) {
+      entry.lastUse = clock;
+    }
+    return entry;
+  }
+
+  private synchronized Entry add(KernelSource source) {
+    if (kernels.size() >= CAPACITY) {
+      Comparator<Entry> byUse = Comparator.comparingLong(entry -> entry.lastUse);
+      kernels.values().remove(Collections.min(kernels.values(), byUse));
+    }
+    Entry entry = kernels.computeIfAbsent(source.key(), key -> new Entry(source));
+    entry.lastUse = clock + 1;
+    clock = entry.lastUse + 1;
+    return entry;
   }
 
   /** Whether the program is in the disk cache, and so most likely quick to load. */
@@ -58,7 +80,8 @@ public final class KernelCache {
   }
 
   private Kernel build(KernelSource source) {
-    Kernel kernel = Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)));
+    Kernel kernel =
+        Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)), isCalledDirectly);
     counters.countBuild();
     System.getLogger("org.ndcl.kernels")
         .log(Level.TRACE, () -> "built for " + deviceName + ":\n" + source.text(false));
@@ -69,6 +92,7 @@ public final class KernelCache {
   private final class Entry {
     private final Memoized<Kernel> kernel;
     private volatile ProgramBuilds.@Nullable Refusal refusal;
+    private volatile long lastUse;
 
     Entry(KernelSource source) {
       this.kernel = new Memoized<>(() -> build(source));

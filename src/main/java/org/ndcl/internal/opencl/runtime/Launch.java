@@ -17,9 +17,20 @@ public record Launch(
     this(source, source.name(), geometry, groups, groupSize);
   }
 
+  /** Whether a driver that has compiled for one launch of a source need not for the other. */
+  boolean isSameVariant(Launch other) {
+    return kernel.equals(other.kernel)
+        && groupSize == other.groupSize
+        && isSmall() == other.isSmall();
+  }
+
   /** What a driver may compile for at a launch, besides the source. */
   String variant() {
     return PoclFiles.variant(kernel, globalSize(), localSize());
+  }
+
+  boolean isSmall() {
+    return groups * groupSize < PoclFiles.SMALL_GRID_LIMIT;
   }
 
   long[] globalSize() {

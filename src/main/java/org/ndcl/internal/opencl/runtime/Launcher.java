@@ -1,8 +1,12 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
@@ -25,21 +29,43 @@ public final class Launcher {
   private final boolean usesCpuSchedule;
   private final boolean waitsForBuilds;
 
-  public Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool) {
-    this(info, kernels, pool, true);
-  }
+  /** Null unless the kernels are called directly, and not queued. */
+  private final @Nullable DirectCalls calls;
 
-  private Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool, boolean waitsForBuilds) {
-    this.waitsForBuilds = waitsForBuilds;
+  public Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool) {
     this.info = info;
     this.kernels = kernels;
     this.pool = pool;
     this.usesCpuSchedule = Settings.usesCpuKernels(info.type());
+    this.waitsForBuilds = true;
+    this.calls = null;
+  }
+
+  private Launcher(Launcher other, @Nullable DirectCalls calls) {
+    this.info = other.info;
+    this.kernels = other.kernels;
+    this.pool = other.pool;
+    this.usesCpuSchedule = other.usesCpuSchedule;
+    this.waitsForBuilds = false;
+    this.calls = calls;
   }
 
   /** A launcher that throws {@link NotBuiltException} where this one waits for the compiler. */
   public Launcher withoutWaiting() {
-    return new Launcher(info, kernels, pool, false);
+    return new Launcher(this, null);
+  }
+
+  /**
+   * As {@link #withoutWaiting}, but each launch runs at once, and those that cannot throw {@link
+   * MustBeQueuedException}.
+   */
+  public Launcher through(DirectCalls direct) {
+    return new Launcher(this, direct);
+  }
+
+  /** Whether {@link #through} works on this device. */
+  public boolean allowsDirectCalls() {
+    return kernels.allowsDirectCalls();
   }
 
   public DeviceInfo info() {
@@ -97,23 +123,40 @@ public final class Launcher {
    * there may be very many.
    */
   public void launchAll(Supplier<Stream<Launch>> launches, List<Block> blocks, ByteRange written) {
-    launches.get().forEach(this::prepare);
+    // Holding the kernels keeps them from the cache's eviction.
+    Map<KernelSource.Key, Kernel> prepared = new HashMap<>();
+    launches.get().forEach(launch -> prepared.put(launch.source().key(), prepare(launch, blocks)));
     try {
-      launches.get().forEach(launch -> launch(build(launch.source()), launch, blocks, written));
-    } catch (BuildException e) {
+      launches
+          .get()
+          .forEach(
+              launch -> {
+                Kernel kernel = Objects.requireNonNull(prepared.get(launch.source().key()));
+                launch(kernel, launch, blocks, written);
+              });
+    } catch (BuildException | MustBeQueuedException e) {
       // The driver has lost a kernel since it was built. Starting again could update an element
       // twice.
       throw new DeviceException(String.valueOf(e.getMessage()), e);
     }
   }
 
-  private void prepare(Launch launch) {
+  private Kernel prepare(Launch launch, List<Block> blocks) {
     Kernel kernel = kernelFor(List.of(launch));
-    ExitGuard.aroundLaunch(() -> kernel.prepare(launch));
+    if (calls == null) {
+      ExitGuard.aroundLaunch(() -> kernel.prepare(launch));
+    } else if (kernel.functionFor(launch, blocks) == 0) {
+      throw new MustBeQueuedException();
+    }
+    return kernel;
   }
 
-  private static void launch(Kernel kernel, Launch launch, List<Block> blocks, ByteRange written) {
-    ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+  private void launch(Kernel kernel, Launch launch, List<Block> blocks, ByteRange written) {
+    if (calls == null) {
+      ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+    } else if (!kernel.tryCall(calls, launch, blocks)) {
+      throw new MustBeQueuedException();
+    }
   }
 
   private Kernel kernelFor(List<Launch> launches) {
@@ -122,8 +165,13 @@ public final class Launcher {
       return build(source);
     }
     Kernel kernel = kernels.ifBuilt(source);
-    if (kernel == null || !kernel.isReadyFor(launches)) {
+    if (kernel == null) {
       throw new NotBuiltException(launches);
+    }
+    for (int i = 0; i < launches.size(); i++) {
+      if (!kernel.isReadyFor(launches.get(i))) {
+        throw new NotBuiltException(launches);
+      }
     }
     return kernel;
   }

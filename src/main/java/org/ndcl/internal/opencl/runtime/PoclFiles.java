@@ -45,7 +45,7 @@ final class PoclFiles {
   private static final String USER_MARK = ".user-";
 
   /** PoCL compiles one library for global sizes below this, and another for the rest. */
-  private static final long SMALL_GRID_LIMIT = 65535;
+  static final long SMALL_GRID_LIMIT = 65535;
 
   /** About twice what a build with PoCL's header writes. */
   private static final long HEADER_BUILD_BYTES = 2 << 20;
@@ -129,6 +129,16 @@ final class PoclFiles {
     }
     cache.store(key, bytes.toByteArray());
     cached.addAll(files);
+  }
+
+  /** The library that PoCL makes for a launch, or null if the program's folder is not known. */
+  @Nullable File libraryOf(Launch launch) {
+    File own = mark;
+    String variant = launch.groupSize() + "-1-1-goffs0" + (launch.isSmall() ? "-smallgrid" : "");
+    return own == null
+        ? null
+        : new File(
+            own.getParent(), launch.kernel() + "/" + variant + "/" + launch.kernel() + ".so");
   }
 
   /** Gives up the files. No launch of the program may be queued. */

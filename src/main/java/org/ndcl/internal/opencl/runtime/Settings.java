@@ -5,15 +5,35 @@ import org.ndcl.core.DeviceType;
 /** The system properties that configure OpenCL devices. They are read when a device is found. */
 public final class Settings {
   private static final String JVM_THRESHOLD = "ndcl.jvmThreshold";
+  private static final String DIRECT_CALLS = "ndcl.directCalls";
   private static final String COARSE_SVM = "ndcl.coarseSvm";
   private static final String NO_DOUBLE = "ndcl.noDouble";
   private static final String REWRITE_BUFFERS = "ndcl.rewriteBuffers";
   private static final String KERNEL_SHAPE = "ndcl.kernelShape";
 
-  /** Roughly the number of elements from which a kernel repays the fixed cost of its launch. */
+  /** Roughly the number of elements from which a kernel repays the cost of queueing it. */
   private static final long DEFAULT_JVM_THRESHOLD = 131_072;
 
+  /** How often a CPU device calls kernels directly. */
+  public enum Frequency {
+    NEVER,
+    /** Wherever that is the quickest route. */
+    AUTO,
+    /** For tests: every plan waits for its kernel, and none runs in Java. */
+    ALWAYS
+  }
+
   private Settings() {}
+
+  public static Frequency directCalls() {
+    String text = System.getProperty(DIRECT_CALLS, "auto");
+    return switch (text) {
+      case "never" -> Frequency.NEVER;
+      case "auto" -> Frequency.AUTO;
+      case "always" -> Frequency.ALWAYS;
+      default -> throw invalid(DIRECT_CALLS, text, "auto or never");
+    };
+  }
 
   public static long jvmThreshold() {
     String text = System.getProperty(JVM_THRESHOLD);

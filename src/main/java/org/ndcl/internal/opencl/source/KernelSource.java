@@ -5,6 +5,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,21 +23,68 @@ public final class KernelSource {
           "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double");
 
   private static final Map<String, String> FILE_TEXTS = new ConcurrentHashMap<>();
+  private static final Map<String, String> BASE_NAMES = new ConcurrentHashMap<>();
 
-  private final String name;
+  private final @Nullable String name;
   private final List<String> files;
-  private final StringBuilder macros = new StringBuilder(512);
   private final @Nullable String custom;
+
+  /**
+   * The files, and then each macro's value and its name or section. The text is written only for a
+   * build.
+   */
+  private Object[] items = new Object[32];
+
+  private int length;
+  private int hash;
+
+  /** Defines macros whose text is costly to write. */
+  public interface Section {
+    void defineIn(KernelSource source);
+  }
+
+  /** Equal for sources of the same text, and far cheaper than that. */
+  public static final class Key {
+    private final Object[] items;
+    private final int length;
+    private final int hash;
+
+    private Key(Object[] items, int length, int hash) {
+      this.items = items;
+      this.length = length;
+      this.hash = hash;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      if (!(other instanceof Key that) || hash != that.hash || length != that.length) {
+        return false;
+      }
+      for (int i = 0; i < length; i++) {
+        Object item = items[i];
+        if (item != that.items[i] && !(item instanceof Section) && !item.equals(that.items[i])) {
+          return false;
+        }
+      }
+      return true;
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
 
   /** The last file holds the kernels, and gives the source its name. */
   public KernelSource(String... files) {
-    this(baseName(files[files.length - 1]), List.of(files), null);
+    this(null, List.of(files), null);
   }
 
-  private KernelSource(String name, List<String> files, @Nullable String custom) {
+  private KernelSource(@Nullable String name, List<String> files, @Nullable String custom) {
     this.name = name;
     this.files = files;
     this.custom = custom;
+    add(custom != null ? custom : files, "");
   }
 
   /** A whole program with a user's code in it, which gets neither macros nor the shared files. */
@@ -48,17 +96,49 @@ public final class KernelSource {
     return custom != null;
   }
 
+  /** The value must never change, unless it is a {@code StringBuilder}. */
   public KernelSource define(String macro, Object value) {
-    macros.append("#define ").append(macro).append(' ').append(value).append('\n');
+    hash = 31 * hash + macro.hashCode();
+    return add(value instanceof StringBuilder text ? text.toString() : value, macro);
+  }
+
+  /** Defines a section's macros. Their text must follow from the value and the other macros. */
+  public KernelSource defineLater(Object value, Section section) {
+    return add(value, section);
+  }
+
+  private KernelSource add(Object value, Object meaning) {
+    if (length == items.length) {
+      items = Arrays.copyOf(items, 2 * length);
+    }
+    items[length++] = value;
+    items[length++] = meaning;
+    hash = 31 * hash + value.hashCode();
     return this;
   }
 
   public String name() {
-    return name;
+    return name != null
+        ? name
+        : BASE_NAMES.computeIfAbsent(files.get(files.size() - 1), KernelSource::baseName);
   }
 
-  public String key() {
-    return custom != null ? custom : files + macros.toString();
+  public Key key() {
+    return new Key(items, length, hash);
+  }
+
+  private String macros() {
+    StringBuilder text = new StringBuilder();
+    for (int i = 2; i < length; i += 2) {
+      if (items[i + 1] instanceof Section section) {
+        KernelSource part = new KernelSource();
+        section.defineIn(part);
+        text.append(part.macros());
+      } else {
+        text.append("#define ").append(items[i + 1]).append(' ').append(items[i]).append('\n');
+      }
+    }
+    return text.toString();
   }
 
   /**
@@ -74,9 +154,10 @@ public final class KernelSource {
     String access = read("common/access");
     List<String> texts = new ArrayList<>(own);
     texts.add(0, access);
-    KernelLibrary library = new KernelLibrary(macros.toString(), texts);
+    String macros = macros();
+    KernelLibrary library = new KernelLibrary(macros, texts);
     return macros
-        + namedTypes()
+        + namedTypes(macros)
         + read("common/lanes")
         + (declaresBuiltins ? Builtins.declare(library.names()) : "")
         + access
@@ -88,9 +169,9 @@ public final class KernelSource {
    * Defines {@code NAMED_TYPES}, the types that need load and store functions. A kernel's data can
    * only have a type that one of the macros names.
    */
-  private String namedTypes() {
+  private static String namedTypes(String macros) {
     StringBuilder line = new StringBuilder("#define NAMED_TYPES(X)");
-    Set<String> words = KernelLibrary.wordsOf(macros.toString());
+    Set<String> words = KernelLibrary.wordsOf(macros);
     TYPES.stream().filter(words::contains).forEach(type -> line.append(" X(" + type + ")"));
     return line.append('\n').toString();
   }

@@ -1,6 +1,7 @@
 package org.ndcl.internal.opencl.source;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
@@ -21,6 +22,13 @@ public final class OpenClRenderer {
   }
 
   public static void defineMap(KernelSource source, Program program, Access[] accesses) {
+    Access[] kept = accesses.clone();
+    source.defineLater(
+        List.of("map", ProgramSummary.of(program), Arrays.asList(kept)),
+        later -> writeMap(later, program, kept));
+  }
+
+  private static void writeMap(KernelSource source, Program program, Access[] accesses) {
     OpenClRenderer text = new OpenClRenderer(program, accesses);
     String type = TypeNames.of(program.outputType());
     String store =
@@ -36,6 +44,15 @@ public final class OpenClRenderer {
    */
   public static void defineReduction(
       KernelSource source, Program program, Access[] accesses, Reducer reducer) {
+    Access[] kept = accesses.clone();
+    source.defineLater(
+        List.of("reduction", ProgramSummary.of(program), Arrays.asList(kept), reducer.identity()),
+        later -> writeReduction(later, program, kept, reducer));
+    defineCombination(source, reducer.combine());
+  }
+
+  private static void writeReduction(
+      KernelSource source, Program program, Access[] accesses, Reducer reducer) {
     StringBuilder states = new StringBuilder();
     for (int i = 0; i < reducer.size(); i++) {
       Scalar identity = reducer.identity().get(i);
@@ -47,7 +64,6 @@ public final class OpenClRenderer {
         .defineOperands(source)
         .define("STATES(X)", states)
         .define("COMPUTE", entry.assigningResultsTo("b"));
-    defineCombination(source, reducer.combine());
   }
 
   /**
@@ -55,7 +71,7 @@ public final class OpenClRenderer {
    * first.
    */
   public static void defineCombination(KernelSource source, Program combine) {
-    source.define("COMBINE", new OpenClRenderer(combine, new Access[0]).assigningResultsTo("a"));
+    defineAssignment(source, "COMBINE", combine, "a");
   }
 
   /**
@@ -63,7 +79,16 @@ public final class OpenClRenderer {
    * a1} and so on, and writes {@code b0}, {@code b1} and so on.
    */
   public static void defineFunction(KernelSource source, String macro, Program program) {
-    source.define(macro, new OpenClRenderer(program, new Access[0]).assigningResultsTo("b"));
+    defineAssignment(source, macro, program, "b");
+  }
+
+  private static void defineAssignment(
+      KernelSource source, String macro, Program program, String prefix) {
+    source.defineLater(
+        List.of(macro, ProgramSummary.of(program), prefix),
+        later ->
+            later.define(
+                macro, new OpenClRenderer(program, new Access[0]).assigningResultsTo(prefix)));
   }
 
   private KernelSource defineOperands(KernelSource source) {

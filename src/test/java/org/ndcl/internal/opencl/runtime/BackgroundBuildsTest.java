@@ -51,8 +51,12 @@ class BackgroundBuildsTest {
   /** The driver calls of the test's own thread. */
   private final List<String> calls = new ArrayList<>();
 
+  /** Until this completes, a build in the background cannot start. */
+  private final CompletableFuture<Void> firstRun = new CompletableFuture<>();
+
   @AfterEach
   void endInterception() {
+    firstRun.complete(null);
     Driver.interceptor = null;
   }
 
@@ -92,6 +96,7 @@ class BackgroundBuildsTest {
     answerBuilds(CL.CL_SUCCESS);
     double[] inJava = operation.apply(input()).toDoubleArray();
     assertThat(calls).doesNotContain(BUILD, LAUNCH);
+    firstRun.complete(null);
 
     device.awaitKernels();
     long built = device.stats().kernelsBuilt();
@@ -129,6 +134,7 @@ class BackgroundBuildsTest {
 
   @Test
   void javaCarriesOnAfterAFailedBuildWhichIsTriedAgain() {
+    firstRun.complete(null);
     answerBuilds(CL.CL_OUT_OF_RESOURCES);
     double sum = input().sum().getDouble();
     device.awaitKernels();
@@ -143,6 +149,7 @@ class BackgroundBuildsTest {
 
   @Test
   void kernelsOnlyWaitsForTheBuildAndExplainSaysWhichItWillBe() {
+    firstRun.complete(null);
     answerBuilds(CL.CL_SUCCESS);
     NdArray x = input();
     assertThat(x.add(1).explain()).startsWith("1 OpenCL kernel").contains("a Java loop computes");
@@ -187,8 +194,12 @@ class BackgroundBuildsTest {
     Thread thread = Thread.currentThread();
     Driver.interceptor =
         call -> {
-          if (Thread.currentThread() == thread && (call.equals(BUILD) || call.equals(LAUNCH))) {
-            calls.add(call);
+          if (Thread.currentThread() != thread && call.equals("clCreateProgramWithSource")) {
+            firstRun.join();
+          }
+          String name = call.equals(DirectCalls.CALL) ? LAUNCH : call;
+          if (Thread.currentThread() == thread && (name.equals(BUILD) || name.equals(LAUNCH))) {
+            calls.add(name);
           }
           return call.equals(BUILD) ? status : CL.CL_SUCCESS;
         };

@@ -81,8 +81,8 @@ class BuildPolicyTest {
   private List<String> run(String kernel, long nanos) {
     List<String> built = new ArrayList<>();
     if (policy.record(kernel, kernel, nanos)) {
-      for (String due = policy.takeDue(); due != null; due = policy.takeDue()) {
-        built.add(due);
+      for (Object due = policy.takeDue(); due != null; due = policy.takeDue()) {
+        built.add((String) due);
         policy.forget(due);
       }
     }

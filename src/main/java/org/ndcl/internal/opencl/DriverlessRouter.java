@@ -1,0 +1,66 @@
+package org.ndcl.internal.opencl;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.opencl.runtime.ExitGuard;
+import org.ndcl.internal.opencl.runtime.Settings;
+
+/**
+ * Runs the default device's jobs in Java while no driver is loaded, and adds up the time that this
+ * loses. Once that would have paid for loading the driver, it does so in the background.
+ */
+public final class DriverlessRouter extends Router implements Runnable {
+  private static final long LOAD_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
+
+  private final Supplier<Backend> loader;
+  private final AtomicLong lostNanos = new AtomicLong();
+
+  public DriverlessRouter(Supplier<Backend> loader, long threshold) {
+    super(threshold);
+    this.loader = loader;
+  }
+
+  /**
+   * Whether the machine's only driver is PoCL. No other runs kernels on small arrays, and Intel's
+   * must not load unasked: a null pointer on another thread meanwhile would kill the process.
+   */
+  public static boolean suitsDrivers() {
+    return DriverFiles.areOnlyPocl() && Settings.directCalls() == Settings.Frequency.AUTO;
+  }
+
+  @Override
+  void run(Job job, long work, boolean isAddressable) {
+    RouteTimes times = timesOf(job, work);
+    runInJava(job, times);
+    if (times.lostNanos() >= RouteTimes.LOOK_NANOS) {
+      long lost = times.takeLostNanos();
+      long before = lostNanos.getAndAdd(lost);
+      if (before < LOAD_NANOS && before + lost >= LOAD_NANOS) {
+        startLoading();
+      }
+    }
+  }
+
+  private void startLoading() {
+    try {
+      Thread thread = new Thread(null, this, "ndcl-load", 0, false);
+      thread.setDaemon(true);
+      thread.start();
+    } catch (OutOfMemoryError noThread) {
+      // The caller's work is done, and must not fail. Later work tries again.
+      lostNanos.set(0);
+    }
+  }
+
+  @Override
+  public void run() {
+    ExitGuard.unlessExiting(
+        () -> {
+          if (loader.get() instanceof OpenClBackend device) {
+            device.addBuildCredit(lostNanos.get());
+          }
+        });
+  }
+}

@@ -1,0 +1,169 @@
+package org.ndcl.internal.opencl;
+
+/**
+ * What one kind of job has cost as Java loops and as a kernel, and so which of them runs next, and
+ * on how many threads. It reads no clock. Threads share it without a lock, since a lost update only
+ * blurs an estimate.
+ *
+ * <p>Until the kernel is built, this adds up the time that Java loses against a forecast. From then
+ * on the quicker route runs. Times change, as when the JIT compiler finishes, so the slower route
+ * is tried again now and then, for as long as that loses a hundredth of the time.
+ */
+final class RouteTimes {
+  /** The time that small work loses between two looks for its kernel. */
+  static final long LOOK_NANOS = 1_000_000;
+
+  /** What a new kernel may lose in its first runs, while the JIT compiles the code around it. */
+  static final long FIRST_TRIAL_NANOS = 20_000_000;
+
+  /** Java loops that take longer than this never beat a kernel, and are not tried again. */
+  static final long LONGEST_TRIAL_NANOS = 1_000_000;
+
+  /** The least work that is worth another thread. */
+  static final long NANOS_PER_THREAD = 12_000;
+
+  private static final int TRIAL_SHARE = 100;
+  private static final int TRIAL_RUNS = 4;
+
+  /** The first runs of small work mostly load classes. */
+  private static final int COLD_RUNS = 8;
+
+  // The forecast of a kernel's time: its launch, and how fast it reads and stages its operands.
+  private static final long LAUNCH_NANOS = 1000;
+  private static final long CACHE_BYTES = 2 << 20;
+  private static final int CACHED_BYTES_PER_NANO = 64;
+  private static final int UNCACHED_BYTES_PER_NANO = 24;
+  private static final int COPIED_BYTES_PER_NANO = 32;
+
+  private static final int NEVER = -1;
+
+  final long kind;
+  final boolean isLarge;
+
+  // Nanoseconds for each unit of a job's size, or 0 if unknown.
+  private float inJava;
+  private float inKernel;
+  private float onOneThread;
+  private float forecast;
+
+  private int javaRuns;
+  private boolean isBuilt;
+  private long lostNanos;
+
+  /** The generation of builds in which the kernel was last missed. */
+  private int missedIn = NEVER;
+
+  private boolean prefersKernel;
+
+  /** Whether the other route is being tried. */
+  private boolean isOnTrial;
+
+  /** What the other route may lose in its trial. */
+  private long trialNanos;
+
+  RouteTimes(long kind, boolean isLarge) {
+    this.kind = kind;
+    this.isLarge = isLarge;
+  }
+
+  boolean hasForecast() {
+    return forecast > 0;
+  }
+
+  void forecast(long touchedBytes, long copiedBytes, long size) {
+    int speed = touchedBytes <= CACHE_BYTES ? CACHED_BYTES_PER_NANO : UNCACHED_BYTES_PER_NANO;
+    long nanos = LAUNCH_NANOS + touchedBytes / speed + copiedBytes / COPIED_BYTES_PER_NANO;
+    forecast = (float) nanos / size;
+  }
+
+  /** Whether to run the kernel, or to look for it, given how many builds have ended. */
+  boolean wantsKernel(long size, int generation) {
+    if (!isBuilt) {
+      return isLarge || lostNanos >= LOOK_NANOS || (missedIn != NEVER && missedIn != generation);
+    }
+    return inJava == 0 || inJava * size >= LONGEST_TRIAL_NANOS || prefersKernel != isOnTrial;
+  }
+
+  /** The threads that the kernel is worth. */
+  int threads(long size) {
+    if (onOneThread == 0) {
+      return isLarge ? Integer.MAX_VALUE : 1;
+    }
+    return Math.max((int) (onOneThread * size / NANOS_PER_THREAD), 1);
+  }
+
+  void javaTook(long nanos, long size) {
+    inJava = updated(inJava, nanos, size);
+    if (isBuilt) {
+      compare(false, nanos, size);
+    } else if (!isLarge && javaRuns < COLD_RUNS) {
+      javaRuns++;
+    } else {
+      long usual = Math.min(nanos, (long) (inJava * size));
+      // A kernel does large work somewhat better even where memory is the limit.
+      lostNanos += Math.max(usual - (long) (forecast * size), isLarge ? usual / 8 : 0);
+    }
+  }
+
+  /** {@code serialNanos} is what one thread would have spent inside the kernels. */
+  void kernelTook(long nanos, long serialNanos, long size) {
+    inKernel = updated(inKernel, nanos, size);
+    onOneThread = updated(onOneThread, serialNanos, size);
+    if (isBuilt) {
+      compare(true, nanos, size);
+    } else {
+      isBuilt = true;
+      lostNanos = 0;
+      prefersKernel = false;
+      isOnTrial = true;
+      trialNanos = FIRST_TRIAL_NANOS;
+    }
+  }
+
+  /** Notes that the kernel did not run. */
+  void missed(int generation) {
+    isBuilt = false;
+    missedIn = generation;
+  }
+
+  /** The time that Java has lost since this was last called. */
+  long takeLostNanos() {
+    long lost = lostNanos;
+    lostNanos = 0;
+    return lost;
+  }
+
+  long lostNanos() {
+    return lostNanos;
+  }
+
+  private void compare(boolean wasKernel, long nanos, long size) {
+    long preferred = (long) ((prefersKernel ? inKernel : inJava) * size);
+    long other = (long) ((prefersKernel ? inJava : inKernel) * size);
+    if (wasKernel == prefersKernel) {
+      trialNanos += nanos / TRIAL_SHARE + 1;
+      isOnTrial = other < preferred || trialNanos > TRIAL_RUNS * other;
+    } else if (other < preferred) {
+      prefersKernel = wasKernel;
+      isOnTrial = false;
+      trialNanos = 0;
+    } else {
+      trialNanos = Math.max(trialNanos - Math.max(nanos - preferred, nanos / 8), 0);
+      isOnTrial = trialNanos > 0;
+    }
+  }
+
+  /**
+   * An estimate follows a quicker run at once, and a slower one reluctantly, since any run may be
+   * interrupted.
+   */
+  private static float updated(float estimate, long nanos, long size) {
+    float latest = (float) Math.max(nanos, 1) / size;
+    if (estimate == 0) {
+      return latest;
+    }
+    return latest < estimate
+        ? (estimate + latest) / 2
+        : estimate + (Math.min(latest, 2 * estimate) - estimate) / 8;
+  }
+}

@@ -1,0 +1,258 @@
+package org.ndcl.internal.opencl.runtime;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.BufferWindows;
+import org.ndcl.internal.memory.HeapArray;
+import org.ndcl.internal.util.Parallel;
+
+/**
+ * Runs one plan's kernels by calling their {@link WorkGroupFunctions}, in the calling thread and on
+ * any free workers. No queue, lock or thread of the driver takes part, so a launch costs less than
+ * a microsecond, and waits for nobody else's kernel or build.
+ *
+ * <p>An instance owns the native memory for the arguments and for staging a {@link Footprint}. It
+ * is borrowed for one plan at a time.
+ */
+public final class DirectCalls implements AutoCloseable {
+  /** The name under which {@link Driver#interceptor} sees a launch. */
+  static final String CALL = "a direct call";
+
+  /** A kernel's private arrays take up to 256 KiB. The JVM's guard pages count as room too. */
+  private static final long STACK_BYTES = 384 << 10;
+
+  private static final int MIN_STAGING_BYTES = 64 << 10;
+  private static final int MAX_STAGING_BYTES = 4 << 20;
+
+  /** Enough for threads that finish early to take work from the others. */
+  private static final int SHARES_PER_THREAD = 16;
+
+  // PoCL's context starts with num_groups[3], global_offset[3] and local_size[3]. The rest serves
+  // printf and other things that ndcl's kernels do not use.
+  private static final int GROUP_COUNTS = 0;
+  private static final int LOCAL_SIZES = 6 * Long.BYTES;
+
+  // After the context: the address of each argument, the buffers' addresses, and the struct.
+  private static final int MAX_WORDS = 256;
+  private static final int ARGUMENTS = 256;
+  private static final int BUFFERS = ARGUMENTS + MAX_WORDS * Long.BYTES;
+  private static final int GEOMETRY = BUFFERS + MAX_WORDS * Long.BYTES;
+
+  /** Gives each slot a cache line. */
+  private static final int SLOT_SPACING = 16;
+
+  /** The slots at which threads start to look. The others serve when threads outnumber cores. */
+  private static final int HOME_SLOTS = 2 * Parallel.THREADS;
+
+  private static final int SLOTS = HOME_SLOTS + 64;
+
+  /** Stands in a slot whose instance is borrowed. */
+  private static final Object BORROWED = new Object();
+
+  private static final AtomicReferenceArray<@Nullable Object> IDLE =
+      new AtomicReferenceArray<>(SLOTS * SLOT_SPACING);
+
+  private final int slot;
+  private final ThreadStack stack = new ThreadStack();
+  private final ByteBuffer frame = NativeCall.allocate(GEOMETRY + MAX_WORDS * Long.BYTES);
+  private final long frameAddress = NativeCall.addressOf(frame);
+  private final Groups groups = new Groups();
+
+  private @Nullable BufferWindows staging;
+  private long stagingAddress;
+  private long stagingBytes;
+
+  private @Nullable Footprint footprint;
+  private boolean isStaged;
+  private boolean fitsStack;
+  private int threads;
+  private long kernelNanos;
+
+  private DirectCalls(int slot) {
+    this.slot = slot;
+    for (int axis = 1; axis < 3; axis++) {
+      frame.putLong(GROUP_COUNTS + axis * Long.BYTES, 1);
+      frame.putLong(LOCAL_SIZES + axis * Long.BYTES, 1);
+    }
+    frame.putLong(ARGUMENTS, frameAddress + GEOMETRY);
+    for (int i = 1; i < MAX_WORDS; i++) {
+      frame.putLong(ARGUMENTS + i * Long.BYTES, frameAddress + BUFFERS + (i - 1L) * Long.BYTES);
+    }
+  }
+
+  /**
+   * Borrows an instance for a plan that may use so many threads. Returns null if there is no memory
+   * for it, or if far more threads than cores are inside kernels.
+   */
+  public static @Nullable DirectCalls tryOpen(Footprint footprint, int threads) {
+    DirectCalls calls = borrow();
+    boolean isOpen = false;
+    try {
+      isOpen = calls != null && calls.tryPrepare(footprint, threads);
+    } finally {
+      if (calls != null && !isOpen) {
+        calls.close();
+      }
+    }
+    return isOpen ? calls : null;
+  }
+
+  /** Each thread starts at a slot of its own, whose memory is then in its core's cache. */
+  private static @Nullable DirectCalls borrow() {
+    int first = System.identityHashCode(Thread.currentThread()) % HOME_SLOTS;
+    for (int i = 0; i < SLOTS; i++) {
+      int slot = (first + i) % SLOTS * SLOT_SPACING;
+      Object idle = IDLE.getAndSet(slot, BORROWED);
+      if (idle != BORROWED) {
+        return idle != null ? (DirectCalls) idle : tryCreate(slot);
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable DirectCalls tryCreate(int slot) {
+    try {
+      return new DirectCalls(slot);
+    } catch (OutOfMemoryError noDirectMemory) {
+      IDLE.set(slot, null);
+      return null;
+    }
+  }
+
+  private boolean tryPrepare(Footprint touched, int mostThreads) {
+    footprint = touched;
+    isStaged = false;
+    threads = Math.min(mostThreads, Parallel.THREADS);
+    kernelNanos = 0;
+    try {
+      groups.reserve(threads == 1 ? 1 : threads * SHARES_PER_THREAD);
+      fitsStack = stack.room() >= STACK_BYTES;
+      return !touched.isPartlyOnHeap() || tryReserve(touched.layOut());
+    } catch (OutOfMemoryError noDirectMemory) {
+      return false;
+    }
+  }
+
+  private boolean tryReserve(long bytes) {
+    if (bytes > stagingBytes && bytes <= MAX_STAGING_BYTES) {
+      int size = (int) Math.max(Long.highestOneBit(bytes - 1) * 2, MIN_STAGING_BYTES);
+      ByteBuffer memory = NativeCall.allocate(size);
+      staging = BufferWindows.over(memory);
+      stagingAddress = NativeCall.addressOf(memory);
+      stagingBytes = size;
+    }
+    return bytes <= stagingBytes;
+  }
+
+  /** False if this thread's stack is too small, so that each launch must start another thread. */
+  public boolean fitsStack() {
+    return fitsStack;
+  }
+
+  /** Whether {@link #run} can take a launch's arguments. */
+  static boolean accepts(Launch launch, List<Block> blocks) {
+    for (int i = 0; i < blocks.size(); i++) {
+      if (!blocks.get(i).isAddressable()) {
+        return false;
+      }
+    }
+    return blocks.size() < MAX_WORDS && launch.geometry().length() <= MAX_WORDS;
+  }
+
+  /** Runs a launch to its end. */
+  void run(long function, Launch launch, List<Block> blocks) {
+    Driver.announce(CALL);
+    Footprint touched = Objects.requireNonNull(footprint);
+    if (!isStaged && touched.isPartlyOnHeap()) {
+      touched.copyIn(Objects.requireNonNull(staging));
+      isStaged = true;
+    }
+    for (int i = 0; i < blocks.size(); i++) {
+      long address =
+          blocks.get(i) instanceof HeapArray array
+              ? stagingAddress + touched.originOf(array)
+              : ((DeviceBlock) blocks.get(i)).awaitAddress();
+      frame.putLong(BUFFERS + i * Long.BYTES, address);
+    }
+    launch.geometry().copyTo(frame, GEOMETRY);
+    frame.putLong(GROUP_COUNTS, launch.groups());
+    frame.putLong(LOCAL_SIZES, launch.groupSize());
+    if (fitsStack) {
+      groups.runAll(function, launch.groups());
+    } else {
+      CompletableFuture.runAsync(
+              () -> groups.runAll(function, launch.groups()), DirectCalls::startThread)
+          .join();
+    }
+  }
+
+  private static void startThread(Runnable task) {
+    Thread thread = new Thread(null, task, "ndcl-kernel", 4 * STACK_BYTES, false);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Copies the staged results to the heap, once the plan's last kernel has run. */
+  public void finish() {
+    if (isStaged) {
+      Objects.requireNonNull(footprint).copyBack(Objects.requireNonNull(staging));
+    }
+  }
+
+  /** How long the plan's kernels would have taken one thread. */
+  public long kernelNanos() {
+    return kernelNanos;
+  }
+
+  @Override
+  public void close() {
+    footprint = null;
+    IDLE.lazySet(slot, this);
+  }
+
+  /** The work-groups of one launch, in shares that each have a call of their own. */
+  private final class Groups implements Parallel.Share {
+    private NativeCall[] calls = new NativeCall[0];
+    private int mostShares;
+    private long function;
+    private long count;
+    private int shares;
+
+    void reserve(int wanted) {
+      if (wanted > calls.length) {
+        NativeCall[] more = new NativeCall[wanted];
+        for (int i = 0; i < wanted; i++) {
+          more[i] = new NativeCall();
+          more[i].set(0, frameAddress + ARGUMENTS);
+          more[i].set(1, frameAddress);
+        }
+        calls = more;
+      }
+      mostShares = wanted;
+    }
+
+    void runAll(long workGroupFunction, long groupCount) {
+      function = workGroupFunction;
+      count = groupCount;
+      shares = (int) Math.min(groupCount, mostShares);
+      long start = System.nanoTime();
+      int own = Parallel.forShares(shares, threads, this);
+      kernelNanos += (System.nanoTime() - start) * shares / Math.max(own, 1);
+    }
+
+    @Override
+    public void run(int share) {
+      NativeCall call = calls[share];
+      long end = count * (share + 1) / shares;
+      for (long group = count * share / shares; group < end; group++) {
+        call.set(2, group);
+        call.call(function);
+      }
+    }
+  }
+}
