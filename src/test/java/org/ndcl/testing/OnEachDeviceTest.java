@@ -68,7 +68,7 @@ class OnEachDeviceTest {
   /** No other test may use these expressions, or their kernels would be built already. */
   @Nested
   class Kernels {
-    private final NdArray madeEarlier = Nd.ones(3, INT16).bitwiseXor(5).bitwiseInvert();
+    private final NdArray madeEarlier = Nd.ones(300, INT16).bitwiseXor(5).bitwiseInvert();
 
     private NdArray fixture;
     private long builtForTheFixture;
@@ -85,7 +85,7 @@ class OnEachDeviceTest {
       assertKernelIsBuilt(fixture.bitwiseXor(5).abs());
       if (madeEarlier.device().equals(device)) {
         assertKernelIsBuilt(madeEarlier);
-        assertThat(madeEarlier).isEqualTo(new int[] {-5, -5, -5});
+        assertThat(madeEarlier.toIntArray()).containsOnly(-5);
       }
     }
   }

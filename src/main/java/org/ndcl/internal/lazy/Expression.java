@@ -14,6 +14,10 @@ final class Expression {
   private final Layout layout;
   private final OpCost cost;
   private final FusionCost fusionCost;
+
+  /** A hash code of its functions, its arguments' kinds and its rough size. Loops repeat it. */
+  private final int structure;
+
   // Not synchronised: these only choose between fusing and storing, which give equal results.
   private int uses;
   private boolean hasRun;
@@ -22,7 +26,9 @@ final class Expression {
   int placeInGraph;
 
   /** The layout says how the elements will lie in the storage. */
-  private Expression(Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost) {
+  private Expression(
+      Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost, int structure) {
+    this.structure = structure;
     this.call = call;
     this.dtype = dtype;
     this.layout = layout;
@@ -36,22 +42,30 @@ final class Expression {
     fusionCost.add(cost);
     Argument[] arguments = new Argument[call.arguments().length];
     boolean readsSharedMemory = false;
+    int structure = call.function().hashCode() + Long.numberOfLeadingZeros(storage.bytes());
     for (int i = 0; i < arguments.length; i++) {
       if (call.arguments()[i] instanceof Tensor tensor) {
         Storage input = tensor.storage();
+        Expression inner = input.expression();
+        structure = Integer.rotateLeft(structure, 5) * 31 + (inner == null ? 1 : inner.structure);
         Layout view = Broadcasting.stretch(call.function(), tensor.layout(), layout.shape());
         arguments[i] = PendingRead.of(input, view, tensor.dtype(), storage);
         readsSharedMemory |= input.isSharedExternally();
       } else {
+        structure *= 31;
         arguments[i] = call.arguments()[i];
       }
     }
     Call deferred = new Call(call.function(), call.formula(), arguments);
-    storage.defer(new Expression(deferred, storage.dtype(), layout, cost, fusionCost));
+    Expression expression =
+        new Expression(deferred, storage.dtype(), layout, cost, fusionCost, structure);
+    storage.defer(expression);
     Tensor result = new Tensor(storage, layout, storage.dtype(), false);
     // A result that reads shared memory is computed now: no write barrier sees another library's
     // writes.
-    return readsSharedMemory ? result.initialize(Planner::materialize) : result;
+    return readsSharedMemory || FusionPolicy.expectsReuse(expression, storage)
+        ? result.initialize(Planner::materialize)
+        : result;
   }
 
   Call call() {
@@ -68,6 +82,10 @@ final class Expression {
 
   FusionCost fusionCost() {
     return fusionCost;
+  }
+
+  int structure() {
+    return structure;
   }
 
   /** The cost of the outermost function alone, without its arguments. */

@@ -45,6 +45,10 @@ final class FusionCost {
     return nodes;
   }
 
+  int additions() {
+    return additions;
+  }
+
   long bytes() {
     return bytes;
   }

@@ -5,12 +5,39 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.util.ReusePredictor;
 
 /** Decides which pending arguments are fused into a call, and materializes the others. */
 final class FusionPolicy {
   private static final int MAX_NODES_TO_RECOMPUTE = 2;
 
+  /** Anything cheaper is computed again about as quickly as it is read back. */
+  private static final int MIN_ADDITIONS_TO_PREDICT = 3;
+
+  /** A wrong prediction takes at most this part of a device's free memory. */
+  private static final int MAX_PART_TO_PREDICT = 8;
+
+  private static final ReusePredictor REUSE = new ReusePredictor();
+
   private FusionPolicy() {}
+
+  /**
+   * Whether to store a new result at once, since those like it were fused and then stored anyway.
+   * That takes other kernels, so it is done only where no call waits for a kernel to be built.
+   */
+  static boolean expectsReuse(Expression fresh, Storage storage) {
+    return fresh.fusionCost().additions() >= MIN_ADDITIONS_TO_PREDICT
+        && REUSE.predicts(fresh.structure())
+        && storage.backend().prefersJava(0)
+        && (storage.startsOnHeap()
+            || storage.bytes() <= storage.backend().pool().bytesFree() / MAX_PART_TO_PREDICT);
+  }
+
+  static void noteStored(Expression expression) {
+    if (expression.hasRun() && expression.fusionCost().additions() >= MIN_ADDITIONS_TO_PREDICT) {
+      REUSE.noteComputedTwice(expression.structure());
+    }
+  }
 
   /**
    * Materializes the arguments that a deferred call of the given shape should not fuse, and returns
@@ -49,6 +76,15 @@ final class FusionPolicy {
    * have its shape.
    */
   static void fuseOrMaterializeNow(Argument[] arguments) {
+    for (Argument argument : arguments) {
+      if (argument instanceof Tensor tensor && tensor.isPending()) {
+        fuseOrMaterializePending(arguments);
+        return;
+      }
+    }
+  }
+
+  private static void fuseOrMaterializePending(Argument[] arguments) {
     FusionCost bound = new FusionCost();
     for (Argument argument : arguments) {
       if (argument instanceof Tensor tensor) {

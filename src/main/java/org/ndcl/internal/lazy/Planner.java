@@ -1,7 +1,6 @@
 package org.ndcl.internal.lazy;
 
 import java.util.List;
-import java.util.function.BiConsumer;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
@@ -85,7 +84,7 @@ public final class Planner {
 
   public static void fill(Tensor target, Scalar value) {
     try (Tensor bits = materialize(target).asBits()) {
-      write(bits, fillWith(value.asBits()));
+      writeHeld(bits, fillWith(value.asBits()));
     }
   }
 
@@ -98,27 +97,33 @@ public final class Planner {
     if (source.storage() == target.storage() && read.coincidesWith(target.layout())) {
       return;
     }
-    try (Tensor stretched = source.view(read)) {
-      move(materialize(target), stretched, Planner::write);
+    boolean asBits = movesAsBits(materialize(target), source);
+    try (Tensor to = viewToCopy(target, target.layout(), asBits);
+        Tensor from = viewToCopy(source, read, asBits)) {
+      writeHeld(to, new Call("copy", IDENTITY, from));
     }
   }
 
   /** Writes a call's result into a tensor of its arguments' shape. */
-  public static void write(Tensor target, Call given) {
+  public static void write(Tensor target, Call call) {
+    try (Tensor held = target.view(target.layout())) {
+      writeHeld(materialize(held), call);
+    }
+  }
+
+  /** The target is in memory, and only the caller holds it, so no other thread releases it. */
+  private static void writeHeld(Tensor target, Call given) {
     if (target.size() == 0) {
       return;
     }
     Call call = target.size() > EagerCall.maxElements ? given.withElementsAsParameters() : given;
-    try (Tensor held = target.view(target.layout())) {
-      materialize(held);
-      FusionPolicy.fuseOrMaterializeNow(call.arguments());
-      if (held.ndim() <= FusionCost.AXES_THAT_ALWAYS_FIT
-          || held.backend().prefersJava(held.size())
-          || PendingGraph.costOf(call.arguments()).fitsOneLaunch(held.ndim())) {
-        WriteBarrier.write(held, call);
-      } else {
-        writeThroughCopy(held, call);
-      }
+    FusionPolicy.fuseOrMaterializeNow(call.arguments());
+    if (target.ndim() <= FusionCost.AXES_THAT_ALWAYS_FIT
+        || target.backend().prefersJava(target.size())
+        || PendingGraph.costOf(call.arguments()).fitsOneLaunch(target.ndim())) {
+      WriteBarrier.write(target, call);
+    } else {
+      writeThroughCopy(target, call);
     }
   }
 
@@ -131,7 +136,10 @@ public final class Planner {
     try (Tensor result =
         Tensor.allocate(target.backend(), target.dtype(), layout, target.usmType())) {
       run(result, call);
-      move(target, result, WriteBarrier::write);
+      try (Tensor to = target.asBits();
+          Tensor from = result.asBits()) {
+        WriteBarrier.write(to, new Call("copy", IDENTITY, from));
+      }
     }
   }
 
@@ -173,10 +181,14 @@ public final class Planner {
         : one.storage().isSharedExternally() && other.storage().isSharedExternally();
   }
 
-  /** A copy in new memory on the same device. */
+  /**
+   * A copy in new memory on the same device. The source broadcasts to the layout, which has no
+   * gaps.
+   */
   public static Tensor copy(Tensor source, DType dtype, Layout layout, UsmType usmType) {
+    Layout read = Broadcasting.stretchOrDropLeading("copy", source.layout(), layout.shape());
     return Tensor.allocate(source.backend(), dtype, layout, usmType)
-        .initialize(copy -> assign("copy", copy, source));
+        .initialize(copy -> copyPart("copy", copy, layout, source, read));
   }
 
   /** Returns the tensor once its elements are in memory, or queued to be. */
@@ -247,7 +259,28 @@ public final class Planner {
 
   /** Copies a tensor in memory into a new one of its shape, which no other thread can see yet. */
   public static void initialize(Tensor fresh, Tensor source) {
-    move(fresh, source, Planner::run);
+    boolean asBits = movesAsBits(fresh, source);
+    try (Tensor to = viewToCopy(fresh, fresh.layout(), asBits);
+        Tensor from = viewToCopy(source, source.layout(), asBits)) {
+      run(to, new Call("copy", IDENTITY, from));
+    }
+  }
+
+  /**
+   * Copies or converts part of a tensor to a place in a new one, which no other thread can see yet.
+   * The two layouts have one shape.
+   */
+  public static void copyPart(
+      String function, Tensor fresh, Layout place, Tensor source, Layout part) {
+    if (movesAsBits(fresh, source)
+        && place.size() > 0
+        && Transfers.tryCopyInJava(source.storage(), part, fresh.storage(), place)) {
+      return;
+    }
+    try (Tensor to = fresh.view(place);
+        Tensor from = source.view(part)) {
+      assign(function, to, from);
+    }
   }
 
   /** Launches a call with no write barrier: the target is new, or the barrier has run. */
@@ -305,17 +338,18 @@ public final class Planner {
       written.tryRetain();
       storage.publish(written);
     }
+    FusionPolicy.noteStored(pending);
   }
 
   /**
-   * Copies a tensor. Elements that need no conversion move as bits, which needs fewer kernels and
-   * keeps NaN payloads.
+   * Elements that need no conversion move as bits, which needs fewer kernels and keeps NaN
+   * payloads.
    */
-  private static void move(Tensor target, Tensor source, BiConsumer<Tensor, Call> writer) {
-    boolean asBits = source.dtype() == target.dtype() && !source.isPending();
-    try (Tensor to = asBits ? target.asBits() : target.view(target.layout());
-        Tensor from = asBits ? source.asBits() : source.view(source.layout())) {
-      writer.accept(to, new Call("copy", IDENTITY, from));
-    }
+  private static boolean movesAsBits(Tensor target, Tensor source) {
+    return source.dtype() == target.dtype() && !source.isPending();
+  }
+
+  private static Tensor viewToCopy(Tensor tensor, Layout layout, boolean asBits) {
+    return asBits ? tensor.asBits(layout) : tensor.view(layout);
   }
 }

@@ -191,7 +191,11 @@ public final class Tensor implements Argument, AutoCloseable {
 
   /** The same elements, which are in memory, seen as their bits. */
   Tensor asBits() {
-    return as(Kind.bitsType(dtype));
+    return asBits(layout);
+  }
+
+  Tensor asBits(Layout viewLayout) {
+    return view(viewLayout, Kind.bitsType(dtype), readOnly);
   }
 
   Tensor as(DType sameSize) {
