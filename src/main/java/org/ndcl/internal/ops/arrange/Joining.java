@@ -41,8 +41,11 @@ public final class Joining {
     requireCompatible("concat", arrays);
     if (axis.equals(Axes.ALL)) {
       try (Temporaries temporaries = new Temporaries()) {
-        return along(
-            "concat", arrays.stream().map(x -> temporaries.reshape(x, x.size())).toList(), 0);
+        List<Tensor> flat = new ArrayList<>(arrays.size());
+        for (Tensor x : arrays) {
+          flat.add(temporaries.reshape(x, x.size()));
+        }
+        return along("concat", flat, 0);
       }
     }
     int ndim = arrays.get(0).ndim();
@@ -59,16 +62,12 @@ public final class Joining {
     Views.requireDimensions("stack", shape.ndim() + 1);
     requireAxis("stack", arrays, axis, shape.ndim() + 1);
     int added = AxisLists.normalize("stack", axis, shape.ndim() + 1);
-    try (Temporaries temporaries = new Temporaries()) {
-      List<Tensor> layers = new ArrayList<>(arrays.size());
-      for (Tensor x : arrays) {
-        if (!x.shape().equals(shape)) {
-          throw mismatch("stack", arrays, layers.size(), "all must be equal");
-        }
-        layers.add(temporaries.view(x, Rearranging.insert(x.layout(), 1L << added)));
+    for (int i = 1; i < arrays.size(); i++) {
+      if (!arrays.get(i).shape().equals(shape)) {
+        throw mismatch("stack", arrays, i, "all must be equal");
       }
-      return along("stack", layers, added);
     }
+    return join("stack", arrays, shape.insert(added, arrays.size()), added);
   }
 
   public static Tensor hstack(List<Tensor> arrays) {
@@ -88,9 +87,18 @@ public final class Joining {
 
   /** Errors describe the {@code given} arrays, which may have fewer axes than those joined. */
   private static Tensor along(String function, List<Tensor> arrays, int axis, List<Tensor> given) {
-    Shape shape = joinedShape(function, arrays, axis, given);
-    DType dtype = Promotion.promote(arrays.stream().map(Tensor::dtype).distinct().toList());
-    UsmType usmType = arrays.stream().map(Tensor::usmType).reduce(UsmType.HOST, Promotion::promote);
+    return join(function, arrays, joinedShape(function, arrays, axis, given), axis);
+  }
+
+  /** Each array has the result's shape but for its length on the axis, or lacks that axis. */
+  private static Tensor join(String function, List<Tensor> arrays, Shape shape, int axis) {
+    int types = 0;
+    UsmType usmType = UsmType.HOST;
+    for (int i = 0; i < arrays.size(); i++) {
+      types |= Promotion.bit(arrays.get(i).dtype());
+      usmType = Promotion.promote(usmType, arrays.get(i).usmType());
+    }
+    DType dtype = Promotion.promoteSet(types);
     Layout layout = Layout.contiguous(shape, Order.C);
     boolean transposes =
         arrays.size() >= MIN_ARRAYS_TO_TRANSPOSE
@@ -98,9 +106,14 @@ public final class Joining {
             && layout.stride(axis) * shape.get(axis) / arrays.size()
                 < CACHE_LINE / dtype.itemSize();
     Layout first = transposes ? withSlowest(shape, axis) : layout;
-    try (Tensor joined = Tensor.allocate(arrays.get(0).backend(), dtype, first, usmType)) {
-      copyInto(function, joined, arrays, axis);
-      return transposes ? Planner.copy(joined, dtype, layout, usmType) : Temporaries.keep(joined);
+    Tensor joined =
+        Tensor.allocate(arrays.get(0).backend(), dtype, first, usmType)
+            .initialize(fresh -> copyInto(function, fresh, arrays, axis));
+    if (!transposes) {
+      return joined;
+    }
+    try (joined) {
+      return Planner.copy(joined, dtype, layout, usmType);
     }
   }
 
@@ -116,16 +129,16 @@ public final class Joining {
     boolean isOutermost =
         layout.isContiguous(Order.C)
             && layout.stride(axis) * layout.shape().get(axis) == layout.size();
-    try (Temporaries temporaries = new Temporaries()) {
-      long start = 0;
-      for (Tensor x : arrays) {
-        long stop = start + x.shape().get(axis);
-        if (!isOutermost
-            || !Transfers.tryCopyBytes(x, joined, start * joined.layout().stride(axis))) {
-          Planner.assign(function, temporaries.slice(joined, axis, start, stop), x);
-        }
-        start = stop;
+    long start = 0;
+    for (int i = 0; i < arrays.size(); i++) {
+      Tensor x = arrays.get(i);
+      boolean hasAxis = x.ndim() == layout.ndim();
+      long position = start * layout.stride(axis);
+      if (x.size() > 0 && !(isOutermost && Transfers.tryCopyBytes(x, joined, position))) {
+        long[] strides = (hasAxis ? layout : Rearranging.drop(layout, 1L << axis)).strides();
+        Planner.copyPart(function, joined, new Layout(x.shape(), strides, position), x, x.layout());
       }
+      start += hasAxis ? x.shape().get(axis) : 1;
     }
   }
 
@@ -143,14 +156,13 @@ public final class Joining {
   private static Shape joinedShape(
       String function, List<Tensor> arrays, int axis, List<Tensor> given) {
     Shape first = arrays.get(0).shape();
-    Shape across = first.remove(axis);
     long length = 0;
     int index = 0;
     for (Tensor x : arrays) {
       if (x.ndim() != first.ndim()) {
         throw mismatch(function, given, index, "all must have equally many axes; see expandDims");
       }
-      if (!x.shape().remove(axis).equals(across)) {
+      if (!agreeAcross(x.shape(), first, axis)) {
         throw mismatch(
             function,
             given,
@@ -163,11 +175,22 @@ public final class Joining {
     return first.with(axis, length);
   }
 
+  private static boolean agreeAcross(Shape one, Shape other, int axis) {
+    for (int i = 0; i < one.ndim(); i++) {
+      if (i != axis && one.get(i) != other.get(i)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static void requireCompatible(String function, List<Tensor> arrays) {
     if (arrays.isEmpty()) {
       throw new IllegalArgumentException(function + ": there are no arrays; give at least one");
     }
-    arrays.forEach(x -> Devices.requireSame(function, arrays.get(0), x));
+    for (int i = 0; i < arrays.size(); i++) {
+      Devices.requireSame(function, arrays.get(0), arrays.get(i));
+    }
   }
 
   /** Checks an axis against the number of dimensions of the result. */

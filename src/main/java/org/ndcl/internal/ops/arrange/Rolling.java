@@ -1,8 +1,8 @@
 package org.ndcl.internal.ops.arrange;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -11,7 +11,6 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.AxisArguments;
-import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 
 /** Rotates an array along its axes, by copying blocks that change places. */
@@ -25,21 +24,17 @@ public final class Rolling {
   private Rolling() {}
 
   public static Tensor roll(Tensor x, long[] shifts, Axes axes) {
-    if (axes.equals(Axes.ALL)) {
+    if (axes.equals(Axes.ALL) && x.ndim() != 1) {
       try (Tensor flat = Views.reshape(x, new long[] {x.size()});
           Tensor rolled = roll(flat, shifts, Axes.of(0))) {
         return rolled.view(Layout.contiguous(x.shape(), Order.C));
       }
     }
     List<AxisShift> axisShifts = axisShifts(x.shape(), shifts, axes);
-    int next = Math.min(MAX_AXES_PER_COPY, axisShifts.size());
-    Tensor rolled = rolledCopy(x, axisShifts.subList(0, next));
-    for (; next < axisShifts.size(); next += MAX_AXES_PER_COPY) {
+    Tensor rolled = rolledCopy(x, axisShifts, 0);
+    for (int next = MAX_AXES_PER_COPY; next < axisShifts.size(); next += MAX_AXES_PER_COPY) {
       try (Tensor earlier = rolled) {
-        rolled =
-            rolledCopy(
-                earlier,
-                axisShifts.subList(next, Math.min(next + MAX_AXES_PER_COPY, axisShifts.size())));
+        rolled = rolledCopy(earlier, axisShifts, next);
       }
     }
     return rolled;
@@ -47,7 +42,8 @@ public final class Rolling {
 
   /** As in NumPy, the shifts of an axis that is named twice add up. */
   private static List<AxisShift> axisShifts(Shape shape, long[] shifts, Axes axes) {
-    int[] named = AxisArguments.named("roll", axes, shape.ndim());
+    int[] named =
+        axes.equals(Axes.ALL) ? new int[1] : AxisArguments.named("roll", axes, shape.ndim());
     if (shifts.length != 1 && shifts.length != named.length) {
       throw new IllegalArgumentException(
           "roll: the shifts "
@@ -63,35 +59,46 @@ public final class Rolling {
       long shift = Math.floorMod(shifts[shifts.length == 1 ? 0 : i], length);
       totals[axis] = Math.floorMod(totals[axis] - length + shift, length);
     }
-    return IntStream.range(0, totals.length)
-        .filter(axis -> totals[axis] != 0)
-        .mapToObj(axis -> new AxisShift(axis, totals[axis]))
-        .toList();
+    List<AxisShift> moved = new ArrayList<>(named.length);
+    for (int axis = 0; axis < totals.length; axis++) {
+      if (totals[axis] != 0) {
+        moved.add(new AxisShift(axis, totals[axis]));
+      }
+    }
+    return moved;
   }
 
-  private static Tensor rolledCopy(Tensor x, List<AxisShift> axisShifts) {
+  /** A copy with as many of the shifts, from {@code first} on, as one copy takes. */
+  private static Tensor rolledCopy(Tensor x, List<AxisShift> axisShifts, int first) {
+    int end = Math.min(first + MAX_AXES_PER_COPY, axisShifts.size());
     return Tensor.allocate(x.backend(), x.dtype(), x.layout().forCopy(Order.K), x.usmType())
-        .initialize(rolled -> copyBlocks(rolled, x, axisShifts));
+        .initialize(
+            rolled -> {
+              for (int block = 0; block < 1 << (end - first) && x.size() > 0; block++) {
+                copyBlock(rolled, x, axisShifts.subList(first, end), block);
+              }
+            });
   }
 
-  private static void copyBlocks(Tensor target, Tensor source, List<AxisShift> axisShifts) {
-    if (axisShifts.isEmpty()) {
-      Planner.assign("roll", target, source);
-      return;
+  /** {@code block} has a bit for each shift, which is set for the part that wraps around. */
+  private static void copyBlock(Tensor target, Tensor source, List<AxisShift> shifts, int block) {
+    long[] lengths = source.shape().toArray();
+    long from = source.layout().offset();
+    long to = 0;
+    for (int i = 0; i < shifts.size(); i++) {
+      int axis = shifts.get(i).axis;
+      long shift = shifts.get(i).shift;
+      if ((block >> i & 1) != 0) {
+        from += (lengths[axis] - shift) * source.layout().stride(axis);
+        lengths[axis] = shift;
+      } else {
+        to += shift * target.layout().stride(axis);
+        lengths[axis] -= shift;
+      }
     }
-    int axis = axisShifts.get(0).axis;
-    long shift = axisShifts.get(0).shift;
-    long length = source.shape().get(axis);
-    List<AxisShift> rest = axisShifts.subList(1, axisShifts.size());
-    try (Temporaries parts = new Temporaries()) {
-      copyBlocks(
-          parts.slice(target, axis, 0, shift),
-          parts.slice(source, axis, length - shift, length),
-          rest);
-      copyBlocks(
-          parts.slice(target, axis, shift, length),
-          parts.slice(source, axis, 0, length - shift),
-          rest);
-    }
+    Shape shape = Shape.of(lengths);
+    Layout place = new Layout(shape, target.layout().strides(), to);
+    Planner.copyPart(
+        "roll", target, place, source, new Layout(shape, source.layout().strides(), from));
   }
 }
