@@ -145,6 +145,34 @@ class SingleElementsTest {
     assertThat(x.toIntArray()).containsOnly(steps);
   }
 
+  @Test
+  @Tag("large")
+  void aWriteThatRacesWithAReleaseReachesNoOtherArray() throws Exception {
+    for (int round = 0; round < 60; round++) {
+      int length = round % 2 == 0 ? 4096 : POOLED;
+      NdArray x = Nd.zeros(length, INT32).eval();
+      NdArray[] next = new NdArray[1];
+      ConcurrentWork.run(
+          2,
+          thread -> {
+            if (thread == 0) {
+              x.release();
+              next[0] = Nd.zeros(length, INT32).eval();
+              return;
+            }
+            assertThatIllegalStateException()
+                .isThrownBy(
+                    () -> {
+                      while (x.setLong(0, 7).getLong(0) == 7) {
+                        Thread.onSpinWait();
+                      }
+                    })
+                .withMessageContaining("released");
+          });
+      assertThat(next[0].getLong(0)).isZero();
+    }
+  }
+
   /** The elements after a write to a copy, or the class of its error. */
   private static Object outcome(NdArray start, Consumer<NdArray> write) {
     NdArray x = start.copy();

@@ -1,6 +1,7 @@
 package org.ndcl.internal.lazy;
 
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Integers;
 import org.ndcl.internal.ir.Kind;
@@ -70,11 +71,14 @@ public final class Elements {
       return;
     }
     Storage storage = x.storage();
+    Memory memory = null;
     storage.lock().lock();
-    try (Memory memory = pinToWrite(x, storage, position)) {
+    try {
+      memory = memoryToWrite(x, storage, position);
       write(memory.block().awaitBytes(), position, x.dtype(), real, imag);
     } finally {
       storage.lock().unlock();
+      Reference.reachabilityFence(memory);
     }
   }
 
@@ -82,12 +86,15 @@ public final class Elements {
   public static void update(Tensor x, long position, Update update, long operand) {
     DType dtype = x.dtype();
     Storage storage = x.storage();
+    Memory memory = null;
     storage.lock().lock();
-    try (Memory memory = pinToWrite(x, storage, position)) {
+    try {
+      memory = memoryToWrite(x, storage, position);
       HostBytes bytes = memory.block().awaitBytes();
       write(bytes, position, dtype, update.apply(dtype, read(bytes, position, dtype), operand), 0);
     } finally {
       storage.lock().unlock();
+      Reference.reachabilityFence(memory);
     }
   }
 
@@ -125,14 +132,21 @@ public final class Elements {
     }
   }
 
-  /** Runs the write barrier for one element. The caller holds the storage's lock. */
-  private static Memory pinToWrite(Tensor x, Storage storage, long position) {
+  /**
+   * Runs the write barrier for one element. The memory stays valid while the caller holds the
+   * storage's lock, and keeps the memory reachable.
+   */
+  private static Memory memoryToWrite(Tensor x, Storage storage, long position) {
     if (storage.mayBeRead(position)) {
       try (Tensor element = x.view(Layout.SCALAR.movedTo(position))) {
         WriteBarrier.protect(element);
       }
     }
-    return storage.pin();
+    Memory memory = storage.unpinnedMemory();
+    if (memory == null) {
+      throw Storage.releasedMeanwhile();
+    }
+    return memory;
   }
 
   private static long read(HostBytes bytes, long position, DType dtype) {

@@ -219,7 +219,9 @@ final class Storage {
       undoLog = null;
       oldLog.discard();
     }
-    if (oldMemory != null) {
+    // A write of one element holds the lock and no reference. If a release races with it, the
+    // memory is left to the collector.
+    if (oldMemory != null && (contents != null || !isLocked())) {
       oldMemory.close();
     }
     if (oldExpression != null) {
@@ -398,8 +400,13 @@ final class Storage {
     publish(null);
   }
 
+  private boolean isLocked() {
+    ReentrantLock known = lock;
+    return known != null && known.isLocked();
+  }
+
   /** The error for a call whose tensor was valid when the call began. */
-  private static IllegalStateException releasedMeanwhile() {
+  static IllegalStateException releasedMeanwhile() {
     return new IllegalStateException(
         "the array was released during this call by another thread, through release() or by closing"
             + " its Scope; have that thread wait, or give this one a view of its own");

@@ -12,8 +12,8 @@ import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.JavaScalars;
 
 /**
- * Writes to a single element. A plain number, or an array of one element of the same dtype, is
- * stored directly. Any other value is written as to a 0-d view, which has the same rules.
+ * Writes to a single element. A scalar, or an array of one element of the same dtype, is stored
+ * directly. Any other value is written as to a 0-d view, which has the same rules.
  */
 public final class ElementWrites {
   private ElementWrites() {}
@@ -36,13 +36,17 @@ public final class ElementWrites {
       Elements.set(x, position, partOf("set", value, x.dtype()), 0);
       return;
     }
+    Scalar element;
     Tensor source = asOneElement(value, x);
-    if (source == null) {
-      Indexing.set(x, Layout.SCALAR.movedTo(position), value);
+    if (source != null) {
+      element = Elements.get(source, source.layout().offset());
+    } else if (JavaScalars.typeOf(value) != null) {
+      element = JavaScalars.convert("set", value, x.dtype());
     } else {
-      Scalar element = Elements.get(source, source.layout().offset());
-      Elements.set(x, position, element.real(), element.imag());
+      Indexing.set(x, Layout.SCALAR.movedTo(position), value);
+      return;
     }
+    Elements.set(x, position, element.real(), element.imag());
   }
 
   public static void update(Tensor x, long position, Update update, Object value) {

@@ -48,6 +48,10 @@ public final class Indexing {
   /** Writes an array on the same device, a scalar or Java data into all of the target. */
   public static void assign(String function, Tensor target, Object value) {
     target.requireWritable(function);
+    if (ArrayAccess.get().isArray(value)) {
+      Planner.assign(function, target, tensorOf(function, target, value));
+      return;
+    }
     try (Temporaries temporaries = new Temporaries()) {
       Object source = source(function, target, value, temporaries);
       if (source instanceof Tensor tensor) {
@@ -60,14 +64,20 @@ public final class Indexing {
 
   /** A value to assign, as a {@code Scalar} of the target's dtype or a tensor on its device. */
   static Object source(String function, Tensor target, Object value, Temporaries owner) {
+    if (ArrayAccess.get().isArray(value)) {
+      return tensorOf(function, target, value);
+    }
     if (JavaScalars.typeOf(value) != null) {
       return JavaScalars.convert(function, value, target.dtype());
     }
     Options options = new Options(function).add(target.dtype()).preferring(target.backend());
-    Tensor source =
-        ArrayAccess.get().isArray(value)
-            ? ArrayAccess.get().tensorOf(value)
-            : owner.own(JavaData.load(value, null, options));
+    Tensor source = owner.own(JavaData.load(value, null, options));
+    Devices.requireSame(function, target, source);
+    return source;
+  }
+
+  private static Tensor tensorOf(String function, Tensor target, Object array) {
+    Tensor source = ArrayAccess.get().tensorOf(array);
     Devices.requireSame(function, target, source);
     return source;
   }
