@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   Axis rows, columns, depth, batch[BATCH_AXES];
   Origins first;
-  long matrices, subtracts;
+  long matrices, first_sign;
   long tile_rows, tile_columns, scratch_parts;
 } Geometry;
 
@@ -33,6 +33,8 @@ typedef struct {
       global const Element *right
 
 #define INLINE static inline __attribute__((always_inline))
+// A sign of 1 adds sums to the output, -1 subtracts them, and 0 overwrites.
+#define SIGN_AFTER(terms) (geometry.first_sign != 0 ? (int)geometry.first_sign : (terms) > 0)
 #define COUNT_OF(length, piece) (((length) - 1) / (piece) + 1)
 
 // On a CPU, each work-item takes an equal range of the tiles.

@@ -105,7 +105,6 @@ INLINE void pack_left(global PART *packed_left, global const PART *a, Strides st
   }
 }
 
-// A sign of 1 adds the sums to the output, -1 subtracts them, and 0 overwrites.
 INLINE void write_sums(global PART *c, Strides strides, const Vector *sums, int height, int width,
                        int sign) {
   const int vectors = strides.column == PARTS ? width / LANES : 0;
@@ -243,7 +242,7 @@ CPU_KERNEL matmul_cpu(MATRIX_ARGUMENTS, global PART *scratch) {
       global const Element *b = right + origins.right + done * depth.right + column * columns.right;
       pack_right(panels, (global const PART *)b, b_strides, terms, width);
       multiply_block((global PART *)c, c_strides, (global const PART *)a, a_strides, panels,
-                     packed_left, height, terms, width, geometry.subtracts ? -1 : done > 0);
+                     packed_left, height, terms, width, SIGN_AFTER(done));
     }
   }
 }

@@ -24,8 +24,8 @@ static inline Element multiply_add(Element a, Element b, Element sum) {
 #endif
 }
 
-static inline void write_sum(global Element *c, Element sum, bool subtracts) {
-  *c = subtracts ? *c - sum : sum;
+static inline void write_sum(global Element *c, Element sum, int sign) {
+  *c = sign == 0 ? sum : sign < 0 ? *c - sum : *c + sum;
 }
 
 // One work-item for each element of the output. The caches serve what little is read again.
@@ -42,7 +42,7 @@ kernel void matmul_thin(MATRIX_ARGUMENTS) {
     sum = multiply_add(a[p * depth.left], b[p * depth.right], sum);
   }
   write_sum(output + origins.output + row * rows.output + column * columns.output, sum,
-            geometry.subtracts);
+            geometry.first_sign);
 }
 
 // One work-item's part in copying a factor's tiles to local memory. A line is a row of the left
@@ -126,7 +126,7 @@ kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void matmul_tiled(MATR
     UNROLLED for (int j = 0; j < BLOCK; j++) {
       if (OWNED(y, i) < a.lines && OWNED(x, j) < b.lines) {
         write_sum(c + OWNED(y, i) * rows.output + OWNED(x, j) * columns.output, sums[i * BLOCK + j],
-                  geometry.subtracts);
+                  geometry.first_sign);
       }
     }
   }

@@ -117,7 +117,7 @@ CPU_KERNEL matvec_cpu(MATRIX_ARGUMENTS) {
       for (int block = 0; block < (sums_in_lanes ? 1 : COUNT_OF(terms, BLOCK_DEPTH)); block++) {
         global PART *c = output + origins.output + row * rows.output;
         const PART *sums = results + block * height;
-        const int sign = geometry.subtracts ? -1 : done + block > 0;
+        const int sign = SIGN_AFTER(done + block);
         for (int r = 0; r < height; r++, c += rows.output) {
           *c = sign == 0 ? sums[r] : *c + (PART)sign * sums[r];
         }

@@ -17,10 +17,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Scope;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ops.linalg.ProductUpdates;
@@ -108,6 +111,58 @@ class ProductBitsTest {
     }
   }
 
+  /** The last shape's sums are cut into pieces. */
+  @ParameterizedTest
+  @CsvSource({"1031, 2053, false", "1031, 2053, true", "257, 8209, false", "257, 8209, true"})
+  @Tag("large")
+  void multipliesPendingMatricesWithoutStoringThem(long results, long depth, boolean byColumns) {
+    try (Scope scope = Nd.scope()) {
+      Generator random = Generator.of(1);
+      NdArray a =
+          byColumns
+              ? random.random(Shape.of(depth, results)).matrixTranspose()
+              : random.random(Shape.of(results, depth));
+      NdArray x = random.random(Shape.of(2 * depth));
+      NdArray stored = a.multiply(1.1).eval();
+      for (NdArray vector : List.of(x.get(":" + depth), x.get("1::2"))) {
+        NdArray left = a.multiply(1.1);
+        NdArray right = a.multiply(1.1).matrixTranspose();
+        assertThat(left.matmul(vector).toDoubleArray())
+            .isEqualTo(stored.matmul(vector).toDoubleArray());
+        assertThat(vector.matmul(right).toDoubleArray())
+            .isEqualTo(vector.matmul(stored.matrixTranspose()).toDoubleArray());
+        assertThat(tensorOf(left).isPending()).isTrue();
+        assertThat(tensorOf(right).isPending()).isTrue();
+
+        left.matmul(vector);
+        assertThat(tensorOf(left).isPending()).as("a matrix that is used again").isFalse();
+      }
+    }
+  }
+
+  /** Java loops work in place on the heap, and on copies of other memory. */
+  @ParameterizedTest
+  @MethodSource("dtypes")
+  @Tag("large")
+  void givesPartsOfLargeArraysTheBitsOfSmallOnes(DType dtype) {
+    try (Scope scope = Nd.scope()) {
+      NdArray large = Noise.of(dtype, 3000, 5, 5);
+      NdArray positive = definite(large);
+      for (long i : new long[] {0, 1637, 2999}) {
+        NdArray small = large.get(i).copy();
+        assertSameBits(large.matmul(large).get(i), small.matmul(small));
+        assertSameBits(
+            large.get(i + ", ::-1, 1:").matmul(large.get(i + ", 1:, ::2")),
+            small.get("::-1, 1:").matmul(small.get("1:, ::2")));
+        assertSameBits(
+            large.get(i + ", 1").matmul(large.get(i + ", :, 2")),
+            small.get(1).matmul(small.get(":, 2")));
+        assertSameBits(Linalg.inv(large).get(i), Linalg.inv(small));
+        assertSameBits(Linalg.cholesky(positive).get(i), Linalg.cholesky(positive.get(i)));
+      }
+    }
+  }
+
   /** Equal terms round the same way each time, so the error of one long chain would add up. */
   @Test
   void keepsLongDotProductsAccurate() {
@@ -135,6 +190,10 @@ class ProductBitsTest {
       check("R " + dtype + " " + size, () -> Linalg.qr(factor(dtype, size, false)).R());
     }
     check("triangular Q " + dtype, () -> Linalg.qr(Nd.triu(Noise.of(dtype, 9, 9))).Q());
+  }
+
+  private static void assertSameBits(NdArray actual, NdArray expected) {
+    assertThat(NaiveElements.read(actual)).isEqualTo(NaiveElements.read(expected));
   }
 
   private static NdArray definite(NdArray x) {

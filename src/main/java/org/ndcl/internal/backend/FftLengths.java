@@ -1,8 +1,6 @@
 package org.ndcl.internal.backend;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /** Factors the lengths of Fourier transforms into radices, and picks fast lengths to pad to. */
 final class FftLengths {
@@ -16,11 +14,13 @@ final class FftLengths {
 
   /** Whether all the length's prime factors are small enough to be stages. */
   static boolean isSmooth(long length) {
-    long product = 1;
-    for (int factor : smallFactors(length)) {
-      product *= factor;
+    long rest = length >> Long.numberOfTrailingZeros(length);
+    for (int factor = 3; factor <= MAX_PRIME && rest > 1; factor += 2) {
+      while (rest % factor == 0) {
+        rest /= factor;
+      }
     }
-    return product == length;
+    return rest == 1;
   }
 
   /**
@@ -41,29 +41,33 @@ final class FftLengths {
 
   /** Splits a smooth length into few factors of similar size. The limit is at least 64. */
   static int[] radices(long length, int limit) {
-    List<Integer> primes = smallFactors(length);
+    int[] primes = new int[Long.SIZE - Long.numberOfLeadingZeros(length)];
+    int found = 0;
+    long rest = length;
+    for (int factor = 2; rest > 1; factor++) {
+      for (; rest % factor == 0; rest /= factor) {
+        primes[found++] = factor;
+      }
+    }
     for (int count = 1; ; count++) {
-      long[] radices = new long[count];
+      int[] radices = new int[count];
       Arrays.fill(radices, 1);
-      for (int i = primes.size() - 1; i >= 0; i--) {
-        radices[0] *= primes.get(i);
-        Arrays.sort(radices);
+      for (int i = found - 1; i >= 0 && radices[count - 1] <= limit; i--) {
+        multiplySmallest(radices, primes[i]);
       }
       if (radices[count - 1] <= limit) {
-        return Arrays.stream(radices).mapToInt(Math::toIntExact).toArray();
+        return radices;
       }
     }
   }
 
-  /** The prime factors up to {@link #MAX_PRIME}, in ascending order, with repeats. */
-  private static List<Integer> smallFactors(long length) {
-    List<Integer> factors = new ArrayList<>();
-    long rest = length;
-    for (int factor = 2; factor <= MAX_PRIME && rest > 1; factor++) {
-      for (; rest % factor == 0; rest /= factor) {
-        factors.add(factor);
-      }
+  /** Multiplies the first of some ascending numbers, and keeps them ascending. */
+  private static void multiplySmallest(int[] numbers, int factor) {
+    int product = numbers[0] * factor;
+    int place = 0;
+    for (; place + 1 < numbers.length && numbers[place + 1] < product; place++) {
+      numbers[place] = numbers[place + 1];
     }
-    return factors;
+    numbers[place] = product;
   }
 }

@@ -53,7 +53,7 @@ public final class FftSchedule {
     Shape shape = plan.output().layout().shape();
     boolean smooth = FftLengths.isSmooth(length);
     long padded = smooth ? length : FftLengths.nextFast(2 * length - 1);
-    boolean direct = smooth && schedule.radices(length, shape).length == 1;
+    boolean direct = smooth && schedule.fitsOnePass(length, shape);
     long batch = direct ? shape.get(0) : Math.max(BATCH_POINTS / padded / shape.get(2), 1);
     for (long first = 0; first < shape.get(0); first += batch) {
       Port input =
@@ -74,6 +74,9 @@ public final class FftSchedule {
 
   private static Operand rows(Operand whole, long first, long most) {
     Layout layout = whole.layout();
+    if (most >= layout.shape().get(0)) {
+      return whole;
+    }
     Shape shape = layout.shape().with(0, Math.min(most, layout.shape().get(0) - first));
     long offset = layout.offset() + first * layout.stride(0);
     return new Operand(whole.block(), whole.type(), new Layout(shape, layout.strides(), offset));
@@ -106,7 +109,8 @@ public final class FftSchedule {
   }
 
   private void transform(Port input, Port output, long length, boolean inverse, double scale) {
-    Shape shape = output.operand().layout().shape().with(1, length);
+    Shape shape = output.operand().layout().shape();
+    shape = shape.get(1) == length ? shape : shape.with(1, length);
     int[] radices = radices(length, shape);
     int last = radices.length - 1;
     try (Memory twiddles = last > 0 ? tables.twiddles(length) : null;
@@ -130,11 +134,14 @@ public final class FftSchedule {
     }
   }
 
+  private boolean fitsOnePass(long length, Shape shape) {
+    return length <= engine.largestRadix(Kind.part(type), shape.get(2) == 1);
+  }
+
   private int[] radices(long length, Shape shape) {
-    DType precision = Kind.part(type);
-    return length <= engine.largestRadix(precision, shape.get(2) == 1)
+    return fitsOnePass(length, shape)
         ? new int[] {(int) length}
-        : FftLengths.radices(length, engine.largestRadix(precision, false));
+        : FftLengths.radices(length, engine.largestRadix(Kind.part(type), false));
   }
 
   private Memory allocate(Shape shape) {

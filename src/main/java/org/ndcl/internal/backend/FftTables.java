@@ -35,7 +35,21 @@ final class FftTables {
     FILTER
   }
 
-  private record Key(Content content, long length, DType type) {}
+  private record Key(Content content, long length, DType type) {
+    // A record's own two methods take many milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key key
+          && content == key.content
+          && length == key.length
+          && type == key.type;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Long.hashCode(length) + content.hashCode();
+    }
+  }
 
   private final FftSchedule.Engine engine;
   private final DType type;
@@ -134,13 +148,15 @@ final class FftTables {
 
   /**
    * A cache of the tables that a device used last. They are held weakly, so the collection that a
-   * pool asks for when memory is short frees them too.
+   * pool asks for when memory is short frees them too. Small ones on the heap take none of a pool.
    */
   private static final class Recent {
     private static final int MAX_TABLES = 64;
     private static final long MAX_BYTES = 128L << 20;
 
-    private record Entry(WeakReference<Memory> table, long bytes) {}
+    private static final long MAX_STRONGLY_HELD_BYTES = 64 << 10;
+
+    private record Entry(WeakReference<Memory> table, long bytes, @Nullable Memory stronglyHeld) {}
 
     private final Map<Key, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
     private long bytesHeld;
@@ -162,7 +178,9 @@ final class FftTables {
     private synchronized List<Memory> add(Key key, Memory table, long bytes) {
       List<Memory> dropped = new ArrayList<>();
       bytesHeld += bytes;
-      Entry replaced = entries.put(key, new Entry(new WeakReference<>(table), bytes));
+      boolean isSmall = table.isOnHeap() && bytes <= MAX_STRONGLY_HELD_BYTES;
+      Entry replaced =
+          entries.put(key, new Entry(new WeakReference<>(table), bytes, isSmall ? table : null));
       if (replaced != null) {
         drop(replaced, dropped);
       }

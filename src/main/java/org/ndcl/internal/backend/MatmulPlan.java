@@ -8,9 +8,9 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 
 /**
- * A batch of matrix products, stored in the output or subtracted from it. The operands have one
- * type: UINT32, UINT64, or a floating one of at least 32 bits. None is empty. They may share a
- * block, but the output shares no element with the others.
+ * A batch of matrix products, stored in the output, added to it or subtracted from it. The operands
+ * have one type, of at least 32 bits. None is empty. They may share a block, but the output shares
+ * no element with the others.
  *
  * <p>Java and the CPU kernels add in one order, so that they give the same bits. A sum is cut into
  * blocks of {@link #BLOCK_DEPTH} terms. A block is a chain of fused multiply-adds that starts from
@@ -29,9 +29,21 @@ public record MatmulPlan(
     Axis rows,
     Axis columns,
     Axis depth,
-    boolean subtracts) {
+    Update update) {
   public static final int BLOCK_DEPTH = 256;
   public static final int DOT_BYTES = 32;
+
+  /** What becomes of the output's old elements. */
+  public enum Update {
+    STORE,
+    ADD,
+    SUBTRACT;
+
+    /** The factor of the block after so many terms, or 0 if the block replaces the output. */
+    public int sign(long termsBefore) {
+      return this == SUBTRACT ? -1 : this == ADD || termsBefore > 0 ? 1 : 0;
+    }
+  }
 
   /** A loop, with the number of elements that one step moves in each operand. */
   public record Axis(long length, long output, long left, long right) {
@@ -55,21 +67,33 @@ public record MatmulPlan(
   }
 
   /**
-   * For operands of shapes (…, m, n), (…, m, k) and (…, k, n). Matrices that share a factor are
-   * joined into one where their strides allow, and the output's faster axis becomes the columns.
+   * For operands whose shapes fit as in {@code matmul}: (…, m, n), (…, m, k) and (…, k, n), where
+   * the factors' batch axes broadcast, and a factor that is a vector has no m or n. Matrices that
+   * share a factor are joined into one where their strides allow, and the output's faster axis
+   * becomes the columns.
    */
-  public static MatmulPlan of(Operand output, Operand left, Operand right, boolean subtracts) {
+  public static MatmulPlan of(Operand output, Operand left, Operand right, Update update) {
     Layout c = output.layout();
     Layout a = left.layout();
     Layout b = right.layout();
-    int row = c.ndim() - 2;
-    int column = row + 1;
-    Axis rows = new Axis(c.shape().get(row), c.stride(row), a.stride(row), 0);
-    Axis columns = new Axis(c.shape().get(column), c.stride(column), 0, b.stride(column));
-    Axis depth = new Axis(a.shape().get(column), 0, a.stride(column), b.stride(row));
-    List<Axis> batch = new ArrayList<>(row);
-    for (int i = row - 1; i >= 0; i--) {
-      Axis axis = new Axis(c.shape().get(i), c.stride(i), a.stride(i), b.stride(i));
+    int next = c.ndim();
+    Axis columns = Axis.SINGLE;
+    if (b.ndim() > 1) {
+      next--;
+      columns = new Axis(c.shape().get(next), c.stride(next), 0, b.stride(b.ndim() - 1));
+    }
+    Axis rows = Axis.SINGLE;
+    if (a.ndim() > 1) {
+      next--;
+      rows = new Axis(c.shape().get(next), c.stride(next), a.stride(a.ndim() - 2), 0);
+    }
+    Axis depth =
+        new Axis(a.shape().get(-1), 0, a.stride(a.ndim() - 1), b.stride(Math.max(b.ndim() - 2, 0)));
+    List<Axis> batch = new ArrayList<>(next);
+    for (int i = next - 1; i >= 0; i--) {
+      Axis axis =
+          new Axis(
+              c.shape().get(i), c.stride(i), batchStride(a, next - i), batchStride(b, next - i));
       if (axis.length == 1) {
         continue;
       }
@@ -83,7 +107,7 @@ public record MatmulPlan(
         append(batch, axis);
       }
     }
-    MatmulPlan plan = new MatmulPlan(output, left, right, batch, rows, columns, depth, subtracts);
+    MatmulPlan plan = new MatmulPlan(output, left, right, batch, rows, columns, depth, update);
     boolean isColumnMajor = Math.abs(rows.output) < Math.abs(columns.output);
     return isColumnMajor && rows.length > 1 && columns.length > 1 ? plan.transposed() : plan;
   }
@@ -112,8 +136,8 @@ public record MatmulPlan(
 
   public long matrices() {
     long count = 1;
-    for (Axis axis : batch) {
-      count *= axis.length;
+    for (int i = 0; i < batch.size(); i++) {
+      count *= batch.get(i).length;
     }
     return count;
   }
@@ -122,7 +146,8 @@ public record MatmulPlan(
   public long[] origins(long matrix) {
     long[] origins = {output.layout().offset(), left.layout().offset(), right.layout().offset()};
     long rest = matrix;
-    for (Axis axis : batch) {
+    for (int i = 0; rest > 0; i++) {
+      Axis axis = batch.get(i);
       long index = rest % axis.length;
       rest /= axis.length;
       origins[0] += index * axis.output;
@@ -134,16 +159,18 @@ public record MatmulPlan(
 
   /** The same work, as the transposed factors in reverse order. */
   public MatmulPlan transposed() {
-    List<Axis> swapped = batch.stream().map(Axis::swapped).toList();
+    List<Axis> swapped = new ArrayList<>(batch.size());
+    for (int i = 0; i < batch.size(); i++) {
+      swapped.add(batch.get(i).swapped());
+    }
     return new MatmulPlan(
-        output,
-        right,
-        left,
-        swapped,
-        columns.swapped(),
-        rows.swapped(),
-        depth.swapped(),
-        subtracts);
+        output, right, left, swapped, columns.swapped(), rows.swapped(), depth.swapped(), update);
+  }
+
+  /** The stride of the axis that comes so many places before a factor's matrices, or 0. */
+  private static long batchStride(Layout factor, int places) {
+    int axis = factor.ndim() - 2 - places;
+    return axis < 0 || factor.shape().get(axis) == 1 ? 0 : factor.stride(axis);
   }
 
   private static void append(List<Axis> batch, Axis outer) {

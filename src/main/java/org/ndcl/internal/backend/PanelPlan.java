@@ -3,6 +3,7 @@ package org.ndcl.internal.backend;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.layout.Layout;
 
 /**
  * One narrow step of a blocked factorisation or triangular solve, in place on a stack of matrices.
@@ -68,6 +69,15 @@ public record PanelPlan(Step step, List<Operand> operands, long start, long end)
       double length = (double) (factors() ? target.get(1) - start : target.get(2));
       return (long) (target.get(0) * length * width * (this == SWAP ? 2 : width + 2));
     }
+  }
+
+  /** Where an element of one of the operands lies. */
+  public static long position(Operand stack, long matrix, long row, long column) {
+    Layout layout = stack.layout();
+    return layout.offset()
+        + matrix * layout.stride(0)
+        + row * layout.stride(1)
+        + column * layout.stride(2);
   }
 
   public Operand target() {

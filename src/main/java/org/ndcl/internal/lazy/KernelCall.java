@@ -126,6 +126,17 @@ final class KernelCall implements AutoCloseable {
     return all;
   }
 
+  /** Confines the call to the part of a shape that starts at some index of each axis. */
+  void slice(Shape part, long[] starts) {
+    for (int i = 1; i < operandCount; i++) {
+      long offset = layouts[i].offset();
+      for (int axis = 0; axis < starts.length; axis++) {
+        offset += starts[axis] * layouts[i].stride(axis);
+      }
+      layouts[i] = new Layout(part, layouts[i].strides(), offset);
+    }
+  }
+
   /** Whether the work is too small to be queued. */
   boolean suitsJava(Backend backend, long elements) {
     return isAddressable && backend.prefersJava(elements);

@@ -173,6 +173,29 @@ public final class Planner {
     return materialize(tensor).as(dtype);
   }
 
+  /**
+   * Whether the tensor is pending, has never been computed, and fits one kernel. If so, this counts
+   * as a use, and {@link #computePart} may follow.
+   */
+  public static boolean tryFuse(Tensor tensor) {
+    Expression pending = tensor.storage().expression();
+    if (pending == null || pending.hasRun()) {
+      return false;
+    }
+    FusionPolicy.fuseOrMaterializeNow(new Argument[] {tensor});
+    return tensor.isPending();
+  }
+
+  /** Fills a new tensor with the elements of another, from some index of each axis on. */
+  public static void computePart(Tensor fresh, Tensor whole, long... starts) {
+    Call call = new Call("copy", IDENTITY, whole);
+    try (KernelCall kernel = KernelCall.over(call.arguments())) {
+      kernel.slice(fresh.shape(), starts);
+      Program program = program(kernel, call, fresh.dtype());
+      map(kernel, program, fresh.storage(), kernel.pin(fresh.storage()), fresh.layout());
+    }
+  }
+
   /** Whether writing one tensor could change the other. */
   public static boolean mayShareMemory(Tensor one, Tensor other) {
     // Two storages that are shared with other libraries can be the same memory.

@@ -104,7 +104,7 @@ final class TieredPrimitives implements Primitives {
   public void matmul(MatmulPlan plan) {
     run(
         new OperandJob<>(plan, Primitives::matmul, 0)
-            .with(plan.output(), plan.subtracts() ? Use.UPDATES : Use.FILLS)
+            .with(plan.output(), plan.update() == MatmulPlan.Update.STORE ? Use.FILLS : Use.UPDATES)
             .reads(plan.left())
             .reads(plan.right()));
   }

@@ -38,11 +38,14 @@ public final class MatrixChecks {
   }
 
   public static Shape stackShape(Shape matrices) {
-    return matrices.remove(-1).remove(-1);
+    return matrices.ndim() == 2 ? Layout.SCALAR.shape() : matrices.remove(-1).remove(-1);
   }
 
   /** The same matrices, broadcast to a stack of the given shape. */
   public static Layout stretch(String function, Layout matrices, Shape stack) {
+    if (matrices.ndim() == 2 && stack.ndim() == 0) {
+      return matrices;
+    }
     Shape shape = stack.append(matrices.shape().get(-2)).append(matrices.shape().get(-1));
     return Broadcasting.stretch(function, matrices, shape);
   }

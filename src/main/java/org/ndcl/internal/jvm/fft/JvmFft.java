@@ -16,18 +16,34 @@ import org.ndcl.internal.util.Parallel;
  * operation is that of {@code fft_cpu.cl}, so the two give the same bits.
  */
 public final class JvmFft implements FftSchedule.Engine {
-  /** Two tiles fit a core's L2 cache. */
-  private static final int TILE_BYTES = 128 << 10;
+  /** The neighbouring lines that move together, where they interleave in memory. */
+  private static final int MAX_TILE_WIDTH = 16;
 
-  private static final int MAX_TILE_WIDTH = 256;
+  /** Lines that lie apart need a tile only to repay its set-up, and it stays in the L1 cache. */
+  private static final int POINTS_IN_ROWS = 256;
 
   /** A point costs about as much as this many elements of a cheap map. */
-  private static final int POINT_COST = 8;
+  private static final int POINT_COST = 32;
+
+  private static final JvmFft INSTANCE = new JvmFft();
+
+  /** The tiles of a pass, each of so many lines. */
+  private record Tiles(FftPass pass, int width) implements Parallel.Range {
+    @Override
+    public void run(long from, long to) {
+      long end = Math.min(to * width, pass.lines());
+      if (pass.precision() == DType.FLOAT32) {
+        new FloatFftLines(pass, width).transform(from * width, end);
+      } else {
+        new DoubleFftLines(pass, width).transform(from * width, end);
+      }
+    }
+  }
 
   private JvmFft() {}
 
   public static void run(FftPlan plan) {
-    FftSchedule.run(plan, new JvmFft());
+    FftSchedule.run(plan, INSTANCE);
   }
 
   @Override
@@ -48,19 +64,9 @@ public final class JvmFft implements FftSchedule.Engine {
   @Override
   public void run(FftPass pass) {
     long lines = pass.lines();
-    int fitting =
-        Integer.highestOneBit(TILE_BYTES / (2 * pass.precision().itemSize()) / pass.radix());
-    int width = (int) Math.min(lines, Math.min(fitting, MAX_TILE_WIDTH));
+    int fitting = pass.readsAlongLines() ? POINTS_IN_ROWS / pass.radix() + 1 : MAX_TILE_WIDTH;
+    int width = (int) Math.min(lines, fitting);
     Parallel.forRanges(
-        ceilDiv(lines, width),
-        lines * pass.radix() * POINT_COST,
-        (from, to) -> {
-          long end = Math.min(to * width, lines);
-          if (pass.precision() == DType.FLOAT32) {
-            new FloatFftLines(pass, width).transform(from * width, end);
-          } else {
-            new DoubleFftLines(pass, width).transform(from * width, end);
-          }
-        });
+        ceilDiv(lines, width), lines * pass.radix() * POINT_COST, new Tiles(pass, width));
   }
 }

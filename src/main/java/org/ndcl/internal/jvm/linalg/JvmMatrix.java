@@ -25,26 +25,17 @@ final class JvmMatrix {
   private final long rowStep;
   private final long columnStep;
 
-  JvmMatrix(Operand stack, HostBytes bytes, long matrix) {
+  JvmMatrix(Operand stack, long matrix) {
     Layout layout = stack.layout();
     DType part = Kind.part(stack.type());
     int itemSize = stack.type().itemSize();
-    this.bytes = bytes;
+    this.bytes = stack.block().awaitBytes();
     this.isSingle = part == DType.FLOAT32;
     this.isComplex = part != stack.type();
     this.partSize = part.itemSize();
     this.first = (layout.offset() + matrix * layout.stride(0)) * itemSize;
     this.rowStep = layout.stride(1) * itemSize;
     this.columnStep = layout.stride(2) * itemSize;
-  }
-
-  /** Reads an element of an INT64 column, such as the pivots. */
-  long getLong(long row) {
-    return bytes.bitsAt(at(row, 0), Long.BYTES);
-  }
-
-  void setLong(long row, long value) {
-    bytes.putBits(at(row, 0), Long.BYTES, value);
   }
 
   Complex get(long row, long column) {
@@ -60,24 +51,13 @@ final class JvmMatrix {
     }
   }
 
-  /** Swaps two rows, in the columns from {@code from} up to {@code to}. */
-  void swapRows(long row, long other, long from, long to) {
-    for (long column = from; column < to && row != other; column++) {
-      Complex held = get(row, column);
-      set(row, column, get(other, column));
-      set(other, column, held);
-    }
-  }
-
   /** {@code value} minus the dot product of the weights and a row, from a column on. */
   Complex minusAlongRow(Complex value, long row, long column, Complex[] weights, int terms) {
-    return minusAlong(value, at(row, column), columnStep, weights, terms);
-  }
-
-  /** The same along a column, downwards for a direction of 1 and upwards for -1. */
-  Complex minusAlongColumn(
-      Complex value, long row, long column, int direction, Complex[] weights, int terms) {
-    return minusAlong(value, at(row, column), direction * rowStep, weights, terms);
+    Complex rest = value;
+    for (int k = 0; k < terms; k++) {
+      rest = minus(rest, times(get(row, column + k), weights[k]));
+    }
+    return rest;
   }
 
   /**
@@ -157,23 +137,6 @@ final class JvmMatrix {
 
   static Complex conjugate(Complex z) {
     return new Complex(z.real(), -z.imag());
-  }
-
-  /** The hot loop of a panel, which therefore keeps its sums in doubles and not in objects. */
-  private Complex minusAlong(Complex value, long from, long step, Complex[] weights, int terms) {
-    double real = value.real();
-    double imag = value.imag();
-    long at = from;
-    for (int k = 0; k < terms; k++, at += step) {
-      if (isComplex) {
-        Complex product = times(new Complex(read(at), read(at + partSize)), weights[k]);
-        real = round(real - product.real());
-        imag = round(imag - product.imag());
-      } else {
-        real = round(real - round(read(at) * weights[k].real()));
-      }
-    }
-    return new Complex(real, imag);
   }
 
   /** Each part has a lane in one of four vectors, which are added in pairs, and then the lanes. */

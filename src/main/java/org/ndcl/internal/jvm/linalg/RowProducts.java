@@ -1,6 +1,7 @@
 package org.ndcl.internal.jvm.linalg;
 
 import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Spares;
 
 /**
  * The loops of {@link TiledProducts}, for one primitive type. A row holds the parts of its elements
@@ -15,7 +16,22 @@ interface RowProducts<R> {
   /** A matrix in memory. Positions and strides count elements, each of so many parts. */
   record Matrix(HostBytes bytes, long rowStride, long columnStride, int parts) {}
 
+  /** Arrays of one length. */
+  final class Rows<R> {
+    final R[] arrays;
+    final int length;
+
+    Rows(R[] arrays, int length) {
+      this.arrays = arrays;
+      this.length = length;
+    }
+  }
+
   R[] allocate(int rows, int length);
+
+  Spares<Rows<R>> spareFactors();
+
+  Spares<Rows<R>> spareSums();
 
   void clear(R row, int length);
 

@@ -9,8 +9,10 @@ import org.ndcl.internal.backend.MatmulPlan.Axis;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.linalg.RowProducts.Matrix;
+import org.ndcl.internal.jvm.linalg.RowProducts.Rows;
 import org.ndcl.internal.util.CacheLines;
 import org.ndcl.internal.util.Parallel;
+import org.ndcl.internal.util.Spares;
 
 /**
  * Multiplies matrices tile by tile. A few rows of the right factor are copied into arrays that stay
@@ -19,7 +21,7 @@ import org.ndcl.internal.util.Parallel;
  *
  * @param <R> a primitive array
  */
-final class TiledProducts<R> {
+final class TiledProducts<R> implements Parallel.Range {
   private static final int ROW_BYTES = 4096;
   private static final int MAX_TILE_ROWS = 128;
 
@@ -58,8 +60,7 @@ final class TiledProducts<R> {
     this.tileColumns =
         (int) ceilDiv(plan.columns().length(), ceilDiv(plan.columns().length(), widest));
     this.columnTiles = ceilDiv(plan.columns().length(), tileColumns);
-    long forCores =
-        ceilDiv(Runtime.getRuntime().availableProcessors(), plan.matrices() * columnTiles);
+    long forCores = ceilDiv(Parallel.THREADS, plan.matrices() * columnTiles);
     long shares = Math.max(ceilDiv(rows, MAX_TILE_ROWS), Math.min(forCores, rows / MIN_TILE_ROWS));
     this.tileRows = (int) Math.min(rows, ceilDiv(ceilDiv(rows, shares), GROUP) * GROUP);
     this.rowTiles = ceilDiv(rows, tileRows);
@@ -68,14 +69,32 @@ final class TiledProducts<R> {
   /** The work is the number of multiplications. A vector loop does several as one element. */
   void run(long work) {
     Parallel.forRanges(
-        plan.matrices() * rowTiles * columnTiles,
-        work / Math.min(tileRows, GROUP),
-        (from, to) -> {
-          Workspace workspace = new Workspace();
-          for (long tile = from; tile < to; tile++) {
-            workspace.multiplyTile(tile);
-          }
-        });
+        plan.matrices() * rowTiles * columnTiles, work / Math.min(tileRows, GROUP), this);
+  }
+
+  @Override
+  public void run(long from, long to) {
+    Rows<R> factors = borrow(arithmetic.spareFactors(), tileRows, blockDepth * parts);
+    Rows<R> sums =
+        borrow(arithmetic.spareSums(), tileRows + stepDepth * parts + 1, tileColumns * parts);
+    Workspace workspace = new Workspace(factors.arrays, sums.arrays);
+    for (long tile = from; tile < to; tile++) {
+      workspace.multiplyTile(tile);
+    }
+    arithmetic.spareFactors().keep(factors);
+    arithmetic.spareSums().keep(sums);
+  }
+
+  /** At least so many rows of at least that length, which are all aligned alike. */
+  private Rows<R> borrow(Spares<Rows<R>> spares, int count, int length) {
+    Rows<R> spare = spares.take();
+    if (spare != null && spare.arrays.length >= count && spare.length >= length) {
+      return spare;
+    }
+    int most = spare == null ? count : Math.max(count, spare.arrays.length);
+    int longest = spare == null ? length : Math.max(length, spare.length);
+    int padded = CacheLines.paddedLength(longest, Kind.part(plan.type()).itemSize());
+    return new Rows<>(arithmetic.allocate(most, padded), padded);
   }
 
   private static Matrix matrix(Operand operand, long rowStride, long columnStride) {
@@ -83,26 +102,27 @@ final class TiledProducts<R> {
         operand.block().awaitBytes(), rowStride, columnStride, Kind.parts(operand.type()));
   }
 
-  private int paddedWidth() {
-    return CacheLines.paddedLength(tileColumns * parts, Kind.part(plan.type()).itemSize());
-  }
-
   /** The arrays of one thread. */
   private final class Workspace {
-    private final R[] factors = arithmetic.allocate(tileRows, blockDepth * parts);
+    private final R[] factors;
 
     /** The sums, the rows of the right factor and a spare row, which must be aligned alike. */
-    private final R[] sums = arithmetic.allocate(tileRows + stepDepth * parts + 1, paddedWidth());
+    private final R[] sums;
 
-    private final R spare = sums[sums.length - 1];
+    private final R spare;
 
     /** The right factor's rows as memory holds them. */
-    private final R[] stored = Arrays.copyOfRange(sums, tileRows, tileRows + stepDepth);
+    private final R[] stored;
 
     /** Those rows, each followed by itself times i if it is complex. */
-    private final R[] block = Arrays.copyOf(stored, stepDepth * parts);
+    private final R[] block;
 
-    Workspace() {
+    Workspace(R[] factors, R[] sums) {
+      this.factors = factors;
+      this.sums = sums;
+      this.spare = sums[tileRows + stepDepth * parts];
+      this.stored = Arrays.copyOfRange(sums, tileRows, tileRows + stepDepth);
+      this.block = Arrays.copyOf(stored, stepDepth * parts);
       for (int row = 0; row < block.length; row++) {
         block[row] = sums[tileRows + row % parts * stepDepth + row / parts];
       }
@@ -122,7 +142,7 @@ final class TiledProducts<R> {
       long b = origins[2] + firstColumn * columns.right();
       for (long done = 0; done < depth.length(); done += blockDepth) {
         int terms = (int) Math.min(blockDepth, depth.length() - done);
-        int sign = plan.subtracts() ? -1 : Long.signum(done);
+        int sign = plan.update().sign(done);
         arithmetic.read(factors, left, a + done * depth.left(), height, terms);
         multiplyBlock(c, b + done * depth.right(), height, terms, width, sign);
       }

@@ -2,10 +2,8 @@ package org.ndcl.internal.opencl.kernels;
 
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.FftPass;
 import org.ndcl.internal.backend.FftPlan;
@@ -124,22 +122,24 @@ final class FftKernels implements FftSchedule.Engine {
 
   /** Where a pass has no weights, the roots are bound as a placeholder. */
   private void launch(Launch launch, FftPass pass, Block... scratch) {
-    List<Block> blocks =
-        List.of(
-            pass.output().operand().block(),
-            pass.input().operand().block(),
-            Objects.requireNonNullElse(pass.output().weights(), pass.roots()),
-            Objects.requireNonNullElse(pass.input().weights(), pass.roots()),
-            pass.twiddles(),
-            pass.roots());
-    launcher.launch(
-        launch, Stream.concat(blocks.stream(), Stream.of(scratch)).toArray(Block[]::new));
+    Block[] blocks = {
+      pass.output().operand().block(),
+      pass.input().operand().block(),
+      Objects.requireNonNullElse(pass.output().weights(), pass.roots()),
+      Objects.requireNonNullElse(pass.input().weights(), pass.roots()),
+      pass.twiddles(),
+      pass.roots()
+    };
+    Block[] all = Arrays.copyOf(blocks, blocks.length + scratch.length);
+    System.arraycopy(scratch, 0, all, blocks.length, scratch.length);
+    launcher.launch(launch, all);
   }
 
   private KernelArguments geometry(FftPass pass, long width, long tilesPerGroup) {
     boolean folded = launcher.usesCpuSchedule() && pass.canFold();
-    LongStream own =
-        LongStream.of(
+    return KernelArguments.of(fields(pass.input(), pass.readsAlongLines()))
+        .and(fields(pass.output(), pass.writesAlongLines()))
+        .and(
             pass.lines(),
             pass.inner(),
             pass.linesPerTransform(),
@@ -154,14 +154,9 @@ final class FftKernels implements FftSchedule.Engine {
                 : Double.doubleToRawLongBits(pass.scale()),
             width,
             tilesPerGroup);
-    LongStream ports =
-        LongStream.concat(
-            fields(pass.input(), pass.readsAlongLines()),
-            fields(pass.output(), pass.writesAlongLines()));
-    return KernelArguments.of(LongStream.concat(ports, own).toArray());
   }
 
-  private static LongStream fields(FftPass.Port port, boolean alongLines) {
+  private static long[] fields(FftPass.Port port, boolean alongLines) {
     Layout layout = port.operand().layout();
     int form =
         switch (port.form()) {
@@ -169,15 +164,16 @@ final class FftKernels implements FftSchedule.Engine {
           case REAL -> 1;
           case HERMITIAN -> 2;
         };
-    return LongStream.of(
-        layout.offset(),
-        layout.stride(0),
-        layout.stride(1),
-        layout.stride(2),
-        port.count(),
-        form,
-        port.period(),
-        port.weights() == null ? 0 : 1,
-        alongLines ? 1 : 0);
+    return new long[] {
+      layout.offset(),
+      layout.stride(0),
+      layout.stride(1),
+      layout.stride(2),
+      port.count(),
+      form,
+      port.period(),
+      port.weights() == null ? 0 : 1,
+      alongLines ? 1 : 0
+    };
   }
 }

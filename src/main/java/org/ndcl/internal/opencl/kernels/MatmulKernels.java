@@ -3,10 +3,9 @@ package org.ndcl.internal.opencl.kernels;
 import static org.ndcl.internal.backend.MatmulPlan.BLOCK_DEPTH;
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.MatmulPlan;
 import org.ndcl.internal.backend.MatmulPlan.Axis;
@@ -23,6 +22,11 @@ import org.ndcl.internal.opencl.source.TypeNames;
 final class MatmulKernels {
   /** The batch axes that a kernel handles. The host loops over any further ones. */
   private static final int BATCH_AXES = 4;
+
+  private static final int AXIS_FIELDS = 4;
+
+  /** In the kernels' struct, the origins follow the rows, the columns, the depth and the batch. */
+  private static final int ORIGINS_FIELD = (3 + BATCH_AXES) * AXIS_FIELDS;
 
   private static final int VECTOR_BYTES = 32;
   private static final int MICRO_PANEL_ROWS = 6;
@@ -41,14 +45,16 @@ final class MatmulKernels {
 
   private final Launcher launcher;
   private final MatmulPlan plan;
-  private final List<Axis> batch;
   private final long matrices;
 
   private MatmulKernels(Launcher launcher, MatmulPlan plan) {
     this.launcher = launcher;
     this.plan = plan;
-    this.batch = plan.batch().subList(0, Math.min(plan.batch().size(), BATCH_AXES));
-    this.matrices = batch.stream().mapToLong(Axis::length).reduce(1, Math::multiplyExact);
+    long count = 1;
+    for (int i = 0; i < Math.min(plan.batch().size(), BATCH_AXES); i++) {
+      count *= plan.batch().get(i).length();
+    }
+    this.matrices = count;
   }
 
   static void run(Launcher launcher, MatmulPlan plan) {
@@ -84,7 +90,7 @@ final class MatmulKernels {
         source("linalg/matvec_cpu")
             .define("LANES", MatmulPlan.DOT_BYTES / itemSize)
             .define("MAX_ROWS", MAX_MATVEC_ROWS);
-    launch(origins -> new Launch(source, geometry(origins, tileRows, 1, 0), groups, 1));
+    launch(source, "matvec_cpu", geometry(tileRows, 1, 0), groups, 1, null);
   }
 
   private void runOnCpu() {
@@ -114,8 +120,7 @@ final class MatmulKernels {
     try (Memory scratch = launcher.scratch(groups * scratchBytes)) {
       long parts = scratchBytes / partSize;
       launch(
-          origins -> new Launch(source, geometry(origins, tileRows, tileColumns, parts), groups, 1),
-          scratch.block());
+          source, "matmul_cpu", geometry(tileRows, tileColumns, parts), groups, 1, scratch.block());
     }
   }
 
@@ -140,51 +145,75 @@ final class MatmulKernels {
         isThin
             ? ceilDiv(matrices * rows * columns, groupSize)
             : matrices * ceilDiv(rows, tile) * ceilDiv(columns, tile);
-    launch(
-        origins -> new Launch(source, kernel, geometry(origins, tile, tile, 0), groups, groupSize));
+    launch(source, kernel, geometry(tile, tile, 0), groups, groupSize, null);
   }
 
   private KernelSource source(String file) {
     DType type = plan.type();
     return new KernelSource("linalg/matmul", file)
-        .define("PART", TypeNames.of(type))
+        .define("PART", TypeNames.of(Kind.isInteger(type) ? Kind.bitsType(type) : type))
         .define("PARTS", Kind.parts(type))
         .define("FLOATING", Kind.isInteger(type) ? 0 : 1)
         .define("BLOCK_DEPTH", BLOCK_DEPTH)
         .define("BATCH_AXES", BATCH_AXES);
   }
 
-  private KernelArguments geometry(
-      long[] origins, long tileRows, long tileColumns, long scratchParts) {
-    List<Axis> axes = new ArrayList<>(List.of(plan.rows(), plan.columns(), plan.depth()));
+  /** The fields of the kernels' struct, for the first matrix. */
+  private long[] geometry(long tileRows, long tileColumns, long scratchParts) {
+    long[] fields = new long[ORIGINS_FIELD + 8];
+    put(fields, 0, plan.rows());
+    put(fields, 1, plan.columns());
+    put(fields, 2, plan.depth());
     for (int i = 0; i < BATCH_AXES; i++) {
-      axes.add(i < batch.size() ? batch.get(i) : Axis.SINGLE);
+      put(fields, 3 + i, i < plan.batch().size() ? plan.batch().get(i) : Axis.SINGLE);
     }
-    LongStream.Builder fields = LongStream.builder();
-    for (Axis axis : axes) {
-      fields.add(axis.length()).add(axis.output()).add(axis.left()).add(axis.right());
-    }
-    fields.add(origins[0]).add(origins[1]).add(origins[2]);
-    fields.add(matrices).add(plan.subtracts() ? 1 : 0);
-    fields.add(tileRows).add(tileColumns).add(scratchParts);
-    return KernelArguments.of(fields.build().toArray());
+    System.arraycopy(plan.origins(0), 0, fields, ORIGINS_FIELD, 3);
+    fields[ORIGINS_FIELD + 3] = matrices;
+    fields[ORIGINS_FIELD + 4] = plan.update().sign(0);
+    fields[ORIGINS_FIELD + 5] = tileRows;
+    fields[ORIGINS_FIELD + 6] = tileColumns;
+    fields[ORIGINS_FIELD + 7] = scratchParts;
+    return fields;
+  }
+
+  private static void put(long[] fields, int place, Axis axis) {
+    fields[AXIS_FIELDS * place] = axis.length();
+    fields[AXIS_FIELDS * place + 1] = axis.output();
+    fields[AXIS_FIELDS * place + 2] = axis.left();
+    fields[AXIS_FIELDS * place + 3] = axis.right();
   }
 
   /** Launches once for each index of the batch axes that the kernel does not handle. */
-  private void launch(Function<long[], Launch> atOrigins, Block... scratch) {
+  private void launch(
+      KernelSource source,
+      String kernel,
+      long[] geometry,
+      long groups,
+      int groupSize,
+      @Nullable Block scratch) {
+    Block output = plan.output().block();
     List<Block> blocks =
-        new ArrayList<>(List.of(plan.output().block(), plan.left().block(), plan.right().block()));
-    blocks.addAll(List.of(scratch));
+        scratch == null
+            ? List.of(output, plan.left().block(), plan.right().block())
+            : List.of(output, plan.left().block(), plan.right().block(), scratch);
     if (matrices == plan.matrices()) {
-      launcher.launch(atOrigins.apply(plan.origins(0)), blocks, plan.output().span());
+      Launch launch = new Launch(source, kernel, KernelArguments.of(geometry), groups, groupSize);
+      launcher.launch(launch, blocks, plan.output().span());
       return;
     }
     launcher.launchAll(
         () ->
             LongStream.range(0, plan.matrices() / matrices)
-                .mapToObj(index -> atOrigins.apply(plan.origins(index * matrices))),
+                .mapToObj(index -> movedTo(geometry, index * matrices))
+                .map(moved -> new Launch(source, kernel, moved, groups, groupSize)),
         blocks,
         plan.output().span());
+  }
+
+  private KernelArguments movedTo(long[] geometry, long matrix) {
+    long[] moved = geometry.clone();
+    System.arraycopy(plan.origins(matrix), 0, moved, ORIGINS_FIELD, 3);
+    return KernelArguments.of(moved);
   }
 
   /** The size of each of {@code shares} pieces that cover a length, rounded up to the granule. */

@@ -5,7 +5,7 @@ import static org.ndcl.internal.ir.Integers.ceilDiv;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
+import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.PanelPlan.Step;
 import org.ndcl.internal.ir.Kind;
@@ -63,7 +63,9 @@ final class PanelKernels {
 
   private void run() {
     List<Block> blocks = new ArrayList<>();
-    plan.operands().forEach(operand -> blocks.add(operand.block()));
+    for (Operand operand : plan.operands()) {
+      blocks.add(operand.block());
+    }
     long workers = ceilDiv(tasks, tasksPerWorker);
     if (!plan.step().factors()) {
       launch(workers, blocks);
@@ -124,14 +126,13 @@ final class PanelKernels {
   }
 
   private KernelArguments geometry() {
-    LongStream.Builder fields = LongStream.builder();
-    fields.add(tasks).add(tasksPerWorker);
-    fields.add(plan.rows()).add(plan.columns()).add(plan.start()).add(plan.end());
-    fields.add(pitch()).add(tiles).add(tileColumns).add(plan.step() == Step.BACKWARD ? 1 : 0);
+    KernelArguments fields = KernelArguments.of(tasks, tasksPerWorker);
+    fields.and(plan.rows(), plan.columns(), plan.start(), plan.end());
+    fields.and(pitch(), tiles, tileColumns, plan.step() == Step.BACKWARD ? 1 : 0);
     for (int i = 0; i < OPERANDS; i++) {
       Layout layout = plan.operands().get(Math.min(i, plan.operands().size() - 1)).layout();
-      fields.add(layout.offset()).add(layout.stride(0)).add(layout.stride(1)).add(layout.stride(2));
+      fields.and(layout.offset(), layout.stride(0), layout.stride(1), layout.stride(2));
     }
-    return KernelArguments.of(fields.build().toArray());
+    return fields;
   }
 }

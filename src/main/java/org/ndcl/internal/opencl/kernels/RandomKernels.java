@@ -1,6 +1,5 @@
 package org.ndcl.internal.opencl.kernels;
 
-import java.util.stream.LongStream;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Distribution.Continuous;
 import org.ndcl.internal.backend.Distribution.Discrete;
@@ -31,21 +30,20 @@ final class RandomKernels {
     int groupSize = forCpu ? 1 : launcher.groupSize();
     long size = plan.output().layout().size();
     Philox source = plan.source();
-    LongStream common =
-        LongStream.of(size, share, source.key(), source.counterLow(), source.counterHigh());
     KernelArguments geometry =
-        KernelArguments.of(LongStream.concat(common, parameters(plan)).toArray());
+        KernelArguments.of(size, share, source.key(), source.counterLow(), source.counterHigh())
+            .and(parameters(plan));
     long groups = (size - 1) / (share * groupSize) + 1;
     launcher.launch(
         new Launch(source(plan, lanes), geometry, groups, groupSize), plan.output().block());
   }
 
-  private static LongStream parameters(RandomPlan plan) {
+  private static long[] parameters(RandomPlan plan) {
     if (plan.distribution() instanceof Continuous reals) {
-      return LongStream.of(reals.program(plan.output().type()).parameters());
+      return reals.program(plan.output().type()).parameters();
     }
     Discrete range = (Discrete) plan.distribution();
-    return LongStream.of(range.low(), range.span(), range.threshold());
+    return new long[] {range.low(), range.span(), range.threshold()};
   }
 
   private static KernelSource source(RandomPlan plan, int lanes) {

@@ -161,6 +161,14 @@ public final class KernelArguments {
     return this;
   }
 
+  /** Appends fields. */
+  public KernelArguments and(long... values) {
+    for (long value : values) {
+      add(value);
+    }
+    return this;
+  }
+
   private void add(long value) {
     if (length == fields.length) {
       fields = Arrays.copyOf(fields, 2 * length);

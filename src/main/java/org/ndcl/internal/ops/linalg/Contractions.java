@@ -1,7 +1,6 @@
 package org.ndcl.internal.ops.linalg;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Kind;
@@ -49,7 +48,7 @@ public final class Contractions {
       throw MatrixProducts.mismatch(
           "tensordot", a, b, "the count of axes must be from 0 to " + most + ", not " + count);
     }
-    int[] last = IntStream.range(a.ndim() - count, a.ndim()).toArray();
+    int[] last = Arrays.copyOfRange(AxisLists.identity(a.ndim()), a.ndim() - count, a.ndim());
     return contract("tensordot", a, b, last, AxisLists.identity(count));
   }
 
@@ -170,10 +169,18 @@ public final class Contractions {
 
   private static int[] others(int[] axes, int ndim) {
     long set = AxisLists.toSet(axes);
-    return IntStream.range(0, ndim).filter(axis -> !AxisLists.contains(set, axis)).toArray();
+    int[] others = new int[ndim - axes.length];
+    for (int axis = 0, count = 0; axis < ndim; axis++) {
+      if (!AxisLists.contains(set, axis)) {
+        others[count++] = axis;
+      }
+    }
+    return others;
   }
 
   private static int[] joined(int[] first, int[] second) {
-    return IntStream.concat(Arrays.stream(first), Arrays.stream(second)).toArray();
+    int[] both = Arrays.copyOf(first, first.length + second.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return both;
   }
 }

@@ -2,14 +2,7 @@ package org.ndcl.internal.ops.linalg;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
@@ -43,46 +36,57 @@ public final class Einsum {
     }
 
     /**
-     * The labels that pass a test, in memory order, where neighbouring axes are most likely to
-     * merge with no copy.
+     * The labels in memory order, where neighbouring axes are most likely to merge with no copy.
      */
-    List<Integer> labelsThat(Predicate<Integer> test) {
-      return Arrays.stream(array.layout().axesSlowestFirst())
-          .mapToObj(labels::get)
-          .filter(test)
-          .toList();
+    List<Integer> slowestFirst() {
+      List<Integer> ordered = new ArrayList<>(labels.size());
+      for (int axis : array.layout().axesSlowestFirst()) {
+        ordered.add(labels.get(axis));
+      }
+      return ordered;
     }
   }
 
   /** A contraction that could come next, with the elements that it adds and its multiplications. */
-  private record Step(Factor left, Factor right, boolean isOuter, double growth, double terms) {}
-
-  private static final Comparator<Step> BEST_FIRST =
-      Comparator.comparing(Step::isOuter)
-          .thenComparingDouble(Step::growth)
-          .thenComparingDouble(Step::terms);
+  private record Step(int left, int right, boolean isOuter, double growth, double terms) {
+    boolean isBetterThan(Step other) {
+      if (isOuter != other.isOuter) {
+        return !isOuter;
+      }
+      return growth != other.growth ? growth < other.growth : terms < other.terms;
+    }
+  }
 
   private final Subscripts subscripts;
   private final Temporaries temporaries;
   private final List<Factor> factors = new ArrayList<>();
 
   /** How many of the factors and the output have each label. */
-  private final Map<Integer, Integer> uses = new HashMap<>();
+  private final int[] uses;
 
   private Einsum(Subscripts subscripts, Temporaries temporaries) {
     this.subscripts = subscripts;
     this.temporaries = temporaries;
+    this.uses = new int[subscripts.labelCount()];
     count(subscripts.output(), 1);
   }
 
   public static Tensor evaluate(String text, List<Tensor> operands) {
-    Subscripts subscripts = new Subscripts(text, operands.stream().map(Tensor::shape).toList());
-    operands.forEach(operand -> Devices.requireSame("einsum", operands.get(0), operand));
+    List<Shape> shapes = new ArrayList<>(operands.size());
+    List<DType> dtypes = new ArrayList<>(operands.size());
+    for (Tensor operand : operands) {
+      shapes.add(operand.shape());
+      dtypes.add(operand.dtype());
+    }
+    Subscripts subscripts = new Subscripts(text, shapes);
+    for (Tensor operand : operands) {
+      Devices.requireSame("einsum", operands.get(0), operand);
+    }
     Tensor first = operands.get(0);
     if (operands.size() == 1 && subscripts.keepsAllLabels()) {
       return first.view(diagonal(first.layout(), subscripts.input(0), subscripts.output()));
     }
-    DType dtype = Promotion.promote(operands.stream().map(Tensor::dtype).distinct().toList());
+    DType dtype = Promotion.promote(dtypes);
     if (subscripts.hasEmptyAxis()) {
       // Summing one operand first would give 0, which times another's infinity is NaN.
       return MatrixProducts.zeros(
@@ -114,48 +118,64 @@ public final class Einsum {
   }
 
   private void addOperand(Tensor x, List<Integer> labels, DType working) {
-    List<Integer> kept =
-        labels.stream().distinct().filter(each -> x.shape().get(labels.indexOf(each)) > 1).toList();
+    List<Integer> kept = new ArrayList<>(labels.size());
+    for (int axis = 0; axis < labels.size(); axis++) {
+      if (x.shape().get(axis) > 1 && !kept.contains(labels.get(axis))) {
+        kept.add(labels.get(axis));
+      }
+    }
     Tensor view = temporaries.view(x, diagonal(x.layout(), labels, kept));
     add(new Factor(temporaries.as(view, working), kept));
   }
 
   private Factor contractAll() {
-    factors.replaceAll(this::sumOwnLabels);
+    for (int i = 0; i < factors.size(); i++) {
+      factors.set(i, sumOwnLabels(factors.get(i)));
+    }
     while (factors.size() > 1) {
       Step step = bestStep();
-      remove(step.left);
-      remove(step.right);
-      add(contract(step.left, step.right));
-      step.left.array.close();
-      step.right.array.close();
+      Factor right = remove(step.right);
+      Factor left = remove(step.left);
+      add(contract(left, right));
+      left.array.close();
+      right.array.close();
     }
     return factors.get(0);
   }
 
   /** Sums over the labels that nothing else has. */
   private Factor sumOwnLabels(Factor x) {
-    int[] axes =
-        IntStream.range(0, x.labels.size()).filter(i -> usesOf(x.labels.get(i)) == 1).toArray();
+    List<Integer> shared = new ArrayList<>(x.labels.size());
+    int[] axes = new int[x.labels.size()];
+    for (int axis = 0; axis < axes.length; axis++) {
+      if (usesOf(x.labels.get(axis)) > 1) {
+        shared.add(x.labels.get(axis));
+      } else {
+        axes[axis - shared.size()] = axis;
+      }
+    }
     // A lone operand's sum is a new array, even if all its summed axes had length 1.
-    if (axes.length == 0 && factors.size() > 1) {
+    if (shared.size() == axes.length && factors.size() > 1) {
       return x;
     }
-    Tensor sums = temporaries.own(Sums.sum(x.array, Axes.of(axes), x.array.dtype()));
-    return new Factor(sums, x.labels.stream().filter(label -> usesOf(label) > 1).toList());
+    Axes summed = Axes.of(Arrays.copyOf(axes, axes.length - shared.size()));
+    return new Factor(temporaries.own(Sums.sum(x.array, summed, x.array.dtype())), shared);
   }
 
   private Step bestStep() {
-    List<Step> steps = new ArrayList<>();
+    Step best = step(0, 1);
     for (int i = 0; i < factors.size(); i++) {
-      for (int j = i + 1; j < factors.size(); j++) {
-        steps.add(step(factors.get(i), factors.get(j)));
+      for (int j = Math.max(i + 1, 2); j < factors.size(); j++) {
+        Step step = step(i, j);
+        best = step.isBetterThan(best) ? step : best;
       }
     }
-    return Collections.min(steps, BEST_FIRST);
+    return best;
   }
 
-  private Step step(Factor left, Factor right) {
+  private Step step(int first, int second) {
+    Factor left = factors.get(first);
+    Factor right = factors.get(second);
     double terms = (double) left.array.size() * (double) right.array.size();
     double size = terms;
     boolean isOuter = true;
@@ -168,17 +188,28 @@ public final class Einsum {
       }
     }
     double growth = size - (double) left.array.size() - (double) right.array.size();
-    return new Step(left, right, isOuter, growth, terms);
+    return new Step(first, second, isOuter, growth, terms);
   }
 
   /** Contracts two factors that are already removed from {@link #uses}. */
   private Factor contract(Factor left, Factor right) {
     Factor larger = left.array.size() >= right.array.size() ? left : right;
-    List<Integer> summed = larger.labelsThat(label -> usesOf(label) == 0);
-    List<Integer> batch = left.labelsThat(label -> right.has(label) && usesOf(label) > 0);
-    List<Integer> rows = left.labelsThat(label -> !right.has(label));
-    List<Integer> columns = right.labelsThat(label -> !left.has(label));
-    List<Integer> labels = union(batch, union(rows, columns));
+    List<Integer> summed = new ArrayList<>();
+    for (int label : larger.slowestFirst()) {
+      if (usesOf(label) == 0) {
+        summed.add(label);
+      }
+    }
+    List<Integer> batch = new ArrayList<>();
+    List<Integer> rows = new ArrayList<>();
+    for (int label : left.slowestFirst()) {
+      if (usesOf(label) > 0) {
+        (right.has(label) ? batch : rows).add(label);
+      }
+    }
+    List<Integer> columns = right.slowestFirst();
+    columns.removeAll(left.labels);
+    List<Integer> labels = joined(batch, rows, columns);
     try (Temporaries step = new Temporaries()) {
       Tensor product =
           summed.isEmpty()
@@ -195,13 +226,14 @@ public final class Einsum {
 
   private Tensor asMatrices(
       Temporaries step, Factor x, List<Integer> batch, List<Integer> rows, List<Integer> columns) {
-    Shape shape = shapeOf(batch).append(shapeOf(rows).size()).append(shapeOf(columns).size());
-    Layout arranged = x.layoutFor(union(batch, union(rows, columns)));
-    return step.reshape(step.view(x.array, arranged), shape.toArray());
+    long[] lengths = Arrays.copyOf(subscripts.lengths(batch), batch.size() + 2);
+    lengths[batch.size()] = sizeOf(rows);
+    lengths[batch.size() + 1] = sizeOf(columns);
+    return step.reshape(step.view(x.array, x.layoutFor(joined(batch, rows, columns))), lengths);
   }
 
-  private Shape shapeOf(List<Integer> labels) {
-    return Shape.of(subscripts.lengths(labels));
+  private long sizeOf(List<Integer> labels) {
+    return Shape.of(subscripts.lengths(labels)).size();
   }
 
   private void add(Factor factor) {
@@ -209,20 +241,27 @@ public final class Einsum {
     count(factor.labels, 1);
   }
 
-  private void remove(Factor factor) {
-    factors.remove(factor);
+  private Factor remove(int place) {
+    Factor factor = factors.remove(place);
     count(factor.labels, -1);
+    return factor;
   }
 
   private void count(List<Integer> labels, int change) {
-    labels.forEach(label -> uses.merge(label, change, Integer::sum));
+    for (int label : labels) {
+      uses[subscripts.numberOf(label)] += change;
+    }
   }
 
   private int usesOf(int label) {
-    return uses.getOrDefault(label, 0);
+    return uses[subscripts.numberOf(label)];
   }
 
-  private static List<Integer> union(List<Integer> first, List<Integer> second) {
-    return Stream.concat(first.stream(), second.stream()).distinct().toList();
+  private static List<Integer> joined(
+      List<Integer> first, List<Integer> second, List<Integer> third) {
+    List<Integer> all = new ArrayList<>(first);
+    all.addAll(second);
+    all.addAll(third);
+    return all;
   }
 }

@@ -86,11 +86,15 @@ public final class LinearSystems {
 
   /** A stack with its matrices repeated, as broadcasting from one shape to another repeats them. */
   private static Tensor repeat(Temporaries temporaries, Tensor stack, Shape from, Shape to) {
+    if (from.equals(to)) {
+      return stack;
+    }
     Tensor matrices = temporaries.own(Panels.unstack(stack, from));
     return Panels.stack(temporaries, stretch(temporaries, matrices, to));
   }
 
   private static Tensor stretch(Temporaries temporaries, Tensor x, Shape stack) {
-    return temporaries.view(x, MatrixChecks.stretch(SOLVE, x.layout(), stack));
+    Layout stretched = MatrixChecks.stretch(SOLVE, x.layout(), stack);
+    return stretched == x.layout() ? x : temporaries.view(x, stretched);
   }
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.ops.linalg;
 
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
+import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
@@ -9,6 +10,9 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.MatmulPlan;
+import org.ndcl.internal.backend.MatmulPlan.Update;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -20,6 +24,7 @@ import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Promotion;
@@ -39,7 +44,15 @@ public final class MatrixProducts {
   /** Below this many multiplications, planning a reduction takes longer than the product. */
   private static final long MIN_TERMS_TO_REDUCE = 8192;
 
-  private static final Formula TIMES = Formulas.of(Op.MULTIPLY);
+  /** A longer dot product is a reduction, which has more lanes and adds them pairwise. */
+  static final long MAX_DOT_TERMS = 16384;
+
+  private record Product(Update update) implements PrimitiveCall.Body {
+    @Override
+    public void run(Primitives primitives, List<Operand> operands) {
+      primitives.matmul(MatmulPlan.of(operands.get(0), operands.get(1), operands.get(2), update));
+    }
+  }
 
   private MatrixProducts() {}
 
@@ -49,17 +62,26 @@ public final class MatrixProducts {
 
   static Tensor matmul(String function, Tensor a, Tensor b) {
     Devices.requireSame(function, a, b);
-    requireMatrices(function, a, b);
-    if (a.ndim() > 1 && b.ndim() > 1) {
-      return product(function, a, b);
+    Shape shape = resultShape(function, a, b);
+    DType dtype = Promotion.promote(a.dtype(), b.dtype());
+    long terms = terms(shape, a.shape().get(-1));
+    if (terms == 0) {
+      return zeros(List.of(a, b), dtype, shape);
+    }
+    if (terms >= MIN_TERMS_TO_REDUCE && terms == Math.max(a.size(), b.size())) {
+      Tensor.requireSupport(a.backend(), dtype);
+      return hasFastMatvec(a, b, shape)
+          ? matvec(a, b, shape)
+          : reduce(function, a, b, dtype, shape);
+    }
+    DType working = workingType(dtype);
+    if (a.dtype() == working && b.dtype() == working) {
+      return multiply(a, b, shape);
     }
     try (Temporaries temporaries = new Temporaries()) {
-      Tensor left = a.ndim() > 1 ? a : temporaries.view(a, Rearranging.insert(a.layout(), 0b01));
-      Tensor right = b.ndim() > 1 ? b : temporaries.view(b, Rearranging.insert(b.layout(), 0b10));
-      Tensor product = temporaries.own(product(function, left, right));
-      long row = 1L << (product.ndim() - 2);
-      long added = (a.ndim() == 1 ? row : 0) | (b.ndim() == 1 ? row << 1 : 0);
-      return product.view(Rearranging.drop(product.layout(), added));
+      Tensor left = converted(temporaries, a, working);
+      Tensor right = converted(temporaries, b, working);
+      return Temporaries.keep(temporaries.as(temporaries.own(multiply(left, right, shape)), dtype));
     }
   }
 
@@ -70,19 +92,24 @@ public final class MatrixProducts {
    * element with the others, and no pending expression reads it.
    */
   static void subtractProduct(Tensor c, Tensor a, Tensor b) {
-    if (c.size() == 0 || a.shape().get(-1) == 0) {
-      return;
+    if (c.size() > 0 && a.shape().get(-1) > 0) {
+      run(c, a, b, Update.SUBTRACT);
     }
-    Shape batch = MatrixChecks.stackShape(c);
-    try (Tensor left = a.view(MatrixChecks.stretch("matmul", a.layout(), batch));
-        Tensor right = b.view(MatrixChecks.stretch("matmul", b.layout(), batch))) {
-      run(c, left, right, true);
-    }
+  }
+
+  /** Runs the primitive, on operands that fit as {@link MatmulPlan#of} says. */
+  static void run(Tensor c, Tensor a, Tensor b, Update update) {
+    PrimitiveCall.run(terms(c.shape(), a.shape().get(-1)), new Product(update), c, a, b);
   }
 
   /** The result of sums that have no terms. */
   static Tensor zeros(List<Tensor> operands, DType dtype, Shape shape) {
-    return allocate(operands, dtype, shape)
+    UsmType usmType = UsmType.HOST;
+    for (Tensor operand : operands) {
+      usmType = Promotion.promote(usmType, operand.usmType());
+    }
+    return Tensor.allocate(
+            operands.get(0).backend(), dtype, Layout.contiguous(shape, Order.C), usmType)
         .initialize(zeros -> Planner.fill(zeros, Scalar.ofInteger(0, false, dtype)));
   }
 
@@ -91,7 +118,7 @@ public final class MatrixProducts {
         function + ": shapes " + a.shape() + " and " + b.shape() + " do not fit: " + reason);
   }
 
-  private static void requireMatrices(String function, Tensor a, Tensor b) {
+  private static Shape resultShape(String function, Tensor a, Tensor b) {
     if (a.ndim() == 0 || b.ndim() == 0) {
       throw mismatch(function, a, b, "a 0-d array is no matrix; use multiply");
     }
@@ -101,54 +128,70 @@ public final class MatrixProducts {
       throw mismatch(
           function, a, b, "the inner lengths " + columns + " and " + rows + " must be equal");
     }
-    for (int axis = -3; -axis <= Math.min(a.ndim(), b.ndim()); axis--) {
-      long one = a.shape().get(axis);
-      long other = b.shape().get(axis);
+    int added = (a.ndim() > 1 ? 1 : 0) + (b.ndim() > 1 ? 1 : 0);
+    int batch = Math.max(Math.max(a.ndim(), b.ndim()) - 2, 0);
+    long[] lengths = new long[batch + added];
+    for (int axis = -3; axis >= -2 - batch; axis--) {
+      long one = -axis <= a.ndim() ? a.shape().get(axis) : 1;
+      long other = -axis <= b.ndim() ? b.shape().get(axis) : 1;
       if (one != other && one != 1 && other != 1) {
         throw mismatch(function, a, b, "the axes before the last two do not broadcast");
       }
+      lengths[batch + 2 + axis] = one == 1 ? other : one;
     }
-  }
-
-  private static Tensor product(String function, Tensor a, Tensor b) {
-    DType dtype = Promotion.promote(a.dtype(), b.dtype());
-    Tensor.requireSupport(a.backend(), dtype);
-    Shape batch =
-        Broadcasting.shape(function, MatrixChecks.stackShape(a), MatrixChecks.stackShape(b));
-    Shape shape = batch.append(a.shape().get(-2)).append(b.shape().get(-1));
-    long terms = terms(shape, a.shape().get(-1));
-    if (terms == 0) {
-      return zeros(List.of(a, b), dtype, shape);
+    if (a.ndim() > 1) {
+      lengths[batch] = a.shape().get(-2);
     }
-    if (terms >= MIN_TERMS_TO_REDUCE
-        && terms == Math.max(a.size(), b.size())
-        && !hasFastMatvec(a, b)) {
-      return reduce(function, a, b, dtype, shape);
+    if (b.ndim() > 1) {
+      lengths[lengths.length - 1] = b.shape().get(-1);
     }
-    try (Temporaries temporaries = new Temporaries()) {
-      DType working = workingType(dtype);
-      Tensor left = factor(temporaries, a, working, batch);
-      Tensor right = factor(temporaries, b, working, batch);
-      Tensor sums = multiply(temporaries, left, right, shape);
-      return Temporaries.keep(
-          isSameBits(working, dtype)
-              ? temporaries.own(Planner.bitsAs(sums, dtype))
-              : temporaries.as(sums, dtype));
-    }
+    return Shape.of(lengths);
   }
 
   /**
-   * Whether the primitive outruns a reduction on this matrix and vector. The two add in different
-   * orders, so the answer must not depend on whether Java or a CPU's kernel does the work.
+   * Whether the primitive outruns a reduction where the larger factor is read only once. The two
+   * add in different orders, so the answer must not depend on whether Java or a CPU's kernel does
+   * the work, nor on whether a factor is pending.
    */
-  private static boolean hasFastMatvec(Tensor a, Tensor b) {
+  private static boolean hasFastMatvec(Tensor a, Tensor b, Shape shape) {
+    if (!a.backend().usesCpuSchedule()
+        || a.dtype() != b.dtype()
+        || (a.dtype() != DType.FLOAT32 && a.dtype() != DType.FLOAT64)) {
+      return false;
+    }
+    if (shape.size() == 1) {
+      return a.size() < MAX_DOT_TERMS && leftDepthStride(a) == 1 && rightDepthStride(b) == 1;
+    }
     Tensor matrix = a.size() >= b.size() ? a : b;
-    return matrix.backend().usesCpuSchedule()
-        && a.dtype() == b.dtype()
-        && (a.dtype() == DType.FLOAT32 || a.dtype() == DType.FLOAT64)
-        && Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) > 1
+    return Math.min(matrix.shape().get(-2), matrix.shape().get(-1)) > 1
         && (matrix.layout().stride(matrix.ndim() - 2) == 1
             || matrix.layout().stride(matrix.ndim() - 1) == 1);
+  }
+
+  /** A matrix with contiguous lines of terms takes vector instructions if the vector has too. */
+  private static Tensor matvec(Tensor a, Tensor b, Shape shape) {
+    if (shape.size() == 1) {
+      return multiplyWhole(a, b, shape);
+    }
+    if (a.size() >= b.size() && leftDepthStride(a) == 1 && rightDepthStride(b) != 1) {
+      try (Tensor column = Copying.dense(b, b.dtype())) {
+        return multiply(a, column, shape);
+      }
+    }
+    if (a.size() < b.size() && rightDepthStride(b) == 1 && leftDepthStride(a) != 1) {
+      try (Tensor row = Copying.dense(a, a.dtype())) {
+        return multiply(row, b, shape);
+      }
+    }
+    return multiply(a, b, shape);
+  }
+
+  private static long leftDepthStride(Tensor a) {
+    return a.layout().stride(a.ndim() - 1);
+  }
+
+  private static long rightDepthStride(Tensor b) {
+    return b.layout().stride(Math.max(b.ndim() - 2, 0));
   }
 
   /**
@@ -160,21 +203,43 @@ public final class MatrixProducts {
     boolean isLeftLarger = a.size() >= b.size();
     DType working = Formulas.arithmeticType(dtype);
     Formula term =
-        Formulas.in(dtype, dtype == DType.BOOL ? Formulas.binary(Op.BITWISE_AND) : TIMES);
+        Formulas.in(
+            dtype,
+            dtype == DType.BOOL ? Formulas.binary(Op.BITWISE_AND) : Formulas.of(Op.MULTIPLY));
     // A row times b sums down the columns of b; a times a column sums along the rows of a.
-    Tensor matrix = isLeftLarger ? a : b;
-    Tensor vector = isLeftLarger ? b : a;
-    Shape all =
-        MatrixChecks.stretch(function, matrix.layout(), MatrixChecks.stackShape(shape)).shape();
-    try (Tensor large = matrix.view(Broadcasting.stretch(function, matrix.layout(), all));
+    Layout left = inFull(a, b, shape, true);
+    Layout right = inFull(a, b, shape, false);
+    Layout matrix = isLeftLarger ? left : right;
+    try (Tensor large = (isLeftLarger ? a : b).view(matrix);
+        Tensor vector = isLeftLarger ? b.view(right) : a.view(left);
         Tensor turned = Views.matrixTranspose(vector);
-        Tensor small = vector.view(Broadcasting.stretch(function, turned.layout(), all));
+        Tensor small =
+            vector.view(Broadcasting.stretch(function, turned.layout(), matrix.shape()));
         ReductionCall reduction =
-            new ReductionCall(function, large, Axes.of(isLeftLarger ? -1 : -2).keepdims())) {
-      return reduction.resultOfParts(
-          dtype,
-          reduction.fold(Sums.adder(Sums.partTypes(working)), in -> term.apply(in).parts(), small));
+            new ReductionCall(function, large, Axes.of(isLeftLarger ? -1 : -2).keepdims());
+        Tensor sums =
+            reduction.resultOfParts(
+                dtype,
+                reduction.fold(
+                    Sums.adder(Sums.partTypes(working)), in -> term.apply(in).parts(), small))) {
+      return withoutAddedAxes(sums, a, b);
     }
+  }
+
+  /** One factor's layout with all the batch axes, and with two more even if it is a vector. */
+  private static Layout inFull(Tensor a, Tensor b, Shape result, boolean isLeft) {
+    int added = (a.ndim() > 1 ? 1 : 0) + (b.ndim() > 1 ? 1 : 0);
+    Shape batch = Shape.of(Arrays.copyOf(result.toArray(), result.ndim() - added));
+    Layout layout = (isLeft ? a : b).layout();
+    Layout matrices = layout.ndim() > 1 ? layout : Rearranging.insert(layout, isLeft ? 0b01 : 0b10);
+    return MatrixChecks.stretch("matmul", matrices, batch);
+  }
+
+  /** The product of factors {@linkplain #inFull in full}, as that of the factors themselves. */
+  private static Tensor withoutAddedAxes(Tensor product, Tensor a, Tensor b) {
+    long row = 1L << (product.ndim() - 2);
+    long added = (a.ndim() == 1 ? row : 0) | (b.ndim() == 1 ? row << 1 : 0);
+    return product.view(Rearranging.drop(product.layout(), added));
   }
 
   /**
@@ -183,68 +248,83 @@ public final class MatrixProducts {
    */
   private static DType workingType(DType dtype) {
     if (Kind.isInteger(dtype)) {
-      return dtype.itemSize() == Long.BYTES ? DType.UINT64 : DType.UINT32;
+      return dtype.itemSize() < Integer.BYTES ? DType.UINT32 : dtype;
     }
     return dtype == DType.BOOL ? DType.FLOAT32 : Formulas.arithmeticType(dtype);
   }
 
-  private static boolean isSameBits(DType one, DType other) {
-    return one == other
-        || (Kind.isInteger(one) && Kind.isInteger(other) && one.itemSize() == other.itemSize());
-  }
-
-  /**
-   * An operand in the working type, broadcast to the whole batch. Broadcast elements are not
-   * copied.
-   */
-  private static Tensor factor(Temporaries temporaries, Tensor x, DType working, Shape batch) {
-    Shape shape = MatrixChecks.stretch("matmul", x.layout(), batch).shape();
-    Tensor converted = x;
-    if (!isSameBits(x.dtype(), working)) {
-      converted = temporaries.as(temporaries.view(x, x.layout().withoutRepeats()), working);
-    } else if (x.dtype() != working) {
-      converted = temporaries.own(Planner.bitsAs(x, working));
+  /** An operand in the working type. Broadcast elements are not copied. */
+  private static Tensor converted(Temporaries temporaries, Tensor x, DType working) {
+    if (x.dtype() == working) {
+      return x;
     }
-    return temporaries.view(converted, Broadcasting.stretch("matmul", converted.layout(), shape));
+    Tensor distinct = temporaries.as(temporaries.view(x, x.layout().withoutRepeats()), working);
+    return temporaries.view(distinct, Broadcasting.stretch("matmul", distinct.layout(), x.shape()));
   }
 
   /**
    * Runs the primitive, cutting a long sum into pieces. Those also give a small result enough work
    * to share among cores.
    */
-  private static Tensor multiply(Temporaries temporaries, Tensor a, Tensor b, Shape shape) {
+  private static Tensor multiply(Tensor a, Tensor b, Shape shape) {
     long depth = a.shape().get(-1);
     long pieces = depth / PIECE_LENGTH;
     if (pieces > 1) {
-      long factors = a.layout().withoutRepeats().size() + b.layout().withoutRepeats().size();
+      long factors = a.layout().sizeWithoutRepeats() + b.layout().sizeWithoutRepeats();
       pieces =
           Math.min(pieces, Math.max(factors, depth) / MIN_INPUT_TO_PARTIALS_RATIO / shape.size());
     }
-    if (pieces <= 1) {
-      Tensor sums = temporaries.own(allocate(List.of(a, b), a.dtype(), shape));
-      run(sums, a, b, false);
+    return pieces > 1
+        ? multiplyInPieces(a, b, shape, ceilDiv(depth, pieces))
+        : multiplyWhole(a, b, shape);
+  }
+
+  private static Tensor multiplyWhole(Tensor a, Tensor b, Shape shape) {
+    Tensor sums = allocate(a, b, shape);
+    try {
+      if (PendingMatvec.suits(a, b)) {
+        new PendingMatvec(a, b).multiply(sums, 0, 0, a.shape().get(-1));
+      } else {
+        run(sums, a, b, Update.STORE);
+      }
       return sums;
+    } catch (RuntimeException | Error e) {
+      sums.close();
+      throw e;
     }
-    long length = ceilDiv(depth, pieces);
+  }
+
+  private static Tensor multiplyInPieces(Tensor a, Tensor b, Shape shape, long length) {
+    long depth = a.shape().get(-1);
     long whole = depth / length;
     long rest = depth % length;
-    int last = shape.ndim() - 1;
-    Tensor partial =
-        temporaries.own(
-            allocate(List.of(a, b), a.dtype(), shape.insert(0, whole + Long.signum(rest))));
-    run(
-        temporaries.slice(partial, 0, 0, whole),
-        temporaries.view(a, cut(a.layout(), last, 0, whole, length)),
-        temporaries.view(b, cut(b.layout(), last - 1, 0, whole, length)),
-        false);
-    if (rest > 0) {
-      run(
-          temporaries.slice(partial, 0, whole, whole + 1),
-          temporaries.view(a, cut(a.layout(), last, depth - rest, 1, rest)),
-          temporaries.view(b, cut(b.layout(), last - 1, depth - rest, 1, rest)),
-          false);
+    Layout left = inFull(a, b, shape, true);
+    Layout right = inFull(a, b, shape, false);
+    int last = left.ndim() - 1;
+    Shape product = left.shape().with(last, right.shape().get(last));
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor partial = temporaries.own(allocate(a, b, product.insert(0, ceilDiv(depth, length))));
+      if (PendingMatvec.suits(a, b)) {
+        PendingMatvec matvec = new PendingMatvec(a, b);
+        for (long first = 0; first < depth; first += length) {
+          matvec.multiply(partial, first / length, first, Math.min(length, depth - first));
+        }
+      } else {
+        run(
+            temporaries.slice(partial, 0, 0, whole),
+            temporaries.view(a, cut(left, last, 0, whole, length)),
+            temporaries.view(b, cut(right, last - 1, 0, whole, length)),
+            Update.STORE);
+        if (rest > 0) {
+          run(
+              temporaries.slice(partial, 0, whole, whole + 1),
+              temporaries.view(a, cut(left, last, depth - rest, 1, rest)),
+              temporaries.view(b, cut(right, last - 1, depth - rest, 1, rest)),
+              Update.STORE);
+        }
+      }
+      return withoutAddedAxes(temporaries.own(Sums.sum(partial, Axes.of(0), a.dtype())), a, b);
     }
-    return temporaries.own(Sums.sum(partial, Axes.of(0), a.dtype()));
   }
 
   /** Consecutive pieces of an axis, counted by a new first axis. */
@@ -256,24 +336,9 @@ public final class MatrixProducts {
     return new Layout(shape, strides, whole.offset() + start * whole.stride(axis));
   }
 
-  private static void run(Tensor c, Tensor a, Tensor b, boolean subtracts) {
-    PrimitiveCall.run(
-        terms(c.shape(), a.shape().get(-1)),
-        (primitives, operands) ->
-            primitives.matmul(
-                MatmulPlan.of(operands.get(0), operands.get(1), operands.get(2), subtracts)),
-        c,
-        a,
-        b);
-  }
-
-  private static Tensor allocate(List<Tensor> operands, DType dtype, Shape shape) {
-    UsmType usmType = UsmType.HOST;
-    for (Tensor operand : operands) {
-      usmType = Promotion.promote(usmType, operand.usmType());
-    }
-    Layout layout = Layout.contiguous(shape, Order.C);
-    return Tensor.allocate(operands.get(0).backend(), dtype, layout, usmType);
+  private static Tensor allocate(Tensor a, Tensor b, Shape shape) {
+    UsmType usmType = Promotion.promote(a.usmType(), b.usmType());
+    return Tensor.allocate(a.backend(), a.dtype(), Layout.contiguous(shape, Order.C), usmType);
   }
 
   /** The number of multiplications. The cast saturates. */

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.DeviceType;
 import org.ndcl.core.MatrixNorm;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -18,10 +20,14 @@ import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.ir.math.PartMath;
 import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.layout.Reshaping;
+import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.MatrixChecks;
+import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.reduce.HostPredicates;
@@ -33,7 +39,7 @@ public final class Norms {
   private static final double LARGEST = Double.POSITIVE_INFINITY;
   private static final double SMALLEST = Double.NEGATIVE_INFINITY;
 
-  /** For fewer elements, checking an unscaled sum of squares costs more than scaling them. */
+  /** For fewer elements, checking many unscaled sums of squares costs more than scaling them. */
   private static final long MIN_SIZE_TO_TRY_UNSCALED = 1 << 16;
 
   private final ReductionCall reduction;
@@ -50,11 +56,16 @@ public final class Norms {
     if (Double.isNaN(ord)) {
       throw new IllegalArgumentException(function + ": ord is NaN; pass a number or an infinity");
     }
+    Tensor length = ord == 2 && axes.equals(Axes.ALL) ? byDotProduct(x) : null;
+    if (length != null) {
+      return length;
+    }
     try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
       Norms norms = new Norms(reduction);
-      boolean isLargeOnCpu =
-          x.size() >= MIN_SIZE_TO_TRY_UNSCALED && x.backend().type() != DeviceType.GPU;
-      return reduction.result(ord == 2 ? norms.euclidean(isLargeOnCpu) : norms.of(ord));
+      boolean triesPlainSquares =
+          (x.size() >= MIN_SIZE_TO_TRY_UNSCALED || axes.equals(Axes.ALL))
+              && x.backend().usesCpuSchedule();
+      return reduction.result(ord == 2 ? norms.euclidean(triesPlainSquares) : norms.of(ord));
     }
   }
 
@@ -100,7 +111,33 @@ public final class Norms {
   static Tensor sumOfSquares(String function, Tensor x, Axes axes) {
     try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
       Norms norms = new Norms(reduction);
-      return reduction.resultOfParts(norms.result, norms.sum(in -> norms.square(in[0])));
+      return reduction.resultOfParts(norms.result, norms.sumOfSquares());
+    }
+  }
+
+  /**
+   * The Euclidean norm of a short real vector on a CPU, as the root of its product with itself.
+   * Returns null for other arrays, and if the squares need scaling.
+   */
+  private static @Nullable Tensor byDotProduct(Tensor x) {
+    DType dtype = x.dtype();
+    boolean suits =
+        (dtype == DType.FLOAT64 || dtype == DType.FLOAT32)
+            && x.size() < MatrixProducts.MAX_DOT_TERMS
+            && x.backend().usesCpuSchedule();
+    Layout line = suits ? Reshaping.view(x.layout(), Shape.of(x.size()), Order.C) : null;
+    if (line == null) {
+      return null;
+    }
+    try (Tensor vector = x.view(line);
+        Tensor result = MatrixProducts.matmul(vector, vector)) {
+      long place = result.layout().offset();
+      double sum = Elements.get(result, place).realValue();
+      if (!ScaledSquares.isAccurateWithoutScaling(sum, dtype)) {
+        return null;
+      }
+      Elements.set(result, place, Scalar.ofComplex(Math.sqrt(sum), 0, dtype).real(), 0);
+      return Temporaries.keep(result);
     }
   }
 
@@ -125,8 +162,9 @@ public final class Norms {
   }
 
   private Tensor of(double ord) {
+    DType type = working;
     if (ord == 1) {
-      return converted(sum(in -> magnitude(in[0])).get(0));
+      return converted(sum(in -> magnitude(in[0], type)).get(0));
     }
     if (ord == 0) {
       Reducer counter = Sums.adder(List.of(DType.INT64));
@@ -147,7 +185,7 @@ public final class Norms {
     // The squares of FLOAT16 values and integers stay far inside the working type's range.
     boolean isSafe = Kind.part(reduction.dtype()) != working;
     if (isSafe || triesPlainSquares) {
-      List<Tensor> sum = sum(in -> square(in[0]));
+      List<Tensor> sum = sumOfSquares();
       Formula isAccurate = Formulas.unary(ScaledSquares::isAccurateWithoutScaling);
       if (isSafe || HostPredicates.isAllTrue(reduction.derive(DType.BOOL, isAccurate, sum))) {
         return reduction.derive(result, Formulas.unary(Op.SQRT), sum);
@@ -166,11 +204,12 @@ public final class Norms {
    * could underflow.
    */
   private Tensor ofPower(double ord) {
+    DType type = working;
     Scalar one = Scalar.ofComplex(1, 0, working);
     Tensor unit = Math.abs(ord) <= 0.5 ? null : Planner.materialize(unit(ord));
     List<Tensor> sum =
         sum(
-            in -> magnitude(in[0]).over(in[1].real()).apply(Op.POW, in[2].real()),
+            in -> magnitude(in[0], type).over(in[1].real()).apply(Op.POW, in[2].real()),
             unit == null ? one : reduction.stretched(unit),
             Scalar.ofComplex(ord, 0, working));
     return reduction.derive(
@@ -193,14 +232,21 @@ public final class Norms {
 
   /** The largest magnitude for a positive ord, and otherwise the smallest. */
   private Tensor extreme(double ord) {
+    DType type = working;
     Op better = ord > 0 ? Op.MAXIMUM : Op.MINIMUM;
     Reducer reducer =
         Reducer.of(
             List.of(Scalar.ofComplex(ord > 0 ? 0 : LARGEST, 0, working)),
             (a, b) -> List.of(a.get(0).apply(better, b.get(0))));
-    return reduction.fold(reducer, in -> List.of(magnitude(in[0]))).get(0);
+    return reduction.fold(reducer, in -> List.of(magnitude(in[0], type))).get(0);
   }
 
+  private List<Tensor> sumOfSquares() {
+    DType type = working;
+    return sum(in -> square(in[0], type));
+  }
+
+  /** A term that captures a dtype, and not this object, lets the program be cached. */
   private List<Tensor> sum(Function<Value[], Term> term, Object... others) {
     return reduction.fold(Sums.adder(List.of(working)), in -> List.of(term.apply(in)), others);
   }
@@ -211,11 +257,11 @@ public final class Norms {
         : reduction.derive(result, Planner.IDENTITY, List.of(state));
   }
 
-  private Term magnitude(Value element) {
+  private static Term magnitude(Value element, DType working) {
     return Arithmetic.abs(element.isComplex() ? element : element.to(working));
   }
 
-  private Term square(Value element) {
+  private static Term square(Value element, DType working) {
     Term ofReal = PartMath.squared(element.real().to(working));
     return element.isComplex() ? ofReal.plus(PartMath.squared(element.imag())) : ofReal;
   }

@@ -2,14 +2,21 @@ package org.ndcl.internal.ops.linalg;
 
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
+import java.util.Arrays;
+import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
+import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.PanelPlan.Step;
+import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Reshaping;
+import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
@@ -19,7 +26,6 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.arrange.Diagonals;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
-import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.index.IndexArrays;
 
 /**
@@ -27,6 +33,13 @@ import org.ndcl.internal.ops.index.IndexArrays;
  * stacks: unshared copies with three axes, for the matrices, their rows and their columns.
  */
 final class Panels {
+  private record Panel(Step step, long start, long end) implements PrimitiveCall.Body {
+    @Override
+    public void run(Primitives primitives, List<Operand> operands) {
+      primitives.panel(new PanelPlan(step, operands, start, end));
+    }
+  }
+
   private Panels() {}
 
   /** A private stack with the matrices of {@code x}, in C order. */
@@ -36,14 +49,17 @@ final class Panels {
 
   /** The matrices of {@code x} along one axis: a view where possible. */
   static Tensor stack(Temporaries temporaries, Tensor x) {
-    return temporaries.reshape(
-        x, MatrixChecks.stackShape(x).size(), x.shape().get(-2), x.shape().get(-1));
+    Shape shape = Shape.of(MatrixChecks.stackShape(x).size(), x.shape().get(-2), x.shape().get(-1));
+    Layout view = Reshaping.view(x.layout(), shape, Order.C);
+    return view == null ? temporaries.reshape(x, shape.toArray()) : temporaries.view(x, view);
   }
 
   /** A new reference to a stack, with its first axis reshaped to {@code stackShape}. */
   static Tensor unstack(Tensor stack, Shape stackShape) {
-    Shape shape = stackShape.append(stack.shape().get(1)).append(stack.shape().get(2));
-    return Views.reshape(stack, shape.toArray());
+    long[] lengths = Arrays.copyOf(stackShape.toArray(), stackShape.ndim() + 2);
+    lengths[lengths.length - 2] = stack.shape().get(1);
+    lengths[lengths.length - 1] = stack.shape().get(2);
+    return Views.reshape(stack, lengths);
   }
 
   /** Identity matrices, with the prototype's device and USM type. */
@@ -79,9 +95,7 @@ final class Panels {
 
   static void run(Step step, long start, long end, Tensor... operands) {
     PrimitiveCall.run(
-        step.work(operands[0].shape(), start, end),
-        (primitives, given) -> primitives.panel(new PanelPlan(step, given, start, end)),
-        operands);
+        step.work(operands[0].shape(), start, end), new Panel(step, start, end), operands);
   }
 
   /** Room for the status of each matrix, which the first panel fills. */
@@ -93,7 +107,7 @@ final class Panels {
   static void requireSuccess(String function, Tensor status, Shape stackShape, String complaint) {
     long failed =
         status.size() == 1
-            ? ElementReads.getLong(status)
+            ? Elements.getReal(status, status.layout().offset())
             : IndexArrays.rangeOf(function, status).lowest();
     if (failed == PanelPlan.NO_FAILURE) {
       return;

@@ -8,6 +8,7 @@ import static org.ndcl.internal.ir.math.PartMath.magnitude;
 import static org.ndcl.internal.ir.math.PartMath.scale;
 
 import java.util.List;
+import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
@@ -58,7 +59,15 @@ final class ScaledSquares {
 
   /** Whether a plain sum of squares did not overflow, and dwarfs all that may have underflowed. */
   static Term isAccurateWithoutScaling(Term sum) {
-    return isAbove(sum, isSingle(sum) ? 0x1p-80 : 0x1p-900).and(PartMath.isFinite(sum));
+    return isAbove(sum, leastAccurateSum(isSingle(sum))).and(PartMath.isFinite(sum));
+  }
+
+  static boolean isAccurateWithoutScaling(double sum, DType type) {
+    return sum > leastAccurateSum(type == DType.FLOAT32) && Double.isFinite(sum);
+  }
+
+  private static double leastAccurateSum(boolean isSingle) {
+    return isSingle ? 0x1p-80 : 0x1p-900;
   }
 
   /** A sum in the units of the next larger one. */

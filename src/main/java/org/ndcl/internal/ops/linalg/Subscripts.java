@@ -1,11 +1,9 @@
 package org.ndcl.internal.ops.linalg;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.text.Quoted;
@@ -28,7 +26,13 @@ final class Subscripts {
 
   private final String text;
   private final List<List<Integer>> inputs = new ArrayList<>();
-  private final Map<Integer, Long> lengths = new HashMap<>();
+
+  /** The labels of all operands, each once. */
+  private final List<Integer> known = new ArrayList<>();
+
+  /** The length of each of those. */
+  private long[] lengths = new long[8];
+
   private final List<Integer> output;
 
   Subscripts(String text, List<Shape> shapes) {
@@ -60,27 +64,48 @@ final class Subscripts {
     return output;
   }
 
+  /** The number of distinct labels. */
+  int labelCount() {
+    return known.size();
+  }
+
+  /** A label's number, below {@link #labelCount}. */
+  int numberOf(int label) {
+    return known.indexOf(label);
+  }
+
   /** The length to which a label's axes broadcast. */
   long length(int label) {
-    return lengths.getOrDefault(label, 1L);
+    int place = known.indexOf(label);
+    return place < 0 ? 1 : lengths[place];
   }
 
   long[] lengths(List<Integer> labels) {
-    return labels.stream().mapToLong(this::length).toArray();
+    long[] each = new long[labels.size()];
+    for (int i = 0; i < each.length; i++) {
+      each[i] = length(labels.get(i));
+    }
+    return each;
   }
 
   boolean hasEmptyAxis() {
-    return lengths.containsValue(0L);
+    for (int i = 0; i < known.size(); i++) {
+      if (lengths[i] == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the output has all the labels, so that nothing is summed. */
   boolean keepsAllLabels() {
-    return output.size() == lengths.size();
+    return output.size() == known.size();
   }
 
   private List<Integer> parseInput(String term, int operand, Shape shape) {
-    int letters = labels(term, 0).size();
-    List<Integer> labels = labels(term, shape.ndim() - letters);
+    List<Integer> named = labels(term, 0);
+    int letters = named.size();
+    List<Integer> labels = letters == shape.ndim() ? named : labels(term, shape.ndim() - letters);
     if (labels.size() != shape.ndim()) {
       throw error(
           "has %s letters for operand %s, of shape %s; give one for each axis, or \"...\" for the rest"
@@ -94,15 +119,23 @@ final class Subscripts {
             "repeats %s in operand %s, of shape %s, but a diagonal needs equal lengths"
                 .formatted(name(label), operand, shape));
       }
-      long known = length(label);
-      if (own != known && own != 1 && known != 1) {
+      long earlier = length(label);
+      if (own != earlier && own != 1 && earlier != 1) {
         throw error(
             "gives %s the length %s, and %s in operand %s, of shape %s; they do not broadcast"
-                .formatted(name(label), known, own, operand, shape));
+                .formatted(name(label), earlier, own, operand, shape));
       }
-      lengths.put(label, own == 1 ? known : own);
+      setLength(label, own == 1 ? earlier : own);
     }
     return labels;
+  }
+
+  private void setLength(int label, long length) {
+    if (!known.contains(label)) {
+      known.add(label);
+      lengths = known.size() > lengths.length ? Arrays.copyOf(lengths, 2 * known.size()) : lengths;
+    }
+    lengths[known.indexOf(label)] = length;
   }
 
   private List<Integer> parseOutput(String term) {
@@ -112,7 +145,7 @@ final class Subscripts {
     }
     List<Integer> labels = labels(term, unnamed);
     for (int label : labels) {
-      if (!lengths.containsKey(label)) {
+      if (!known.contains(label)) {
         throw error("has " + name(label) + " in its output, but in no operand");
       }
       if (Collections.frequency(labels, label) > 1) {
@@ -124,15 +157,26 @@ final class Subscripts {
 
   /** The ellipsis, and then the letters that occur once, capitals first. */
   private List<Integer> implicitOutput() {
-    List<Integer> all = inputs.stream().flatMap(List::stream).toList();
-    return lengths.keySet().stream()
-        .filter(label -> label < 0 || Collections.frequency(all, label) == 1)
-        .sorted()
-        .toList();
+    List<Integer> once = new ArrayList<>();
+    for (int label : known) {
+      int count = 0;
+      for (List<Integer> input : inputs) {
+        count += Collections.frequency(input, label);
+      }
+      if (label < 0 || count == 1) {
+        once.add(label);
+      }
+    }
+    Collections.sort(once);
+    return once;
   }
 
   private int unnamedAxes() {
-    return (int) lengths.keySet().stream().filter(label -> label < 0).count();
+    int count = 0;
+    for (int label : known) {
+      count += label < 0 ? 1 : 0;
+    }
+    return count;
   }
 
   /** The labels of one term, in which an ellipsis stands for so many axes. */
@@ -142,14 +186,17 @@ final class Subscripts {
       return letters(term);
     }
     List<Integer> labels = letters(term.substring(0, ellipsis));
-    IntStream.range(-unnamed, 0).forEach(labels::add);
+    for (int label = -unnamed; label < 0; label++) {
+      labels.add(label);
+    }
     labels.addAll(letters(term.substring(ellipsis + ELLIPSIS.length())));
     return labels;
   }
 
   private List<Integer> letters(String part) {
     List<Integer> letters = new ArrayList<>();
-    for (int symbol : part.codePoints().toArray()) {
+    for (int i = 0; i < part.length(); i++) {
+      int symbol = part.codePointAt(i);
       if ((symbol >= 'a' && symbol <= 'z') || (symbol >= 'A' && symbol <= 'Z')) {
         letters.add(symbol);
       } else if (symbol != ' ') {

@@ -29,13 +29,15 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.arrange.Padding;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.linalg.MatrixProducts;
 import org.ndcl.internal.ops.reduce.HostPredicates;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
 
 /**
  * Convolves by summing the products of the shorter vector, the taps, with sliding windows of the
- * longer one, which is padded with zeros. The products are fused into the sums.
+ * longer one, which is padded with zeros. For real numbers on a CPU that is a matrix product, and
+ * otherwise a reduction with the products fused into it.
  */
 public final class Convolution {
   private static final String FUNCTION = "convolve";
@@ -150,6 +152,9 @@ public final class Convolution {
   private Tensor band(long start, long length, DType dtype) {
     long firstTap = Math.max(signalStart - (start + length - 1), 0);
     long taps = Math.min(signalStop - start, reversedTaps.size()) - firstTap;
+    if (!masksPadding && Kind.of(dtype) == Kind.FLOAT && padded.backend().usesCpuSchedule()) {
+      return windowsTimesTaps(start, length, firstTap, taps, dtype);
+    }
     int tapAxis = length >= MIN_VECTORIZED_RESULTS && taps < MIN_VECTORIZED_TAPS ? 0 : 1;
     Shape shape = Shape.of(length).insert(tapAxis, taps);
     Layout places = new Layout(shape, new long[] {1, 1}, start + firstTap);
@@ -171,6 +176,26 @@ public final class Convolution {
                   Scalar.ofLong(signalStop - 1))
               : reduction.fold(adder, in -> PRODUCT.apply(in).parts(), weights);
       return reduction.resultOfParts(dtype, sums);
+    }
+  }
+
+  /**
+   * The band as a matrix, whose rows overlap, times a vector. For many results, both are read
+   * backwards: the product then gives each vector lane a result, and not a share of the terms.
+   */
+  private Tensor windowsTimesTaps(long start, long length, long firstTap, long taps, DType dtype) {
+    long step = length >= MIN_VECTORIZED_RESULTS ? -1 : 1;
+    long first = step < 0 ? firstTap + taps - 1 : firstTap;
+    Layout rows =
+        new Layout(
+            Shape.of(length, taps), new long[] {1, step}, padded.layout().offset() + start + first);
+    Layout column =
+        new Layout(Shape.of(taps), new long[] {step}, reversedTaps.layout().offset() + first);
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor sums =
+          MatrixProducts.matmul(
+              temporaries.view(padded, rows), temporaries.view(reversedTaps, column));
+      return Temporaries.keep(temporaries.as(temporaries.own(sums), dtype));
     }
   }
 

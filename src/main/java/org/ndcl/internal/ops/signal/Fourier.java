@@ -2,7 +2,6 @@ package org.ndcl.internal.ops.signal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
@@ -15,6 +14,7 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Reshaping;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
@@ -74,12 +74,15 @@ public enum Fourier {
     if (named.length == 0) {
       return overNoAxis(function, x);
     }
-    int[] each =
-        Arrays.stream(named).map(a -> AxisLists.normalize(function, a, x.ndim())).toArray();
+    int[] each = new int[named.length];
+    long[] implied = new long[named.length];
+    for (int i = 0; i < named.length; i++) {
+      each[i] = AxisLists.normalize(function, named[i], x.ndim());
+      implied[i] = x.shape().get(each[i]);
+    }
     if (lengths != null) {
       return apply(function, x, lengths.toArray(), each, norm);
     }
-    long[] implied = Arrays.stream(each).mapToLong(x.shape()::get).toArray();
     implied[each.length - 1] = impliedLength(implied[each.length - 1]);
     return apply(function, x, implied, each, norm);
   }
@@ -152,7 +155,8 @@ public enum Fourier {
       } else {
         long used = Math.min(x.shape().get(axis), givesReal() ? half : length);
         boolean readsReal = !givesReal() && !Kind.isComplex(x.dtype());
-        Tensor input = owner.as(owner.slice(x, axis, 0, used), readsReal ? real : complex);
+        Tensor points = used < x.shape().get(axis) ? owner.slice(x, axis, 0, used) : x;
+        Tensor input = owner.as(points, readsReal ? real : complex);
         // Each point takes about log2(length) operations.
         double work = (double) result.size() * (Long.SIZE - Long.numberOfLeadingZeros(length));
         double scale = scale(length, norm);
@@ -189,6 +193,8 @@ public enum Fourier {
       outer *= x.shape().get(before);
     }
     long length = x.shape().get(axis);
-    return owner.reshape(x, outer, length, x.size() / outer / length);
+    Shape shape = Shape.of(outer, length, x.size() / outer / length);
+    Layout view = Reshaping.view(x.layout(), shape, Order.C);
+    return view == null ? owner.reshape(x, shape.toArray()) : owner.view(x, view);
   }
 }
