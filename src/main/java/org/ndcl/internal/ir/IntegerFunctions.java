@@ -1,26 +1,30 @@
 package org.ndcl.internal.ir;
 
 /** The integer operations that Java's operators lack, or define otherwise than NumPy. */
-final class IntegerFunctions {
+public final class IntegerFunctions {
   private IntegerFunctions() {}
 
-  static long unsignedQuotient(long dividend, long divisor) {
+  public static long quotient(long dividend, long divisor) {
+    return divisor == 0 ? 0 : dividend / divisor;
+  }
+
+  public static long unsignedQuotient(long dividend, long divisor) {
     return divisor == 0 ? 0 : Long.divideUnsigned(dividend, divisor);
   }
 
-  static long shiftLeft(long value, long count) {
+  public static long shiftLeft(long value, long count) {
     return keepsBits(count) ? value << count : 0;
   }
 
-  static long signedShiftRight(long value, long count) {
+  public static long signedShiftRight(long value, long count) {
     return value >> (keepsBits(count) ? count : Long.SIZE - 1);
   }
 
-  static long unsignedShiftRight(long value, long count) {
+  public static long unsignedShiftRight(long value, long count) {
     return keepsBits(count) ? value >>> count : 0;
   }
 
-  static long power(long base, long exponent) {
+  public static long power(long base, long exponent) {
     long result = 1;
     long square = base;
     for (long rest = exponent; rest != 0; rest >>>= 1) {

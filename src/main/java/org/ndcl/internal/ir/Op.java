@@ -6,7 +6,6 @@ import static org.ndcl.internal.ir.OpForm.INTEGERS;
 import static org.ndcl.internal.ir.OpForm.SIGNED;
 import static org.ndcl.internal.ir.OpForm.UNSIGNED;
 import static org.ndcl.internal.ir.OpForm.defined;
-import static org.ndcl.internal.ir.OpForm.integral;
 import static org.ndcl.internal.ir.OpForm.looped;
 
 import org.jspecify.annotations.Nullable;
@@ -28,8 +27,8 @@ public enum Op {
   /** Integers truncate and wrap, and give 0 for a divisor of 0. */
   DIVIDE(
       looped(FLOATS, "$a / $b"),
-      integral(SIGNED, "SIGNED_QUOTIENT($T, $a, $b)", (a, b) -> b == 0 ? 0 : a / b),
-      integral(UNSIGNED, "UNSIGNED_QUOTIENT($T, $a, $b)", IntegerFunctions::unsignedQuotient)),
+      looped(SIGNED, "SIGNED_QUOTIENT($T, $a, $b)"),
+      looped(UNSIGNED, "UNSIGNED_QUOTIENT($T, $a, $b)")),
   /** The remainder with the sign of the dividend. */
   FMOD(defined(2)),
   NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
@@ -48,11 +47,11 @@ public enum Op {
   BITWISE_OR(looped(INTEGERS, "$a | $b")),
   BITWISE_XOR(looped(INTEGERS, "$a ^ $b")),
   /** A count that is negative, or the type's width or more, shifts every bit out. */
-  SHIFT_LEFT(integral(INTEGERS, "SHIFT_LEFT($T, $a, $b)", IntegerFunctions::shiftLeft)),
+  SHIFT_LEFT(looped(INTEGERS, "SHIFT_LEFT($T, $a, $b)")),
   /** A count that is negative, or the type's width or more, shifts every bit out. */
   SHIFT_RIGHT(
-      integral(SIGNED, "SIGNED_SHIFT_RIGHT($T, $a, $b)", IntegerFunctions::signedShiftRight),
-      integral(UNSIGNED, "UNSIGNED_SHIFT_RIGHT($T, $a, $b)", IntegerFunctions::unsignedShiftRight)),
+      looped(SIGNED, "SIGNED_SHIFT_RIGHT($T, $a, $b)"),
+      looped(UNSIGNED, "UNSIGNED_SHIFT_RIGHT($T, $a, $b)")),
 
   EQUAL(looped(ALL, "TRUTH($a == $b)")),
   NOT_EQUAL(looped(ALL, "TRUTH($a != $b)")),
@@ -79,7 +78,7 @@ public enum Op {
   NEXTAFTER(looped(FLOATS, "nextafter($a, $b)")),
 
   /** An integer exponent counts as unsigned. */
-  POW(defined(2), integral(INTEGERS, "INTEGER_POWER($T, $a, $b)", IntegerFunctions::power)),
+  POW(defined(2), looped(INTEGERS, "INTEGER_POWER($T, $a, $b)")),
   CBRT(defined(1)),
   HYPOT(defined(2)),
   EXP(defined(1)),

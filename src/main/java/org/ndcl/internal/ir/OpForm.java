@@ -1,7 +1,6 @@
 package org.ndcl.internal.ir;
 
 import java.util.Set;
-import java.util.function.LongBinaryOperator;
 
 /**
  * How an operation is computed for some kinds of operand. In the OpenCL text, {@code $a}, {@code
@@ -18,16 +17,13 @@ public record OpForm(Set<Kind> kinds, String openCl, Java java) {
   /** What the {@code jvm} backend runs. */
   public sealed interface Java {}
 
-  /** The backend has a loop for this operation alone, which the JIT compiler can vectorise. */
+  /** The backend has a loop for this operation alone. */
   public record OwnLoop() implements Java {}
 
   /**
    * No backend computes the operation by itself: {@code Definitions} has a program of simpler ones.
    */
   public record Defined(int arguments) implements Java {}
-
-  /** Works on 64 bits; the result is wrapped to the operands' type. */
-  public record Integral(LongBinaryOperator function) implements Java {}
 
   static OpForm looped(Set<Kind> kinds, String openCl) {
     return new OpForm(kinds, openCl, new OwnLoop());
@@ -36,9 +32,5 @@ public record OpForm(Set<Kind> kinds, String openCl, Java java) {
   /** In OpenCL, a call of the function that is rendered from the definition. */
   static OpForm defined(int arguments) {
     return new OpForm(FLOATS, arguments == 1 ? "$F($a)" : "$F($a, $b)", new Defined(arguments));
-  }
-
-  static OpForm integral(Set<Kind> kinds, String openCl, LongBinaryOperator java) {
-    return new OpForm(kinds, openCl, new Integral(java));
   }
 }

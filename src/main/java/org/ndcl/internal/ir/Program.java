@@ -41,11 +41,24 @@ public record Program(
 
   /** Whether the program moves its one input unchanged. */
   public boolean isPlainCopy() {
-    return instructions.size() == 1
-        && operandTypes.size() == 2
-        && results.size() == 1
-        && instructions.get(0) instanceof Instruction.Load load
-        && operandTypes.get(load.operand()) == outputType();
+    for (int part = 0; part < results.size(); part++) {
+      if (!(instructions.get(results.get(part)) instanceof Instruction.Load load)
+          || load.part() != part) {
+        return false;
+      }
+    }
+    return operandTypes.size() == 2 && operandTypes.get(1) == outputType();
+  }
+
+  /** Whether each element gets the program's first scalar. */
+  public boolean isFill() {
+    for (int part = 0; part < results.size(); part++) {
+      if (!(instructions.get(results.get(part)) instanceof Instruction.Parameter value)
+          || value.index() != part) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

@@ -14,7 +14,7 @@ import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.fft.JvmFft;
-import org.ndcl.internal.jvm.interpreter.TileMapper;
+import org.ndcl.internal.jvm.interpreter.JvmMap;
 import org.ndcl.internal.jvm.interpreter.TileReducer;
 import org.ndcl.internal.jvm.linalg.JvmMatmul;
 import org.ndcl.internal.jvm.linalg.JvmPanel;
@@ -26,7 +26,7 @@ import org.ndcl.internal.memory.HostBytes;
 final class JvmPrimitives implements Primitives {
   @Override
   public void map(MapPlan plan) {
-    TileMapper.map(plan.program(), plan.nest(), bytesOf(plan.blocks()));
+    JvmMap.of(plan.program()).run(plan.nest(), bytesOf(plan.blocks()), plan.program().parameters());
   }
 
   @Override

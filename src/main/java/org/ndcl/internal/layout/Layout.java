@@ -10,6 +10,9 @@ import org.ndcl.core.Shape;
 public final class Layout {
   public static final Layout SCALAR = contiguous(Shape.of(), Order.C);
 
+  /** See {@link #evenStride}. */
+  public static final long UNEVEN = Long.MIN_VALUE;
+
   private final Shape shape;
   private final long[] strides;
   private final long offset;
@@ -113,6 +116,25 @@ public final class Layout {
       expected *= Math.max(shape.get(axis), 1);
     }
     return offset == 0 && shape.equals(of);
+  }
+
+  /** The distance from each element to the next in C order, or {@link #UNEVEN} if it varies. */
+  public long evenStride() {
+    if (strides.length == 1) {
+      return strides[0];
+    }
+    long stride = 0;
+    long inner = 1;
+    for (int axis = strides.length - 1; axis >= 0; axis--) {
+      long length = shape.get(axis);
+      if (inner == 1) {
+        stride = strides[axis];
+      } else if (length != 1 && strides[axis] != stride * inner) {
+        return UNEVEN;
+      }
+      inner *= length;
+    }
+    return stride;
   }
 
   /** The axes by falling size of stride; equal ones keep their order. */

@@ -89,6 +89,27 @@ public final class LoopNest {
     return size;
   }
 
+  /** Whether the loops visit an operand's positions 0, 1, 2 and so on. */
+  public boolean isDenseFromZero(int operand) {
+    long inner = 1;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+      if (stride(operand, axis) != inner) {
+        return false;
+      }
+      inner *= extents[axis];
+    }
+    return offsets[operand] == 0;
+  }
+
+  /** The same loops over operand 0, and an operand 1 that stays at position 0. */
+  public LoopNest outputAndScalar() {
+    long[] paired = new long[2 * rank];
+    for (int axis = 0; axis < rank; axis++) {
+      paired[2 * axis] = stride(0, axis);
+    }
+    return new LoopNest(rank, extents, paired, new long[] {offsets[0], 0});
+  }
+
   /** One iteration of the outermost loop, for a nest of more than one. */
   public LoopNest iteration(long index) {
     long[] moved = offsets.clone();

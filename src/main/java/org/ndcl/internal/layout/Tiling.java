@@ -50,13 +50,28 @@ public final class Tiling {
       return thin(nest, last, columnAxis, limits);
     }
     if (crossing == NO_AXIS) {
-      int columns = (int) Math.min(nest.extent(last), limits.elements());
-      return new Tiling(nest, last - 1, last, limits.elements() / columns, columns, false);
+      return inOrder(nest, limits.elements(), 0);
     }
     if (nest.extent(crossing) < SHORT) {
       return thin(nest, crossing, last, limits);
     }
     return new Tiling(nest, crossing, last, limits.edge(), limits.edge(), true);
+  }
+
+  /**
+   * Tiles that follow the loops: whole rows, or pieces of one. Each row counts {@code gap} more
+   * elements than it has.
+   */
+  public static Tiling inOrder(LoopNest nest, int elements, int gap) {
+    int last = nest.rank() - 1;
+    int columns = (int) Math.min(nest.extent(last), elements);
+    return new Tiling(
+        nest, last - 1, last, last == 0 ? 1 : elements / (columns + gap), columns, false);
+  }
+
+  /** Whether some input is best read along another loop than the innermost. */
+  public static boolean isCrossed(LoopNest nest) {
+    return crossingAxis(nest) != NO_AXIS;
   }
 
   /** Tiles that cover a whole short axis, such as an image's channels, and part of a long one. */
@@ -140,7 +155,8 @@ public final class Tiling {
   }
 
   public long tilesAlong(int axis) {
-    return (nest.extent(axis) - 1) / span(axis) + 1;
+    long extent = nest.extent(axis);
+    return extent <= span(axis) ? 1 : (extent - 1) / span(axis) + 1;
   }
 
   public long tiles() {

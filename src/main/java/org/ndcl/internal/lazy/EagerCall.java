@@ -1,21 +1,20 @@
 package org.ndcl.internal.lazy;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
-import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.jvm.HeapBlocks;
-import org.ndcl.internal.jvm.JvmBackend;
+import org.ndcl.internal.jvm.interpreter.JvmMap;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
 
 /**
@@ -74,10 +73,10 @@ final class EagerCall {
         signature = ProgramCache.withPosition(signature);
       }
     }
-    Block[] blocks = new Block[operands];
+    HostBytes[] bytes = new HostBytes[operands];
     Layout[] layouts = new Layout[operands];
     @Nullable Memory[] pinned = new Memory[operands];
-    blocks[0] = output;
+    bytes[0] = output.awaitBytes();
     layouts[0] = layout;
     try {
       int operand = 1;
@@ -88,16 +87,16 @@ final class EagerCall {
           if (memory == null || !memory.block().isAddressable()) {
             return false;
           }
-          blocks[operand] = memory.block();
+          bytes[operand] = memory.block().awaitBytes();
           layouts[operand++] = tensor.layout();
         } else if (argument instanceof Argument.Positions positions) {
-          blocks[operand] = output;
+          bytes[operand] = bytes[0];
           layouts[operand++] = positions.layout();
         }
       }
       Program program = ProgramCache.ofCall(call.formula(), signature, dtype);
       long[] parameters = words == 0 ? NO_PARAMETERS : parametersOf(arguments, words);
-      run(call.function(), program, blocks, layouts, parameters);
+      run(call.function(), JvmMap.of(program), bytes, layouts, parameters);
     } finally {
       for (Memory memory : pinned) {
         if (memory != null) {
@@ -125,11 +124,13 @@ final class EagerCall {
   }
 
   private static void run(
-      String function, Program program, Block[] blocks, Layout[] layouts, long[] parameters) {
+      String function, JvmMap map, HostBytes[] memory, Layout[] layouts, long[] parameters) {
+    if (map.tryRunFew(layouts, memory, parameters)) {
+      return;
+    }
     for (int i = 1; i < layouts.length; i++) {
       layouts[i] = Broadcasting.stretch(function, layouts[i], layouts[0].shape());
     }
-    JvmBackend.LOOPS.map(
-        new MapPlan(program.with(parameters), LoopNest.of(layouts), Arrays.asList(blocks)));
+    map.run(LoopNest.of(layouts), memory, parameters);
   }
 }

@@ -64,6 +64,40 @@ public abstract sealed class HostBytes permits HeapArray, BufferWindows {
     }
   }
 
+  /** As {@code read}, with a primitive array of any of the six types. */
+  public final void readAny(long offset, long step, Object values, int index, int count) {
+    if (values instanceof double[] doubles) {
+      read(offset, step, doubles, index, count);
+    } else if (values instanceof float[] floats) {
+      read(offset, step, floats, index, count);
+    } else if (values instanceof long[] longs) {
+      read(offset, step, longs, index, count);
+    } else if (values instanceof int[] ints) {
+      read(offset, step, ints, index, count);
+    } else if (values instanceof short[] shorts) {
+      read(offset, step, shorts, index, count);
+    } else {
+      read(offset, step, (byte[]) values, index, count);
+    }
+  }
+
+  /** As {@code write}, with a primitive array of any of the six types. */
+  public final void writeAny(long offset, long step, Object values, int index, int count) {
+    if (values instanceof double[] doubles) {
+      write(offset, step, doubles, index, count);
+    } else if (values instanceof float[] floats) {
+      write(offset, step, floats, index, count);
+    } else if (values instanceof long[] longs) {
+      write(offset, step, longs, index, count);
+    } else if (values instanceof int[] ints) {
+      write(offset, step, ints, index, count);
+    } else if (values instanceof short[] shorts) {
+      write(offset, step, shorts, index, count);
+    } else {
+      write(offset, step, (byte[]) values, index, count);
+    }
+  }
+
   public abstract byte getByte(long offset);
 
   public abstract void putByte(long offset, byte value);

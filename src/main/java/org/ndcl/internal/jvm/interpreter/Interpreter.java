@@ -10,7 +10,6 @@ import org.ndcl.internal.ir.Program;
 public final class Interpreter {
   private static final long[] NO_TILES = {};
 
-  private final Program program;
   private final RegisterProgram code;
   private final Scratch scratch;
   private final @Nullable Tile tile;
@@ -33,19 +32,30 @@ public final class Interpreter {
 
   Interpreter(
       Program program, RegisterProgram code, @Nullable Tile tile, Scratch scratch, int lanes) {
-    this.program = program;
+    this(code, program.parameters(), tile, scratch, lanes);
+  }
+
+  Interpreter(
+      RegisterProgram code, long[] parameters, @Nullable Tile tile, Scratch scratch, int lanes) {
     this.code = code;
     this.scratch = scratch;
     this.tile = tile;
-    this.registers = new Register[code.firstUsers.length];
-    this.loadedTiles = code.broadcastOperands == 0 ? NO_TILES : new long[2 * registers.length];
-    for (int i = 0; i < registers.length; i++) {
-      Step user = code.firstUsers[i];
-      Register constant = code.constants[i];
-      registers[i] = constant != null ? constant : scratch.take(user.type, lanes);
-      if (user.instruction instanceof Instruction.Parameter parameter) {
-        registers[i].setUniform(program.parameters()[parameter.index()]);
+    this.registers = new Register[code.variables.length + code.constants.length];
+    this.loadedTiles =
+        code.binding.broadcast() == 0 ? NO_TILES : new long[2 * code.variables.length];
+    for (int i = 0; i < code.variables.length; i++) {
+      Step user = code.variables[i];
+      if (user.operandInPlace >= 0) {
+        registers[i] = tile().inPlace(user.operandInPlace, user.type);
+      } else {
+        registers[i] = scratch.take(user.type, user.isAlwaysUniform ? 1 : lanes);
+        if (user.instruction instanceof Instruction.Parameter parameter) {
+          registers[i].setUniform(parameters[parameter.index()]);
+        }
       }
+    }
+    if (code.constants.length > 0) {
+      System.arraycopy(code.constants, 0, registers, code.variables.length, code.constants.length);
     }
   }
 
@@ -65,51 +75,58 @@ public final class Interpreter {
 
   /** Computes the first {@code count} lanes. */
   public void run(int count) {
+    run(0, count);
+  }
+
+  /** Computes a range of lanes, which starts at the tile's first. */
+  void run(int from, int to) {
     Step[] steps = code.steps;
+    Register[] all = registers;
     for (int i = 0; i < steps.length; i++) {
       Step step = steps[i];
-      if (step.skips == 0) {
-        run(step, count);
-      } else {
-        boolean isSkipped = registers[step.first.register].isZero(count);
-        registers[step.register].setUniform(isSkipped ? 1 : 0);
+      Register target = all[step.register];
+      Register a = all[step.a];
+      if (step.isLoop) {
+        Register b = all[step.b];
+        Register c = all[step.c];
+        Operations.run(step.loop(Operations.form(a, b, c)), target, a, b, c, from, to, scratch);
+      } else if (step.isTest) {
+        boolean isSkipped = a.isZero(from, to);
+        target.setUniform(isSkipped ? 1 : 0);
         i += isSkipped ? step.skips : 0;
+      } else {
+        read(step, target, a, from, to);
       }
     }
   }
 
-  private void run(Step step, int count) {
-    Instruction instruction = step.instruction;
-    Register target = registers[step.register];
-    Register a = registers[step.first.register];
-    if (instruction instanceof Instruction.Load load) {
+  private void read(Step step, Register target, Register a, int from, int to) {
+    if (step.instruction instanceof Instruction.Load load) {
       load(step, load, target);
-    } else if (step.first == step) {
-      tile().positions(((Instruction.Position) instruction).operand(), target);
-    } else if (instruction instanceof Instruction.Gather gather) {
-      DType type = program.operandTypes().get(gather.operand());
-      tile().gather(gather.operand(), type, gather.part(), scratch.filled(a, count).longs, target);
+    } else if (step.instruction instanceof Instruction.Gather gather) {
+      DType type = code.operandTypes[gather.operand()];
+      long[] distances = scratch.filled(a, from, to).longs;
+      tile().gather(gather.operand(), type, gather.part(), distances, target);
     } else {
-      Register b = registers[step.middle.register];
-      Register c = registers[step.last.register];
-      int form = Operations.form(a, b, c);
-      Operations.run(step.loop(form), form, target, a, b, c, count, scratch);
+      tile().positions(((Instruction.Position) step.instruction).operand(), target);
     }
   }
 
   /** Loads an operand, unless it is broadcast and its register already holds these elements. */
   private void load(Step step, Instruction.Load load, Register target) {
-    Tile from = tile();
+    Tile source = tile();
     int operand = load.operand();
-    if (step.ownsRegister) {
+    if (code.binding.isBroadcast(operand)) {
       int at = 2 * step.register;
-      if (loadedTiles[at] == from.origins[operand] && loadedTiles[at + 1] == from.shape()) {
+      if (loadedTiles[at] == source.origins[operand]
+          && loadedTiles[at + 1] == source.shape()
+          && (code.binding.inPlace() == 0 || target.isUniform())) {
         return;
       }
-      loadedTiles[at] = from.origins[operand];
-      loadedTiles[at + 1] = from.shape();
+      loadedTiles[at] = source.origins[operand];
+      loadedTiles[at + 1] = source.shape();
     }
-    from.load(operand, program.operandTypes().get(operand), load.part(), target, scratch);
+    source.load(operand, code.operandTypes[operand], load.part(), target, scratch);
   }
 
   private Tile tile() {

@@ -1,26 +1,28 @@
 package org.ndcl.internal.jvm.interpreter;
 
 /**
- * One operation over the lanes of registers. The target may be one of the arguments, and no other
- * argument is written. An operation with fewer than three arguments gets its last one repeated.
+ * One operation over a range of lanes, which is the same in all its registers. The target may be
+ * one of the arguments, and no other argument is written. An operation with fewer than three
+ * arguments gets its last one repeated.
  *
  * <p>Each loop is a class of its own, so that the JIT compiles it once and by itself. Behind a
  * {@code switch}, it would be inlined into its callers, which would be compiled again whenever a
  * program used one more operation. None is a lambda, because those take longer to link.
  */
-interface Loop {
+abstract class Loop {
   /**
    * Fewer lanes than this take a second copy of the loop. The JIT vectorises no wider than the
    * counts that it has seen, so a program that began with tiny arrays would stay slow on large
    * ones.
    */
-  int SHORT = 128;
+  static final int SHORT = 128;
 
   // The bits of a form, which says which arguments are uniform. The loop takes those as scalars.
-  int UNIFORM_A = 1;
-  int UNIFORM_B = 2;
-  int UNIFORM_C = 4;
-  int ALL_UNIFORM = UNIFORM_A | UNIFORM_B | UNIFORM_C;
+  static final int UNIFORM_A = 1;
+  static final int UNIFORM_B = 2;
+  static final int UNIFORM_C = 4;
+  static final int ALL_UNIFORM = UNIFORM_A | UNIFORM_B | UNIFORM_C;
 
-  void run(Register target, Register a, Register b, Register c, int count, Scratch scratch);
+  abstract void run(
+      Register target, Register a, Register b, Register c, int from, int to, Scratch s);
 }

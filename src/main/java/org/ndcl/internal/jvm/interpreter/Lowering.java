@@ -3,6 +3,7 @@ package org.ndcl.internal.jvm.interpreter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
@@ -26,6 +27,7 @@ final class Lowering {
   final List<Step> states = new ArrayList<>();
 
   private final List<Instruction> instructions;
+  private final Binding binding;
 
   /** The first step that holds each instruction's value. */
   private final @Nullable Step[] values;
@@ -33,7 +35,8 @@ final class Lowering {
   /** The condition of the rare branch that is being lowered, or -1. */
   private int condition = -1;
 
-  Lowering(Program program) {
+  Lowering(Program program, Binding binding) {
+    this.binding = binding;
     this.instructions = program.instructions();
     this.values = new Step[instructions.size()];
     int[] owners = null;
@@ -54,16 +57,44 @@ final class Lowering {
   }
 
   /**
-   * A step that leaves a result in a register that may be spread. Unless the type must be exact,
-   * any lanes with the result's bits will do.
+   * A step that leaves a result in a register that may be spread, or that may be the output itself.
+   * Unless the type must be exact, any lanes with the result's bits will do for the former.
    */
-  Step result(int number, boolean exactType) {
-    Instruction instruction = instructions.get(number);
-    DType type = instruction.type();
-    Step step = exactType || type == DType.BOOL ? in(type, number) : inAnyLanes(number);
+  Step result(int number) {
+    DType type = instructions.get(number).type();
+    boolean isOutput = binding.isInPlace(0);
+    boolean isExact = binding.exactTypes();
+    Step step = isExact || isOutput || type == DType.BOOL ? in(type, number) : inAnyLanes(number);
     boolean serves =
-        !(step.instruction instanceof Instruction.Constant) && (step.type == type || !exactType);
+        isOutput
+            ? step == steps.get(steps.size() - 1) && !step.ownsRegister
+            : !(step.instruction instanceof Instruction.Constant)
+                && step.operandInPlace < 0
+                && (step.type == type || !isExact);
     return serves ? step : changeLanes(step, type, type);
+  }
+
+  /**
+   * The coefficients of the chain {@code fma(fma(constant, x, constant), x, constant)} that ends in
+   * an instruction, the constant term first. Null if there is none of at most the given degree.
+   */
+  static long @Nullable [] polynomial(List<Instruction> all, Instruction last, int maxDegree) {
+    long[] terms = new long[1];
+    Instruction link = last;
+    while (terms.length <= maxDegree
+        && link instanceof Instruction.Apply apply
+        && apply.op() == Op.FMA
+        && apply.arguments().get(1).equals(last.arguments().get(1))
+        && all.get(apply.arguments().get(2)) instanceof Instruction.Constant term) {
+      terms[terms.length - 1] = term.bits();
+      terms = Arrays.copyOf(terms, terms.length + 1);
+      link = all.get(apply.arguments().get(0));
+      if (link instanceof Instruction.Constant highest) {
+        terms[terms.length - 1] = highest.bits();
+        return terms;
+      }
+    }
+    return null;
   }
 
   private static boolean isRareSelect(Instruction instruction) {
@@ -78,16 +109,19 @@ final class Lowering {
   private void lower(int number) {
     Instruction instruction = instructions.get(number);
     if (instruction instanceof Instruction.Apply apply) {
-      values[number] = degree(apply) > 0 ? null : apply(apply);
+      values[number] = polynomial(instructions, apply, MAX_DEGREE) != null ? null : apply(apply);
     } else if (instruction instanceof Instruction.Convert convert) {
       values[number] = convert(convert);
     } else if (instruction instanceof Instruction.Gather gather) {
       Step distance = in(DType.INT64, gather.distance());
-      values[number] = emit(gather, gather.type(), DType.INT64, distance, distance, distance);
+      Step gathered = emit(gather, gather.type(), DType.INT64, distance, distance, distance);
+      gathered.isLoop = false;
+      values[number] = gathered;
     } else if (instruction instanceof Instruction.Position) {
       values[number] = emit(instruction, instruction.type());
     } else if (instruction instanceof Instruction.State) {
       Step state = emit(instruction, instruction.type());
+      state.ownsRegister = true;
       values[number] = state;
       states.add(state);
     }
@@ -99,6 +133,10 @@ final class Lowering {
     Step mask = inAnyLanes(select.arguments().get(0));
     Step usual = inAnyLanes(select.arguments().get(2));
     Step isSkipped = emit(select, DType.BOOL, DType.BOOL, mask, mask, mask);
+    isSkipped.isLoop = false;
+    isSkipped.isTest = true;
+    isSkipped.ownsRegister = true;
+    isSkipped.isAlwaysUniform = true;
     int start = steps.size();
     condition = select.arguments().get(0);
     for (int i = 0; i < number; i++) {
@@ -112,7 +150,7 @@ final class Lowering {
     }
     condition = -1;
     for (Step step : steps.subList(start, steps.size())) {
-      isSkipped.skips += isScalar(step.instruction) ? 0 : 1;
+      isSkipped.skips += step.runs() ? 1 : 0;
     }
     return emit(select, usual.type, select.type(), isSkipped, usual, chosen);
   }
@@ -137,43 +175,12 @@ final class Lowering {
     return emit(apply, result, type, in(lanes, first), in(lanes, middle), in(lanes, last));
   }
 
-  /**
-   * The length of the chain {@code fma(fma(constant, x, constant), x, constant)} that ends here.
-   */
-  private int degree(Instruction.Apply last) {
-    Instruction link = last;
-    for (int degree = 1; degree <= MAX_DEGREE; degree++) {
-      if (!(link instanceof Instruction.Apply apply)
-          || apply.op() != Op.FMA
-          || !apply.arguments().get(1).equals(last.arguments().get(1))
-          || !(argument(apply, 2) instanceof Instruction.Constant)) {
-        return 0;
-      }
-      link = argument(apply, 0);
-      if (link instanceof Instruction.Constant) {
-        return degree;
-      }
-    }
-    return 0;
-  }
-
   private Step polynomial(Instruction.Apply last) {
-    int degree = degree(last);
-    long[] terms = new long[degree + 1];
-    Instruction link = last;
-    for (int i = 0; i < degree; i++) {
-      terms[i] = ((Instruction.Constant) argument(link, 2)).bits();
-      link = argument(link, 0);
-    }
-    terms[degree] = ((Instruction.Constant) link).bits();
+    long[] terms = Objects.requireNonNull(polynomial(instructions, last, MAX_DEGREE));
     DType type = last.type();
     Loop loop =
         type == DType.FLOAT32 ? FloatLoops.polynomial(terms) : DoubleLoops.polynomial(terms);
     return emit(last, type, loop, in(type, last.arguments().get(1)));
-  }
-
-  private Instruction argument(Instruction instruction, int place) {
-    return instructions.get(instruction.arguments().get(place));
   }
 
   /** The lanes for an operation on masks: those of the narrower one, but for a scalar. */
@@ -187,16 +194,31 @@ final class Lowering {
     DType from = instructions.get(convert.source()).type();
     DType to = convert.type();
     if (to == DType.BOOL) {
-      DType lanes = Register.integerOfSize(from.itemSize());
-      Step source = in(lanes, convert.source());
-      Step zero = emit(new Instruction.Constant(from, 0), lanes);
-      Instruction isNonzero = new Instruction.Apply(to, Op.NOT_EQUAL, List.of());
-      return emit(isNonzero, lanes == DType.INT8 ? to : lanes, from, source, zero, zero);
+      return nonzero(in(Register.integerOfSize(from.itemSize()), convert.source()), from);
     }
     Step source = from == DType.BOOL ? inAnyLanes(convert.source()) : in(from, convert.source());
     return Register.kindOf(source.type) == Register.kindOf(to)
         ? source
         : emit(convert, to, Conversions.of(from, Register.kindOf(source.type), to), source);
+  }
+
+  /** Compares a value of a type, in integer lanes, with zero. */
+  private Step nonzero(Step source, DType type) {
+    DType lanes = Register.integerOfSize(type.itemSize());
+    Step zero = emit(new Instruction.Constant(type, 0), lanes);
+    Instruction isNonzero = new Instruction.Apply(DType.BOOL, Op.NOT_EQUAL, List.of());
+    return emit(isNonzero, lanes == DType.INT8 ? DType.BOOL : lanes, type, source, zero, zero);
+  }
+
+  /** Any operand but one in place is loaded straight into the lanes that its reader needs. */
+  private Step load(Instruction.Load load, DType lanes) {
+    boolean isInPlace = binding.isInPlace(load.operand());
+    boolean isMask = load.type() == DType.BOOL;
+    Step step = emit(load, isInPlace || isMask ? load.type() : lanes);
+    step.ownsRegister = isInPlace || binding.isBroadcast(load.operand());
+    step.operandInPlace = isInPlace ? load.operand() : -1;
+    // In memory, any byte but 0 is true.
+    return isInPlace && isMask ? nonzero(step, DType.BOOL) : step;
   }
 
   private Step inAnyLanes(int number) {
@@ -208,11 +230,14 @@ final class Lowering {
     Step step = values[number];
     if (step == null || !hasRun(step)) {
       Instruction instruction = instructions.get(number);
-      boolean loadsMask = instruction.type() == DType.BOOL && !isScalar(instruction);
-      step =
-          instruction instanceof Instruction.Apply apply
-              ? polynomial(apply)
-              : emit(instruction, loadsMask ? DType.BOOL : lanes);
+      if (instruction instanceof Instruction.Apply apply) {
+        step = polynomial(apply);
+      } else {
+        step =
+            instruction instanceof Instruction.Load load
+                ? load(load, lanes)
+                : emit(instruction, lanes);
+      }
       values[number] = step;
     }
     return step;
@@ -259,6 +284,7 @@ final class Lowering {
   private Step emit(
       Instruction instruction, DType lanes, DType operandType, Step first, Step middle, Step last) {
     Step step = emit(instruction, lanes);
+    step.isLoop = true;
     step.operandType = operandType;
     step.first = first;
     step.middle = middle;
@@ -272,6 +298,8 @@ final class Lowering {
   private Step emit(Instruction instruction, DType lanes) {
     Step step = new Step(instruction, lanes);
     step.condition = isScalar(instruction) ? -1 : condition;
+    step.ownsRegister = isScalar(instruction);
+    step.isAlwaysUniform = isScalar(instruction);
     steps.add(step);
     return step;
   }

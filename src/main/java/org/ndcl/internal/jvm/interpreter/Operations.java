@@ -15,22 +15,30 @@ final class Operations {
   /** Computes an operation whose arguments and result all have the target's type. */
   static void run(
       Op op, Register target, Register a, Register b, Register c, int count, Scratch scratch) {
-    int form = form(a, b, c);
-    run(loop(op, target.type, target.kind, form), form, target, a, b, c, count, scratch);
+    run(loop(op, target.type, target.kind, form(a, b, c)), target, a, b, c, 0, count, scratch);
   }
 
   /** Runs a loop, on one lane if all its arguments are uniform. */
   static void run(
       Loop loop,
-      int form,
       Register target,
       Register a,
       Register b,
       Register c,
-      int count,
+      int from,
+      int to,
       Scratch scratch) {
-    loop.run(target, a, b, c, form == ALL_UNIFORM ? 1 : count, scratch);
-    target.markUniform(form == ALL_UNIFORM);
+    if (form(a, b, c) != ALL_UNIFORM) {
+      loop.run(target, a, b, c, from, to, scratch);
+      target.markUniform(false);
+      return;
+    }
+    Register single = target.isOperand ? scratch.temporary(target.type, 1) : target;
+    loop.run(single, a, b, c, 0, 1, scratch);
+    single.markUniform(true);
+    if (single != target) {
+      target.assign(single, from, to);
+    }
   }
 
   static int form(Register a, Register b, Register c) {
@@ -40,7 +48,7 @@ final class Operations {
   /** The loop for values of a type, in the kind of lanes that {@link Lowering} chose for them. */
   static Loop loop(Op op, DType type, int kind, int form) {
     if ((op == Op.SELECT || op == Op.SELECT_RARELY) && (form & UNIFORM_A) != 0) {
-      return new UniformChoice();
+      return uniformChoice();
     }
     int scalars = form == ALL_UNIFORM ? 0 : form;
     return switch (kind) {
@@ -54,27 +62,32 @@ final class Operations {
   }
 
   /** Runs a loop with its first two arguments exchanged. */
-  record Swapped(Loop loop) implements Loop {
-    @Override
-    public void run(Register target, Register a, Register b, Register c, int count, Scratch s) {
-      loop.run(target, b, a, c, count, s);
-    }
+  static Loop swapped(Loop loop) {
+    return new Loop() {
+      @Override
+      void run(Register target, Register a, Register b, Register c, int from, int to, Scratch s) {
+        loop.run(target, b, a, c, from, to, s);
+      }
+    };
   }
 
   /** Runs a loop that has no form for a uniform first argument, on a register filled with it. */
-  record Filled(Loop loop) implements Loop {
-    @Override
-    public void run(Register target, Register a, Register b, Register c, int count, Scratch s) {
-      loop.run(target, s.filled(a, count), b, c, count, s);
-    }
+  static Loop filled(Loop loop) {
+    return new Loop() {
+      @Override
+      void run(Register target, Register a, Register b, Register c, int from, int to, Scratch s) {
+        loop.run(target, s.filled(a, from, to), b, c, from, to, s);
+      }
+    };
   }
 
   /** A select by a uniform mask, for lanes of any kind. */
-  private static final class UniformChoice implements Loop {
-    @Override
-    public void run(Register target, Register a, Register b, Register c, int count, Scratch s) {
-      target.assign(a.firstBits() != 0 ? b : c, count);
-      target.spread(count);
-    }
+  private static Loop uniformChoice() {
+    return new Loop() {
+      @Override
+      void run(Register target, Register a, Register b, Register c, int from, int to, Scratch s) {
+        target.assign(a.firstBits() != 0 ? b : c, from, to);
+      }
+    };
   }
 }

@@ -1,13 +1,14 @@
 package org.ndcl.internal.jvm.interpreter;
 
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
  * A vector register of the interpreter, with one lane for each element of a tile. The lanes are as
  * wide as the type, and are the one array that is not empty. A boolean is a byte of 0 or 1, and an
- * unsigned integer or a half is its bits. Loops index these arrays from zero, because the JIT
- * compiler vectorises {@code a[i]} but not {@code a[offset + i]}.
+ * unsigned integer or a half is its bits. A loop has one index for all its registers, because the
+ * JIT compiler vectorises {@code a[i]} but not {@code a[offset + i]}.
  *
  * <p>A uniform register has one value for all elements, and holds it in the first lane alone until
  * it is {@linkplain #spread spread}.
@@ -39,20 +40,49 @@ public abstract class Register {
   public final long[] longs;
   public final float[] floats;
   public final double[] doubles;
-  final int kind;
+  final byte kind;
+
+  /** Whether the lanes are an operand's own array. Such a register is never uniform. */
+  final boolean isOperand;
 
   /** How many lanes hold the value of a uniform register; 0 for any other. */
   private int uniformLanes;
 
-  Register(DType type, int lanes) {
+  Register(DType type, int kind, Object lanes, boolean isOperand) {
     this.type = type;
-    this.kind = kindOf(type);
-    this.bytes = kind == BYTES ? new byte[lanes] : NO_BYTES;
-    this.shorts = kind == SHORTS ? new short[lanes] : NO_SHORTS;
-    this.ints = kind == INTS ? new int[lanes] : NO_INTS;
-    this.longs = kind == LONGS ? new long[lanes] : NO_LONGS;
-    this.floats = kind == FLOATS ? new float[lanes] : NO_FLOATS;
-    this.doubles = kind == DOUBLES ? new double[lanes] : NO_DOUBLES;
+    this.kind = (byte) kind;
+    this.isOperand = isOperand;
+    this.bytes = kind == BYTES ? (byte[]) lanes : NO_BYTES;
+    this.shorts = kind == SHORTS ? (short[]) lanes : NO_SHORTS;
+    this.ints = kind == INTS ? (int[]) lanes : NO_INTS;
+    this.longs = kind == LONGS ? (long[]) lanes : NO_LONGS;
+    this.floats = kind == FLOATS ? (float[]) lanes : NO_FLOATS;
+    this.doubles = kind == DOUBLES ? (double[]) lanes : NO_DOUBLES;
+  }
+
+  /** A register whose lanes are an operand's array, which {@link #canBe} accepts. */
+  static Register over(DType type, Object array) {
+    return switch (kindOf(type)) {
+      case BYTES -> ByteRegister.wrap(type, array);
+      case SHORTS -> ShortRegister.wrap(type, array);
+      case INTS -> IntRegister.wrap(type, array);
+      case LONGS -> LongRegister.wrap(type, array);
+      case FLOATS -> FloatRegister.wrap(type, array);
+      default -> DoubleRegister.wrap(type, array);
+    };
+  }
+
+  /** Whether an array has the lanes of a type. None has those of a complex type. */
+  static boolean canBe(@Nullable Object array, DType type) {
+    return switch (type) {
+      case FLOAT64 -> array instanceof double[];
+      case FLOAT32 -> array instanceof float[];
+      case INT64, UINT64 -> array instanceof long[];
+      case INT32, UINT32 -> array instanceof int[];
+      case INT16, UINT16, FLOAT16 -> array instanceof short[];
+      case BOOL, INT8, UINT8 -> array instanceof byte[];
+      case COMPLEX64, COMPLEX128 -> false;
+    };
   }
 
   public static Register of(DType type, int lanes) {
@@ -66,11 +96,14 @@ public abstract class Register {
     };
   }
 
+  /** The kind of lanes that hold a type, or its parts. */
   static int kindOf(DType type) {
-    if (type == DType.FLOAT32 || type == DType.FLOAT64) {
-      return type == DType.FLOAT32 ? FLOATS : DOUBLES;
+    if (type == DType.FLOAT64 || type == DType.COMPLEX128) {
+      return DOUBLES;
     }
-    return Integer.numberOfTrailingZeros(type.itemSize());
+    return type == DType.FLOAT32 || type == DType.COMPLEX64
+        ? FLOATS
+        : Integer.numberOfTrailingZeros(type.itemSize());
   }
 
   /** The signed integer type that has a given number of bytes. */
@@ -116,7 +149,7 @@ public abstract class Register {
   /** Copies a uniform register's value into its first {@code count} lanes. Others are unchanged. */
   final Register spread(int count) {
     if (uniformLanes > 0 && uniformLanes < count) {
-      repeatLane(0, count);
+      fill(firstBits(), 0, count);
       uniformLanes = count;
     }
     return this;
@@ -135,25 +168,30 @@ public abstract class Register {
 
   /** Repeats the first {@code period} lanes until they fill {@code count}. */
   public final void repeatLanes(int period, int count) {
+    repeatLanes(0, period, count);
+  }
+
+  /** The same, from a lane on. */
+  final void repeatLanes(int lane, int period, int count) {
     for (int filled = period; filled < count; filled *= 2) {
-      copyFrom(this, 0, filled, Math.min(filled, count - filled));
+      copyFrom(this, lane, lane + filled, Math.min(filled, count - filled));
     }
   }
 
-  /** Takes the values of a register with the same kind of lanes, which may be uniform. */
-  final void assign(Register source, int count) {
-    boolean uniform = source.isUniform();
-    if (source != this) {
-      copyLanes(source, 0, 0, uniform ? 1 : count);
+  /** Takes a range of lanes from a register of the same kind, which may be uniform. */
+  final void assign(Register source, int from, int to) {
+    if (source.isUniform()) {
+      fill(source.firstBits(), from, to);
+    } else if (source != this) {
+      copyLanes(source, from, from, to - from);
     }
-    markUniform(uniform);
+    uniformLanes = 0;
   }
 
   /** Loads or stores {@code count} values, {@code step} bytes apart, from {@code lane} on. */
   public final void move(
       HostBytes memory, long first, long step, int lane, int count, boolean loading) {
     if (loading) {
-      uniformLanes = 0;
       load(memory, first, step, lane, count);
     } else {
       spread(lane + count).store(memory, first, step, lane, count);
@@ -161,13 +199,19 @@ public abstract class Register {
   }
 
   /** Reads into lane {@code i} the value at byte {@code first + distances[i] * step}. */
-  abstract void gather(HostBytes memory, long first, int step, long[] distances, int count);
+  abstract void gather(HostBytes memory, long first, int step, long[] distances, int from, int to);
 
   /** Sets the lanes, row by row, from a source whose columns start {@code pitch} lanes apart. */
   abstract void transpose(Register source, int pitch, int rows, int columns);
 
-  /** Whether the first {@code count} lanes have no bit set. */
-  abstract boolean isZero(int count);
+  /** Whether a range of lanes has no bit set. */
+  abstract boolean isZero(int from, int to);
+
+  /** Finishes a copy from memory into a range of lanes. */
+  abstract void markLoaded(int from, int to);
+
+  /** The array that is not empty. */
+  abstract Object lanes();
 
   abstract int capacity();
 
@@ -175,7 +219,7 @@ public abstract class Register {
 
   abstract void setFirst(long bits);
 
-  abstract void repeatLane(int lane, int count);
+  abstract void fill(long bits, int from, int to);
 
   abstract void copyLanes(Register source, int from, int to, int count);
 

@@ -6,99 +6,113 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Program;
-import org.ndcl.internal.ir.math.Definitions;
 
 /**
  * A program as the {@link Interpreter} runs it: steps with numbered registers. It is immutable, and
  * kept with its program, because making one costs more than a small call does.
  */
 final class RegisterProgram {
-  /** A program keeps this many register forms, for different layouts of its operands. */
-  private static final int MAX_VARIANTS = 16;
+  final Binding binding;
+  final DType[] operandTypes;
 
   /** The steps to run for each tile. */
   final Step[] steps;
 
-  /** For each register, the first step that has it. */
-  final Step[] firstUsers;
+  /** For each register that a call provides, the first step that has it. */
+  final Step[] variables;
 
-  /** The registers of the constants, which all threads share; null for the others. */
-  final @Nullable Register[] constants;
+  /** The registers after those, which all threads share. */
+  final Register[] constants;
 
   final int[] resultRegisters;
 
   /** The register of each {@code State}, in the order of their instructions. */
   final int[] stateRegisters;
 
-  final long broadcastOperands;
+  /** The size of the widest lanes. */
+  final int width;
 
   /** The most elements in a tile for which the registers have room. */
   final int lanes;
 
-  private final boolean exactTypes;
+  /** How many registers need a lane for each element, and are not operands. */
+  final int temporaries;
+
   private @Nullable Step spare;
 
-  private RegisterProgram(Program program, long broadcastOperands, boolean exactTypes) {
-    this.broadcastOperands = broadcastOperands;
-    this.exactTypes = exactTypes;
-    Lowering lowering = new Lowering(program);
+  /** The program has no defined operations. */
+  RegisterProgram(Program program, Binding binding) {
+    this.binding = binding;
+    this.operandTypes = program.operandTypes().toArray(new DType[0]);
+    Lowering lowering = new Lowering(program, binding);
     Step[] results = new Step[program.results().size()];
     for (int i = 0; i < results.length; i++) {
-      results[i] = lowering.result(program.results().get(i), exactTypes);
+      results[i] = lowering.result(program.results().get(i));
     }
     for (Step result : results) {
       result.lastReader = null;
+      result.isAlwaysUniform = false;
     }
+    results[0].ownsRegister |= binding.overwritesInput();
     List<Step> users = new ArrayList<>();
     List<Step> loops = new ArrayList<>();
     for (Step step : lowering.steps) {
-      assignRegister(step, users);
-      if (!step.ownsRegister || step.instruction instanceof Instruction.Load) {
+      if (!(step.instruction instanceof Instruction.Constant)) {
+        assignRegister(step, users);
+      }
+      if (step.runs()) {
         loops.add(step);
       }
     }
+    if (binding.isInPlace(0)) {
+      users.get(results[0].register).operandInPlace = 0;
+    }
     this.steps = loops.toArray(new Step[0]);
-    this.firstUsers = users.toArray(new Step[0]);
-    this.constants = new Register[firstUsers.length];
+    this.variables = users.toArray(new Step[0]);
+    this.constants = constants(lowering.steps, variables.length);
     int widest = 1;
-    for (Step user : firstUsers) {
+    int count = 0;
+    for (Step user : variables) {
       widest = Math.max(widest, user.type.itemSize());
-      if (user.instruction instanceof Instruction.Constant constant) {
-        Register register = Register.of(user.type, 1);
-        register.setUniform(constant.bits());
-        constants[user.register] = register;
-      }
+      count += user.operandInPlace < 0 && !user.isAlwaysUniform ? 1 : 0;
     }
+    for (Step step : steps) {
+      step.a = step.first.register;
+      step.b = step.middle.register;
+      step.c = step.last.register;
+      count += step.needsTemporary() ? 1 : 0;
+    }
+    this.width = widest;
     this.lanes = Scratch.REGISTER_BYTES / widest;
-    this.resultRegisters = new int[results.length];
-    for (int i = 0; i < results.length; i++) {
-      resultRegisters[i] = results[i].register;
-    }
-    this.stateRegisters = new int[lowering.states.size()];
-    for (int i = 0; i < stateRegisters.length; i++) {
-      stateRegisters[i] = lowering.states.get(i).register;
-    }
+    this.temporaries = count;
+    this.resultRegisters = registersOf(List.of(results));
+    this.stateRegisters = registersOf(lowering.states);
   }
 
-  /**
-   * The register form of a program.
-   *
-   * @param broadcastOperands has a bit for each operand whose elements can recur in the next tile
-   * @param exactTypes whether results need registers of their own types, and not just their bits
-   */
+  /** The register form of a program that copies all its operands. See {@link Binding}. */
   static RegisterProgram of(Program program, long broadcastOperands, boolean exactTypes) {
-    RegisterProgram[] known =
-        program.javaCode().get() instanceof RegisterProgram[] kept ? kept : new RegisterProgram[0];
-    for (RegisterProgram variant : known) {
-      if (variant.broadcastOperands == broadcastOperands && variant.exactTypes == exactTypes) {
-        return variant;
+    return JvmMap.of(program).variant(new Binding(broadcastOperands, 0, false, exactTypes));
+  }
+
+  private static Register[] constants(List<Step> steps, int firstNumber) {
+    List<Register> registers = new ArrayList<>();
+    for (Step step : steps) {
+      if (step.instruction instanceof Instruction.Constant constant) {
+        Register register = Register.of(step.type, 1);
+        register.setUniform(constant.bits());
+        step.register = firstNumber + registers.size();
+        registers.add(register);
       }
     }
-    RegisterProgram[] variants = new RegisterProgram[Math.min(known.length + 1, MAX_VARIANTS)];
-    System.arraycopy(known, 0, variants, 1, variants.length - 1);
-    variants[0] = new RegisterProgram(Definitions.lower(program), broadcastOperands, exactTypes);
-    program.javaCode().set(variants);
-    return variants[0];
+    return registers.toArray(new Register[0]);
+  }
+
+  private static int[] registersOf(List<Step> steps) {
+    int[] numbers = new int[steps.size()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = steps.get(i).register;
+    }
+    return numbers;
   }
 
   /**
@@ -110,10 +124,6 @@ final class RegisterProgram {
     releaseIfDead(step.last, step);
     releaseIfDead(step.middle, step);
     releaseIfDead(step.first, step);
-    step.ownsRegister =
-        step.instruction instanceof Instruction.Load load
-            ? load.operand() < Long.SIZE && (broadcastOperands >>> load.operand() & 1) != 0
-            : step.first == step && !(step.instruction instanceof Instruction.Position);
     Step dead = step.ownsRegister ? null : takeSpare(step.type);
     if (dead != null) {
       step.register = dead.register;

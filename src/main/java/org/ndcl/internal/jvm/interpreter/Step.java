@@ -27,11 +27,27 @@ final class Step {
   Step middle = this;
   Step last = this;
 
+  // The registers of those.
+  int a;
+  int b;
+  int c;
+
+  /** Whether the step runs one of its {@link #loops}. */
+  boolean isLoop;
+
   /**
-   * If not 0, this step only tests the mask in {@link #first}. It yields whether that is false in
-   * every lane, and if so, this many steps after it are skipped.
+   * Whether this step only tests the mask in {@link #first}. It yields whether that is false in
+   * every lane, and if so, the next {@link #skips} steps are skipped.
    */
+  boolean isTest;
+
   int skips;
+
+  /** The operand whose array is the register, or -1. Only a register's first step says so. */
+  int operandInPlace = -1;
+
+  /** Whether the register needs only one lane. */
+  boolean isAlwaysUniform;
 
   /** The instruction whose mask decides whether this step runs, or -1 if it always does. */
   int condition = -1;
@@ -57,13 +73,34 @@ final class Step {
     this.operandType = type;
   }
 
+  /** Whether the step has anything to do for each tile. */
+  boolean runs() {
+    return isLoop
+        || isTest
+        || instruction instanceof Instruction.Gather
+        || instruction instanceof Instruction.Position
+        || (instruction instanceof Instruction.Load && operandInPlace <= 0);
+  }
+
+  /** Whether the step may take a {@linkplain Scratch#temporary temporary} with all the lanes. */
+  boolean needsTemporary() {
+    if (!(instruction instanceof Instruction.Apply apply)) {
+      return instruction instanceof Instruction.Gather;
+    }
+    return apply.op() == Op.FMA
+        ? first.isAlwaysUniform && middle.isAlwaysUniform
+        : (apply.op() == Op.MINIMUM || apply.op() == Op.MAXIMUM) && type.itemSize() < Integer.BYTES;
+  }
+
   Loop loop(int form) {
     Loop loop = loops[form];
-    if (loop == null) {
-      Op op = ((Instruction.Apply) instruction).op();
-      loop = Operations.loop(op, operandType, Register.kindOf(type), form);
-      loops[form] = loop;
-    }
+    return loop != null ? loop : findLoop(form);
+  }
+
+  private Loop findLoop(int form) {
+    Op op = ((Instruction.Apply) instruction).op();
+    Loop loop = Operations.loop(op, operandType, Register.kindOf(type), form);
+    loops[form] = loop;
     return loop;
   }
 }

@@ -1,9 +1,12 @@
 package org.ndcl.internal.jvm.interpreter;
 
+import java.util.Objects;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
+import org.ndcl.internal.memory.ArrayCopies;
+import org.ndcl.internal.memory.HeapArray;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
@@ -21,6 +24,15 @@ public final class Tile {
   final long[] columnStrides;
   int rows = 1;
   int columns;
+
+  /** The lanes between one row and the next, whose values mean nothing. */
+  int gap;
+
+  /** The lane of the first element. */
+  int firstLane;
+
+  /** How many elements the loops visit before the first. */
+  long ordinal;
 
   private final HostBytes[] memory;
   private final LoopNest nest;
@@ -42,9 +54,11 @@ public final class Tile {
       origins[operand] = nest.offset(operand);
     }
     long rest = index;
+    long inner = 1;
+    ordinal = 0;
     for (int axis = nest.rank() - 1; axis >= 0; axis--) {
       long start = rest;
-      if (axis > 0) {
+      if (axis > 0 && rest > 0) {
         long tiles = tiling.tilesAlong(axis);
         start = rest % tiles;
         rest /= tiles;
@@ -53,6 +67,8 @@ public final class Tile {
       for (int operand = 0; operand < origins.length; operand++) {
         origins[operand] += start * nest.stride(operand, axis);
       }
+      ordinal += start * inner;
+      inner *= nest.extent(axis);
       int length = (int) Math.min(tiling.span(axis), nest.extent(axis) - start);
       if (axis == tiling.columnAxis()) {
         columns = length;
@@ -62,8 +78,9 @@ public final class Tile {
     }
   }
 
+  /** The lanes from the first element to the last. */
   public int size() {
-    return rows * columns;
+    return rows * (columns + gap) - gap;
   }
 
   /** The numbers of rows and columns, packed into one for comparison. */
@@ -86,14 +103,23 @@ public final class Tile {
     return operands;
   }
 
+  /** The register whose lanes are an operand's array. */
+  Register inPlace(int operand, DType type) {
+    return Register.over(type, Objects.requireNonNull(memory[operand].array()));
+  }
+
   void load(int operand, DType type, int part, Register register, Scratch scratch) {
-    if (columnStrides[operand] == 0 && isOneRun(operand)) {
+    if (columnStrides[operand] == 0 && isOneRun(operand) && !register.isOperand) {
       register.move(memory[operand], byteOffset(operand, type, part, 0), 0, 0, 1, true);
       register.markUniform(true);
-    } else if (rows >= MIN_TURNED_ROWS && columns >= Register.BULK && isTransposed(operand)) {
+    } else if (rows >= MIN_TURNED_ROWS
+        && columns >= Register.BULK
+        && isTransposed(operand)
+        && firstLane == 0
+        && gap == 0) {
       loadByColumns(operand, type, part, register, scratch);
     } else {
-      move(operand, type, part, register, true);
+      move(operand, type, part, register, firstLane, true, scratch);
     }
   }
 
@@ -117,13 +143,15 @@ public final class Tile {
 
   /** Reads one part of a table's elements, at a distance from its position for each lane. */
   void gather(int operand, DType type, int part, long[] distances, Register register) {
+    long first = byteOffset(operand, type, part, 0);
     register.gather(
-        memory[operand], byteOffset(operand, type, part, 0), type.itemSize(), distances, size());
+        memory[operand], first, type.itemSize(), distances, firstLane, firstLane + size());
   }
 
   /** Stores one part of the output's elements. */
-  public void store(DType type, int part, Register register) {
-    move(0, type, part, register.spread(size()), false);
+  void store(DType type, int part, Register register, Scratch scratch) {
+    int lane = register.isUniform() ? 0 : firstLane;
+    move(0, type, part, register.spread(size()), lane, false, scratch);
   }
 
   /** Stores a register's first lanes as one row of other memory that is laid out as the output. */
@@ -138,7 +166,8 @@ public final class Tile {
     long step = columnStrides[operand];
     for (int row = 0; row < rows; row++) {
       long position = origins[operand] + row * rowStrides[operand];
-      for (int lane = row * columns, end = lane + columns; lane < end; lane++, position += step) {
+      int start = firstLane + row * (columns + gap);
+      for (int lane = start; lane < start + columns; lane++, position += step) {
         lanes[lane] = position;
       }
     }
@@ -146,16 +175,16 @@ public final class Tile {
 
   /** Copies operand 1 to the output without a register. The rows of both have no gaps. */
   void copyRows(DType type) {
-    boolean isOneRun = isOneRun(0) && isOneRun(1);
+    boolean isOneRun = gap == 0 && isOneRun(0) && isOneRun(1);
     long bytes = (long) (isOneRun ? size() : columns) * type.itemSize();
     for (int row = 0; row < (isOneRun ? 1 : rows); row++) {
       memory[1].copyTo(byteOffset(1, type, 0, row), memory[0], byteOffset(0, type, 0, row), bytes);
     }
   }
 
-  /** Whether each row of an operand continues where the one before it ends. */
+  /** Whether each row of an operand follows the one before it as the lanes do. */
   private boolean isOneRun(int operand) {
-    return rows == 1 || rowStrides[operand] == columns * columnStrides[operand];
+    return rows == 1 || rowStrides[operand] == (columns + gap) * columnStrides[operand];
   }
 
   private long byteOffset(int operand, DType type, int part, int row) {
@@ -163,21 +192,82 @@ public final class Tile {
     return position * type.itemSize() + (long) part * Kind.part(type).itemSize();
   }
 
-  private void move(int operand, DType type, int part, Register register, boolean loading) {
+  private void move(
+      int operand,
+      DType type,
+      int part,
+      Register register,
+      int lane,
+      boolean loading,
+      Scratch scratch) {
+    HostBytes bytes = memory[operand];
     long first = byteOffset(operand, type, part, 0);
     long step = columnStrides[operand] * type.itemSize();
-    if (isOneRun(operand)) {
-      register.move(memory[operand], first, step, 0, size(), loading);
-      return;
-    }
     long rowStep = rowStrides[operand] * type.itemSize();
-    if (loading && rowStep == 0) {
-      register.move(memory[operand], first, step, 0, columns, true);
-      register.repeatLanes(columns, size());
-      return;
+    int pitch = columns + gap;
+    if (isOneRun(operand) && (loading || gap == 0)) {
+      register.move(bytes, first, step, lane, size(), loading);
+    } else if (loading && rowStep == 0) {
+      register.move(bytes, first, step, lane, columns, true);
+      register.repeatLanes(lane, pitch, size());
+    } else if (bytes instanceof HeapArray heap && Register.canBe(heap.array(), register.type)) {
+      moveRectangle(heap, first, rowStep, step, register, lane, loading);
+    } else if (columns < ArrayCopies.MIN_ROW && rows > 2 * columns) {
+      moveColumns(bytes, first, rowStep, step, register, lane, loading, scratch);
+    } else {
+      for (int row = 0; row < rows; row++) {
+        register.move(bytes, first + row * rowStep, step, lane + row * pitch, columns, loading);
+      }
     }
-    for (int row = 0; row < rows; row++) {
-      register.move(memory[operand], first + row * rowStep, step, row * columns, columns, loading);
+  }
+
+  private void moveRectangle(
+      HeapArray heap,
+      long first,
+      long rowStep,
+      long step,
+      Register register,
+      int lane,
+      boolean loading) {
+    int shift = Integer.numberOfTrailingZeros(heap.componentSize());
+    int start = (int) (first >> shift);
+    int rowStride = (int) (rowStep >> shift);
+    int stride = (int) (step >> shift);
+    Object array = heap.components();
+    Object lanes = register.lanes();
+    if (loading) {
+      ArrayCopies.copy(
+          array, start, rowStride, stride, lanes, lane, columns + gap, 1, rows, columns);
+      register.markLoaded(lane, lane + size());
+    } else {
+      ArrayCopies.copy(
+          lanes, lane, columns + gap, 1, array, start, rowStride, stride, rows, columns);
+    }
+  }
+
+  /** Moves short rows a column at a time, through a temporary. */
+  private void moveColumns(
+      HostBytes bytes,
+      long first,
+      long rowStep,
+      long step,
+      Register register,
+      int lane,
+      boolean loading,
+      Scratch scratch) {
+    Object staged = scratch.temporary(register.type, rows).lanes();
+    Object lanes = register.lanes();
+    for (int column = 0; column < columns; column++) {
+      if (loading) {
+        bytes.readAny(first + column * step, rowStep, staged, 0, rows);
+        ArrayCopies.copy(staged, 0, 0, 1, lanes, lane + column, 0, columns + gap, 1, rows);
+      } else {
+        ArrayCopies.copy(lanes, lane + column, 0, columns + gap, staged, 0, 0, 1, 1, rows);
+        bytes.writeAny(first + column * step, rowStep, staged, 0, rows);
+      }
+    }
+    if (loading) {
+      register.markLoaded(lane, lane + size());
     }
   }
 }
