@@ -3,13 +3,12 @@ package org.ndcl.internal.ops.create;
 import static org.ndcl.internal.ir.math.Formulas.isFloat;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Integers;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
@@ -27,9 +26,11 @@ public final class Ranges {
 
   public static Tensor arange(long start, long stop, long step, Options options) {
     requireStep((double) step, options);
-    BigDecimal span = BigDecimal.valueOf(stop).subtract(BigDecimal.valueOf(start));
-    BigDecimal steps = span.divide(BigDecimal.valueOf(step), 0, RoundingMode.CEILING);
-    long length = length(steps.doubleValue(), options) == 0 ? 0 : steps.longValueExact();
+    // The span, the size of the step and their quotient all fit 64 bits without a sign.
+    boolean isEmpty = step > 0 ? stop <= start : stop >= start;
+    long span = step > 0 ? stop - start : start - stop;
+    long length = isEmpty ? 0 : Long.divideUnsigned(span - 1, step > 0 ? step : -step) + 1;
+    requireLength(Integers.unsignedToDouble(length), options);
     DType type = options.dtype(DType.INT64);
     Scalar first = JavaScalars.convert(options.function(), length > 0 ? start : 0, type);
     Scalar second =
@@ -95,15 +96,13 @@ public final class Ranges {
     Spacing spacing =
         new Spacing(
             start, stop, Math.max(endpoint ? num - 1 : num, 1), Kind.isComplex(type), hasDoubles);
+    Formula exact = spacing.formula();
     Formula formula =
-        x -> {
-          Value value = spacing.apply(x);
-          return Kind.isInteger(type) ? Value.of(value.real().apply(Op.FLOOR)) : value;
-        };
+        Kind.isInteger(type) ? x -> Value.of(exact.apply(x).real().apply(Op.FLOOR)) : exact;
     return generate(type, num, options, formula, spacing.parameters());
   }
 
-  /** A pending vector whose formula gets each index, and then the parameters. */
+  /** A vector whose formula gets each index, and then the parameters. */
   public static Tensor generate(
       DType type, long length, Options options, Formula formula, Scalar... parameters) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
@@ -124,10 +123,14 @@ public final class Ranges {
   }
 
   private static long length(double steps, Options options) {
+    requireLength(steps, options);
+    return (long) Math.max(steps, 0);
+  }
+
+  private static void requireLength(double steps, Options options) {
     if (Double.isNaN(steps) || steps >= 0x1p63) {
       throw options.error(
           "the range has " + steps + " steps; give finite ends, and a step that suits them");
     }
-    return (long) Math.max(steps, 0);
   }
 }

@@ -2,7 +2,6 @@ package org.ndcl.internal.ops.elementwise;
 
 import static org.ndcl.internal.ir.math.Formulas.isNegative;
 
-import java.util.function.BiFunction;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
@@ -23,17 +22,38 @@ import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
  * Comparisons, which are exact for integers of any two types. Complex numbers order as in NumPy.
  */
 public final class Comparisons {
-  public static final ElementFunction EQUAL = comparison("equal", Comparisons::equal);
-  public static final ElementFunction NOT_EQUAL =
-      comparison("notEqual", (a, b) -> equal(a, b).not());
-  public static final ElementFunction LESS = comparison("less", Comparisons::less);
-  public static final ElementFunction LESS_EQUAL = comparison("lessEqual", Comparisons::lessEqual);
-  public static final ElementFunction GREATER = comparison("greater", (a, b) -> less(b, a));
+  public static final ElementFunction EQUAL = comparison("equal", Relation.EQUAL);
+  public static final ElementFunction NOT_EQUAL = comparison("notEqual", Relation.NOT_EQUAL);
+  public static final ElementFunction LESS = comparison("less", Relation.LESS);
+  public static final ElementFunction LESS_EQUAL = comparison("lessEqual", Relation.LESS_EQUAL);
+  public static final ElementFunction GREATER = comparison("greater", Relation.GREATER);
   public static final ElementFunction GREATER_EQUAL =
-      comparison("greaterEqual", (a, b) -> lessEqual(b, a));
+      comparison("greaterEqual", Relation.GREATER_EQUAL);
 
   public static final double DEFAULT_RTOL = 1e-5;
   public static final double DEFAULT_ATOL = 1e-8;
+
+  private enum Relation implements Formula {
+    EQUAL,
+    NOT_EQUAL,
+    LESS,
+    LESS_EQUAL,
+    GREATER,
+    GREATER_EQUAL;
+
+    @Override
+    public Value apply(Value... x) {
+      return Value.of(
+          switch (this) {
+            case EQUAL -> equal(x[0], x[1]);
+            case NOT_EQUAL -> equal(x[0], x[1]).not();
+            case LESS -> less(x[0], x[1]);
+            case LESS_EQUAL -> lessEqual(x[0], x[1]);
+            case GREATER -> less(x[1], x[0]);
+            case GREATER_EQUAL -> lessEqual(x[1], x[0]);
+          });
+    }
+  }
 
   private Comparisons() {}
 
@@ -110,8 +130,7 @@ public final class Comparisons {
         : a.real().apply(Op.LESS_EQUAL, b.real());
   }
 
-  private static ElementFunction comparison(String name, BiFunction<Value, Value, Term> test) {
-    Formula formula = x -> Value.of(test.apply(x[0], x[1]));
+  private static ElementFunction comparison(String name, Relation formula) {
     PerDType<Formula> typed = Formulas.inEach(formula);
     return new ElementFunction(name, operands -> bind(operands, formula, typed));
   }

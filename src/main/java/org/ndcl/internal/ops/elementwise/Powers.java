@@ -2,7 +2,6 @@ package org.ndcl.internal.ops.elementwise;
 
 import static org.ndcl.internal.ir.math.Formulas.isFloat;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
-import static org.ndcl.internal.ir.math.Formulas.unary;
 
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
@@ -24,20 +23,17 @@ import org.ndcl.internal.ops.reduce.Extremes;
 
 /** Powers and roots. */
 public final class Powers {
-  private static final Formula SQUARED = unary(x -> x.times(x), ComplexArithmetic::square);
-  private static final Formula INVERTED = unary(Powers::reciprocal, ComplexArithmetic::reciprocal);
-  private static final PerDType<Formula> SECOND_POWER = Formulas.inEach(SQUARED);
-  private static final PerDType<Formula> INVERSE_POWER = Formulas.inEach(INVERTED);
-  private static final PerDType<Formula> HALF_POWER =
-      Formulas.inEach(unary(Powers::halfPower, ComplexFunctions::sqrt));
+  private static final PerDType<Formula> SECOND_POWER = Formulas.inEach(Power.SQUARE);
+  private static final PerDType<Formula> INVERSE_POWER = Formulas.inEach(Power.INVERSE);
+  private static final PerDType<Formula> HALF_POWER = Formulas.inEach(Power.ROOT);
   private static final PerDType<Formula> ANY_POWER = Formulas.inEach(Formulas.of(Op.POW));
 
   public static final ElementFunction POW =
       new ElementFunction("pow", Powers::bindPower).costlyIfComplex();
   public static final ElementFunction SQUARE =
-      ElementFunction.of("square", TypeRule.AS_NUMBERS, OpCost.CHEAP, SQUARED);
+      ElementFunction.of("square", TypeRule.AS_NUMBERS, OpCost.CHEAP, Power.SQUARE);
   public static final ElementFunction RECIPROCAL =
-      ElementFunction.of("reciprocal", TypeRule.AS_NUMBERS, OpCost.MODERATE, INVERTED);
+      ElementFunction.of("reciprocal", TypeRule.AS_NUMBERS, OpCost.MODERATE, Power.INVERSE);
   public static final ElementFunction SQRT =
       ElementFunction.of("sqrt", TypeRule.AS_FLOATING, OpCost.MODERATE, Formulas.of(Op.SQRT))
           .costlyIfComplex();
@@ -45,6 +41,24 @@ public final class Powers {
       ElementFunction.of("cbrt", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, Formulas.of(Op.CBRT));
   public static final ElementFunction HYPOT =
       ElementFunction.of("hypot", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, Formulas.of(Op.HYPOT));
+
+  /** Formulas for the commonest exponents, of real and complex numbers. */
+  private enum Power implements Formula {
+    SQUARE,
+    INVERSE,
+    ROOT;
+
+    @Override
+    public Value apply(Value... arguments) {
+      Value z = arguments[0];
+      Term x = z.real();
+      return switch (this) {
+        case SQUARE -> z.isComplex() ? ComplexArithmetic.square(z) : Value.of(x.times(x));
+        case INVERSE -> z.isComplex() ? ComplexArithmetic.reciprocal(z) : Value.of(reciprocal(x));
+        case ROOT -> z.isComplex() ? ComplexFunctions.sqrt(z) : Value.of(halfPower(x));
+      };
+    }
+  }
 
   /**
    * Formulas for common real exponents. Each is within 3 ulps, and no step overflows or underflows

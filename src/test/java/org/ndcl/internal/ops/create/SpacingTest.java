@@ -33,7 +33,7 @@ class SpacingTest {
             UsmType.DEVICE,
             DType.FLOAT32,
             shape,
-            spacing,
+            spacing.formula(),
             parameters)) {
       float[] values = ElementReads.flat("linspace", x, float[].class);
       assertThat(values).startsWith((float) start).endsWith((float) stop).isSorted();
