@@ -116,7 +116,7 @@ public final class Selection {
     if (selected == null) {
       ElementWrites.update(array.tensor(), position, update, value);
     } else {
-      selected.update(array.tensor(), update.function(), value);
+      selected.update(array.tensor(), update, value);
     }
     return array;
   }

@@ -20,12 +20,6 @@ public interface Primitives {
 
   void locate(LocatePlan plan);
 
-  /**
-   * Meant for devices where {@link Backend#usesCpuSchedule} holds, since its memory accesses suit a
-   * CPU.
-   */
-  void pack(PackPlan plan);
-
   void sort(SortPlan plan);
 
   void random(RandomPlan plan);

@@ -5,7 +5,6 @@ import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
-import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.RandomPlan;
@@ -47,11 +46,6 @@ final class JvmPrimitives implements Primitives {
   @Override
   public void locate(LocatePlan plan) {
     JvmLocate.run(plan);
-  }
-
-  @Override
-  public void pack(PackPlan plan) {
-    JvmPack.run(plan);
   }
 
   @Override

@@ -1,12 +1,9 @@
 package org.ndcl.internal.jvm;
 
-import java.util.function.LongBinaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
-import org.ndcl.internal.jvm.interpreter.BitOperations;
-import org.ndcl.internal.jvm.interpreter.Conversions;
 import org.ndcl.internal.jvm.interpreter.Interpreter;
 import org.ndcl.internal.jvm.interpreter.Register;
 import org.ndcl.internal.jvm.interpreter.Scratch;
@@ -16,25 +13,16 @@ import org.ndcl.internal.util.Parallel;
 
 /**
  * The scatter primitive in Java. It applies the updates of each slice in order. One update covers a
- * run of {@code inner} evenly spaced elements.
+ * run of {@code inner} evenly spaced elements. The common updates have loops of their own in {@code
+ * jvm.index}, so this serves those that need the interpreter, such as mixed dtypes.
  */
 final class JvmScatter {
   /** The most starts that are loaded, or neighbouring elements updated, at once. */
   private static final int LANES = 512;
 
-  /** From this run length on, the interpreter's loops beat updating one element at a time. */
-  private static final int INTERPRETER_THRESHOLD = 32;
-
   /** Updates one run, given the byte offsets of its first target element and its first value. */
   private interface Update {
     void apply(long to, long from);
-  }
-
-  /**
-   * Applies the updates at {@code base + starts[i]}; {@code from} is the first value's byte offset.
-   */
-  private interface Batch {
-    void apply(long base, long[] starts, int count, long from);
   }
 
   private final ScatterPlan plan;
@@ -78,7 +66,7 @@ final class JvmScatter {
     long firstStart = plan.starts().layout().offset();
     long updates = source.shape().get(1);
     try (Scratch scratch = Scratch.open()) {
-      Batch batch = chooseBatch(scratch);
+      Update update = chooseUpdate(scratch);
       Register loaded = scratch.take(DType.INT64, LANES);
       for (long slice = from; slice < to; slice++) {
         long base =
@@ -88,38 +76,8 @@ final class JvmScatter {
         for (long done = 0; done < updates; done += LANES) {
           int count = (int) Math.min(LANES, updates - done);
           loaded.move(starts, (firstStart + done) * Long.BYTES, Long.BYTES, 0, count, true);
-          batch.apply(base, loaded.longs, count, first * valueSize + done * updateStep);
+          updateRuns(update, base, loaded.longs, count, first * valueSize + done * updateStep);
         }
-      }
-    }
-  }
-
-  private Batch chooseBatch(Scratch scratch) {
-    Program combine = plan.combine();
-    LongBinaryOperator direct = combine == null ? (old, value) -> value : BitOperations.of(combine);
-    if (inner == 1 && direct != null && targetSize <= Long.BYTES) {
-      Register loaded = scratch.take(Register.integerOfSize(valueSize), LANES);
-      Register bits = valueSize == Long.BYTES ? loaded : scratch.take(DType.INT64, LANES);
-      return (base, starts, count, from) -> {
-        loaded.move(values, from, updateStep, 0, count, true);
-        if (bits != loaded) {
-          Conversions.convert(loaded, bits, count, scratch);
-        }
-        updateElements(direct, base, starts, bits.longs, count);
-      };
-    }
-    Update update = chooseUpdate(scratch);
-    return (base, starts, count, from) -> updateRuns(update, base, starts, count, from);
-  }
-
-  private void updateElements(
-      LongBinaryOperator operation, long base, long[] starts, long[] bits, int count) {
-    for (int i = 0; i < count; i++) {
-      long place = base + starts[i];
-      if (place >= lowest && place <= highest) {
-        long at = place * targetSize;
-        long old = target.bitsAt(at, targetSize);
-        target.putBits(at, targetSize, operation.applyAsLong(old, bits[i]));
       }
     }
   }
@@ -138,10 +96,6 @@ final class JvmScatter {
     if (combine == null) {
       return this::overwrite;
     }
-    LongBinaryOperator direct = inner < INTERPRETER_THRESHOLD ? BitOperations.of(combine) : null;
-    if (direct != null) {
-      return (to, from) -> combineEach(direct, to, from);
-    }
     Interpreter interpreter = new Interpreter(combine, null, scratch, (int) Math.min(inner, LANES));
     return (to, from) -> interpret(interpreter, to, from);
   }
@@ -153,14 +107,6 @@ final class JvmScatter {
         target.putBits(
             to + k * targetStep + part, size, values.bitsAt(from + k * valueStep + part, size));
       }
-    }
-  }
-
-  private void combineEach(LongBinaryOperator operation, long to, long from) {
-    for (long k = 0; k < inner; k++) {
-      long at = to + k * targetStep;
-      long value = values.bitsAt(from + k * valueStep, targetSize);
-      target.putBits(at, targetSize, operation.applyAsLong(target.bitsAt(at, targetSize), value));
     }
   }
 

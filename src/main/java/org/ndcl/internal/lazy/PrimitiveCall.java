@@ -2,6 +2,7 @@ package org.ndcl.internal.lazy;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.Primitives;
@@ -73,6 +74,25 @@ public final class PrimitiveCall {
       Planner.materialize(tensor);
     }
     WriteBarrier.update(targets, () -> run(work, body, tensors));
+  }
+
+  /**
+   * Runs the write barrier for Java loops that may change any of a view's elements. They pin its
+   * memory next, and unlock the result when they have finished.
+   */
+  public static Lock lockToUpdate(Tensor target) {
+    Storage storage = Planner.materialize(target).storage();
+    Lock lock = storage.lock();
+    lock.lock();
+    if (storage.hasReaders()) {
+      try (Tensor held = target.view(target.layout())) {
+        WriteBarrier.protect(held);
+      } catch (RuntimeException | Error e) {
+        lock.unlock();
+        throw e;
+      }
+    }
+    return lock;
   }
 
   private static int firstPlace(Storage[] storages, int place) {

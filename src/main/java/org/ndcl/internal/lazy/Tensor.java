@@ -185,7 +185,7 @@ public final class Tensor implements Argument, AutoCloseable {
   }
 
   /** The memory, with the elements computed. It stays valid until the caller closes it. */
-  Memory pin() {
+  public Memory pin() {
     return Planner.materialize(this).storage().pin();
   }
 

@@ -5,7 +5,6 @@ import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
-import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.RandomPlan;
@@ -71,16 +70,6 @@ final class TieredPrimitives implements Primitives {
     run(
         new OperandJob<>(plan, Primitives::locate, 0)
             .fills(plan.indices())
-            .reads(plan.flags())
-            .reads(plan.earlier()));
-  }
-
-  @Override
-  public void pack(PackPlan plan) {
-    run(
-        new OperandJob<>(plan, Primitives::pack, plan.unpacks() ? 1 : 0)
-            .with(plan.line(), plan.unpacks() ? Use.UPDATES : Use.READS)
-            .with(plan.packed(), plan.unpacks() ? Use.READS : Use.FILLS)
             .reads(plan.flags())
             .reads(plan.earlier()));
   }

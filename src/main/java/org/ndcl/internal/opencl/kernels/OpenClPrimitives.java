@@ -9,7 +9,6 @@ import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
-import org.ndcl.internal.backend.PackPlan;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.RandomPlan;
@@ -66,11 +65,6 @@ public final class OpenClPrimitives implements Primitives {
   @Override
   public void locate(LocatePlan plan) {
     LocateKernels.run(launcher, plan);
-  }
-
-  @Override
-  public void pack(PackPlan plan) {
-    PackKernels.run(launcher, plan);
   }
 
   @Override

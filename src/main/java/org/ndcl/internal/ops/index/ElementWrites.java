@@ -63,7 +63,7 @@ public final class ElementWrites {
         return;
       }
     }
-    WriteSelection.ofElement(position).update(x, update.function(), value);
+    WriteSelection.ofElement(position).update(x, update, value);
   }
 
   private static boolean isInteger(Object value) {

@@ -11,12 +11,15 @@ import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.jvm.index.Indices;
+import org.ndcl.internal.jvm.index.Tally;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Slicing;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.host.ElementReads;
@@ -25,6 +28,9 @@ import org.ndcl.internal.ops.reduce.ReductionCall;
 
 /** Checks arrays of indices, and turns them into offsets in memory, counted in elements. */
 public final class IndexArrays {
+  /** A longer array repays the planning of a reduction, which has vectors and all cores. */
+  private static final int MAX_SCANNED_IN_JAVA = 1 << 16;
+
   private static final Reducer RANGE =
       Reducer.of(
           List.of(Scalar.ofLong(Long.MAX_VALUE), Scalar.ofLong(Long.MIN_VALUE)),
@@ -68,9 +74,23 @@ public final class IndexArrays {
 
   /** As {@link #onDeviceOf}, for data that must be integers or booleans. */
   static Tensor integersOrMask(String function, Tensor x, Object data, Temporaries owner) {
+    if (data instanceof int[] ints && x.backend().prefersJava(ints.length)) {
+      Tensor vector = owner.allocate(x, DType.INT32, Shape.of(ints.length));
+      try (HostCall call = new HostCall(x)) {
+        call.open(vector).write(0, Integer.BYTES, ints, 0, ints.length);
+      }
+      return vector;
+    }
+    if (data instanceof long[] longs && x.backend().prefersJava(longs.length)) {
+      Tensor vector = owner.allocate(x, DType.INT64, Shape.of(longs.length));
+      try (HostCall call = new HostCall(x)) {
+        call.open(vector).write(0, Long.BYTES, longs, 0, longs.length);
+      }
+      return vector;
+    }
     Tensor indices = onDeviceOf(function, x, data, owner);
     // An empty list has no type to go by.
-    if (data instanceof List<?> && indices.size() == 0) {
+    if (indices.size() == 0 && data instanceof List<?>) {
       return owner.allocate(x, DType.INT64, indices.shape());
     }
     if (Kind.isFloating(indices.dtype())) {
@@ -88,6 +108,12 @@ public final class IndexArrays {
    * call that passed it.
    */
   public static Range rangeOf(String function, Tensor integers) {
+    if (integers.size() <= MAX_SCANNED_IN_JAVA && HostCall.canReach(integers)) {
+      try (HostCall call = new HostCall(integers)) {
+        long[] ends = Tally.range(JavaIndexing.open(integers, Indices.UNCHECKED, 1, call));
+        return new Range(ends[0], ends[1]);
+      }
+    }
     try (ReductionCall reduction =
         new ReductionCall(function, Planner.materialize(integers), Axes.ALL)) {
       List<Tensor> ends =

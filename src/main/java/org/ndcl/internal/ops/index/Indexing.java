@@ -20,13 +20,7 @@ public final class Indexing {
   /** A single element is copied, as NumPy's scalars are, so that swapping two of them works. */
   public static Tensor get(Tensor x, Object[] indices) {
     if (!Slicing.isBasic(indices) && AdvancedIndex.hasArrays(indices)) {
-      try (AdvancedIndex index = AdvancedIndex.of("get", x, indices, false);
-          Temporaries temporaries = new Temporaries()) {
-        Tensor packed = Packing.tryGet(x, index);
-        return packed != null
-            ? packed
-            : Gathering.slices("get", x, index.slice(), index.starts(temporaries), index.place());
-      }
+      return Gathering.get(x, indices);
     }
     long position = Slicing.positionIfElement("get", x.layout(), indices);
     if (position == Slicing.NO_POSITION) {

@@ -10,6 +10,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Reshaping;
 import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.arrange.Joining;
 
@@ -40,7 +41,15 @@ public final class Nonzero {
 
   public static Tensor flat(Tensor x) {
     try (Temporaries temporaries = new Temporaries()) {
-      MaskCounts counts = MaskCounts.of(x, temporaries);
+      Tensor mask = temporaries.as(x, DType.BOOL);
+      if (x.size() > 0 && JavaIndexing.canRead(mask)) {
+        try (HostCall call = new HostCall(x)) {
+          Layout numbers = Layout.contiguous(x.shape(), Order.C);
+          return JavaIndexing.offsets(
+              x, JavaIndexing.selectedBy(mask, numbers, call, temporaries), call);
+        }
+      }
+      MaskCounts counts = MaskCounts.of(mask, temporaries);
       Tensor indices = temporaries.allocate(x, DType.INT64, Shape.of(counts.total()));
       if (counts.total() > 0) {
         PrimitiveCall.run(

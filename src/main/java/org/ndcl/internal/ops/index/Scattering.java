@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
-import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
@@ -21,10 +20,12 @@ import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Temporaries;
-import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.sort.Sorting;
 
-/** Scatters values into slices of an array. Writes to one element take effect in index order. */
+/**
+ * Scatters values into slices of an array by the device's primitive, where {@link JavaIndexing}
+ * cannot. Writes to one element take effect in index order.
+ */
 public final class Scattering {
   /**
    * The slices that a scatter writes.
@@ -105,7 +106,9 @@ public final class Scattering {
       String function, Tensor x, Places places, Tensor given, @Nullable Program combine) {
     Layout stretched =
         Broadcasting.stretchOrDropLeading(
-            function, given.layout(), shapeOfValues(function, places));
+            function,
+            given.layout(),
+            JavaIndexing.shapeOfList(function, places.slice, places.place, places.starts.shape()));
     if (stretched.size() == 0 || x.size() == 0) {
       return;
     }
@@ -154,7 +157,7 @@ public final class Scattering {
    * The starts, dense and apart from the memory of {@code x}. Pending starts are copied too:
    * materializing them would keep their memory for as long as the index lives.
    */
-  private static Tensor independentStarts(Tensor starts, Tensor x, Temporaries owner) {
+  static Tensor independentStarts(Tensor starts, Tensor x, Temporaries owner) {
     return starts.isPending() || Planner.mayShareMemory(starts, x)
         ? copy(starts, owner)
         : owner.dense(starts, DType.INT64);
@@ -162,15 +165,6 @@ public final class Scattering {
 
   private static Tensor copy(Tensor x, Temporaries owner) {
     return owner.own(Copying.dense(x, x.dtype()));
-  }
-
-  private static Shape shapeOfValues(String function, Places places) {
-    Shape shape = places.slice.shape();
-    Views.requireDimensions(function, shape.ndim() + places.starts.ndim());
-    for (int axis = 0; axis < places.starts.ndim(); axis++) {
-      shape = shape.insert(places.place + axis, places.starts.shape().get(axis));
-    }
-    return shape;
   }
 
   /** The values' axes in the order of a plan: outer ones, those of the starts, and the run's. */

@@ -2,6 +2,7 @@ package org.ndcl.internal.ops.index;
 
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.ElementFunction;
@@ -37,6 +38,17 @@ public enum Update implements Elements.Update {
       case DIVIDE -> Arithmetic.DIVIDE;
       case MINIMUM -> WhereAndClip.MINIMUM;
       case MAXIMUM -> WhereAndClip.MAXIMUM;
+    };
+  }
+
+  Op operation() {
+    return switch (this) {
+      case ADD -> Op.ADD;
+      case SUBTRACT -> Op.SUBTRACT;
+      case MULTIPLY -> Op.MULTIPLY;
+      case DIVIDE -> Op.DIVIDE;
+      case MINIMUM -> Op.MINIMUM;
+      case MAXIMUM -> Op.MAXIMUM;
     };
   }
 

@@ -1,22 +1,31 @@
 package org.ndcl.internal.ops.sort;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.core.Order;
 import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
 import org.ndcl.core.SortDirection;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.jvm.index.IndexedCopy;
+import org.ndcl.internal.jvm.index.Indices;
+import org.ndcl.internal.jvm.index.Tally;
+import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.arrange.Differences;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.index.IndexArrays;
+import org.ndcl.internal.ops.index.JavaIndexing;
 import org.ndcl.internal.ops.index.Scattering;
 
 /** {@code bincount}: counts elements, or sums their weights, by bin number. */
@@ -36,6 +45,24 @@ public final class Bins {
               + (weights == null ? "" : " and " + weights.dtype())
               + "; histogram takes others");
     }
+    Tensor counted = weights == null ? tryCountInOnePass(x, minlength) : null;
+    return counted != null ? counted : countByRange(x, weights, minlength);
+  }
+
+  private static @Nullable Tensor tryCountInOnePass(Tensor x, long minlength) {
+    long[] counts =
+        x.size() > 0 && minlength >= 0 && minlength <= Tally.MAX_BINS ? tryCount(x, 0) : null;
+    if (counts == null) {
+      return null;
+    }
+    int bins = counts.length;
+    while (counts[bins - 1] == 0) {
+      bins--;
+    }
+    return stored(x, counts, 0, Math.max(bins, (int) minlength));
+  }
+
+  private static Tensor countByRange(Tensor x, @Nullable Tensor weights, long minlength) {
     IndexArrays.Range range =
         x.size() == 0 ? new IndexArrays.Range(0, -1) : IndexArrays.rangeOf(NAME, x);
     if (range.lowest() < 0 || minlength < 0 || range.highest() == Long.MAX_VALUE) {
@@ -51,16 +78,65 @@ public final class Bins {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor wide =
           weights == null ? null : temporaries.as(weights, Promotion.widest(weights.dtype()));
-      return tally(
-          NAME, temporaries.as(x, DType.INT64), wide, Math.max(range.highest() + 1, minlength));
+      return tally(NAME, x, wide, Math.max(range.highest() + 1, minlength));
     }
   }
 
   /**
-   * The count or total weight of each bin. An INT64 bin number that is out of range is left out.
-   * Weights add up in their own dtype.
+   * The count or total weight of each bin. A bin number is in range, or else -1 or {@code bins},
+   * which are left out. Weights add up in their own dtype.
    */
   public static Tensor tally(String function, Tensor numbers, @Nullable Tensor weights, long bins) {
+    long[] counts =
+        weights == null && numbers.size() > 0 && bins + 1 < Tally.MAX_BINS
+            ? tryCount(numbers, -1)
+            : null;
+    if (counts != null) {
+      return stored(numbers, counts, 1, (int) bins);
+    }
+    DType dtype = weights == null ? DType.INT64 : weights.dtype();
+    try (Temporaries temporaries = new Temporaries()) {
+      if (!IndexedCopy.supports(Op.ADD, dtype) || !HostCall.canReach(numbers)) {
+        return tallyOnDevice(function, temporaries.as(numbers, DType.INT64), weights, bins);
+      }
+      // Both numbers that are left out index one bin past the others.
+      Tensor totals =
+          temporaries.filled(
+              weights == null ? numbers : Promotion.resultPrototype(numbers, weights),
+              Shape.of(bins + 1),
+              new Scalar(dtype, 0, 0));
+      Object values = weights == null ? Scalar.ofLong(1) : weights;
+      JavaIndexing.scatter(function, totals, numbers, values, Op.ADD);
+      return totals.view(Layout.contiguous(Shape.of(bins), Order.C));
+    }
+  }
+
+  /** As {@link Tally#count}, and null too if Java cannot read the numbers. */
+  private static long @Nullable [] tryCount(Tensor numbers, int lowest) {
+    if (!HostCall.canReach(numbers)) {
+      return null;
+    }
+    try (HostCall call = new HostCall(numbers)) {
+      return Tally.count(JavaIndexing.open(numbers, Indices.UNCHECKED, 1, call), lowest);
+    }
+  }
+
+  /** A new vector of some counts. Those past the end of the array are 0. */
+  private static Tensor stored(Tensor prototype, long[] counts, int first, int bins) {
+    long[] padded = counts.length < first + bins ? Arrays.copyOf(counts, first + bins) : counts;
+    Layout layout = Layout.contiguous(Shape.of(bins), Order.C);
+    Tensor vector = Tensor.allocate(prototype.backend(), DType.INT64, layout, prototype.usmType());
+    try (HostCall call = new HostCall(vector)) {
+      call.open(vector).write(0, Long.BYTES, padded, first, bins);
+      return vector;
+    } catch (RuntimeException e) {
+      vector.close();
+      throw e;
+    }
+  }
+
+  private static Tensor tallyOnDevice(
+      String function, Tensor numbers, @Nullable Tensor weights, long bins) {
     try (Temporaries temporaries = new Temporaries()) {
       if (weights == null && !numbers.backend().usesCpuSchedule()) {
         // A scatter would sort too, and then leave each crowded bin to one work-item.

@@ -20,6 +20,7 @@ import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.ops.index.JavaIndexing;
 import org.ndcl.internal.ops.index.Nonzero;
 import org.ndcl.internal.ops.index.Scattering;
 import org.ndcl.internal.ops.reduce.Scans;
@@ -132,7 +133,11 @@ public final class Sets {
       Tensor begun = owner.own(Scans.cumulativeSum(isStart, ALONG, null, Initial.EXCLUDED));
       Tensor numbers = owner.own(Arithmetic.SUBTRACT.apply(begun, 1));
       Tensor inverse = owner.allocate(sorted, DType.INT64, sorted.shape());
-      Scattering.set(UNIQUE, inverse, Scattering.Places.in(inverse, order, true), numbers);
+      if (JavaIndexing.canWrite(inverse, null)) {
+        JavaIndexing.scatter(UNIQUE, inverse, order, numbers, null);
+      } else {
+        Scattering.set(UNIQUE, inverse, Scattering.Places.in(inverse, order, true), numbers);
+      }
       return owner.reshape(inverse, shape.toArray());
     }
   }

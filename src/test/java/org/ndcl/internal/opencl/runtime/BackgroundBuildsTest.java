@@ -79,12 +79,11 @@ class BackgroundBuildsTest {
         Named.of("qr", x -> Linalg.qr(square(x)).R()),
         Named.of("cholesky", x -> Linalg.cholesky(Nd.eye(256, Nd.like(x)).add(1))),
         Named.of("sort rows", x -> Nd.argsort(x.reshape(512, -1))),
-        Named.of("pack", x -> x.get(x.greater(0))),
-        Named.of("locate", x -> Nd.nonzero(x).get(0)),
         Named.of(
             "scatter",
             x -> {
-              NdArray totals = Nd.zeros(4, Nd.like(x));
+              NdArray totals = Nd.asarray(new float[4], x.device());
+              // Only an update in another dtype is left to the kernel.
               totals.at(new int[LENGTH]).add(x);
               return totals;
             }));

@@ -1,0 +1,136 @@
+package org.ndcl.internal.jvm.index;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
+
+/**
+ * A copy of a mask with one bit for each flag. The flags are read once, eight at a time, so the
+ * count stays right even if another thread or library changes them. Listing the true ones costs
+ * nothing for a false one, and has one unpredictable branch for 64 flags.
+ */
+public final class MaskBits {
+  /** The most flags whose bits the heap can easily spare. */
+  public static final long MAX_FLAGS = Math.min(Runtime.getRuntime().maxMemory() / 2, 1L << 36);
+
+  /** The words of a group, which has a running count. */
+  private static final int GROUP = 16;
+
+  /** So many flags cost as much as one element of a cheap map. */
+  private static final int FLAGS_PER_WORK = 4;
+
+  private static final long LOW_BITS = 0x7f7f_7f7f_7f7f_7f7fL;
+
+  /** Multiplying by this moves the top bits of eight bytes into the highest byte. */
+  private static final long GATHERS_TOP_BITS = 0x0002_0408_1020_4081L;
+
+  private final long[] words;
+
+  /** The number of true flags before each group, and last that of all. */
+  private final long[] earlier;
+
+  /** Copies so many flags, {@code step} bytes apart. */
+  public MaskBits(HostBytes memory, long first, long step, long flags) {
+    words = new long[(int) ((flags + Long.SIZE - 1) / Long.SIZE)];
+    Parallel.forRanges(
+        words.length, flags / FLAGS_PER_WORK, new Packer(memory, first, step, flags, words));
+    earlier = new long[(words.length + GROUP - 1) / GROUP + 1];
+    long count = 0;
+    for (int word = 0; word < words.length; word++) {
+      count += Long.bitCount(words[word]);
+      earlier[word / GROUP + 1] = count;
+    }
+  }
+
+  long count() {
+    return earlier[earlier.length - 1];
+  }
+
+  /** Lists the positions of one or more true flags, after skipping the first few. */
+  void list(long skipped, int count, long[] positions) {
+    int group = groupOf(skipped);
+    int word = group * GROUP;
+    int toSkip = (int) (skipped - earlier[group]);
+    for (; toSkip >= Long.bitCount(words[word]); word++) {
+      toSkip -= Long.bitCount(words[word]);
+    }
+    long bits = words[word];
+    for (; toSkip > 0; toSkip--) {
+      bits &= bits - 1;
+    }
+    for (int found = 0; ; bits = words[++word]) {
+      long start = (long) word * Long.SIZE;
+      for (; bits != 0; bits &= bits - 1) {
+        positions[found++] = start + Long.numberOfTrailingZeros(bits);
+        if (found == count) {
+          return;
+        }
+      }
+    }
+  }
+
+  /** The last group that has at most so many true flags before it. */
+  private int groupOf(long rank) {
+    int low = 0;
+    for (int high = earlier.length - 1; high - low > 1; ) {
+      int middle = (low + high) >>> 1;
+      if (earlier[middle] <= rank) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Fills a range of the words. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Packer(HostBytes memory, long first, long step, long flags, long[] words)
+      implements Parallel.Range {
+    @Override
+    public void run(long from, long to) {
+      long start = from * Long.SIZE;
+      long end = Math.min(to * Long.SIZE, flags);
+      if (step == 1 && memory.array() instanceof byte[] own) {
+        pack(own, (int) (first + start), (int) (end - start), (int) from);
+        return;
+      }
+      try (Batch batch = Batch.open()) {
+        for (byte[] staged = batch.bytes; start < end; start += staged.length) {
+          int count = (int) Math.min(end - start, staged.length);
+          memory.read(first + start * step, step, staged, 0, count);
+          pack(staged, 0, count, (int) (start / Long.SIZE));
+        }
+      }
+    }
+
+    private void pack(byte[] bytes, int start, int count, int firstWord) {
+      int whole = count / Long.SIZE;
+      if (whole > 0) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        for (int word = 0; word < whole; word++) {
+          words[firstWord + word] = wordAt(buffer, start + word * Long.SIZE);
+        }
+      }
+      long last = 0;
+      for (int i = count - 1; i >= whole * Long.SIZE; i--) {
+        last = (last << 1) | (((bytes[start + i] & 0xff) + 0xff) >> Byte.SIZE);
+      }
+      if (last != 0) {
+        words[firstWord + whole] = last;
+      }
+    }
+
+    private static long wordAt(ByteBuffer bytes, int start) {
+      long word = 0;
+      for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+        long eight = bytes.getLong(start + i);
+        // Any byte but 0 is true.
+        long topBits = (((eight & LOW_BITS) + LOW_BITS) | eight) & ~LOW_BITS;
+        word |= ((topBits * GATHERS_TOP_BITS) >>> (Long.SIZE - Byte.SIZE)) << i;
+      }
+      return word;
+    }
+  }
+}
