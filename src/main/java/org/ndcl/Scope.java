@@ -1,7 +1,9 @@
 package org.ndcl;
 
+import java.util.Objects;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.ScopeState;
+import org.ndcl.internal.lazy.Tensor;
 
 /**
  * Releases, when it closes, the arrays that its thread made while it was the innermost open scope.
@@ -34,6 +36,37 @@ public final class Scope implements AutoCloseable {
     scope.keep(x.tensor());
     Planner.materialize(x.tensor());
     return x;
+  }
+
+  /**
+   * Releases all the scope's arrays but the given ones, and leaves the scope open, so that one
+   * scope serves a whole loop.
+   *
+   * <pre>{@code
+   * for (int step = 0; step < steps; step++) {
+   *   v = v.subtract(u.multiply(dt));
+   *   u = u.add(v.multiply(dt));
+   *   scope.releaseAllBut(u, v);
+   * }
+   * }</pre>
+   *
+   * <p>The given arrays are computed, so that they hold on to none of the others. Each stays with
+   * its owner, so this scope releases its own at the next call that does not name them, or when it
+   * closes. The arrays of other scopes, inner ones included, are not released.
+   *
+   * @param arrays the arrays that are still needed
+   * @throws IllegalStateException if the scope is closed or belongs to another thread, or one of
+   *     the arrays was released; nothing is released then
+   */
+  public void releaseAllBut(NdArray... arrays) {
+    Tensor[] kept = new Tensor[arrays.length];
+    for (int i = 0; i < kept.length; i++) {
+      kept[i] = Objects.requireNonNull(arrays[i], "Scope.releaseAllBut: an array is null").tensor();
+    }
+    scope.releaseAllBut(kept);
+    for (Tensor tensor : kept) {
+      Planner.materialize(tensor);
+    }
   }
 
   /**

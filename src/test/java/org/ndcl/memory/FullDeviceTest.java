@@ -68,6 +68,7 @@ class FullDeviceTest {
       }
       programs.resultsAreCollectedAfterTheDeviceWasFull();
       programs.aResultOfAWrittenInputIsReadInTheLastBlock();
+      programs.inputsAreDroppedWhenTheDeviceIsFull();
       programs.threadsCollectResults();
       assertThat(Device.defaultDevice().stats().peakBytes()).isLessThanOrEqualTo(limit);
       System.out.println("all fit");
@@ -235,6 +236,41 @@ class FullDeviceTest {
       }
       assertThat(meanOfAnInputWrittenSince(1).getDouble(-1)).isEqualTo(1);
       others.forEach(NdArray::release);
+    }
+
+    /** Each use needs a block, and all that could make room are inputs of the result. */
+    private void inputsAreDroppedWhenTheDeviceIsFull() {
+      for (boolean isWritten : new boolean[] {false, true}) {
+        useOnAFullDevice(3, isWritten, result -> assertThat(fresh(5).getDouble(0)).isEqualTo(5));
+        useOnAFullDevice(3, isWritten, result -> assertThat(result.max().getDouble()).isEqualTo(3));
+        useOnAFullDevice(
+            3, isWritten, result -> assertThat(result.add(1).getDouble(0)).isEqualTo(4));
+        useOnAFullDevice(1, isWritten, NdArray::eval);
+      }
+    }
+
+    /** The result is the sum of some arrays of ones, which are dropped once the device is full. */
+    private void useOnAFullDevice(int terms, boolean isWritten, Consumer<NdArray> use) {
+      List<NdArray> held = new ArrayList<>();
+      try (Scope scope = Nd.scope()) {
+        for (int i = 0; i < terms; i++) {
+          held.add(fresh(1));
+        }
+        NdArray result = held.get(0).add(0);
+        for (int i = 1; i < terms; i++) {
+          result = result.add(held.get(i));
+        }
+        if (isWritten) {
+          held.get(0).at(-1).set(-7);
+        }
+        while (held.size() < SLOTS) {
+          held.add(fresh(0));
+        }
+        held.subList(0, terms).clear();
+        use.accept(result);
+        assertThat(result.getDouble(-1)).isEqualTo(terms);
+        held.forEach(NdArray::release);
+      }
     }
 
     private void threadsCollectResults() throws Exception {

@@ -2,6 +2,7 @@ package org.ndcl.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatNullPointerException;
 import static org.ndcl.support.Samples.POOLED;
 import static org.ndcl.support.Samples.assertAfterCollection;
 import static org.ndcl.support.Samples.counting;
@@ -145,6 +146,52 @@ class MemoryTest {
   }
 
   @Test
+  void releaseAllButKeepsOnlyTheGivenArraysAndOnlyUntilTheNextCall() {
+    NdArray outside = counting(3);
+    NdArray u;
+    try (Scope scope = Nd.scope()) {
+      NdArray base = outside.copy();
+      NdArray tail = base.get("1:");
+      u = base.add(1);
+      scope.releaseAllBut(tail, u, u, outside);
+      assertThatIllegalStateException()
+          .isThrownBy(base::size)
+          .withMessageContaining("releaseAllBut");
+      assertThat(tail.toIntArray()).containsExactly(1, 2);
+      NdArray laterView = u.flip();
+      try (Scope inner = Nd.scope()) {
+        NdArray ofInner = counting(2);
+        scope.releaseAllBut(u);
+        assertThat(ofInner.size()).isEqualTo(2);
+      }
+      assertThatIllegalStateException().isThrownBy(tail::size);
+      assertThatIllegalStateException().isThrownBy(laterView::size);
+      assertThat(u.toIntArray()).containsExactly(1, 2, 3);
+    }
+    assertThatIllegalStateException().isThrownBy(u::size);
+    assertThat(outside.toIntArray()).containsExactly(0, 1, 2);
+  }
+
+  @Test
+  void aMistakenReleaseAllButReleasesNothing() {
+    Scope scope = Nd.scope();
+    try (scope) {
+      NdArray x = counting(2);
+      NdArray released = counting(2);
+      released.release();
+      assertThatIllegalStateException().isThrownBy(() -> scope.releaseAllBut(released));
+      assertThatNullPointerException().isThrownBy(() -> scope.releaseAllBut(new NdArray[1]));
+      ConcurrentWork.elsewhere(
+              () -> assertThatIllegalStateException().isThrownBy(scope::releaseAllBut))
+          .join();
+      assertThat(x.getLong(1)).isOne();
+    }
+    assertThatIllegalStateException()
+        .isThrownBy(scope::releaseAllBut)
+        .withMessageContaining("closed");
+  }
+
+  @Test
   void aScopeBelongsToItsThread() {
     NdArray fromOtherThread;
     Scope scope = Nd.scope();
@@ -196,6 +243,17 @@ class MemoryTest {
         assertAfterCollection(() -> DEVICE.stats().bytesInUse() == 0);
       }
       assertThat(DEVICE.stats().peakBytes()).isEqualTo(BYTES);
+
+      try (Scope scope = Nd.scope()) {
+        NdArray u = Nd.zeros(POOLED);
+        for (int step = 0; step < 5; step++) {
+          u = u.add(1).multiply(2);
+          scope.releaseAllBut(u);
+          expect(BYTES, BYTES);
+        }
+        assertThat(u.getDouble(-1)).isEqualTo(62);
+      }
+      expect(0, 2 * BYTES);
       System.out.println("all accounted for");
     }
 

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.BufferWindows;
+import org.ndcl.internal.memory.HostBudget;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.memory.NativeMemory;
@@ -17,13 +18,20 @@ final class OffHeapBlocks implements MemoryPool.Source {
 
   @Override
   public long capacity() {
+    MemoryPool.prepare();
+    boolean isNative = Jna.isLoaded();
     long machine = NativeMemory.capacity();
-    return Jna.isLoaded() ? machine : Math.min(machine, Runtime.getRuntime().maxMemory());
+    return isNative ? machine : Math.min(machine, Runtime.getRuntime().maxMemory());
   }
 
   @Override
   public long largestBlock() {
     return capacity();
+  }
+
+  @Override
+  public HostBudget hostBudget() {
+    return HostBudget.ofProcess();
   }
 
   @Override

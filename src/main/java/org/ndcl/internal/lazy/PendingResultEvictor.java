@@ -45,12 +45,7 @@ final class PendingResultEvictor implements Evictor {
   }
 
   @Override
-  public synchronized int watchedArrays() {
-    return watched.size();
-  }
-
-  @Override
-  public boolean evict() {
+  public boolean evict(boolean isFull) {
     boolean computed = false;
     for (Storage input : droppedInputs()) {
       computed |= SliceReadEvictor.tryEvict(input);
@@ -63,9 +58,34 @@ final class PendingResultEvictor implements Evictor {
           .add(group);
     }
     for (Group group : groups) {
-      computed |= computeIfSmaller(group.results, bytesFreedBy(group.results, byOneResult));
+      long freed = bytesFreedBy(group.results, byOneResult);
+      computed |= computeIfSmaller(group.results, freed, isFull && !computed);
     }
     return computed;
+  }
+
+  /** A result that a thread is computing is left out: its memory is what that thread asks for. */
+  @Override
+  public long surplusBytes() {
+    long surplus = 0;
+    List<PendingRead> left = new ArrayList<>();
+    for (Storage input : droppedInputs()) {
+      surplus += input.bytes();
+      left.addAll(input.readers());
+    }
+    Set<Storage> seen = new HashSet<>();
+    while (!left.isEmpty()) {
+      Storage owner = left.remove(left.size() - 1).owner();
+      if (owner == null || !seen.add(owner)) {
+        continue;
+      }
+      if (!owner.mayHaveTensors()) {
+        left.addAll(owner.readers());
+      } else if (!owner.isInMemory() && !owner.lock().isLocked()) {
+        surplus -= deviceBytes(Set.of(owner));
+      }
+    }
+    return Math.max(surplus, 0);
   }
 
   /**
@@ -85,9 +105,10 @@ final class PendingResultEvictor implements Evictor {
 
   private static boolean computeReaders(Storage storage, Layout written) {
     Set<Storage> results = resultsOf(storage.readersEndangeredBy(written));
-    return computeIfSmaller(results, storage.bytes());
+    return computeIfSmaller(results, storage.bytes(), false);
   }
 
+  /** The arrays in memory that only pending results still need. */
   private List<Storage> droppedInputs() {
     List<Storage> inputs;
     synchronized (this) {
@@ -152,16 +173,20 @@ final class PendingResultEvictor implements Evictor {
   }
 
   /**
-   * Computes results that fit the device and take less than {@code freed}, and returns whether it
-   * computed any. An undo log may take as much, since its readers can only be computed after it.
+   * Computes results that take less than {@code freed}, and returns whether it computed any. An
+   * undo log may take as much, since its readers can only be computed after it.
+   *
+   * @param mayBorrow whether they need not fit the device
    */
-  private static boolean computeIfSmaller(Set<Storage> results, long freed) {
+  private static boolean computeIfSmaller(Set<Storage> results, long freed, boolean mayBorrow) {
     if (results.isEmpty() || results.stream().anyMatch(Storage::isInMemory)) {
       return false;
     }
     Storage first = results.iterator().next();
     long allowed = first.undoLog() != null ? freed : freed - 1;
-    if (deviceBytes(results) > Math.min(allowed, first.backend().pool().bytesFree())) {
+    long bytes = deviceBytes(results);
+    if (bytes > allowed
+        || (!mayBorrow && bytes > Math.max(first.backend().pool().bytesFree(), 0))) {
       return false;
     }
     boolean computed = false;

@@ -14,6 +14,9 @@ public final class ScopeState {
   private static final ThreadLocal<@Nullable ScopeState> INNERMOST = new ThreadLocal<>();
   private static final int FIRST_SWEEP = 256;
 
+  /** Spares a program without scopes the lookup. A thread needs to see only its own write. */
+  private static boolean isAnyOpened;
+
   private final Thread thread = Thread.currentThread();
   private final @Nullable ScopeState parent;
   private final int depth;
@@ -36,12 +39,15 @@ public final class ScopeState {
   public static ScopeState open() {
     ScopeState scope = new ScopeState(INNERMOST.get());
     INNERMOST.set(scope);
+    if (!isAnyOpened) {
+      isAnyOpened = true;
+    }
     return scope;
   }
 
   /** Gives a new tensor to this thread's innermost scope, if there is one. */
   public static void adopt(Tensor tensor) {
-    ScopeState scope = INNERMOST.get();
+    ScopeState scope = isAnyOpened ? INNERMOST.get() : null;
     if (scope != null) {
       transfer(tensor, tensor.owner(), scope);
     }
@@ -49,14 +55,30 @@ public final class ScopeState {
 
   /** Moves a tensor that this scope or one inside it owns to the enclosing scope. */
   public void keep(Tensor tensor) {
-    requireOwnThread("keep");
-    if (closed) {
-      throw new IllegalStateException("Scope.keep: the scope is closed");
-    }
+    requireOpen("keep");
     ScopeEntry owner = tensor.owner();
     if (owner != null && owner.scope().thread == thread && owner.scope().depth >= depth) {
       transfer(tensor, owner, parent);
     }
+  }
+
+  /** Releases the tensors that this scope owns, but for the given ones, which it goes on owning. */
+  public void releaseAllBut(Tensor[] kept) {
+    requireOpen("releaseAllBut");
+    Storage[] storages = new Storage[kept.length];
+    for (int i = 0; i < kept.length; i++) {
+      storages[i] = kept[i].storage();
+    }
+    int old = entries.size();
+    revisited = null;
+    for (int i = 0; i < kept.length; i++) {
+      ScopeEntry owner = kept[i].owner();
+      if (owner != null && owner.scope() == this) {
+        // The old entry also counts the other views of the storage.
+        move(kept[i], owner, addEntry(storages[i]));
+      }
+    }
+    endEntries(old);
   }
 
   /** Releases the tensors, after those of any inner scope that was left open. */
@@ -68,18 +90,27 @@ public final class ScopeState {
     for (ScopeState scope = INNERMOST.get(); scope != null && !closed; scope = scope.parent) {
       scope.closed = true;
       INNERMOST.set(scope.parent);
-      for (int i = scope.entries.size() - 1; i >= 0; i--) {
-        scope.entries.get(i).end();
-      }
-      scope.entries.clear();
+      scope.endEntries(scope.entries.size());
       scope.revisited = null;
     }
+  }
+
+  /** Ends and removes the first entries, newest first, so that results go before their inputs. */
+  private void endEntries(int count) {
+    for (int i = count - 1; i >= 0; i--) {
+      entries.get(i).end();
+    }
+    entries.subList(0, count).clear();
   }
 
   private static void transfer(
       Tensor tensor, @Nullable ScopeEntry from, @Nullable ScopeState newOwner) {
     Storage storage = tensor.storage();
-    ScopeEntry to = newOwner == null ? null : newOwner.join(storage);
+    move(tensor, from, newOwner == null ? null : newOwner.join(storage));
+  }
+
+  /** {@code to} has counted the tensor already. */
+  private static void move(Tensor tensor, @Nullable ScopeEntry from, @Nullable ScopeEntry to) {
     // Another thread may release the tensor at any time, and then leaves whichever entry owns it.
     ScopeEntry left = tensor.changeOwner(from, to) ? from : to;
     if (left != null) {
@@ -101,6 +132,10 @@ public final class ScopeState {
       nextSweep = Math.max(FIRST_SWEEP, 2 * entries.size());
       revisited = revisited == null ? new WeakHashMap<>() : revisited;
     }
+    return addEntry(storage);
+  }
+
+  private ScopeEntry addEntry(Storage storage) {
     ScopeEntry entry = new ScopeEntry(this, storage);
     if (revisited != null && storage.hadScopeEntry) {
       revisited.put(storage, entry);
@@ -109,6 +144,13 @@ public final class ScopeState {
     storage.latestScopeEntry = entry;
     entries.add(entry);
     return entry;
+  }
+
+  private void requireOpen(String method) {
+    requireOwnThread(method);
+    if (closed) {
+      throw new IllegalStateException("Scope." + method + ": the scope is closed");
+    }
   }
 
   private void requireOwnThread(String method) {

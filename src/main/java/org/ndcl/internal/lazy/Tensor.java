@@ -224,8 +224,8 @@ public final class Tensor implements Argument, AutoCloseable {
     if (held == null) {
       throw new IllegalStateException(
           storage != null || closedAfterScope
-              ? "the array was released when its Scope closed;"
-                  + " pass it to Scope.keep before then, or make it outside that scope"
+              ? "the array was released when its Scope closed, or by releaseAllBut; pass it to"
+                  + " Scope.keep or to that call, or make it outside the scope"
               : "the array was released by release(); call release() after its last use,"
                   + " or take a view or a copy() first, which stays valid");
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
@@ -131,6 +132,12 @@ final class UndoLog {
       } finally {
         version.lock().unlock();
       }
+    } catch (DeviceMemoryException e) {
+      // In trying to make room, the allocation may itself have restored the log.
+      if (version.undoLog() != null) {
+        throw e;
+      }
+      return false;
     } finally {
       version.dropReference();
     }

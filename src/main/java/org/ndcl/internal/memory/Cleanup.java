@@ -1,31 +1,51 @@
 package org.ndcl.internal.memory;
 
-import java.lang.management.ManagementFactory;
 import java.lang.ref.Cleaner;
 import java.lang.ref.PhantomReference;
-import java.lang.ref.WeakReference;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.lang.ref.ReferenceQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
-import javax.management.JMException;
-import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.internal.util.Warnings;
 
-/** Actions that run when their owner is unreachable: on the cleaner's thread, or now on request. */
-public final class Cleanup {
-  private static final Cleaner CLEANER = Cleaner.create();
-  private static final Set<Registration> WAITING = ConcurrentHashMap.newKeySet();
+/**
+ * An action that runs once: on request, or when its owner is unreachable. Unlike with a {@link
+ * Cleaner}, a thread that has asked for a collection can run the due actions itself, and the {@link
+ * Housekeeper}'s thread, which runs the others, can end.
+ */
+public final class Cleanup extends PhantomReference<Object> implements Cleaner.Cleanable {
+  private static final ReferenceQueue<Object> QUEUE = new ReferenceQueue<>();
   private static final AtomicLong EXPORTS_ENDED = new AtomicLong();
-  private static final AtomicLong COLLECTIONS = new AtomicLong();
 
-  private Cleanup() {}
+  /** Held while due actions run, so that a collection can wait for those already under way. */
+  private static final ReentrantLock RUNNING = new ReentrantLock();
 
+  /** The head of a ring of the actions that have not started. Its monitor guards the links. */
+  private static final Cleanup WAITING = new Cleanup(null, null);
+
+  private Cleanup older = this;
+  private Cleanup newer = this;
+
+  /** Null once it has started. */
+  private @Nullable Runnable action;
+
+  private Cleanup(@Nullable Object owner, @Nullable Runnable action) {
+    super(owner, QUEUE);
+    this.action = action;
+  }
+
+  /** The action must not refer to the owner. */
   public static Cleaner.Cleanable whenUnreachable(Object owner, Runnable action) {
-    Registration registration = new Registration(owner, action);
-    WAITING.add(registration);
-    return CLEANER.register(owner, registration);
+    Cleanup cleanup = new Cleanup(owner, action);
+    synchronized (WAITING) {
+      cleanup.older = WAITING.older;
+      cleanup.newer = WAITING;
+      WAITING.older.newer = cleanup;
+      WAITING.older = cleanup;
+    }
+    Housekeeper.start();
+    return cleanup;
   }
 
   /**
@@ -41,73 +61,71 @@ public final class Cleanup {
         });
   }
 
-  /** How many collections ndcl has asked for. */
-  static long collections() {
-    return COLLECTIONS.get();
+  @Override
+  public void clean() {
+    Runnable once;
+    synchronized (WAITING) {
+      once = action;
+      if (once == null) {
+        return;
+      }
+      action = null;
+      older.newer = newer;
+      newer.older = older;
+      older = this;
+      newer = this;
+    }
+    once.run();
   }
 
-  /** Collects garbage, and returns once the actions of all unreachable owners have run. */
-  static void collectNow() {
-    long exportsEnded = EXPORTS_ENDED.get();
-    collectOnce();
-    if (EXPORTS_ENDED.get() != exportsEnded) {
-      collectOnce();
+  static long exportsEnded() {
+    return EXPORTS_ENDED.get();
+  }
+
+  static boolean isAnyWaiting() {
+    synchronized (WAITING) {
+      return WAITING.newer != WAITING;
     }
   }
 
-  private static void collectOnce() {
-    WeakReference<Object> canary = new WeakReference<>(new Object());
-    System.gc();
-    if (!canary.refersTo(null)) {
-      collectDespiteTheFlag();
-    }
-    COLLECTIONS.incrementAndGet();
-    for (Registration registration : WAITING) {
-      if (registration.refersTo(null)) {
-        registration.run();
+  /** Whether this thread is inside an action that was due. */
+  static boolean isRunning() {
+    return RUNNING.isHeldByCurrentThread();
+  }
+
+  /** The actions whose owners a collection has found unreachable, the oldest first. */
+  static List<Cleanup> due() {
+    List<Cleanup> due = new ArrayList<>();
+    synchronized (WAITING) {
+      for (Cleanup each = WAITING.newer; each != WAITING; each = each.newer) {
+        if (each.refersTo(null)) {
+          due.add(each);
+        }
       }
     }
+    return due;
   }
 
-  /**
-   * Collects as {@code jcmd GC.run} does. Under {@code -XX:+DisableExplicitGC} a heap that hardly
-   * fills would never be collected, and the device would run out. The flag does not disable this
-   * command.
-   */
-  private static void collectDespiteTheFlag() {
+  /** Returns once all due actions have run, on this thread or another. */
+  static void runDue() {
+    RUNNING.lock();
     try {
-      ManagementFactory.getPlatformMBeanServer()
-          .invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "gcRun", null, null);
-    } catch (JMException e) {
-      Warnings.once(
-          "collections",
-          "this JVM does not collect on request, so unreachable arrays may fill their device; free them with a Scope or release()");
+      for (Cleanup each : due()) {
+        each.clean();
+      }
+    } finally {
+      RUNNING.unlock();
     }
   }
 
-  private static final class Registration extends PhantomReference<Object> implements Runnable {
-    private final ReentrantLock lock = new ReentrantLock();
-
-    /** Dropped once it starts, since the cleaner may hold on to this object for a while yet. */
-    private @Nullable Runnable action;
-
-    Registration(Object owner, Runnable action) {
-      super(owner, null);
-      this.action = action;
-    }
-
-    @Override
-    public void run() {
-      lock.lock();
+  /** Runs the next action that falls due within a positive time, if one does. */
+  static void runNext(long millis) throws InterruptedException {
+    if (QUEUE.remove(millis) instanceof Cleanup next) {
+      RUNNING.lock();
       try {
-        Runnable once = action;
-        action = null;
-        if (once != null) {
-          once.run();
-        }
+        next.clean();
       } finally {
-        WAITING.remove(this);
-        lock.unlock();
+        RUNNING.unlock();
       }
     }
   }

@@ -2,14 +2,22 @@ package org.ndcl.internal.memory;
 
 /**
  * Decides when to ask for a garbage collection to free a device's unreachable arrays, since the
- * collector cannot see device memory. The pool's lock guards it.
+ * collector cannot see device memory. The pool asks only when it has no block to reuse, and its
+ * lock guards this object.
+ *
+ * <p>A collection is worthwhile once fresh pages have cost as much time as it would. So a short
+ * program touches little memory, and a long one collects ever more rarely, until its garbage
+ * reaches the allowance at which a collection is required.
  */
 final class GcTrigger {
-  /**
-   * The least growth between collections. Writing this much takes several times as long as the
-   * quickest collection.
-   */
+  /** Less growth than this is never worth a collection. */
+  static final long MIN_GROWTH = 32L << 20;
+
+  /** Writing this much takes many times as long as the quickest collection. */
   private static final long MIN_ALLOWANCE = 768L << 20;
+
+  /** A collection takes time in proportion to the heap that it traces or fills. */
+  private static final int ALLOWANCE_PER_HEAP_BYTE = 4;
 
   /**
    * Each block counts as at least this large, since a driver slows with the number of its
@@ -17,20 +25,30 @@ final class GcTrigger {
    */
   private static final long MIN_BLOCK_WEIGHT = 64 << 10;
 
-  /** A collection takes time in proportion to the live heap, so a large heap has fewer of them. */
-  private static final int ALLOWANCE_PER_HEAP_BYTE = 4;
+  /** The usual speed of a first write to fresh pages. */
+  private static final int FRESH_BYTES_PER_NANO = 2;
+
+  /** Collections this many times their own length apart cost too little to matter. */
+  private static final int NEGLIGIBLE_SPACING = 50;
 
   private long bytes;
 
   /** As {@link #bytes}, but with each block at least {@link #MIN_BLOCK_WEIGHT}. */
   private long weight;
 
-  // As of the last collection. A release does not lower them, so a loop of equally large scopes
-  // causes no further collections.
+  // As of the last full collection. A release does not lower them, so a loop of equally large
+  // scopes causes no further collections.
   private long liveBytes;
   private long liveWeight;
-  private long liveHeap;
-  private boolean claimed;
+
+  // As of the last collection of any kind. Its survivors may include promoted garbage.
+  private long survivingBytes;
+  private long freshBytes;
+  private long collectedAt;
+
+  GcTrigger(long now) {
+    collectedAt = now;
+  }
 
   void add(long blockBytes) {
     bytes += blockBytes;
@@ -42,24 +60,56 @@ final class GcTrigger {
     weight -= Math.max(blockBytes, MIN_BLOCK_WEIGHT);
   }
 
-  /**
-   * Whether the caller should collect, which only one thread is told at a time. Garbage may grow as
-   * large as the live arrays, but never past half of the room that they leave.
-   */
-  boolean claimCollection(long capacity) {
-    long allowance =
-        Math.max(Math.max(MIN_ALLOWANCE, liveWeight), ALLOWANCE_PER_HEAP_BYTE * liveHeap);
-    // Imported memory can exceed the capacity.
-    long room = liveBytes < capacity ? capacity - liveBytes : Long.MAX_VALUE;
-    boolean isDue = !claimed && (weight - liveWeight > allowance || bytes - liveBytes > room / 2);
-    claimed |= isDue;
-    return isDue;
+  void countFresh(long blockBytes) {
+    freshBytes += blockBytes;
   }
 
-  void collected(long heapBytes) {
-    liveBytes = bytes;
-    liveWeight = weight;
-    liveHeap = heapBytes;
-    claimed = false;
+  /** The memory in use, imports included. */
+  long bytes() {
+    return bytes;
+  }
+
+  long liveBytes() {
+    return liveBytes;
+  }
+
+  /** How much garbage may build up where memory is plentiful. */
+  long allowance(Collector.Cost cost) {
+    return Math.max(Math.max(MIN_ALLOWANCE, liveWeight), ALLOWANCE_PER_HEAP_BYTE * cost.bytes());
+  }
+
+  /**
+   * Whether an allocation must wait for a collection.
+   *
+   * @param maxGrowth how far memory may grow past {@link #liveBytes} before it is short
+   */
+  boolean isRequired(long request, long maxGrowth, Collector.Cost cost) {
+    return bytes > 0
+        && (weight - liveWeight > allowance(cost) || bytes + request - liveBytes > maxGrowth);
+  }
+
+  boolean isWorthwhile(Collector.Cost cost, long now) {
+    return bytes - survivingBytes >= Math.max(MIN_GROWTH, survivingBytes / 2)
+        && (freshBytes >= FRESH_BYTES_PER_NANO * cost.nanos()
+            || now - collectedAt >= NEGLIGIBLE_SPACING * cost.nanos());
+  }
+
+  /**
+   * Whether what young collections have left takes half of the allowance. Only a full one can tell
+   * whether that is live or was promoted before it died.
+   */
+  boolean needsFullCollection(long maxGrowth, Collector.Cost cost) {
+    return weight - liveWeight > allowance(cost) / 2 || bytes - liveBytes > maxGrowth / 2;
+  }
+
+  /** The allocation that asked for the collection counts as live. */
+  void collected(boolean wasFull, long request, long now) {
+    if (wasFull) {
+      liveBytes = bytes + request;
+      liveWeight = weight + request;
+    }
+    survivingBytes = bytes;
+    freshBytes = 0;
+    collectedAt = now;
   }
 }

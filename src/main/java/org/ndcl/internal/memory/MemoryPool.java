@@ -1,18 +1,18 @@
 package org.ndcl.internal.memory;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.util.Memoized;
 
 /**
  * Allocates a device's memory, and keeps freed blocks for reuse, since fresh pages cost ten times
- * as much as used ones. When memory is short it collects garbage, and then calls its {@link
- * Evictor}.
+ * as much as used ones. Before it grows, its {@link Reclaimer} may free some.
+ *
+ * <p>Computing a pending result takes memory before it frees any. On a full device that memory is
+ * borrowed outside the pool, and joins it as soon as there is room.
  */
 public final class MemoryPool {
   /** Where blocks come from. */
@@ -22,70 +22,91 @@ public final class MemoryPool {
 
     long largestBlock();
 
+    /** Null unless the blocks lie in the process's own memory. */
+    default @Nullable HostBudget hostBudget() {
+      return null;
+    }
+
     /** Returns null if the device has too little memory now. */
     @Nullable Block tryAllocate(long bytes, UsmType usmType);
   }
 
-  private static final long MIN_CLASS_BYTES = 256;
-  private static final int CLASSES_PER_DOUBLING = 16;
-  private static final long MAX_IDLE_BYTES = 2L << 30;
+  /**
+   * What the source and the settings allow. They are read at first use, which is slow.
+   *
+   * @param isCapped whether the user's limit is what sets the capacity
+   */
+  private record Limits(
+      long capacity, long largestBlock, boolean isCapped, @Nullable HostBudget host) {}
 
-  /** How often an allocation reclaims again because other threads are using the device. */
-  private static final int MAX_CONTENDED_RETRIES = 8;
+  /** One of this pool's blocks. Running it gives it back. */
+  private final class Lease extends IdleBlocks.Entry implements Runnable {
+    Lease(Block block, long bytes, UsmType usmType) {
+      super(block, bytes, usmType);
+    }
+
+    @Override
+    public void run() {
+      takeBack(this);
+    }
+  }
+
+  /** The idle blocks may take this much, or more if one collection may free more. */
+  private static final long IDLE_BYTES = 2L << 30;
+
+  /** Freeing less than this is not worth a walk over the C heap. */
+  private static final long MIN_TRIMMED_BYTES = 16L << 20;
 
   private final String deviceId;
   private final Source source;
-  private final Memoized<Long> limit = new Memoized<>(MemoryLimit::read);
+  private volatile @Nullable Limits limits;
+
+  // This object's monitor guards the rest.
   private final IdleBlocks idle = new IdleBlocks();
-  private final GcTrigger gcTrigger = new GcTrigger();
+  private final GcTrigger gcTrigger = new GcTrigger(System.nanoTime());
+  private final Reclaimer reclaimer = new Reclaimer(this, gcTrigger);
+  private long idleLimit;
   private long bytesInUse;
+  private long peakBytes;
+  private boolean closed;
 
   /** Set aside for the allocations that the source is making just now. */
   private long bytesPromised;
 
-  private long peakBytes;
-  private boolean closed;
+  /** The blocks outside the pool, and their size. */
+  private final List<Lease> borrowed = new ArrayList<>();
 
-  /** How often a block has been asked for, so that a thread can tell that it is not alone. */
-  private long requests;
+  private long bytesBorrowed;
 
-  /** How many threads are reclaiming memory for an allocation. */
-  private final AtomicInteger reclaiming = new AtomicInteger();
-
-  /** Null until the first array is watched. */
-  private volatile @Nullable Evictor evictor;
-
-  /** Held while the evictor runs. Its holder waits for no array's lock. */
-  private final ReentrantLock evictionLock = new ReentrantLock();
-
-  /** How often the evictor has made something unreachable. */
-  private long evictions;
+  // The housekeeper's clock, which runs while it watches this pool.
+  private boolean isWatched;
+  private long ticks;
+  private long lastAllocationTick;
 
   public MemoryPool(String deviceId, Source source) {
     this.deviceId = deviceId;
     this.source = source;
   }
 
+  /** Starts to load what a first allocation needs, for a caller that has other slow work first. */
+  public static void prepare() {
+    Housekeeper.start();
+  }
+
   public Memory allocate(long bytes, UsmType usmType) {
-    long largest = Math.min(source.largestBlock(), capacity());
-    if (bytes > largest) {
-      throw tooLittle(bytes, "its largest allocation is " + largest + " bytes");
+    Limits known = limits();
+    if (bytes > known.largestBlock) {
+      throw tooLittle(bytes, "its largest allocation is " + known.largestBlock + " bytes");
     }
-    IdleBlocks.SizeClass sizeClass =
-        new IdleBlocks.SizeClass(Math.min(roundUp(bytes), largest), usmType);
-    Block block = isEvicting() ? null : obtainOrReclaim(sizeClass);
-    if (block == null) {
-      block = obtain(sizeClass, 0);
+    long size = Math.min(IdleBlocks.roundUp(bytes), known.largestBlock);
+    Lease lease = reuse(size, usmType);
+    if (lease == null) {
+      lease = obtain(size, usmType);
     }
-    if (block == null) {
-      trimIdleTo(0);
-      block = obtain(sizeClass, 0);
+    if (lease == null) {
+      throw tooLittle(bytes, bytesInUse() + " of its " + known.capacity + " bytes are in use");
     }
-    if (block == null) {
-      throw tooLittle(bytes, bytesInUse() + " of its " + capacity() + " bytes are in use");
-    }
-    Block leased = block;
-    return Memory.managed(leased, () -> takeBack(leased, sizeClass));
+    return Memory.managed(lease.block, lease);
   }
 
   /**
@@ -93,9 +114,13 @@ public final class MemoryPool {
    * counts towards the next collection. {@code giveBack} runs once nothing uses the block.
    */
   public Memory adopt(Block block, long bytes, Runnable giveBack) {
-    collectIfDue();
+    limits();
+    if (reclaimer.mayRun()) {
+      reclaimer.collectIfDue(0);
+    }
     synchronized (this) {
       gcTrigger.add(bytes);
+      noteAllocation();
     }
     return Memory.managed(
         block,
@@ -108,45 +133,38 @@ public final class MemoryPool {
   }
 
   public long capacity() {
-    return Math.min(source.capacity(), limit.get());
+    return limits().capacity;
   }
 
   /** How much more may be allocated. Idle blocks count as free, and garbage does not. */
-  public synchronized long bytesFree() {
-    return capacity() - bytesInUse - bytesPromised;
+  public long bytesFree() {
+    long capacity = capacity();
+    synchronized (this) {
+      return capacity - bytesTaken();
+    }
   }
 
   /** The pool's one evictor, which the first caller makes. */
-  public synchronized Evictor evictor(Supplier<Evictor> maker) {
-    Evictor known = evictor;
-    if (known == null) {
-      known = maker.get();
-      evictor = known;
-    }
-    return known;
+  public Evictor evictor(Supplier<Evictor> maker) {
+    return reclaimer.evictor(maker);
   }
 
-  /** Whether this thread is running the evictor, and so has interrupted an allocation. */
+  /** Whether this thread is freeing memory for an allocation, which it has so interrupted. */
   public boolean isEvicting() {
-    return evictionLock.isHeldByCurrentThread();
+    return reclaimer.isRunningHere();
   }
 
   /** Collects garbage, and returns once the memory of unreachable arrays has come back. */
   public void collect() {
-    try {
-      Cleanup.collectNow();
-    } finally {
-      Runtime runtime = Runtime.getRuntime();
-      synchronized (this) {
-        gcTrigger.collected(runtime.totalMemory() - runtime.freeMemory());
-      }
-    }
+    reclaimer.collectFully(0);
   }
 
   /** Frees the idle blocks, and from now on every block that comes back. */
   public void close() {
     synchronized (this) {
       closed = true;
+      idleLimit = 0;
+      stopWatching();
     }
     trimIdleTo(0);
   }
@@ -163,161 +181,250 @@ public final class MemoryPool {
     return peakBytes;
   }
 
-  private static long roundUp(long bytes) {
-    long granule = Math.max(Long.highestOneBit(bytes) / CLASSES_PER_DOUBLING, 1);
-    return Math.max((bytes + granule - 1) & -granule, MIN_CLASS_BYTES);
+  /** How many collections this pool has asked for. */
+  long collections() {
+    return reclaimer.collections();
+  }
+
+  @Nullable HostBudget hostBudget() {
+    return limits().host;
+  }
+
+  /** How much of the host's memory the JVM and the other pools leave to this one. */
+  synchronized long hostRoom() {
+    HostBudget host = hostBudget();
+    return host == null
+        ? Long.MAX_VALUE
+        : host.bytesLeft() + bytesInUse + bytesBorrowed + idle.bytes();
   }
 
   /**
-   * Returns null once all that can be freed has been. The evictor needs memory for a result before
-   * it frees any, so it also gets its turn before the last block of a size is taken.
+   * Frees the blocks that have not been used for the idle time. When nothing has been allocated for
+   * that long, it frees them all, after a last collection if the program may have left garbage.
    */
-  private @Nullable Block obtainOrReclaim(IdleBlocks.SizeClass sizeClass) {
-    collectIfDue();
-    Block block = obtain(sizeClass, watchedArrays() > 0 ? sizeClass.bytes() : 0);
-    return block != null ? block : reclaim(sizeClass);
-  }
-
-  /**
-   * The evictor leaves out the results that another thread is working on, and that thread makes
-   * garbage meanwhile. So a round that freed nothing is final only if no other thread took part.
-   */
-  private @Nullable Block reclaim(IdleBlocks.SizeClass sizeClass) {
-    reclaiming.incrementAndGet();
-    try {
-      for (int retries = 0; retries < MAX_CONTENDED_RETRIES; ) {
-        long requestsBefore = requests();
-        boolean evicted = collectAndEvict(true);
-        Block block = obtain(sizeClass, sizeClass.bytes());
-        boolean isAlone = requests() == requestsBefore + 1 && reclaiming.get() == 1;
-        if (block != null || (!evicted && isAlone)) {
-          return block;
-        }
-        retries += evicted ? 0 : 1;
+  void tick() {
+    boolean hasGoneIdle;
+    synchronized (this) {
+      hasGoneIdle = ++ticks - lastAllocationTick == Housekeeper.IDLE_TICKS + 1;
+    }
+    reclaimer.tick(hasGoneIdle);
+    List<IdleBlocks.Entry> unused;
+    synchronized (this) {
+      boolean isIdle = ticks - lastAllocationTick > Housekeeper.IDLE_TICKS;
+      unused = idle.evict(isIdle ? 0 : idleLimit, ticks - Housekeeper.IDLE_TICKS);
+      if (isIdle) {
+        stopWatching();
       }
-      return null;
-    } finally {
-      reclaiming.decrementAndGet();
+    }
+    if (free(unused) >= MIN_TRIMMED_BYTES && hostBudget() != null) {
+      NativeMemory.trim();
     }
   }
 
-  private synchronized long requests() {
-    return requests;
+  private Limits limits() {
+    Limits known = limits;
+    if (known == null) {
+      long cap = MemoryLimit.read();
+      long capacity = Math.min(source.capacity(), cap);
+      known =
+          new Limits(
+              capacity,
+              Math.min(source.largestBlock(), capacity),
+              cap < source.capacity(),
+              source.hostBudget());
+      limits = known;
+    }
+    return known;
   }
 
-  private int watchedArrays() {
-    Evictor known = evictor;
-    return known == null ? 0 : known.watchedArrays();
+  private long bytesTaken() {
+    return bytesInUse + bytesPromised + bytesBorrowed;
   }
 
-  /** Returns null unless the block can be had with {@code spare} bytes left free. */
-  private @Nullable Block obtain(IdleBlocks.SizeClass sizeClass, long spare) {
-    long bytes = sizeClass.bytes();
+  private synchronized @Nullable Lease reuse(long size, UsmType usmType) {
+    Limits known = limits();
+    if (reclaimer.isAwaited() || size > known.capacity - bytesTaken()) {
+      return null;
+    }
+    // A block that is too large wastes memory, so only plenty of it is spent that way.
+    boolean hasPlenty =
+        known.host != null && !known.isCapped && bytesTaken() + size < known.host.bytesLeft() / 4;
+    Lease lease = (Lease) idle.take(size, usmType, hasPlenty);
+    if (lease != null) {
+      countUse(lease);
+    }
+    return lease;
+  }
+
+  /** Returns null once all that can be freed has been. */
+  private @Nullable Lease obtain(long size, UsmType usmType) {
+    if (!reclaimer.mayRun()) {
+      return reuseOrCreate(size, usmType, reclaimer.mayBorrow() ? Long.MAX_VALUE : 0);
+    }
+    reclaimer.collectIfDue(size);
+    Lease lease = reuseOrCreate(size, usmType, 0);
+    return lease != null
+        ? lease
+        : reclaimer.makeRoomFor(credit -> reuseOrCreate(size, usmType, credit));
+  }
+
+  /** {@code credit} is how much may then be borrowed outside the pool, in all. */
+  private @Nullable Lease reuseOrCreate(long size, UsmType usmType, long credit) {
+    Lease lease = reuse(size, usmType);
+    if (lease != null) {
+      return lease;
+    }
+    long capacity = capacity();
     long room;
     synchronized (this) {
-      requests++;
       // Drivers and operating systems overcommit and fail at the first touch, so count here.
-      room = bytesFree() - bytes;
-      if (room < spare) {
+      room = capacity - bytesTaken() - size;
+      if (reclaimer.isAwaited() || -room > credit) {
         return null;
       }
-      Block reused = idle.take(sizeClass);
-      if (reused != null) {
-        countUse(bytes);
-        return reused;
-      }
-      bytesPromised += bytes;
+      bytesPromised += size;
     }
-    Block fresh = null;
     try {
-      trimIdleTo(room);
-      fresh = source.tryAllocate(bytes, sizeClass.usmType());
-      return fresh;
+      trimIdleTo(Math.max(room, 0));
+      lease = create(size, usmType);
+      if (lease == null && trimIdleTo(0) > 0) {
+        lease = create(size, usmType);
+      }
+      if (lease == null && credit > 0 && usmType == UsmType.DEVICE) {
+        lease = create(size, UsmType.HOST);
+      }
+      return lease;
     } finally {
+      Collector.Cost cost = Collector.cost();
       synchronized (this) {
-        bytesPromised -= bytes;
-        if (fresh != null) {
-          countUse(bytes);
+        bytesPromised -= size;
+        idleLimit =
+            closed ? 0 : Math.min(Math.max(IDLE_BYTES, gcTrigger.allowance(cost)), capacity / 4);
+        if (lease != null) {
+          gcTrigger.countFresh(size);
+          countUse(lease);
         }
       }
     }
   }
 
-  private void countUse(long bytes) {
-    bytesInUse += bytes;
-    peakBytes = Math.max(peakBytes, bytesInUse);
-    gcTrigger.add(bytes);
-  }
-
-  private void takeBack(Block block, IdleBlocks.SizeClass sizeClass) {
-    long idleLimit;
-    boolean pooled = block.isReusable();
-    synchronized (this) {
-      bytesInUse -= sizeClass.bytes();
-      gcTrigger.remove(sizeClass.bytes());
-      idleLimit = closed ? 0 : Math.min(MAX_IDLE_BYTES, capacity() / 4);
-      pooled &= sizeClass.bytes() <= idleLimit;
-      if (pooled) {
-        idle.add(block, sizeClass);
+  private @Nullable Lease create(long size, UsmType usmType) {
+    HostBudget host = hostBudget();
+    if (host != null && host.bytesLeft() < size) {
+      for (MemoryPool pool : Housekeeper.pools()) {
+        long excess = size - host.bytesLeft();
+        if (excess > 0 && pool.hostBudget() == host) {
+          pool.trimIdleTo(Math.max(host.slack(), pool.bytesPooled() - excess));
+        }
       }
     }
-    if (pooled) {
-      trimIdleTo(idleLimit);
-    } else {
-      block.free();
+    Block block = source.tryAllocate(size, usmType);
+    if (block == null) {
+      return null;
     }
+    if (host != null) {
+      host.count(size);
+    }
+    return new Lease(block, size, usmType);
   }
 
-  private void collectIfDue() {
-    boolean isDue;
-    synchronized (this) {
-      isDue = gcTrigger.claimCollection(capacity());
+  private void countUse(Lease lease) {
+    if (!tryAdmit(lease)) {
+      borrowed.add(lease);
+      bytesBorrowed += lease.bytes;
     }
-    if (isDue) {
-      collectAndEvict(false);
-    }
+    gcTrigger.add(lease.bytes);
+    noteAllocation();
   }
 
-  /**
-   * Returns whether the evictor freed anything, for this thread or another. Computing a result
-   * early ends its fusion, so it is left pending while the device has plenty of memory.
-   */
-  private boolean collectAndEvict(boolean isFull) {
-    long evictionsBefore = evictions();
-    collect();
-    Evictor known = evictor;
-    if (known == null || (!isFull && bytesInUse() <= capacity() / 4)) {
+  private boolean tryAdmit(Lease lease) {
+    if (lease.bytes > capacity() - bytesInUse) {
       return false;
     }
-    evictionLock.lock();
-    try {
-      boolean isFruitful = known.evict();
-      synchronized (this) {
-        evictions += isFruitful ? 1 : 0;
-      }
-    } finally {
-      evictionLock.unlock();
-    }
-    boolean evicted = evictions() != evictionsBefore;
-    if (evicted) {
-      collect();
-    }
-    return evicted;
+    bytesInUse += lease.bytes;
+    peakBytes = Math.max(peakBytes, bytesInUse);
+    return true;
   }
 
-  private synchronized long evictions() {
-    return evictions;
-  }
-
-  /** Freeing may wait for the device, so it happens outside the lock. */
-  private void trimIdleTo(long bytes) {
-    List<Block> surplus;
+  private void takeBack(Lease lease) {
+    boolean isPooled = lease.block.isReusable();
+    List<IdleBlocks.Entry> surplus = null;
     synchronized (this) {
-      surplus = idle.evictDownTo(bytes);
+      gcTrigger.remove(lease.bytes);
+      if (bytesBorrowed == 0) {
+        bytesInUse -= lease.bytes;
+      } else {
+        repay(lease);
+        isPooled = false;
+      }
+      isPooled &= lease.bytes <= idleLimit;
+      if (isPooled) {
+        idle.add(lease, ticks);
+        startWatching();
+        if (idle.exceeds(idleLimit)) {
+          surplus = idle.evict(idleLimit, 0);
+        }
+      }
     }
-    for (Block block : surplus) {
-      block.free();
+    if (!isPooled) {
+      free(List.of(lease));
+    } else if (surplus != null) {
+      free(surplus);
     }
+  }
+
+  /** Takes a block out of use, and moves the borrowed ones that then fit into the pool. */
+  private void repay(Lease returned) {
+    if (borrowed.remove(returned)) {
+      bytesBorrowed -= returned.bytes;
+    } else {
+      bytesInUse -= returned.bytes;
+    }
+    for (int i = borrowed.size() - 1; i >= 0; i--) {
+      if (tryAdmit(borrowed.get(i))) {
+        bytesBorrowed -= borrowed.remove(i).bytes;
+      }
+    }
+  }
+
+  private void noteAllocation() {
+    lastAllocationTick = ticks;
+    startWatching();
+  }
+
+  private void startWatching() {
+    if (!isWatched && !closed) {
+      isWatched = true;
+      Housekeeper.watch(this);
+    }
+  }
+
+  private void stopWatching() {
+    isWatched = false;
+    Housekeeper.forget(this);
+  }
+
+  /** Returns the number of bytes that it freed. */
+  private long trimIdleTo(long bytes) {
+    List<IdleBlocks.Entry> surplus;
+    synchronized (this) {
+      surplus = idle.evict(bytes, 0);
+    }
+    return free(surplus);
+  }
+
+  /** Returns the blocks' size. Freeing may wait for the device, so it happens outside the lock. */
+  private long free(List<IdleBlocks.Entry> entries) {
+    long bytes = 0;
+    for (IdleBlocks.Entry entry : entries) {
+      entry.block.free();
+      HostBudget host = hostBudget();
+      if (host != null) {
+        host.count(-entry.bytes);
+      }
+      bytes += entry.bytes;
+    }
+    return bytes;
   }
 
   private DeviceMemoryException tooLittle(long bytes, String reason) {
@@ -328,7 +435,7 @@ public final class MemoryPool {
             + deviceId
             + ": "
             + reason
-            + (limit.get() < source.capacity() ? ", under -D" + MemoryLimit.PROPERTY : "")
+            + (limits().isCapped ? ", under -D" + MemoryLimit.PROPERTY : "")
             + "; release arrays or make them in a Scope, work in smaller pieces, or use another device");
   }
 }

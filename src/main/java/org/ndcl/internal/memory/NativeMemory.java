@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.util.Jna;
 
 /**
  * Aligned memory outside the Java heap, which direct buffers would cap at the heap's size. All but
@@ -62,6 +63,17 @@ public final class NativeMemory {
       NativeLibrary.getProcess()
           .getFunction("madvise")
           .invokeVoid(new Object[] {start, end - start, MADV_HUGEPAGE});
+    }
+  }
+
+  /** Has the GNU C library return its free pages to the system, which it otherwise may keep. */
+  static void trim() {
+    if (Jna.isLoaded() && Platform.isLinux()) {
+      try {
+        NativeLibrary.getProcess().getFunction("malloc_trim").invokeVoid(new Object[] {0L});
+      } catch (UnsatisfiedLinkError anotherLibrary) {
+        // musl has no such call, and needs none.
+      }
     }
   }
 

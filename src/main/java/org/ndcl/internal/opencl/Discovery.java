@@ -10,6 +10,7 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
+import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.opencl.runtime.Driver;
@@ -61,6 +62,7 @@ public final class Discovery {
   }
 
   private static List<OpenClBackend> load() {
+    MemoryPool.prepare();
     // No driver may load without JNA, which protects the JVM's signal handlers from it.
     String withoutJna = Jna.trouble();
     if (withoutJna != null) {

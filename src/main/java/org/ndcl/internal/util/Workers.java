@@ -88,13 +88,8 @@ final class Workers {
       }
       boolean hasStarted = false;
       try {
-        Thread fresh = new Thread(null, this, "ndcl-worker", STACK_BYTES, false);
-        fresh.setDaemon(true);
-        fresh.setContextClassLoader(null);
-        fresh.start();
-        hasStarted = true;
-      } catch (OutOfMemoryError noThread) {
-        // The loop's caller does the work instead.
+        // Without a thread, the loop's caller does the work.
+        hasStarted = Threads.tryStartDaemon("ndcl-worker", this, STACK_BYTES);
       } finally {
         if (!hasStarted) {
           state.set(ENDED);

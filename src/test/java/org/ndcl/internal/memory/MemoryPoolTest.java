@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.DType;
@@ -21,12 +22,19 @@ import org.ndcl.core.UsmType;
 class MemoryPoolTest {
   private static final long KIB = 1024;
   private static final long CAPACITY = 64 * KIB;
+  private static final Collector.Cost COST = new Collector.Cost(10_000_000, 0);
 
   /** A device that has less to give than it reports, as one that is shared does. */
   private static final class SmallDevice implements MemoryPool.Source {
     final AtomicLong allocated = new AtomicLong();
     long available = CAPACITY;
     Runnable duringAllocation = () -> {};
+    @Nullable HostBudget host;
+
+    @Override
+    public @Nullable HostBudget hostBudget() {
+      return host;
+    }
 
     @Override
     public long capacity() {
@@ -54,19 +62,27 @@ class MemoryPoolTest {
     }
   }
 
-  /** Watches one array, and frees the memory in a list. */
+  /** Frees the memory in a list. */
   private record HoldingEvictor(List<Memory> held) implements Evictor {
     @Override
-    public int watchedArrays() {
-      return 1;
-    }
-
-    @Override
-    public boolean evict() {
+    public boolean evict(boolean isFull) {
       boolean holdsAny = !held.isEmpty();
       held.forEach(Memory::close);
       held.clear();
       return holdsAny;
+    }
+
+    @Override
+    public long surplusBytes() {
+      return 0;
+    }
+  }
+
+  /** Stands for results that other threads are busy with. */
+  private record BusyEvictor(long surplusBytes) implements Evictor {
+    @Override
+    public boolean evict(boolean isFull) {
+      return false;
     }
   }
 
@@ -153,13 +169,97 @@ class MemoryPoolTest {
 
   @Test
   void manySmallBlocksAreWorthACollection() {
-    GcTrigger gcTrigger = new GcTrigger();
+    GcTrigger gcTrigger = new GcTrigger(0);
     for (int i = 0; i < 20_000; i++) {
-      assertThat(i > 10_000 || !gcTrigger.claimCollection(1L << 40)).isTrue();
+      assertThat(i > 10_000 || !gcTrigger.isRequired(0, 1L << 40, COST)).isTrue();
       gcTrigger.add(256);
     }
-    assertThat(gcTrigger.claimCollection(1L << 40)).isTrue();
-    assertThat(gcTrigger.claimCollection(1L << 40)).as("a second thread's claim").isFalse();
+    assertThat(gcTrigger.isRequired(0, 1L << 40, COST)).isTrue();
+  }
+
+  @Test
+  void aCollectionIsWorthwhileOnceFreshPagesHaveCostAsMuchOrMuchTimeHasPassed() {
+    GcTrigger gcTrigger = new GcTrigger(0);
+    long muchLater = 100 * COST.nanos();
+    gcTrigger.add(GcTrigger.MIN_GROWTH - 1);
+    assertThat(gcTrigger.isWorthwhile(COST, muchLater)).isFalse();
+    gcTrigger.add(1);
+    assertThat(gcTrigger.isWorthwhile(COST, muchLater)).isTrue();
+    assertThat(gcTrigger.isWorthwhile(COST, COST.nanos())).isFalse();
+    gcTrigger.countFresh(GcTrigger.MIN_GROWTH);
+    assertThat(gcTrigger.isWorthwhile(COST, COST.nanos())).isTrue();
+    gcTrigger.collected(false, 0, COST.nanos());
+    assertThat(gcTrigger.isWorthwhile(COST, muchLater)).as("if all survived").isFalse();
+  }
+
+  @Test
+  void aFullDeviceLendsNoMoreThanPendingResultsHoldInSurplus() {
+    device.available = Long.MAX_VALUE;
+    pool.evictor(() -> new BusyEvictor(8 * KIB));
+    Memory input = pool.allocate(32 * KIB, DEVICE);
+    try (Memory other = pool.allocate(32 * KIB, DEVICE);
+        Memory result = pool.allocate(8 * KIB, DEVICE)) {
+      assertThatExceptionOfType(DeviceMemoryException.class)
+          .isThrownBy(() -> pool.allocate(KIB, DEVICE));
+      assertThat(pool.bytesFree()).isEqualTo(-8 * KIB);
+      input.close();
+      assertThat(pool.bytesInUse()).isEqualTo(40 * KIB);
+      assertThat(device.allocated.get()).isLessThanOrEqualTo(CAPACITY);
+    }
+    assertThat(pool.bytesFree()).isEqualTo(CAPACITY);
+  }
+
+  @Test
+  void garbageAndIdleBlocksOfAllPoolsLeaveTheJvmItsShareOfTheHost() {
+    HostBudget host = new HostBudget(CAPACITY, () -> 40 * KIB);
+    device.host = host;
+    MemoryPool other = new MemoryPool("other", device);
+    List.of(other.allocate(8 * KIB, DEVICE), other.allocate(8 * KIB, DEVICE))
+        .forEach(Memory::close);
+    assertThat(other.bytesPooled()).isEqualTo(16 * KIB);
+    device.duringAllocation = () -> assertThat(device.allocated.get()).isLessThan(22 * KIB);
+    try (Memory live = pool.allocate(10 * KIB, DEVICE)) {
+      for (int i = 0; i < 12; i++) {
+        pool.allocate(2 * KIB, DEVICE);
+      }
+    }
+    assertThat(other.bytesPooled()).isLessThan(16 * KIB);
+  }
+
+  @Test
+  void liveArraysMayTakeTheJvmsShare() {
+    device.host = new HostBudget(CAPACITY, () -> CAPACITY);
+    try (Memory one = pool.allocate(32 * KIB, DEVICE);
+        Memory two = pool.allocate(32 * KIB, DEVICE)) {
+      assertThat(pool.bytesInUse()).isEqualTo(CAPACITY);
+    }
+  }
+
+  @Test
+  void whereMemoryIsPlentifulABlockServesARequestOfOverHalfItsSize() {
+    device.host = new HostBudget(1L << 30, () -> 0);
+    Memory first = pool.allocate(8 * KIB, DEVICE);
+    first.close();
+    try (Memory half = pool.allocate(4 * KIB, DEVICE);
+        Memory more = pool.allocate(5 * KIB, DEVICE)) {
+      assertThat(half.block() == first.block()).isFalse();
+      assertThat(more.block() == first.block()).isTrue();
+      assertThat(pool.bytesInUse()).isEqualTo(12 * KIB);
+    }
+  }
+
+  @Test
+  void aBlockThatIsNotReusedGoesBackThoughThePoolIsBusy() {
+    pool.allocate(8 * KIB, DEVICE).close();
+    for (int i = 0; i <= Housekeeper.IDLE_TICKS; i++) {
+      pool.allocate(KIB, DEVICE).close();
+      pool.tick();
+    }
+    assertThat(device.allocated).hasValue(KIB);
+    for (int i = 0; i < Housekeeper.IDLE_TICKS; i++) {
+      pool.tick();
+    }
+    assertThat(device.allocated).hasValue(0);
   }
 
   @Test
@@ -173,19 +273,18 @@ class MemoryPoolTest {
     }
   }
 
-  /** They leave one block free, since taking the last one always gives the evictor a turn. */
   @Test
   void scopesOfASteadySizeCauseNoMoreCollections() {
     device.available = Long.MAX_VALUE;
     pool.evictor(() -> new HoldingEvictor(new ArrayList<>()));
     long before = 0;
     for (int round = 0; round < 5; round++) {
-      before = round == 1 ? Cleanup.collections() : before;
+      before = round == 1 ? pool.collections() : before;
       Stream.generate(() -> pool.allocate(8 * KIB, DEVICE))
-          .limit(7)
+          .limit(8)
           .toList()
           .forEach(Memory::close);
     }
-    assertThat(Cleanup.collections()).isEqualTo(before);
+    assertThat(pool.collections()).isEqualTo(before);
   }
 }

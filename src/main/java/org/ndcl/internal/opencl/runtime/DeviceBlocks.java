@@ -14,6 +14,7 @@ import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.HostBudget;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.memory.NativeMemory;
 import org.ndcl.internal.opencl.runtime.DeviceBlock.Backing;
@@ -47,6 +48,11 @@ public final class DeviceBlocks implements MemoryPool.Source {
   @Override
   public long largestBlock() {
     return info.largestAllocation();
+  }
+
+  @Override
+  public @Nullable HostBudget hostBudget() {
+    return info.type() == DeviceType.CPU ? HostBudget.ofProcess() : null;
   }
 
   @Override
