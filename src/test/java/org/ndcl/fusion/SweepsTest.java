@@ -51,6 +51,18 @@ class SweepsTest {
   }
 
   @Test
+  void shiftedReadsOfOneRowShareOneCopy() {
+    NdArray x = Nd.arange(1.0 * SHORT * LONG).reshape(SHORT, LONG).eval();
+    NdArray slope = x.get(3, "2:").subtract(x.get(3, ":-2"));
+    NdArray mirrored = x.get(3, "::-1").add(x.get(3));
+    long before = launches();
+    x.at(3).set(0);
+    assertThat(launches() - before).isEqualTo(2);
+    assertThat(slope.toDoubleArray()).containsOnly(2);
+    assertThat(mirrored.toDoubleArray()).containsOnly(7 * LONG - 1);
+  }
+
+  @Test
   void aSharedReadOutlastsItsOtherHoldersButIsNotSharedAcrossAWrite() {
     NdArray x = Nd.ones(SHORT, LONG);
     NdArray kept = x.get(3).add(1);

@@ -1,7 +1,7 @@
 package org.ndcl.internal.lazy;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
@@ -19,7 +19,7 @@ import org.ndcl.internal.memory.Memory;
  * other reads, the barrier takes the way that moves the fewest elements:
  *
  * <ul>
- *   <li>each gets a copy of what it reads;
+ *   <li>each gets a copy of what it reads, which its neighbours may share;
  *   <li>those of most of the array get an {@link UndoLog} of what a small write overwrites;
  *   <li>all keep the old memory, and the array gets new.
  * </ul>
@@ -134,24 +134,7 @@ final class WriteBarrier {
    * lock. Returns false if another thread is computing one of them from the present memory.
    */
   static boolean copyFor(List<PendingRead> readers) {
-    if (readers.size() <= 1) {
-      return readers.isEmpty() || shareCopy(readers);
-    }
-    // Reads of the same view share one copy, or an expression could outgrow its kernel's arguments.
-    Map<PendingRead.Place, List<PendingRead>> alike = new LinkedHashMap<>();
-    for (PendingRead reader : readers) {
-      List<PendingRead> group = alike.get(reader.place());
-      if (group == null) {
-        group = new ArrayList<>(1);
-        alike.put(reader.place(), group);
-      }
-      group.add(reader);
-    }
-    boolean allMoved = true;
-    for (List<PendingRead> group : alike.values()) {
-      allMoved &= shareCopy(group);
-    }
-    return allMoved;
+    return copyAll(SharedCopy.plan(readers));
   }
 
   /** The same values in new memory, each stored once however often the view repeats it. */
@@ -215,18 +198,17 @@ final class WriteBarrier {
     boolean logs = UndoLog.suits(target, readers, isLastTry);
     List<PendingRead> logged = new ArrayList<>(0);
     List<PendingRead> copied = new ArrayList<>(readers.size());
-    long cost = 0;
     for (int i = 0; i < readers.size(); i++) {
       PendingRead reader = readers.get(i);
-      Layout view = reader.place().layout();
-      if (logs && UndoLog.serves(view, storage)) {
-        logged.add(reader);
-      } else {
-        copied.add(reader);
-        cost += SliceReadEvictor.isSmall(view, storage) ? 0 : costOfCopy(view);
-      }
+      (logs && UndoLog.serves(reader.place().layout(), storage) ? logged : copied).add(reader);
     }
-    boolean isSaved = cost < budget && copyFor(copied) && (!logs || UndoLog.record(target, logged));
+    List<SharedCopy> copies = SharedCopy.plan(copied);
+    long cost = 0;
+    for (int i = 0; i < copies.size(); i++) {
+      Layout source = copies.get(i).source;
+      cost += SliceReadEvictor.isSmall(source, storage) ? 0 : costOfCopy(source);
+    }
+    boolean isSaved = cost < budget && copyAll(copies) && (!logs || UndoLog.record(target, logged));
     storage.forgetMovedReaders();
     return isSaved;
   }
@@ -243,18 +225,12 @@ final class WriteBarrier {
     return !liesOnTarget && Planner.mayShareMemory(argument, target);
   }
 
-  private static boolean shareCopy(List<PendingRead> alike) {
-    PendingRead.Place place = alike.get(0).place();
-    PendingRead.Place copy = copyOf(place.storage(), place.layout());
-    try {
-      boolean allMoved = true;
-      for (int i = 0; i < alike.size(); i++) {
-        allMoved &= alike.get(i).tryMoveTo(copy);
-      }
-      return allMoved;
-    } finally {
-      copy.storage().dropReference();
+  private static boolean copyAll(List<SharedCopy> copies) {
+    boolean allMoved = true;
+    for (int i = 0; i < copies.size(); i++) {
+      allMoved &= copies.get(i).make();
     }
+    return allMoved;
   }
 
   private static void runOnCopiedArguments(Tensor target, Call call) {
@@ -314,6 +290,77 @@ final class WriteBarrier {
       storage.publish(fresh.storage().pin());
       storage.forgetMovedReaders();
       old.dropReference();
+    }
+  }
+
+  /**
+   * Reads of one storage that get one copy: those of the same view, or those that each read at
+   * least half of one run, as the shifted rows of a stencil do.
+   */
+  private static final class SharedCopy {
+    private final List<PendingRead> reads = new ArrayList<>(2);
+    private final Storage storage;
+
+    /** What is copied: the reads' one view, or a run that contains them all. */
+    private Layout source;
+
+    private boolean isRun;
+    private long smallestRead;
+
+    private SharedCopy(PendingRead.Place place) {
+      this.storage = place.storage();
+      this.source = place.layout();
+      this.smallestRead = source.sizeWithoutRepeats();
+    }
+
+    /** Reads of the same view must stay so, or an expression could outgrow its kernel. */
+    static List<SharedCopy> plan(List<PendingRead> readers) {
+      List<SharedCopy> copies = new ArrayList<>(2);
+      Map<PendingRead.Place, SharedCopy> byView = readers.size() > 1 ? new HashMap<>() : null;
+      for (int i = 0; i < readers.size(); i++) {
+        PendingRead.Place place = readers.get(i).place();
+        SharedCopy copy = byView == null ? null : byView.get(place);
+        if (copy == null) {
+          if (copies.isEmpty() || !copies.get(copies.size() - 1).tryExtendTo(place.layout())) {
+            copies.add(new SharedCopy(place));
+          }
+          copy = copies.get(copies.size() - 1);
+        }
+        copy.reads.add(readers.get(i));
+        if (byView != null) {
+          byView.put(place, copy);
+        }
+      }
+      return copies;
+    }
+
+    /** Returns false if another thread is computing a result from the present memory. */
+    boolean make() {
+      PendingRead.Place copy = copyOf(storage, source);
+      try {
+        boolean allMoved = true;
+        for (int i = 0; i < reads.size(); i++) {
+          Layout view = reads.get(i).place().layout();
+          Layout moved = isRun ? view.movedTo(view.offset() - source.offset()) : copy.layout();
+          allMoved &= reads.get(i).tryMoveTo(new PendingRead.Place(copy.storage(), moved));
+        }
+        return allMoved;
+      } finally {
+        copy.storage().dropReference();
+      }
+    }
+
+    private boolean tryExtendTo(Layout view) {
+      long lowest = Math.min(source.lowest(), view.lowest());
+      long length = Math.max(source.highest(), view.highest()) - lowest + 1;
+      long smallest = Math.min(smallestRead, view.sizeWithoutRepeats());
+      if (length > 2 * smallest) {
+        return false;
+      }
+      source = Gaps.run(lowest, length);
+      isRun = true;
+      smallestRead = smallest;
+      return true;
     }
   }
 }
