@@ -110,6 +110,19 @@ public final class Device implements ArrayOption {
     return backend.supports(dtype);
   }
 
+  /**
+   * {@return a new device with the same hardware and memory, and a queue of its own} Its kernels do
+   * not wait behind this device's, unless they use the same array. The two share their kernels,
+   * their limit on memory and their {@link #stats()}.
+   *
+   * <p>It is another device all the same, so one call cannot take arrays from both. {@link
+   * NdArray#toDevice(Device)} moves an array between them with no copy. The queue is released once
+   * the device and its arrays are unreachable.
+   */
+  public Device withOwnQueue() {
+    return new Device(backend.withOwnQueue());
+  }
+
   /** Waits until all work on the device's queue has finished. */
   public void synchronize() {
     backend.synchronize();

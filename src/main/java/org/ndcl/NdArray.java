@@ -213,7 +213,9 @@ public final class NdArray {
   }
 
   /**
-   * {@return a copy on another device, or this array if it is already there}
+   * {@return a copy on another device, or this array if it is already there} Between devices that
+   * differ only {@linkplain Device#withOwnQueue() in their queues} it is a view, which shares the
+   * elements, and work on it follows the work that is already queued on them.
    *
    * @param device the device
    */

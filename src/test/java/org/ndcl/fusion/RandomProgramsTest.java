@@ -10,6 +10,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.Tag;
+import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
@@ -19,6 +20,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.lazy.DefersTinyWork;
+import org.ndcl.support.DirectRoute;
 import org.ndcl.support.ModelledArray;
 import org.ndcl.support.NaiveArray;
 import org.ndcl.support.NaiveElements;
@@ -55,6 +57,15 @@ class RandomProgramsTest {
   @Property(tries = 6, seed = "3", shrinking = ShrinkingMode.OFF)
   void someLongerOnes(@ForAll long seed) {
     check(seed, 14, 16);
+  }
+
+  /** The arrays are on the heap, so each kernel works on staged copies of their views. */
+  @Tag("small-work")
+  @Property(tries = 2, seed = "5", shrinking = ShrinkingMode.OFF)
+  void inDirectCalls(@ForAll long seed) {
+    try (Device.Use use = DirectRoute.device().use()) {
+      check(seed, 14, 10);
+    }
   }
 
   /** The planner and the barrier are the same on all devices, so the long search needs only one. */

@@ -20,6 +20,7 @@ import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Shape;
 import org.ndcl.support.ConcurrentWork;
+import org.ndcl.support.DirectRoute;
 import org.ndcl.support.Sweep;
 
 /** Threads that run {@link SharedWork} together get the answers of running it in turn. */
@@ -41,8 +42,18 @@ class ThreadStressTest {
   @Test
   @Tag("small-work")
   void eightThreadsAgreeWithOneWhileArraysLeaveTheHeap() throws Exception {
-    for (int seed = 0; seed < 6; seed++) {
-      assertAgreement(seed, THREADS, LENGTHS[1], 20, ConcurrentWork::daemon);
+    try (Device.Use use = DirectRoute.newDevice("never").use()) {
+      for (int seed = 0; seed < 6; seed++) {
+        assertAgreement(seed, THREADS, LENGTHS[1], 20, ConcurrentWork::daemon);
+      }
+    }
+  }
+
+  @Test
+  @Tag("small-work")
+  void eightThreadsAgreeWithOneInDirectCalls() throws Exception {
+    try (Device.Use use = DirectRoute.device().use()) {
+      assertAgreement(0, THREADS, LENGTHS[1], 20, ConcurrentWork::daemon);
     }
   }
 

@@ -71,6 +71,19 @@ public interface Backend {
    */
   boolean prefersJava(long elements);
 
+  /** A new backend with this one's {@link #pool}, kernels and counters, and a queue of its own. */
+  Backend withOwnQueue();
+
+  /** The backend from which {@link #withOwnQueue} has led to this one, or else this one. */
+  default Backend original() {
+    return this;
+  }
+
+  /** Whether two backends differ in their queues alone, so that each can use the other's memory. */
+  static boolean differInQueue(Backend one, Backend other) {
+    return one != other && one.original() == other.original();
+  }
+
   /** Waits for all queued work. */
   void synchronize();
 }

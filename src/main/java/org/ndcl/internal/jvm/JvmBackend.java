@@ -1,5 +1,6 @@
 package org.ndcl.internal.jvm;
 
+import java.util.concurrent.atomic.AtomicLong;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
@@ -12,15 +13,23 @@ import org.ndcl.internal.memory.MemoryPool;
 
 /** The backend of the {@code jvm} device. It has no queue: each primitive runs synchronously. */
 public final class JvmBackend implements Backend {
-  public static final JvmBackend INSTANCE = new JvmBackend();
+  public static final JvmBackend INSTANCE =
+      new JvmBackend("jvm", new MemoryPool("jvm", new OffHeapBlocks()), new Counters());
 
   /** The Java loops, which work on any device's addressable memory. */
   public static final Primitives LOOPS = new JvmPrimitives();
 
-  private final MemoryPool pool = new MemoryPool("jvm", new OffHeapBlocks());
-  private final Counters counters = new Counters();
+  private static final AtomicLong QUEUES = new AtomicLong();
 
-  private JvmBackend() {}
+  private final String id;
+  private final MemoryPool pool;
+  private final Counters counters;
+
+  private JvmBackend(String id, MemoryPool pool, Counters counters) {
+    this.id = id;
+    this.pool = pool;
+    this.counters = counters;
+  }
 
   /** Temporary memory for the loops. A small piece is on the heap, which needs nothing loaded. */
   public static Memory scratch(DType type, long elements) {
@@ -32,7 +41,7 @@ public final class JvmBackend implements Backend {
 
   @Override
   public String id() {
-    return "jvm";
+    return id;
   }
 
   @Override
@@ -96,6 +105,17 @@ public final class JvmBackend implements Backend {
   @Override
   public boolean prefersJava(long elements) {
     return true;
+  }
+
+  /** Nothing waits here anyway, but a program must meet the same errors as on other devices. */
+  @Override
+  public Backend withOwnQueue() {
+    return new JvmBackend("jvm@" + QUEUES.incrementAndGet(), pool, counters);
+  }
+
+  @Override
+  public Backend original() {
+    return INSTANCE;
   }
 
   @Override

@@ -69,7 +69,7 @@ public final class Planner {
     if (fresh.size() > 0) {
       Scalar bits = value.asBits();
       try {
-        run(fresh.storage(), bits.type(), fresh.layout(), fillWith(bits));
+        run(fresh.backend(), fresh.storage(), bits.type(), fresh.layout(), fillWith(bits));
       } catch (RuntimeException | Error e) {
         fresh.close();
         throw e;
@@ -164,7 +164,13 @@ public final class Planner {
       Program program =
           kernel.program(
               dtype, (readable, values) -> lookup.apply(readable, values).to(dtype).parts());
-      map(kernel, program, fresh.storage(), kernel.pin(fresh.storage()), fresh.layout());
+      map(
+          fresh.backend(),
+          kernel,
+          program,
+          fresh.storage(),
+          kernel.pin(fresh.storage()),
+          fresh.layout());
     }
   }
 
@@ -192,7 +198,13 @@ public final class Planner {
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
       kernel.slice(fresh.shape(), starts);
       Program program = program(kernel, call, fresh.dtype());
-      map(kernel, program, fresh.storage(), kernel.pin(fresh.storage()), fresh.layout());
+      map(
+          fresh.backend(),
+          kernel,
+          program,
+          fresh.storage(),
+          kernel.pin(fresh.storage()),
+          fresh.layout());
     }
   }
 
@@ -272,11 +284,7 @@ public final class Planner {
   /** Waits until the tensor's elements are in its memory. */
   public static void await(Tensor tensor) {
     try (Memory memory = tensor.pin()) {
-      if (memory.block().isAddressable()) {
-        memory.block().awaitBytes();
-      } else {
-        tensor.backend().synchronize();
-      }
+      memory.block().awaitQueuedWork();
     }
   }
 
@@ -308,10 +316,10 @@ public final class Planner {
 
   /** Launches a call with no write barrier: the target is new, or the barrier has run. */
   static void run(Tensor target, Call call) {
-    run(target.storage(), target.dtype(), target.layout(), call);
+    run(target.backend(), target.storage(), target.dtype(), target.layout(), call);
   }
 
-  private static void run(Storage storage, DType dtype, Layout layout, Call call) {
+  private static void run(Backend backend, Storage storage, DType dtype, Layout layout, Call call) {
     if (call.formula() == IDENTITY
         && call.arguments()[0] instanceof Tensor source
         && source.dtype() == dtype
@@ -320,7 +328,6 @@ public final class Planner {
         && Transfers.tryCopyInJava(source.storage(), source.layout(), storage, layout)) {
       return;
     }
-    Backend backend = storage.backend();
     if (EagerCall.suits(backend, layout.size())) {
       try (Memory memory = storage.pin()) {
         if (EagerCall.tryRun(call, backend, memory.block(), dtype, layout)) {
@@ -329,7 +336,7 @@ public final class Planner {
       }
     }
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      map(kernel, program(kernel, call, dtype), storage, kernel.pin(storage), layout);
+      map(backend, kernel, program(kernel, call, dtype), storage, kernel.pin(storage), layout);
     }
   }
 
@@ -340,8 +347,12 @@ public final class Planner {
 
   /** Returns the memory that it wrote: the output, or a copy of it that a kernel can reach. */
   private static Memory map(
-      KernelCall kernel, Program program, Storage storage, Memory output, Layout layout) {
-    Backend backend = storage.backend();
+      Backend backend,
+      KernelCall kernel,
+      Program program,
+      Storage storage,
+      Memory output,
+      Layout layout) {
     boolean inJava = kernel.staysOnHost(backend, layout.size());
     Memory written = kernel.reachable(storage, output, inJava);
     List<Block> blocks = kernel.blocks(written.block(), inJava);
@@ -356,7 +367,7 @@ public final class Planner {
     try (KernelCall kernel = KernelCall.over(pending.call().arguments())) {
       Memory fresh = kernel.hold(storage, storage.newMemory());
       Program program = program(kernel, pending.call(), pending.dtype());
-      Memory written = map(kernel, program, storage, fresh, pending.layout());
+      Memory written = map(storage.backend(), kernel, program, storage, fresh, pending.layout());
       // This cannot fail, since the kernel call still holds a reference.
       written.tryRetain();
       storage.publish(written);

@@ -26,6 +26,9 @@ public final class Tensor implements Argument, AutoCloseable {
   private final DType dtype;
   private final boolean readOnly;
 
+  /** Null unless this is a view for another queue than the storage's. It is set only when new. */
+  private @Nullable Backend otherQueue;
+
   /** Null unless a scope owns this reference. */
   private volatile @Nullable ScopeEntry owner;
 
@@ -103,7 +106,8 @@ public final class Tensor implements Argument, AutoCloseable {
   }
 
   public Backend backend() {
-    return storage().backend();
+    Backend own = storage().backend();
+    return otherQueue != null ? otherQueue : own;
   }
 
   public UsmType usmType() {
@@ -158,6 +162,13 @@ public final class Tensor implements Argument, AutoCloseable {
 
   public Tensor view(Layout viewLayout) {
     return view(viewLayout, dtype, readOnly);
+  }
+
+  /** A view for a backend that has the same memory, once the work that computes it is queued. */
+  public Tensor viewOn(Backend backend) {
+    Tensor view = Planner.materialize(this).view(layout);
+    view.otherQueue = backend;
+    return view;
   }
 
   public Tensor readOnlyView(Layout viewLayout) {
@@ -235,6 +246,8 @@ public final class Tensor implements Argument, AutoCloseable {
   private Tensor view(Layout viewLayout, DType viewType, boolean viewReadOnly) {
     Storage shared = storage();
     shared.addReference();
-    return new Tensor(shared, viewLayout, viewType, viewReadOnly);
+    Tensor view = new Tensor(shared, viewLayout, viewType, viewReadOnly);
+    view.otherQueue = otherQueue;
+    return view;
   }
 }

@@ -130,6 +130,11 @@ public final class Transfers {
     if (backend == source.backend()) {
       return Planner.copy(source, dtype, layout, usmType);
     }
+    if (Backend.differInQueue(backend, source.backend())) {
+      try (Tensor moved = source.viewOn(backend)) {
+        return Planner.copy(moved, dtype, layout, usmType);
+      }
+    }
     Tensor.requireSupport(backend, dtype);
     // The narrower of the two types travels, if both devices have it.
     boolean convertsFirst =

@@ -12,6 +12,9 @@ public interface Block {
   /** The bytes of an addressable block, once the work queued on them has finished. */
   HostBytes awaitBytes();
 
+  /** Waits until the work queued on the block has finished. */
+  default void awaitQueuedWork() {}
+
   /** Fills what remains of {@code target}, without moving its position. */
   default void read(long offset, ByteBuffer target) {
     awaitBytes().copyTo(offset, BufferWindows.over(target), 0, target.remaining());

@@ -17,6 +17,9 @@ import org.ndcl.internal.util.Jna;
 public final class CallerQueues {
   private static final Map<Long, WeakReference<OpenClBackend>> BACKENDS = new LinkedHashMap<>();
 
+  /** The size at which the entries of dropped backends are next removed. */
+  private static int sweepAt;
+
   private CallerQueues() {}
 
   public static synchronized OpenClBackend backendFor(cl_command_queue handle) {
@@ -35,13 +38,25 @@ public final class CallerQueues {
     OpenClBackend backend = known == null ? null : known.get();
     if (backend == null) {
       CommandQueue queue = CommandQueue.adopt(handle);
-      DeviceInfo info = DeviceInfo.of(queue.device());
+      DeviceInfo info = DeviceInfo.of(queue.context().device());
       String id = Discovery.idPrefix(info) + "@" + Long.toHexString(address);
       backend = new OpenClBackend(id, info, () -> queue);
+      // Backends with queues of their own share the pool, and keep this one reachable.
       Cleanup.whenUnreachable(backend, backend.pool()::close);
       BACKENDS.put(address, new WeakReference<>(backend));
     }
     return backend;
+  }
+
+  /**
+   * Notes a backend from {@link OpenClBackend#withOwnQueue}, so that its queue leads back to it.
+   */
+  static synchronized void add(OpenClBackend backend) {
+    if (BACKENDS.size() >= sweepAt) {
+      BACKENDS.values().removeIf(reference -> reference.refersTo(null));
+      sweepAt = 2 * BACKENDS.size() + 1;
+    }
+    BACKENDS.put(backend.queue().getNativePointer(), new WeakReference<>(backend));
   }
 
   /** The backends that work in a context, the oldest first. */

@@ -2,11 +2,11 @@ package org.ndcl.internal.opencl;
 
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.opencl.direct.Footprint;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
 import org.ndcl.internal.opencl.runtime.BackgroundBuilds;
 import org.ndcl.internal.opencl.runtime.BuildException;
 import org.ndcl.internal.opencl.runtime.DirectCalls;
-import org.ndcl.internal.opencl.runtime.Footprint;
 import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.runtime.MustBeQueuedException;
 import org.ndcl.internal.opencl.runtime.NotBuiltException;
@@ -22,9 +22,12 @@ import org.ndcl.internal.util.Warnings;
 final class CpuRouter extends Router {
   /**
    * Work from this size on loses less by a wait than by running in Java. It waits for a kernel to
-   * load from the disk cache, and for its turn on the queue.
+   * load from the disk cache, and for another kernel's first launch.
    */
   private static final long LONG_WORK = 1 << 25;
+
+  /** Java loops do less work than this in a few milliseconds, so it waits for no other thread. */
+  private static final long BRIEF_WORK = 1 << 23;
 
   private final String deviceId;
   private final Launcher launcher;
@@ -43,6 +46,22 @@ final class CpuRouter extends Router {
     this.queuedIfBuilt = new OpenClPrimitives(launcher.withoutWaiting());
     this.callsDirectly = launcher.allowsDirectCalls();
     this.isForced = callsDirectly && Settings.directCalls() == Settings.Frequency.ALWAYS;
+  }
+
+  private CpuRouter(CpuRouter other, Launcher launcher) {
+    super(other);
+    this.deviceId = other.deviceId;
+    this.launcher = launcher;
+    this.builds = other.builds;
+    this.waiting = new OpenClPrimitives(launcher);
+    this.queuedIfBuilt = new OpenClPrimitives(launcher.withoutWaiting());
+    this.callsDirectly = other.callsDirectly;
+    this.isForced = other.isForced;
+  }
+
+  /** A router for another queue of the same device, which shares what this one learns. */
+  CpuRouter on(Launcher other) {
+    return new CpuRouter(this, other);
   }
 
   /** Whether the device's kernels add in the Java loops' order, and round as Java does. */
@@ -131,7 +150,8 @@ final class CpuRouter extends Router {
     Footprint footprint = job.footprint();
     if (work < threshold
         || footprint.isPartlyOnHeap()
-        || (work < LONG_WORK && builds.holdsUpKernels())) {
+        || (work < LONG_WORK && builds.holdsUpKernels())
+        || (work < BRIEF_WORK && launcher.isBusyForOthers())) {
       return false;
     }
     job.runOn(queuedIfBuilt);

@@ -127,7 +127,7 @@ public final class Discovery {
         DeviceInfo info = DeviceInfo.of(device);
         long number = found.stream().filter(other -> other.type() == info.type()).count();
         String id = idPrefix(info) + ":" + number;
-        found.add(new OpenClBackend(id, info, CommandQueue.maker(platform, device)));
+        found.add(new OpenClBackend(id, info, CommandQueue.maker(platform, info)));
       }
     }
   }

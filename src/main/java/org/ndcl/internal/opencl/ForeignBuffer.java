@@ -60,7 +60,8 @@ public final class ForeignBuffer {
     long address = query(CL.CL_MEM_HOST_PTR, Sizeof.POINTER);
     Driver.call("clRetainMemObject", () -> CL.clRetainMemObject(buffer));
     return new DeviceBlock(
-        backend.commandQueue(), buffer, size, Backing.PLAIN, address, null, null);
+            backend.commandQueue().context(), buffer, size, Backing.PLAIN, address, null, null)
+        .shared();
   }
 
   private boolean hasFlag(long flag) {

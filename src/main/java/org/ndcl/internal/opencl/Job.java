@@ -2,7 +2,7 @@ package org.ndcl.internal.opencl;
 
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Primitives;
-import org.ndcl.internal.opencl.runtime.Footprint;
+import org.ndcl.internal.opencl.direct.Footprint;
 
 /** One plan of any primitive, with what a {@link Router} needs to know about it. */
 abstract class Job {

@@ -9,8 +9,8 @@ import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.HeapArray;
-import org.ndcl.internal.opencl.runtime.Footprint;
-import org.ndcl.internal.opencl.runtime.Footprint.Use;
+import org.ndcl.internal.opencl.direct.Footprint;
+import org.ndcl.internal.opencl.direct.Footprint.Use;
 import org.ndcl.internal.opencl.source.ProgramSummary;
 
 /** A map or a reduction: a program over a loop nest. */

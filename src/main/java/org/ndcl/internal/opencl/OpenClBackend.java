@@ -40,7 +40,7 @@ public final class OpenClBackend implements Backend {
   private final Memoized<CommandQueue> queue;
   private final DeviceBlocks blocks;
   private final MemoryPool pool;
-  private final Counters counters = new Counters();
+  private final Counters counters;
   private final Launcher launcher;
   private final BackgroundBuilds builds;
   private final Primitives kernelsOnly;
@@ -49,24 +49,58 @@ public final class OpenClBackend implements Backend {
   /** Null unless Java loops may stand in for any kernel. */
   private final @Nullable CpuRouter router;
 
+  /**
+   * The backend whose memory and kernels this one shares: itself, but for {@link #withOwnQueue}.
+   */
+  private final OpenClBackend original;
+
   OpenClBackend(String id, DeviceInfo info, Supplier<CommandQueue> queueMaker) {
     this.id = id;
     this.info = info;
+    this.original = this;
     this.queue = new Memoized<>(queueMaker);
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
+    this.counters = new Counters();
     KernelCache kernels = new KernelCache(queue, info, counters);
-    this.launcher = new Launcher(info, kernels, pool);
+    this.launcher = new Launcher(info, kernels, pool, queue);
     this.builds =
         new BackgroundBuilds(kernels, failure -> CpuRouter.warnOfFailedBuild(id, failure));
     this.kernelsOnly = new OpenClPrimitives(launcher);
-
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
     this.router =
         jvmThreshold > 0 && CpuRouter.hasSameBits(launcher)
             ? new CpuRouter(id, launcher, builds, jvmThreshold)
             : null;
+  }
+
+  private OpenClBackend(OpenClBackend original, CommandQueue own) {
+    this.id =
+        Discovery.idPrefix(original.info) + "@" + Long.toHexString(own.handle().getNativePointer());
+    this.info = original.info;
+    this.original = original;
+    this.queue = new Memoized<>(() -> own);
+    this.blocks = original.blocks;
+    this.pool = original.pool;
+    this.counters = original.counters;
+    this.launcher = original.launcher.on(own);
+    this.builds = original.builds;
+    this.kernelsOnly = new OpenClPrimitives(launcher);
+    this.jvmThreshold = original.jvmThreshold;
+    this.router = original.router == null ? null : original.router.on(launcher);
+  }
+
+  @Override
+  public Backend withOwnQueue() {
+    OpenClBackend other = new OpenClBackend(original, CommandQueue.in(queue.get().context()));
+    CallerQueues.add(other);
+    return other;
+  }
+
+  @Override
+  public Backend original() {
+    return original;
   }
 
   public static OpenClBackend require(String function, Backend backend) {
@@ -161,7 +195,7 @@ public final class OpenClBackend implements Backend {
   }
 
   public cl_context context() {
-    return queue.get().context();
+    return queue.get().context().handle();
   }
 
   /** Imports the first {@code bytes} of another library's SVM buffer as a block. */
@@ -211,7 +245,7 @@ public final class OpenClBackend implements Backend {
 
   boolean hasMadeContext(long handle) {
     CommandQueue made = queue.ifMade();
-    return made != null && made.context().getNativePointer() == handle;
+    return made != null && made.context().handle().getNativePointer() == handle;
   }
 
   boolean usesQueue(cl_command_queue handle) {

@@ -6,8 +6,8 @@ import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.HeapArray;
-import org.ndcl.internal.opencl.runtime.Footprint;
-import org.ndcl.internal.opencl.runtime.Footprint.Use;
+import org.ndcl.internal.opencl.direct.Footprint;
+import org.ndcl.internal.opencl.direct.Footprint.Use;
 
 /**
  * A primitive that works on whole operands.

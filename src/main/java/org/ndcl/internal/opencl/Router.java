@@ -15,13 +15,19 @@ abstract class Router {
   private static final int WAYS = 4;
 
   /** A set-associative cache. Threads race for it, which can only lose measurements. */
-  private final @Nullable RouteTimes[] times = new RouteTimes[SLOTS];
+  private final @Nullable RouteTimes[] times;
 
   /** The work from which a job is large, and counts from its first run. */
   final long threshold;
 
   Router(long threshold) {
     this.threshold = threshold;
+    this.times = new RouteTimes[SLOTS];
+  }
+
+  Router(Router other) {
+    this.threshold = other.threshold;
+    this.times = other.times;
   }
 
   /** {@code isAddressable} is false if nobody has checked that Java can address all its memory. */

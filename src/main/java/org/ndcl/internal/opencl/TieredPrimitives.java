@@ -12,7 +12,7 @@ import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SortPlan;
-import org.ndcl.internal.opencl.runtime.Footprint.Use;
+import org.ndcl.internal.opencl.direct.Footprint.Use;
 import org.ndcl.internal.opencl.source.ProgramSummary;
 
 /**

@@ -54,6 +54,7 @@ public final class UserKernel {
     ExitGuard.aroundLaunch(
         () ->
             kernel.launch(
+                device.commandQueue(),
                 source.name(),
                 arguments,
                 global.toArray(),

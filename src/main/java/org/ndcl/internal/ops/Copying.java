@@ -21,6 +21,13 @@ public final class Copying {
 
   /** Converts as the options ask. Returns the source itself if they need no change and no copy. */
   public static Tensor convert(Tensor source, Options options, Copy byDefault) {
+    Backend device = options.device(source.backend());
+    if (Backend.differInQueue(device, source.backend())) {
+      try (Tensor moved = source.viewOn(device)) {
+        Tensor result = convert(moved, options, byDefault);
+        return result.equals(moved) ? Temporaries.keep(moved) : result;
+      }
+    }
     Copy copy = options.copy(byDefault);
     if (copy != Copy.ALWAYS && change(source, options) == null) {
       return source;
@@ -28,7 +35,6 @@ public final class Copying {
     if (copy == Copy.NEVER) {
       throw options.error("Copy.NEVER cannot hold: " + describeChange(source, options));
     }
-    Backend device = options.device(source.backend());
     DType dtype = options.dtype(source.dtype());
     Layout layout = source.layout().forCopy(options.order(Order.K));
     UsmType usmType = options.usmType(source.usmType());

@@ -135,6 +135,11 @@ final class DeferredBackend implements Backend, Supplier<Backend> {
   }
 
   @Override
+  public Backend withOwnQueue() {
+    return resolve().withOwnQueue();
+  }
+
+  @Override
   public void synchronize() {
     resolve().synchronize();
   }

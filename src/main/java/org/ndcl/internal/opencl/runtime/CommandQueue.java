@@ -1,25 +1,20 @@
 package org.ndcl.internal.opencl.runtime;
 
-import java.nio.ByteBuffer;
+import java.lang.ref.Reference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jocl.CL;
+import org.jocl.CLException;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
-import org.jocl.cl_context_properties;
 import org.jocl.cl_device_id;
 import org.jocl.cl_event;
 import org.jocl.cl_kernel;
-import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
@@ -27,45 +22,68 @@ import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.util.Memoized;
 
 /**
- * An in-order OpenCL command queue and its context. Launches are numbered, so that the host can
- * tell whether one has finished without asking the driver. Transfers are blocking, because JOCL
- * parks a thread for each non-blocking one.
+ * An in-order OpenCL command queue. Launches are numbered, so that the host can tell whether one
+ * has finished without asking the driver. A wait is for one launch, and not for those after it.
  */
 public final class CommandQueue {
   /** Bounds the work, and so the memory, that the driver holds for a host that runs ahead. */
   private static final int MAX_LAUNCHES_AHEAD = 64;
 
-  /**
-   * Larger transfers are split, because JOCL pins a Java array during a call, which stalls the
-   * garbage collector.
-   */
-  private static final int MAX_TRANSFER_BYTES = 32 << 20;
+  /** A launch that has been queued. */
+  record Ticket(CommandQueue queue, long number) {
+    boolean hasFinished() {
+      return number <= queue.finished;
+    }
 
-  private final cl_device_id device;
-  private final cl_context context;
+    /** Waits until the launch has finished or failed. */
+    void drain() {
+      queue.drainThrough(number);
+    }
+
+    /** Waits for the launch, and throws if its results cannot be trusted. */
+    void await() {
+      drain();
+      queue.requireIntact(number);
+    }
+  }
+
+  /** A launch that is not yet known to have finished. The context's lock guards it. */
+  private static final class Pending {
+    final long number;
+    final cl_event event;
+    final int thread = System.identityHashCode(Thread.currentThread());
+    final List<Runnable> followUps = new ArrayList<>(0);
+
+    /** The queue until it retires the launch, and each thread that waits for the event. */
+    int users = 1;
+
+    Pending(long number, cl_event event) {
+      this.number = number;
+      this.event = event;
+    }
+  }
+
+  private final Context context;
   private final cl_command_queue handle;
-  private final ReentrantLock lock = new ReentrantLock();
-  private long submitted;
-  private volatile long finished;
 
-  /** The event of each launch that is not yet known to have finished, the oldest first. */
-  private final Deque<cl_event> events = new ArrayDeque<>();
+  /** The oldest first. */
+  private final Deque<Pending> pending = new ArrayDeque<>();
+
+  private volatile long submitted;
+  private volatile long finished;
 
   /** The first launch that failed as it ran. Nothing that it or a later one touched is trusted. */
   private volatile long firstLost = Long.MAX_VALUE;
 
   private volatile int lossStatus;
 
-  /** Release calls that failed. They are retried after the next successful wait. */
-  private final Queue<Runnable> undisposed = new ConcurrentLinkedQueue<>();
-
-  /** What to run once the launches that are queued have finished. */
-  private final List<Runnable> followUps = new ArrayList<>();
-
-  private CommandQueue(cl_device_id device, cl_context context, cl_command_queue handle) {
-    this.device = device;
+  /** Takes over one reference to the handle. */
+  private CommandQueue(Context context, cl_command_queue handle) {
     this.context = context;
     this.handle = handle;
+    Deque<Pending> left = pending;
+    Cleanup.whenUnreachable(this, () -> release(context, handle, left));
+    context.add(this);
     ExitGuard.watch(this);
   }
 
@@ -73,41 +91,14 @@ public final class CommandQueue {
    * A factory for the device's queue. If making the queue fails, the context is kept for the next
    * attempt.
    */
-  public static Supplier<CommandQueue> maker(cl_platform_id platform, cl_device_id device) {
-    Memoized<cl_context> context = new Memoized<>(() -> createContext(platform, device));
-    return () -> SignalGuard.around(() -> create(device, context.get()));
+  public static Supplier<CommandQueue> maker(cl_platform_id platform, DeviceInfo info) {
+    Memoized<Context> context = new Memoized<>(() -> Context.create(platform, info));
+    return () -> SignalGuard.around(() -> in(context.get()));
   }
 
-  private static cl_context createContext(cl_platform_id platform, cl_device_id device) {
-    cl_context_properties properties = new cl_context_properties();
-    properties.addProperty(CL.CL_CONTEXT_PLATFORM, platform);
-    cl_device_id[] devices = {device};
-    return Driver.create(
-        "clCreateContext",
-        status -> CL.clCreateContext(properties, 1, devices, null, null, status));
-  }
-
-  private static CommandQueue create(cl_device_id device, cl_context context) {
-    return new CommandQueue(device, context, createHandle(device, context));
-  }
-
-  @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
-  private static cl_command_queue createHandle(cl_device_id device, cl_context context) {
-    return Driver.create(
-        "clCreateCommandQueue", status -> CL.clCreateCommandQueue(context, device, 0, status));
-  }
-
-  /** Runs a kernel to its end on a queue of its own, so that nothing on this one waits for it. */
-  void runAside(cl_kernel kernel, long[] global, long[] local) {
-    cl_command_queue aside = createHandle(device, context);
-    try {
-      Driver.call(
-          "clEnqueueNDRangeKernel",
-          () -> CL.clEnqueueNDRangeKernel(aside, kernel, 1, null, global, local, 0, null, null));
-      Driver.call("clFinish", () -> CL.clFinish(aside));
-    } finally {
-      Driver.status("clReleaseCommandQueue", () -> CL.clReleaseCommandQueue(aside));
-    }
+  /** A new queue. */
+  public static CommandQueue in(Context context) {
+    return new CommandQueue(context, context.createQueue());
   }
 
   /**
@@ -126,28 +117,15 @@ public final class CommandQueue {
           "Device.of: the queue runs out of order; create it without"
               + " CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
     }
+    Context shared = new Context(DeviceInfo.of(device), context);
     Driver.call("clRetainContext", () -> CL.clRetainContext(context));
-    try {
-      Driver.call("clRetainCommandQueue", () -> CL.clRetainCommandQueue(handle));
-    } catch (RuntimeException e) {
-      Driver.status("clReleaseContext", () -> CL.clReleaseContext(context));
-      throw e;
-    }
-    CommandQueue queue = new CommandQueue(device, context, handle);
     Cleanup.whenUnreachable(
-        queue,
-        () -> {
-          Driver.status("clReleaseCommandQueue", () -> CL.clReleaseCommandQueue(handle));
-          Driver.status("clReleaseContext", () -> CL.clReleaseContext(context));
-        });
-    return queue;
+        shared, () -> Driver.status("clReleaseContext", () -> CL.clReleaseContext(context)));
+    Driver.call("clRetainCommandQueue", () -> CL.clRetainCommandQueue(handle));
+    return new CommandQueue(shared, handle);
   }
 
-  public cl_device_id device() {
-    return device;
-  }
-
-  public cl_context context() {
+  public Context context() {
     return context;
   }
 
@@ -155,62 +133,50 @@ public final class CommandQueue {
     return handle;
   }
 
-  /**
-   * Runs calls under the queue's lock. Setting a kernel's arguments, for example, is not
-   * thread-safe.
-   */
-  <T> T exclusively(Supplier<T> calls) {
-    lock.lock();
-    try {
-      return calls.get();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  void runExclusively(Runnable calls) {
-    lock.lock();
-    try {
-      calls.run();
-    } finally {
-      lock.unlock();
+  /** Waits if the host is far ahead of the device. It comes before the lock for a launch. */
+  void awaitRoom() {
+    long queued = submitted;
+    if (queued - finished >= MAX_LAUNCHES_AHEAD) {
+      drainThrough(queued - MAX_LAUNCHES_AHEAD / 4);
     }
   }
 
   /**
-   * Queues a kernel in up to three dimensions, and returns the launch's number. Without a local
-   * size, the driver chooses one. The caller has held the lock since it set the arguments.
+   * Queues a kernel in up to three dimensions. Without a local size, the driver chooses one. The
+   * caller has held the context's lock since it set the arguments.
    */
-  long launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
-    if (submitted - finished >= MAX_LAUNCHES_AHEAD) {
-      drain();
-    }
-    requireIntact(submitted);
+  Ticket launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
+    long number = submitted + 1;
+    requireIntact(number - 1);
     cl_event event = new cl_event();
     Driver.call(
         "clEnqueueNDRangeKernel",
         () ->
             CL.clEnqueueNDRangeKernel(
                 handle, kernel, global.length, null, global, local, 0, null, event));
-    events.add(event);
+    pending.add(new Pending(number, event));
+    submitted = number;
     // The status is ignored: the launch is queued either way, and a lasting failure shows at the
     // next wait.
     Driver.status("clFlush", () -> CL.clFlush(handle));
-    return ++submitted;
+    return new Ticket(this, number);
   }
 
-  /** Waits for a launch, and throws if its results cannot be trusted. */
-  void await(long launch) {
-    drainThrough(launch);
-    requireIntact(launch);
+  /** Whether a launch now would wait behind one of another thread's. */
+  public boolean holdsOthersWork() {
+    return finished < submitted && context.exclusively(this::isLastOthersAndUnfinished);
   }
 
-  /**
-   * Waits for this object's launches. If none is pending, it does not wait for others' work on the
-   * queue.
-   */
+  private boolean isLastOthersAndUnfinished() {
+    Pending last = pending.peekLast();
+    return last != null
+        && last.thread != System.identityHashCode(Thread.currentThread())
+        && statusOf(last.event) > CL.CL_COMPLETE;
+  }
+
+  /** Waits for this object's launches, and not for others' work on the queue. */
   void finishLaunches() {
-    drainThrough(exclusively(() -> submitted));
+    drainThrough(submitted);
   }
 
   public void finish() {
@@ -218,71 +184,96 @@ public final class CommandQueue {
     requireIntact(finished);
   }
 
-  /** Waits until a launch has finished or failed. */
-  void drainThrough(long launch) {
-    if (launch > finished) {
-      drain();
+  /** Waits until all queued work, whoever queued it, has finished or failed. */
+  void drain() {
+    long last = submitted;
+    context.callShared("clFinish", () -> CL.clFinish(handle));
+    retireThrough(last);
+  }
+
+  private void drainThrough(long number) {
+    Pending launch = number <= finished ? null : context.exclusively(() -> use(number));
+    if (launch == null) {
+      return;
+    }
+    try {
+      context.callShared("clWaitForEvents", () -> waitFor(launch.event));
+    } finally {
+      context.runExclusively(() -> leave(launch));
+    }
+    retireThrough(number);
+  }
+
+  /** A launch that has failed has ended too, which {@link #retireOldest} then notes. */
+  private static int waitFor(cl_event event) {
+    int status;
+    try {
+      status = CL.clWaitForEvents(1, new cl_event[] {event});
+    } catch (CLException e) {
+      status = e.getStatus();
+    }
+    return status == CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST ? CL.CL_SUCCESS : status;
+  }
+
+  private @Nullable Pending use(long number) {
+    for (Pending launch : pending) {
+      if (launch.number == number) {
+        launch.users++;
+        return launch;
+      }
+    }
+    return null;
+  }
+
+  private void leave(Pending launch) {
+    if (--launch.users == 0) {
+      releaseEvent(context, launch.event);
     }
   }
 
   /**
    * Runs the action once the launches queued so far have finished: at once if they have, and
-   * otherwise at the end of the next wait.
+   * otherwise at the end of the wait for the last of them.
    */
   void afterLaunches(Runnable action) {
-    if (!exclusively(() -> finished < submitted && followUps.add(action))) {
+    if (!context.exclusively(() -> !pending.isEmpty() && pending.getLast().followUps.add(action))) {
       action.run();
     }
   }
 
-  /** Waits until all queued work has finished or failed. */
-  void drain() {
-    List<Runnable> due = new ArrayList<>();
-    runExclusively(
-        () -> {
-          Driver.call("clFinish", () -> CL.clFinish(handle));
-          while (!events.isEmpty()) {
-            retire(events.element());
-            events.remove();
-            finished = submitted - events.size();
-          }
-          due.addAll(followUps);
-          followUps.clear();
-        });
-    due.forEach(Runnable::run);
-    for (int left = undisposed.size(); left > 0; left--) {
-      Runnable again = undisposed.poll();
-      if (again != null) {
-        again.run();
-      }
-    }
-  }
-
-  /**
-   * Runs {@code release} and then {@code afterwards}. If the driver fails, both are retried later,
-   * since a caller that is cleaning up cannot handle the failure. So {@code release} must be safe
-   * to run again.
-   */
-  void dispose(Runnable release, Runnable afterwards) {
+  private void retireThrough(long number) {
+    List<Runnable> due = new ArrayList<>(0);
     try {
-      runExclusively(release);
-    } catch (DeviceException e) {
-      undisposed.add(() -> dispose(release, afterwards));
-      return;
+      context.runExclusively(
+          () -> {
+            while (finished < number) {
+              due.addAll(retireOldest());
+            }
+          });
+    } finally {
+      due.forEach(Runnable::run);
+      Reference.reachabilityFence(this);
     }
-    afterwards.run();
-  }
-
-  /** The same for one call. */
-  void dispose(String name, IntSupplier release) {
-    dispose(() -> Driver.call(name, release), () -> {});
+    context.retryDisposals();
   }
 
   /**
-   * Checks and releases a launch's event. A kernel that fails as it runs need not fail {@code
-   * clFinish}; only its event shows the failure.
+   * Checks a launch that has ended, and returns what was to follow it. A kernel that fails as it
+   * runs need not fail {@code clFinish}; only its event shows the failure.
    */
-  private void retire(cl_event event) {
+  private List<Runnable> retireOldest() {
+    Pending launch = pending.element();
+    int status = statusOf(launch.event);
+    if (status < 0) {
+      markLost(launch.number, status);
+    }
+    pending.remove();
+    finished = launch.number;
+    leave(launch);
+    return launch.followUps;
+  }
+
+  private static int statusOf(cl_event event) {
     int[] status = new int[1];
     Driver.call(
         "clGetEventInfo",
@@ -293,10 +284,7 @@ public final class CommandQueue {
                 Sizeof.cl_int,
                 Pointer.to(status),
                 null));
-    if (status[0] < 0) {
-      markLost(finished + 1, status[0]);
-    }
-    dispose("clReleaseEvent", () -> CL.clReleaseEvent(event));
+    return status[0];
   }
 
   void markLost(long launch, int status) {
@@ -315,36 +303,15 @@ public final class CommandQueue {
     }
   }
 
-  void read(cl_mem buffer, long offset, ByteBuffer target) {
-    transfer(
-        "clEnqueueReadBuffer",
-        target,
-        (done, length, host) ->
-            CL.clEnqueueReadBuffer(
-                handle, buffer, true, offset + done, length, host, 0, null, null));
-  }
-
-  void write(cl_mem buffer, long offset, ByteBuffer source) {
-    transfer(
-        "clEnqueueWriteBuffer",
-        source,
-        (done, length, host) ->
-            CL.clEnqueueWriteBuffer(
-                handle, buffer, true, offset + done, length, host, 0, null, null));
-  }
-
-  private interface Piece {
-    int transfer(long done, long length, Pointer host);
-  }
-
-  private void transfer(String name, ByteBuffer bytes, Piece piece) {
-    for (int next = 0; next < bytes.remaining(); ) {
-      int done = next;
-      int length = Math.min(bytes.remaining() - done, MAX_TRANSFER_BYTES);
-      Pointer host = Pointer.toBuffer(bytes.slice(bytes.position() + done, length));
-      runExclusively(() -> Driver.call(name, () -> piece.transfer(done, length, host)));
-      next += length;
+  private static void release(Context context, cl_command_queue handle, Deque<Pending> left) {
+    for (Pending launch : context.exclusively(() -> List.copyOf(left))) {
+      releaseEvent(context, launch.event);
     }
+    context.dispose("clReleaseCommandQueue", () -> CL.clReleaseCommandQueue(handle));
+  }
+
+  private static void releaseEvent(Context context, cl_event event) {
+    context.dispose("clReleaseEvent", () -> CL.clReleaseEvent(event));
   }
 
   private static void query(cl_command_queue handle, int property, long size, Pointer value) {

@@ -29,57 +29,64 @@ public final class DeviceBlock implements Block {
     IMPORTED_SVM
   }
 
-  private final CommandQueue queue;
+  private final Context context;
   private final cl_mem buffer;
   private final Backing backing;
   private final long address;
   private final @Nullable Pointer svm;
   private final @Nullable HostBytes inPlace;
   private final HostMirror mirror;
-  private volatile long lastLaunch;
-  private volatile boolean exported;
+
+  /** The last launch that uses the block, on any queue. Each has followed the one before it. */
+  private volatile CommandQueue.@Nullable Ticket lastLaunch;
+
+  /** Whether another library may queue work on the memory. */
+  private volatile boolean isShared;
 
   /** {@code address} is that of the memory under the buffer, or 0 if the driver chose it. */
   public DeviceBlock(
-      CommandQueue queue,
+      Context context,
       cl_mem buffer,
       long size,
       Backing backing,
       long address,
       @Nullable Pointer svm,
       @Nullable NativeMemory hostMemory) {
-    this.queue = queue;
+    this.context = context;
     this.buffer = buffer;
     this.backing = backing;
     this.address = address;
     this.svm = svm;
-    this.mirror = new HostMirror(queue, buffer, size, hostMemory);
+    this.mirror = new HostMirror(context, buffer, size, hostMemory, this::awaitQueuedWork);
     this.inPlace =
         backing == Backing.FINE_SVM || backing == Backing.HOST_IN_PLACE
             ? BufferWindows.at(address, size)
             : null;
   }
 
+  /** Notes that another library may queue work on the memory, and returns this block. */
+  public DeviceBlock shared() {
+    isShared = true;
+    return this;
+  }
+
   /** Exports the SVM base pointer to another library, or returns null if the memory is not SVM. */
   public @Nullable Pointer exportSvmPointer() {
-    exported |= svm != null;
+    isShared |= svm != null;
     return svm;
   }
 
   /** Exports the {@code cl_mem} to another library, once all work queued on it has finished. */
   public long exportHandle() {
-    exported = true;
-    queue.runExclusively(
-        () -> {
-          beforeUse();
-          awaitQueuedUse();
-        });
+    isShared = true;
+    awaitQueuedWork();
+    context.runExclusively(mirror::syncToDevice);
     return buffer.getNativePointer();
   }
 
   @Override
   public boolean isReusable() {
-    return !exported && !mirror.isOpen();
+    return !isShared && !mirror.isOpen();
   }
 
   @Override
@@ -92,7 +99,7 @@ public final class DeviceBlock implements Block {
     if (inPlace == null) {
       throw new IllegalStateException("the block is not addressable");
     }
-    awaitQueuedUse();
+    awaitQueuedWork();
     return inPlace;
   }
 
@@ -102,12 +109,11 @@ public final class DeviceBlock implements Block {
       Block.super.read(offset, target);
       return;
     }
-    queue.runExclusively(
-        () -> {
-          queue.await(lastLaunch);
-          beforeUse();
-          queue.read(buffer, offset, target);
-        });
+    awaitQueuedWork();
+    if (mirror.isOpen()) {
+      context.runExclusively(mirror::syncToDevice);
+    }
+    BufferTransfers.read(context, buffer, offset, target);
   }
 
   @Override
@@ -116,46 +122,50 @@ public final class DeviceBlock implements Block {
       Block.super.write(offset, source);
       return;
     }
-    queue.runExclusively(
+    awaitQueuedWork();
+    if (!mirror.isOpen()) {
+      BufferTransfers.write(context, buffer, offset, source);
+      return;
+    }
+    context.runExclusively(
         () -> {
-          beforeUse();
-          queue.write(buffer, offset, source);
+          mirror.syncToDevice();
+          BufferTransfers.write(context, buffer, offset, source);
           afterWrite(new ByteRange(offset, offset + source.remaining()));
         });
   }
 
   @Override
   public long openForHost(ByteRange range) {
-    if (inPlace == null) {
-      queue.await(lastLaunch);
-      return queue.exclusively(() -> mirror.open(range));
-    }
-    awaitQueuedUse();
-    return address + range.start();
+    awaitQueuedWork();
+    return inPlace == null
+        ? context.exclusively(() -> mirror.open(range))
+        : address + range.start();
   }
 
   @Override
   public void closeForHost(ByteRange range) {
     if (inPlace == null) {
-      queue.runExclusively(() -> mirror.close(range));
+      context.runExclusively(() -> mirror.close(range));
     }
   }
 
   @Override
   public void free(Runnable afterwards) {
-    queue.dispose(this::release, afterwards);
+    context.dispose(this::release, afterwards);
   }
 
   private void release() {
     // Neither clSVMFree nor free waits for queued work.
-    if (exported) {
-      queue.drain();
-    } else {
-      queue.drainThrough(lastLaunch);
+    CommandQueue.Ticket last = lastLaunch;
+    if (isShared) {
+      context.queues().forEach(CommandQueue::drain);
+    } else if (last != null) {
+      last.drain();
     }
     Driver.call("clReleaseMemObject", () -> CL.clReleaseMemObject(buffer));
     if (svm != null && backing != Backing.IMPORTED_SVM) {
-      DeviceBlocks.freeSvm(queue, svm);
+      DeviceBlocks.freeSvm(context, svm);
     }
     mirror.free();
   }
@@ -175,26 +185,51 @@ public final class DeviceBlock implements Block {
     return address % NativeMemory.ALIGNMENT == 0;
   }
 
-  /** Copies the host's writes to the device. The caller holds the queue's lock. */
-  void beforeUse() {
+  /** Waits for the work that other queues than this one have on the block. */
+  void awaitOtherQueues(CommandQueue queue) {
+    CommandQueue.Ticket last = lastLaunch;
+    if (last != null && last.queue() != queue) {
+      last.await();
+    }
+    if (isShared) {
+      for (CommandQueue other : context.queues()) {
+        if (other != queue) {
+          other.drain();
+        }
+      }
+    }
+  }
+
+  /**
+   * Makes the block current for a launch on a queue. The caller holds the context's lock, and has
+   * called {@link #awaitOtherQueues} before it took that, so this seldom waits.
+   */
+  void beforeUse(CommandQueue queue) {
+    CommandQueue.Ticket last = lastLaunch;
+    if (last != null && last.queue() != queue) {
+      last.await();
+    }
     mirror.syncToDevice();
   }
 
-  void usedBy(long launch) {
+  void usedBy(CommandQueue.Ticket launch) {
     lastLaunch = launch;
   }
 
-  /** Copies the device's writes to the host. The caller holds the queue's lock. */
+  /** Copies the device's writes to the host. The caller holds the context's lock. */
   void afterWrite(ByteRange written) {
     mirror.syncToHost(written);
   }
 
-  private void awaitQueuedUse() {
-    if (exported) {
-      // The other library's launches on this queue have no numbers, so this waits for all work.
-      queue.finish();
-    } else {
-      queue.await(lastLaunch);
+  @Override
+  public void awaitQueuedWork() {
+    if (isShared) {
+      // The other library's launches have no numbers, so this waits for all work.
+      context.queues().forEach(CommandQueue::drain);
+    }
+    CommandQueue.Ticket last = lastLaunch;
+    if (last != null) {
+      last.await();
     }
   }
 }

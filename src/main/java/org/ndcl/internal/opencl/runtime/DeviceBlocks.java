@@ -69,7 +69,7 @@ public final class DeviceBlocks implements MemoryPool.Source {
 
   /** Imports another library's SVM buffer. Freeing the block does not free that buffer. */
   public DeviceBlock importSvm(Pointer svm, long bytes) {
-    return overSvm(svm, bytes, Backing.IMPORTED_SVM);
+    return overSvm(svm, bytes, Backing.IMPORTED_SVM).shared();
   }
 
   /** As {@link #importSvm}, for host memory and a device that {@link #worksInPlace}. */
@@ -87,6 +87,10 @@ public final class DeviceBlocks implements MemoryPool.Source {
     return isForHost(usmType) && info.svm() == SvmSupport.FINE;
   }
 
+  private Context context() {
+    return queue.get().context();
+  }
+
   private boolean isForHost(UsmType usmType) {
     return usmType != UsmType.DEVICE || info.type() == DeviceType.CPU;
   }
@@ -99,13 +103,13 @@ public final class DeviceBlocks implements MemoryPool.Source {
       }
       return overSvm(svm, bytes, fine ? Backing.FINE_SVM : Backing.COARSE_SVM);
     } catch (RuntimeException e) {
-      freeSvm(queue.get(), svm);
+      freeSvm(context(), svm);
       throw e;
     }
   }
 
   private Pointer allocateSvm(long bytes, boolean fine) {
-    cl_context context = queue.get().context();
+    cl_context context = context().handle();
     long flags = CL.CL_MEM_READ_WRITE | (fine ? CL.CL_MEM_SVM_FINE_GRAIN_BUFFER : 0);
     return Driver.create(
         "clSVMAlloc",
@@ -119,11 +123,11 @@ public final class DeviceBlocks implements MemoryPool.Source {
         });
   }
 
-  static void freeSvm(CommandQueue owner, Pointer svm) {
+  static void freeSvm(Context owner, Pointer svm) {
     owner.dispose(
         "clSVMFree",
         () -> {
-          CL.clSVMFree(owner.context(), svm);
+          CL.clSVMFree(owner.handle(), svm);
           return CL.CL_SUCCESS;
         });
   }
@@ -133,18 +137,16 @@ public final class DeviceBlocks implements MemoryPool.Source {
    * otherwise put it off until first use, too late for the pool to make room if it fails.
    */
   private Block onDevice(long bytes) {
-    CommandQueue owner = queue.get();
+    Context owner = context();
     cl_mem[] made = {buffer(bytes, null)};
     Block block = new DeviceBlock(owner, made[0], bytes, Backing.PLAIN, 0, null, null);
     long flags = CL.CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     try {
-      owner.runExclusively(
-          () ->
-              Driver.call(
-                  "clEnqueueMigrateMemObjects",
-                  () ->
-                      CL.clEnqueueMigrateMemObjects(
-                          owner.handle(), 1, made, flags, 0, null, null)));
+      cl_command_queue transfers = owner.transferQueue();
+      owner.callShared(
+          "clEnqueueMigrateMemObjects",
+          () -> CL.clEnqueueMigrateMemObjects(transfers, 1, made, flags, 0, null, null));
+      BufferTransfers.finish(owner);
       return block;
     } catch (RuntimeException e) {
       block.free();
@@ -192,9 +194,9 @@ public final class DeviceBlocks implements MemoryPool.Source {
       throw e;
     }
     try {
-      // The copy has no launch number. Exporting the block makes freeing it wait for the whole
+      // The copy has no launch number. Sharing the block makes freeing it wait for the whole
       // queue.
-      block.exportHandle();
+      block.shared();
       pair.put(0, (byte) 1);
       cl_command_queue handle = queue.get().handle();
       Driver.call(
@@ -211,22 +213,22 @@ public final class DeviceBlocks implements MemoryPool.Source {
 
   private DeviceBlock overSvm(Pointer svm, long bytes, Backing backing) {
     return new DeviceBlock(
-        queue.get(), buffer(bytes, svm), bytes, backing, svm.getNativePointer(), svm, null);
+        context(), buffer(bytes, svm), bytes, backing, svm.getNativePointer(), svm, null);
   }
 
   private DeviceBlock overHost(
       long address, long bytes, Backing backing, @Nullable NativeMemory owned) {
     cl_mem buffer = buffer(bytes, new Pointer().withByteOffset(address));
-    return new DeviceBlock(queue.get(), buffer, bytes, backing, address, null, owned);
+    return new DeviceBlock(context(), buffer, bytes, backing, address, null, owned);
   }
 
   private cl_mem buffer(long bytes, @Nullable Pointer over) {
-    CommandQueue owner = queue.get();
+    Context owner = context();
     long flags = CL.CL_MEM_READ_WRITE | (over == null ? 0 : CL.CL_MEM_USE_HOST_PTR);
     return owner.exclusively(
         () ->
             Driver.create(
                 "clCreateBuffer",
-                status -> CL.clCreateBuffer(owner.context(), flags, bytes, over, status)));
+                status -> CL.clCreateBuffer(owner.handle(), flags, bytes, over, status)));
   }
 }

@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.HeapArray;
+import org.ndcl.internal.opencl.direct.Footprint;
+import org.ndcl.internal.opencl.direct.NativeCall;
+import org.ndcl.internal.opencl.direct.ThreadStack;
+import org.ndcl.internal.opencl.direct.WorkGroupFunctions;
 import org.ndcl.internal.util.Parallel;
 
 /**

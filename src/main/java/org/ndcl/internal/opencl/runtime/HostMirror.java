@@ -15,12 +15,13 @@ import org.ndcl.internal.memory.NativeMemory;
 /**
  * A host copy of a buffer that Java cannot address. The ranges that are open for the host are
  * synchronised around each use of the buffer. Unlike a driver's mapping, the memory stays valid if
- * a caller keeps using it after closing. The queue's lock guards it.
+ * a caller keeps using it after closing. The context's lock guards it.
  */
 final class HostMirror {
   private static final boolean REWRITES_BUFFER = Settings.rewritesBuffers();
 
-  private final CommandQueue queue;
+  private final Context context;
+  private final Runnable awaitDevice;
   private final cl_mem buffer;
   private final long size;
   private final List<ByteRange> open = new CopyOnWriteArrayList<>();
@@ -32,9 +33,18 @@ final class HostMirror {
 
   private @Nullable NativeMemory memory;
 
-  /** {@code memory} is the host memory that the buffer wraps, if any; the mirror then owns it. */
-  HostMirror(CommandQueue queue, cl_mem buffer, long size, @Nullable NativeMemory memory) {
-    this.queue = queue;
+  /**
+   * {@code memory} is the host memory that the buffer wraps, if any; the mirror then owns it.
+   * {@code awaitDevice} waits for the work that is queued on the buffer.
+   */
+  HostMirror(
+      Context context,
+      cl_mem buffer,
+      long size,
+      @Nullable NativeMemory memory,
+      Runnable awaitDevice) {
+    this.context = context;
+    this.awaitDevice = awaitDevice;
     this.buffer = buffer;
     this.size = size;
     this.memory = memory;
@@ -70,8 +80,9 @@ final class HostMirror {
     }
     if (REWRITES_BUFFER) {
       ByteBuffer whole = ByteBuffer.allocate(Math.toIntExact(size));
-      queue.read(buffer, 0, whole);
-      queue.write(buffer, 0, whole);
+      awaitDevice.run();
+      BufferTransfers.read(context, buffer, 0, whole);
+      BufferTransfers.write(context, buffer, 0, whole);
     }
   }
 
@@ -107,13 +118,14 @@ final class HostMirror {
   }
 
   private void copy(ByteRange range, boolean toDevice) {
+    awaitDevice.run();
     BufferWindows bytes = BufferWindows.at(address(), size);
     for (long next = range.start(); next < range.end(); ) {
       ByteBuffer piece = bytes.slice(next, range.end() - next);
       if (toDevice) {
-        queue.write(buffer, next, piece);
+        BufferTransfers.write(context, buffer, next, piece);
       } else {
-        queue.read(buffer, next, piece);
+        BufferTransfers.read(context, buffer, next, piece);
       }
       next += piece.limit();
     }

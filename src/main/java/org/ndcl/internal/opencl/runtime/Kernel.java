@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -20,6 +21,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.Cleanup;
+import org.ndcl.internal.opencl.direct.WorkGroupFunctions;
 
 /**
  * A built OpenCL program and its kernels. Each of ndcl's own kernels takes one struct of {@code
@@ -29,11 +31,11 @@ public final class Kernel {
   /** The first field of a launch that does nothing, as {@code RETURN_IF_IDLE} expects it. */
   private static final long IDLE = Long.MIN_VALUE;
 
-  private final CommandQueue queue;
+  private final Context context;
   private final cl_program program;
   private final @Nullable PoclFiles files;
 
-  // The queue's lock guards both maps.
+  // The context's lock guards both maps.
   private final Map<String, cl_kernel> handles = new HashMap<>();
   private final Map<String, Signature> signatures = new HashMap<>();
 
@@ -46,20 +48,20 @@ public final class Kernel {
   /** A variant, and the address of its work-group function, or 0 if it has to be queued. */
   private record Ready(Launch launch, long function) {}
 
-  private Kernel(CommandQueue queue, ProgramBuilds.Built built, boolean isCalledDirectly) {
-    this.queue = queue;
+  private Kernel(Context context, ProgramBuilds.Built built, boolean isCalledDirectly) {
+    this.context = context;
     this.program = built.program();
     this.files = built.files();
     this.functions = isCalledDirectly ? new WorkGroupFunctions() : null;
   }
 
   /** Takes ownership of a built program. */
-  static Kernel of(CommandQueue queue, ProgramBuilds.Built built, boolean isCalledDirectly) {
-    Kernel kernel = new Kernel(queue, built, isCalledDirectly);
+  static Kernel of(Context context, ProgramBuilds.Built built, boolean isCalledDirectly) {
+    Kernel kernel = new Kernel(context, built, isCalledDirectly);
     Map<String, cl_kernel> made = kernel.handles;
     WorkGroupFunctions found = kernel.functions;
     // Eviction from the cache does not release it, since a thread may still be about to launch it.
-    Cleanup.whenUnreachable(kernel, () -> release(queue, built, made, found));
+    Cleanup.whenUnreachable(kernel, () -> release(context, built, made, found));
     return kernel;
   }
 
@@ -122,10 +124,10 @@ public final class Kernel {
       for (int i = argumentCount(handle) - 1; i > 0; i--) {
         setArgument(handle, i, Sizeof.cl_mem, null);
       }
-      queue.runAside(handle, launch.globalSize(), launch.localSize());
+      context.runAside(handle, launch.globalSize(), launch.localSize());
       function = findFunction(handle, launch);
     } finally {
-      queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
+      context.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }
     if (files != null) {
       files.noteLaunch(launch.kernel(), launch.globalSize(), launch.localSize());
@@ -146,7 +148,7 @@ public final class Kernel {
         () ->
             CL.clGetKernelWorkGroupInfo(
                 handle,
-                queue.device(),
+                context.device(),
                 CL.CL_KERNEL_LOCAL_MEM_SIZE,
                 Sizeof.cl_ulong,
                 Pointer.to(localBytes),
@@ -183,27 +185,32 @@ public final class Kernel {
    * Queues the kernel. {@code written} is the range that it writes in the first block. Any other
    * block that it writes must not be open for the host.
    */
-  void launch(Launch launch, List<Block> blocks, ByteRange written) {
+  void launch(CommandQueue queue, Launch launch, List<Block> blocks, ByteRange written) {
     try {
       prepare(launch);
-      queue.runExclusively(() -> enqueue(launch, blocks, written));
+      queue.awaitRoom();
+      for (Block block : blocks) {
+        ((DeviceBlock) block).awaitOtherQueues(queue);
+      }
+      context.runExclusively(() -> enqueue(queue, launch, blocks, written));
     } finally {
       Reference.reachabilityFence(this);
     }
   }
 
-  private void enqueue(Launch launch, List<Block> blocks, ByteRange written) {
+  private void enqueue(CommandQueue queue, Launch launch, List<Block> blocks, ByteRange written) {
     cl_kernel handle = handles.computeIfAbsent(launch.kernel(), this::create);
     long[] geometry = launch.geometry().toArray();
     setArgument(handle, 0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
     for (int i = 0; i < blocks.size(); i++) {
       DeviceBlock block = (DeviceBlock) blocks.get(i);
-      block.beforeUse();
+      block.beforeUse(queue);
       setArgument(handle, i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
     }
-    long number = submit(launch.kernel(), handle, launch.globalSize(), launch.localSize());
+    CommandQueue.Ticket ticket =
+        submit(queue, launch.kernel(), handle, launch.globalSize(), launch.localSize());
     for (Block block : blocks) {
-      ((DeviceBlock) block).usedBy(number);
+      ((DeviceBlock) block).usedBy(ticket);
     }
 
     ((DeviceBlock) blocks.get(0)).afterWrite(written);
@@ -212,7 +219,7 @@ public final class Kernel {
   /** The signature of one kernel in a user's source. */
   public Signature signature(String name) {
     try {
-      return queue.exclusively(() -> signatures.computeIfAbsent(name, this::describe));
+      return context.exclusively(() -> signatures.computeIfAbsent(name, this::describe));
     } finally {
       Reference.reachabilityFence(this);
     }
@@ -231,7 +238,7 @@ public final class Kernel {
               + listed.replace(";", ", ")
               + "]");
     }
-    return Signature.of(name, handles.computeIfAbsent(name, this::create), queue.device());
+    return Signature.of(name, handles.computeIfAbsent(name, this::create), context.device());
   }
 
   /**
@@ -239,20 +246,30 @@ public final class Kernel {
    * for a null pointer.
    */
   public void launch(
-      String name, List<@Nullable Object> arguments, long[] global, long @Nullable [] local) {
+      CommandQueue queue,
+      String name,
+      List<@Nullable Object> arguments,
+      long[] global,
+      long @Nullable [] local) {
     List<Signature.Parameter> parameters = signature(name).parameters();
     try {
       prepare(name, global, local);
-      queue.runExclusively(
+      queue.awaitRoom();
+      for (Object argument : arguments) {
+        if (argument instanceof Operand array) {
+          ((DeviceBlock) array.block()).awaitOtherQueues(queue);
+        }
+      }
+      context.runExclusively(
           () -> {
             cl_kernel handle = handles.computeIfAbsent(name, this::create);
             for (int i = 0; i < arguments.size(); i++) {
-              bind(handle, i, arguments.get(i));
+              bind(queue, handle, i, arguments.get(i));
             }
-            long number = submit(name, handle, global, local);
+            CommandQueue.Ticket ticket = submit(queue, name, handle, global, local);
             for (Object argument : arguments) {
               if (argument instanceof Operand array) {
-                ((DeviceBlock) array.block()).usedBy(number);
+                ((DeviceBlock) array.block()).usedBy(ticket);
               }
             }
 
@@ -267,22 +284,24 @@ public final class Kernel {
     }
   }
 
-  private long submit(String name, cl_kernel handle, long[] global, long @Nullable [] local) {
-    long number = queue.launch(handle, global, local);
+  private CommandQueue.Ticket submit(
+      CommandQueue queue, String name, cl_kernel handle, long[] global, long @Nullable [] local) {
+    CommandQueue.Ticket ticket = queue.launch(handle, global, local);
     if (files != null && files.noteLaunch(name, global, local)) {
       queue.afterLaunches(files::save);
     }
-    return number;
+    return ticket;
   }
 
-  private static void bind(cl_kernel handle, int index, @Nullable Object argument) {
+  private static void bind(
+      CommandQueue queue, cl_kernel handle, int index, @Nullable Object argument) {
     if (argument instanceof Scalar scalar) {
       ByteBuffer bytes = ByteBuffer.allocate(scalar.type().itemSize());
       scalar.write(bytes.order(ByteOrder.nativeOrder()));
       setArgument(handle, index, bytes.capacity(), Pointer.to(bytes.array()));
     } else if (argument instanceof Operand array) {
       DeviceBlock block = (DeviceBlock) array.block();
-      block.beforeUse();
+      block.beforeUse(queue);
       setArgument(handle, index, Sizeof.cl_mem, Pointer.to(block.buffer()));
     } else {
       setArgument(handle, index, Sizeof.cl_mem, null);
@@ -298,20 +317,32 @@ public final class Kernel {
   }
 
   private static void release(
-      CommandQueue queue,
+      Context context,
       ProgramBuilds.Built built,
       Map<String, cl_kernel> handles,
       @Nullable WorkGroupFunctions functions) {
     if (functions != null) {
       functions.close();
     }
-    for (cl_kernel handle : queue.exclusively(() -> List.copyOf(handles.values()))) {
-      queue.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
+    for (cl_kernel handle : context.exclusively(() -> List.copyOf(handles.values()))) {
+      context.dispose("clReleaseKernel", () -> CL.clReleaseKernel(handle));
     }
-    queue.dispose("clReleaseProgram", () -> CL.clReleaseProgram(built.program()));
+    context.dispose("clReleaseProgram", () -> CL.clReleaseProgram(built.program()));
     PoclFiles files = built.files();
     if (files != null) {
-      queue.afterLaunches(files::release);
+      List<CommandQueue> queues = context.queues();
+      AtomicInteger left = new AtomicInteger(queues.size());
+      for (CommandQueue queue : queues) {
+        queue.afterLaunches(
+            () -> {
+              if (left.decrementAndGet() == 0) {
+                files.release();
+              }
+            });
+      }
+      if (queues.isEmpty()) {
+        files.release();
+      }
     }
   }
 }

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
 import org.ndcl.internal.backend.Counters;
+import org.ndcl.internal.opencl.direct.WorkGroupFunctions;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.util.Memoized;
 
@@ -32,7 +33,9 @@ public final class KernelCache {
     this.counters = counters;
     this.deviceName = info.name();
     this.isCalledDirectly =
-        Settings.directCalls() != Settings.Frequency.NEVER && WorkGroupFunctions.areKnownOn(info);
+        Settings.directCalls() != Settings.Frequency.NEVER
+            && info.isCpuOf(DeviceInfo.POCL)
+            && WorkGroupFunctions.areKnownFor(info.driverVersion());
   }
 
   /** Whether {@link DirectCalls} can run this device's kernels. */
@@ -81,7 +84,8 @@ public final class KernelCache {
 
   private Kernel build(KernelSource source) {
     Kernel kernel =
-        Kernel.of(queue.get(), ExitGuard.around(() -> builds.build(source)), isCalledDirectly);
+        Kernel.of(
+            queue.get().context(), ExitGuard.around(() -> builds.build(source)), isCalledDirectly);
     counters.countBuild();
     System.getLogger("org.ndcl.kernels")
         .log(Level.TRACE, () -> "built for " + deviceName + ":\n" + source.text(false));

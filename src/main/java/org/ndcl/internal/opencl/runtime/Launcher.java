@@ -26,13 +26,16 @@ public final class Launcher {
   private final DeviceInfo info;
   private final KernelCache kernels;
   private final MemoryPool pool;
+  private final Supplier<CommandQueue> queue;
   private final boolean usesCpuSchedule;
   private final boolean waitsForBuilds;
 
   /** Null unless the kernels are called directly, and not queued. */
   private final @Nullable DirectCalls calls;
 
-  public Launcher(DeviceInfo info, KernelCache kernels, MemoryPool pool) {
+  public Launcher(
+      DeviceInfo info, KernelCache kernels, MemoryPool pool, Supplier<CommandQueue> queue) {
+    this.queue = queue;
     this.info = info;
     this.kernels = kernels;
     this.pool = pool;
@@ -45,6 +48,7 @@ public final class Launcher {
     this.info = other.info;
     this.kernels = other.kernels;
     this.pool = other.pool;
+    this.queue = other.queue;
     this.usesCpuSchedule = other.usesCpuSchedule;
     this.waitsForBuilds = false;
     this.calls = calls;
@@ -61,6 +65,16 @@ public final class Launcher {
    */
   public Launcher through(DirectCalls direct) {
     return new Launcher(this, direct);
+  }
+
+  /** A launcher of the same kernels on another queue of the same context. */
+  public Launcher on(CommandQueue other) {
+    return new Launcher(info, kernels, pool, () -> other);
+  }
+
+  /** Whether a launch now would wait behind one of another thread's. */
+  public boolean isBusyForOthers() {
+    return queue.get().holdsOthersWork();
   }
 
   /** Whether {@link #through} works on this device. */
@@ -153,7 +167,8 @@ public final class Launcher {
 
   private void launch(Kernel kernel, Launch launch, List<Block> blocks, ByteRange written) {
     if (calls == null) {
-      ExitGuard.aroundLaunch(() -> kernel.launch(launch, blocks, written));
+      CommandQueue target = queue.get();
+      ExitGuard.aroundLaunch(() -> kernel.launch(target, launch, blocks, written));
     } else if (!kernel.tryCall(calls, launch, blocks)) {
       throw new MustBeQueuedException();
     }

@@ -102,7 +102,7 @@ final class ProgramBuilds {
             "clCreateProgramWithSource",
             status ->
                 CL.clCreateProgramWithSource(
-                    queue.get().context(), 1, new String[] {text}, null, status));
+                    queue.get().context().handle(), 1, new String[] {text}, null, status));
     orRelease(program, () -> compile(program, flags, files));
     return program;
   }
@@ -115,7 +115,7 @@ final class ProgramBuilds {
             "clCreateProgramWithBinary",
             status ->
                 CL.clCreateProgramWithBinary(
-                    queue.get().context(), 1, devices(), lengths, contents, null, status));
+                    queue.get().context().handle(), 1, devices(), lengths, contents, null, status));
     orRelease(program, () -> compile(program, flags, null));
     return program;
   }
@@ -162,20 +162,25 @@ final class ProgramBuilds {
         "clGetProgramBuildInfo",
         (size, value, needed) ->
             CL.clGetProgramBuildInfo(
-                program, queue.get().device(), CL.CL_PROGRAM_BUILD_LOG, size, value, needed));
+                program,
+                queue.get().context().device(),
+                CL.CL_PROGRAM_BUILD_LOG,
+                size,
+                value,
+                needed));
   }
 
   private void orRelease(cl_program program, Runnable step) {
     try {
       step.run();
     } catch (RuntimeException e) {
-      queue.get().dispose("clReleaseProgram", () -> CL.clReleaseProgram(program));
+      queue.get().context().dispose("clReleaseProgram", () -> CL.clReleaseProgram(program));
       throw e;
     }
   }
 
   private cl_device_id[] devices() {
-    return new cl_device_id[] {queue.get().device()};
+    return new cl_device_id[] {queue.get().context().device()};
   }
 
   /** The driver rejected the program's source, as opposed to failing itself. */

@@ -30,7 +30,7 @@ public final class HostCursor implements AutoCloseable {
    */
   public static Tensor onJvm(Tensor source) {
     Layout layout = source.layout();
-    if (source.backend() == JvmBackend.INSTANCE) {
+    if (source.backend() instanceof JvmBackend) {
       return source.view(layout);
     }
     if (layout.size() == 0

@@ -18,7 +18,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.jocl.CL;
-import org.jocl.cl_command_queue;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Tag;
@@ -34,8 +33,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.internal.backend.KernelsOnly;
-import org.ndcl.internal.opencl.OpenClBackend;
-import org.ndcl.internal.ops.Devices;
+import org.ndcl.support.DirectRoute;
 import org.ndcl.support.ForkedJvm;
 
 /** On a CPU, large work runs in Java until its kernel is built, and gives the same bits. */
@@ -46,7 +44,7 @@ class BackgroundBuildsTest {
   private static final String LAUNCH = "clEnqueueNDRangeKernel";
 
   /** A new device has no kernels, and has missed none. */
-  private final Device device = newDevice();
+  private final Device device = DirectRoute.newDevice("auto");
 
   /** The driver calls of the test's own thread. */
   private final List<String> calls = new ArrayList<>();
@@ -202,17 +200,6 @@ class BackgroundBuildsTest {
           }
           return call.equals(BUILD) ? status : CL.CL_SUCCESS;
         };
-  }
-
-  @SuppressWarnings("deprecation") // Its replacement is missing from OpenCL 1.2 drivers.
-  private static Device newDevice() {
-    CommandQueue usual = OpenClBackend.require("test", Devices.current()).commandQueue();
-    cl_command_queue queue = CL.clCreateCommandQueue(usual.context(), usual.device(), 0, null);
-    try {
-      return Device.of(queue);
-    } finally {
-      CL.clReleaseCommandQueue(queue);
-    }
   }
 
   /** Computes until a kernel is built, and then exits, with its first launch still to come. */

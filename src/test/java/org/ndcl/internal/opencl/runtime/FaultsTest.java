@@ -49,7 +49,7 @@ class FaultsTest {
             "clCreateBuffer",
             "clBuildProgram",
             "clEnqueueNDRangeKernel",
-            "clFinish")
+            "clWaitForEvents")
         .contains("a lost kernel is reported");
   }
 
@@ -63,7 +63,7 @@ class FaultsTest {
   static final class EachCallFails {
     /** These may fail while memory is freed, which is then put off and throws nothing. */
     private static final Pattern FORGIVABLE =
-        Pattern.compile("clFlush|clRelease.*|clSVMFree|clFinish|clGetEventInfo");
+        Pattern.compile("clFlush|clRelease.*|clSVMFree|clFinish|clWaitForEvents|clGetEventInfo");
 
     /** These may fail for a cached binary, whose source is then built instead. */
     private static final Pattern FOR_BINARIES =

@@ -1,4 +1,4 @@
-package org.ndcl.internal.opencl.runtime;
+package org.ndcl.internal.opencl.direct;
 
 import com.sun.jna.Function;
 import com.sun.jna.Memory;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Measures the room on the calling thread's stack, on Linux x86-64. Native code that overflows a
  * stack kills the process. One thread uses an instance at a time.
  */
-final class ThreadStack {
+public final class ThreadStack {
   /** More than a {@code ucontext_t} or a {@code pthread_attr_t} needs. */
   private static final int STRUCT_BYTES = 2048;
 
@@ -27,16 +27,16 @@ final class ThreadStack {
   private final ByteBuffer context = NativeCall.allocate(STRUCT_BYTES);
   private final NativeCall getContext = new NativeCall();
 
-  ThreadStack() {
+  public ThreadStack() {
     getContext.set(0, NativeCall.addressOf(context));
   }
 
-  static boolean isMeasurable() {
+  public static boolean isMeasurable() {
     return GET_CONTEXT != 0;
   }
 
   /** The bytes that are left, or 0 if that is not known. */
-  long room() {
+  public long room() {
     getContext.call(GET_CONTEXT);
     long pointer = context.getLong(STACK_POINTER);
     long[] bounds = BOUNDS.get();

@@ -1,4 +1,4 @@
-package org.ndcl.internal.opencl.runtime;
+package org.ndcl.internal.opencl.direct;
 
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
@@ -14,10 +14,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  * <pre>void _pocl_kernel_NAME_workgroup(void **arguments, void *context, long x, long y, long z)
  * </pre>
  *
- * <p>which its own threads call, and {@link DirectCalls} too. That is no public interface, so it is
- * used only where it has been tested.
+ * <p>which its own threads call, and ndcl too. That is no public interface, so it is used only
+ * where it has been tested.
  */
-final class WorkGroupFunctions {
+public final class WorkGroupFunctions {
   private static final List<String> TESTED_VERSIONS = List.of("3.1", "7.1");
 
   /** {@code RTLD_LAZY | RTLD_NOLOAD}: only PoCL reads the file, which may be gone by now. */
@@ -25,16 +25,15 @@ final class WorkGroupFunctions {
 
   private final Queue<Long> libraries = new ConcurrentLinkedQueue<>();
 
-  static boolean areKnownOn(DeviceInfo info) {
-    return info.isCpuOf(DeviceInfo.POCL)
-        && Platform.isLinux()
+  public static boolean areKnownFor(String poclVersion) {
+    return Platform.isLinux()
         && Platform.ARCH.equals("x86-64")
-        && isTested(info.driverVersion())
+        && isTested(poclVersion)
         && ThreadStack.isMeasurable();
   }
 
   /** A packager's suffix, as in {@code 3.1+debian}, is allowed, but not {@code 7.1-pre}. */
-  static boolean isTested(String version) {
+  public static boolean isTested(String version) {
     int suffix = version.indexOf('+');
     return TESTED_VERSIONS.contains(suffix < 0 ? version : version.substring(0, suffix));
   }
@@ -43,7 +42,7 @@ final class WorkGroupFunctions {
    * The address of a kernel's function, or 0 unless PoCL has loaded that library. It stays valid
    * until {@link #close}, even if PoCL unloads the library.
    */
-  long find(File library, String kernel) {
+  public long find(File library, String kernel) {
     long handle = call("dlopen", library.getPath(), IF_LOADED);
     if (handle == 0) {
       return 0;
@@ -52,7 +51,7 @@ final class WorkGroupFunctions {
     return call("dlsym", handle, "_pocl_kernel_" + kernel + "_workgroup");
   }
 
-  void close() {
+  public void close() {
     for (Long handle = libraries.poll(); handle != null; handle = libraries.poll()) {
       call("dlclose", handle);
     }

@@ -1,4 +1,4 @@
-package org.ndcl.internal.opencl.runtime;
+package org.ndcl.internal.opencl.direct;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class Footprint {
 
   public void awaitQueuedWork() {
     for (int i = 0; i < offHeap.size(); i++) {
-      offHeap.get(i).awaitBytes();
+      offHeap.get(i).awaitQueuedWork();
     }
   }
 
@@ -84,7 +84,7 @@ public final class Footprint {
    * Gives each span a place in native memory, as aligned as a buffer would be, and returns the
    * bytes that this takes.
    */
-  long layOut() {
+  public long layOut() {
     long next = MARGIN;
     for (int i = 0; i < spans.size(); i++) {
       Span span = spans.get(i);
@@ -97,7 +97,7 @@ public final class Footprint {
   }
 
   /** The place of the array's first byte, which is negative if its span starts far in. */
-  long originOf(HeapArray array) {
+  public long originOf(HeapArray array) {
     int index = indexOf(array);
     if (index < 0) {
       throw new IllegalStateException("a kernel uses heap memory that its plan does not list");
@@ -105,7 +105,7 @@ public final class Footprint {
     return spans.get(index).origin;
   }
 
-  void copyIn(HostBytes staging) {
+  public void copyIn(HostBytes staging) {
     for (int i = 0; i < spans.size(); i++) {
       Span span = spans.get(i);
       if (span.isRead) {
@@ -114,7 +114,7 @@ public final class Footprint {
     }
   }
 
-  void copyBack(HostBytes staging) {
+  public void copyBack(HostBytes staging) {
     for (int i = 0; i < spans.size(); i++) {
       Span span = spans.get(i);
       long start = span.writtenStart;

@@ -1,4 +1,4 @@
-package org.ndcl.internal.opencl.runtime;
+package org.ndcl.internal.opencl.direct;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
@@ -11,7 +11,7 @@ import org.ndcl.internal.memory.NativeMemory;
  * goes straight to JNA's libffi, since JNA's own calls convert their arguments at ten times the
  * cost. One thread uses it at a time.
  */
-final class NativeCall {
+public final class NativeCall {
   private static final int ARGUMENTS = 5;
   private static final int VALUES = ARGUMENTS * Long.BYTES;
 
@@ -27,30 +27,30 @@ final class NativeCall {
 
   private final long address = addressOf(memory);
 
-  NativeCall() {
+  public NativeCall() {
     for (int i = 0; i < ARGUMENTS; i++) {
       memory.putLong(i * Long.BYTES, address + VALUES + (long) i * Long.BYTES);
     }
   }
 
   /** Zeroed memory that is aligned for any vector, and lives as long as the buffer. */
-  static ByteBuffer allocate(int bytes) {
+  public static ByteBuffer allocate(int bytes) {
     return ByteBuffer.allocateDirect(bytes + 2 * NativeMemory.ALIGNMENT)
         .alignedSlice(NativeMemory.ALIGNMENT)
         .order(ByteOrder.nativeOrder());
   }
 
-  static long addressOf(ByteBuffer direct) {
+  public static long addressOf(ByteBuffer direct) {
     return Pointer.nativeValue(Native.getDirectBufferPointer(direct));
   }
 
   /** An argument that was never set is 0. */
-  void set(int argument, long value) {
+  public void set(int argument, long value) {
     memory.putLong(VALUES + argument * Long.BYTES, value);
   }
 
   /** The caller keeps this object reachable until the call has returned. */
-  void call(long function) {
+  public void call(long function) {
     Native.ffi_call(INTERFACE, function, 0, address);
   }
 
