@@ -91,7 +91,7 @@ public final class Interpreter {
         Register c = all[step.c];
         Operations.run(step.loop(Operations.form(a, b, c)), target, a, b, c, from, to, scratch);
       } else if (step.isTest) {
-        boolean isSkipped = a.isZero(from, to);
+        boolean isSkipped = a.isZero(from, to) != step.first.isTest;
         target.setUniform(isSkipped ? 1 : 0);
         i += isSkipped ? step.skips : 0;
       } else {

@@ -10,13 +10,6 @@ package org.ndcl.internal.jvm.interpreter;
  * program used one more operation. None is a lambda, because those take longer to link.
  */
 abstract class Loop {
-  /**
-   * Fewer lanes than this take a second copy of the loop. The JIT vectorises no wider than the
-   * counts that it has seen, so a program that began with tiny arrays would stay slow on large
-   * ones.
-   */
-  static final int SHORT = 128;
-
   // The bits of a form, which says which arguments are uniform. The loop takes those as scalars.
   static final int UNIFORM_A = 1;
   static final int UNIFORM_B = 2;

@@ -7,6 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.RareBranches;
@@ -32,6 +33,9 @@ final class Lowering {
   /** The first step that holds each instruction's value. */
   private final @Nullable Step[] values;
 
+  /** For each condition of a rare branch, the last step that tested it. */
+  private final @Nullable Step[] tests;
+
   /** The condition of the rare branch that is being lowered, or -1. */
   private int condition = -1;
 
@@ -39,6 +43,7 @@ final class Lowering {
     this.binding = binding;
     this.instructions = program.instructions();
     this.values = new Step[instructions.size()];
+    this.tests = new Step[instructions.size()];
     int[] owners = null;
     for (Instruction instruction : instructions) {
       if (owners == null && isRareSelect(instruction)) {
@@ -130,9 +135,11 @@ final class Lowering {
   /** Lowers a rare select, so that a tile with no true lane runs nothing of its rare side. */
   private Step branch(int number, int[] owners) {
     Instruction.Apply select = (Instruction.Apply) instructions.get(number);
-    Step mask = inAnyLanes(select.arguments().get(0));
+    Step earlier = tests[select.arguments().get(0)];
+    Step mask = earlier != null ? earlier : inAnyLanes(select.arguments().get(0));
     Step usual = inAnyLanes(select.arguments().get(2));
     Step isSkipped = emit(select, DType.BOOL, DType.BOOL, mask, mask, mask);
+    tests[select.arguments().get(0)] = isSkipped;
     isSkipped.isLoop = false;
     isSkipped.isTest = true;
     isSkipped.ownsRegister = true;
@@ -165,6 +172,12 @@ final class Lowering {
       return inAnyLanesOr(apply.type(), last);
     }
     DType type = instructions.get(last).type();
+    if (op == Op.LESS
+        && Kind.isFloating(type)
+        && !isScalar(instructions.get(first))
+        && !isScalar(instructions.get(last))) {
+      return lessByDifference(apply, type);
+    }
     DType lanes = type;
     if (type == DType.BOOL) {
       lanes = maskLanes(first, last);
@@ -173,6 +186,20 @@ final class Lowering {
     }
     DType result = apply.type() == DType.BOOL && lanes.itemSize() == 1 ? DType.BOOL : lanes;
     return emit(apply, result, type, in(lanes, first), in(lanes, middle), in(lanes, last));
+  }
+
+  /**
+   * One number is less than another just if their difference is positive, and only that one array
+   * has to change lanes.
+   */
+  private Step lessByDifference(Instruction.Apply less, DType type) {
+    Step smaller = in(type, less.arguments().get(0));
+    Step larger = in(type, less.arguments().get(1));
+    Instruction subtract = new Instruction.Apply(type, Op.SUBTRACT, List.of());
+    Step difference = emit(subtract, type, type, larger, smaller, smaller);
+    DType lanes = Register.integerOfSize(type.itemSize());
+    Loop isPositive = type == DType.FLOAT32 ? IntLoops.realsPositive() : LongLoops.realsPositive();
+    return emit(less, lanes, isPositive, changeLanes(difference, type, lanes));
   }
 
   private Step polynomial(Instruction.Apply last) {

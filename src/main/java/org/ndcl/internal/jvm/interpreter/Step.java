@@ -37,7 +37,8 @@ final class Step {
 
   /**
    * Whether this step only tests the mask in {@link #first}. It yields whether that is false in
-   * every lane, and if so, the next {@link #skips} steps are skipped.
+   * every lane, and if so, the next {@link #skips} steps are skipped. If the first is an earlier
+   * test of that mask, this one repeats its answer.
    */
   boolean isTest;
 

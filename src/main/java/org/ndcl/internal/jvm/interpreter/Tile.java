@@ -192,6 +192,7 @@ public final class Tile {
     return position * type.itemSize() + (long) part * Kind.part(type).itemSize();
   }
 
+  /** One method, which is too long to be inlined, so that the JIT compiles all copying once. */
   private void move(
       int operand,
       DType type,
@@ -211,37 +212,25 @@ public final class Tile {
       register.move(bytes, first, step, lane, columns, true);
       register.repeatLanes(lane, pitch, size());
     } else if (bytes instanceof HeapArray heap && Register.canBe(heap.array(), register.type)) {
-      moveRectangle(heap, first, rowStep, step, register, lane, loading);
+      int shift = Integer.numberOfTrailingZeros(heap.componentSize());
+      int start = (int) (first >> shift);
+      int rowStride = (int) (rowStep >> shift);
+      int stride = (int) (step >> shift);
+      Object array = heap.components();
+      if (loading) {
+        ArrayCopies.copy(
+            array, start, rowStride, stride, register.lanes(), lane, pitch, 1, rows, columns);
+        register.markLoaded(lane, lane + size());
+      } else {
+        ArrayCopies.copy(
+            register.lanes(), lane, pitch, 1, array, start, rowStride, stride, rows, columns);
+      }
     } else if (columns < ArrayCopies.MIN_ROW && rows > 2 * columns) {
       moveColumns(bytes, first, rowStep, step, register, lane, loading, scratch);
     } else {
       for (int row = 0; row < rows; row++) {
         register.move(bytes, first + row * rowStep, step, lane + row * pitch, columns, loading);
       }
-    }
-  }
-
-  private void moveRectangle(
-      HeapArray heap,
-      long first,
-      long rowStep,
-      long step,
-      Register register,
-      int lane,
-      boolean loading) {
-    int shift = Integer.numberOfTrailingZeros(heap.componentSize());
-    int start = (int) (first >> shift);
-    int rowStride = (int) (rowStep >> shift);
-    int stride = (int) (step >> shift);
-    Object array = heap.components();
-    Object lanes = register.lanes();
-    if (loading) {
-      ArrayCopies.copy(
-          array, start, rowStride, stride, lanes, lane, columns + gap, 1, rows, columns);
-      register.markLoaded(lane, lane + size());
-    } else {
-      ArrayCopies.copy(
-          lanes, lane, columns + gap, 1, array, start, rowStride, stride, rows, columns);
     }
   }
 
