@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.opencl.runtime.ExitGuard;
 import org.ndcl.internal.opencl.runtime.Settings;
+import org.ndcl.internal.util.Threads;
 
 /**
  * Runs the default device's jobs in Java while no driver is loaded, and adds up the time that this
@@ -37,20 +38,10 @@ public final class DriverlessRouter extends Router implements Runnable {
     if (times.lostNanos() >= RouteTimes.LOOK_NANOS) {
       long lost = times.takeLostNanos();
       long before = lostNanos.getAndAdd(lost);
-      if (before < LOAD_NANOS && before + lost >= LOAD_NANOS) {
-        startLoading();
+      boolean isDue = before < LOAD_NANOS && before + lost >= LOAD_NANOS;
+      if (isDue && !Threads.tryStartDaemon("ndcl-load", this, 0)) {
+        lostNanos.set(0);
       }
-    }
-  }
-
-  private void startLoading() {
-    try {
-      Thread thread = new Thread(null, this, "ndcl-load", 0, false);
-      thread.setDaemon(true);
-      thread.start();
-    } catch (OutOfMemoryError noThread) {
-      // The caller's work is done, and must not fail. Later work tries again.
-      lostNanos.set(0);
     }
   }
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.util.Threads;
 
 /**
  * Builds one device's missing kernels, as {@link BuildPolicy} finds them due. Its thread lives only
@@ -41,14 +42,8 @@ public final class BackgroundBuilds {
     Launch first = launches.get(0);
     if (policy.record(List.of(first.source().key(), first.variant()), launches, nanos)
         && !hasThread) {
-      Thread thread = new Thread(null, this::buildWhileDue, "ndcl-build", 0, false);
-      thread.setDaemon(true);
-      try {
-        thread.start();
-        hasThread = true;
-      } catch (OutOfMemoryError noThread) {
-        // The caller's work is done, and must not fail. Its next run tries again.
-      }
+      // If there is no room for a thread, the kernel's next miss tries again.
+      hasThread = Threads.tryStartDaemon("ndcl-build", this::buildWhileDue, 0);
     }
   }
 

@@ -14,6 +14,7 @@ import org.ndcl.internal.opencl.direct.NativeCall;
 import org.ndcl.internal.opencl.direct.ThreadStack;
 import org.ndcl.internal.opencl.direct.WorkGroupFunctions;
 import org.ndcl.internal.util.Parallel;
+import org.ndcl.internal.util.Threads;
 
 /**
  * Runs one plan's kernels by calling their {@link WorkGroupFunctions}, in the calling thread and on
@@ -196,9 +197,9 @@ public final class DirectCalls implements AutoCloseable {
   }
 
   private static void startThread(Runnable task) {
-    Thread thread = new Thread(null, task, "ndcl-kernel", 4 * STACK_BYTES, false);
-    thread.setDaemon(true);
-    thread.start();
+    if (!Threads.tryStartDaemon("ndcl-kernel", task, 4 * STACK_BYTES)) {
+      throw new MustBeQueuedException();
+    }
   }
 
   /** Copies the staged results to the heap, once the plan's last kernel has run. */

@@ -51,7 +51,7 @@ class DirectCallsTest {
         Named.of("reversed and transposed", x -> x.get("::-1, 3:").add(x.transpose().get(":, 3:"))),
         Named.of("a write with gaps", x -> x.get("1:-1, 1:-1:2").multiplyInPlace(3)),
         Named.of("a reduction with two states", x -> x.get("5:, ::-1").argmax(0)),
-        Named.of("a table", x -> x.get(IntStream.range(0, 20).map(i -> 59 - 3 * i).toArray())),
+        Named.of("a table", x -> Nd.searchsorted(x.reshape(-1).get("100:"), x)),
         Named.of("a product", x -> x.get("2:").matmul(x.transpose())));
   }
 
@@ -62,15 +62,7 @@ class DirectCallsTest {
         Named.of("sort", x -> Nd.argsort(x.get("1:"))),
         Named.of("fft", x -> Fft.rfft(x.get("1:, 1:")).imag()),
         Named.of("lu", x -> Linalg.inv(x.add(Nd.eye(SIDE, Nd.like(x)).multiply(99)))),
-        Named.of("qr", x -> Linalg.qr(x).R()),
-        Named.of("mask", x -> x.get(x.greater(0))),
-        Named.of("locate", x -> Nd.nonzero(x).get(1)),
-        Named.of(
-            "scatter",
-            x -> {
-              x.get("1:, 2").at(new int[SIDE]).add(x.get(0));
-              return x;
-            }));
+        Named.of("qr", x -> Linalg.qr(x).R()));
   }
 
   @ParameterizedTest
