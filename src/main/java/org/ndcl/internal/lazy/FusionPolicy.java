@@ -5,6 +5,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.util.ReusePredictor;
 
 /** Decides which pending arguments are fused into a call, and materializes the others. */
@@ -14,8 +15,10 @@ final class FusionPolicy {
   /** Anything cheaper is computed again about as quickly as it is read back. */
   private static final int MIN_ADDITIONS_TO_PREDICT = 3;
 
-  /** A wrong prediction takes at most this part of a device's free memory. */
-  private static final int MAX_PART_TO_PREDICT = 8;
+  // A wrong prediction must not fill a device. So one is followed only if the free memory is this
+  // many times the result's size, and this many times the memory in use.
+  private static final int FREE_PER_RESULT = 64;
+  private static final int FREE_PER_USED = 8;
 
   private static final ReusePredictor REUSE = new ReusePredictor();
 
@@ -29,8 +32,12 @@ final class FusionPolicy {
     return fresh.fusionCost().additions() >= MIN_ADDITIONS_TO_PREDICT
         && REUSE.predicts(fresh.structure())
         && storage.backend().prefersJava(0)
-        && (storage.startsOnHeap()
-            || storage.bytes() <= storage.backend().pool().bytesFree() / MAX_PART_TO_PREDICT);
+        && (storage.startsOnHeap() || hasAmpleRoom(storage.backend().pool(), storage.bytes()));
+  }
+
+  private static boolean hasAmpleRoom(MemoryPool pool, long bytes) {
+    long free = pool.bytesFree();
+    return bytes <= free / FREE_PER_RESULT && pool.bytesInUse() <= free / FREE_PER_USED;
   }
 
   static void noteStored(Expression expression) {
