@@ -96,6 +96,11 @@ final class Adapter extends ArrayAccess {
   }
 
   @Override
+  public @Nullable Tensor tensorIfArray(@Nullable Object candidate) {
+    return candidate instanceof NdArray array ? array.tensor() : null;
+  }
+
+  @Override
   public <T> T wrap(Tensor tensor, Class<T> type) {
     return type.cast(new NdArray(tensor));
   }

@@ -56,6 +56,22 @@ class OperandsTest {
   }
 
   @Test
+  void anEarlierCallWithTheSameTypesDecidesNothingThatDependsOnAValue() {
+    NdArray bytes = Nd.asarray(new byte[] {1, 100});
+    for (int round = 0; round < 2; round++) {
+      assertThat(bytes.less(50).toIntArray()).containsExactly(1, 0);
+      assertThat(bytes.less(300).toIntArray()).containsExactly(1, 1);
+      assertThat(bytes.less(-300).toIntArray()).containsExactly(0, 0);
+      assertThat(bytes.clip(2, 50).toIntArray()).containsExactly(2, 50);
+      assertThat(bytes.clip(2, 300).toIntArray()).containsExactly(2, 100);
+      assertThat(bytes.add(3).toIntArray()).containsExactly(4, 103);
+      assertThatIllegalArgumentException().isThrownBy(() -> bytes.add(300));
+      assertThat(bytes.add(0.5).toDoubleArray()).containsExactly(1.5, 100.5);
+      assertThatIllegalArgumentException().isThrownBy(() -> bytes.addInPlace(0.5));
+    }
+  }
+
+  @Test
   void anIntegerThatDoesNotFitIsRefused() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> bytes.add(128))

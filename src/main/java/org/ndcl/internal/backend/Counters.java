@@ -1,5 +1,6 @@
 package org.ndcl.internal.backend;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceStats;
@@ -10,6 +11,11 @@ public final class Counters {
   private final LongAdder kernelsBuilt = new LongAdder();
   private final LongAdder kernelsLaunched = new LongAdder();
   private final LongAdder bytesTransferred = new LongAdder();
+
+  // The thread that made this object counts its launches apart. Having one writer, that count needs
+  // no atomic addition, which would be the only one in a tiny call.
+  private final long firstThread = Thread.currentThread().getId();
+  private final AtomicLong launchedByFirstThread = new AtomicLong();
 
   /** Those of the stand-in for this device, if it had one. */
   private volatile @Nullable Counters early;
@@ -24,7 +30,11 @@ public final class Counters {
   }
 
   public void countLaunch() {
-    kernelsLaunched.increment();
+    if (Thread.currentThread().getId() == firstThread) {
+      launchedByFirstThread.lazySet(launchedByFirstThread.get() + 1);
+    } else {
+      kernelsLaunched.increment();
+    }
   }
 
   public void countTransfer(long bytes) {
@@ -38,7 +48,11 @@ public final class Counters {
         pool.bytesPooled(),
         pool.peakBytes(),
         kernelsBuilt.sum(),
-        kernelsLaunched.sum() + (other == null ? 0 : other.kernelsLaunched.sum()),
+        launches() + (other == null ? 0 : other.launches()),
         bytesTransferred.sum() + (other == null ? 0 : other.bytesTransferred.sum()));
+  }
+
+  private long launches() {
+    return launchedByFirstThread.get() + kernelsLaunched.sum();
   }
 }

@@ -16,7 +16,7 @@ public sealed interface Argument
   /** The position of each element of a layout, as an INT64. No memory is read. */
   record Positions(Layout layout) implements Argument {}
 
-  /** Each operand is a {@link Tensor}, a {@link Scalar} or a {@link Layout}. */
+  /** Each operand is an argument, a {@link Scalar} or a {@link Layout}. */
   static Argument[] allOf(Object... operands) {
     Argument[] arguments = new Argument[operands.length];
     for (int i = 0; i < arguments.length; i++) {
@@ -25,8 +25,10 @@ public sealed interface Argument
         arguments[i] = tensor;
       } else if (operand instanceof Scalar scalar) {
         arguments[i] = new Parameter(scalar);
+      } else if (operand instanceof Layout layout) {
+        arguments[i] = new Positions(layout);
       } else {
-        arguments[i] = new Positions((Layout) operand);
+        arguments[i] = (Argument) operand;
       }
     }
     return arguments;

@@ -26,6 +26,7 @@ final class EagerCall {
   static int maxElements = 256;
 
   private static final long[] NO_PARAMETERS = {};
+  private static final @Nullable Memory[] NO_PINS = {};
 
   private EagerCall() {}
 
@@ -75,7 +76,7 @@ final class EagerCall {
     }
     HostBytes[] bytes = new HostBytes[operands];
     Layout[] layouts = new Layout[operands];
-    @Nullable Memory[] pinned = new Memory[operands];
+    @Nullable Memory[] pinned = NO_PINS;
     bytes[0] = output.awaitBytes();
     layouts[0] = layout;
     try {
@@ -83,7 +84,10 @@ final class EagerCall {
       for (Argument argument : arguments) {
         if (argument instanceof Tensor tensor) {
           Memory memory = tensor.storage().tryPin();
-          pinned[operand] = memory;
+          if (memory != null && memory.isCounted()) {
+            pinned = pinned == NO_PINS ? new Memory[operands] : pinned;
+            pinned[operand] = memory;
+          }
           if (memory == null || !memory.block().isAddressable()) {
             return false;
           }
@@ -98,14 +102,18 @@ final class EagerCall {
       long[] parameters = words == 0 ? NO_PARAMETERS : parametersOf(arguments, words);
       run(call.function(), JvmMap.of(program), bytes, layouts, parameters);
     } finally {
-      for (Memory memory : pinned) {
-        if (memory != null) {
-          memory.close();
-        }
-      }
+      unpin(pinned);
     }
     backend.counters().countLaunch();
     return true;
+  }
+
+  private static void unpin(@Nullable Memory[] pinned) {
+    for (Memory memory : pinned) {
+      if (memory != null) {
+        memory.close();
+      }
+    }
   }
 
   private static long[] parametersOf(Argument[] arguments, int words) {

@@ -40,7 +40,6 @@ final class Storage {
   private final UsmType usmType;
   private final DType dtype;
   private final long elements;
-  private final long bytes;
   private final boolean startsOnHeap;
 
   /** Null until it is first needed: most results are never written. */
@@ -89,7 +88,6 @@ final class Storage {
     this.usmType = usmType;
     this.dtype = dtype;
     this.elements = elements;
-    this.bytes = elements * dtype.itemSize();
     this.startsOnHeap = startsOnHeap;
   }
 
@@ -120,7 +118,7 @@ final class Storage {
   Memory newMemory() {
     return startsOnHeap
         ? HeapBlocks.allocate(dtype, (int) elements)
-        : backend.pool().allocate(bytes, usmType);
+        : backend.pool().allocate(bytes(), usmType);
   }
 
   /** Whether new memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
@@ -173,7 +171,7 @@ final class Storage {
   }
 
   long bytes() {
-    return bytes;
+    return elements * dtype.itemSize();
   }
 
   ReentrantLock lock() {
@@ -259,10 +257,10 @@ final class Storage {
    * eviction, which may have interrupted a write of this thread's to the heap memory.
    */
   Memory copyToDevice(Memory heap) {
-    Memory moved = backend.pool().allocate(bytes, usmType);
+    Memory moved = backend.pool().allocate(bytes(), usmType);
     boolean locked = !backend.pool().isEvicting() && lock().tryLock();
     try {
-      moved.block().copyFrom(heap.block().awaitBytes(), (int) bytes);
+      moved.block().copyFrom(heap.block().awaitBytes(), (int) bytes());
       synchronized (this) {
         if (locked && moreReferences != FREED && memory == heap && moved.tryRetain()) {
           publish(moved);
@@ -382,10 +380,11 @@ final class Storage {
 
   /**
    * Frees the memory if no reference and no pending read is left. If one is never dropped, the
-   * collector frees it.
+   * collector frees it. So it does memory that is not counted, which is too small to matter.
    */
   void freeIfUnused() {
-    if (moreReferences != NO_REFERENCES) {
+    Memory contents = memory;
+    if (moreReferences != NO_REFERENCES || (contents != null && !contents.isCounted())) {
       return;
     }
     synchronized (this) {

@@ -47,6 +47,11 @@ public final class Memory implements AutoCloseable {
     return isOnHeap;
   }
 
+  /** False if only the collector frees it, so that references to it need no closing. */
+  public boolean isCounted() {
+    return holders != null;
+  }
+
   public Block block() {
     return block;
   }

@@ -17,12 +17,15 @@ public abstract class ArrayAccess {
   }
 
   public static ArrayAccess get() {
-    if (installed == null) {
-      try {
-        Class.forName("org.ndcl.Adapter");
-      } catch (ClassNotFoundException e) {
-        throw new IllegalStateException("the ndcl jar is incomplete", e);
-      }
+    ArrayAccess known = installed;
+    return known != null ? known : load();
+  }
+
+  private static ArrayAccess load() {
+    try {
+      Class.forName("org.ndcl.Adapter");
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("the ndcl jar is incomplete", e);
     }
     return Objects.requireNonNull(installed);
   }
@@ -30,6 +33,9 @@ public abstract class ArrayAccess {
   public abstract boolean isArray(Object candidate);
 
   public abstract Tensor tensorOf(Object array);
+
+  /** The tensor of a public array, and null for anything else. */
+  public abstract @Nullable Tensor tensorIfArray(@Nullable Object candidate);
 
   /** Makes the public array, which the thread's innermost scope then owns. */
   public abstract <T> T wrap(Tensor tensor, Class<T> type);

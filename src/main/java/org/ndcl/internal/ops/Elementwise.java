@@ -29,9 +29,12 @@ public final class Elementwise {
   /** A result that is pending unless it is tiny. At least one operand is a tensor. */
   public static Tensor apply(
       String function, DType result, OpCost cost, Formula formula, Object... operands) {
-    CommonShape common = CommonShape.of(function, operands);
-    Call call = new Call(function, formula, Argument.allOf(operands));
-    Layout layout = layoutFor(common.shape, operands);
+    return apply(new Call(function, formula, Argument.allOf(operands)), result, cost);
+  }
+
+  public static Tensor apply(Call call, DType result, OpCost cost) {
+    CommonShape common = CommonShape.of(call.function(), call.arguments());
+    Layout layout = layoutFor(common.shape, call.arguments());
     return Planner.apply(call, cost, common.first.backend(), result, layout, common.usmType);
   }
 

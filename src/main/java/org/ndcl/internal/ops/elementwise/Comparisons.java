@@ -132,7 +132,7 @@ public final class Comparisons {
 
   private static ElementFunction comparison(String name, Relation formula) {
     PerDType<Formula> typed = Formulas.inEach(formula);
-    return new ElementFunction(name, operands -> bind(operands, formula, typed));
+    return ElementFunction.byTypes(name, operands -> bind(operands, formula, typed));
   }
 
   private static Binding bind(Operands operands, Formula test, PerDType<Formula> typed) {

@@ -1,11 +1,14 @@
 package org.ndcl.internal.ops.elementwise;
 
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.PerDType;
 import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.lazy.Argument;
+import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
@@ -59,15 +62,29 @@ public final class ElementFunction {
   private final Binder binder;
   private final boolean isCostlyIfComplex;
 
+  /** Null if the binder looks at values. */
+  private final @Nullable DispatchCache cache;
+
+  /** A function that is bound anew for each call. */
   ElementFunction(String name, Binder binder) {
-    this(name, binder, false);
+    this(name, binder, false, null);
   }
 
-  private ElementFunction(String name, Binder binder, boolean isCostlyIfComplex) {
+  private ElementFunction(
+      String name, Binder binder, boolean isCostlyIfComplex, @Nullable DispatchCache cache) {
     this.name = name;
     this.inPlaceName = name.concat("InPlace");
     this.binder = binder;
     this.isCostlyIfComplex = isCostlyIfComplex;
+    this.cache = cache;
+  }
+
+  /**
+   * A function whose binder converts each scalar in its place, and looks only at the operands'
+   * types and at whether an integer overflows.
+   */
+  static ElementFunction byTypes(String name, Binder binder) {
+    return new ElementFunction(name, binder, false, new DispatchCache());
   }
 
   /** A function whose result has the type that it works in. */
@@ -90,7 +107,7 @@ public final class ElementFunction {
 
   private static ElementFunction of(
       String name, TypeRule typeRule, ResultType result, OpCost cost, Formula formula) {
-    return new ElementFunction(name, new ByRule(typeRule, result, cost, Formulas.inEach(formula)));
+    return byTypes(name, new ByRule(typeRule, result, cost, Formulas.inEach(formula)));
   }
 
   public String name() {
@@ -108,22 +125,45 @@ public final class ElementFunction {
    * This function, marked costly for complex operands because its complex form is transcendental.
    */
   ElementFunction costlyIfComplex() {
-    return new ElementFunction(name, binder, true);
+    return new ElementFunction(name, binder, true, cache == null ? null : new DispatchCache());
   }
 
-  /** Each argument is a tensor, a public array, a boxed scalar or Java data. */
-  public Tensor apply(Object... arguments) {
-    try (Operands operands = Operands.of(name, arguments)) {
+  /** Each operand is a tensor, a public array, a boxed scalar or Java data. */
+  public Tensor apply(Object... given) {
+    Argument[] arguments = new Argument[given.length];
+    Binding known = cache == null ? null : cache.find(name, given, arguments);
+    return known == null
+        ? bindAndApply(given)
+        : Elementwise.apply(new Call(name, known.formula, arguments), known.result, known.cost);
+  }
+
+  public void applyInPlace(Tensor target, Object other) {
+    Object[] given = {target, other};
+    Argument[] arguments = new Argument[given.length];
+    Binding known = cache == null ? null : cache.find(inPlaceName, given, arguments);
+    if (known != null && Promotion.isSameKind(known.result, target.dtype())) {
+      Elementwise.applyInPlace(inPlaceName, target, known.formula, (Object[]) arguments);
+      return;
+    }
+    try (Operands operands = Operands.of(inPlaceName, given)) {
+      Binding binding = bindInPlace(operands, target.dtype());
+      remember(operands, given, binding);
+      Elementwise.applyInPlace(inPlaceName, target, binding.formula, binding.operands);
+    }
+  }
+
+  private Tensor bindAndApply(Object[] given) {
+    try (Operands operands = Operands.of(name, given)) {
       Binding binding = bind(operands);
+      remember(operands, given, binding);
       return Elementwise.apply(
           name, binding.result, binding.cost, binding.formula, binding.operands);
     }
   }
 
-  public void applyInPlace(Tensor target, Object other) {
-    try (Operands operands = Operands.of(inPlaceName, target, other)) {
-      Binding binding = bindInPlace(operands, target.dtype());
-      Elementwise.applyInPlace(operands.function(), target, binding.formula, binding.operands);
+  private void remember(Operands operands, Object[] given, Binding binding) {
+    if (cache != null && !operands.hasOverflow()) {
+      cache.add(given, binding);
     }
   }
 

@@ -138,6 +138,17 @@ public final class Operands implements AutoCloseable {
     return bound;
   }
 
+  /** Whether an integer among the scalars lies outside the range of the common type. */
+  boolean hasOverflow() {
+    DType common = commonType();
+    for (Object value : values) {
+      if (JavaScalars.overflow(value, common) != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The operands for an error message, such as "FLOAT32 and the scalar 2". */
   String describe() {
     StringJoiner text = new StringJoiner(" and ");

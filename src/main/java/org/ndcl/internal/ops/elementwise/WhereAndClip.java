@@ -34,7 +34,8 @@ public final class WhereAndClip {
       ElementFunction.of("minimum", TypeRule.ANY, OpCost.CHEAP, SMALLER);
   public static final ElementFunction MAXIMUM =
       ElementFunction.of("maximum", TypeRule.ANY, OpCost.CHEAP, LARGER);
-  public static final ElementFunction WHERE = new ElementFunction("where", WhereAndClip::bindWhere);
+  public static final ElementFunction WHERE =
+      ElementFunction.byTypes("where", WhereAndClip::bindWhere);
 
   private static final ElementFunction CLIP_NEITHER = clipping(Planner.IDENTITY);
   private static final ElementFunction CLIP_BELOW = clipping(LARGER, -1);
@@ -57,7 +58,7 @@ public final class WhereAndClip {
    */
   private static ElementFunction clipping(Formula formula, int... sides) {
     PerDType<Formula> typed = Formulas.inEach(formula);
-    return new ElementFunction(
+    return ElementFunction.byTypes(
         "clip",
         operands -> {
           DType type = operands.commonType();
