@@ -21,6 +21,9 @@ typedef WIDE(PART) Vector;
 // The rows of the right factor that are read side by side.
 #define STREAMS 8
 
+// The largest step along the left factor's rows at which they are still read in place.
+#define MAX_CLOSE_STEP 4
+
 // How far ahead a panel is prefetched into the L1 cache.
 #define TERMS_AHEAD 8
 
@@ -34,43 +37,93 @@ typedef struct {
   long row, column;
 } Strides;
 
-// Packs the columns that fill whole panels, and returns their number.
-INLINE int pack_whole_panels(global Vector *panels, global const PART *b, long row_stride,
-                             int depth, int width) {
-  const int count = width / PANEL_COLUMNS;
+#define LOAD_SOME JOIN(load_some_, PART)
+#define STORE_SOME JOIN(store_some_, PART)
+
+// Packs whole panels from rows whose parts lie `step` apart.
+INLINE void pack_rows(global Vector *panels, global const PART *b, long row_stride, long step,
+                      int depth, int count) {
   for (int first = 0; first < depth; first += STREAMS * PARTS) {
     const int end = min(first + STREAMS * PARTS, depth);
     for (int panel = 0; panel < count; panel++) {
-      global const PART *from = b + first / PARTS * row_stride + panel * PANEL_COLUMNS;
+      global const PART *from = b + first / PARTS * row_stride + panel * PANEL_COLUMNS * step;
       NOT_UNROLLED for (int p = first; p < end; p += PARTS, from += row_stride) {
-        panels[2 * (panel * depth + p)] = VLOAD(PART, from);
-        panels[2 * (panel * depth + p) + 1] = VLOAD(PART, from + LANES);
+        UNROLLED for (int v = 0; v < 2; v++) {
+          panels[2 * (panel * depth + p) + v] =
+              step == 1   ? VLOAD(PART, from + v * LANES)
+              : step == 2 ? JOIN(load_every_other_, PART)(from + 2 * v * LANES)
+                          : JOIN(gather_, PART)(from + v * LANES * step, step);
+        }
       }
     }
   }
-  return count * PANEL_COLUMNS;
 }
 
-INLINE void pack_panel(global Vector *panel, global const PART *b, Strides strides, int depth,
-                       int width) {
+// Packs a panel that contiguous rows fill only in part.
+INLINE void pack_short_rows(global Vector *panel, global const PART *b, long row_stride, int depth,
+                            int width) {
+  NOT_UNROLLED for (int p = 0; p < depth; p += PARTS, b += row_stride) {
+    panel[2 * p] = LOAD_SOME(b, 1, min(width, LANES));
+    panel[2 * p + 1] = width > LANES ? LOAD_SOME(b + LANES, 1, width - LANES) : SPLAT(PART, 0);
+  }
+}
+
+// Packs eight terms of eight contiguous columns. Three rounds of interleaving the first four vectors
+// with the last four transpose them.
+INLINE void transpose_block(global PART *to, global const PART *from, long column_stride) {
+  JOIN(PART, 8) now[8], next[8];
+  UNROLLED for (int i = 0; i < 8; i++) now[i] = LOAD_N(PART, 8, global, from + i * column_stride);
+  UNROLLED for (int turn = 0; turn < 3; turn++) {
+    UNROLLED for (int i = 0; i < 4; i++) {
+      const JOIN(PART, 16) both = (JOIN(PART, 16))(now[i], now[i + 4]);
+      next[2 * i] = both.s08192a3b;
+      next[2 * i + 1] = both.s4c5d6e7f;
+    }
+    UNROLLED for (int i = 0; i < 8; i++) now[i] = next[i];
+  }
+  UNROLLED for (int i = 0; i < 8; i++) STORE_N(PART, 8, global, now[i], to + i * PANEL_COLUMNS);
+}
+
+// Packs any panel, eight columns at a time.
+INLINE void pack_columns(global Vector *panel, global const PART *b, Strides strides, int depth,
+                         int width) {
   if (width < PANEL_COLUMNS) {
     NOT_UNROLLED for (int p = 0; p < depth; p += PARTS) panel[2 * p] = panel[2 * p + 1] = 0;
   }
-  NOT_UNROLLED for (int j = 0; j < width; j++) {
-    global const PART *from = b + j / PARTS * strides.column + j % PARTS;
-    global PART *to = (global PART *)panel + j;
-    NOT_UNROLLED for (int p = 0; p < depth; p += PARTS, from += strides.row) {
-      to[p * PANEL_COLUMNS] = *from;
+  NOT_UNROLLED for (int first = 0; first < width; first += 8) {
+    global PART *to = (global PART *)panel;
+    int done = 0;
+    if (PARTS == 1 && strides.row == 1 && first + 8 <= width) {
+      NOT_UNROLLED for (; done + 8 <= depth; done += 8) {
+        transpose_block(to + done * PANEL_COLUMNS + first, b + first * strides.column + done,
+                        strides.column);
+      }
+    }
+    NOT_UNROLLED for (int j = first; j < min(first + 8, width) && done < depth; j++) {
+      global const PART *from = b + j / PARTS * strides.column + j % PARTS + done * strides.row;
+      NOT_UNROLLED for (int p = done; p < depth; p += PARTS, from += strides.row) {
+        to[p * PANEL_COLUMNS + j] = *from;
+      }
     }
   }
 }
 
-INLINE void pack_right(global Vector *panels, global const PART *b, Strides strides, int depth,
-                       int width) {
-  int j = strides.column == PARTS ? pack_whole_panels(panels, b, strides.row, depth, width) : 0;
+OUT_OF_LINE void pack_right(global Vector *panels, global const PART *b, Strides strides, int depth,
+                            int width) {
+  const bool is_contiguous = strides.column == PARTS;
+  int j = 0;
+  if (is_contiguous || (PARTS == 1 && strides.row != 1)) {
+    j = width / PANEL_COLUMNS * PANEL_COLUMNS;
+    pack_rows(panels, b, strides.row, strides.column / PARTS, depth, width / PANEL_COLUMNS);
+  }
   for (; j < width; j += PANEL_COLUMNS) {
-    pack_panel(panels + j / LANES * depth, b + j / PARTS * strides.column, strides, depth,
-               min(width - j, PANEL_COLUMNS));
+    global Vector *panel = panels + j / LANES * depth;
+    global const PART *corner = b + j / PARTS * strides.column;
+    if (is_contiguous) {
+      pack_short_rows(panel, corner, strides.row, depth, width - j);
+    } else {
+      pack_columns(panel, corner, strides, depth, min(width - j, PANEL_COLUMNS));
+    }
   }
 #if PARTS == 2
   for (int row = 0; row < j / PANEL_COLUMNS * depth; row += 2) {
@@ -107,16 +160,20 @@ INLINE void pack_left(global PART *packed_left, global const PART *a, Strides st
 
 INLINE void write_sums(global PART *c, Strides strides, const Vector *sums, int height, int width,
                        int sign) {
-  const int vectors = strides.column == PARTS ? width / LANES : 0;
   NOT_UNROLLED for (int r = 0; r < height; r++, c += strides.row) {
-    UNROLLED for (int v = 0; v < 2; v++) {
-      if (v < vectors) {
-        Vector sum = sums[2 * r + v];
-        if (sign != 0) sum = VLOAD(PART, c + v * LANES) + (PART)sign * sum;
-        VSTORE(PART, sum, c + v * LANES);
+    if (strides.column == PARTS) {
+      NOT_UNROLLED for (int j = 0; j < width; j += LANES) {
+        Vector sum = sums[2 * r + j / LANES];
+        if (j + LANES <= width) {
+          VSTORE(PART, sign == 0 ? sum : VLOAD(PART, c + j) + (PART)sign * sum, c + j);
+        } else {
+          if (sign != 0) sum = LOAD_SOME(c + j, 1, width - j) + (PART)sign * sum;
+          STORE_SOME(sum, c + j, 1, width - j);
+        }
       }
+      continue;
     }
-    NOT_UNROLLED for (int j = vectors * LANES; j < width; j++) {
+    NOT_UNROLLED for (int j = 0; j < width; j++) {
       global PART *to = c + j / PARTS * strides.column + j % PARTS;
       const PART sum = ((const PART *)sums)[r * PANEL_COLUMNS + j];
       *to = sign == 0 ? sum : *to + (PART)sign * sum;
@@ -135,10 +192,11 @@ INLINE void add_term(Vector *sums, global const PART *a, const long *rows,
   }
 }
 
-// Multiplies a micro-panel by a panel. A micro-panel with too few rows repeats its last one. Only a
-// constant stride is unrolled: the offsets for any other would not fit the registers.
+// Multiplies a micro-panel by a panel. A micro-panel with too few rows repeats its last one, and a
+// panel's second vector is skipped if it is all padding. Only a constant stride is unrolled: the
+// offsets for any other would not fit the registers.
 INLINE void multiply_panel(Vector *results, global const PART *a, Strides strides,
-                           global const Vector *panel, int height, int depth) {
+                           global const Vector *panel, int height, int depth, int width) {
   Vector sums[2 * MICRO_PANEL_ROWS];
   long rows[MICRO_PANEL_ROWS];
   UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
@@ -146,7 +204,13 @@ INLINE void multiply_panel(Vector *results, global const PART *a, Strides stride
     rows[r] = min(r, height - 1) * strides.row;
   }
   int p = 0;
-  if (strides.column == 1) {
+  if (width <= LANES) {
+    NOT_UNROLLED for (; p < depth; p++, a += strides.column, panel += 2) {
+      UNROLLED for (int r = 0; r < MICRO_PANEL_ROWS; r++) {
+        sums[2 * r] = MULTIPLY_ADD(SPLAT(PART, a[rows[r]]), *panel, sums[2 * r]);
+      }
+    }
+  } else if (strides.column == 1) {
     NOT_UNROLLED for (; p + 4 <= depth; p += 4, a += 4, panel += 8) {
       UNROLLED for (int i = 0; i < 4; i++) add_term(sums, a + i, rows, panel + 2 * i);
     }
@@ -175,7 +239,7 @@ INLINE void multiply_micro_panel(global PART *c, Strides c_strides, global const
       }
     }
     Vector sums[2 * MICRO_PANEL_ROWS];
-    multiply_panel(sums, a, a_strides, panels, height, depth);
+    multiply_panel(sums, a, a_strides, panels, height, depth, width - j);
     if (height == MICRO_PANEL_ROWS && j + PANEL_COLUMNS <= width && c_strides.column == PARTS) {
       UNROLLED for (int v = 0; v < 2 * MICRO_PANEL_ROWS; v++) {
         global PART *to = corner + v / 2 * c_strides.row + v % 2 * LANES;
@@ -191,13 +255,13 @@ INLINE void multiply_micro_panel(global PART *c, Strides c_strides, global const
   }
 }
 
-// The left factor is read in place if its rows are contiguous, or if it is read too few times to
-// repay packing.
+// The left factor is read in place if its rows are contiguous or nearly so, or if it is read too few
+// times to repay packing.
 INLINE void multiply_block(global PART *c, Strides c_strides, global const PART *a,
                            Strides a_strides, global const Vector *panels, global PART *packed_left,
                            long height, int depth, int width, int sign) {
-  const bool is_contiguous = a_strides.column == PARTS;
-  const bool packs = !is_contiguous && (PARTS == 2 || width > 2 * PANEL_COLUMNS);
+  const bool is_close = a_strides.column >= -MAX_CLOSE_STEP && a_strides.column <= MAX_CLOSE_STEP;
+  const bool packs = PARTS == 2 ? a_strides.column != PARTS : !is_close && width > 2 * PANEL_COLUMNS;
   const Strides micro_strides = {packs ? 1 : a_strides.row,
                                  packs ? MICRO_PANEL_ROWS : a_strides.column / PARTS};
   for (long first = 0; first < height; first += PACKED_ROWS) {

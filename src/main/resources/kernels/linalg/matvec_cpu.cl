@@ -43,13 +43,14 @@ static inline void dot_rows(PART *results, global const PART *a, long stride, gl
   UNROLLED for (int r = 0; r < STREAMS; r++) results[r] = totals[r];
 }
 
-// Each leftover row goes through dot_rows with a stride of 0.
+// The last rows overlap those before them. Where there are too few for that, each goes through
+// dot_rows with a stride of 0.
 static inline void dot_all_rows(PART *results, global const PART *a, long stride,
                                 global const PART *x, int height, long depth) {
-  for (int row = 0; row < height;) {
-    const bool is_whole = row + STREAMS <= height;
-    dot_rows(results + row, a + row * stride, is_whole ? stride : 0, x, depth);
-    row += is_whole ? STREAMS : 1;
+  const int together = height >= STREAMS ? STREAMS : 1;
+  for (int next = 0; next < height; next += together) {
+    const int row = min(next, height - together);
+    dot_rows(results + row, a + row * stride, together > 1 ? stride : 0, x, depth);
   }
 }
 

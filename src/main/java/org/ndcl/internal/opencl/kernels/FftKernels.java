@@ -77,11 +77,11 @@ final class FftKernels implements FftSchedule.Engine {
   private void runOnCpu(FftPass pass) {
     int lanes = VECTOR_BYTES / pass.precision().itemSize();
     long vectors = ceilDiv(pass.lines(), lanes);
-    int cores = launcher.info().computeUnits();
+    int cores = launcher.threads();
     int fitting = (pass.readsAlongLines() ? CPU_ROW_POINTS : CPU_TILE_POINTS) / pass.radix();
     long width = Math.max(Math.min(Math.min(fitting, MAX_CPU_TILE_WIDTH), vectors / cores), 1);
     long tiles = ceilDiv(vectors, width);
-    long share = (tiles - 1) / ((long) cores * SHARES_PER_CORE) + 1;
+    long share = cores == 1 ? tiles : ceilDiv(tiles, (long) cores * SHARES_PER_CORE);
     long items = ceilDiv(tiles, share);
     KernelSource source =
         new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_cpu")

@@ -40,6 +40,12 @@ final class MatmulKernels {
 
   private static final int GROUPS_PER_CORE = 4;
 
+  /** The multiplications from which a core's share is worth splitting, to balance the load. */
+  private static final long MIN_TERMS_PER_GROUP = 1 << 21;
+
+  /** Fewer rows would not repay packing the right factor for them. */
+  private static final int MIN_TILE_ROWS = 4 * MICRO_PANEL_ROWS;
+
   /** A GPU's tiles would be mostly padding for matrices with a shorter side. */
   private static final int MIN_TILED_SIDE = 17;
 
@@ -82,7 +88,7 @@ final class MatmulKernels {
   private void runMatvecOnCpu() {
     long rows = plan.rows().length();
     int itemSize = plan.type().itemSize();
-    int cores = launcher.info().computeUnits();
+    int cores = launcher.threads();
     long rowTiles = share(ceilDiv(rows, MAX_MATVEC_ROWS), 1, (int) ceilDiv(cores, matrices));
     long tileRows = share(rows, rowTiles, 2 * VECTOR_BYTES / itemSize);
     long groups = Math.min((long) cores * GROUPS_PER_CORE, matrices * ceilDiv(rows, tileRows));
@@ -98,18 +104,23 @@ final class MatmulKernels {
     int partSize = Kind.part(plan.type()).itemSize();
     long columns = plan.columns().length();
     long rows = plan.rows().length();
-    long wanted = (long) launcher.info().computeUnits() * GROUPS_PER_CORE;
-    // A narrow output would fill too little of the widest vectors.
-    boolean isWide =
-        launcher.info().vectorBytes() > VECTOR_BYTES && columns * itemSize > 2 * VECTOR_BYTES;
-    int vectorBytes = isWide ? 2 * VECTOR_BYTES : VECTOR_BYTES;
+    int cores = launcher.threads();
+    double terms = (double) (matrices * rows * columns) * (double) plan.depth().length();
+    int groupsPerCore = (int) Math.min(terms / cores / MIN_TERMS_PER_GROUP, GROUPS_PER_CORE);
+    long wanted = cores == 1 ? 1 : (long) cores * Math.max(groupsPerCore, 1);
+    int vectorBytes =
+        launcher.info().vectorBytes() > VECTOR_BYTES ? 2 * VECTOR_BYTES : VECTOR_BYTES;
     long tileColumns =
         share(columns, ceilDiv(columns, BLOCK_ROW_BYTES / itemSize), 2 * vectorBytes / itemSize);
     long strips = matrices * ceilDiv(columns, tileColumns);
     // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
-    long rowTiles = Math.min(ceilDiv(wanted, strips), ceilDiv(rows, PACKED_ROWS));
-    long tileRows = share(rows, rowTiles, MICRO_PANEL_ROWS);
-    long groups = Math.min(wanted, strips * ceilDiv(rows, tileRows));
+    long rowTiles = ceilDiv(wanted, strips);
+    if (strips < wanted && strips % cores != 0) {
+      rowTiles = share(rowTiles, 1, cores);
+    }
+    long tileRows = share(rows, Math.min(rowTiles, ceilDiv(rows, MIN_TILE_ROWS)), MICRO_PANEL_ROWS);
+    long tiles = strips * ceilDiv(rows, tileRows);
+    long groups = tiles < 2 * wanted ? tiles : wanted;
     KernelSource source =
         source("linalg/matmul_cpu")
             .define("LANES", vectorBytes / partSize)

@@ -154,6 +154,10 @@ public final class DirectCalls implements AutoCloseable {
     return bytes <= stagingBytes;
   }
 
+  int threads() {
+    return threads;
+  }
+
   /** False if this thread's stack is too small, so that each launch must start another thread. */
   public boolean fitsStack() {
     return fitsStack;

@@ -82,6 +82,11 @@ public final class Launcher {
     return kernels.allowsDirectCalls();
   }
 
+  /** The most work-groups that a CPU runs at once. */
+  public int threads() {
+    return calls == null ? info.computeUnits() : calls.threads();
+  }
+
   public DeviceInfo info() {
     return info;
   }
