@@ -3,15 +3,20 @@ package org.ndcl.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.ndcl.Device;
 import org.ndcl.Fft;
 import org.ndcl.Generator;
@@ -20,6 +25,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Copy;
 import org.ndcl.internal.opencl.Discovery;
+import org.ndcl.support.DirectRoute;
 import org.ndcl.support.ForkedJvm;
 
 /** Without a GPU, small work loads no driver, and nothing but the time shows that. */
@@ -40,6 +46,17 @@ class StartUpTest {
         .noneMatch(loaded::contains);
   }
 
+  @Tag("small-work")
+  @ParameterizedTest
+  @ValueSource(strings = {"by itself", "when asked"})
+  void smallWorkThatRecursGetsItsKernel(String how) {
+    assumeTrue(!Discovery.mayFindGpu() && DirectRoute.callsDirectly(Device.defaultDevice()));
+    List<String> options = List.of("-Dndcl.device=", "-XX:TieredStopAtLevel=1");
+    assertThat(ForkedJvm.run(Recurring.class, Map.of("NDCL_DEVICE", ""), options, how))
+        .contains("1 kernel, the same bits, 0 bytes on the device")
+        .doesNotContain("ndcl: ");
+  }
+
   @Tag("host")
   @Test
   void smallWorkIsOnJvmIfTheDriverTurnsOutToBeBroken() throws IOException {
@@ -52,6 +69,30 @@ class StartUpTest {
   private static String run(Map<String, String> environment) {
     List<String> options = List.of("-Dndcl.device=", "-verbose:class", "-XX:TieredStopAtLevel=1");
     return ForkedJvm.run(SmallWork.class, environment, options);
+  }
+
+  static final class Recurring {
+    private Recurring() {}
+
+    public static void main(String[] args) {
+      NdArray x = Nd.asarray(IntStream.range(0, 20_000).asDoubleStream().toArray());
+      double[] inJava = x.sin().toDoubleArray();
+      boolean asks = args[0].equals("when asked");
+      for (int run = 0; asks ? run < 20 : !hasKernel(); run++) {
+        x.sin().eval().release();
+      }
+      Device device = x.device();
+      device.awaitKernels();
+      System.out.println(
+          device.stats().kernelsBuilt()
+              + (Arrays.equals(x.sin().toDoubleArray(), inJava) ? " kernel, the same bits, " : " ")
+              + device.stats().peakBytes()
+              + " bytes on the device");
+    }
+
+    private static boolean hasKernel() {
+      return Discovery.hasLoaded() && Device.defaultDevice().stats().kernelsBuilt() > 0;
+    }
   }
 
   static final class SmallWork {

@@ -6,9 +6,9 @@ import org.ndcl.internal.opencl.direct.Footprint;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
 import org.ndcl.internal.opencl.runtime.BackgroundBuilds;
 import org.ndcl.internal.opencl.runtime.BuildException;
+import org.ndcl.internal.opencl.runtime.CannotLaunchException;
 import org.ndcl.internal.opencl.runtime.DirectCalls;
 import org.ndcl.internal.opencl.runtime.Launcher;
-import org.ndcl.internal.opencl.runtime.MustBeQueuedException;
 import org.ndcl.internal.opencl.runtime.NotBuiltException;
 import org.ndcl.internal.opencl.runtime.Settings;
 import org.ndcl.internal.util.Warnings;
@@ -109,6 +109,20 @@ final class CpuRouter extends Router {
     }
   }
 
+  /** Tells the builds about the kernels of work that has lost too little to look for them. */
+  void lookForKernels() {
+    Primitives probes = new OpenClPrimitives(launcher.withoutLaunching());
+    for (Job job : takeSamples()) {
+      try {
+        job.runOn(probes);
+      } catch (NotBuiltException missing) {
+        builds.record(missing, 0);
+      } catch (CannotLaunchException | DeviceMemoryException e) {
+        // The kernel is there, or the job will look for it when there is memory.
+      }
+    }
+  }
+
   /** Returns false if the job is better run in Java this time, built or not. */
   private boolean tryKernels(Job job, long work, RouteTimes times) {
     while (true) {
@@ -135,7 +149,7 @@ final class CpuRouter extends Router {
       calls.finish();
       times.kernelTook(System.nanoTime() - start, calls.kernelNanos(), job.size());
       return true;
-    } catch (MustBeQueuedException e) {
+    } catch (CannotLaunchException e) {
       return false;
     } catch (DeviceMemoryException noScratch) {
       // Small work needs none of the device's memory in Java.

@@ -2,7 +2,6 @@ package org.ndcl.internal.opencl;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.opencl.runtime.ExitGuard;
 import org.ndcl.internal.opencl.runtime.Settings;
@@ -15,10 +14,10 @@ import org.ndcl.internal.util.Threads;
 public final class DriverlessRouter extends Router implements Runnable {
   private static final long LOAD_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
-  private final Supplier<Backend> loader;
+  private final Runnable loader;
   private final AtomicLong lostNanos = new AtomicLong();
 
-  public DriverlessRouter(Supplier<Backend> loader, long threshold) {
+  public DriverlessRouter(Runnable loader, long threshold) {
     super(threshold);
     this.loader = loader;
   }
@@ -34,9 +33,10 @@ public final class DriverlessRouter extends Router implements Runnable {
   @Override
   void run(Job job, long work, boolean isAddressable) {
     RouteTimes times = timesOf(job, work);
+    long earlier = times.lostNanos();
     runInJava(job, times);
-    if (times.lostNanos() >= RouteTimes.LOOK_NANOS) {
-      long lost = times.takeLostNanos();
+    long lost = times.lostNanos() - earlier;
+    if (lost > 0) {
       long before = lostNanos.getAndAdd(lost);
       boolean isDue = before < LOAD_NANOS && before + lost >= LOAD_NANOS;
       if (isDue && !Threads.tryStartDaemon("ndcl-load", this, 0)) {
@@ -45,13 +45,15 @@ public final class DriverlessRouter extends Router implements Runnable {
     }
   }
 
+  /** Passes the times on to the device that the default has turned out to be. */
+  public void handOverTo(Backend found) {
+    if (found instanceof OpenClBackend device) {
+      device.learnFrom(this);
+    }
+  }
+
   @Override
   public void run() {
-    ExitGuard.unlessExiting(
-        () -> {
-          if (loader.get() instanceof OpenClBackend device) {
-            device.addBuildCredit(lostNanos.get());
-          }
-        });
+    ExitGuard.unlessExiting(loader);
   }
 }

@@ -165,13 +165,18 @@ public final class OpenClBackend implements Backend {
     return router != null && prefersJava(0);
   }
 
-  /** Counts time that Java loops have lost before the driver loaded towards the first builds. */
-  void addBuildCredit(long nanos) {
-    builds.addCredit(nanos);
+  /** Takes over what was learnt before the driver loaded. */
+  void learnFrom(Router earlier) {
+    if (router != null) {
+      router.learnFrom(earlier);
+    }
   }
 
   @Override
   public void awaitKernels() {
+    if (router != null) {
+      router.lookForKernels();
+    }
     builds.buildAll();
   }
 

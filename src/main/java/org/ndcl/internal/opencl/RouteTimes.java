@@ -1,5 +1,8 @@
 package org.ndcl.internal.opencl;
 
+import java.lang.ref.SoftReference;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one kind of job has cost as Java loops and as a kernel, and so which of them runs next, and
  * on how many threads. It reads no clock. Threads share it without a lock, since a lost update only
@@ -36,6 +39,7 @@ final class RouteTimes {
   private static final int COPIED_BYTES_PER_NANO = 32;
 
   private static final int NEVER = -1;
+  private static final int ANY = -2;
 
   final long kind;
   final boolean isLarge;
@@ -52,6 +56,12 @@ final class RouteTimes {
 
   /** The generation of builds in which the kernel was last missed. */
   private int missedIn = NEVER;
+
+  /**
+   * A job from which to find the kernel, until one has looked for it. Its memory may have been
+   * freed or reused, so it must not run again.
+   */
+  private @Nullable SoftReference<Job> sample;
 
   private boolean prefersKernel;
 
@@ -113,6 +123,7 @@ final class RouteTimes {
       compare(true, nanos, size);
     } else {
       isBuilt = true;
+      sample = null;
       lostNanos = 0;
       prefersKernel = false;
       isOnTrial = true;
@@ -124,6 +135,25 @@ final class RouteTimes {
   void missed(int generation) {
     isBuilt = false;
     missedIn = generation;
+    sample = null;
+  }
+
+  void offerSample(Job job) {
+    if (sample == null && lostNanos > 0 && missedIn == NEVER && !isBuilt) {
+      sample = new SoftReference<>(job);
+    }
+  }
+
+  /** Returns null if there is no sample, or if Java has become as quick as the forecast. */
+  @Nullable Job takeSample() {
+    SoftReference<Job> kept = sample;
+    if (kept == null || !(isLarge || inJava > forecast)) {
+      return null;
+    }
+    sample = null;
+    // The next job looks for its kernel, whatever the generation.
+    missedIn = ANY;
+    return kept.get();
   }
 
   /** The time that Java has lost since this was last called. */

@@ -1,5 +1,7 @@
 package org.ndcl.internal.opencl;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.jvm.JvmBackend;
@@ -63,6 +65,26 @@ abstract class Router {
     return fresh;
   }
 
+  final void learnFrom(Router earlier) {
+    for (int slot = 0; slot < SLOTS; slot++) {
+      if (times[slot] == null) {
+        times[slot] = earlier.times[slot];
+      }
+    }
+  }
+
+  /** A job of each kind that would gain by a kernel, and has never looked for one. */
+  final List<Job> takeSamples() {
+    List<Job> jobs = new ArrayList<>();
+    for (RouteTimes known : times) {
+      Job job = known == null ? null : known.takeSample();
+      if (job != null) {
+        jobs.add(job);
+      }
+    }
+    return jobs;
+  }
+
   static void runInJava(Job job, RouteTimes times) {
     if (!times.hasForecast()) {
       times.forecast(job.footprint().touchedBytes(), job.footprint().copiedBytes(), job.size());
@@ -74,5 +96,6 @@ abstract class Router {
     long start = System.nanoTime();
     job.runOn(JvmBackend.LOOPS);
     times.javaTook(System.nanoTime() - start, job.size());
+    times.offerSample(job);
   }
 }

@@ -19,7 +19,7 @@ import org.ndcl.internal.opencl.DriverlessRouter;
  * or {@code jvm}, and both run small work in the same Java loops on the heap. So it answers what
  * that work asks by itself, and loads the drivers for anything else, or once they would repay it.
  */
-final class DeferredBackend implements Backend, Supplier<Backend> {
+final class DeferredBackend implements Backend, Runnable {
   private final Supplier<Backend> finder;
   private final long jvmThreshold;
   private final Counters earlyCounters = new Counters();
@@ -50,6 +50,9 @@ final class DeferredBackend implements Backend, Supplier<Backend> {
     if (known == null) {
       known = finder.get();
       known.counters().include(earlyCounters);
+      if (router != null) {
+        router.handOverTo(known);
+      }
       found = known;
     }
     return known;
@@ -119,9 +122,10 @@ final class DeferredBackend implements Backend, Supplier<Backend> {
     return router != null && prefersJava(0);
   }
 
+  /** Loads the drivers, for the router. */
   @Override
-  public Backend get() {
-    return resolve();
+  public void run() {
+    resolve();
   }
 
   @Override

@@ -79,6 +79,7 @@ public final class Parallel {
     }
     Parallel loop = new Parallel(body, shares, threads);
     int own;
+    Workers.enter();
     try {
       Workers.offer(loop);
     } finally {
@@ -87,6 +88,7 @@ public final class Parallel {
       own = loop.work(0);
       Workers.withdraw(loop);
       loop.awaitHelpers();
+      Workers.leave();
     }
     if (loop.failure instanceof Error error) {
       throw error;
@@ -104,22 +106,28 @@ public final class Parallel {
 
   /** Counts a worker in, unless the loop has enough. */
   boolean tryJoin() {
-    return vacancies() > 0 && helpers.incrementAndGet() < threads;
+    int count = helpers.get();
+    return count < threads - 1 && helpers.compareAndSet(count, count + 1);
   }
 
   /**
-   * Runs shares until none is left, and returns how many. The caller is thread 0, and the workers
-   * count from 1.
+   * Runs shares until none is left, or another caller needs the core, and returns how many. The
+   * caller is thread 0, and the workers count from 1.
    */
   int work(int thread) {
     int done = 0;
-    for (int i = 0; i < threads; i++) {
+    for (int i = 0; i < threads; ) {
+      if (thread > 0 && thread > Workers.allowed()) {
+        helpers.decrementAndGet();
+        break;
+      }
       int part = (thread + i) % threads;
-      int end = startOf(part + 1);
-      int start = startOf(part);
-      int counter = (part + 1) * COUNTER_SPACING - 1;
-      for (int share; (share = start + taken.getAndIncrement(counter)) < end; done++) {
+      int share = startOf(part) + taken.getAndIncrement((part + 1) * COUNTER_SPACING - 1);
+      if (share >= startOf(part + 1)) {
+        i++;
+      } else {
         run(share);
+        done++;
         if (thread == 0 && vacancies() > 0) {
           Workers.offerAgain(this);
         }

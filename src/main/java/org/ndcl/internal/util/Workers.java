@@ -31,6 +31,20 @@ final class Workers {
   /** The latest loop that wants help. */
   private static final AtomicReference<@Nullable Parallel> OFFERED = new AtomicReference<>();
 
+  /** How many threads are in loops of their own. */
+  private static final AtomicInteger CALLERS = new AtomicInteger();
+
+  /** How many loops this thread is in. A worker counts as being in one. */
+  private static final ThreadLocal<int @Nullable []> DEPTH = new ThreadLocal<>();
+
+  /** How long a core is kept free for a caller that has shared the machine with another. */
+  private static final long CROWD_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+
+  /** The callers when there last were several, or 1 once that is long ago. */
+  private static volatile int crowd = 1;
+
+  private static volatile long crowdedAt;
+
   private static final Worker[] ALL = new Worker[Parallel.THREADS - 1];
 
   static {
@@ -41,14 +55,55 @@ final class Workers {
 
   private Workers() {}
 
+  /** Notes that this thread starts a loop. */
+  static void enter() {
+    if (depth()[0]++ == 0) {
+      int callers = CALLERS.incrementAndGet();
+      if (callers > 1) {
+        crowdedAt = System.nanoTime();
+        crowd = callers;
+      }
+    }
+  }
+
+  static void leave() {
+    if (--depth()[0] == 0) {
+      CALLERS.decrementAndGet();
+    }
+  }
+
+  private static int[] depth() {
+    int[] depth = DEPTH.get();
+    if (depth == null) {
+      depth = new int[1];
+      DEPTH.set(depth);
+    }
+    return depth;
+  }
+
+  /**
+   * How many workers may run. Each caller keeps a core, also between its loops, so that one
+   * thread's long loop does not slow another's short ones.
+   */
+  static int allowed() {
+    int recent = crowd;
+    if (recent > 1 && System.nanoTime() - crowdedAt > CROWD_NANOS) {
+      recent = 1;
+      crowd = 1;
+    }
+    return Parallel.THREADS - Math.max(recent, CALLERS.get());
+  }
+
   static void offer(Parallel loop) {
-    OFFERED.set(loop);
-    wakeFor(loop);
+    if (CALLERS.get() < Parallel.THREADS) {
+      OFFERED.set(loop);
+      wakeFor(loop);
+    }
   }
 
   /** Offers a loop whose place another one has taken and left. */
   static void offerAgain(Parallel loop) {
-    if (OFFERED.get() == null && OFFERED.compareAndSet(null, loop)) {
+    if (OFFERED.get() == null && allowed() > 0 && OFFERED.compareAndSet(null, loop)) {
       wakeFor(loop);
     }
   }
@@ -57,9 +112,15 @@ final class Workers {
     OFFERED.compareAndSet(loop, null);
   }
 
+  private static boolean isHelpWanted() {
+    Parallel loop = OFFERED.get();
+    return loop != null && loop.vacancies() > 0;
+  }
+
   private static void wakeFor(Parallel loop) {
     int wanted = loop.vacancies();
-    for (int i = 0, woken = 0; i < ALL.length && wanted > 0 && woken < FAN_OUT; i++) {
+    int freeCores = Parallel.THREADS - Math.max(CALLERS.get(), 1);
+    for (int i = 0, woken = 0; i < freeCores && wanted > 0 && woken < FAN_OUT; i++) {
       if (ALL[i].state.get() == LOOKING) {
         wanted--;
       } else if (ALL[i].tryWake()) {
@@ -101,6 +162,7 @@ final class Workers {
     @Override
     public void run() {
       thread = Thread.currentThread();
+      depth()[0] = 1;
       do {
         long idleSince = System.nanoTime();
         while (System.nanoTime() - idleSince < SPIN_NANOS) {
@@ -114,7 +176,7 @@ final class Workers {
 
     private boolean help() {
       Parallel loop = OFFERED.get();
-      if (loop == null || !loop.tryJoin()) {
+      if (loop == null || number > allowed() || !loop.tryJoin()) {
         return false;
       }
       state.set(WORKING);
@@ -128,15 +190,13 @@ final class Workers {
     /** Returns false if no loop has come, and the thread is to end. */
     private boolean sleep() {
       state.set(ASLEEP);
-      // A loop that was offered just now has counted on this worker, and will not wake it.
-      Parallel loop = OFFERED.get();
-      if (loop != null && loop.vacancies() > 0) {
-        state.set(LOOKING);
-        return true;
-      }
       long start = System.nanoTime();
       for (long slept = 0; state.get() == ASLEEP; slept = System.nanoTime() - start) {
-        if (slept >= SLEEP_NANOS) {
+        // A loop that is on offer has counted on this worker, and will not wake it.
+        boolean isWanted = isHelpWanted();
+        if (isWanted && number <= allowed()) {
+          state.set(LOOKING);
+        } else if (!isWanted && slept >= SLEEP_NANOS) {
           thread = null;
           if (state.compareAndSet(ASLEEP, ENDED)) {
             return false;
@@ -144,7 +204,7 @@ final class Workers {
           thread = Thread.currentThread();
         } else {
           Thread.interrupted();
-          LockSupport.parkNanos(this, SLEEP_NANOS - slept);
+          LockSupport.parkNanos(this, isWanted ? CROWD_NANOS : SLEEP_NANOS - slept);
         }
       }
       return true;

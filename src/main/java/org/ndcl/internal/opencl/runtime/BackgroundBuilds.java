@@ -31,11 +31,6 @@ public final class BackgroundBuilds {
     return generation.get();
   }
 
-  /** Notes time that Java loops have lost for want of kernels, before the driver had loaded. */
-  public synchronized void addCredit(long nanos) {
-    policy.addCredit(nanos);
-  }
-
   /** Notes that Java loops have taken this much longer than a missing kernel would have. */
   public synchronized void record(NotBuiltException missing, long nanos) {
     List<Launch> launches = missing.launches();

@@ -61,11 +61,6 @@ final class BuildPolicy<K> {
     return isDue(candidate);
   }
 
-  /** Notes time that was lost to no kernel in particular. */
-  void addCredit(long nanos) {
-    credit += nanos;
-  }
-
   /** The key of the costliest kernel that is due, which is charged for, or null if none is. */
   @Nullable Object takeDue() {
     Map.Entry<Object, Candidate<K>> best = null;

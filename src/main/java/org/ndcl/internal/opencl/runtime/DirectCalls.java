@@ -202,7 +202,7 @@ public final class DirectCalls implements AutoCloseable {
 
   private static void startThread(Runnable task) {
     if (!Threads.tryStartDaemon("ndcl-kernel", task, 4 * STACK_BYTES)) {
-      throw new MustBeQueuedException();
+      throw new CannotLaunchException();
     }
   }
 

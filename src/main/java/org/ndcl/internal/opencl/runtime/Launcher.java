@@ -29,6 +29,7 @@ public final class Launcher {
   private final Supplier<CommandQueue> queue;
   private final boolean usesCpuSchedule;
   private final boolean waitsForBuilds;
+  private final boolean mayQueue;
 
   /** Null unless the kernels are called directly, and not queued. */
   private final @Nullable DirectCalls calls;
@@ -41,10 +42,12 @@ public final class Launcher {
     this.pool = pool;
     this.usesCpuSchedule = Settings.usesCpuKernels(info.type());
     this.waitsForBuilds = true;
+    this.mayQueue = true;
     this.calls = null;
   }
 
-  private Launcher(Launcher other, @Nullable DirectCalls calls) {
+  private Launcher(Launcher other, @Nullable DirectCalls calls, boolean mayQueue) {
+    this.mayQueue = mayQueue;
     this.info = other.info;
     this.kernels = other.kernels;
     this.pool = other.pool;
@@ -56,15 +59,22 @@ public final class Launcher {
 
   /** A launcher that throws {@link NotBuiltException} where this one waits for the compiler. */
   public Launcher withoutWaiting() {
-    return new Launcher(this, null);
+    return new Launcher(this, null, true);
+  }
+
+  /**
+   * As {@link #withoutWaiting}, but a kernel that is built throws {@link CannotLaunchException}.
+   */
+  public Launcher withoutLaunching() {
+    return new Launcher(this, null, false);
   }
 
   /**
    * As {@link #withoutWaiting}, but each launch runs at once, and those that cannot throw {@link
-   * MustBeQueuedException}.
+   * CannotLaunchException}.
    */
   public Launcher through(DirectCalls direct) {
-    return new Launcher(this, direct);
+    return new Launcher(this, direct, false);
   }
 
   /** A launcher of the same kernels on another queue of the same context. */
@@ -153,7 +163,7 @@ public final class Launcher {
                 Kernel kernel = Objects.requireNonNull(prepared.get(launch.source().key()));
                 launch(kernel, launch, blocks, written);
               });
-    } catch (BuildException | MustBeQueuedException e) {
+    } catch (BuildException | CannotLaunchException e) {
       // The driver has lost a kernel since it was built. Starting again could update an element
       // twice.
       throw new DeviceException(String.valueOf(e.getMessage()), e);
@@ -162,20 +172,20 @@ public final class Launcher {
 
   private Kernel prepare(Launch launch, List<Block> blocks) {
     Kernel kernel = kernelFor(List.of(launch));
-    if (calls == null) {
+    if (mayQueue) {
       ExitGuard.aroundLaunch(() -> kernel.prepare(launch));
-    } else if (kernel.functionFor(launch, blocks) == 0) {
-      throw new MustBeQueuedException();
+    } else if (calls == null || kernel.functionFor(launch, blocks) == 0) {
+      throw new CannotLaunchException();
     }
     return kernel;
   }
 
   private void launch(Kernel kernel, Launch launch, List<Block> blocks, ByteRange written) {
-    if (calls == null) {
+    if (mayQueue) {
       CommandQueue target = queue.get();
       ExitGuard.aroundLaunch(() -> kernel.launch(target, launch, blocks, written));
-    } else if (!kernel.tryCall(calls, launch, blocks)) {
-      throw new MustBeQueuedException();
+    } else if (calls == null || !kernel.tryCall(calls, launch, blocks)) {
+      throw new CannotLaunchException();
     }
   }
 
