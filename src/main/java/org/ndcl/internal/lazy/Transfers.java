@@ -26,6 +26,14 @@ public final class Transfers {
 
   private static final long MAX_BYTE_COPY_ELEMENTS = 1 << 14;
 
+  /** A larger copy that steps through memory gains more from a map's tiles than its plan costs. */
+  private static final long MAX_STRIDED_COPY_ELEMENTS = 1 << 12;
+
+  /** Any larger copy gains from a map's threads. */
+  private static final long MAX_PLAIN_COPY_ELEMENTS = 1 << 17;
+
+  private static final long MIN_RUN = 32;
+
   private Transfers() {}
 
   /** Fills a new tensor, which no other thread can see yet, in the order of its memory. */
@@ -109,7 +117,7 @@ public final class Transfers {
   /** As {@link #copyBits}, if the work is small and Java can address both sides. */
   static boolean tryCopyInJava(Storage from, Layout source, Storage to, Layout target) {
     Backend backend = to.backend();
-    if (!backend.prefersJava(target.size())) {
+    if (!suitsPlainCopy(source, target) || !backend.prefersJava(target.size())) {
       return false;
     }
     try (Memory read = from.pin();
@@ -152,6 +160,20 @@ public final class Transfers {
     try (Tensor arrived = send(source, backend, source.layout().movedTo(0), UsmType.DEVICE)) {
       return Planner.copy(arrived, dtype, layout, usmType);
     }
+  }
+
+  private static boolean suitsPlainCopy(Layout source, Layout target) {
+    if (target.size() <= MAX_STRIDED_COPY_ELEMENTS) {
+      return true;
+    }
+    boolean hasRuns = false;
+    for (int axis = 0; axis < target.ndim(); axis++) {
+      hasRuns |=
+          source.stride(axis) == 1
+              && target.stride(axis) == 1
+              && target.shape().get(axis) >= MIN_RUN;
+    }
+    return hasRuns && target.size() <= MAX_PLAIN_COPY_ELEMENTS;
   }
 
   private static Tensor viewOf(Storage storage, Layout layout) {
