@@ -53,7 +53,9 @@ public final class Axes {
       return axes.clone();
     }
     int[] all = new int[ndim];
-    Arrays.setAll(all, axis -> axis);
+    for (int axis = 0; axis < ndim; axis++) {
+      all[axis] = axis;
+    }
     return all;
   }
 

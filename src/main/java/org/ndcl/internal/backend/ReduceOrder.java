@@ -36,6 +36,9 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
   /** The chunks of a longer axis, which cores share out. */
   private static final int SHARED_CHUNK = 1 << 14;
 
+  /** From this length on, even the longest chunks are enough to share out. */
+  private static final int MIN_LENGTH_FOR_LONG_CHUNKS = 1 << 19;
+
   /** A shorter axis does not fill a vector. */
   private static final int MIN_LENGTH_ALONG = 16;
 
@@ -58,8 +61,11 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
     }
     boolean hasManyLanes =
         length >= MIN_LENGTH_FOR_MANY_LANES && length <= MAX_LENGTH_FOR_MANY_LANES;
+    // A search starts afresh in each chunk, and is quickest once it has seen many elements.
+    boolean hasLongChunks =
+        length <= MAX_CHUNK_ALONG || (reducer.isExact() && length >= MIN_LENGTH_FOR_LONG_CHUNKS);
     return new ReduceOrder(
-        length <= MAX_CHUNK_ALONG ? MAX_CHUNK_ALONG : SHARED_CHUNK,
+        hasLongChunks ? MAX_CHUNK_ALONG : SHARED_CHUNK,
         hasManyLanes ? MANY_LANES : vectorLanes(reducer),
         sequence);
   }

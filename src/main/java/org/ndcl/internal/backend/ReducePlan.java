@@ -13,16 +13,21 @@ import org.ndcl.internal.memory.Block;
  * @param strides the distance between the chunk's elements, for each operand
  * @param length the elements in a chunk: from 1 to {@link Primitives#longestChunk}
  */
+@SuppressWarnings("ArrayRecordComponent") // Plans are never compared.
 public record ReducePlan(
     MapPlan outputs,
     Reducer reducer,
     List<Block> states,
-    List<Long> strides,
+    long[] strides,
     int length,
     ReduceOrder order) {
 
   public ReducePlan over(LoopNest part) {
     return new ReducePlan(outputs.over(part), reducer, states, strides, length, order);
+  }
+
+  public long stride(int operand) {
+    return strides[operand];
   }
 
   public boolean along() {

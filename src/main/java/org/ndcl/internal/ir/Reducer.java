@@ -34,15 +34,33 @@ public record Reducer(
 
   public static Reducer of(List<Scalar> identity, BinaryOperator<List<Term>> combine) {
     ProgramBuilder builder = new ProgramBuilder(identity.get(0).type());
-    int size = identity.size();
-    List<Term> both = new ArrayList<>();
-    for (int i = 0; i < 2 * size; i++) {
-      both.add(builder.state(identity.get(i % size).type(), i));
+    List<Term> earlier = state(builder, identity, 0);
+    List<Term> later = state(builder, identity, identity.size());
+    return of(identity, builder.build(combine.apply(earlier, later)));
+  }
+
+  /** Merges each value of the state by one operation. */
+  public static Reducer by(Op op, List<Scalar> identity) {
+    ProgramBuilder builder = new ProgramBuilder(identity.get(0).type());
+    List<Term> merged = state(builder, identity, 0);
+    List<Term> later = state(builder, identity, identity.size());
+    for (int i = 0; i < merged.size(); i++) {
+      merged.set(i, merged.get(i).apply(op, later.get(i)));
     }
-    Program program =
-        builder.build(combine.apply(both.subList(0, size), both.subList(size, 2 * size)));
+    return of(identity, builder.build(merged));
+  }
+
+  private static Reducer of(List<Scalar> identity, Program combine) {
     return new Reducer(
-        identity, program, isExact(identity, program), isValueByValue(program), null);
+        identity, combine, isExact(identity, combine), isValueByValue(combine), null);
+  }
+
+  private static List<Term> state(ProgramBuilder builder, List<Scalar> identity, int firstIndex) {
+    List<Term> state = new ArrayList<>();
+    for (Scalar value : identity) {
+      state.add(builder.state(value.type(), firstIndex + state.size()));
+    }
+    return state;
   }
 
   public Reducer seeking(Goal sought) {

@@ -14,7 +14,7 @@ import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.fft.JvmFft;
 import org.ndcl.internal.jvm.interpreter.JvmMap;
-import org.ndcl.internal.jvm.interpreter.TileReducer;
+import org.ndcl.internal.jvm.interpreter.JvmReduce;
 import org.ndcl.internal.jvm.linalg.JvmMatmul;
 import org.ndcl.internal.jvm.linalg.JvmPanel;
 import org.ndcl.internal.jvm.sort.JvmSort;
@@ -30,7 +30,7 @@ final class JvmPrimitives implements Primitives {
 
   @Override
   public void reduce(ReducePlan plan) {
-    TileReducer.reduce(plan, bytesOf(plan.outputs().blocks()), bytesOf(plan.states()));
+    JvmReduce.run(plan, bytesOf(plan.outputs().blocks()), bytesOf(plan.states()));
   }
 
   @Override

@@ -1,7 +1,10 @@
 package org.ndcl.internal.lazy;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
@@ -15,18 +18,23 @@ import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Table;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.jvm.interpreter.JvmReduce;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.memory.Block;
+import org.ndcl.internal.memory.HeapArray;
+import org.ndcl.internal.memory.Memory;
 
 /**
  * Reduces over any axes in stages. Each stage folds chunks of one axis, and the first has the
- * input's expression fused into it. The stages follow from the input's shape and order alone, never
- * from the arrays that its expression reads, so fusion changes no bit of the result.
+ * input's expression fused into it. Where the order of merges can change a bit of the result, the
+ * stages follow from the input's shape and order alone, never from the arrays that its expression
+ * reads, so fusion changes none.
  */
 public final class ReductionPlanner {
   /** The fastest axis goes first if it shrinks the input at least this much. */
@@ -39,133 +47,256 @@ public final class ReductionPlanner {
 
   private static final int PAIRWISE = 2;
 
-  private static final ProgramCache.Results AS_STATES =
-      (ProgramCache.Results & Cacheable) (tables, values) -> asStates(values);
+  /** Java loops reduce this much about as soon as a kernel has begun. It is one chunk at most. */
+  private static final int MAX_BYTES_AT_ONCE = 32 << 10;
+
+  /** The entry of a later stage, whose arguments are the values of a state. */
+  private static final class AsStates implements ProgramCache.Results, Cacheable {
+    static final ProgramCache.Results INSTANCE = new AsStates();
+
+    @Override
+    public List<Term> of(Table[] tables, Value[] values) {
+      List<Term> state = new ArrayList<>(values.length);
+      for (Value value : values) {
+        state.add(value.real());
+      }
+      return state;
+    }
+  }
 
   private final Backend backend;
   private final UsmType usmType;
   private final Reducer reducer;
+  private final long axisSet;
 
-  private ReductionPlanner(Tensor input, Reducer reducer) {
+  /** The input's axes, slowest first. The states of every stage lie in this order. */
+  private final int[] order;
+
+  /** The layout of the last states, with the reduced axes at length 1. */
+  private final Layout reduced;
+
+  /** The same as the caller sees it. */
+  private final Layout result;
+
+  private ReductionPlanner(Tensor input, long axisSet, boolean keepsAxes, Reducer reducer) {
     this.backend = input.backend();
     this.usmType = input.usmType();
     this.reducer = reducer;
+    this.axisSet = axisSet;
+    this.order = input.layout().axesSlowestFirst();
+    long[] lengths = new long[order.length];
+    for (int axis = 0; axis < lengths.length; axis++) {
+      lengths[axis] = isReduced(axis) ? 1 : input.shape().get(axis);
+    }
+    this.reduced = Layout.dense(Shape.of(lengths), order);
+    this.result = keepsAxes ? reduced : Rearranging.drop(reduced, axisSet);
   }
 
   /**
-   * Returns one tensor for each value of the state, with the reduced axes kept at length 1.
+   * Returns one tensor for each value of the state.
    *
-   * @param arguments the input, then any others of its shape, as in a {@link Call}
+   * @param arguments the input, then any others of its shape, as in a {@link Call}. For an argmin
+   *     or argmax, those are the indices in C order.
+   * @param keepsAxes whether the reduced axes stay, at length 1
    * @param entry turns one element of the arguments into a state
    */
-  public static List<Tensor> run(
-      Argument[] arguments, long axisSet, ProgramCache.Results entry, Reducer reducer) {
+  public static Tensor[] run(
+      Argument[] arguments,
+      long axisSet,
+      boolean keepsAxes,
+      ProgramCache.Results entry,
+      Reducer reducer) {
     Tensor input = (Tensor) arguments[0];
-    ReductionPlanner reduction = new ReductionPlanner(input, reducer);
+    boolean isPlain = arguments.length == (reducer.goal() == null ? 1 : 2);
+    Tensor[] few =
+        isPlain && isOneShortRun(input, axisSet, reducer)
+            ? tryRunAtOnce(input, keepsAxes, entry, reducer)
+            : null;
+    if (few != null) {
+      return few;
+    }
+    ReductionPlanner planner = new ReductionPlanner(input, axisSet, keepsAxes, reducer);
     for (int i = 0; i < reducer.size(); i++) {
-      Tensor.requireSupport(reduction.backend, reducer.identity().get(i).type());
+      Tensor.requireSupport(planner.backend, planner.stateType(i));
     }
-    long[] kept = input.shape().toArray();
-    for (int axis = 0; axis < kept.length; axis++) {
-      kept[axis] = AxisLists.contains(axisSet, axis) ? 1 : kept[axis];
-    }
-    int[] order = input.layout().axesSlowestFirst();
-    Layout result = Layout.dense(Shape.of(kept), order);
     if (input.size() == 0) {
-      return reduction.identities(result);
+      return planner.identities();
     }
     FusionPolicy.fuseOrMaterializeNow(arguments);
-    List<Tensor> states = reduction.stage(arguments, order, axisSet, entry, FIRST_SEQUENCE);
-    long reduced = 0;
-    for (int i = 0; i < order.length; i++) {
-      reduced |= AxisLists.contains(axisSet, order[i]) ? 1L << i : 0;
-    }
-    while (states.get(0).size() > result.size()) {
-      Shape shape = withNeighboursMerged(states.get(0).shape(), reduced);
-      List<Tensor> partial = seenAs(states, Layout.contiguous(shape, Order.C));
+    Tensor[] states = planner.stage(arguments, entry, FIRST_SEQUENCE);
+    while (states[0].size() > planner.result.size()) {
+      Tensor[] partial = states;
       try {
-        int[] inOrder = AxisLists.identity(shape.ndim());
-        states =
-            reduction.stage(
-                partial.toArray(new Argument[0]), inOrder, reduced, AS_STATES, PAIRWISE);
+        states = planner.stage(partial, AsStates.INSTANCE, PAIRWISE);
       } finally {
-        partial.forEach(Tensor::close);
+        closeAll(partial);
       }
     }
-    return seenAs(states, result);
+    return states;
+  }
+
+  /** Whether a reduction takes all of a small array, as a single chunk. */
+  private static boolean isOneShortRun(Tensor input, long axisSet, Reducer reducer) {
+    long length = input.size();
+    return length > 0
+        && length <= MAX_BYTES_AT_ONCE / input.dtype().itemSize()
+        && axisSet == AxisLists.range(0, input.ndim())
+        && (input.ndim() <= 1
+            || (reducer.isExact() && input.layout().evenStride() != Layout.UNEVEN))
+        && input.backend().prefersJava(length);
   }
 
   /**
-   * Runs one stage. Returns partial states whose axes are the arguments' in the given order, and
-   * lie in that order.
+   * Reduces one short run in Java, or returns null unless it can be read in place on the heap.
+   * Planning the same single stage would take longer than running it does.
    */
-  private List<Tensor> stage(
-      Argument[] arguments, int[] order, long axisSet, ProgramCache.Results entry, int sequence) {
-    Layout input = ((Tensor) arguments[0]).layout();
-    Shape shape = Rearranging.select(input, order).shape();
-    int axis = chooseAxis(shape, order, axisSet);
-    long length = axis < 0 ? 1 : shape.get(axis);
-    ReduceOrder reduceOrder = ReduceOrder.of(length, sizeAfter(shape, axis), reducer, sequence);
-    List<Tensor> states = new ArrayList<>(reducer.size());
+  private static Tensor @Nullable [] tryRunAtOnce(
+      Tensor input, boolean keepsAxes, ProgramCache.Results entry, Reducer reducer) {
+    Layout layout = input.layout();
+    int length = (int) layout.size();
+    Storage storage = input.storage();
+    HeapArray[] values = null;
+    try (Memory memory = storage.tryPin()) {
+      if (memory != null && memory.block() instanceof HeapArray array) {
+        DType firstType = reducer.identity().get(0).type();
+        ProgramCache steps = ProgramCache.empty().load(input.dtype());
+        Program program =
+            (reducer.goal() == null ? steps : steps.position()).finish(firstType, entry);
+        ReduceOrder order = ReduceOrder.of(length, 1, reducer, FIRST_SEQUENCE);
+        values =
+            JvmReduce.tryRunOne(
+                program, reducer, order, array, layout.offset(), layout.evenStride(), length);
+      }
+    }
+    if (values == null) {
+      return null;
+    }
+    Backend backend = storage.backend();
+    backend.counters().countLaunch();
+    long axisSet = AxisLists.range(0, layout.ndim());
+    Layout result =
+        keepsAxes
+            ? Layout.contiguous(Rearranging.insert(Layout.SCALAR, axisSet).shape(), Order.C)
+            : Layout.SCALAR;
+    Tensor[] states = new Tensor[values.length];
+    for (int i = 0; i < states.length; i++) {
+      DType type = reducer.identity().get(i).type();
+      Tensor.requireSupport(backend, type);
+      Storage state = Storage.onHeap(backend, storage.usmType(), type, 1, Memory.onHeap(values[i]));
+      states[i] = new Tensor(state, result, type, false);
+    }
+    return states;
+  }
+
+  /** Runs one stage, and returns its states. */
+  private Tensor[] stage(Argument[] arguments, ProgramCache.Results entry, int sequence) {
+    Tensor[] states = new Tensor[reducer.size()];
     try (KernelCall kernel = KernelCall.over(arguments)) {
-      Program program = kernel.program(reducer.identity().get(0).type(), entry);
+      Program program = kernel.program(stateType(0), entry);
+      Layout[] operands = kernel.layouts(((Tensor) arguments[0]).layout());
+      if (reducer.isExact() || sequence == PAIRWISE) {
+        mergeNeighbours(operands);
+      }
+      Shape shape = operands[0].shape();
+      int axis = chooseAxis(shape);
+      long length = axis < 0 ? 1 : shape.get(axis);
+      ReduceOrder reduceOrder = ReduceOrder.of(length, sizeAfter(shape, axis), reducer, sequence);
       boolean inJava = kernel.staysOnHost(backend, shape.size());
       Primitives primitives = KernelCall.primitives(backend, shape.size(), inJava);
       int chunk = (int) Math.min(length, primitives.longestChunk(reduceOrder));
-      Layout partial =
-          Layout.contiguous(axis < 0 ? shape : shape.with(axis, (length - 1) / chunk + 1), Order.C);
-      List<Block> outputs = new ArrayList<>(reducer.size());
-      for (int i = 0; i < reducer.size(); i++) {
-        Tensor state = Tensor.allocate(backend, reducer.identity().get(i).type(), partial, usmType);
-        states.add(state);
-        outputs.add(kernel.block(state.storage(), kernel.pin(state.storage()), inJava));
+      boolean isLast = chunk * result.size() == shape.size();
+      operands[0] =
+          isLast ? reduced : Layout.dense(shape.with(axis, (length - 1) / chunk + 1), order);
+      Block[] outputs = new Block[states.length];
+      for (int i = 0; i < states.length; i++) {
+        states[i] = Tensor.allocate(backend, stateType(i), isLast ? result : operands[0], usmType);
+        outputs[i] = kernel.block(states[i].storage(), kernel.pin(states[i].storage()), inJava);
       }
-      Layout[] operands = kernel.layouts(partial);
-      for (int i = 1; i < operands.length; i++) {
-        operands[i] = Rearranging.select(operands[i], order);
-      }
-      List<Block> blocks = kernel.blocks(outputs.get(0), inJava);
+      List<Block> blocks = kernel.blocks(outputs[0], inJava);
+      long[] strides = strides(operands, axis);
       // The whole chunks, and then a shorter one, so that all chunks of a launch are equally long.
       for (long done = 0; done < length; ) {
         int size = (int) Math.min(chunk, length - done);
-        long count = (length - done) / size;
+        long count = size == length ? 1 : (length - done) / size;
         // The loops follow operand 0, which for a single chunk has length 1 on its axis.
         LoopNest nest =
             LoopNest.of(
-                chunk == length
+                size == length
                     ? operands
                     : chunkStarts(operands, axis, done / chunk, count, chunk));
         MapPlan starts = new MapPlan(program, nest, blocks);
         primitives.reduce(
-            new ReducePlan(starts, reducer, outputs, strides(operands, axis), size, reduceOrder));
+            new ReducePlan(starts, reducer, Arrays.asList(outputs), strides, size, reduceOrder));
         kernel.launched(backend);
         done += count * size;
       }
       return states;
     } catch (RuntimeException e) {
-      states.forEach(Tensor::close);
+      closeAll(states);
       throw e;
     }
   }
 
-  private List<Tensor> identities(Layout layout) {
-    List<Tensor> states = new ArrayList<>();
-    for (Scalar identity : reducer.identity()) {
-      states.add(
-          Tensor.allocate(backend, identity.type(), layout, usmType)
-              .initialize(state -> Planner.fill(state, identity)));
+  private Tensor[] identities() {
+    Tensor[] states = new Tensor[reducer.size()];
+    try {
+      for (int i = 0; i < states.length; i++) {
+        Scalar identity = reducer.identity().get(i);
+        states[i] = Tensor.allocate(backend, identity.type(), result, usmType);
+        Planner.fill(states[i], identity);
+      }
+      return states;
+    } catch (RuntimeException e) {
+      closeAll(states);
+      throw e;
     }
-    return states;
+  }
+
+  private DType stateType(int value) {
+    return reducer.identity().get(value).type();
+  }
+
+  private boolean isReduced(int axis) {
+    return AxisLists.contains(axisSet, axis);
   }
 
   /**
-   * The axis to reduce next, as a position in {@code order}, or -1 if none is reduced. A long axis
-   * is preferred, since it leaves few partial states.
+   * Moves the length of each reduced axis into the next faster one, if that is reduced too and the
+   * two are one run in every input.
    */
-  private static int chooseAxis(Shape shape, int[] order, long axisSet) {
+  private void mergeNeighbours(Layout[] operands) {
+    for (int place = 1; place < order.length; place++) {
+      int slow = order[place - 1];
+      int fast = order[place];
+      Shape shape = operands[0].shape();
+      long length = shape.get(fast);
+      boolean merges = isReduced(slow) && isReduced(fast) && shape.get(slow) > 1;
+      for (int i = 1; merges && length > 1 && i < operands.length; i++) {
+        merges = operands[i].stride(slow) == operands[i].stride(fast) * length;
+      }
+      if (merges) {
+        long[] lengths = shape.toArray();
+        lengths[fast] *= lengths[slow];
+        lengths[slow] = 1;
+        Shape merged = Shape.of(lengths);
+        for (int i = 0; i < operands.length; i++) {
+          long[] strides = operands[i].strides();
+          strides[fast] = strides[length > 1 ? fast : slow];
+          operands[i] = new Layout(merged, strides, operands[i].offset());
+        }
+      }
+    }
+  }
+
+  /**
+   * The axis to reduce next, or -1 if none is reduced. A long axis is preferred, since it leaves
+   * few partial states.
+   */
+  private int chooseAxis(Shape shape) {
     int chosen = -1;
-    for (int axis = order.length - 1; axis >= 0; axis--) {
-      if (AxisLists.contains(axisSet, order[axis])
+    for (int place = order.length - 1; place >= 0; place--) {
+      int axis = order[place];
+      if (isReduced(axis)
           && (chosen < 0
               || (shape.get(chosen) < LONG_AXIS && shape.get(axis) > shape.get(chosen)))) {
         chosen = axis;
@@ -174,10 +305,11 @@ public final class ReductionPlanner {
     return chosen;
   }
 
-  private static long sizeAfter(Shape shape, int axis) {
+  /** The size of the axes that are faster than one. */
+  private long sizeAfter(Shape shape, int axis) {
     long size = 1;
-    for (int later = axis + 1; later < shape.ndim(); later++) {
-      size *= shape.get(later);
+    for (int place = order.length - 1; place >= 0 && order[place] != axis; place--) {
+      size *= shape.get(order[place]);
     }
     return size;
   }
@@ -185,7 +317,7 @@ public final class ReductionPlanner {
   /** Each operand at the first element of some chunks. The output has one element for a chunk. */
   private static Layout[] chunkStarts(
       Layout[] operands, int axis, long first, long count, int chunk) {
-    Layout[] starts = operands.clone();
+    Layout[] starts = new Layout[operands.length];
     for (int i = 0; i < starts.length; i++) {
       long[] strides = operands[i].strides();
       strides[axis] *= i == 0 ? 1 : chunk;
@@ -195,45 +327,20 @@ public final class ReductionPlanner {
     return starts;
   }
 
-  private static List<Long> strides(Layout[] operands, int axis) {
-    List<Long> strides = new ArrayList<>(operands.length);
-    for (int i = 0; i < operands.length; i++) {
-      strides.add(i == 0 || axis < 0 ? 0 : operands[i].stride(axis));
+  private static long[] strides(Layout[] operands, int axis) {
+    long[] strides = new long[operands.length];
+    for (int i = 1; axis >= 0 && i < operands.length; i++) {
+      strides[i] = operands[i].stride(axis);
     }
     return strides;
   }
 
-  /** Moves the length of each reduced axis into the next one, if that is reduced too. */
-  private static Shape withNeighboursMerged(Shape shape, long reduced) {
-    long[] lengths = shape.toArray();
-    for (int axis = 1; axis < lengths.length; axis++) {
-      if (AxisLists.contains(reduced, axis - 1) && AxisLists.contains(reduced, axis)) {
-        lengths[axis] *= lengths[axis - 1];
-        lengths[axis - 1] = 1;
-      }
-    }
-    return Shape.of(lengths);
-  }
-
-  /** Replaces the states with views of another layout, and releases the old tensors. */
-  private static List<Tensor> seenAs(List<Tensor> states, Layout layout) {
-    if (states.get(0).layout().isPlain(layout.shape()) && layout.isPlain(layout.shape())) {
-      return states;
-    }
-    List<Tensor> views = new ArrayList<>(states.size());
+  /** Releases the states that have been made. */
+  private static void closeAll(Tensor[] states) {
     for (Tensor state : states) {
-      try (state) {
-        views.add(state.view(layout));
+      if (state != null) {
+        state.close();
       }
     }
-    return views;
-  }
-
-  private static List<Term> asStates(Value[] values) {
-    List<Term> state = new ArrayList<>(values.length);
-    for (Value value : values) {
-      state.add(value.real());
-    }
-    return state;
   }
 }

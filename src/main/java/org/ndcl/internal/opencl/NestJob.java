@@ -44,7 +44,7 @@ final class NestJob extends Job {
     }
     List<Block> blocks = plan.blocks();
     for (int operand = 0; operand < blocks.size(); operand++) {
-      long step = reduction == null ? 0 : strideClass(reduction.strides().get(operand));
+      long step = reduction == null ? 0 : strideClass(reduction.stride(operand));
       long place = blocks.get(operand) instanceof HeapArray ? 1 : 0;
       hash = mix(hash, strideClass(nest.stride(operand, last)) | step << 2 | place << 4);
     }
@@ -84,7 +84,7 @@ final class NestJob extends Job {
     long chunk =
         reduction == null || operand == 0
             ? 0
-            : reduction.strides().get(operand) * (reduction.length() - 1);
+            : reduction.stride(operand) * (reduction.length() - 1);
     long lowest = nest.offset(operand) + Math.min(chunk, 0);
     long highest = nest.offset(operand) + Math.max(chunk, 0);
     for (int axis = 0; axis < nest.rank(); axis++) {

@@ -17,6 +17,8 @@ import org.ndcl.internal.lazy.Tensor;
 public final class Views {
   public static final int MAX_DIMENSIONS = 64;
 
+  private static final Layout VECTOR_OF_ONE = Rearranging.insert(Layout.SCALAR, 1);
+
   private Views() {}
 
   public static Tensor reshape(Tensor x, long[] dimensions) {
@@ -154,7 +156,7 @@ public final class Views {
       return x;
     }
     try (x) {
-      return x.view(Rearranging.insert(x.layout(), 1));
+      return x.view(VECTOR_OF_ONE.movedTo(x.layout().offset()));
     }
   }
 

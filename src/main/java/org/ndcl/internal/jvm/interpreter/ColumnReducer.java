@@ -2,10 +2,11 @@ package org.ndcl.internal.jvm.interpreter;
 
 import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
-import org.ndcl.internal.ir.Reducer;
+import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.Parallel;
 
 /**
  * Reduces chunks of any length with any reducer. The chunks of a row of outputs lie side by side in
@@ -15,15 +16,9 @@ import org.ndcl.internal.memory.HostBytes;
  * slice is the elements that the interpreter computes at once: whole blocks of short vectors, or a
  * few long ones. An exact reducer has a single block, of vectors as long as the registers allow.
  */
-final class ColumnReducer implements TileReducer {
+final class ColumnReducer {
   /** Vectors are short if this many fit a register. A loop for each would not pay. */
   private static final int MIN_SHORT_VECTORS = 8;
-
-  /** Shorter vectors are quicker to add by scalar loops than to copy for vector loops. */
-  private static final int MIN_VECTOR_TO_COPY = 24;
-
-  /** Up to this length, a scalar sum is faster than a vector loop for each level of the tree. */
-  private static final int MAX_SCALAR_SUM_LENGTH = 256;
 
   /** From this length on, a contiguous chunk is quicker to reduce alone than beside others. */
   private static final int MIN_SINGLE_CHUNK_LENGTH = 96;
@@ -33,6 +28,9 @@ final class ColumnReducer implements TileReducer {
    */
   private static final int ELEMENTS_SIDE_BY_SIDE = 4096;
 
+  /** The edge of a tile of outputs for which some operand is transposed. */
+  private static final int MAX_EDGE = 32;
+
   private final ReducePlan plan;
   private final Tiling tiling;
   private final HostBytes[] states;
@@ -40,11 +38,10 @@ final class ColumnReducer implements TileReducer {
   private final Tile elements;
   private final Interpreter interpreter;
   private final StateMerger merger;
-  private final boolean isSum;
 
   /**
-   * Whether one merge with the identity at the end does the work of all. It does for a sum, where
-   * it only turns -0 into 0, but not for a complex product, where it can make NaN.
+   * Whether one merge with the identity at the end does the work of all. It does for an exact
+   * reducer, but not for a complex product, where it can make NaN.
    */
   private final boolean defersIdentity;
 
@@ -62,12 +59,9 @@ final class ColumnReducer implements TileReducer {
   /** The partial results that are still to be merged, at each depth of the tree. */
   private final Register[][] partials;
 
-  /** Room for the vectors that a sum takes in by one loop, or none if slices have too few. */
-  private final Register[][] addends;
-
   private int row;
 
-  ColumnReducer(
+  private ColumnReducer(
       ReducePlan plan,
       RegisterProgram code,
       Tiling tiling,
@@ -93,14 +87,13 @@ final class ColumnReducer implements TileReducer {
     // A single chunk has the same lanes as one long row, which loads faster than many short ones.
     long[] chunkStrides = width == 1 ? elements.columnStrides : elements.rowStrides;
     for (int operand = 0; operand < memory.length; operand++) {
-      chunkStrides[operand] = plan.strides().get(operand);
+      chunkStrides[operand] = plan.stride(operand);
     }
     int sliceLanes = Math.min(sliceLength, plan.length()) * width;
     this.interpreter =
-        new Interpreter(plan.outputs().program(), code, elements, scratch, sliceLanes);
+        new Interpreter(code, plan.outputs().program().parameters(), elements, scratch, sliceLanes);
     this.merger = new StateMerger(plan.reducer(), scratch, capacity);
-    this.isSum = !isExact && SumLoops.takes(plan.reducer());
-    this.defersIdentity = isExact || isSum;
+    this.defersIdentity = isExact;
     this.sliceStates = new Register[states.length];
     for (int i = 0; i < sliceStates.length; i++) {
       sliceStates[i] = interpreter.result(i);
@@ -110,26 +103,39 @@ final class ColumnReducer implements TileReducer {
     for (int i = 0; i < partials.length; i++) {
       partials[i] = merger.newStates();
     }
-    boolean addsFour =
-        isSum && lanes * width >= MIN_VECTOR_TO_COPY && Math.min(sliceLength, block) >= 4 * lanes;
-    this.addends = new Register[addsFour ? 4 : 0][];
-    for (int i = 0; i < addends.length; i++) {
-      addends[i] = merger.newStates();
-    }
   }
 
-  static Tiling tiling(ReducePlan plan, RegisterProgram code) {
-    return TileReducer.tiling(plan, chunksSideBySide(plan, capacity(plan, code)));
+  /** Runs a plan. The program is the plan's, but for its parameters. */
+  static void run(ReducePlan plan, Program program, HostBytes[] memory, HostBytes[] states) {
+    LoopNest nest = plan.outputs().nest();
+    RegisterProgram code = RegisterProgram.of(program, Tile.broadcastOperands(nest), true);
+    int width = chunksSideBySide(plan, capacity(plan, code));
+    Tiling tiling = Tiling.of(nest, new Tiling.Limits(width, Math.min(width, MAX_EDGE)));
+    Parallel.forRanges(
+        tiling.tiles(),
+        nest.size() * plan.length(),
+        new Parallel.Range() {
+          @Override
+          public void run(long from, long to) {
+            try (Scratch scratch = Scratch.open()) {
+              ColumnReducer reducer =
+                  new ColumnReducer(plan, code, tiling, memory, states, scratch);
+              for (long index = from; index < to; index++) {
+                reducer.reduceTile(index);
+              }
+            }
+          }
+        });
   }
 
   /** Whether a few chunks take turns in memory, as the columns of a narrow matrix do. */
-  static boolean areInterleaved(ReducePlan plan) {
+  private static boolean areInterleaved(ReducePlan plan) {
     LoopNest nest = plan.outputs().nest();
     return nest.rank() == 1
         && nest.operands() > 1
         && nest.size() > 1
         && nest.size() * plan.order().lanes() <= Scratch.LANES
-        && nest.size() * nest.stride(1, 0) == plan.strides().get(1);
+        && nest.size() * nest.stride(1, 0) == plan.stride(1);
   }
 
   /** The lanes that all registers have. Only a merge of one operation is known to need no wider. */
@@ -149,16 +155,10 @@ final class ColumnReducer implements TileReducer {
         : Math.min(capacity / plan.order().lanes(), ELEMENTS_SIDE_BY_SIDE / plan.length());
   }
 
-  @Override
-  public void reduceTile(long index) {
+  private void reduceTile(long index) {
     outputs.moveTo(tiling, index);
     for (row = 0; row < outputs.rows; row++) {
-      Reducer.Goal goal = plan.reducer().goal();
-      if (goal != null) {
-        seek(goal);
-      } else {
-        foldLanes(foldLeaves(0, leaves(), 0));
-      }
+      foldLanes(foldLeaves(0, leaves(), 0));
       for (int i = 0; i < states.length; i++) {
         outputs.storeRow(states[i], row, partials[0][i]);
       }
@@ -167,23 +167,6 @@ final class ColumnReducer implements TileReducer {
 
   private int leaves() {
     return (slices - 1) / slicesPerLeaf + 1;
-  }
-
-  /** Runs argmin or argmax in sequence. */
-  private void seek(Reducer.Goal goal) {
-    Register[] best = partials[0];
-    boolean isSingle = outputs.columns == 1;
-    Register[] candidates = isSingle ? partials[1] : sliceStates;
-    for (int slice = 0; slice < slices; slice++) {
-      int count = computeSlice(slice);
-      if (isSingle) {
-        ArgExtremeLoops.findInRuns(goal, sliceStates, count, 1, candidates);
-      }
-      for (int i = 0; slice == 0 && i < best.length; i++) {
-        best[i].copyFrom(candidates[i], 0, outputs.columns);
-      }
-      ArgExtremeLoops.improve(goal, best, outputs.columns, candidates, isSingle ? 1 : count);
-    }
   }
 
   /**
@@ -217,7 +200,7 @@ final class ColumnReducer implements TileReducer {
     }
     for (; slice < end; slice++) {
       int count = computeSlice(slice);
-      mergeInSequence(total, length, count, count);
+      mergeInSequence(total, count, count);
     }
     return length;
   }
@@ -226,17 +209,10 @@ final class ColumnReducer implements TileReducer {
   private int foldSlice(int slice, Register[] total) {
     int count = computeSlice(slice);
     int vector = lanes * outputs.columns;
-    int sequence = plan.order().sequence();
-    if (isSum && vector < MIN_VECTOR_TO_COPY) {
-      for (int i = 0; i < total.length; i++) {
-        SumLoops.addBlocks(sliceStates[i], count, vector, sequence, total[i]);
-      }
-      return vector;
-    }
-    int block = sequence * vector;
+    int block = plan.order().sequence() * vector;
     int length = ((count - 1) / block + 1) * vector;
     merger.clear(total, 0, length);
-    mergeInSequence(total, length, block, count);
+    mergeInSequence(total, block, count);
     Register[] later = partials[partials.length - 1];
     while (length > vector) {
       int pairs = pick(total, vector, 2 * vector, length, later);
@@ -249,25 +225,14 @@ final class ColumnReducer implements TileReducer {
   /**
    * Merges the vectors of each block of the slice, in turn, into that block's vector of the total.
    *
-   * @param length the length of the total
    * @param block the distance between the blocks
    * @param count the length of the slice
    */
-  private void mergeInSequence(Register[] total, int length, int block, int count) {
+  private void mergeInSequence(Register[] total, int block, int count) {
     int vector = lanes * outputs.columns;
     int end = Math.min(block, count);
     int start = 0;
-    while (addends.length > 0 && start + (addends.length - 1) * vector < end) {
-      Register[] first = start == 0 && count <= block ? sliceStates : addends[0];
-      for (Register[] addend : addends) {
-        if (start > 0 || count > block) {
-          merger.clear(addend, pick(sliceStates, start, block, count, addend), length);
-        }
-        start += vector;
-      }
-      SumLoops.addFour(total, first, addends[1], addends[2], addends[3], length);
-    }
-    if (start == 0 && count <= block) {
+    if (count <= block) {
       merger.merge(total, sliceStates, Math.min(vector, count));
       start = vector;
     }
@@ -317,9 +282,8 @@ final class ColumnReducer implements TileReducer {
     Register[] total = partials[0];
     Register[] upper = partials[1];
     int width = outputs.columns;
-    boolean endsByScalars = isSum && width == 1;
     int length = vector / width;
-    while (length > (endsByScalars ? MAX_SCALAR_SUM_LENGTH : 1)) {
+    while (length > 1) {
       int half = Integer.highestOneBit(length - 1);
       int count = (length - half) * width;
       for (int i = 0; i < total.length; i++) {
@@ -328,11 +292,7 @@ final class ColumnReducer implements TileReducer {
       merger.merge(total, upper, count);
       length = half;
     }
-    if (endsByScalars) {
-      for (Register values : total) {
-        SumLoops.addLanes(values, length);
-      }
-    } else if (defersIdentity) {
+    if (defersIdentity) {
       merger.mergeIdentity(total, width);
     }
   }

@@ -37,12 +37,17 @@ public final class Tile {
   private final HostBytes[] memory;
   private final LoopNest nest;
 
-  public Tile(Tiling tiling, HostBytes[] memory) {
+  /** A tile whose strides the caller sets. */
+  Tile(LoopNest nest, HostBytes[] memory) {
     this.memory = memory;
-    this.nest = tiling.nest();
+    this.nest = nest;
     this.origins = new long[memory.length];
     this.rowStrides = new long[memory.length];
     this.columnStrides = new long[memory.length];
+  }
+
+  public Tile(Tiling tiling, HostBytes[] memory) {
+    this(tiling.nest(), memory);
     for (int operand = 0; operand < memory.length; operand++) {
       rowStrides[operand] = tiling.rowStride(operand);
       columnStrides[operand] = tiling.columnStride(operand);

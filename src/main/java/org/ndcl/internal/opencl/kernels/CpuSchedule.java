@@ -127,7 +127,7 @@ public final class CpuSchedule implements Schedule {
             .define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0)
             .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
             .define("LEVELS", levels);
-    IntToLongFunction steps = plan.along() ? plan.strides()::get : tiling::columnStride;
+    IntToLongFunction steps = plan.along() ? plan::stride : tiling::columnStride;
     Access[] accesses = Access.of(outputs.program(), steps);
     defineSteps(source, outputs.program(), accesses, steps, outputs.nest().size() * plan.length());
     OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());

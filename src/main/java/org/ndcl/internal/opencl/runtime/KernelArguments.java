@@ -126,7 +126,7 @@ public final class KernelArguments {
   public KernelArguments withChunks(ReducePlan chunks, long spare) {
     fields[length - 1] = spare;
     add(chunks.length());
-    addPositions(chunks.strides()::get);
+    addPositions(chunks::stride);
     return this;
   }
 

@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.reduce;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Integers;
@@ -22,63 +23,91 @@ import org.ndcl.internal.ops.elementwise.FloatingPoint;
  * {@code min} and {@code max}, with their {@code arg} and {@code nan} forms. Complex numbers
  * compare by their real part first.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The folds are only a cache.
 public enum Extremes {
-  MIN("min", Op.MINIMUM, Reducer.Goal.LEAST),
-  MAX("max", Op.MAXIMUM, Reducer.Goal.GREATEST);
+  MIN("min", "nanmin", "argmin", Op.MINIMUM, Reducer.Goal.LEAST),
+  MAX("max", "nanmax", "argmax", Op.MAXIMUM, Reducer.Goal.GREATEST);
 
-  /** The folds for one arithmetic type. */
-  private record Folds(
-      ReductionCall.Fold value,
-      ReductionCall.Fold skippingNan,
-      ReductionCall.Fold narrowIndex,
-      ReductionCall.Fold wideIndex) {}
+  /** Among fewer elements, narrow indices save less than converting the result costs. */
+  private static final long MIN_SIZE_FOR_NARROW_INDICES = 1 << 15;
+
+  /** What a fold finds. */
+  private enum Form {
+    VALUE,
+    VALUE_SKIPPING_NAN,
+    NARROW_INDEX,
+    WIDE_INDEX
+  }
+
+  /** The folds of one form, each made when its arithmetic type is first met. */
+  private final class Folds implements Function<DType, ReductionCall.Fold> {
+    private final Form form;
+    private final PerDType<ReductionCall.Fold> made = new PerDType<>(this);
+
+    Folds(Form form) {
+      this.form = form;
+    }
+
+    ReductionCall.Fold of(Tensor x) {
+      return made.get(Formulas.arithmeticType(x.dtype()));
+    }
+
+    @Override
+    public ReductionCall.Fold apply(DType type) {
+      if (form == Form.NARROW_INDEX || form == Form.WIDE_INDEX) {
+        return indexFold(type, form == Form.NARROW_INDEX ? DType.INT32 : DType.INT64);
+      }
+      return ReductionCall.Fold.cacheable(
+          form == Form.VALUE ? best(type) : bestSkippingNan(type), in -> in[0].to(type).parts());
+    }
+  }
 
   private final String function;
+  private final String nanFunction;
+  private final String indexFunction;
   private final Op op;
   private final Reducer.Goal goal;
 
-  @SuppressWarnings("ImmutableEnumChecker") // It is only a cache.
-  private final PerDType<Folds> folds = new PerDType<>(this::foldsOf);
+  private final Folds values = new Folds(Form.VALUE);
+  private final Folds valuesSkippingNan = new Folds(Form.VALUE_SKIPPING_NAN);
+  private final Folds narrowIndices = new Folds(Form.NARROW_INDEX);
+  private final Folds wideIndices = new Folds(Form.WIDE_INDEX);
 
-  Extremes(String function, Op op, Reducer.Goal goal) {
+  Extremes(String function, String nanFunction, String indexFunction, Op op, Reducer.Goal goal) {
     this.function = function;
+    this.nanFunction = nanFunction;
+    this.indexFunction = indexFunction;
     this.op = op;
     this.goal = goal;
   }
 
   /** NaN if any element is. */
   public Tensor value(Tensor x, Axes axes) {
-    return find(function, x, axes, foldsFor(x).value);
+    return find(function, x, axes, values.of(x));
   }
 
   /** NaN only if every element is. */
   public Tensor valueSkippingNan(Tensor x, Axes axes) {
-    return find("nan" + function, x, axes, foldsFor(x).skippingNan);
+    return find(nanFunction, x, axes, valuesSkippingNan.of(x));
   }
 
   /** The index of the first NaN, or else of the first of the best elements. */
   public Tensor index(Tensor x, Axes axes) {
-    try (ReductionCall reduction = new ReductionCall("arg" + function, x, axes)) {
+    try (ReductionCall reduction = new ReductionCall(indexFunction, x, axes)) {
       reduction.requireElements();
       // INT32 indices take no more vector width than 32-bit values do.
-      ReductionCall.Fold fold =
-          reduction.count() < Integer.MAX_VALUE ? foldsFor(x).narrowIndex : foldsFor(x).wideIndex;
-      List<Tensor> states = reduction.fold(fold, reduction.indices());
-      return reduction.resultOfParts(DType.INT64, states.subList(states.size() - 1, states.size()));
+      boolean isNarrow =
+          x.size() >= MIN_SIZE_FOR_NARROW_INDICES && reduction.count() < Integer.MAX_VALUE;
+      List<Tensor> states =
+          reduction.fold((isNarrow ? narrowIndices : wideIndices).of(x), reduction.indices());
+      return reduction.resultOfParts(DType.INT64, List.of(states.get(states.size() - 1)));
     }
   }
 
-  private Folds foldsFor(Tensor x) {
-    return folds.get(Formulas.arithmeticType(x.dtype()));
-  }
-
-  private Folds foldsOf(DType type) {
-    Reducer best = Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)));
-    return new Folds(
-        ReductionCall.Fold.cacheable(best, in -> in[0].to(type).parts()),
-        ReductionCall.Fold.cacheable(bestSkippingNan(type), in -> in[0].to(type).parts()),
-        indexFold(type, DType.INT32),
-        indexFold(type, DType.INT64));
+  private Reducer best(DType type) {
+    return Kind.isComplex(type)
+        ? Reducer.of(worst(type), (a, b) -> better(Value.ofParts(a), Value.ofParts(b)))
+        : Reducer.by(op, worst(type));
   }
 
   private Reducer bestSkippingNan(DType type) {

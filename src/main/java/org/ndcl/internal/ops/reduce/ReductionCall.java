@@ -1,14 +1,11 @@
 package org.ndcl.internal.ops.reduce;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Order;
-import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.ProgramCache;
@@ -16,15 +13,12 @@ import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.layout.AxisLists;
-import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.ReductionPlanner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
-import org.ndcl.internal.ops.Temporaries;
 
 /**
  * One call of a reduction function: checks its axes, runs its folds, and owns their temporaries.
@@ -40,14 +34,24 @@ public final class ReductionCall implements AutoCloseable {
   }
 
   /** The value whose parts are the arguments. */
-  private static final Formula JOINED =
-      (Formula & Cacheable) values -> join(values, 0, values.length);
+  private enum Joined implements Formula {
+    INSTANCE;
+
+    @Override
+    public Value apply(Value... values) {
+      return join(values, 0, values.length);
+    }
+  }
 
   private final String function;
   private final Tensor input;
   private final long axisSet;
   private final boolean keepsAxes;
-  private final Temporaries temporaries = new Temporaries();
+
+  /** The temporaries, with null for one that became the caller's result. */
+  private @Nullable Tensor[] owned = new Tensor[8];
+
+  private int ownedCount;
 
   public ReductionCall(String function, Tensor x, Axes axes) {
     this.function = function;
@@ -56,8 +60,7 @@ public final class ReductionCall implements AutoCloseable {
             ? AxisLists.range(0, x.ndim())
             : AxisLists.toSet(AxisLists.normalize(function, axes.toArray(x.ndim()), x.ndim()));
     this.keepsAxes = axes.isKept();
-    // A pending result's formula may refer to this call, which must then not keep x alive.
-    this.input = temporaries.view(x, x.layout());
+    this.input = x.requireLive();
   }
 
   public DType dtype() {
@@ -83,51 +86,72 @@ public final class ReductionCall implements AutoCloseable {
 
   /** An argument that is each element's index among those it is reduced with, in C order. */
   Layout indices() {
-    return Broadcasting.stretch(
-        function, Layout.contiguous(reducedShape(), Order.C), input.shape());
+    long[] strides = new long[input.ndim()];
+    long stride = 1;
+    for (int axis = strides.length - 1; axis >= 0; axis--) {
+      if (AxisLists.contains(axisSet, axis)) {
+        strides[axis] = stride;
+        stride *= input.shape().get(axis);
+      }
+    }
+    return new Layout(input.shape(), strides, 0);
   }
 
   /** An earlier result, broadcast to the input's shape to be an argument of another fold. */
   public Tensor stretched(Tensor result) {
-    return temporaries.own(
-        result.view(Broadcasting.stretch(function, result.layout(), input.shape())));
+    long[] strides = new long[input.ndim()];
+    for (int axis = 0, next = 0; axis < strides.length; axis++) {
+      boolean isReduced = AxisLists.contains(axisSet, axis);
+      strides[axis] = isReduced ? 0 : result.layout().stride(next);
+      next += isReduced && !keepsAxes ? 0 : 1;
+    }
+    return own(result.view(new Layout(input.shape(), strides, result.layout().offset())));
   }
 
   /**
    * Reduces the input once. {@code entry} makes a state from an element of the input and then one
-   * of each of the others.
+   * of each of the others. The states have the shape of the function's result.
    */
   public List<Tensor> fold(Reducer reducer, Function<Value[], List<Term>> entry, Object... others) {
     return fold(new Fold(reducer, (tables, values) -> entry.apply(values)), others);
   }
 
   List<Tensor> fold(Fold fold, Object... others) {
-    List<Object> arguments = new ArrayList<>(others.length + 1);
-    arguments.add(input);
-    Collections.addAll(arguments, others);
-    List<Tensor> states =
+    Object[] operands = new Object[others.length + 1];
+    operands[0] = input;
+    System.arraycopy(others, 0, operands, 1, others.length);
+    Tensor[] states =
         ReductionPlanner.run(
-            Argument.allOf(arguments.toArray()), axisSet, fold.entry, fold.reducer);
-    for (int i = 0; i < states.size(); i++) {
-      temporaries.own(states.get(i));
+            Argument.allOf(operands), axisSet, keepsAxes, fold.entry, fold.reducer);
+    for (Tensor state : states) {
+      own(state);
     }
-    return states;
+    return Arrays.asList(states);
   }
 
-  /** A pending function of states and scalars, with the reduced axes still in place. */
+  /** A function of states and scalars, which may be pending. */
   public Tensor derive(DType dtype, Formula formula, List<?> operands) {
-    return temporaries.own(
-        Elementwise.apply(function, dtype, OpCost.MODERATE, formula, operands.toArray()));
+    Object[] all = new Object[operands.size()];
+    for (int i = 0; i < all.length; i++) {
+      all[i] = operands.get(i);
+    }
+    return own(Elementwise.apply(function, dtype, OpCost.MODERATE, formula, all));
   }
 
   /** The caller's result, for states that are the parts of a value. */
   public Tensor resultOfParts(DType dtype, List<Tensor> parts) {
-    return result(parts.get(0).dtype() == dtype ? parts.get(0) : derive(dtype, JOINED, parts));
+    return result(
+        parts.get(0).dtype() == dtype ? parts.get(0) : derive(dtype, Joined.INSTANCE, parts));
   }
 
-  /** A new reference for the caller, without the reduced axes unless they are kept. */
+  /** Hands a state, or what was derived from states, over to the caller. */
   public Tensor result(Tensor reduced) {
-    return reduced.view(keepsAxes ? reduced.layout() : Rearranging.drop(reduced.layout(), axisSet));
+    for (int i = 0; i < ownedCount; i++) {
+      if (owned[i] == reduced) {
+        owned[i] = null;
+      }
+    }
+    return reduced;
   }
 
   /** The value whose parts are some of a formula's real arguments. */
@@ -139,12 +163,19 @@ public final class ReductionCall implements AutoCloseable {
 
   @Override
   public void close() {
-    temporaries.close();
+    for (int i = 0; i < ownedCount; i++) {
+      Tensor temporary = owned[i];
+      if (temporary != null) {
+        temporary.close();
+      }
+    }
   }
 
-  private Shape reducedShape() {
-    long[] lengths = input.shape().toArray();
-    Arrays.setAll(lengths, axis -> AxisLists.contains(axisSet, axis) ? lengths[axis] : 1);
-    return Shape.of(lengths);
+  private Tensor own(Tensor temporary) {
+    if (ownedCount == owned.length) {
+      owned = Arrays.copyOf(owned, 2 * ownedCount);
+    }
+    owned[ownedCount++] = temporary;
+    return temporary;
   }
 }

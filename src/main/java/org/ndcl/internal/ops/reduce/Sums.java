@@ -3,16 +3,20 @@ package org.ndcl.internal.ops.reduce;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.PerDType;
+import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Table;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
@@ -21,23 +25,53 @@ import org.ndcl.internal.ops.elementwise.FloatingPoint;
 
 /** Sums and products, and the truth tests and counts that are sums and products of booleans. */
 public final class Sums {
-  private static final PerDType<ReductionCall.Fold> SUM =
-      folds(Sums::adder, UnaryOperator.identity());
-  private static final PerDType<ReductionCall.Fold> NAN_SUM =
-      folds(Sums::adder, value -> zeroIf(FloatingPoint.isnan(value), value));
-  private static final PerDType<ReductionCall.Fold> PRODUCT =
-      folds(Sums::multiplier, UnaryOperator.identity());
-  private static final PerDType<ReductionCall.Fold> COUNT =
-      folds(Sums::adder, value -> value.to(DType.BOOL));
+  /** What a total does with its elements. Nothing here is a lambda, which is slow to link. */
+  private enum Total implements Function<DType, ReductionCall.Fold> {
+    SUM,
+    NAN_SUM,
+    PRODUCT,
+    COUNT;
+
+    @SuppressWarnings("ImmutableEnumChecker") // It is only a cache.
+    private final PerDType<ReductionCall.Fold> folds = new PerDType<>(this);
+
+    @Override
+    public ReductionCall.Fold apply(DType result) {
+      DType working = Formulas.arithmeticType(result);
+      return new ReductionCall.Fold(
+          this == PRODUCT ? multiplier(working) : adder(partTypes(working)),
+          new Entry(this, result));
+    }
+  }
+
+  /** Converts each element to the result's dtype. FLOAT16 then accumulates as FLOAT32. */
+  private static final class Entry implements ProgramCache.Results, Cacheable {
+    private final Total total;
+    private final DType result;
+
+    Entry(Total total, DType result) {
+      this.total = total;
+      this.result = result;
+    }
+
+    @Override
+    public List<Term> of(Table[] tables, Value[] values) {
+      Value term = total == Total.COUNT ? values[0].to(DType.BOOL) : values[0];
+      term = total == Total.NAN_SUM ? zeroIf(FloatingPoint.isnan(term), term) : term;
+      return term.to(result).to(Formulas.arithmeticType(result)).parts();
+    }
+  }
+
+  private static final Map<List<DType>, Reducer> ADDERS = new ConcurrentHashMap<>();
 
   private Sums() {}
 
   public static Tensor sum(Tensor x, Axes axes, @Nullable DType dtype) {
-    return total("sum", x, axes, dtype, SUM);
+    return total("sum", x, axes, dtype, Total.SUM);
   }
 
   public static Tensor nansum(Tensor x, Axes axes, @Nullable DType dtype) {
-    return total("nansum", x, axes, dtype, NAN_SUM);
+    return total("nansum", x, axes, dtype, Total.NAN_SUM);
   }
 
   public static Tensor prod(Tensor x, Axes axes, @Nullable DType dtype) {
@@ -45,36 +79,33 @@ public final class Sums {
     if (Kind.isFloating(result)) {
       return FloatProducts.of(x, axes, result);
     }
-    return total("prod", x, axes, dtype, PRODUCT);
+    return total("prod", x, axes, dtype, Total.PRODUCT);
   }
 
   public static Tensor all(Tensor x, Axes axes) {
-    return total("all", x, axes, DType.BOOL, PRODUCT);
+    return total("all", x, axes, DType.BOOL, Total.PRODUCT);
   }
 
   public static Tensor any(Tensor x, Axes axes) {
-    return total("any", x, axes, DType.BOOL, SUM);
+    return total("any", x, axes, DType.BOOL, Total.SUM);
   }
 
   public static Tensor countNonzero(Tensor x, Axes axes) {
-    return total("countNonzero", x, axes, DType.INT64, COUNT);
+    return total("countNonzero", x, axes, DType.INT64, Total.COUNT);
   }
 
-  /** Adds several real values side by side. */
+  /** Adds several real values side by side, or takes the "or" of booleans. */
   public static Reducer adder(List<DType> types) {
-    List<Scalar> zeros = new ArrayList<>(types.size());
-    for (DType type : types) {
-      zeros.add(new Scalar(type, 0, 0));
+    Reducer known = ADDERS.get(types);
+    if (known == null) {
+      List<Scalar> zeros = new ArrayList<>(types.size());
+      for (DType type : types) {
+        zeros.add(new Scalar(type, 0, 0));
+      }
+      known = Reducer.by(types.get(0) == DType.BOOL ? Op.BITWISE_OR : Op.ADD, zeros);
+      ADDERS.put(List.copyOf(types), known);
     }
-    return Reducer.of(
-        zeros,
-        (a, b) -> {
-          List<Term> sums = new ArrayList<>(a.size());
-          for (int i = 0; i < a.size(); i++) {
-            sums.add(a.get(i).apply(types.get(i) == DType.BOOL ? Op.BITWISE_OR : Op.ADD, b.get(i)));
-          }
-          return sums;
-        });
+    return known;
   }
 
   public static List<DType> partTypes(DType type) {
@@ -89,39 +120,16 @@ public final class Sums {
     return Value.ofParts(parts);
   }
 
-  private static Reducer adder(DType type) {
-    return adder(partTypes(type));
-  }
-
   private static Reducer multiplier(DType type) {
     Scalar one = Scalar.ofInteger(1, false, type);
-    Op times = type == DType.BOOL ? Op.BITWISE_AND : Op.MULTIPLY;
-    return Reducer.of(List.of(one), (a, b) -> List.of(a.get(0).apply(times, b.get(0))));
-  }
-
-  /**
-   * A fold for each result dtype. Each element is converted to that first; FLOAT16 then accumulates
-   * as FLOAT32.
-   */
-  private static PerDType<ReductionCall.Fold> folds(
-      Function<DType, Reducer> reducer, UnaryOperator<Value> prepare) {
-    return new PerDType<>(
-        result -> {
-          DType working = Formulas.arithmeticType(result);
-          return ReductionCall.Fold.cacheable(
-              reducer.apply(working), in -> prepare.apply(in[0]).to(result).to(working).parts());
-        });
+    return Reducer.by(type == DType.BOOL ? Op.BITWISE_AND : Op.MULTIPLY, List.of(one));
   }
 
   private static Tensor total(
-      String function,
-      Tensor x,
-      Axes axes,
-      @Nullable DType asked,
-      PerDType<ReductionCall.Fold> folds) {
+      String function, Tensor x, Axes axes, @Nullable DType asked, Total total) {
     DType result = asked != null ? asked : widened(x.dtype());
     try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
-      return reduction.resultOfParts(result, reduction.fold(folds.get(result)));
+      return reduction.resultOfParts(result, reduction.fold(total.folds.get(result)));
     }
   }
 
