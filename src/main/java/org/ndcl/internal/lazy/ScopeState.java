@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,18 +12,25 @@ import org.jspecify.annotations.Nullable;
  * {@link ScopeEntry} for each storage.
  */
 public final class ScopeState {
-  private static final ThreadLocal<@Nullable ScopeState> INNERMOST = new ThreadLocal<>();
+  /**
+   * Each thread's innermost scope, in a cell that the scopes write without a lookup. The cell is of
+   * a JDK class, so a pooled thread keeps no class loader alive.
+   */
+  private static final ThreadLocal<@Nullable AtomicReference<@Nullable ScopeState>> INNERMOST =
+      new ThreadLocal<>();
+
   private static final int FIRST_SWEEP = 256;
 
   /** Spares a program without scopes the lookup. A thread needs to see only its own write. */
   private static boolean isAnyOpened;
 
   private final Thread thread = Thread.currentThread();
+  private final AtomicReference<@Nullable ScopeState> innermost;
   private final @Nullable ScopeState parent;
   private final int depth;
   private final List<ScopeEntry> entries = new ArrayList<>();
   private int nextSweep = FIRST_SWEEP;
-  private volatile boolean closed;
+  private boolean closed;
 
   /**
    * Finds a storage's entry after another scope has replaced {@link Storage#latestScopeEntry}. To
@@ -31,23 +39,28 @@ public final class ScopeState {
    */
   private @Nullable Map<Storage, ScopeEntry> revisited;
 
-  private ScopeState(@Nullable ScopeState parent) {
-    this.parent = parent;
+  private ScopeState(AtomicReference<@Nullable ScopeState> innermost) {
+    this.innermost = innermost;
+    this.parent = innermost.getPlain();
     this.depth = parent == null ? 0 : parent.depth + 1;
   }
 
   public static ScopeState open() {
-    ScopeState scope = new ScopeState(INNERMOST.get());
-    INNERMOST.set(scope);
-    if (!isAnyOpened) {
+    AtomicReference<@Nullable ScopeState> cell = INNERMOST.get();
+    if (cell == null) {
+      cell = new AtomicReference<>();
+      INNERMOST.set(cell);
       isAnyOpened = true;
     }
+    ScopeState scope = new ScopeState(cell);
+    cell.setPlain(scope);
     return scope;
   }
 
   /** Gives a new tensor to this thread's innermost scope, if there is one. */
   public static void adopt(Tensor tensor) {
-    ScopeState scope = isAnyOpened ? INNERMOST.get() : null;
+    AtomicReference<@Nullable ScopeState> cell = isAnyOpened ? INNERMOST.get() : null;
+    ScopeState scope = cell == null ? null : cell.getPlain();
     if (scope != null) {
       transfer(tensor, tensor.owner(), scope);
     }
@@ -87,9 +100,9 @@ public final class ScopeState {
       return;
     }
     requireOwnThread("close");
-    for (ScopeState scope = INNERMOST.get(); scope != null && !closed; scope = scope.parent) {
+    for (ScopeState scope = innermost.getPlain(); scope != null && !closed; scope = scope.parent) {
       scope.closed = true;
-      INNERMOST.set(scope.parent);
+      innermost.setPlain(scope.parent);
       scope.endEntries(scope.entries.size());
       scope.revisited = null;
     }
@@ -100,7 +113,7 @@ public final class ScopeState {
     for (int i = count - 1; i >= 0; i--) {
       entries.get(i).end();
     }
-    entries.subList(0, count).clear();
+    (count == entries.size() ? entries : entries.subList(0, count)).clear();
   }
 
   private static void transfer(

@@ -318,6 +318,11 @@ final class Storage {
   }
 
   void dropReferences(long count) {
+    Memory held = memory;
+    if (held != null && !held.isCounted() && readers == null && moreReferences == count - 1) {
+      // Freeing a tiny array would cost several atomic operations, and give nothing back.
+      return;
+    }
     if (MORE_REFERENCES.addAndGet(this, -count) == NO_REFERENCES) {
       freeIfUnused();
     }
