@@ -40,6 +40,38 @@ class ClassLoadersTest {
     ForkedJvm.run(SharedCopy.class, List.of());
   }
 
+  @Test
+  @Tag("host")
+  void aCopyThatLoadedNoDriverIsUnloadedThoughItsThreadLivesOn() {
+    ForkedJvm.run(OwnCopy.class, List.of());
+  }
+
+  /** Uses each thing that the library keeps for a thread. */
+  public static final class SmallApplication implements Runnable {
+    @Override
+    public void run() {
+      try (Device.Use use = Device.defaultDevice().use();
+          Scope scope = Nd.scope()) {
+        NdArray x = Nd.arange(10_000);
+        assertThat(x.eval().get(":1000").add(1).sum().getLong()).isEqualTo(500_500);
+      }
+    }
+  }
+
+  static final class OwnCopy {
+    public static void main(String[] args) throws Exception {
+      WeakReference<ClassLoader> dropped = deployAndDrop();
+      Samples.assertAfterCollection(() -> dropped.refersTo(null));
+    }
+
+    private static WeakReference<ClassLoader> deployAndDrop() throws Exception {
+      ClassLoader own = new URLClassLoader(classPath(), ClassLoader.getPlatformClassLoader());
+      Class<?> application = own.loadClass(SmallApplication.class.getName());
+      ((Runnable) application.getConstructor().newInstance()).run();
+      return new WeakReference<>(own);
+    }
+  }
+
   /** Returns the id of the device on which it computed. */
   public static final class Application implements Supplier<String> {
     @Override

@@ -18,6 +18,7 @@ import org.ndcl.core.DType;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.memory.WeakCaches;
 
 /**
  * The complex constants of Fourier transforms, in one device's memory and one precision. They are
@@ -169,6 +170,7 @@ final class FftTables {
 
     void offer(Key key, Memory table, long bytes) {
       if (bytes <= MAX_BYTES && table.tryRetain()) {
+        WeakCaches.add(table);
         // Closing may wait for the device, so it happens outside the monitor.
         add(key, table, bytes).forEach(Memory::close);
       }

@@ -20,10 +20,11 @@ final class SliceReadEvictor {
   private static final int MAX_ARRAYS = 64;
   private static final long MAX_BYTES = 8 << 20;
 
-  private static final ThreadLocal<SliceReadEvictor> OF_THREAD = new ThreadLocal<>();
-
-  /** The most recently read last, but for the order among the last few. */
-  private final List<WeakReference<Storage>> held = new ArrayList<>();
+  /**
+   * The most recently read last, but for the order among the last few. The list is of JDK classes,
+   * so a pooled thread keeps no class loader alive.
+   */
+  private static final ThreadLocal<List<WeakReference<Storage>>> HELD = new ThreadLocal<>();
 
   private SliceReadEvictor() {}
 
@@ -35,12 +36,11 @@ final class SliceReadEvictor {
 
   /** Notes that this thread has read a small slice of the storage. */
   static void watch(Storage source) {
-    SliceReadEvictor evictor = OF_THREAD.get();
-    if (evictor == null) {
-      evictor = new SliceReadEvictor();
-      OF_THREAD.set(evictor);
+    List<WeakReference<Storage>> held = HELD.get();
+    if (held == null) {
+      held = new ArrayList<>();
+      HELD.set(held);
     }
-    List<WeakReference<Storage>> held = evictor.held;
     for (int i = held.size() - 1; i >= 0; i--) {
       if (held.get(i).get() == source) {
         if (i < held.size() - ARRAYS_ALWAYS_ALLOWED / 2) {
@@ -49,7 +49,7 @@ final class SliceReadEvictor {
         return;
       }
     }
-    evictor.add(source);
+    add(held, source);
   }
 
   /**
@@ -90,7 +90,7 @@ final class SliceReadEvictor {
     return slices;
   }
 
-  private void add(Storage source) {
+  private static void add(List<WeakReference<Storage>> held, Storage source) {
     held.add(new WeakReference<>(source));
     long bytes = 0;
     int count = 0;

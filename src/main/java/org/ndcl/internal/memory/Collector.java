@@ -26,6 +26,9 @@ final class Collector {
   /** Tracing a byte of objects takes as long as writing this many bytes of filler. */
   private static final int FILLER_PER_TRACED_BYTE = 4;
 
+  /** The caller may take this many times as long, to spare all other threads such a pause. */
+  private static final int PAUSE_WEIGHT = 4;
+
   // A full collection's usual cost, which stands in until one has been timed.
   private static final long FIXED_NANOS = 4_000_000;
   private static final int TRACED_BYTES_PER_NANO = 2;
@@ -55,7 +58,7 @@ final class Collector {
   }
 
   /**
-   * Collects the young generation, or the whole heap if that is quicker or the only way. Returns
+   * Collects the young generation, or the whole heap if that is cheaper or the only way. Returns
    * whether it was the whole heap.
    */
   static boolean collectCheaply() {
@@ -106,8 +109,9 @@ final class Collector {
   /** A heap that is all but full gets no filler, which could be the allocation that fails. */
   private static boolean prefersYoung(long survivingBytes, long fillerBytes) {
     long max = Runtime.getRuntime().maxMemory();
+    long weight = survivingBytes > SMALL_HEAP ? PAUSE_WEIGHT : 1;
     return survivingBytes < max - max / 8
-        && (survivingBytes > SMALL_HEAP || fillerBytes < FILLER_PER_TRACED_BYTE * survivingBytes);
+        && fillerBytes < weight * FILLER_PER_TRACED_BYTE * survivingBytes;
   }
 
   private static void collectHeap() {

@@ -1,5 +1,7 @@
 package org.ndcl.internal.memory;
 
+import java.lang.ref.Reference;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
@@ -84,8 +86,15 @@ final class Reclaimer {
       return;
     }
     try {
-      if (isRequired(request) || isWorthwhile()) {
+      if (isRequired(request)) {
         collectAndEvict(request);
+      } else if (isWorthwhile()) {
+        List<Object> cached = WeakCaches.pin();
+        try {
+          collectAndEvict(request);
+        } finally {
+          Reference.reachabilityFence(cached);
+        }
       }
     } finally {
       lock.unlock();

@@ -263,6 +263,19 @@ class MemoryPoolTest {
   }
 
   @Test
+  void aWeakCacheSurvivesACollectionOnlyWhileItIsPinned() {
+    Memory table = pool.allocate(KIB, DEVICE);
+    WeakCaches.add(table);
+    List<Object> pinned = WeakCaches.pin();
+    table = null;
+    pool.collect();
+    assertThat(pool.bytesInUse()).isEqualTo(KIB);
+    pinned.clear();
+    pool.collect();
+    assertThat(pool.bytesInUse()).isZero();
+  }
+
+  @Test
   void theLimitIsWrittenAsXmxIs() {
     assertThat(Stream.of("1000", "4k", "512m", "2G", "1t").map(MemoryLimit::parse))
         .containsExactly(1000L, 4096L, 512L << 20, 2L << 30, 1L << 40);
