@@ -35,6 +35,13 @@ class ServiceTest {
 
   @Tag("host")
   @Test
+  void fillerNeverExhaustsAHeapThatIsAlmostFull() {
+    List<String> flags = List.of("-XX:+UseG1GC", "-Xmx64m", "-XX:+ExitOnOutOfMemoryError");
+    assertThat(ForkedJvm.run(FillingHeap.class, flags)).contains("7000 objects");
+  }
+
+  @Tag("host")
+  @Test
   void garbageLeavesTheJvmItsShareOfADescribedLimit() {
     assertThat(ForkedJvm.run(InAContainer.class, List.of("-XX:MaxRAM=1g", "-Xmx640m")))
         .contains("within the limit");
@@ -93,6 +100,21 @@ class ServiceTest {
           .mapToLong(GarbageCollectorMXBean::getCollectionCount)
           .reduce(Long::sum)
           .orElseThrow();
+    }
+  }
+
+  static final class FillingHeap {
+    private FillingHeap() {}
+
+    public static void main(String[] args) {
+      List<byte[]> objects = new ArrayList<>();
+      while (objects.size() < 7000) {
+        objects.add(new byte[8000]);
+        if (objects.size() % 10 == 0) {
+          eightMib();
+        }
+      }
+      System.out.println(objects.size() + " objects");
     }
   }
 

@@ -96,8 +96,7 @@ final class Collector {
     YoungGeneration young = youngGeneration();
     long filler = young == null ? 0 : young.fillerBytes();
     long start = System.nanoTime();
-    boolean isFull =
-        young == null || !prefersYoung(young.survivingBytes(), filler) || !young.collect();
+    boolean isFull = young == null || !prefersYoung(young, filler) || !young.collect();
     if (isFull) {
       collectHeap();
     }
@@ -106,12 +105,10 @@ final class Collector {
     return isFull;
   }
 
-  /** A heap that is all but full gets no filler, which could be the allocation that fails. */
-  private static boolean prefersYoung(long survivingBytes, long fillerBytes) {
-    long max = Runtime.getRuntime().maxMemory();
-    long weight = survivingBytes > SMALL_HEAP ? PAUSE_WEIGHT : 1;
-    return survivingBytes < max - max / 8
-        && fillerBytes < weight * FILLER_PER_TRACED_BYTE * survivingBytes;
+  private static boolean prefersYoung(YoungGeneration young, long fillerBytes) {
+    long surviving = young.survivingBytes();
+    long weight = surviving > SMALL_HEAP ? PAUSE_WEIGHT : 1;
+    return young.hasRoom() && fillerBytes < weight * FILLER_PER_TRACED_BYTE * surviving;
   }
 
   private static void collectHeap() {

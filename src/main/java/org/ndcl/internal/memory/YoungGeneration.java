@@ -18,12 +18,20 @@ import org.jspecify.annotations.Nullable;
  * the marking off. An array of just over half a region counts as a whole one.
  */
 final class YoungGeneration {
-  /** The name of each young collector's eden. */
-  private static final Map<String, String> EDENS =
+  /** The names of an eden and of its old generation. */
+  private record Spaces(String eden, String old) {}
+
+  private static final String G1 = "G1 Young Generation";
+
+  /** By the name of the young collector. */
+  private static final Map<String, Spaces> SPACES =
       Map.of(
-          "G1 Young Generation", "G1 Eden Space",
-          "PS Scavenge", "PS Eden Space",
-          "Copy", "Eden Space");
+          G1,
+          new Spaces("G1 Eden Space", "G1 Old Gen"),
+          "PS Scavenge",
+          new Spaces("PS Eden Space", "PS Old Gen"),
+          "Copy",
+          new Spaces("Eden Space", "Tenured Gen"));
 
   private static final int SMALL_FILLER_BYTES = 32 << 10;
 
@@ -33,26 +41,30 @@ final class YoungGeneration {
 
   private final GarbageCollectorMXBean collector;
   private final MemoryPoolMXBean eden;
+  private final MemoryPoolMXBean old;
 
-  /** Null unless the collector is G1. */
-  private final @Nullable MemoryPoolMXBean g1Old = pool("G1 Old Gen");
+  // Both are 0 unless the collector is G1.
+  private final long regionBytes;
+  private final long markingPercent;
 
-  private final long regionBytes = g1Old == null ? 0 : VmOptions.value("G1HeapRegionSize");
-  private final long markingPercent =
-      g1Old == null ? 0 : VmOptions.value("InitiatingHeapOccupancyPercent");
-
-  private YoungGeneration(GarbageCollectorMXBean collector, MemoryPoolMXBean eden) {
+  private YoungGeneration(
+      GarbageCollectorMXBean collector, MemoryPoolMXBean eden, MemoryPoolMXBean old) {
     this.collector = collector;
     this.eden = eden;
+    this.old = old;
+    boolean isG1 = collector.getName().equals(G1);
+    this.regionBytes = isG1 ? VmOptions.value("G1HeapRegionSize") : 0;
+    this.markingPercent = isG1 ? VmOptions.value("InitiatingHeapOccupancyPercent") : 0;
   }
 
   /** Null for any other collector. ZGC and Shenandoah collect on request without a long pause. */
   static @Nullable YoungGeneration find() {
     for (GarbageCollectorMXBean collector : ManagementFactory.getGarbageCollectorMXBeans()) {
-      String name = EDENS.get(collector.getName());
-      MemoryPoolMXBean eden = name == null ? null : pool(name);
-      if (eden != null) {
-        return new YoungGeneration(collector, eden);
+      Spaces spaces = SPACES.get(collector.getName());
+      MemoryPoolMXBean eden = spaces == null ? null : pool(spaces.eden);
+      MemoryPoolMXBean old = spaces == null ? null : pool(spaces.old);
+      if (eden != null && old != null) {
+        return new YoungGeneration(collector, eden, old);
       }
     }
     return null;
@@ -61,6 +73,15 @@ final class YoungGeneration {
   /** The heap in use outside eden, which is about what a full collection would trace. */
   long survivingBytes() {
     return Math.max(0, Collector.heapInUse() - eden.getUsage().getUsed());
+  }
+
+  /**
+   * Whether the old generation could take all survivors with room to spare. If not, the heap is
+   * short of memory, and should get no filler.
+   */
+  boolean hasRoom() {
+    long max = old.getUsage().getMax();
+    return survivingBytes() < max - max / 8;
   }
 
   /** About how many bytes {@link #collect} would write now. */
@@ -97,11 +118,11 @@ final class YoungGeneration {
    * have to grow. G1 does not react while it is marking, so eden must stay the way out.
    */
   private long humongousRegions() {
-    if (g1Old == null || regionBytes == 0) {
+    if (regionBytes == 0) {
       return 0;
     }
     long heap = Runtime.getRuntime().totalMemory();
-    long gap = heap / 100 * markingPercent - g1Old.getUsage().getUsed();
+    long gap = heap / 100 * markingPercent - old.getUsage().getUsed();
     long regions = Math.max(0, gap) / regionBytes + 2;
     long bytes = regions * regionBytes;
     return bytes / 2 < edenFree() && Collector.heapInUse() + bytes < heap - heap / 8 ? regions : 0;
