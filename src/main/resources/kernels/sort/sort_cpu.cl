@@ -1,6 +1,6 @@
-// Sorts rows on a CPU. A row that fits the cache is sorted directly by sort_run. A longer one gets
-// a sample sort: it is first distributed into buckets that fit, between splitters from a sample, so
-// that the work is even for any keys.
+// Sorts rows on a CPU. A row that fits the cache is sorted directly, by sort_by_vectors where that
+// applies and otherwise by sort_run. A longer one gets a sample sort: it is first distributed into
+// buckets that fit, between splitters from a sample, so that the work is even for any keys.
 
 #define MAX_BUCKETS 256
 #define SAMPLES_PER_BUCKET 16
@@ -26,6 +26,7 @@ CPU_KERNEL sort_rows(BUFFERS) {
   for (long row = item * geometry.share; row < end; row++) {
     global const Bits *source = input + geometry.first + row * length;
     Items run = items_at(values, positions, row * length);
+    if (sort_by_vectors(source, run.values, spare.values, length, geometry.flip)) continue;
     if (INDEXED) run.values = values + item * length;
     for (long i = 0; i < length; i++) {
       run.values[i] = source[i];
@@ -153,6 +154,7 @@ CPU_KERNEL sort_buckets(BUFFERS, global const long *bucket_starts) {
   for (long bucket = first; bucket < min(first + geometry.share, buckets); bucket++) {
     const long start = bucket_starts[bucket];
     const long end = bucket + 1 < buckets ? bucket_starts[bucket + 1] : geometry.rows * geometry.length;
+    if (sort_by_vectors(values + start, values + start, spare.values, end - start, geometry.flip)) continue;
     sort_run(items_at(values, positions, start), spare, end - start, geometry.flip);
   }
 }

@@ -158,7 +158,7 @@ static inline long next_tie(global const Bits *values, long *start, long end, Ke
 }
 
 // OpenCL has no recursion, so a stack holds the runs that are still being searched for ties.
-static inline void sort_run(Items run, Items spare, long length, Key flip) {
+OUT_OF_LINE void sort_run(Items run, Items spare, long length, Key flip) {
   Scale scales[DEEPEST_TIE];
   long ends[DEEPEST_TIE];
   int depth = 0;

@@ -113,6 +113,45 @@ class SortKernelsTest {
     }
   }
 
+  /** With no NaN and no negative zero, a processor with AVX-512 sorts these in vectors. */
+  @Test
+  @Tag("large")
+  void sortsOrdinaryNumbersOfEachLength() {
+    int[] lengths = {2, 8, 9, 16, 17, 33, 64, 65, 127, 129, 256, 257, 300, 5000, 131_101};
+    for (DType dtype : List.of(DType.FLOAT32, DType.FLOAT64, DType.UINT32)) {
+      for (int length : lengths) {
+        double[] values = new double[3 * length];
+        // The rows have many values, two, and mostly the largest.
+        Arrays.setAll(
+            values,
+            i ->
+                switch (i / length) {
+                  case 0 ->
+                      random.nextInt(1 << 24) * 256.0 - (dtype == DType.UINT32 ? 0 : 1L << 31);
+                  case 1 -> random.nextInt(2);
+                  default -> random.nextInt(9) == 0 ? i : largest(dtype);
+                });
+        try (Scope scope = Nd.scope()) {
+          NdArray x = Nd.asarray(values, Shape.of(3, length), dtype);
+          for (int row = 0; row < 3; row++) {
+            Arrays.sort(values, row * length, (row + 1) * length);
+          }
+          assertThat(Arrays.mismatch(Nd.sort(x).toDevice("jvm").toDoubleArray(), values))
+              .as("%s, length %d", dtype, length)
+              .isEqualTo(-1);
+          NdArray falling = Nd.sort(x, -1, SortDirection.DESCENDING).toDevice("jvm");
+          assertThat(Arrays.mismatch(falling.get(":, ::-1").toDoubleArray(), values))
+              .as("%s, length %d, descending", dtype, length)
+              .isEqualTo(-1);
+        }
+      }
+    }
+  }
+
+  private static double largest(DType dtype) {
+    return dtype == DType.UINT32 ? 0xffff_ffffL : Double.POSITIVE_INFINITY;
+  }
+
   /** Keys that tie in their leading bits at every depth. */
   private long clustered() {
     return random.nextLong() >> random.nextInt(Long.SIZE);

@@ -3,7 +3,8 @@ package org.ndcl.internal.backend;
 import org.ndcl.internal.ir.Kind;
 
 /**
- * Sorts each row of a matrix of real elements, and keeps equal ones in their order.
+ * Sorts each row, along the last axis, of an array of real elements, and keeps equal ones in their
+ * order.
  *
  * <p>Elements move as bits, and are compared by a signed integer <em>key</em> of their own size. An
  * integer's key is its bits. A float's is its magnitude, negated if its sign is set, which gives
@@ -17,12 +18,12 @@ import org.ndcl.internal.ir.Kind;
  */
 public record SortPlan(Operand input, Operand output, boolean descending, boolean indexed) {
   public long rows() {
-    return input.layout().shape().get(0);
+    return input.layout().size() / length();
   }
 
   /** The number of elements in a row. */
   public long length() {
-    return input.layout().shape().get(1);
+    return input.layout().shape().get(-1);
   }
 
   public int itemSize() {

@@ -13,7 +13,7 @@ import org.ndcl.internal.util.Parallel;
  * Sorts rows in Java. A row that fits the cache is sorted on the heap. A longer one is first
  * distributed into buckets that do, so the heap never holds much of an array.
  */
-public final class JvmSort {
+public final class JvmSort implements Parallel.Range {
   private static final int MAX_SHORT_ROW_LENGTH = 1 << 16;
   private static final int BUCKET_LENGTH = 1 << 14;
   private static final int MAX_BUCKETS = 1 << 10;
@@ -51,7 +51,7 @@ public final class JvmSort {
     JvmSort sort = new JvmSort(plan);
     long work = plan.rows() * plan.length() * WORK_PER_ELEMENT;
     if (plan.length() <= MAX_SHORT_ROW_LENGTH) {
-      Parallel.forRanges(plan.rows(), work, sort::sortShortRows);
+      Parallel.forRanges(plan.rows(), work, sort);
     } else if (WordSort.suits(plan)) {
       WordSort.run(plan);
     } else {
@@ -59,18 +59,29 @@ public final class JvmSort {
     }
   }
 
-  private void sortShortRows(long from, long to) {
-    int count = (int) length;
-    KeySorter sorter = new KeySorter(count);
-    long[] bits = new long[count];
-    for (long row = from; row < to; row++) {
-      long start = row * length;
-      read(input, first + start, count, bits, sorter.keys());
-      sorter.sort(count);
-      for (int rank = 0; rank < count; rank++) {
-        int index = sorter.indexAt(rank);
-        write(start + rank, indexed ? index : bits[index]);
+  /** Sorts a range of short rows. Very short ones move to and from memory several at a time. */
+  @Override
+  public void run(long from, long to) {
+    int rowLength = (int) length;
+    int most = to - from == 1 ? rowLength : Math.max(BATCH / rowLength, 1) * rowLength;
+    try (KeySorter sorter = KeySorter.open(most)) {
+      for (long start = from * length; start < to * length; start += most) {
+        int count = (int) Math.min(most, to * length - start);
+        read(input, first + start, count, sorter);
+        if (indexed) {
+          number(sorter.payloads, count, rowLength);
+        }
+        sorter.sortRows(count, rowLength);
+        write(start, count, sorter);
       }
+    }
+  }
+
+  /** Gives each element its position in its row. */
+  private static void number(long[] positions, int count, int rowLength) {
+    for (int i = 0, position = 0; i < count; i++) {
+      positions[i] = position;
+      position = position + 1 < rowLength ? position + 1 : 0;
     }
   }
 
@@ -84,17 +95,53 @@ public final class JvmSort {
     }
   }
 
-  private void read(HostBytes source, long start, int count, long[] bits, long[] keys) {
+  /** Gives a sorter the keys of some elements, and their bits as payloads. */
+  private void read(HostBytes source, long start, int count, KeySorter sorter) {
+    long[] bits = sorter.payloads;
+    if (size == Long.BYTES) {
+      source.read(start * size, size, bits, 0, count);
+    } else if (size == Integer.BYTES) {
+      int[] words = sorter.words;
+      for (int done = 0; done < count; done += words.length) {
+        int taken = Math.min(words.length, count - done);
+        source.read((start + done) * size, size, words, 0, taken);
+        for (int i = 0; i < taken; i++) {
+          bits[done + i] = words[i];
+        }
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        bits[i] = source.bitsAt((start + i) * size, size);
+      }
+    }
+    makeKeys(bits, sorter.keys, count);
+  }
+
+  private void makeKeys(long[] bits, long[] keys, int count) {
     for (int i = 0; i < count; i++) {
-      bits[i] = source.bitsAt((start + i) * size, size);
       keys[i] = keyOf(bits[i]);
     }
   }
 
-  /** Writes an element's bits or its position, whichever the output takes. */
-  private void write(long place, long result) {
-    int resultSize = indexed ? Long.BYTES : size;
-    output.putBits(place * resultSize, resultSize, result);
+  /** Writes the sorted payloads, which are elements' bits or positions, as the output takes. */
+  private void write(long start, int count, KeySorter sorter) {
+    long[] results = sorter.sortedPayloads(count);
+    if (indexed || size == Long.BYTES) {
+      output.write(start * Long.BYTES, Long.BYTES, results, 0, count);
+    } else if (size == Integer.BYTES) {
+      int[] words = sorter.words;
+      for (int done = 0; done < count; done += words.length) {
+        int taken = Math.min(words.length, count - done);
+        for (int i = 0; i < taken; i++) {
+          words[i] = (int) results[done + i];
+        }
+        output.write((start + done) * size, size, words, 0, taken);
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        output.putBits((start + i) * size, size, results[i]);
+      }
+    }
   }
 
   private long keyOf(long bits) {
@@ -155,18 +202,18 @@ public final class JvmSort {
     }
 
     private void classify(int chunk) {
-      long[] bits = new long[BATCH];
-      long[] keys = new long[BATCH];
       int[] found = new int[BATCH];
       long[] counts = places[chunk];
       long end = chunkStart(chunk + 1);
-      for (long column = chunkStart(chunk); column < end; column += BATCH) {
-        int count = (int) Math.min(BATCH, end - column);
-        read(input, first + start + column, count, bits, keys);
-        splitters.classify(keys, count, found);
-        for (int i = 0; i < count; i++) {
-          labels.putBits((column + i) * Short.BYTES, Short.BYTES, found[i]);
-          counts[found[i]]++;
+      try (KeySorter sorter = KeySorter.open(BATCH)) {
+        for (long column = chunkStart(chunk); column < end; column += BATCH) {
+          int count = (int) Math.min(BATCH, end - column);
+          read(input, first + start + column, count, sorter);
+          splitters.classify(sorter.keys, count, found);
+          for (int i = 0; i < count; i++) {
+            labels.putBits((column + i) * Short.BYTES, Short.BYTES, found[i]);
+            counts[found[i]]++;
+          }
         }
       }
     }
@@ -178,27 +225,26 @@ public final class JvmSort {
         long place = next[(int) labels.bitsAt(column * Short.BYTES, Short.BYTES)]++;
         bucketed.putBits((bucketedStart + place) * size, size, bitsAt(column));
         if (indexed) {
-          write(start + place, column);
+          output.putLong((start + place) * Long.BYTES, column);
         }
       }
     }
 
     private void sortBuckets(long from, long to) {
       int longest = IntStream.range((int) from, (int) to).map(this::unsorted).max().orElse(0);
-      KeySorter sorter = new KeySorter(longest);
-      long[] results = new long[longest];
-      for (int bucket = (int) from; bucket < to; bucket++) {
-        int count = unsorted(bucket);
-        long place = bucketStart(bucket);
-        read(bucketed, bucketedStart + place, count, results, sorter.keys());
-        if (indexed) {
-          for (int i = 0; i < count; i++) {
-            results[i] = output.longAt(start + place + i);
+      try (KeySorter sorter = KeySorter.open(longest)) {
+        for (int bucket = (int) from; bucket < to; bucket++) {
+          int count = unsorted(bucket);
+          if (count == 0) {
+            continue;
           }
-        }
-        sorter.sort(count);
-        for (int rank = 0; rank < count; rank++) {
-          write(start + place + rank, results[sorter.indexAt(rank)]);
+          long place = bucketStart(bucket);
+          read(bucketed, bucketedStart + place, count, sorter);
+          if (indexed) {
+            output.read((start + place) * Long.BYTES, Long.BYTES, sorter.payloads, 0, count);
+          }
+          sorter.sortRows(count, count);
+          write(start + place, count, sorter);
         }
       }
     }

@@ -1,12 +1,13 @@
 package org.ndcl.internal.jvm.sort;
 
 import java.util.Arrays;
+import org.ndcl.internal.util.Spares;
 
 /**
  * Finds the stable order of some keys, on one thread. A radix sort orders them by the leading bits
  * in which they differ, and the stretches that still tie are then sorted in the same way.
  */
-final class KeySorter {
+final class KeySorter implements AutoCloseable {
   private static final int MAX_DIGIT_BITS = 11;
 
   /** A range of 2^n keys is ordered by n bits plus this many, which leaves few ties. */
@@ -14,7 +15,17 @@ final class KeySorter {
 
   private static final int MAX_RANK_SORT_LENGTH = 20;
 
-  private final long[] keys;
+  private static final int MIN_CAPACITY = 1024;
+  private static final Spares<KeySorter> SPARES = new Spares<>();
+
+  /** The keys, for the caller to fill. Sorting does not move them. */
+  final long[] keys;
+
+  /** For the caller: what belongs to each key. */
+  final long[] payloads;
+
+  /** For the caller: room for narrow elements on their way to or from memory. */
+  final int[] words = new int[1024];
 
   /**
    * The sort's records: a key's index in the low half and, during a radix step, its leading bits.
@@ -22,47 +33,85 @@ final class KeySorter {
   private final long[] entries;
 
   private final long[] spare;
-  private final int[] low;
-  private final int[] high;
+  private final int[] low = new int[1 << MAX_DIGIT_BITS];
+  private final int[] high = new int[1 << MAX_DIGIT_BITS];
 
-  KeySorter(int capacity) {
+  private KeySorter(int capacity) {
     keys = new long[capacity];
+    payloads = new long[capacity];
     entries = new long[capacity];
     spare = new long[capacity];
-    low = new int[1 << Math.min(bitLength(capacity) + SPARE_BITS / 2, MAX_DIGIT_BITS)];
-    high = new int[low.length];
   }
 
-  /** The keys, for the caller to fill. Sorting does not move them. */
-  long[] keys() {
-    return keys;
+  /** A sorter for at least so many keys. */
+  static KeySorter open(int capacity) {
+    KeySorter spare = SPARES.take();
+    return spare != null && spare.keys.length >= capacity
+        ? spare
+        : new KeySorter(Math.max(capacity, MIN_CAPACITY));
   }
 
-  void sort(int length) {
-    for (int i = 0; i < length; i++) {
+  /** Sorts the first keys, in separate rows of a length. */
+  void sortRows(int count, int length) {
+    for (int i = 0; i < count; i++) {
       entries[i] = i;
     }
-    sort(0, length);
+    for (int start = 0; start < count; start += length) {
+      sort(start, start + length);
+    }
+  }
+
+  /** The payloads in the order of the sorted keys. They are valid until the next sort. */
+  long[] sortedPayloads(int count) {
+    for (int rank = 0; rank < count; rank++) {
+      spare[rank] = payloads[indexAt(rank)];
+    }
+    return spare;
+  }
+
+  @Override
+  public void close() {
+    SPARES.keep(this);
   }
 
   private void sort(int from, int to) {
     if (to - from <= MAX_RANK_SORT_LENGTH) {
       sortByRank(from, to);
     } else if (!sortByLeadingBits(from, to)) {
-      int start = from;
-      for (int i = from + 1; i <= to; i++) {
-        if (i == to || leadingBits(entries[i]) != leadingBits(entries[start])) {
-          if (i - start > 1) {
-            sort(start, i);
-          }
-          start = i;
+      // Keys that are out of order have the same leading bits. Equal ones, which may be many, stay.
+      for (int i = nextDescent(from, to); i < to; i = nextDescent(i, to)) {
+        int leading = leadingBits(entries[i]);
+        int start = i - 1;
+        while (start > from && leadingBits(entries[start - 1]) == leading) {
+          start--;
         }
+        while (i < to && leadingBits(entries[i]) == leading) {
+          i++;
+        }
+        sort(start, i);
+        // That sort has overwritten the leading bits, so no later stretch may extend into it.
+        from = i;
       }
     }
   }
 
+  /**
+   * The first entry after {@code from} with a lower key than the one before, or else {@code to}.
+   */
+  private int nextDescent(int from, int to) {
+    long previous = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      long key = keys[indexAt(i)];
+      if (key < previous) {
+        return i;
+      }
+      previous = key;
+    }
+    return to;
+  }
+
   /** The index of the key that has a rank. */
-  int indexAt(int rank) {
+  private int indexAt(int rank) {
     return (int) entries[rank];
   }
 

@@ -5,11 +5,10 @@ import static org.ndcl.internal.ir.Integers.ceilDiv;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.opencl.runtime.KernelArguments;
 import org.ndcl.internal.opencl.runtime.Launch;
 import org.ndcl.internal.opencl.runtime.Launcher;
@@ -19,6 +18,9 @@ import org.ndcl.internal.opencl.source.KernelSource;
 final class SortKernels implements AutoCloseable {
   /** On a CPU, the longest row that is sorted without buckets. */
   private static final long MAX_UNBUCKETED_LENGTH = 1 << 15;
+
+  /** Sorting so many bytes in vectors takes one core about as long as distributing them would. */
+  private static final long MAX_UNBUCKETED_VECTOR_BYTES = 1 << 19;
 
   /** A bucket of up to this length fits a core's own cache, together with its scratch copy. */
   private static final long BUCKET_LENGTH = 1 << 14;
@@ -57,7 +59,7 @@ final class SortKernels implements AutoCloseable {
     try (SortKernels sort = new SortKernels(launcher, plan)) {
       if (!launcher.usesCpuSchedule()) {
         sort.byMerging();
-      } else if (plan.length() <= MAX_UNBUCKETED_LENGTH) {
+      } else if (plan.length() <= sort.longestUnbucketed()) {
         sort.byRows();
       } else {
         sort.byBuckets();
@@ -67,7 +69,18 @@ final class SortKernels implements AutoCloseable {
 
   @Override
   public void close() {
-    scratch.forEach(Memory::close);
+    for (Memory memory : scratch) {
+      memory.close();
+    }
+  }
+
+  private long longestUnbucketed() {
+    DeviceInfo info = launcher.info();
+    boolean hasVectors =
+        info.isCpuOf(DeviceInfo.POCL) && info.vectorBytes() >= CpuSchedule.CACHE_LINE;
+    return hasVectors && !plan.indexed() && plan.itemSize() >= Integer.BYTES
+        ? MAX_UNBUCKETED_VECTOR_BYTES / plan.itemSize()
+        : MAX_UNBUCKETED_LENGTH;
   }
 
   private void byRows() {
@@ -153,8 +166,9 @@ final class SortKernels implements AutoCloseable {
   }
 
   private KernelSource cpuSource() {
-    return source("sort/sort_keys", "sort/sort_run", "sort/sort_cpu")
+    return source("sort/sort_keys", "sort/sort_run", "sort/sort_vectors", "sort/sort_cpu")
         .define("LANES", plan.itemSize() == Long.BYTES ? 4 : 8)
+        .define("ITEM_SIZE", plan.itemSize())
         .define("COUNT", length > Integer.MAX_VALUE ? "ulong" : "uint");
   }
 
@@ -169,23 +183,23 @@ final class SortKernels implements AutoCloseable {
     return new KernelSource(files)
         .define("BITS", bits)
         .define("KEY", plan.itemSize() == Long.BYTES ? "long" : "int")
-        .define("MAX_KEY", plan.largestKey() + "L")
+        .define("MAX_KEY", plan.largestKey())
         .define("FLOATING", plan.isFloating() ? 1 : 0)
-        .define("INFINITE_MAGNITUDE", plan.infinity() + "L")
+        .define("INFINITE_MAGNITUDE", plan.infinity())
         .define("INDEXED", plan.indexed() ? 1 : 0);
   }
 
   /** The fields that both files' structs begin with, and then a file's own. */
   private KernelArguments geometry(long... own) {
-    long[] fields = {rows, length, plan.input().layout().offset(), plan.flip()};
-    return KernelArguments.of(
-        LongStream.concat(Arrays.stream(fields), Arrays.stream(own)).toArray());
+    return KernelArguments.of(rows, length, plan.input().layout().offset(), plan.flip()).and(own);
   }
 
   private Block[] cpuBuffers(Items result, Items spare, Block... more) {
     Block input = plan.input().block();
     Block[] common = {input, result.values, result.positions, spare.values, spare.positions};
-    return Stream.concat(Arrays.stream(common), Arrays.stream(more)).toArray(Block[]::new);
+    Block[] all = Arrays.copyOf(common, common.length + more.length);
+    System.arraycopy(more, 0, all, common.length, more.length);
+    return all;
   }
 
   /**

@@ -68,7 +68,7 @@ public final class Interpolation {
   }
 
   private static Lookup formula(long points, DType real, DType result) {
-    BinarySearch search = new BinarySearch(points, SearchSide.RIGHT);
+    BinarySearch search = BinarySearch.of(points, SearchSide.RIGHT);
     return (tables, in) -> {
       Term x = in[0].real().to(real);
       Term length = in[1].real();

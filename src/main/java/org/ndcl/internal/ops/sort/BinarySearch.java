@@ -15,20 +15,19 @@ import org.ndcl.internal.ops.elementwise.Comparisons;
 /**
  * Searches a sorted vector inside a formula. The steps are written out and have no branch, so that
  * many searches run side by side and their loads overlap.
+ *
+ * <p>It is a record so that the formulas that hold one are cached.
  */
-public final class BinarySearch {
+public record BinarySearch(int steps, SearchSide side) {
   /**
    * The number of steps is rounded up to a multiple of this, so that few kernels serve all lengths.
    */
   private static final int STEP_GRANULE = 4;
 
-  private final int steps;
-  private final SearchSide side;
-
-  public BinarySearch(long length, SearchSide side) {
+  /** A search of a vector of so many elements. */
+  public static BinarySearch of(long length, SearchSide side) {
     int needed = Long.SIZE - Long.numberOfLeadingZeros(length);
-    this.steps = (needed + STEP_GRANULE - 1) / STEP_GRANULE * STEP_GRANULE;
-    this.side = side;
+    return new BinarySearch((needed + STEP_GRANULE - 1) / STEP_GRANULE * STEP_GRANULE, side);
   }
 
   /**

@@ -194,7 +194,7 @@ public final class Histograms {
   /** As {@link #byEstimate}, for any edges. */
   private static Tensor bySearch(Tensor x, Tensor edges) {
     BinarySearch.requireComparable(edges, x);
-    BinarySearch search = new BinarySearch(edges.size(), SearchSide.RIGHT);
+    BinarySearch search = BinarySearch.of(edges.size(), SearchSide.RIGHT);
     Lookup number =
         (tables, in) -> {
           Term count = in[1].real();

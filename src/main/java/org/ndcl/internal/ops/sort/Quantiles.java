@@ -3,7 +3,6 @@ package org.ndcl.internal.ops.sort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.QuantileMethod;
@@ -17,6 +16,7 @@ import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.layout.AxisLists;
+import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
@@ -46,14 +46,17 @@ public final class Quantiles {
     this.function = function;
     this.temporaries = temporaries;
     this.count = Rearranging.select(x.layout(), reduced).size();
-    this.resultLengths =
-        IntStream.range(0, x.ndim())
-            .filter(axis -> axes.isKept() || !AxisLists.contains(reducedSet, axis))
-            .mapToLong(axis -> AxisLists.contains(reducedSet, axis) ? 1 : shape.get(axis))
-            .toArray();
-    Arrays.sort(reduced);
-    int[] last = IntStream.range(-reduced.length, 0).toArray();
-    Tensor moved = temporaries.own(Views.moveaxis(x, reduced, last));
+    this.resultLengths = new long[axes.isKept() ? x.ndim() : x.ndim() - reduced.length];
+    // The reduced axes go last, and both groups keep their order.
+    int[] order = new int[x.ndim()];
+    for (int axis = 0, kept = 0, last = x.ndim() - reduced.length; axis < x.ndim(); axis++) {
+      boolean isReduced = AxisLists.contains(reducedSet, axis);
+      if (axes.isKept() || !isReduced) {
+        resultLengths[axes.isKept() ? axis : kept] = isReduced ? 1 : shape.get(axis);
+      }
+      order[isReduced ? last++ : kept++] = axis;
+    }
+    Tensor moved = temporaries.view(x, Rearranging.select(x.layout(), order));
     this.rows = temporaries.reshape(moved, Shape.of(resultLengths).size(), count);
   }
 
@@ -145,7 +148,9 @@ public final class Quantiles {
   }
 
   private Tensor row(Tensor sorted, long rank) {
-    return temporaries.reshape(temporaries.slice(sorted, 0, rank, rank + 1), rows.shape().get(0));
+    Layout all = sorted.layout();
+    return temporaries.view(
+        sorted, Rearranging.drop(all, 1).movedTo(all.offset() + rank * all.stride(0)));
   }
 
   /**
@@ -180,8 +185,8 @@ public final class Quantiles {
 
   /** Materializes and reshapes the result. A pending one would keep the whole sorted copy alive. */
   private Tensor result(Tensor values, Shape front) {
-    LongStream lengths =
-        LongStream.concat(Arrays.stream(front.toArray()), Arrays.stream(resultLengths));
-    return Views.reshape(Planner.materialize(values), lengths.toArray());
+    long[] lengths = Arrays.copyOf(front.toArray(), front.ndim() + resultLengths.length);
+    System.arraycopy(resultLengths, 0, lengths, front.ndim(), resultLengths.length);
+    return Views.reshape(Planner.materialize(values), lengths);
   }
 }

@@ -34,7 +34,7 @@ public final class Searching {
             temporaries.filled(
                 Promotion.resultPrototype(sorted, wanted), wanted.shape(), Scalar.ofLong(0)));
       }
-      BinarySearch search = new BinarySearch(sorted.size(), side);
+      BinarySearch search = BinarySearch.of(sorted.size(), side);
       return Elementwise.lookUp(
           NAME,
           DType.INT64,

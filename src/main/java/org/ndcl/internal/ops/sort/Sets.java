@@ -81,7 +81,7 @@ public final class Sets {
                 wanted.shape(),
                 new Scalar(DType.BOOL, 0, 0)));
       }
-      BinarySearch search = new BinarySearch(members.size(), SearchSide.LEFT);
+      BinarySearch search = BinarySearch.of(members.size(), SearchSide.LEFT);
       return Elementwise.lookUp(
           "isin",
           DType.BOOL,

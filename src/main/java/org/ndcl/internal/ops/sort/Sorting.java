@@ -1,9 +1,12 @@
 package org.ndcl.internal.ops.sort;
 
+import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.SortDirection;
+import org.ndcl.internal.backend.Operand;
+import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
@@ -59,6 +62,10 @@ public final class Sorting {
   }
 
   private Tensor sortLines(ArrayAxis line, Layout layout, boolean descending, boolean indexed) {
+    Tensor x = line.array();
+    if (line.axis() == x.ndim() - 1 && !Kind.isComplex(x.dtype()) && layout.isContiguous(Order.C)) {
+      return sortLastAxis(dense(x), layout, descending, indexed);
+    }
     int[] axis = {line.axis()};
     int[] last = {-1};
     Tensor lines = temporaries.own(Views.moveaxis(line.array(), axis, last));
@@ -120,13 +127,27 @@ public final class Sorting {
   }
 
   private Tensor sortRows(Tensor rows, boolean descending, boolean indexed) {
-    Tensor sorted = temporaries.allocate(rows, indexed ? DType.INT64 : rows.dtype(), rows.shape());
-    PrimitiveCall.run(
-        rows.size(),
-        (primitives, operands) ->
-            primitives.sort(new SortPlan(operands.get(0), operands.get(1), descending, indexed)),
-        rows,
-        sorted);
-    return sorted;
+    Layout layout = Layout.contiguous(rows.shape(), Order.C);
+    return temporaries.own(sortLastAxis(rows, layout, descending, indexed));
+  }
+
+  /** Both the real array and the layout of the new one are contiguous in C order. */
+  private static Tensor sortLastAxis(Tensor x, Layout layout, boolean descending, boolean indexed) {
+    Tensor sorted =
+        Tensor.allocate(x.backend(), indexed ? DType.INT64 : x.dtype(), layout, x.usmType());
+    try {
+      PrimitiveCall.run(x.size(), new SortCall(descending, indexed), x, sorted);
+      return sorted;
+    } catch (RuntimeException e) {
+      sorted.close();
+      throw e;
+    }
+  }
+
+  private record SortCall(boolean descending, boolean indexed) implements PrimitiveCall.Body {
+    @Override
+    public void run(Primitives primitives, List<Operand> operands) {
+      primitives.sort(new SortPlan(operands.get(0), operands.get(1), descending, indexed));
+    }
   }
 }
