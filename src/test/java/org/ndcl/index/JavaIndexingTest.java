@@ -132,7 +132,7 @@ class JavaIndexingTest {
   @Test
   void aMaskOfAnyDensityAndLayoutSelectsInOrder() {
     for (int columns : new int[] {1, 21, 22, 700, LARGE / 3}) {
-      for (double density : new double[] {0.001, 0.5, 1}) {
+      for (double density : new double[] {0.001, 0.5, 0.99, 1}) {
         byte[] flags = new byte[3 * columns];
         for (int i = 0; i < flags.length; i++) {
           flags[i] = (byte) (random.nextDouble() < density ? 1 << random.nextInt(8) : 0);
@@ -146,6 +146,11 @@ class JavaIndexingTest {
         assertThat(Nd.flatnonzero(mask).toLongArray()).isEqualTo(chosen);
         assertThat(x.ravel().get("::-1").get(mask.ravel().get("::-1")).flip().toLongArray())
             .isEqualTo(chosen);
+        NdArray pairs = Nd.stack(List.of(x, x.negative()), 2).copy(Order.C);
+        assertThat(pairs.get(mask).get(":, 0").toLongArray()).isEqualTo(chosen);
+        pairs.at(mask).set(pairs.get(mask).negative());
+        pairs.at(mask).multiply(Nd.full(Shape.of(chosen.length, 2), -1L));
+        assertSame(pairs.get("..., 1"), x.negative());
         assertThat(x.at(mask).add(x.get(mask)).toLongArray())
             .isEqualTo(
                 LongStream.range(0, flags.length)

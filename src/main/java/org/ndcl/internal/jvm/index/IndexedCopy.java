@@ -19,6 +19,12 @@ public final class IndexedCopy implements Parallel.Range {
   /** From this length on, a line is moved at once, and not one column of a batch at a time. */
   static final int LONG_LINE = 16;
 
+  /** From this mean length on, a mask's runs repay finding their ends. */
+  private static final int LONG_RUN = 32;
+
+  /** The size of a batch of runs, which needs no buffer. */
+  private static final int PARTS_IN_RUNS = 1 << 14;
+
   /** With fewer indices, a loop over them is too short to be the innermost. */
   private static final int FEW_INDICES = 8;
 
@@ -60,6 +66,10 @@ public final class IndexedCopy implements Parallel.Range {
   private final int layers;
 
   private final long lines;
+
+  /** The mask, if the lines of neighbouring true flags lie end to end and are best moved as one. */
+  private final @Nullable MaskBits runs;
+
   private final int batchLength;
   private final long batches;
 
@@ -104,8 +114,16 @@ public final class IndexedCopy implements Parallel.Range {
     arrayStep = arrayStride * layers;
     listStep = listStride * layers;
     lines = nest == null ? 1 : array.slice.size() / elements * layers;
-    batchLength = length <= 2 ? Batch.LENGTH : (int) Math.max(2 * Batch.LENGTH / length, 1);
+    runs = indices instanceof MaskIndices mask && hasLongRuns(mask) ? mask.bits : null;
+    long room = runs != null ? PARTS_IN_RUNS : 2 * Batch.LENGTH;
+    batchLength = runs == null && length == 1 ? Batch.LENGTH : (int) Math.max(room / length, 1);
     batches = indices.count <= batchLength ? 1 : (indices.count - 1) / batchLength + 1;
+  }
+
+  private boolean hasLongRuns(MaskIndices mask) {
+    boolean isEndToEnd =
+        arrayStep == 1 && listStep == 1 && spacing == length && mask.stride * parts == length;
+    return isEndToEnd && mask.meanRun() * length >= LONG_RUN;
   }
 
   /** Whether {@link #scatter} has an operation for a type. */
@@ -159,12 +177,30 @@ public final class IndexedCopy implements Parallel.Range {
       for (; number < batches && left > 0; number++, left--) {
         long first = number * batchLength;
         int count = (int) Math.min(batchLength, indices.count - first);
+        if (runs != null) {
+          moveRuns(loops, runs, first, count, inArray, inList);
+          continue;
+        }
         if (number != loaded) {
           indices.read(first, count, batch);
           loaded = number;
         }
         loops.move(batch.indices, count, inArray, inList + first * spacing);
       }
+    }
+  }
+
+  private void moveRuns(
+      IndexedLoops loops, MaskBits mask, long first, int count, long inArray, long inList) {
+    long start = mask.select(first);
+    for (long rank = first; ; ) {
+      long end = mask.next(false, start, start + first + count - rank);
+      loops.moveLine(inArray + start * length, inList + rank * length, (end - start) * length);
+      rank += end - start;
+      if (rank == first + count) {
+        return;
+      }
+      start = mask.next(true, end, Long.MAX_VALUE);
     }
   }
 

@@ -1,8 +1,7 @@
 package org.ndcl.internal.jvm.index;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.ndcl.internal.memory.HostBytes;
+import org.ndcl.internal.util.ByteWords;
 import org.ndcl.internal.util.Parallel;
 
 /**
@@ -14,8 +13,9 @@ public final class MaskBits {
   /** The most flags whose bits the heap can easily spare. */
   public static final long MAX_FLAGS = Math.min(Runtime.getRuntime().maxMemory() / 2, 1L << 36);
 
-  /** The words of a group, which has a running count. */
-  private static final int GROUP = 16;
+  // Each group of words has a running count.
+  private static final int GROUP_BITS = 4;
+  private static final int GROUP = 1 << GROUP_BITS;
 
   /** So many flags cost as much as one element of a cheap map. */
   private static final int FLAGS_PER_WORK = 4;
@@ -30,6 +30,9 @@ public final class MaskBits {
   /** The number of true flags before each group, and last that of all. */
   private final long[] earlier;
 
+  /** The number of runs: unbroken stretches of true flags. */
+  private final long runs;
+
   /** Copies so many flags, {@code step} bytes apart. */
   public MaskBits(HostBytes memory, long first, long step, long flags) {
     words = new long[(int) ((flags + Long.SIZE - 1) / Long.SIZE)];
@@ -37,28 +40,31 @@ public final class MaskBits {
         words.length, flags / FLAGS_PER_WORK, new Packer(memory, first, step, flags, words));
     earlier = new long[(words.length + GROUP - 1) / GROUP + 1];
     long count = 0;
+    long starts = 0;
+    long carry = 0;
     for (int word = 0; word < words.length; word++) {
-      count += Long.bitCount(words[word]);
-      earlier[word / GROUP + 1] = count;
+      long bits = words[word];
+      count += Long.bitCount(bits);
+      starts += Long.bitCount(bits & ~((bits << 1) | carry));
+      carry = bits >>> (Long.SIZE - 1);
+      earlier[(word >> GROUP_BITS) + 1] = count;
     }
+    runs = starts;
   }
 
   long count() {
     return earlier[earlier.length - 1];
   }
 
+  long runs() {
+    return runs;
+  }
+
   /** Lists the positions of one or more true flags, after skipping the first few. */
   void list(long skipped, int count, long[] positions) {
-    int group = groupOf(skipped);
-    int word = group * GROUP;
-    int toSkip = (int) (skipped - earlier[group]);
-    for (; toSkip >= Long.bitCount(words[word]); word++) {
-      toSkip -= Long.bitCount(words[word]);
-    }
-    long bits = words[word];
-    for (; toSkip > 0; toSkip--) {
-      bits &= bits - 1;
-    }
+    long first = select(skipped);
+    int word = (int) (first / Long.SIZE);
+    long bits = words[word] & (-1L << first);
     for (int found = 0; ; bits = words[++word]) {
       long start = (long) word * Long.SIZE;
       for (; bits != 0; bits &= bits - 1) {
@@ -68,6 +74,32 @@ public final class MaskBits {
         }
       }
     }
+  }
+
+  /** The position of the true flag that has so many before it. */
+  long select(long rank) {
+    int group = groupOf(rank);
+    int word = group * GROUP;
+    int toSkip = (int) (rank - earlier[group]);
+    for (; toSkip >= Long.bitCount(words[word]); word++) {
+      toSkip -= Long.bitCount(words[word]);
+    }
+    long bits = words[word];
+    for (; toSkip > 0; toSkip--) {
+      bits &= bits - 1;
+    }
+    return (long) word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+  }
+
+  /** The first position from {@code from} on whose flag has a value, or else {@code limit}. */
+  long next(boolean value, long from, long limit) {
+    long flip = value ? 0 : -1;
+    int word = (int) (from / Long.SIZE);
+    long bits = (words[word] ^ flip) & (-1L << from);
+    while (bits == 0 && (word + 1L) * Long.SIZE < limit) {
+      bits = words[++word] ^ flip;
+    }
+    return Math.min((long) word * Long.SIZE + Long.numberOfTrailingZeros(bits), limit);
   }
 
   /** The last group that has at most so many true flags before it. */
@@ -107,11 +139,8 @@ public final class MaskBits {
 
     private void pack(byte[] bytes, int start, int count, int firstWord) {
       int whole = count / Long.SIZE;
-      if (whole > 0) {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-        for (int word = 0; word < whole; word++) {
-          words[firstWord + word] = wordAt(buffer, start + word * Long.SIZE);
-        }
+      for (int word = 0; word < whole; word++) {
+        words[firstWord + word] = wordAt(bytes, start + word * Long.SIZE);
       }
       long last = 0;
       for (int i = count - 1; i >= whole * Long.SIZE; i--) {
@@ -122,10 +151,10 @@ public final class MaskBits {
       }
     }
 
-    private static long wordAt(ByteBuffer bytes, int start) {
+    private static long wordAt(byte[] bytes, int start) {
       long word = 0;
       for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
-        long eight = bytes.getLong(start + i);
+        long eight = ByteWords.at(bytes, start + i);
         // Any byte but 0 is true.
         long topBits = (((eight & LOW_BITS) + LOW_BITS) | eight) & ~LOW_BITS;
         word |= ((topBits * GATHERS_TOP_BITS) >>> (Long.SIZE - Byte.SIZE)) << i;

@@ -5,7 +5,7 @@ import org.ndcl.internal.layout.Layout;
 
 /** The offsets, from a layout's first element, of those that a mask of its shape selects. */
 public final class MaskIndices extends Indices {
-  private final MaskBits bits;
+  final MaskBits bits;
   private final Lines lines;
 
   public MaskIndices(MaskBits bits, Layout layout) {
@@ -16,6 +16,11 @@ public final class MaskIndices extends Indices {
     super(Shape.of(bits.count()), UNCHECKED, lines.isOne() ? lines.step : 1);
     this.bits = bits;
     this.lines = lines;
+  }
+
+  /** The mean length of a stretch of indices that are one stride apart, or 0 if none is known. */
+  long meanRun() {
+    return lines.isOne() && count > 0 ? count / bits.runs() : 0;
   }
 
   @Override
