@@ -113,7 +113,7 @@ class ProductBitsTest {
 
   /** The last shape's sums are cut into pieces. */
   @ParameterizedTest
-  @CsvSource({"1031, 2053, false", "1031, 2053, true", "257, 8209, false", "257, 8209, true"})
+  @CsvSource({"531, 601, false", "531, 601, true", "37, 8209, false", "37, 8209, true"})
   @Tag("large")
   void multipliesPendingMatricesWithoutStoringThem(long results, long depth, boolean byColumns) {
     try (Scope scope = Nd.scope()) {

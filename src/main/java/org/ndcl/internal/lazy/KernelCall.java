@@ -126,15 +126,17 @@ final class KernelCall implements AutoCloseable {
     return all;
   }
 
-  /** Confines the call to the part of a shape that starts at some index of each axis. */
-  void slice(Shape part, long[] starts) {
-    for (int i = 1; i < operandCount; i++) {
-      long offset = layouts[i].offset();
+  /** As {@link #layouts}, for an output that holds the elements from some index of each axis on. */
+  Layout[] layoutsOfPart(Layout output, long[] starts) {
+    Layout[] all = layouts(output);
+    for (int i = 1; i < all.length; i++) {
+      long offset = all[i].offset();
       for (int axis = 0; axis < starts.length; axis++) {
-        offset += starts[axis] * layouts[i].stride(axis);
+        offset += starts[axis] * all[i].stride(axis);
       }
-      layouts[i] = new Layout(part, layouts[i].strides(), offset);
+      all[i] = new Layout(output.shape(), all[i].strides(), offset);
     }
+    return all;
   }
 
   /** Whether the work is too small to be queued. */

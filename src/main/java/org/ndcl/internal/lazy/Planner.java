@@ -1,11 +1,13 @@
 package org.ndcl.internal.lazy;
 
 import java.util.List;
+import java.util.function.Consumer;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.MapPlan;
+import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Program;
@@ -80,6 +82,13 @@ public final class Planner {
 
   private static Call fillWith(Scalar bits) {
     return new Call("fill", IDENTITY, new Argument.Parameter(bits));
+  }
+
+  /** Computes parts of a pending tensor. Several threads may use it at once. */
+  @FunctionalInterface
+  public interface Parts {
+    /** Writes the elements from some index of each axis on, to their layout in scratch memory. */
+    void compute(Layout target, long... starts);
   }
 
   public static void fill(Tensor target, Scalar value) {
@@ -181,7 +190,7 @@ public final class Planner {
 
   /**
    * Whether the tensor is pending, has never been computed, and fits one kernel. If so, this counts
-   * as a use, and {@link #computePart} may follow.
+   * as a use, and {@link #withParts} may follow.
    */
   public static boolean tryFuse(Tensor tensor) {
     Expression pending = tensor.storage().expression();
@@ -192,19 +201,25 @@ public final class Planner {
     return tensor.isPending();
   }
 
-  /** Fills a new tensor with the elements of another, from some index of each axis on. */
-  public static void computePart(Tensor fresh, Tensor whole, long... starts) {
+  /**
+   * Lets a primitive compute parts of a tensor that {@link #tryFuse} has accepted. They go to a new
+   * tensor of its dtype that is too large for the heap, and have about so many elements each.
+   */
+  public static void withParts(Tensor whole, Tensor scratch, long elements, Consumer<Parts> user) {
     Call call = new Call("copy", IDENTITY, whole);
+    Backend backend = whole.backend();
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      kernel.slice(fresh.shape(), starts);
-      Program program = program(kernel, call, fresh.dtype());
-      map(
-          fresh.backend(),
-          kernel,
-          program,
-          fresh.storage(),
-          kernel.pin(fresh.storage()),
-          fresh.layout());
+      Program program = program(kernel, call, whole.dtype());
+      Block output = kernel.pin(scratch.storage()).block();
+      boolean onHost = kernel.staysOnHost(backend, elements);
+      List<Block> blocks = kernel.blocks(output, onHost);
+      Primitives primitives = KernelCall.primitives(backend, elements, onHost);
+      user.accept(
+          (target, starts) -> {
+            LoopNest nest = LoopNest.of(kernel.layoutsOfPart(target, starts));
+            primitives.map(new MapPlan(program, nest, blocks));
+          });
+      kernel.launched(backend);
     }
   }
 

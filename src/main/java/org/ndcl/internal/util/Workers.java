@@ -94,8 +94,9 @@ final class Workers {
     return Parallel.THREADS - Math.max(recent, CALLERS.get());
   }
 
+  /** A loop inside another leaves the workers to that one, whose shares are larger. */
   static void offer(Parallel loop) {
-    if (CALLERS.get() < Parallel.THREADS) {
+    if (CALLERS.get() < Parallel.THREADS && !(isHelpWanted() && depth()[0] > 1)) {
       OFFERED.set(loop);
       wakeFor(loop);
     }

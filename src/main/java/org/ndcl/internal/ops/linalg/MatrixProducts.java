@@ -98,7 +98,7 @@ public final class MatrixProducts {
   }
 
   /** Runs the primitive, on operands that fit as {@link MatmulPlan#of} says. */
-  static void run(Tensor c, Tensor a, Tensor b, Update update) {
+  private static void run(Tensor c, Tensor a, Tensor b, Update update) {
     PrimitiveCall.run(terms(c.shape(), a.shape().get(-1)), new Product(update), c, a, b);
   }
 
@@ -283,7 +283,7 @@ public final class MatrixProducts {
     Tensor sums = allocate(a, b, shape);
     try {
       if (PendingMatvec.suits(a, b)) {
-        new PendingMatvec(a, b).multiply(sums, 0, 0, a.shape().get(-1));
+        PendingMatvec.multiply(sums, a, b, a.shape().get(-1));
       } else {
         run(sums, a, b, Update.STORE);
       }
@@ -305,10 +305,7 @@ public final class MatrixProducts {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor partial = temporaries.own(allocate(a, b, product.insert(0, ceilDiv(depth, length))));
       if (PendingMatvec.suits(a, b)) {
-        PendingMatvec matvec = new PendingMatvec(a, b);
-        for (long first = 0; first < depth; first += length) {
-          matvec.multiply(partial, first / length, first, Math.min(length, depth - first));
-        }
+        PendingMatvec.multiply(partial, a, b, length);
       } else {
         run(
             temporaries.slice(partial, 0, 0, whole),
