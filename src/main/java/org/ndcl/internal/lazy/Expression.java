@@ -1,6 +1,8 @@
 package org.ndcl.internal.lazy;
 
 import org.ndcl.core.DType;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 
@@ -36,8 +38,11 @@ final class Expression {
     this.fusionCost = fusionCost;
   }
 
-  /** Records a call as the expression of a new storage, which is not empty. */
-  static Tensor defer(Call call, OpCost cost, Storage storage, Layout layout) {
+  /** Records a call as the expression of a new tensor, which is not empty. */
+  static Tensor defer(
+      Call given, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
+    Call call = layout.size() > 1 ? given.withElementsAsParameters() : given;
     FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call, layout.shape());
     fusionCost.add(cost);
     Argument[] arguments = new Argument[call.arguments().length];
@@ -57,10 +62,9 @@ final class Expression {
       }
     }
     Call deferred = new Call(call.function(), call.formula(), arguments);
-    Expression expression =
-        new Expression(deferred, storage.dtype(), layout, cost, fusionCost, structure);
+    Expression expression = new Expression(deferred, dtype, layout, cost, fusionCost, structure);
     storage.defer(expression);
-    Tensor result = new Tensor(storage, layout, storage.dtype(), false);
+    Tensor result = new Tensor(storage, layout, dtype, false);
     // A result that reads shared memory is computed now: no write barrier sees another library's
     // writes.
     return readsSharedMemory || FusionPolicy.expectsReuse(expression, storage)

@@ -223,41 +223,54 @@ final class KernelCall implements AutoCloseable {
    */
   private boolean addAll(Argument[] arguments, @Nullable AxisMap map) {
     for (Argument argument : arguments) {
-      if (argument instanceof PendingRead read) {
-        if (!add(read, map)) {
-          return false;
-        }
-      } else if (argument instanceof Tensor tensor) {
-        if (!add(tensor)) {
-          return false;
-        }
-      } else if (argument instanceof Argument.Parameter parameter) {
+      if (argument instanceof Argument.Parameter parameter) {
         addScalar(parameter.value());
-      } else {
-        Layout positions = ((Argument.Positions) argument).layout();
-        addPositions(map == null ? positions : map.apply(positions));
+        continue;
       }
+      if (argument instanceof Argument.Positions positions) {
+        addPositions(mapped(positions.layout(), map));
+        continue;
+      }
+      PendingRead.Place place = argument instanceof PendingRead read ? read.place() : null;
+      Storage storage = place != null ? place.storage() : ((Tensor) argument).storage();
+      Layout view = place != null ? place.layout() : ((Tensor) argument).layout();
+      Expression pending = storage.expression();
+      if (pending == null) {
+        PinnedInput source =
+            argument instanceof PendingRead read
+                ? read.begin(map)
+                : new PinnedInput(storage, view, ((Tensor) argument).dtype());
+        if (source == null || !load(source)) {
+          return false;
+        }
+        continue;
+      }
+      // A pending storage has never been written, so a read of one need not begin.
+      view = mapped(view, map);
+      if (tryReuse(pending, view)) {
+        continue;
+      }
+      // FusionPolicy has materialized every expression that is read through a view with no AxisMap.
+      AxisMap inner =
+          view.coincidesWith(pending.layout())
+              ? null
+              : Objects.requireNonNull(AxisMap.of(view, pending.layout()));
+      if (!addAll(pending.call().arguments(), inner)) {
+        return false;
+      }
+      apply(pending.call(), pending.dtype());
+      if (explanation != null) {
+        explanation.call(pending.call().function(), pending.call().arguments().length);
+      } else {
+        pending.markRun();
+      }
+      inlined = new Inlined(pending, view, steps.length(), inlined);
     }
     return true;
   }
 
-  /** A pending storage has never been written, so a read of one need not begin. */
-  private boolean add(PendingRead read, @Nullable AxisMap map) {
-    PendingRead.Place place = read.place();
-    Expression pending = place.storage().expression();
-    if (pending != null) {
-      return inline(pending, map == null ? place.layout() : map.apply(place.layout()));
-    }
-    PinnedInput source = read.begin(map);
-    return source != null && load(source);
-  }
-
-  private boolean add(Tensor tensor) {
-    Storage storage = tensor.storage();
-    Expression pending = storage.expression();
-    return pending != null
-        ? inline(pending, tensor.layout())
-        : load(new PinnedInput(storage, tensor.layout(), tensor.dtype()));
+  private static Layout mapped(Layout layout, @Nullable AxisMap map) {
+    return map == null ? layout : map.apply(layout);
   }
 
   private void addScalar(Scalar scalar) {
@@ -309,30 +322,14 @@ final class KernelCall implements AutoCloseable {
     return true;
   }
 
-  private boolean inline(Expression expression, Layout view) {
+  private boolean tryReuse(Expression expression, Layout view) {
     for (Inlined other = inlined; other != null; other = other.earlier) {
       if (other.expression == expression && other.layout.coincidesWith(view)) {
         again(other.value);
         return true;
       }
     }
-    // FusionPolicy has materialized every expression that is read through a view with no AxisMap.
-    AxisMap map =
-        view.coincidesWith(expression.layout())
-            ? null
-            : Objects.requireNonNull(AxisMap.of(view, expression.layout()));
-    Call call = expression.call();
-    if (!addAll(call.arguments(), map)) {
-      return false;
-    }
-    apply(call, expression.dtype());
-    if (explanation != null) {
-      explanation.call(call.function(), call.arguments().length);
-    } else {
-      expression.markRun();
-    }
-    inlined = new Inlined(expression, view, steps.length(), inlined);
-    return true;
+    return false;
   }
 
   private void again(int value) {

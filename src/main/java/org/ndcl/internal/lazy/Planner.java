@@ -1,6 +1,7 @@
 package org.ndcl.internal.lazy;
 
 import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
@@ -61,9 +62,7 @@ public final class Planner {
         return result;
       }
     }
-    Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
-    return Expression.defer(
-        layout.size() > 1 ? call.withElementsAsParameters() : call, cost, storage, layout);
+    return Expression.defer(call, cost, backend, dtype, layout, usmType);
   }
 
   /** Fills a new tensor, which no other thread can see yet, and returns it; or releases it. */
@@ -209,7 +208,8 @@ public final class Planner {
     Call call = new Call("copy", IDENTITY, whole);
     Backend backend = whole.backend();
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      Program program = program(kernel, call, whole.dtype());
+      kernel.apply(call, whole.dtype());
+      Program program = kernel.program(whole.dtype(), ProgramCache.ELEMENT);
       Block output = kernel.pin(scratch.storage()).block();
       boolean onHost = kernel.staysOnHost(backend, elements);
       List<Block> blocks = kernel.blocks(output, onHost);
@@ -250,25 +250,8 @@ public final class Planner {
   /** Computes a pending storage into memory, unless another thread has freed it meanwhile. */
   static void materialize(Storage storage) {
     Expression planned = storage.expression();
-    if (planned != null && storage.tryAddReference()) {
-      compute(storage, planned);
-    }
-  }
-
-  /** Drops a reference to the storage, which the caller has added. */
-  private static void compute(Storage storage, Expression planned) {
-    try {
-      FusionPolicy.prepare(planned.call().arguments());
-      storage.lock().lock();
-      try {
-        if (storage.expression() != null) {
-          fillStorage(storage, planned);
-        }
-      } finally {
-        storage.lock().unlock();
-      }
-    } finally {
-      storage.dropReference();
+    if (planned != null) {
+      compute(storage, planned, true);
     }
   }
 
@@ -277,20 +260,46 @@ public final class Planner {
    * thread is busy with it, this one included, or if it needs more than one kernel.
    */
   static boolean tryMaterialize(Storage storage) {
-    if (storage.lock().isHeldByCurrentThread() || !storage.tryAddReference()) {
+    Expression planned = storage.expression();
+    return planned != null && compute(storage, planned, false);
+  }
+
+  /** Returns whether this call filled the storage. */
+  private static boolean compute(Storage storage, Expression planned, boolean mayWait) {
+    if (!storage.tryAddReference()) {
       return false;
     }
-    boolean locked = storage.lock().tryLock();
+    Call call = planned.call();
+    assert planned.dtype() == storage.dtype() && planned.layout().size() == storage.elements();
+    ReentrantLock lock = storage.lock();
+    boolean isLocked = false;
     try {
-      Expression pending = locked ? storage.expression() : null;
-      if (pending == null || !PendingGraph.costOf(pending.call().arguments()).fitsOneKernel()) {
+      if (mayWait) {
+        FusionPolicy.prepare(call.arguments());
+        lock.lock();
+      }
+      isLocked = mayWait || (!lock.isHeldByCurrentThread() && lock.tryLock());
+      if (!isLocked
+          || storage.expression() == null
+          || !(mayWait || PendingGraph.costOf(call.arguments()).fitsOneKernel())) {
         return false;
       }
-      fillStorage(storage, pending);
+      // The inputs are pinned first, so that the allocation does not try to evict them.
+      try (KernelCall kernel = KernelCall.over(call.arguments())) {
+        Memory fresh = kernel.hold(storage, storage.newMemory());
+        kernel.apply(call, planned.dtype());
+        Program program = kernel.program(planned.dtype(), ProgramCache.ELEMENT);
+        Memory written = map(storage.backend(), kernel, program, storage, fresh, planned.layout());
+        if (!written.tryRetain()) {
+          throw new AssertionError(call.function() + " has let go of its result's memory");
+        }
+        storage.publish(written);
+      }
+      FusionPolicy.noteStored(planned);
       return true;
     } finally {
-      if (locked) {
-        storage.lock().unlock();
+      if (isLocked) {
+        lock.unlock();
       }
       storage.dropReference();
     }
@@ -350,14 +359,16 @@ public final class Planner {
         }
       }
     }
-    try (KernelCall kernel = KernelCall.over(call.arguments())) {
-      map(backend, kernel, program(kernel, call, dtype), storage, kernel.pin(storage), layout);
+    for (Argument argument : call.arguments()) {
+      if (argument instanceof Tensor tensor && !tensor.shape().equals(layout.shape())) {
+        throw new AssertionError(tensor.shape() + " was not broadcast to " + layout.shape());
+      }
     }
-  }
-
-  private static Program program(KernelCall kernel, Call call, DType result) {
-    kernel.apply(call, result);
-    return kernel.program(result, ProgramCache.ELEMENT);
+    try (KernelCall kernel = KernelCall.over(call.arguments())) {
+      kernel.apply(call, dtype);
+      Program program = kernel.program(dtype, ProgramCache.ELEMENT);
+      map(backend, kernel, program, storage, kernel.pin(storage), layout);
+    }
   }
 
   /** Returns the memory that it wrote: the output, or a copy of it that a kernel can reach. */
@@ -375,19 +386,6 @@ public final class Planner {
     KernelCall.primitives(backend, layout.size(), inJava).map(new MapPlan(program, nest, blocks));
     kernel.launched(backend);
     return written;
-  }
-
-  /** The inputs are pinned first, so that the allocation does not try to evict them. */
-  private static void fillStorage(Storage storage, Expression pending) {
-    try (KernelCall kernel = KernelCall.over(pending.call().arguments())) {
-      Memory fresh = kernel.hold(storage, storage.newMemory());
-      Program program = program(kernel, pending.call(), pending.dtype());
-      Memory written = map(storage.backend(), kernel, program, storage, fresh, pending.layout());
-      // This cannot fail, since the kernel call still holds a reference.
-      written.tryRetain();
-      storage.publish(written);
-    }
-    FusionPolicy.noteStored(pending);
   }
 
   /**
