@@ -51,6 +51,26 @@ class LoopsTest {
     }
   }
 
+  @Test
+  void aLoopThatNeverReadsItsStateKeepsItsExpressionsWithinOneKernel() {
+    NdArray x = Nd.linspace(0.1, 0.9, 400).reshape(20, 20);
+    NdArray stepped = x;
+    for (int i = 0; i < 200; i++) {
+      x = step(x, i);
+      assertThat(x.explain().lines().filter(line -> line.startsWith("  t"))).hasSizeLessThan(65);
+    }
+    for (int i = 0; i < 200; i++) {
+      stepped = step(stepped, i).eval();
+    }
+    assertThat(x.toDoubleArray()).isEqualTo(stepped.toDoubleArray());
+  }
+
+  /** Uses its argument several times, and now and then transposed. */
+  private static NdArray step(NdArray x, int i) {
+    NdArray slope = x.multiply(Nd.subtract(1, x.multiply(x)));
+    return x.add(slope.add(i % 7 == 0 ? slope.transpose() : x).multiply(0.001));
+  }
+
   private static boolean isStored(NdArray result) {
     return result.explain().startsWith("no kernel");
   }

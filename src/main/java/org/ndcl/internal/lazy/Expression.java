@@ -45,6 +45,9 @@ final class Expression {
     Call call = layout.size() > 1 ? given.withElementsAsParameters() : given;
     FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call, layout.shape());
     fusionCost.add(cost);
+    if (fusionCost.group != null) {
+      fusionCost.group.add(cost);
+    }
     Argument[] arguments = new Argument[call.arguments().length];
     boolean readsSharedMemory = false;
     int structure = call.function().hashCode() + Long.numberOfLeadingZeros(storage.bytes());

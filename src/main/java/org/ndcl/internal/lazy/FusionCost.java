@@ -1,12 +1,13 @@
 package org.ndcl.internal.lazy;
 
+import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 
 /**
  * The cost of fusing a call and its pending arguments into one kernel, as upper bounds, and the
- * limits on that cost. It starts as one call of no arguments, and no longer changes once an {@link
- * Expression} holds it.
+ * limits on that cost. It starts as one call of no arguments, and its counts no longer change once
+ * an {@link Expression} holds it.
  */
 final class FusionCost {
   /** With at most this many input arrays, all scalars fit the kernel's argument limit. */
@@ -41,6 +42,14 @@ final class FusionCost {
   /** The memory that it reads. */
   private long bytes;
 
+  /**
+   * The cost of a set of expressions that has this one and all below it, with each counted once; or
+   * null. Adding the costs of arguments counts a shared result many times, and counting exactly
+   * takes a walk. So a walk starts a group, and later calls on its members add only themselves to
+   * it.
+   */
+  @Nullable FusionCost group;
+
   int nodes() {
     return nodes;
   }
@@ -68,13 +77,29 @@ final class FusionCost {
     bytes += size * storage.dtype().itemSize();
   }
 
-  void addNode(OpCost cost) {
+  void addNode() {
     nodes++;
-    add(cost);
   }
 
   void add(OpCost cost) {
     additions += cost.additions;
+  }
+
+  /** Joins a group that has counted the call, and keeps the lower of each pair of bounds. */
+  void join(FusionCost whole) {
+    group = whole;
+    nodes = Math.min(nodes, whole.nodes);
+    arrays = Math.min(arrays, whole.arrays);
+    parameters = Math.min(parameters, whole.parameters);
+    additions = Math.min(additions, whole.additions);
+    bytes = Math.min(bytes, whole.bytes);
+  }
+
+  FusionCost copy() {
+    FusionCost copy = new FusionCost();
+    copy.nodes = 0;
+    copy.add(this);
+    return copy;
   }
 
   void add(FusionCost other) {

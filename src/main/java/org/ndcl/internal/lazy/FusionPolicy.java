@@ -75,7 +75,43 @@ final class FusionPolicy {
         bound.addParameterOrPositions(argument);
       }
     }
-    return bound.fitsOneKernel() ? bound : shrink(arguments);
+    FusionCost group = addToGroup(arguments, shape);
+    if (group != null && group.fitsOneKernel()) {
+      bound.join(group);
+    }
+    return bound.fitsOneKernel() ? bound : shrink(arguments).costWithGroup();
+  }
+
+  /**
+   * Counts a call in the {@link FusionCost#group} of one of its arguments, and returns that; or
+   * null.
+   */
+  private static @Nullable FusionCost addToGroup(Argument[] arguments, Shape shape) {
+    FusionCost group = null;
+    for (int i = 0; i < arguments.length && group == null; i++) {
+      Expression pending =
+          arguments[i] instanceof Tensor tensor ? tensor.storage().expression() : null;
+      group = pending == null ? null : pending.fusionCost().group;
+    }
+    if (group == null || !group.fitsOneKernel()) {
+      return null;
+    }
+    group.addNode();
+    for (Argument argument : arguments) {
+      if (argument instanceof Tensor tensor) {
+        Expression pending = tensor.storage().expression();
+        if (pending == null) {
+          group.addRead(tensor.storage(), tensor.layout());
+        } else if (pending.fusionCost().group != group
+            || !tensor.shape().equals(shape)
+            || !tensor.layout().coincidesWith(pending.layout())) {
+          group.add(pending.fusionCost());
+        }
+      } else {
+        group.addParameterOrPositions(argument);
+      }
+    }
+    return group;
   }
 
   /**
@@ -148,13 +184,13 @@ final class FusionPolicy {
             && !(pending.fusionCost().isCostly() && view.repeatsElements()));
   }
 
-  /** Materializes the arguments with the most nodes until the rest fit, and returns their cost. */
-  private static FusionCost shrink(Argument[] arguments) {
+  /** Materializes the arguments with the most nodes until the rest fit, and returns their graph. */
+  private static PendingGraph shrink(Argument[] arguments) {
     while (true) {
-      FusionCost fusionCost = PendingGraph.costOf(arguments);
-      Storage largest = fusionCost.fitsOneKernel() ? null : largestPending(arguments);
+      PendingGraph graph = PendingGraph.under(arguments);
+      Storage largest = graph.cost().fitsOneKernel() ? null : largestPending(arguments);
       if (largest == null) {
-        return fusionCost;
+        return graph;
       }
       Planner.materialize(largest);
     }

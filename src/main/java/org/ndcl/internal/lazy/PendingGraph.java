@@ -78,6 +78,20 @@ final class PendingGraph {
     return cost;
   }
 
+  /** As {@link #cost}, with a new {@link FusionCost#group} for the call and its results. */
+  FusionCost costWithGroup() {
+    FusionCost group = cost.copy();
+    // Under a transposition or a broadcast, a result is another part of the kernel than itself.
+    for (int i = 0; i < nodeCount; i++) {
+      Node node = nodes[i];
+      if (contains(node.views, node.storage, node.expression.layout(), 0)) {
+        node.expression.fusionCost().group = group;
+      }
+    }
+    cost.group = group;
+    return cost;
+  }
+
   /**
    * The outermost result that calls elsewhere need too, and that is better stored than recomputed;
    * or null.
@@ -123,7 +137,8 @@ final class PendingGraph {
     if (!contains(node.views, storage, layout, frame)) {
       boolean isFirst = node.views == null;
       node.views = new View(storage, layout, frame, node.views);
-      cost.addNode(pending.cost());
+      cost.addNode();
+      cost.add(pending.cost());
       boolean isWhole = layout.coincidesWith(pending.layout());
       visit(pending.call().arguments(), isWhole ? frame : ++frames, isFirst);
     }
@@ -156,7 +171,8 @@ final class PendingGraph {
   }
 
   /**
-   * The number of arrays that are read, or {@link #SHARED} if a pending result has a second use.
+   * The number of arrays that are read, or {@link #SHARED} if a pending result may have a second
+   * use.
    */
   private static int countReads(Argument[] arguments) {
     int reads = 0;
@@ -166,7 +182,10 @@ final class PendingGraph {
       if (pending == null) {
         reads += argument instanceof Argument.Parameter ? 0 : 1;
       } else {
-        int inner = pending.uses() > 1 ? SHARED : countReads(pending.call().arguments());
+        int inner =
+            pending.uses() > 1 || pending.fusionCost().group != null
+                ? SHARED
+                : countReads(pending.call().arguments());
         if (inner < 0) {
           return SHARED;
         }
