@@ -16,7 +16,7 @@ public final class HeapBlocks {
   public static final long MAX_BYTES = 256 << 10;
 
   /** Below this size, a new array is cheaper than reference counting. */
-  private static final int MIN_REUSED_BYTES = 8 << 10;
+  private static final int MIN_REUSED_BYTES = 4 << 10;
 
   private static final int SLOTS = 16;
 
