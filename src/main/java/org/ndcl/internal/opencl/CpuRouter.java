@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import org.ndcl.internal.util.Parallel;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.opencl.direct.Footprint;
@@ -89,7 +90,8 @@ final class CpuRouter extends Router {
       job.runOn(waiting);
       return;
     }
-    RouteTimes times = timesOf(job, work);
+    Parallel.noteSerialWork();
+ RouteTimes times = timesOf(job, work);
     int generation = builds.generation();
     if (!isForced && !times.wantsKernel(job.size(), generation)) {
       runInJava(job, times);

@@ -99,6 +99,11 @@ public final class Parallel {
     return own;
   }
 
+  /** Notes that this thread needs a core, which another thread's loop is then to leave it. */
+  public static void noteSerialWork() {
+    Workers.noteSerialWork();
+  }
+
   /** How many more workers the loop can use. */
   int vacancies() {
     return threads - 1 - helpers.get();

@@ -66,6 +66,18 @@ final class Workers {
     }
   }
 
+  static void noteSerialWork() {
+    int callers = CALLERS.get();
+    if (callers > 0 && depth()[0] == 0) {
+      long now = System.nanoTime();
+      // Every write takes the cache line from the workers.
+      if (crowd <= callers || now - crowdedAt > CROWD_NANOS / 4) {
+        crowdedAt = now;
+        crowd = callers + 1;
+      }
+    }
+  }
+
   static void leave() {
     if (--depth()[0] == 0) {
       CALLERS.decrementAndGet();
