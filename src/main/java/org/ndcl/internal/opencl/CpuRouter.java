@@ -1,6 +1,5 @@
 package org.ndcl.internal.opencl;
 
-import org.ndcl.internal.util.Parallel;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.opencl.direct.Footprint;
@@ -12,6 +11,7 @@ import org.ndcl.internal.opencl.runtime.DirectCalls;
 import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.runtime.NotBuiltException;
 import org.ndcl.internal.opencl.runtime.Settings;
+import org.ndcl.internal.util.Parallel;
 import org.ndcl.internal.util.Warnings;
 
 /**
@@ -91,7 +91,7 @@ final class CpuRouter extends Router {
       return;
     }
     Parallel.noteSerialWork();
- RouteTimes times = timesOf(job, work);
+    RouteTimes times = timesOf(job, work);
     int generation = builds.generation();
     if (!isForced && !times.wantsKernel(job.size(), generation)) {
       runInJava(job, times);

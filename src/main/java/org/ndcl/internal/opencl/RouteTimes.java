@@ -19,11 +19,13 @@ final class RouteTimes {
   /** What a new kernel may lose in its first runs, while the JIT compiles the code around it. */
   static final long FIRST_TRIAL_NANOS = 20_000_000;
 
-  /** Java loops that take longer than this never beat a kernel, and are not tried again. */
+  /**
+   * Work that takes longer than this is always best as a kernel on all cores, and has no trials.
+   */
   static final long LONGEST_TRIAL_NANOS = 1_000_000;
 
   /** The least work that is worth another thread. */
-  static final long NANOS_PER_THREAD = 12_000;
+  static final long NANOS_PER_THREAD = 8_000;
 
   private static final int TRIAL_SHARE = 100;
   private static final int TRIAL_RUNS = 4;
@@ -50,6 +52,7 @@ final class RouteTimes {
   private float onOneThread;
   private float forecast;
 
+  private final SharingTimes sharing = new SharingTimes();
   private int javaRuns;
   private boolean isBuilt;
   private long lostNanos;
@@ -99,7 +102,13 @@ final class RouteTimes {
     if (onOneThread == 0) {
       return isLarge ? Integer.MAX_VALUE : 1;
     }
-    return Math.max((int) (onOneThread * size / NANOS_PER_THREAD), 1);
+    boolean shares = !isSharingInDoubt(size) || sharing.shares();
+    return shares ? Math.max((int) (onOneThread * size / NANOS_PER_THREAD), 1) : 1;
+  }
+
+  private boolean isSharingInDoubt(long size) {
+    float nanos = onOneThread * size;
+    return nanos >= 2 * NANOS_PER_THREAD && nanos < LONGEST_TRIAL_NANOS;
   }
 
   void javaTook(long nanos, long size) {
@@ -117,6 +126,9 @@ final class RouteTimes {
 
   /** {@code serialNanos} is what one thread would have spent inside the kernels. */
   void kernelTook(long nanos, long serialNanos, long size) {
+    if (isSharingInDoubt(size)) {
+      sharing.took((float) nanos / size);
+    }
     inKernel = updated(inKernel, nanos, size);
     onOneThread = updated(onOneThread, serialNanos, size);
     if (isBuilt) {

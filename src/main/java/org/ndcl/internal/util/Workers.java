@@ -173,16 +173,21 @@ final class Workers {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck") // Nothing but speed depends on the yield.
     public void run() {
       thread = Thread.currentThread();
       depth()[0] = 1;
       do {
         long idleSince = System.nanoTime();
-        while (System.nanoTime() - idleSince < SPIN_NANOS) {
+        for (long idle = 0; idle < SPIN_NANOS; idle = System.nanoTime() - idleSince) {
           if (help()) {
             idleSince = System.nanoTime();
+          } else if (idle < SPIN_NANOS / 8) {
+            Thread.onSpinWait();
+          } else {
+            // The system may have woken this thread on the caller's core.
+            Thread.yield();
           }
-          Thread.onSpinWait();
         }
       } while (sleep());
     }

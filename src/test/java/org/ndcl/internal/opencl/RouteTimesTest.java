@@ -67,6 +67,20 @@ class RouteTimesTest {
     assertThat(times.threads(SIZE * 9 / 2)).isEqualTo(4);
   }
 
+  @Test
+  void aKernelIsSharedOnlyWhileThatIsQuicker() {
+    times.kernelTook(100_000, 100_000, SIZE);
+    for (long shared : new long[] {60_000, 200_000, 50_000}) {
+      long total = 0;
+      for (int run = 0; run < RUNS; run++) {
+        long nanos = times.threads(SIZE) > 1 ? shared : 100_000;
+        times.kernelTook(nanos, 100_000, SIZE);
+        total += nanos;
+      }
+      assertThat(total / RUNS).isLessThan(Math.min(shared, 100_000) * 104 / 100);
+    }
+  }
+
   private long meanNanos(long inJava, long inKernel) {
     long total = 0;
     for (int run = 0; run < RUNS; run++) {
