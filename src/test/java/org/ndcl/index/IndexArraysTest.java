@@ -27,7 +27,6 @@ import org.ndcl.core.DeviceStats;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
-import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.RecordedCalls;
 
 /** Reading and writing through masks and arrays of integers. */
@@ -140,15 +139,18 @@ class IndexArraysTest {
   }
 
   @Test
-  @DefersTinyWork
   void aMaskWithOneValueIsOnePassAndReadsNothingBack() {
-    NdArray x = Nd.asarray(new double[] {1, -2, 3});
+    // A CPU computes a shorter mask at once.
+    double[] values = new double[4100];
+    Arrays.setAll(values, i -> i % 3 - 1);
+    NdArray x = Nd.asarray(values);
     DeviceStats before = x.device().stats();
     x.at(x.less(0)).set(0);
     DeviceStats after = x.device().stats();
     assertThat(after.kernelsLaunched() - before.kernelsLaunched()).isEqualTo(1);
     assertThat(after.bytesTransferred()).isEqualTo(before.bytesTransferred());
-    assertArray(x, FLOAT64, Shape.of(3), 1, 0, 3);
+    assertThat(x.toDoubleArray())
+        .isEqualTo(Arrays.stream(values).map(v -> Math.max(v, 0)).toArray());
   }
 
   @Test

@@ -135,7 +135,8 @@ class JavaIndexingTest {
       for (double density : new double[] {0.001, 0.5, 0.99, 1}) {
         byte[] flags = new byte[3 * columns];
         for (int i = 0; i < flags.length; i++) {
-          flags[i] = (byte) (random.nextDouble() < density ? 1 << random.nextInt(8) : 0);
+          int truth = random.nextInt(100) == 0 ? 1 << random.nextInt(8) : 1;
+          flags[i] = (byte) (random.nextDouble() < density ? truth : 0);
         }
         long[] chosen =
             LongStream.range(0, flags.length).filter(i -> flags[(int) i] != 0).toArray();
@@ -186,7 +187,14 @@ class JavaIndexingTest {
       long[] counts = new long[(int) LongStream.of(numbers).max().orElseThrow() + 1];
       LongStream.of(numbers).forEach(number -> counts[(int) number]++);
       assertThat(Nd.bincount(Nd.asarray(numbers)).toLongArray()).isEqualTo(counts);
+      double[] weights = random.doubles(LARGE).toArray();
+      double[] totals = new double[counts.length];
+      IntStream.range(0, LARGE).forEach(i -> totals[(int) numbers[i]] += weights[LARGE - 1 - i]);
+      assertThat(Nd.bincount(Nd.asarray(numbers), Nd.asarray(weights).flip(), 2).toDoubleArray())
+          .isEqualTo(totals);
       numbers[LARGE - 1] = -1;
+      assertThatThrownBy(() -> Nd.bincount(Nd.asarray(numbers), Nd.asarray(weights), 0))
+          .isInstanceOf(IllegalArgumentException.class);
       assertThatThrownBy(() -> Nd.bincount(Nd.asarray(numbers)))
           .isInstanceOf(IllegalArgumentException.class);
     }

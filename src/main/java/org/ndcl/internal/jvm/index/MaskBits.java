@@ -13,41 +13,36 @@ public final class MaskBits {
   /** The most flags whose bits the heap can easily spare. */
   public static final long MAX_FLAGS = Math.min(Runtime.getRuntime().maxMemory() / 2, 1L << 36);
 
-  // Each group of words has a running count.
-  private static final int GROUP_BITS = 4;
-  private static final int GROUP = 1 << GROUP_BITS;
+  /** The words of a group, which has a running count. */
+  private static final int GROUP = 16;
 
   /** So many flags cost as much as one element of a cheap map. */
   private static final int FLAGS_PER_WORK = 4;
 
-  private static final long LOW_BITS = 0x7f7f_7f7f_7f7f_7f7fL;
+  private static final long ONES = 0x0101_0101_0101_0101L;
+  private static final long LOW_BITS = 0x7f * ONES;
 
-  /** Multiplying by this moves the top bits of eight bytes into the highest byte. */
-  private static final long GATHERS_TOP_BITS = 0x0002_0408_1020_4081L;
+  /** Multiplying by this moves the lowest bits of eight bytes into the highest byte. */
+  private static final long GATHERS_BITS = 0x0102_0408_1020_4080L;
 
   private final long[] words;
 
   /** The number of true flags before each group, and last that of all. */
   private final long[] earlier;
 
-  /** The number of runs: unbroken stretches of true flags. */
+  /** The number of runs: unbroken stretches of true flags within a group. */
   private final long runs;
 
   /** Copies so many flags, {@code step} bytes apart. */
   public MaskBits(HostBytes memory, long first, long step, long flags) {
     words = new long[(int) ((flags + Long.SIZE - 1) / Long.SIZE)];
-    Parallel.forRanges(
-        words.length, flags / FLAGS_PER_WORK, new Packer(memory, first, step, flags, words));
-    earlier = new long[(words.length + GROUP - 1) / GROUP + 1];
-    long count = 0;
+    int groups = (words.length + GROUP - 1) / GROUP;
+    earlier = new long[groups + 1];
+    Parallel.forRanges(groups, flags / FLAGS_PER_WORK, new Packer(memory, first, step, flags));
     long starts = 0;
-    long carry = 0;
-    for (int word = 0; word < words.length; word++) {
-      long bits = words[word];
-      count += Long.bitCount(bits);
-      starts += Long.bitCount(bits & ~((bits << 1) | carry));
-      carry = bits >>> (Long.SIZE - 1);
-      earlier[(word >> GROUP_BITS) + 1] = count;
+    for (int group = 1; group <= groups; group++) {
+      starts += earlier[group] >>> Integer.SIZE;
+      earlier[group] = earlier[group - 1] + (int) earlier[group];
     }
     runs = starts;
   }
@@ -116,25 +111,58 @@ public final class MaskBits {
     return low;
   }
 
-  /** Fills a range of the words. */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Packer(HostBytes memory, long first, long step, long flags, long[] words)
-      implements Parallel.Range {
+  /** Fills the words of a range of groups, and leaves each group's counts in {@link #earlier}. */
+  private final class Packer implements Parallel.Range {
+    private final HostBytes memory;
+    private final long first;
+    private final long step;
+    private final long flags;
+
+    Packer(HostBytes memory, long first, long step, long flags) {
+      this.memory = memory;
+      this.first = first;
+      this.step = step;
+      this.flags = flags;
+    }
+
     @Override
     public void run(long from, long to) {
-      long start = from * Long.SIZE;
-      long end = Math.min(to * Long.SIZE, flags);
+      long start = from * GROUP * Long.SIZE;
+      long end = Math.min(to * GROUP * Long.SIZE, flags);
       if (step == 1 && memory.array() instanceof byte[] own) {
-        pack(own, (int) (first + start), (int) (end - start), (int) from);
-        return;
+        pack(own, (int) (first + start), (int) (end - start), (int) (start / Long.SIZE));
+      } else {
+        packStaged(start, end);
       }
+      for (int group = (int) from; group < to; group++) {
+        earlier[group + 1] = countsOf(group);
+      }
+    }
+
+    private void packStaged(long from, long to) {
       try (Batch batch = Batch.open()) {
-        for (byte[] staged = batch.bytes; start < end; start += staged.length) {
-          int count = (int) Math.min(end - start, staged.length);
+        byte[] staged = batch.bytes;
+        for (long start = from; start < to; start += staged.length) {
+          int count = (int) Math.min(to - start, staged.length);
           memory.read(first + start * step, step, staged, 0, count);
           pack(staged, 0, count, (int) (start / Long.SIZE));
         }
       }
+    }
+
+    /** The number of a group's runs in the high half, and of its true flags in the low. */
+    private long countsOf(int group) {
+      int count = 0;
+      int starts = 0;
+      long carry = 0;
+      int end = Math.min((group + 1) * GROUP, words.length);
+      for (int word = group * GROUP; word < end; word++) {
+        long bits = words[word];
+        count += Long.bitCount(bits);
+        starts += Long.bitCount(bits & ~((bits << 1) | carry));
+        carry = bits >>> (Long.SIZE - 1);
+      }
+      return ((long) starts << Integer.SIZE) | count;
     }
 
     private void pack(byte[] bytes, int start, int count, int firstWord) {
@@ -153,13 +181,27 @@ public final class MaskBits {
 
     private static long wordAt(byte[] bytes, int start) {
       long word = 0;
+      long seen = 0;
       for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
         long eight = ByteWords.at(bytes, start + i);
-        // Any byte but 0 is true.
-        long topBits = (((eight & LOW_BITS) + LOW_BITS) | eight) & ~LOW_BITS;
-        word |= ((topBits * GATHERS_TOP_BITS) >>> (Long.SIZE - Byte.SIZE)) << i;
+        word |= bitsOf(eight) << i;
+        seen |= eight;
+      }
+      if ((seen & ~ONES) == 0) {
+        return word;
+      }
+      // Any byte but 0 is true, though few masks have others than 1.
+      word = 0;
+      for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+        long eight = ByteWords.at(bytes, start + i);
+        word |= bitsOf(((((eight & LOW_BITS) + LOW_BITS) | eight) >>> (Byte.SIZE - 1)) & ONES) << i;
       }
       return word;
+    }
+
+    /** One bit for each of eight bytes that are 0 or 1. */
+    private static long bitsOf(long eight) {
+      return (eight * GATHERS_BITS) >>> (Long.SIZE - Byte.SIZE);
     }
   }
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm.index;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.util.Parallel;
 
 /**
@@ -40,9 +41,37 @@ public final class Tally implements Parallel.Share {
     long[] total = tally.shares[0];
     for (int share = 1; share < tally.shares.length && total != null; share++) {
       long[] counts = tally.shares[share];
-      total = counts == null ? null : sum(total, counts);
+      total = counts == null ? null : merged(total, counts);
     }
     return total;
+  }
+
+  /**
+   * The total weight of each integer from 0 up to the largest, added in order on one thread. It is
+   * null if one is negative, or needs more than {@link #MAX_BINS} totals.
+   *
+   * @param weights FLOAT64 values, which start at byte {@code first} and lie {@code step} apart
+   */
+  public static double @Nullable [] sum(
+      IntegerIndices numbers, HostBytes weights, long first, long step, int minBins) {
+    double[] totals = new double[Math.max(minBins, FIRST_BINS)];
+    int bins = minBins;
+    try (Batch batch = Batch.open()) {
+      for (long start = 0; start < numbers.count; start += Batch.LENGTH) {
+        int count = (int) Math.min(Batch.LENGTH, numbers.count - start);
+        numbers.read(start, count, batch);
+        weights.read(first + start * step, step, batch.doubles, 0, count);
+        for (int done = 0; (done = add(batch, done, count, totals, bins)) < count; ) {
+          long bin = batch.indices[done];
+          if (bin < 0 || bin >= MAX_BINS) {
+            return null;
+          }
+          bins = (int) bin + 1;
+          totals = bins <= totals.length ? totals : Arrays.copyOf(totals, 2 * bins);
+        }
+      }
+    }
+    return totals.length == bins ? totals : Arrays.copyOf(totals, bins);
   }
 
   /** The smallest and the largest of one or more integers. */
@@ -100,7 +129,21 @@ public final class Tally implements Parallel.Share {
     return to;
   }
 
-  private static long[] sum(long[] one, long[] other) {
+  /** As the other, for weights and the first {@code bins} totals. */
+  private static int add(Batch batch, int from, int to, double[] totals, int bins) {
+    long[] values = batch.indices;
+    double[] weights = batch.doubles;
+    for (int i = from; i < to; i++) {
+      long bin = values[i];
+      if (bin < 0 || bin >= bins) {
+        return i;
+      }
+      totals[(int) bin] += weights[i];
+    }
+    return to;
+  }
+
+  private static long[] merged(long[] one, long[] other) {
     long[] longer = one.length >= other.length ? one : other;
     long[] shorter = one.length >= other.length ? other : one;
     for (int bin = 0; bin < shorter.length; bin++) {

@@ -89,7 +89,7 @@ final class IndexedWrites {
   }
 
   private static Tensor capture(Tensor mask) {
-    return !mask.isPending() && mask.size() <= MAX_COPIED_FLAGS && HostCall.canReach(mask)
+    return mask.size() <= MAX_COPIED_FLAGS && HostCall.canReach(mask)
         ? Copying.dense(mask, DType.BOOL)
         : Elementwise.apply(AT, DType.BOOL, OpCost.CHEAP, Planner.IDENTITY, mask);
   }

@@ -45,13 +45,46 @@ public final class Bins {
               + (weights == null ? "" : " and " + weights.dtype())
               + "; histogram takes others");
     }
-    Tensor counted = weights == null ? tryCountInOnePass(x, minlength) : null;
+    Tensor counted = null;
+    if (x.size() > 0 && minlength >= 0 && minlength <= Tally.MAX_BINS) {
+      counted =
+          weights == null
+              ? tryCountInOnePass(x, (int) minlength)
+              : trySumInOnePass(x, weights, (int) minlength);
+    }
     return counted != null ? counted : countByRange(x, weights, minlength);
   }
 
-  private static @Nullable Tensor tryCountInOnePass(Tensor x, long minlength) {
-    long[] counts =
-        x.size() > 0 && minlength >= 0 && minlength <= Tally.MAX_BINS ? tryCount(x, 0) : null;
+  private static @Nullable Tensor trySumInOnePass(Tensor x, Tensor weights, int minlength) {
+    if (!HostCall.canReach(x)) {
+      return null;
+    }
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor wide = temporaries.as(weights, DType.FLOAT64);
+      if (!HostCall.canReach(wide)) {
+        return null;
+      }
+      try (HostCall call = new HostCall(x)) {
+        double[] totals =
+            Tally.sum(
+                JavaIndexing.open(x, Indices.UNCHECKED, 1, call),
+                call.open(wide),
+                wide.layout().offset() * Double.BYTES,
+                wide.layout().stride(0) * Double.BYTES,
+                minlength);
+        if (totals == null) {
+          return null;
+        }
+        Tensor prototype = Promotion.resultPrototype(x, weights);
+        Tensor result = temporaries.allocate(prototype, DType.FLOAT64, Shape.of(totals.length));
+        call.open(result).write(0, Double.BYTES, totals, 0, totals.length);
+        return Temporaries.keep(result);
+      }
+    }
+  }
+
+  private static @Nullable Tensor tryCountInOnePass(Tensor x, int minlength) {
+    long[] counts = tryCount(x, 0);
     if (counts == null) {
       return null;
     }
@@ -59,7 +92,7 @@ public final class Bins {
     while (counts[bins - 1] == 0) {
       bins--;
     }
-    return stored(x, counts, 0, Math.max(bins, (int) minlength));
+    return stored(x, counts, 0, Math.max(bins, minlength));
   }
 
   private static Tensor countByRange(Tensor x, @Nullable Tensor weights, long minlength) {
