@@ -25,6 +25,8 @@ import org.ndcl.internal.memory.Memory;
 final class KernelCall implements AutoCloseable {
   private static final long[] NO_PARAMETERS = {};
   private static final Memory[] NO_MEMORY = {};
+  private static final Layout[] NO_LAYOUTS = {};
+  private static final @Nullable PinnedInput[] NO_INPUTS = {null};
 
   /** A view of a pending result, and the number of the program step that gives its value. */
   private record Inlined(
@@ -38,10 +40,10 @@ final class KernelCall implements AutoCloseable {
   private @Nullable Inlined inlined;
 
   // The operands of the program. Place 0 is left for the output.
-  private Layout[] layouts = new Layout[4];
+  private Layout[] layouts = NO_LAYOUTS;
 
   /** Null for an operand that only has positions. */
-  private @Nullable PinnedInput[] inputs = new PinnedInput[4];
+  private @Nullable PinnedInput[] inputs = NO_INPUTS;
 
   private int operandCount = 1;
   private long[] parameters = NO_PARAMETERS;
@@ -167,12 +169,14 @@ final class KernelCall implements AutoCloseable {
 
   /** Takes over a reference to memory that is, or will be, a storage's. */
   Memory hold(Storage storage, Memory memory) {
-    if (heldCount == held.length) {
-      Memory[] more = new Memory[2 * heldCount + 2];
-      System.arraycopy(held, 0, more, 0, heldCount);
-      held = more;
+    if (memory.isCounted()) {
+      if (heldCount == held.length) {
+        Memory[] more = new Memory[2 * heldCount + 4];
+        System.arraycopy(held, 0, more, 0, heldCount);
+        held = more;
+      }
+      held[heldCount++] = memory;
     }
-    held[heldCount++] = memory;
     note(storage, memory);
     return memory;
   }
@@ -350,7 +354,10 @@ final class KernelCall implements AutoCloseable {
   }
 
   private void addOperand(Layout layout, @Nullable PinnedInput source) {
-    if (operandCount == layouts.length) {
+    if (layouts == NO_LAYOUTS) {
+      layouts = new Layout[4];
+      inputs = new PinnedInput[4];
+    } else if (operandCount == layouts.length) {
       layouts = Arrays.copyOf(layouts, 3 * operandCount);
       inputs = Arrays.copyOf(inputs, 3 * operandCount);
     }

@@ -74,7 +74,7 @@ public final class Temporaries implements AutoCloseable {
         : own(Copying.dense(x, dtype));
   }
 
-  /** The tensor itself if it has the dtype, and otherwise a pending conversion. */
+  /** The tensor itself if it has the dtype, and otherwise a conversion that can be fused. */
   public Tensor as(Tensor x, DType dtype) {
     return x.dtype() == dtype
         ? x
@@ -102,7 +102,7 @@ public final class Temporaries implements AutoCloseable {
     return Planner.filled(allocate(prototype, value.type(), shape), value);
   }
 
-  /** A pending function of real operands that is about as cheap as an addition. */
+  /** An element-wise function of real operands that is about as cheap as an addition. */
   public Tensor derive(
       String function, DType dtype, Function<Term[], Term> formula, Object... operands) {
     return own(Elementwise.apply(function, dtype, OpCost.CHEAP, new OfReals(formula), operands));
@@ -119,7 +119,10 @@ public final class Temporaries implements AutoCloseable {
     }
   }
 
-  /** A pending INT64 array of the memory position, in elements, of each element of a layout. */
+  /**
+   * An INT64 array, which can be fused, of the memory position, in elements, of each element of a
+   * layout.
+   */
   public Tensor positions(Tensor prototype, Layout layout) {
     Call call = new Call("positions", Planner.IDENTITY, new Argument.Positions(layout));
     return own(
@@ -132,7 +135,7 @@ public final class Temporaries implements AutoCloseable {
             prototype.usmType()));
   }
 
-  /** A pending INT64 vector: 0, 1, 2 and so on. */
+  /** An INT64 vector, which can be fused: 0, 1, 2 and so on. */
   public Tensor counting(Tensor prototype, long length) {
     return positions(prototype, Layout.contiguous(Shape.of(length), Order.C));
   }
