@@ -180,6 +180,7 @@ class DLPackExportTest {
   }
 
   @Test
+  @DefersTinyWork
   void ourOwnExportComesBackAsAViewAndItsLoanEnds() {
     NdArray x = counting(6);
     NdArray tail = DLPack.from(DLPack.export(x.get("1:")), Copy.NEVER);
