@@ -27,12 +27,18 @@ public final class JvmMap {
   /** A copy of more elements is worth tiles and threads. */
   private static final int MAX_PLAIN_COPY = 1 << 16;
 
-  // What the scalar form costs for each row and for each step of a row, and what it saves on the
-  // whole and for each step. The unit is what it loses on one element in one step.
-  private static final int ROW_COST = 25;
-  private static final int ROW_STEP_COST = 6;
-  private static final int SAVING = 100;
-  private static final int STEP_SAVING = 14;
+  /** More elements never run as scalars. */
+  private static final int MAX_SCALARS = 512;
+
+  // The times of the two forms, in tenths of a nanosecond. The scalar form takes its times for each
+  // row. The register form has to copy an operand whose elements are not neighbours.
+  private static final int SCALAR_START = 200;
+  private static final int SCALAR_STEP = 100;
+  private static final int SCALAR_OPERATION = 10;
+  private static final int REGISTER_START = 1400;
+  private static final int REGISTER_STEP = 200;
+  private static final int REGISTER_OPERATION = 1;
+  private static final int STRIDED_COPY = 5;
 
   /** The program without defined operations. Its parameters are not used. */
   final Program program;
@@ -74,10 +80,11 @@ public final class JvmMap {
   public boolean tryRunFew(Layout[] layouts, HostBytes[] memory, long[] parameters) {
     Layout output = layouts[0];
     long size = output.size();
-    if (size == 0 || !suitsScalars(1, size)) {
+    if (size == 0 || size > MAX_SCALARS) {
       return false;
     }
     long[] places = new long[2 * layouts.length];
+    int strided = 0;
     for (int i = 0; i < layouts.length; i++) {
       Layout layout = layouts[i];
       places[2 * i] = layout.offset();
@@ -87,7 +94,11 @@ public final class JvmMap {
           return false;
         }
         places[2 * i + 1] = stride;
+        strided += stride >>> 1 == 0 ? 0 : 1;
       }
+    }
+    if (!suitsScalars(1, size, strided)) {
+      return false;
     }
     scalar().run((int) size, memory, places, parameters);
     return true;
@@ -103,7 +114,7 @@ public final class JvmMap {
       JvmCopy.copy(operandTypes[0], memory[1], memory[0], nest);
     } else if (isFill && size <= MAX_PLAIN_COPY && memory[0] instanceof HeapArray heap) {
       JvmCopy.fill(operandTypes[0], parameters, heap, nest);
-    } else if (rank > 2 || !suitsScalars(rows, size)) {
+    } else if (rank > 2 || size > MAX_SCALARS || !suitsScalars(rows, size, stridedOperands(nest))) {
       TileMapper.map(this, nest, memory, parameters);
     } else {
       long[] places = new long[2 * memory.length];
@@ -131,9 +142,19 @@ public final class JvmMap {
     return more[0];
   }
 
-  private boolean suitsScalars(long rows, long size) {
-    return size <= SAVING
-        && rows * (ROW_COST + ROW_STEP_COST * steps) + size * steps <= SAVING + STEP_SAVING * steps;
+  private boolean suitsScalars(long rows, long size, int strided) {
+    return rows * (SCALAR_START + SCALAR_STEP * steps) + size * steps * SCALAR_OPERATION
+        <= REGISTER_START
+            + REGISTER_STEP * steps
+            + size * (steps * REGISTER_OPERATION + strided * STRIDED_COPY);
+  }
+
+  private static int stridedOperands(LoopNest nest) {
+    int strided = 0;
+    for (int operand = 0; operand < nest.operands(); operand++) {
+      strided += nest.stride(operand, nest.rank() - 1) >>> 1 == 0 ? 0 : 1;
+    }
+    return strided;
   }
 
   private ScalarProgram scalar() {

@@ -241,10 +241,15 @@ final class Lowering {
   private Step load(Instruction.Load load, DType lanes) {
     boolean isInPlace = binding.isInPlace(load.operand());
     boolean isMask = load.type() == DType.BOOL;
-    Step step = emit(load, isInPlace || isMask ? load.type() : lanes);
+    // In memory, any byte but 0 is true. A copy into BOOL lanes sees to that, and so does widening.
+    boolean widens = isMask && lanes.itemSize() > 1;
+    Step step = emit(load, widens ? DType.UINT8 : isInPlace || isMask ? load.type() : lanes);
     step.ownsRegister = isInPlace || binding.isBroadcast(load.operand());
     step.operandInPlace = isInPlace ? load.operand() : -1;
-    // In memory, any byte but 0 is true.
+    if (widens) {
+      Loop loop = Conversions.wideningMask(lanes.itemSize());
+      return emit(new Instruction.Convert(DType.BOOL, 0), Register.integerOfSize(lanes.itemSize()), loop, step);
+    }
     return isInPlace && isMask ? nonzero(step, DType.BOOL) : step;
   }
 

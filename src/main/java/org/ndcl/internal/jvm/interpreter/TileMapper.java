@@ -59,8 +59,8 @@ final class TileMapper implements Parallel.Range {
 
   static void map(JvmMap map, LoopNest nest, HostBytes[] memory, long[] parameters) {
     TileMapper mapper = new TileMapper(map, nest, memory, parameters);
-    // A step takes a third of the time of a cheap map, or less on narrow lanes.
-    long cost = Math.max((mapper.code.steps.length + memory.length) * mapper.code.width / 8, 1);
+    // Each step and each operand costs a third of a cheap map of doubles, or less on narrow lanes.
+    long cost = Math.max((mapper.code.steps.length + memory.length) * mapper.code.width / 24, 1);
     Parallel.forRanges(mapper.tiling.tiles(), Math.min(nest.size(), 1L << 40) * cost, mapper);
   }
 
