@@ -1,5 +1,6 @@
 package org.ndcl.internal.jvm;
 
+import java.lang.ref.Cleaner;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,12 @@ public final class HeapBlocks {
 
   private static final int SLOTS = 16;
 
-  private record Idle(HeapArray block, DType type, int elements) {}
+  private record Idle(HeapArray block, DType type, int elements) implements Cleaner.Cleanable {
+    @Override
+    public void clean() {
+      keep(this);
+    }
+  }
 
   private static final AtomicReferenceArray<@Nullable Idle> IDLE =
       new AtomicReferenceArray<>(SLOTS);
@@ -33,7 +39,7 @@ public final class HeapBlocks {
       return Memory.onHeap(HeapArray.of(type, elements));
     }
     Idle taken = take(type, elements);
-    return Memory.onHeap(taken.block, () -> keep(taken));
+    return Memory.onHeap(taken.block, taken);
   }
 
   private static Idle take(DType type, int elements) {
