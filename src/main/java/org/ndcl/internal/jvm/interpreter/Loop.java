@@ -7,8 +7,9 @@ package org.ndcl.internal.jvm.interpreter;
  *
  * <p>Each loop is a class of its own, so that the JIT compiles it once and by itself. Behind a
  * {@code switch}, it would be inlined into its callers, which would be compiled again whenever a
- * program used one more operation. None is a lambda, because those take longer to link. Each is returned
- * through a cast to {@code Object}, without which verifying its factory would load all the loops.
+ * program used one more operation. None is a lambda, because those take longer to link. Each is
+ * returned through a cast to {@code Object}, without which verifying its factory would load all the
+ * loops.
  */
 abstract class Loop {
   // The bits of a form, which says which arguments are uniform. The loop takes those as scalars.

@@ -81,19 +81,19 @@ final class Lowering {
 
   /**
    * The coefficients of the chain {@code fma(fma(constant, x, constant), x, constant)} that ends in
-   * an instruction, the constant term first. Null if there is none of at most the given degree.
+   * an instruction, the constant term first. Null if there is none that has a loop.
    */
-  static long @Nullable [] polynomial(List<Instruction> all, Instruction last, int maxDegree) {
+  private long @Nullable [] coefficients(Instruction last) {
     long[] terms = new long[1];
     Instruction link = last;
-    while (terms.length <= maxDegree
+    while (terms.length <= MAX_DEGREE
         && link instanceof Instruction.Apply apply
         && apply.op() == Op.FMA
         && apply.arguments().get(1).equals(last.arguments().get(1))
-        && all.get(apply.arguments().get(2)) instanceof Instruction.Constant term) {
+        && instructions.get(apply.arguments().get(2)) instanceof Instruction.Constant term) {
       terms[terms.length - 1] = term.bits();
       terms = Arrays.copyOf(terms, terms.length + 1);
-      link = all.get(apply.arguments().get(0));
+      link = instructions.get(apply.arguments().get(0));
       if (link instanceof Instruction.Constant highest) {
         terms[terms.length - 1] = highest.bits();
         return terms;
@@ -114,7 +114,7 @@ final class Lowering {
   private void lower(int number) {
     Instruction instruction = instructions.get(number);
     if (instruction instanceof Instruction.Apply apply) {
-      values[number] = polynomial(instructions, apply, MAX_DEGREE) != null ? null : apply(apply);
+      values[number] = coefficients(apply) != null ? null : apply(apply);
     } else if (instruction instanceof Instruction.Convert convert) {
       values[number] = convert(convert);
     } else if (instruction instanceof Instruction.Gather gather) {
@@ -203,7 +203,7 @@ final class Lowering {
   }
 
   private Step polynomial(Instruction.Apply last) {
-    long[] terms = Objects.requireNonNull(polynomial(instructions, last, MAX_DEGREE));
+    long[] terms = Objects.requireNonNull(coefficients(last));
     DType type = last.type();
     Loop loop =
         type == DType.FLOAT32 ? FloatLoops.polynomial(terms) : DoubleLoops.polynomial(terms);
@@ -248,7 +248,11 @@ final class Lowering {
     step.operandInPlace = isInPlace ? load.operand() : -1;
     if (widens) {
       Loop loop = Conversions.wideningMask(lanes.itemSize());
-      return emit(new Instruction.Convert(DType.BOOL, 0), Register.integerOfSize(lanes.itemSize()), loop, step);
+      return emit(
+          new Instruction.Convert(DType.BOOL, 0),
+          Register.integerOfSize(lanes.itemSize()),
+          loop,
+          step);
     }
     return isInPlace && isMask ? nonzero(step, DType.BOOL) : step;
   }

@@ -1,5 +1,6 @@
 package org.ndcl.internal.jvm.interpreter;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.ndcl.core.DType.BOOL;
 import static org.ndcl.core.DType.COMPLEX128;
@@ -13,10 +14,11 @@ import static org.ndcl.core.DType.UINT64;
 import static org.ndcl.core.DType.UINT8;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,13 +34,15 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.jvm.scalar.ScalarLoop;
+import org.ndcl.internal.jvm.scalar.ScalarMap;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.HeapArray;
 import org.ndcl.internal.memory.HostBytes;
 
-/** Every way in which Java runs a map, against its scalar form on one element at a time. */
+/** Every way in which Java runs a map, against a scalar loop on one element at a time. */
 @Tag("host")
 class JvmMapTest {
   private static final double[] SPECIAL = {
@@ -95,6 +99,7 @@ class JvmMapTest {
           Op.HYPOT);
 
   private final Random random = new Random(1);
+  private final Map<List<Object>, ScalarLoop> loops = new HashMap<>();
 
   @Test
   void eachOperationAgreesOnArraysAndScalars() {
@@ -215,6 +220,37 @@ class JvmMapTest {
   }
 
   @Test
+  void positionsParametersAndTablesAgree() {
+    for (DType type : List.of(BOOL, UINT8, FLOAT32, COMPLEX128)) {
+      ProgramBuilder builder = new ProgramBuilder(type);
+      Term place = builder.position().real().times(builder.parameter(INT64).real());
+      Program program = builder.build(builder.table(type).at(place).parts()).with(3, -5, 40);
+      for (int kind = 0; kind < 7; kind++) {
+        long[] shape = {4, 6};
+        Layout[] layouts = {layout(shape, 0), layout(shape, kind), layout(shape, 7).movedTo(5)};
+        HostBytes output = memory(type, layouts[0], false);
+        HostBytes table = memory(type, layouts[2].movedTo(45), kind % 2 == 0);
+        compare(program, layouts, new HostBytes[] {output, output, table});
+      }
+    }
+  }
+
+  @Test
+  void onlyAProgramThatRecursAndFitsTheJitGetsAScalarLoop() {
+    Function<Term[], Term> nested = x -> x[0].apply(Op.TAN).apply(Op.SIN).apply(Op.COS);
+    ScalarMap lengthy = new ScalarMap(JvmMap.of(program(FLOAT64, nested, FLOAT64)).program);
+    ScalarMap brief = new ScalarMap(program(FLOAT64, x -> x[0].plus(1), FLOAT64));
+    HostBytes[] memory = {HeapArray.of(FLOAT64, 1), HeapArray.of(FLOAT64, 1)};
+
+    assertThat(brief.loopFor(memory, 1)).isNull();
+    for (int call = 0; call < 100; call++) {
+      brief.loopFor(memory, 1);
+      assertThat(lengthy.loopFor(memory, 1)).isNull();
+    }
+    assertThat(brief.loopFor(memory, 1)).isNotNull().isSameAs(brief.loopFor(memory, 1));
+  }
+
+  @Test
   void aReciprocalDividesExactly() {
     for (int trial = 0; trial < 20_000; trial++) {
       long divisor = Math.max(random.nextLong() >>> 1 >>> random.nextInt(63), 1);
@@ -285,34 +321,53 @@ class JvmMapTest {
     compare(program, layouts, memory);
   }
 
-  private static void compare(Program program, Layout[] layouts, HostBytes[] memory) {
+  private void compare(Program program, Layout[] layouts, HostBytes[] memory) {
     DType type = program.outputType();
     int length = (int) layouts[0].highest() + 2;
     HostBytes[] reference = memory.clone();
     reference[0] = HeapArray.of(type, length);
     memory[0].copyTo(0, reference[0], 0, (long) length * type.itemSize());
+    HostBytes before = HeapArray.of(type, length);
+    memory[0].copyTo(0, before, 0, (long) length * type.itemSize());
     JvmMap map = JvmMap.of(program);
-    ScalarProgram scalar = new ScalarProgram(new ScalarLowering(map.program));
+    long[] parameters = program.parameters();
+    ScalarLoop general = scalarLoop(map, false);
     long[] places = new long[2 * layouts.length];
     for (long element = 0; element < layouts[0].size(); element++) {
       for (int i = 0; i < layouts.length; i++) {
         places[2 * i] = position(layouts[i], element);
       }
-      scalar.run(1, reference, places, program.parameters());
+      general.runRow(1, reference, places, parameters);
     }
+    LoopNest nest = LoopNest.of(layouts);
+    ScalarLoop suited = scalarLoop(map, new ScalarMap(map.program).areArrays(memory));
+    Runnable byChoice =
+        () -> {
+          if (!map.tryRunFew(layouts, memory, parameters)) {
+            map.run(nest, memory, parameters);
+          }
+        };
+    List<Runnable> routes =
+        List.of(
+            () -> TileMapper.map(map, nest, memory, parameters),
+            () -> ScalarMap.run(suited, nest, memory, parameters),
+            byChoice);
 
-    if (!map.tryRunFew(layouts, memory, program.parameters())) {
-      map.run(LoopNest.of(layouts), memory, program.parameters());
-    }
-
-    List<Integer> wrong = new ArrayList<>();
-    DType part = Kind.part(type);
-    for (int i = 0; i < length * Kind.parts(type); i++) {
-      if (bits(memory[0], i, part) != bits(reference[0], i, part)) {
-        wrong.add(i);
+    for (Runnable route : routes) {
+      before.copyTo(0, memory[0], 0, (long) length * type.itemSize());
+      route.run();
+      int wrong = 0;
+      DType part = Kind.part(type);
+      for (int i = 0; i < length * Kind.parts(type); i++) {
+        wrong += bits(memory[0], i, part) == bits(reference[0], i, part) ? 0 : 1;
       }
+      assertThat(wrong).as(() -> "route " + routes.indexOf(route) + " of " + program).isZero();
     }
-    assertThat(wrong).as(() -> program + " over " + Arrays.toString(layouts)).isEmpty();
+  }
+
+  private ScalarLoop scalarLoop(JvmMap map, boolean inArrays) {
+    return loops.computeIfAbsent(
+        List.of(map, inArrays), key -> requireNonNull(ScalarLoop.compile(map.program, inArrays)));
   }
 
   private static long position(Layout layout, long element) {
