@@ -46,13 +46,19 @@
 // Lanes past the end of a row hold leftovers, which are never stored.
 #define LOAD_STAGED(T, k, part) VLOAD_PRIVATE(T, &stage##k[part][row][column])
 
-// Inputs are prefetched, since the hardware prefetcher stops at each page boundary and restarts too
-// late.
+// Operands are prefetched, since the hardware prefetcher stops at each page boundary and restarts
+// too late. An ordinary store reads its line first, and memory that a collection has freed lies in
+// no cache, so that goes for the output too.
 #define LOOK_AHEAD (2048 / MAX_ITEM_SIZE)
 #define DECLARE_AHEAD(k, T, parts)                                                            \
   const long ahead##k = column < turn ? LOOK_AHEAD * STEP(k)                                  \
                                       : rows_ahead * geometry.row_stride[k] + wrap * STEP(k);
 #define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + ahead##k);
+#if STREAMS
+#define PREFETCHED(X) RUNNING_INPUTS(X)
+#else
+#define PREFETCHED(X) X(0, , ) RUNNING_INPUTS(X)
+#endif
 
 OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS) {
   STAGED_INPUTS(DECLARE_STAGE)
@@ -67,19 +73,19 @@ OUT_OF_LINE void map_share(long item, const Geometry geometry, OPERAND_ARGUMENTS
       // A non-temporal store must be aligned, so a row's first vector may have to be a short one.
       int room = STREAMS ? LANES - (AT(0) & (LANES - 1)) : LANES;
       while (column < columns) {
-        RUNNING_INPUTS(DECLARE_AHEAD)
+        PREFETCHED(DECLARE_AHEAD)
 #if IS_LIGHT
         if (room == LANES) {
           const int stop = min(columns - LANES + 1, column < turn ? turn : INT_MAX), lanes = LANES;
           NOT_UNROLLED for (; column < stop; column += LANES) {
-            RUNNING_INPUTS(FETCH_AHEAD)
+            PREFETCHED(FETCH_AHEAD)
             COMPUTE
           }
           if (column == columns) break;
         }
 #endif
         const int lanes = min(room, columns - column);
-        RUNNING_INPUTS(FETCH_AHEAD)
+        PREFETCHED(FETCH_AHEAD)
         COMPUTE
         column += lanes;
         room = LANES;
