@@ -6,7 +6,9 @@ import java.lang.management.MemoryPoolMXBean;
 import java.lang.management.MemoryUsage;
 import java.lang.ref.WeakReference;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.util.Parallel;
 
 /**
  * The young generation of G1, Parallel or Serial. Java has no call that collects it, so this
@@ -34,6 +36,9 @@ final class YoungGeneration {
           new Spaces("Eden Space", "Tenured Gen"));
 
   private static final int SMALL_FILLER_BYTES = 32 << 10;
+
+  /** One core cannot use the memory's bandwidth, and a few can. */
+  private static final int MAX_THREADS = 4;
 
   /** Keeps the compiler from removing the allocations. */
   @SuppressWarnings("UnusedVariable")
@@ -92,24 +97,38 @@ final class YoungGeneration {
 
   /** Returns false if no collection came. */
   boolean collect() {
-    long count = collector.getCollectionCount();
-    // The canary shows a full collection. It misses a young one that promotes it.
-    WeakReference<Object> canary = new WeakReference<>(new Object());
-    long regions = humongousRegions();
-    try {
-      for (long left = Runtime.getRuntime().maxMemory(); left > 0; ) {
-        int bytes = regions-- > 0 ? (int) (regionBytes / 2) : SMALL_FILLER_BYTES;
-        filler = new byte[bytes];
-        filler = null;
-        if (collector.getCollectionCount() != count || canary.refersTo(null)) {
-          return true;
+    Filling filling = new Filling();
+    int threads = Math.min(Parallel.THREADS, MAX_THREADS);
+    Parallel.forShares(threads, threads, filling);
+    return filling.hasCollected();
+  }
+
+  /** Allocates filler, on each thread that runs it, until the next collection. */
+  private final class Filling implements Parallel.Share {
+    private final long count = collector.getCollectionCount();
+
+    /** Shows a full collection. It misses a young one that promotes it. */
+    private final WeakReference<Object> canary = new WeakReference<>(new Object());
+
+    private final AtomicLong regionsLeft = new AtomicLong(humongousRegions());
+
+    boolean hasCollected() {
+      return collector.getCollectionCount() != count || canary.refersTo(null);
+    }
+
+    @Override
+    public void run(int share) {
+      try {
+        for (long left = Runtime.getRuntime().maxMemory(); left > 0 && !hasCollected(); ) {
+          int bytes =
+              regionsLeft.getAndDecrement() > 0 ? (int) (regionBytes / 2) : SMALL_FILLER_BYTES;
+          filler = new byte[bytes];
+          filler = null;
+          left -= bytes;
         }
-        left -= bytes;
+      } catch (OutOfMemoryError e) {
+        // The application has filled the heap meanwhile, and the JVM has collected all that it can.
       }
-      return false;
-    } catch (OutOfMemoryError e) {
-      // The application has filled the heap meanwhile, and the JVM has collected all that it can.
-      return true;
     }
   }
 
