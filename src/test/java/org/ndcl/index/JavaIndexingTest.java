@@ -116,12 +116,16 @@ class JavaIndexingTest {
     NdArray x = Nd.arange(50).astype(DType.COMPLEX64);
     assertThat(x.get(indices).real().toLongArray())
         .isEqualTo(LongStream.of(indices).map(i -> Math.floorMod(i, 50)).toArray());
+    long[] counts = new long[50];
+    LongStream.of(indices).forEach(i -> counts[Math.floorMod(i, 50)]++);
+    assertThat(Nd.zeros(50).at(indices).add(1).toLongArray()).isEqualTo(counts);
     indices[7] = -51;
     indices[LARGE - 1] = 99;
     long inUse = x.device().stats().bytesInUse();
     assertThatThrownBy(() -> x.get(indices))
         .isInstanceOf(IndexOutOfBoundsException.class)
         .hasMessage("get: index 99 is out of range for axis 0 of shape (50,)");
+    assertThatThrownBy(() -> x.at(indices)).isInstanceOf(IndexOutOfBoundsException.class);
     assertThat(x.device().stats().bytesInUse()).isLessThanOrEqualTo(inUse);
     assertThatThrownBy(() -> x.get(Nd.asarray(new long[] {-1}).astype(DType.UINT64)))
         .isInstanceOf(IndexOutOfBoundsException.class);

@@ -28,9 +28,9 @@ final class IndexedWrites {
   private static final Formula SECOND = in -> in[1];
 
   // Small index arrays are copied at once. Of larger ones a selection holds a pending expression,
-  // which takes no memory, and into which a mask is fused.
+  // which takes no memory while it waits, and into which a mask is fused.
   private static final int MAX_COPIED_FLAGS = 4096;
-  private static final int MAX_COPIED_STARTS = 1 << 15;
+  private static final int MAX_COPIED_STARTS = 1 << 18;
 
   private final SelectedSlices slices;
 
