@@ -54,7 +54,8 @@ CPU_KERNEL fft_cpu(ARGUMENTS, global Point *scratch) {
         raw[t * width + v] = read_point(g, input, input_weights, twiddles, lines + v * LANES, t);
       }
       FOR_EACH_POINT(t, folds_output ? length : 0, v) {
-        tile[t * width + v] = unfold(g, raw[t * width + v], raw[(length - t) * width + v], roots[t]);
+        tile[t * width + v] =
+            unfold(g, raw[t * width + v], raw[(length - t) * width + v], spread(roots[t]));
       }
     }
 
@@ -70,7 +71,9 @@ CPU_KERNEL fft_cpu(ARGUMENTS, global Point *scratch) {
         look_ahead(&g->out, output, LANE_IN_TURN(v, k).target, g->span, k);
         const int place = k < length ? k : k - length, across = place == 0 ? 0 : length - place;
         Point z = results[place * width + v];
-        if (folds_input) z = scaled(unfold(g, z, results[across * width + v], roots[k]), 0.5f);
+        if (folds_input) {
+          z = scaled(unfold(g, z, results[across * width + v], spread(roots[k])), 0.5f);
+        }
         write_point(g, output, output_weights, lines + v * LANES, k, z);
       }
     }

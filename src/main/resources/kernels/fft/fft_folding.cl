@@ -12,7 +12,8 @@ INLINED Point read_folded(const Geometry *g, global const REAL *input, const Lin
 #define NEIGHBOURS(lane) LOAD_PAIR(input + lines[lane].source, t)
 #define APART(lane) \
   (PAIR)(fetch(&g->in, input, lines + lane, 2 * t).x, fetch(&g->in, input, lines + lane, 2 * t + 1).x)
-  const Point z = step == 1 && 2 * t + 1 < g->in.count ? ASSEMBLE(NEIGHBOURS) : ASSEMBLE(APART);
+  const bool is_stored = lines[LANES - 1].first_in + 2 * t + 1 < g->in.count;
+  const Point z = step == 1 && is_stored ? ASSEMBLE(NEIGHBOURS) : ASSEMBLE(APART);
   return g->inverse ? point(-z.im, z.re) : z;
 }
 
@@ -34,7 +35,7 @@ INLINED void write_folded(const Geometry *g, global REAL *output, const Line *li
 }
 
 // The butterfly that converts a folded transform to the whole one. It also converts back.
-INLINED Point unfold(const Geometry *g, Point z, Point across, PAIR root) {
+INLINED Point unfold(const Geometry *g, Point z, Point across, Point root) {
   const Point mirror = opposite(g, across);
-  return minus_i(plus(z, mirror), times(minus(z, mirror), spread(root)));
+  return minus_i(plus(z, mirror), times(minus(z, mirror), root));
 }

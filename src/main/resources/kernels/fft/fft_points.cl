@@ -1,5 +1,6 @@
 // Reads and writes the points of the pass that FftPass.java describes. The lanes of a vector belong
-// to different lines, with real and imaginary parts apart, so no arithmetic crosses lanes.
+// to different lines, or are treated so, with real and imaginary parts apart, so no arithmetic
+// crosses lanes.
 
 enum { FORM_COMPLEX, FORM_REAL, FORM_HERMITIAN };
 

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ndcl.Fft;
 import org.ndcl.NdArray;
@@ -41,6 +42,26 @@ class FftBitsTest {
     }
   }
 
+  @Test
+  @Tag("schedules")
+  void transformsOneLineAtATime() {
+    transform(COMPLEX64, 144, 1, 1, 139);
+    transform(COMPLEX64, 72, 0, 72);
+  }
+
+  /** Odd and even counts of butterflies, rows cut short or padded, and the longest single pass. */
+  @ParameterizedTest
+  @EnumSource(names = {"COMPLEX64", "COMPLEX128"})
+  @Tag("large")
+  void transformsFewAndLongLines(DType dtype) {
+    for (long length : new long[] {64, 101, 1000, 1024}) {
+      transform(dtype, length, 1, 3, 1001);
+      transform(dtype, length, 1, 1, 37);
+    }
+    transform(dtype, 16384, 0, 16384);
+    transform(dtype, 2064, 1, 9, 2064);
+  }
+
   /** The lengths take every radix, folding, Bluestein's algorithm and two passes. */
   @ParameterizedTest
   @MethodSource("dtypes")
@@ -52,6 +73,7 @@ class FftBitsTest {
     transform(dtype, 512, 1, 35, 512);
     transform(dtype, 12, 0, 12, 300);
     transform(dtype, 2100, 1, 1, 1700, 2);
+    transform(dtype, 1031, 0, 1031, 2);
     transform(dtype, 134, 1, 3, 50);
     transform(dtype, 64, 1, 3, 21);
     transform(dtype, 30, 0, 100, 3);

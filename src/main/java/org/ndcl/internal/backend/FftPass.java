@@ -28,10 +28,13 @@ public record FftPass(
     double scale,
     Block roots,
     Block twiddles) {
-  /** The largest radix of a pass in Java or on a CPU. They share it, to give the same bits. */
+  /** The largest radix of a pass on a CPU that takes several lines side by side. */
   public static final int MAX_CPU_RADIX = 2048;
 
-  private static final int MAX_STAGE_RADIX = 8;
+  /** The largest for one line at a time, which with a spare one fits a core's L2 cache. */
+  private static final int MAX_CPU_LINE_RADIX = 16384;
+
+  public static final int MAX_STAGE_RADIX = 8;
 
   /** How memory holds a sequence. */
   public enum Form {
@@ -66,6 +69,14 @@ public record FftPass(
     public long count() {
       return operand.layout().shape().get(1);
     }
+  }
+
+  /**
+   * The largest radix in Java and on a CPU, which share it to give the same bits. A line that goes
+   * alone starts with a stage of radix 8, even if it is folded.
+   */
+  public static int largestOnCpu(long length, boolean neighbours) {
+    return neighbours && length % (2 * MAX_STAGE_RADIX) == 0 ? MAX_CPU_LINE_RADIX : MAX_CPU_RADIX;
   }
 
   /** {@code FLOAT32} or {@code FLOAT64}. */

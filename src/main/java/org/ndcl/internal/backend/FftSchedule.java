@@ -23,10 +23,10 @@ public final class FftSchedule {
     }
 
     /**
-     * The largest radix of one pass, from 64 to 2,048. It may depend on whether the points of a
-     * line are neighbours in memory.
+     * The largest radix of one pass, from 64 to 16,384. It may depend on the transform's length,
+     * and on whether the points of a line are neighbours in memory.
      */
-    int largestRadix(DType precision, boolean neighbours);
+    int largestRadix(DType precision, long length, boolean neighbours);
 
     void run(FftPass pass);
   }
@@ -109,12 +109,23 @@ public final class FftSchedule {
   }
 
   private void transform(Port input, Port output, long length, boolean inverse, double scale) {
-    Shape shape = output.operand().layout().shape();
-    shape = shape.get(1) == length ? shape : shape.with(1, length);
-    int[] radices = radices(length, shape);
+    if (!fitsOnePass(length, output.operand().layout().shape())) {
+      transformInPasses(input, output, length, inverse, scale);
+      return;
+    }
+    try (Memory roots = tables.roots((int) length)) {
+      Block table = roots.block();
+      engine.run(new FftPass(input, output, length, (int) length, 1, inverse, scale, table, table));
+    }
+  }
+
+  private void transformInPasses(
+      Port input, Port output, long length, boolean inverse, double scale) {
+    Shape shape = output.operand().layout().shape().with(1, length);
+    int[] radices = FftLengths.radices(length, engine.largestRadix(Kind.part(type), length, false));
     int last = radices.length - 1;
-    try (Memory twiddles = last > 0 ? tables.twiddles(length) : null;
-        Memory even = last > 0 ? allocate(shape) : null;
+    try (Memory twiddles = tables.twiddles(length);
+        Memory even = allocate(shape);
         Memory odd = last > 1 ? allocate(shape) : null) {
       Port from = input;
       long span = 1;
@@ -122,11 +133,18 @@ public final class FftSchedule {
         Memory scratch = i == last ? null : i % 2 == 0 ? even : odd;
         Port to = scratch == null ? output : dense(scratch.block(), shape);
         try (Memory roots = tables.roots(radices[i])) {
-          Block turns = (twiddles == null ? roots : twiddles).block();
           double factor = i == last ? scale : 1;
           engine.run(
               new FftPass(
-                  from, to, length, radices[i], span, inverse, factor, roots.block(), turns));
+                  from,
+                  to,
+                  length,
+                  radices[i],
+                  span,
+                  inverse,
+                  factor,
+                  roots.block(),
+                  twiddles.block()));
         }
         from = to;
         span *= radices[i];
@@ -135,13 +153,7 @@ public final class FftSchedule {
   }
 
   private boolean fitsOnePass(long length, Shape shape) {
-    return length <= engine.largestRadix(Kind.part(type), shape.get(2) == 1);
-  }
-
-  private int[] radices(long length, Shape shape) {
-    return fitsOnePass(length, shape)
-        ? new int[] {(int) length}
-        : FftLengths.radices(length, engine.largestRadix(Kind.part(type), false));
+    return length <= engine.largestRadix(Kind.part(type), length, shape.get(2) == 1);
   }
 
   private Memory allocate(Shape shape) {

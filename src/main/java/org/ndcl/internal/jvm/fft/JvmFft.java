@@ -57,8 +57,8 @@ public final class JvmFft implements FftSchedule.Engine {
   }
 
   @Override
-  public int largestRadix(DType precision, boolean neighbours) {
-    return FftPass.MAX_CPU_RADIX;
+  public int largestRadix(DType precision, long length, boolean neighbours) {
+    return FftPass.largestOnCpu(length, neighbours);
   }
 
   @Override

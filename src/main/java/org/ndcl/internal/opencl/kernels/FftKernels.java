@@ -19,7 +19,10 @@ import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.TypeNames;
 
-/** Launches {@code fft_cpu.cl} or {@code fft_gpu.cl}: one kernel for each precision. */
+/**
+ * Launches {@code fft_cpu.cl}, {@code fft_line_cpu.cl} or {@code fft_gpu.cl}, each built once for a
+ * precision.
+ */
 final class FftKernels implements FftSchedule.Engine {
   private static final int VECTOR_BYTES = 32;
 
@@ -58,20 +61,51 @@ final class FftKernels implements FftSchedule.Engine {
   }
 
   @Override
-  public int largestRadix(DType precision, boolean neighbours) {
+  public int largestRadix(DType precision, long length, boolean neighbours) {
     if (launcher.usesCpuSchedule()) {
-      return FftPass.MAX_CPU_RADIX;
+      return FftPass.largestOnCpu(length, neighbours);
     }
     return neighbours ? gpuTilePoints(precision) : gpuTileBytes() / COALESCED_BYTES;
   }
 
   @Override
   public void run(FftPass pass) {
-    if (launcher.usesCpuSchedule()) {
-      runOnCpu(pass);
-    } else {
+    if (!launcher.usesCpuSchedule()) {
       runOnGpu(pass);
+    } else if (takesLinesAlone(pass)) {
+      runLinesOnCpu(pass);
+    } else {
+      runOnCpu(pass);
     }
+  }
+
+  private static boolean takesLinesAlone(FftPass pass) {
+    int lanes = VECTOR_BYTES / pass.precision().itemSize();
+    int points = pass.canFold() ? pass.radix() / 2 : pass.radix();
+    return pass.readsAlongLines()
+        && points % FftPass.MAX_STAGE_RADIX == 0
+        && points >= FftPass.MAX_STAGE_RADIX * lanes
+        && (pass.lines() < lanes || pass.radix() > FftPass.MAX_CPU_RADIX);
+  }
+
+  private void runLinesOnCpu(FftPass pass) {
+    int lanes = VECTOR_BYTES / pass.precision().itemSize();
+    long share = shareOf(pass.lines());
+    long items = ceilDiv(pass.lines(), share);
+    KernelSource source =
+        new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_line_cpu")
+            .define("REAL", TypeNames.of(pass.precision()))
+            .define("LANES", lanes);
+    long points = pass.radix() / lanes + 1L;
+    try (Memory scratch = launcher.scratch(items * 2 * points * 2 * VECTOR_BYTES)) {
+      launch(new Launch(source, geometry(pass, 1, share), items, 1), pass, scratch.block());
+    }
+  }
+
+  /** The tiles or lines of each work-item on a CPU. */
+  private long shareOf(long tiles) {
+    int cores = launcher.threads();
+    return cores == 1 ? tiles : ceilDiv(tiles, (long) cores * SHARES_PER_CORE);
   }
 
   private void runOnCpu(FftPass pass) {
@@ -81,7 +115,7 @@ final class FftKernels implements FftSchedule.Engine {
     int fitting = (pass.readsAlongLines() ? CPU_ROW_POINTS : CPU_TILE_POINTS) / pass.radix();
     long width = Math.max(Math.min(Math.min(fitting, MAX_CPU_TILE_WIDTH), vectors / cores), 1);
     long tiles = ceilDiv(vectors, width);
-    long share = cores == 1 ? tiles : ceilDiv(tiles, (long) cores * SHARES_PER_CORE);
+    long share = shareOf(tiles);
     long items = ceilDiv(tiles, share);
     KernelSource source =
         new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_cpu")

@@ -21,7 +21,9 @@ import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.arrange.Diagonals;
+import org.ndcl.internal.ops.elementwise.Exponentials;
 import org.ndcl.internal.ops.elementwise.WhereAndClip;
+import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.reduce.FloatProducts;
 import org.ndcl.internal.ops.reduce.Sums;
 
@@ -74,17 +76,57 @@ public final class Determinants {
    */
   private Tensor products() {
     DType dtype = lu.factors().dtype();
+    double plain = isOneSmallMatrix() ? plainProduct() : Double.NaN;
+    if (!Double.isNaN(plain)) {
+      return scalar(plain);
+    }
     Tensor pivots = ofPivots(dtype, OpCost.CHEAP, in -> signed(in[0], in[1], in[2]));
     return unlessSingular(FloatProducts.of(pivots, LAST, dtype), 0);
   }
 
   private List<Tensor> signsAndLogarithms() {
     DType dtype = lu.factors().dtype();
+    double plain = isOneSmallMatrix() ? plainProduct() : Double.NaN;
+    if (!Double.isNaN(plain)) {
+      Tensor logarithm = Exponentials.LOG.apply(scalar(Math.abs(plain)));
+      return List.of(scalar(Math.signum(plain)), temporaries.own(logarithm));
+    }
     Tensor signs = ofPivots(dtype, OpCost.MODERATE, in -> signed(sign(in[0]), in[1], in[2]));
     Tensor logarithms = ofPivots(Kind.part(dtype), OpCost.MODERATE, in -> logarithm(in[0]));
     return List.of(
         unlessSingular(FloatProducts.of(signs, LAST, dtype), 0),
         unlessSingular(Sums.sum(logarithms, LAST, null), Double.NEGATIVE_INFINITY));
+  }
+
+  /** Whether reading the pivots one by one is quicker than reducing them. */
+  private boolean isOneSmallMatrix() {
+    return stack.ndim() == 0
+        && lu.order() <= PanelPlan.MAX_PANEL_WIDTH
+        && !Kind.isComplex(lu.factors().dtype())
+        && lu.factors().backend().usesCpuSchedule();
+  }
+
+  /**
+   * The signed product of one matrix's pivots, or NaN if it leaves the normal numbers on its way.
+   */
+  private double plainProduct() {
+    boolean isSingle = lu.factors().dtype() == DType.FLOAT32;
+    double product = 1;
+    for (long row = 0; row < lu.order(); row++) {
+      double pivot = ElementReads.getDouble(lu.factors(), 0, row, row);
+      product *= ElementReads.getLong(lu.pivots(), 0, row, 0) == row ? pivot : -pivot;
+      product = isSingle ? (double) (float) product : product;
+      if (!Double.isFinite(product)
+          || Math.abs(product) < (isSingle ? Float.MIN_NORMAL : Double.MIN_NORMAL)) {
+        return Double.NaN;
+      }
+    }
+    return product;
+  }
+
+  private Tensor scalar(double value) {
+    return temporaries.filled(
+        lu.factors(), stack, Scalar.ofComplex(value, 0, lu.factors().dtype()));
   }
 
   /** The formula gets a pivot, its row, and the row that it came from. */

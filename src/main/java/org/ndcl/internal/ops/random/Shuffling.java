@@ -13,7 +13,9 @@ import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.ops.Elementwise;
+import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.create.Creation;
@@ -33,6 +35,9 @@ public final class Shuffling {
    * From this many items for each draw, it pays to draw with replacement and skip the few repeats.
    */
   private static final int MIN_ITEMS_PER_SPARSE_DRAW = 4;
+
+  /** More keys than this are worth several threads. */
+  private static final int MAX_KEYS_TO_CHECK_IN_JAVA = 1 << 16;
 
   private Shuffling() {}
 
@@ -93,13 +98,35 @@ public final class Shuffling {
    */
   static Tensor orderOfPairs(Tensor major, Supplier<Tensor> minor, Temporaries owner) {
     Tensor order = Sorting.orderOf(major, owner);
-    if (major.size() < 2
-        || IndexArrays.rangeOf("permutation", firstPositions(major, order, owner)).highest()
-            != REPEATED) {
+    if (major.size() < 2 || !hasTies(major, order, owner)) {
       return order;
     }
     Tensor byMinor = Sorting.orderOf(minor.get(), owner);
     return take(byMinor, Sorting.orderOf(take(major, byMinor, owner), owner), owner);
+  }
+
+  /** The keys and their order are INT64 vectors without gaps. */
+  private static boolean hasTies(Tensor keys, Tensor order, Temporaries owner) {
+    if (keys.size() > MAX_KEYS_TO_CHECK_IN_JAVA
+        || !HostCall.canReach(keys)
+        || !HostCall.canReach(order)) {
+      return IndexArrays.rangeOf("permutation", firstPositions(keys, order, owner)).highest()
+          == REPEATED;
+    }
+    try (HostCall call = new HostCall(keys)) {
+      HostBytes values = call.open(keys);
+      HostBytes places = call.open(order);
+      long previous = 0;
+      for (int rank = 0; rank < keys.size(); rank++) {
+        long key =
+            values.longAt(keys.layout().offset() + places.longAt(order.layout().offset() + rank));
+        if (rank > 0 && key == previous) {
+          return true;
+        }
+        previous = key;
+      }
+      return false;
+    }
   }
 
   private static Tensor order(Philox source, Tensor prototype, long n, Temporaries owner) {

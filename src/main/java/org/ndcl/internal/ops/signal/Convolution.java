@@ -2,9 +2,9 @@ package org.ndcl.internal.ops.signal;
 
 import java.util.List;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Complex;
 import org.ndcl.core.ConvolveMode;
 import org.ndcl.core.DType;
-import org.ndcl.core.PadMode;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.ir.Formula;
@@ -26,11 +26,9 @@ import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
-import org.ndcl.internal.ops.arrange.Padding;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
-import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.linalg.MatrixProducts;
-import org.ndcl.internal.ops.reduce.HostPredicates;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
 
@@ -62,6 +60,9 @@ public final class Convolution {
   /** Up to this many taps, with their windows, fit one element-wise kernel. */
   private static final long MAX_ELEMENTWISE_TAPS = 8;
 
+  /** For so few results, a matrix product is quicker even with those few taps. */
+  private static final long MAX_RESULTS_OF_SHORT_PRODUCT = 1 << 15;
+
   private static final Formula SUM = Formulas.binary(Arithmetic::sum, ComplexArithmetic::add);
   private static final Formula PRODUCT =
       Formulas.binary(Arithmetic::product, ComplexArithmetic::multiply);
@@ -73,7 +74,7 @@ public final class Convolution {
   private final long signalStart;
   private final long signalStop;
 
-  /** Whether a tap would turn the padding into NaN, so that its products must be left out. */
+  /** Whether a tap might turn the padding into NaN, so that its products must be left out. */
   private final boolean masksPadding;
 
   private Convolution(
@@ -86,19 +87,28 @@ public final class Convolution {
           case VALID -> new long[] {0, 0};
         };
     boolean pads = widths[0] > 0;
-    this.padded =
-        pads
-            ? owner.own(
-                Padding.pad(
-                    owner.as(signal, working), new long[][] {widths}, PadMode.CONSTANT, null))
-            : owner.dense(signal, working);
+    this.padded = pads ? pad(signal, widths, working, owner) : owner.dense(signal, working);
     this.reversedTaps = owner.dense(owner.view(taps, Rearranging.flip(taps.layout(), 1)), working);
     this.signalStart = widths[0];
     this.signalStop = widths[0] + signal.size();
-    this.masksPadding =
-        pads
-            && Kind.isFloating(working)
-            && !HostPredicates.holds(FloatingPoint.ISFINITE, reversedTaps);
+    this.masksPadding = pads && Kind.isFloating(working) && !hasFiniteSum(reversedTaps);
+  }
+
+  private static Tensor pad(Tensor signal, long[] widths, DType working, Temporaries owner) {
+    long stop = widths[0] + signal.size();
+    Tensor padded = owner.allocate(signal, working, Shape.of(stop + widths[1]));
+    Scalar zero = new Scalar(working, 0, 0);
+    Planner.fill(owner.slice(padded, 0, 0, widths[0]), zero);
+    Planner.assign(FUNCTION, owner.slice(padded, 0, widths[0], stop), signal);
+    Planner.fill(owner.slice(padded, 0, stop, padded.size()), zero);
+    return padded;
+  }
+
+  private static boolean hasFiniteSum(Tensor x) {
+    try (Tensor sum = Sums.sum(x, Axes.ALL, null)) {
+      Complex value = ElementReads.getComplex(sum);
+      return Double.isFinite(value.real()) && Double.isFinite(value.imag());
+    }
   }
 
   public static Tensor of(Tensor a, Tensor v, ConvolveMode mode) {
@@ -126,6 +136,7 @@ public final class Convolution {
     long count = padded.size() - reversedTaps.size() + 1;
     if (reversedTaps.size() <= MAX_ELEMENTWISE_TAPS
         && !masksPadding
+        && (count > MAX_RESULTS_OF_SHORT_PRODUCT || !isMatrixProduct(dtype))
         && usmType == padded.usmType()) {
       return weightedWindows(count, dtype);
     }
@@ -152,7 +163,7 @@ public final class Convolution {
   private Tensor band(long start, long length, DType dtype) {
     long firstTap = Math.max(signalStart - (start + length - 1), 0);
     long taps = Math.min(signalStop - start, reversedTaps.size()) - firstTap;
-    if (!masksPadding && Kind.of(dtype) == Kind.FLOAT && padded.backend().usesCpuSchedule()) {
+    if (isMatrixProduct(dtype)) {
       return windowsTimesTaps(start, length, firstTap, taps, dtype);
     }
     int tapAxis = length >= MIN_VECTORIZED_RESULTS && taps < MIN_VECTORIZED_TAPS ? 0 : 1;
@@ -177,6 +188,10 @@ public final class Convolution {
               : reduction.fold(adder, in -> PRODUCT.apply(in).parts(), weights);
       return reduction.resultOfParts(dtype, sums);
     }
+  }
+
+  private boolean isMatrixProduct(DType dtype) {
+    return !masksPadding && Kind.of(dtype) == Kind.FLOAT && padded.backend().usesCpuSchedule();
   }
 
   /**
