@@ -5,9 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.INT32;
 
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.ndcl.Device;
+import org.ndcl.Fft;
+import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Copy;
@@ -48,6 +53,39 @@ class OwnQueueTest {
     assertThat(moved.get("1:").add(1).device()).isEqualTo(own);
     assertThat(moved.sum().device()).isEqualTo(own);
     assertThat(moved.toIntArray()).containsOnly(1);
+  }
+
+  @Tag("host")
+  @ParameterizedTest
+  @ValueSource(ints = {3, 40})
+  void everyFamilyOfFunctionsLeavesItsResultOnTheNewQueue(int side) {
+    NdArray x = Nd.eye(side).add(1).toDevice(own);
+    NdArray row = x.get(0);
+    assertThat(
+            List.of(
+                x.get(0, 0),
+                x.transpose().reshape(-1),
+                x.copy(),
+                x.exp(),
+                x.astype(INT32),
+                x.max(),
+                x.mean(0),
+                x.std(),
+                x.argmax(),
+                Nd.cumulativeSum(row),
+                x.get(x.greater(1)),
+                x.get(new int[] {1, 0}),
+                Nd.nonzero(row).get(0),
+                Nd.concat(List.of(x, x)),
+                Nd.roll(x, 1),
+                Nd.sort(x),
+                x.matmul(x),
+                x.multiply(2).matmul(row),
+                row.matmul(row),
+                Linalg.solve(x, row),
+                Fft.fft(row)))
+        .extracting(NdArray::device)
+        .containsOnly(own);
   }
 
   @Test

@@ -171,7 +171,7 @@ public final class ReductionPlanner {
     if (values == null) {
       return null;
     }
-    Backend backend = storage.backend();
+    Backend backend = input.backend();
     backend.counters().countLaunch();
     long axisSet = AxisLists.range(0, layout.ndim());
     Layout result =
