@@ -26,7 +26,7 @@ CPU_KERNEL sort_rows(BUFFERS) {
   for (long row = item * geometry.share; row < end; row++) {
     global const Bits *source = input + geometry.first + row * length;
     Items run = items_at(values, positions, row * length);
-    if (sort_by_vectors(source, run.values, spare.values, length, geometry.flip)) continue;
+    if (sort_by_vectors(source, run.values, length, geometry.flip)) continue;
     if (INDEXED) run.values = values + item * length;
     for (long i = 0; i < length; i++) {
       run.values[i] = source[i];
@@ -154,7 +154,7 @@ CPU_KERNEL sort_buckets(BUFFERS, global const long *bucket_starts) {
   for (long bucket = first; bucket < min(first + geometry.share, buckets); bucket++) {
     const long start = bucket_starts[bucket];
     const long end = bucket + 1 < buckets ? bucket_starts[bucket + 1] : geometry.rows * geometry.length;
-    if (sort_by_vectors(values + start, values + start, spare.values, end - start, geometry.flip)) continue;
+    if (sort_by_vectors(values + start, values + start, end - start, geometry.flip)) continue;
     sort_run(items_at(values, positions, start), spare, end - start, geometry.flip);
   }
 }

@@ -10,6 +10,8 @@
 // The shorter part is sorted first, so each one that waits halves the length.
 #define MAX_WAITING 64
 #define SAMPLES 16
+// A partition reads so many vectors at a time.
+#define BLOCK 4
 
 typedef Key Keys __attribute__((ext_vector_type(WIDTH)));
 typedef Keys UnalignedKeys __attribute__((aligned(ITEM_SIZE)));
@@ -124,21 +126,21 @@ ALWAYS_INLINE void store_elements(const Keys *v, int vectors, global Bits *to, i
   }
 }
 
-#define SORT_IF_WITHIN(vectors)                   \
-  if (length <= vectors * WIDTH) {                \
-    Keys v[MAX_VECTORS];                          \
-    load_keys(v, vectors, from, length);          \
-    NETWORK(vectors)                              \
-    if (vectors > 1) weave(v, vectors);           \
-    if (vectors > 2) weave(v, vectors);           \
-    if (vectors > 4) weave(v, vectors);           \
-    if (vectors > 8) weave(v, vectors);           \
-    store_elements(v, vectors, to, length, flip); \
-    return;                                       \
+#define SORT_IF_WITHIN(vectors)                     \
+  if (length <= vectors * WIDTH) {                  \
+    Keys v[MAX_VECTORS];                            \
+    load_keys(v, vectors, keys, length);            \
+    NETWORK(vectors)                                \
+    if (vectors > 1) weave(v, vectors);             \
+    if (vectors > 2) weave(v, vectors);             \
+    if (vectors > 4) weave(v, vectors);             \
+    if (vectors > 8) weave(v, vectors);             \
+    store_elements(v, vectors, keys, length, flip); \
+    return;                                         \
   }
 
 // Sorts keys that fit the registers, and stores them as elements.
-OUT_OF_LINE void sort_short(global const Key *from, global Bits *to, int length, Key flip) {
+OUT_OF_LINE void sort_short(global Key *keys, int length, Key flip) {
   SORT_IF_WITHIN(1) SORT_IF_WITHIN(2) SORT_IF_WITHIN(4) SORT_IF_WITHIN(8) SORT_IF_WITHIN(16)
 }
 
@@ -151,29 +153,53 @@ ALWAYS_INLINE Key sample_median(global const Key *keys, long length) {
   return v[0][WIDTH / 2];
 }
 
-// Copies the keys below the pivot to the front and the others to the back, and counts the former.
-ALWAYS_INLINE long partition(global const Key *from, global Key *to, long length, Key pivot) {
-  long front = 0, back = length, i = 0;
-  for (; i + WIDTH <= length; i += WIDTH) {
-    const Keys keys = *(global const UnalignedKeys *)(from + i);
-    const uint below = lanes_below(keys, (Keys)pivot, first_lanes(WIDTH));
-    const int count = __builtin_popcount(below);
-    // The surplus lanes land in the gap between the two parts.
-    *(global UnalignedKeys *)(to + front) = compress(keys, below);
-    front += count;
-    back -= WIDTH - count;
-    store_lanes(to + back, first_lanes(WIDTH) >> count, compress(keys, ~below));
-  }
-  const uint rest = first_lanes(length - i);
-  const Keys keys = load_lanes(from + i, rest, (Keys)0);
-  const uint below = lanes_below(keys, (Keys)pivot, rest);
+// Stores the lanes below the pivot at *front, and the others before *back. A whole vector may be
+// written at *front.
+ALWAYS_INLINE void split(Keys keys, uint lanes, Key pivot, global Key **front, global Key **back) {
+  const uint below = lanes_below(keys, (Keys)pivot, lanes);
   const int count = __builtin_popcount(below);
-  store_lanes(to + front, first_lanes(count), compress(keys, below));
-  store_lanes(to + front + count, rest >> count, compress(keys, rest & ~below));
-  return front + count;
+  *(global UnalignedKeys *)*front = compress(keys, below);
+  *front += count;
+  *back -= __builtin_popcount(lanes) - count;
+  store_lanes(*back, lanes >> count, compress(keys, ~below));
 }
 
-// Returns whether every element has a key of its own.
+// Moves the keys below the pivot to the front, and counts them. A block from each end waits in
+// registers, which makes room for the stores. The next block comes from the end with less room.
+ALWAYS_INLINE long partition(global Key *keys, long length, Key pivot) {
+  global Key *front = keys, *back = keys + length;
+  global Key *first = front + BLOCK * WIDTH, *end = back - BLOCK * WIDTH;
+  Keys ends[2 * BLOCK];
+  UNROLLED for (int i = 0; i < BLOCK; i++) {
+    ends[i] = ((global UnalignedKeys *)front)[i];
+    ends[BLOCK + i] = ((global UnalignedKeys *)end)[i];
+  }
+  global Key *whole_blocks = first + length % (BLOCK * WIDTH);
+  NOT_UNROLLED for (; first < whole_blocks; first += WIDTH) {
+    split(*(global UnalignedKeys *)first, first_lanes(whole_blocks - first), pivot, &front, &back);
+  }
+  NOT_UNROLLED for (first = whole_blocks; first < end;) {
+    const bool takes_first = first - front <= back - end;
+    global UnalignedKeys *next = (global UnalignedKeys *)(takes_first ? first : end - BLOCK * WIDTH);
+    first += takes_first ? BLOCK * WIDTH : 0;
+    end -= takes_first ? 0 : BLOCK * WIDTH;
+    Keys block[BLOCK];
+    UNROLLED for (int i = 0; i < BLOCK; i++) block[i] = next[i];
+    UNROLLED for (int i = 0; i < BLOCK; i++) split(block[i], first_lanes(WIDTH), pivot, &front, &back);
+  }
+  UNROLLED for (int i = 0; i < 2 * BLOCK; i++) split(ends[i], first_lanes(WIDTH), pivot, &front, &back);
+  return front - keys;
+}
+
+// Turns keys back into elements.
+ALWAYS_INLINE void restore(global Key *keys, long length, Key flip) {
+  NOT_UNROLLED for (long i = 0; i < length; i += WIDTH) {
+    const uint lanes = first_lanes(length - i);
+    store_lanes(keys + i, lanes, as_ordered(load_lanes(keys + i, lanes, (Keys)0) ^ flip));
+  }
+}
+
+// Returns whether every element has a key of its own. If not, `keys` gets the elements.
 ALWAYS_INLINE bool make_keys(global const Bits *elements, global Key *keys, long length, Key flip) {
   uint shared = 0;
   for (long i = 0; i < length; i += WIDTH) {
@@ -185,52 +211,44 @@ ALWAYS_INLINE bool make_keys(global const Bits *elements, global Key *keys, long
     }
     store_lanes(keys + i, lanes, as_ordered(bits) ^ flip);
   }
+  if (shared) restore(keys, length, flip);
   return shared == 0;
 }
 
-// A stretch of keys from `lowest` to `highest`. Each partition moves it between the spare memory and
-// the target, so it lies in the former at an even depth.
+// A stretch of keys from `lowest` to `highest`.
 typedef struct {
   long start, length;
   Key lowest, highest;
   int depth;
 } Part;
 
-// The source may be the target. Returns false, and leaves both alone, if it declines the run.
-OUT_OF_LINE bool sort_by_vectors(global const Bits *source, global Bits *target, global Bits *spare,
-                                 long length, Key flip) {
-  if (!make_keys(source, spare, length, flip)) return false;
+// The source may be the target. If it declines the run, it returns false and only copies it.
+OUT_OF_LINE bool sort_by_vectors(global const Bits *source, global Bits *target, long length, Key flip) {
+  if (!make_keys(source, target, length, flip)) return false;
   const int deepest_sample = 2 * (64 - __builtin_clzl(length | 1));
   Part waiting[MAX_WAITING], part = {0, length, ~(Key)MAX_KEY, (Key)MAX_KEY, 0};
   for (int count = 0;; part = waiting[--count]) {
     while (part.length > MAX_VECTORS * WIDTH && part.lowest < part.highest) {
-      global const Key *from = (part.depth % 2 ? target : spare) + part.start;
-      global Key *to = (part.depth % 2 ? spare : target) + part.start;
+      global Key *keys = target + part.start;
       // Where samples keep failing, halving the range of the keys bounds the depth.
-      Key pivot = part.depth < deepest_sample ? sample_median(from, part.length)
+      Key pivot = part.depth < deepest_sample ? sample_median(keys, part.length)
                                               : (part.lowest >> 1) + (part.highest >> 1) + 1;
       // This splits off the keys that equal the lowest, which then need no sorting.
       pivot = pivot > part.lowest ? (pivot < part.highest ? pivot : part.highest) : part.lowest + 1;
-      const long below = partition(from, to, part.length, pivot);
+      const long below = partition(keys, part.length, pivot);
       const Part front = {part.start, below, part.lowest, pivot - 1, part.depth + 1};
       const Part back = {part.start + below, part.length - below, pivot, part.highest, part.depth + 1};
       waiting[count++] = front.length < back.length ? back : front;
       part = front.length < back.length ? front : back;
     }
-    if (part.lowest == part.highest) {
-      const Keys equal = as_ordered((Keys)(part.lowest ^ flip));
-      for (long i = 0; i < part.length; i += WIDTH) {
-        store_lanes(target + part.start + i, first_lanes(part.length - i), equal);
-      }
-    } else {
-      sort_short((part.depth % 2 ? target : spare) + part.start, target + part.start, part.length, flip);
-    }
+    if (part.lowest == part.highest) restore(target + part.start, part.length, flip);
+    else sort_short(target + part.start, part.length, flip);
     if (count == 0) return true;
   }
 }
 
 #else
 
-#define sort_by_vectors(source, target, spare, length, flip) false
+#define sort_by_vectors(source, target, length, flip) false
 
 #endif

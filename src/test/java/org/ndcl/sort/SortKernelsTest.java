@@ -82,7 +82,7 @@ class SortKernelsTest {
       checkLongs(1, 131_101, SortDirection.ASCENDING, distribution);
     }
     checkLongs(3, 70_001, SortDirection.DESCENDING, i -> clustered());
-    checkFloats(2, 70_001, SortDirection.DESCENDING);
+    checkFloats(2, 131_101, SortDirection.DESCENDING);
   }
 
   @Test
@@ -92,7 +92,8 @@ class SortKernelsTest {
     for (DType dtype : Sweep.isWhole() ? List.of(DType.values()) : List.of(DType.UINT8)) {
       if (dtype != DType.COMPLEX64 && dtype != DType.COMPLEX128) {
         checkAsDoubles(dtype, 500, SortDirection.DESCENDING);
-        checkAsDoubles(dtype, 70_001, SortDirection.ASCENDING);
+        checkAsDoubles(
+            dtype, dtype.itemSize() == Integer.BYTES ? 131_101 : 70_001, SortDirection.ASCENDING);
       }
     }
   }
