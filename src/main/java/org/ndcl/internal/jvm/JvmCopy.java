@@ -67,23 +67,42 @@ public final class JvmCopy {
     }
     long sourceStride = nest.stride(1, outer);
     long targetStride = nest.stride(0, outer);
+    if (nest.rank() == 2 && holdElementsAlike()) {
+      ArrayCopies.copy(
+          ((HeapArray) from).components(),
+          (int) source,
+          (int) sourceStride,
+          (int) nest.stride(1, inner),
+          ((HeapArray) to).components(),
+          (int) target,
+          (int) targetStride,
+          (int) nest.stride(0, inner),
+          (int) nest.extent(outer),
+          (int) nest.extent(inner));
+      return;
+    }
     for (long i = 0; i < nest.extent(outer); i++) {
       runsFrom(nest, outer + 1, inner, source + i * sourceStride, target + i * targetStride);
     }
   }
 
-  /** Positions and strides count elements. */
-  private void run(long source, long sourceStride, long target, long targetStride, long count) {
-    if (to instanceof HeapArray targets
+  /** Whether both sides are arrays of one type, with one component for each element. */
+  private boolean holdElementsAlike() {
+    return to instanceof HeapArray targets
         && from instanceof HeapArray sources
         && targets.isLike(sources)
-        && targets.componentSize() == itemSize) {
+        && targets.componentSize() == itemSize;
+  }
+
+  /** Positions and strides count elements. */
+  private void run(long source, long sourceStride, long target, long targetStride, long count) {
+    if (holdElementsAlike()) {
       ArrayCopies.copy(
-          sources.components(),
+          ((HeapArray) from).components(),
           (int) source,
           0,
           (int) sourceStride,
-          targets.components(),
+          ((HeapArray) to).components(),
           (int) target,
           0,
           (int) targetStride,

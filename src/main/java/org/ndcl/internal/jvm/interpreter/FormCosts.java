@@ -86,7 +86,7 @@ final class FormCosts {
 
   /** The parts of a complex number are strided for registers. */
   private static int accessLoss(DType type) {
-    return Kind.isComplex(type) ? -2 : 2;
+    return Kind.isComplex(type) ? -4 : 2;
   }
 
   private static int loss(Program program, Instruction instruction) {
@@ -94,7 +94,9 @@ final class FormCosts {
       return accessLoss(program.operandTypes().get(load.operand()));
     }
     if (!(instruction instanceof Instruction.Apply apply)) {
-      return instruction instanceof Instruction.Convert ? 2 : 0;
+      return instruction instanceof Instruction.Convert && Kind.isFloating(instruction.type())
+          ? 2
+          : 0;
     }
     // Registers pay for each change of lanes.
     boolean isReal =
@@ -102,7 +104,7 @@ final class FormCosts {
             program.instructions().get(apply.arguments().get(apply.arguments().size() - 1)).type());
     return switch (apply.op()) {
       case TO_BITS, FROM_BITS -> -1;
-      case SELECT_RARELY -> -3;
+      case SELECT_RARELY -> -4;
       case EQUAL, NOT_EQUAL, LESS, LESS_EQUAL, SELECT -> isReal ? 0 : 2;
       case DIVIDE, SQRT, MINIMUM, MAXIMUM -> 4;
       default -> 1;
