@@ -44,6 +44,7 @@ class ArchitectureTest {
           "org.ndcl.internal.opencl",
           "org.ndcl.internal.opencl.kernels",
           "org.ndcl.internal.opencl.runtime",
+          "org.ndcl.internal.opencl.direct",
           "org.ndcl.internal.opencl.source",
           "org.ndcl.internal.jvm..",
           "org.ndcl.internal.backend",
