@@ -174,6 +174,19 @@ class AccumulatorsTest {
     assertThat(x.get(":, 1:, :").multiply(2).min().getDouble()).isEqualTo(-2 * (4321 - 5));
   }
 
+  /** Chunks overlap only where an element may count twice. */
+  @ParameterizedTest
+  @ValueSource(ints = {99_999, 100_000, 131_071})
+  void evenChunksCoverEachElement(int length) {
+    assertThat(Nd.ones(length, DType.INT8).eval().sum().getLong()).isEqualTo(length);
+    for (int place : new int[] {0, length / 4, length / 4 + 3, length - 1}) {
+      NdArray x = Nd.zeros(length, DType.INT8).eval();
+      x.at(place).set(1);
+      assertThat(x.argmax().getLong()).isEqualTo(place);
+      assertThat(x.any().getBoolean()).isTrue();
+    }
+  }
+
   private static void checkSearches(NdArray x) {
     double[] values = x.toDoubleArray();
     double least = Arrays.stream(values).reduce(Math::min).orElseThrow();

@@ -61,13 +61,21 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
     }
     boolean hasManyLanes =
         length >= MIN_LENGTH_FOR_MANY_LANES && length <= MAX_LENGTH_FOR_MANY_LANES;
-    // A search starts afresh in each chunk, and is quickest once it has seen many elements.
-    boolean hasLongChunks =
-        length <= MAX_CHUNK_ALONG || (reducer.isExact() && length >= MIN_LENGTH_FOR_LONG_CHUNKS);
     return new ReduceOrder(
-        hasLongChunks ? MAX_CHUNK_ALONG : SHARED_CHUNK,
+        longestAlong(length, reducer),
         hasManyLanes ? MANY_LANES : vectorLanes(reducer),
         sequence);
+  }
+
+  private static int longestAlong(long length, Reducer reducer) {
+    if (length <= MAX_CHUNK_ALONG) {
+      return MAX_CHUNK_ALONG;
+    }
+    if (!reducer.isExact()) {
+      return SHARED_CHUNK;
+    }
+    // A search starts afresh in each chunk, and is quickest once it has seen many elements.
+    return length < MIN_LENGTH_FOR_LONG_CHUNKS ? 2 * SHARED_CHUNK : MAX_CHUNK_ALONG;
   }
 
   /** The lanes of one vector of a reducer's states: 8 or 16. */

@@ -71,6 +71,17 @@ public record Reducer(
     return identity.size();
   }
 
+  /** Whether taking an element twice gives the same bits as taking it once. */
+  public boolean isIdempotent() {
+    boolean isChoice = isExact && isValueByValue;
+    for (int i = 0; isChoice && i < size(); i++) {
+      Op op = operation(i);
+      isChoice =
+          op == Op.MINIMUM || op == Op.MAXIMUM || op == Op.BITWISE_AND || op == Op.BITWISE_OR;
+    }
+    return isChoice || goal != null;
+  }
+
   /** The operation that merges one value of the state, if the merge is value by value. */
   public Op operation(int value) {
     return ((Instruction.Apply) combine.instructions().get(2 * size() + value)).op();

@@ -203,10 +203,13 @@ public final class ReductionPlanner {
       ReduceOrder reduceOrder = ReduceOrder.of(length, sizeAfter(shape, axis), reducer, sequence);
       boolean inJava = kernel.staysOnHost(backend, shape.size());
       Primitives primitives = KernelCall.primitives(backend, shape.size(), inJava);
-      int chunk = (int) Math.min(length, primitives.longestChunk(reduceOrder));
+      int longest = (int) Math.min(length, primitives.longestChunk(reduceOrder));
+      long chunks = longest == length ? 1 : (length - 1) / longest + 1;
+      boolean isEven = chunks > 1 && canBeEven(length, chunks, longest);
+      int spacing = isEven ? (int) (length / chunks) : longest;
+      int chunk = isEven ? (int) (length - (chunks - 1) * spacing) : longest;
       boolean isLast = chunk * result.size() == shape.size();
-      operands[0] =
-          isLast ? reduced : Layout.dense(shape.with(axis, (length - 1) / chunk + 1), order);
+      operands[0] = isLast ? reduced : Layout.dense(shape.with(axis, chunks), order);
       Block[] outputs = new Block[states.length];
       for (int i = 0; i < states.length; i++) {
         states[i] = Tensor.allocate(backend, stateType(i), isLast ? result : operands[0], usmType);
@@ -215,26 +218,34 @@ public final class ReductionPlanner {
       List<Block> blocks = kernel.blocks(outputs[0], inJava);
       long[] strides = strides(operands, axis);
       // The whole chunks, and then a shorter one, so that all chunks of a launch are equally long.
-      for (long done = 0; done < length; ) {
-        int size = (int) Math.min(chunk, length - done);
-        long count = size == length ? 1 : (length - done) / size;
+      for (long first = 0; first < chunks; ) {
+        long rest = length - first * spacing;
+        long count = rest < chunk ? 1 : (rest - chunk) / spacing + 1;
         // The loops follow operand 0, which for a single chunk has length 1 on its axis.
         LoopNest nest =
-            LoopNest.of(
-                size == length
-                    ? operands
-                    : chunkStarts(operands, axis, done / chunk, count, chunk));
+            LoopNest.of(chunks == 1 ? operands : chunkStarts(operands, axis, first, count, spacing));
         MapPlan starts = new MapPlan(program, nest, blocks);
+        int size = (int) Math.min(chunk, rest);
         primitives.reduce(
             new ReducePlan(starts, reducer, Arrays.asList(outputs), strides, size, reduceOrder));
         kernel.launched(backend);
-        done += count * size;
+        first += count;
       }
       return states;
     } catch (RuntimeException e) {
       closeAll(states);
       throw e;
     }
+  }
+
+  /**
+   * Whether the chunks of an axis may all have one length, and so take one launch. They then
+   * overlap by what the division leaves over.
+   */
+  private boolean canBeEven(long length, long chunks, int longest) {
+    long overlap = length % chunks;
+    return length / chunks + overlap <= longest
+        && (overlap == 0 ? reducer.isExact() : reducer.isIdempotent());
   }
 
   private Tensor[] identities() {
@@ -316,11 +327,11 @@ public final class ReductionPlanner {
 
   /** Each operand at the first element of some chunks. The output has one element for a chunk. */
   private static Layout[] chunkStarts(
-      Layout[] operands, int axis, long first, long count, int chunk) {
+      Layout[] operands, int axis, long first, long count, int spacing) {
     Layout[] starts = new Layout[operands.length];
     for (int i = 0; i < starts.length; i++) {
       long[] strides = operands[i].strides();
-      strides[axis] *= i == 0 ? 1 : chunk;
+      strides[axis] *= i == 0 ? 1 : spacing;
       long offset = operands[i].offset() + first * strides[axis];
       starts[i] = new Layout(operands[i].shape().with(axis, count), strides, offset);
     }
