@@ -134,6 +134,8 @@ class AccumulatorsTest {
       checkSearches(array(type, length, i -> random.nextGaussian()));
       checkSearches(array(type, length, i -> i + 20 * random.nextGaussian()));
       checkSearches(array(type, length, i -> -i));
+      checkSearches(array(type, length, i -> random.nextInt(200)));
+      checkSearches(array(type, length, i -> random.nextInt(400) == 0 ? Double.NaN : i % 3));
     }
   }
 

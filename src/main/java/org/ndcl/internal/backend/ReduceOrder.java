@@ -62,9 +62,7 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
     boolean hasManyLanes =
         length >= MIN_LENGTH_FOR_MANY_LANES && length <= MAX_LENGTH_FOR_MANY_LANES;
     return new ReduceOrder(
-        longestAlong(length, reducer),
-        hasManyLanes ? MANY_LANES : vectorLanes(reducer),
-        sequence);
+        longestAlong(length, reducer), hasManyLanes ? MANY_LANES : vectorLanes(reducer), sequence);
   }
 
   private static int longestAlong(long length, Reducer reducer) {

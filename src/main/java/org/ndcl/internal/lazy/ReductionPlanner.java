@@ -223,7 +223,8 @@ public final class ReductionPlanner {
         long count = rest < chunk ? 1 : (rest - chunk) / spacing + 1;
         // The loops follow operand 0, which for a single chunk has length 1 on its axis.
         LoopNest nest =
-            LoopNest.of(chunks == 1 ? operands : chunkStarts(operands, axis, first, count, spacing));
+            LoopNest.of(
+                chunks == 1 ? operands : chunkStarts(operands, axis, first, count, spacing));
         MapPlan starts = new MapPlan(program, nest, blocks);
         int size = (int) Math.min(chunk, rest);
         primitives.reduce(

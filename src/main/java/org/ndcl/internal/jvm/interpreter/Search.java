@@ -7,18 +7,18 @@ import org.ndcl.core.DType;
  * number. Few terms beat the best so far, so a scan has one well-predicted branch for each.
  *
  * <p>The JIT compiler vectorises no such loop. So in a long run without gaps, a vector loop marks
- * the terms that beat the best so far and match the best of a sample. {@code Arrays.mismatch} finds
- * the marks, and only those terms are scanned.
+ * the terms that beat the best so far, {@code Arrays.mismatch} finds the marks, and only those
+ * terms are scanned.
  */
 abstract class Search extends Accumulator {
   /** A shorter run is quicker to scan than to mark. */
   static final int MIN_MARKED = 384;
 
-  /** One in so many terms of a chunk's first block is sampled, which leaves about as many marks. */
+  /** This part of a chunk's first block is scanned first, which leaves about as many marks. */
   static final int SAMPLED_PART = 16;
 
-  /** While marks lie closer than this, ever longer stretches are scanned without a look at them. */
-  static final int MIN_GAP = 16;
+  /** A block with more marks than one for so many terms is quicker to scan whole. */
+  static final int MIN_TERMS_PER_MARK = 24;
 
   /** For each chunk, the number of its best term. */
   final int[] places;
