@@ -23,6 +23,8 @@ public final class WorkGroupFunctions {
   /** {@code RTLD_LAZY | RTLD_NOLOAD}: only PoCL reads the file, which may be gone by now. */
   private static final int IF_LOADED = 1 | 4;
 
+  private static final int MADV_POPULATE_READ = 22;
+
   private final Queue<Long> libraries = new ConcurrentLinkedQueue<>();
 
   public static boolean areKnownFor(String poclVersion) {
@@ -48,7 +50,23 @@ public final class WorkGroupFunctions {
       return 0;
     }
     libraries.add(handle);
-    return call("dlsym", handle, "_pocl_kernel_" + kernel + "_workgroup");
+    long function = call("dlsym", handle, "_pocl_kernel_" + kernel + "_workgroup");
+    mapPages(function, library.length());
+    return function;
+  }
+
+  /**
+   * Maps all pages of the library that holds a function. A comparison loads its constants under a
+   * mask, and while that is all false it never faults their page in. Each such load then takes the
+   * processor's slow path, and the kernel ten times as long. It is only advice, so it may fail.
+   */
+  private static void mapPages(long function, long bytes) {
+    // A Dl_info, whose second field is the library's address.
+    long[] info = new long[4];
+    call("dladdr", function, info);
+    if (info[1] != 0) {
+      call("madvise", info[1], bytes, MADV_POPULATE_READ);
+    }
   }
 
   public void close() {

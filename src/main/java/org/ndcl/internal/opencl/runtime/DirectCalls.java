@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -262,6 +263,8 @@ public final class DirectCalls implements AutoCloseable {
         call.set(2, group);
         call.call(function);
       }
+      // Orders the kernel's non-temporal stores before whatever publishes its results.
+      VarHandle.fullFence();
     }
   }
 }
