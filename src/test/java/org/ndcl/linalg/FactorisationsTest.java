@@ -81,6 +81,24 @@ class FactorisationsTest {
     assertThat(Linalg.det(x).getDouble(0)).isCloseTo(3, withinPercentage(1e-12));
   }
 
+  /** The scales keep the product in range, and make it overflow and underflow on its way. */
+  @Test
+  void givesOneMatrixTheDeterminantThatItHasInAStack() {
+    for (double scale : new double[] {1, 0x1p600, 0x1p-530}) {
+      double[][] rows = {
+        {0, 3 * scale, 0, 0}, {1.1 * scale, 0, 0, 0}, {0, 0, 5 / scale, 0}, {0, 0, 0, 1 / scale}
+      };
+      NdArray x = Nd.asarray(rows);
+      Linalg.Slogdet slogdet = Linalg.slogdet(x);
+      assertThat(Linalg.det(x).getDouble())
+          .isCloseTo(Linalg.det(Nd.stack(x, x)).getDouble(1), withinPercentage(1e-13))
+          .isCloseTo(-16.5, withinPercentage(1e-13));
+      assertThat(slogdet.sign().getDouble()).isEqualTo(-1);
+      assertThat(slogdet.logabsdet().getDouble())
+          .isCloseTo(Math.log(16.5), withinPercentage(1e-10));
+    }
+  }
+
   @Test
   void dividesByASubnormalPivot() {
     NdArray a = Nd.asarray(new double[][] {{0x1p-1060, 0}, {0x1p-1061, 0x1p-1060}});
