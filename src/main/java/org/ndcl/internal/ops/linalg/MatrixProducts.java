@@ -47,6 +47,11 @@ public final class MatrixProducts {
   /** A longer dot product is a reduction, which has more lanes and adds them pairwise. */
   static final long MAX_DOT_TERMS = 16384;
 
+  // Java finishes fewer multiplications than this before a kernel would have begun. They count as
+  // so little work that no time goes into choosing a route.
+  private static final long MIN_TERMS_TO_ROUTE = 4096;
+  private static final long TERMS_PER_TINY_WORK = 16;
+
   private record Product(Update update) implements PrimitiveCall.Body {
     @Override
     public void run(Primitives primitives, List<Operand> operands) {
@@ -99,7 +104,9 @@ public final class MatrixProducts {
 
   /** Runs the primitive, on operands that fit as {@link MatmulPlan#of} says. */
   private static void run(Tensor c, Tensor a, Tensor b, Update update) {
-    PrimitiveCall.run(terms(c.shape(), a.shape().get(-1)), new Product(update), c, a, b);
+    long terms = terms(c.shape(), a.shape().get(-1));
+    long work = terms < MIN_TERMS_TO_ROUTE ? terms / TERMS_PER_TINY_WORK : terms;
+    PrimitiveCall.run(work, new Product(update), c, a, b);
   }
 
   /** The result of sums that have no terms. */
