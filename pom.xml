@@ -168,7 +168,7 @@
     </pluginManagement>
 
     <plugins>
-      <!-- The typed copies of the Java loops. -->
+      <!-- The typed copies of the Java loops, and the limit on the JIT's inlining. -->
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -188,6 +188,21 @@
                 <argument>${generated.sources}</argument>
               </arguments>
               <sourceRoot>${generated.sources}</sourceRoot>
+            </configuration>
+          </execution>
+          <execution>
+            <id>limit-inlining</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/java/LimitInlining.java</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>
