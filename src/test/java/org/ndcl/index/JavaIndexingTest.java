@@ -96,6 +96,21 @@ class JavaIndexingTest {
     }
   }
 
+  @Test
+  void scattersBroadcastValuesThatMustFirstBeCopied() {
+    for (int columns : new int[] {3, 40_000}) {
+      NdArray indices = Nd.arange(1, 2L * columns + 1).reshape(2, columns);
+      NdArray x = Nd.full(Shape.of(2L * columns + 1), 7.0);
+      x.at(indices).add(x.get(":1").broadcastTo(Shape.of(columns)));
+      assertThat(x.get("1:").toDoubleArray()).containsOnly(14);
+
+      for (Shape shape : List.of(Shape.of(columns), Shape.of(2, 1), indices.shape())) {
+        x.fill(0).at(indices).set(Nd.asarray(5).broadcastTo(shape));
+        assertThat(x.get("1:").toDoubleArray()).as("%s", shape).containsOnly(5);
+      }
+    }
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"INT8", "UINT8", "INT16", "UINT16", "INT32", "UINT32", "INT64", "UINT64"})
   void readsIndicesOfEveryTypeAndLayout(DType dtype) {

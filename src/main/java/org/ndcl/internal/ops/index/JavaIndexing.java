@@ -133,15 +133,17 @@ public final class JavaIndexing {
     }
     HostBytes memory;
     if (values instanceof Tensor tensor) {
-      Tensor list = tensor;
-      if (!isEvenlySpaced(layout, slices.place(), indices.shape())) {
-        list = owner.own(Copying.dense(owner.view(tensor, layout), x.dtype()));
-      } else if (tensor.dtype() != x.dtype()
-          || Planner.mayShareMemory(tensor, x)
-          || !HostCall.canReach(tensor)) {
-        list = owner.own(Copying.dense(tensor, x.dtype()));
-      }
+      boolean isReadable =
+          tensor.dtype() == x.dtype()
+              && !Planner.mayShareMemory(tensor, x)
+              && HostCall.canReach(tensor);
+      Tensor list = isReadable ? tensor : owner.own(Copying.dense(tensor, x.dtype()));
+      // A copy has other strides, so the spacing is tested last.
       layout = Broadcasting.stretchOrDropLeading(function, list.layout(), shape);
+      if (!isEvenlySpaced(layout, slices.place(), indices.shape())) {
+        list = owner.own(Copying.dense(owner.view(list, layout), x.dtype()));
+        layout = list.layout();
+      }
       memory = call.open(list);
     } else {
       memory = stored((Scalar) values);
