@@ -64,6 +64,8 @@ class OverflowTest {
         tooLarge("cumulativeSum", () -> Nd.cumulativeSum(repeated(HUGE))),
         tooLarge("sort", () -> Nd.sort(repeated(HUGE))),
         tooLarge("nonzero", () -> Nd.nonzero(repeated(HUGE))),
+        tooLarge("bincount", () -> Nd.bincount(Nd.asarray(new long[] {MAX - 1}))),
+        tooLarge("minlength", () -> Nd.bincount(Nd.arange(3), null, MAX)),
         tooLarge("fft", () -> Fft.fft(repeated(1), HUGE)),
         tooLarge("permutation", () -> Generator.of(0).permutation(HUGE)));
   }

@@ -121,7 +121,7 @@ public final class Bins {
    */
   public static Tensor tally(String function, Tensor numbers, @Nullable Tensor weights, long bins) {
     long[] counts =
-        weights == null && numbers.size() > 0 && bins + 1 < Tally.MAX_BINS
+        weights == null && numbers.size() > 0 && bins < Tally.MAX_BINS - 1
             ? tryCount(numbers, -1)
             : null;
     if (counts != null) {
@@ -132,11 +132,13 @@ public final class Bins {
       if (!IndexedCopy.supports(Op.ADD, dtype) || !HostCall.canReach(numbers)) {
         return tallyOnDevice(function, temporaries.as(numbers, DType.INT64), weights, bins);
       }
-      // Both numbers that are left out index one bin past the others.
+      // Both numbers that are left out index one bin past the others. The sum must not wrap, so
+      // that too many bins are refused as too large.
+      long withSpare = Math.max(bins, bins + 1);
       Tensor totals =
           temporaries.filled(
               weights == null ? numbers : Promotion.resultPrototype(numbers, weights),
-              Shape.of(bins + 1),
+              Shape.of(withSpare),
               new Scalar(dtype, 0, 0));
       Object values = weights == null ? Scalar.ofLong(1) : weights;
       JavaIndexing.scatter(function, totals, numbers, values, Op.ADD);
