@@ -31,10 +31,6 @@ public final class CommandQueue {
 
   /** A launch that has been queued. */
   record Ticket(CommandQueue queue, long number) {
-    boolean hasFinished() {
-      return number <= queue.finished;
-    }
-
     /** Waits until the launch has finished or failed. */
     void drain() {
       queue.drainThrough(number);
