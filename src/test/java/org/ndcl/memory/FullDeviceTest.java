@@ -217,15 +217,20 @@ class FullDeviceTest {
     /** No collection is due by growth, since the last one found the device full. */
     private void resultsAreCollectedAfterTheDeviceWasFull() {
       List<NdArray> all = new ArrayList<>();
+      fill(all);
+      all.forEach(NdArray::release);
+      collect(SLOTS - 3, i -> mean(fresh(i - 1), fresh(i), fresh(i + 1)));
+    }
+
+    /** Adds arrays until the device refuses one. */
+    private void fill(List<NdArray> held) {
       assertThatExceptionOfType(DeviceMemoryException.class)
           .isThrownBy(
               () -> {
-                while (all.size() <= SLOTS) {
-                  all.add(fresh(0));
+                while (held.size() <= SLOTS) {
+                  held.add(fresh(0));
                 }
               });
-      all.forEach(NdArray::release);
-      collect(SLOTS - 3, i -> mean(fresh(i - 1), fresh(i), fresh(i + 1)));
     }
 
     /** The allocation that restores the input finds that the evictor has just restored it. */
@@ -263,9 +268,9 @@ class FullDeviceTest {
         if (isWritten) {
           held.get(0).at(-1).set(-7);
         }
-        while (held.size() < SLOTS) {
-          held.add(fresh(0));
-        }
+        fill(held);
+        // The overwritten element may take a block of the device.
+        assertThat(held).hasSizeBetween(isWritten ? SLOTS - 1 : SLOTS, SLOTS);
         held.subList(0, terms).clear();
         use.accept(result);
         assertThat(result.getDouble(-1)).isEqualTo(terms);

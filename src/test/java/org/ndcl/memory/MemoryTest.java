@@ -28,7 +28,9 @@ import org.ndcl.support.ForkedJvm;
 class MemoryTest {
   @Test
   void releaseScopesAndCollectionGiveMemoryBack() {
-    assertThat(ForkedJvm.run(Accounting.class, List.of())).contains("all accounted for");
+    // However slowly it runs, the pool must not go idle.
+    List<String> flags = List.of("-Dndcl.idleMillis=3600000");
+    assertThat(ForkedJvm.run(Accounting.class, flags)).contains("all accounted for");
   }
 
   @Tag("large")

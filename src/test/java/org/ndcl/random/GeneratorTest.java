@@ -219,7 +219,7 @@ class GeneratorTest {
   void temporariesAreReleased() {
     int n = Samples.POOLED;
     NdArray p = Nd.asarray(DoubleStream.generate(() -> 1.0 / n).limit(n).toArray()).eval();
-    long before = p.device().stats().bytesInUse();
+    long before = Samples.liveBytes();
     try (Scope scope = Nd.scope()) {
       rng.permutation(p);
       rng.choice(p, Shape.of(n), p);

@@ -13,7 +13,9 @@ import org.ndcl.core.DType;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Devices;
 
 /** Arrays and checks that many tests need. */
 public final class Samples {
@@ -48,6 +50,16 @@ public final class Samples {
       assertThat(complex ? actual.toDevice(jvm).real() : actual)
           .isEqualTo(Nd.asarray(elements, shape, jvm));
     }
+  }
+
+  /**
+   * The default device's bytes in use, with earlier tests' garbage freed first. A collection may
+   * come at any time, and would otherwise lower a later count and hide a leak.
+   */
+  public static long liveBytes() {
+    MemoryPool pool = Devices.current().pool();
+    pool.collect();
+    return pool.bytesInUse();
   }
 
   /** Collects garbage until the condition holds, and fails if it never does. */
