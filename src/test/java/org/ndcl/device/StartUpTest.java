@@ -57,6 +57,15 @@ class StartUpTest {
         .doesNotContain("ndcl: ");
   }
 
+  @Tag("small-work")
+  @Test
+  void anExitWhileTheDriverLoadsUnaskedWarnsOfNothing() {
+    assumeTrue(!Discovery.mayFindGpu() && DirectRoute.callsDirectly(Device.defaultDevice()));
+    List<String> options = List.of("-Dndcl.device=", "-XX:TieredStopAtLevel=1");
+    assertThat(ForkedJvm.run(EndsEarly.class, Map.of("NDCL_DEVICE", ""), options))
+        .doesNotContain("ndcl: ", "Exception");
+  }
+
   @Tag("host")
   @Test
   void smallWorkIsOnJvmIfTheDriverTurnsOutToBeBroken() throws IOException {
@@ -92,6 +101,19 @@ class StartUpTest {
 
     private static boolean hasKernel() {
       return Discovery.hasLoaded() && Device.defaultDevice().stats().kernelsBuilt() > 0;
+    }
+  }
+
+  static final class EndsEarly {
+    private EndsEarly() {}
+
+    public static void main(String[] args) {
+      NdArray x = Nd.asarray(IntStream.range(0, 20_000).asDoubleStream().toArray());
+      // Loading the drivers starts this thread first.
+      while (Thread.getAllStackTraces().keySet().stream()
+          .noneMatch(thread -> thread.getName().equals("ndcl-memory"))) {
+        x.sin().eval().release();
+      }
     }
   }
 

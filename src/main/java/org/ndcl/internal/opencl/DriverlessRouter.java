@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.opencl.runtime.ExitGuard;
 import org.ndcl.internal.opencl.runtime.Settings;
+import org.ndcl.internal.util.Jna;
 import org.ndcl.internal.util.Threads;
 
 /**
@@ -14,12 +15,10 @@ import org.ndcl.internal.util.Threads;
 public final class DriverlessRouter extends Router implements Runnable {
   private static final long LOAD_NANOS = TimeUnit.MILLISECONDS.toNanos(300);
 
-  private final Runnable loader;
   private final AtomicLong lostNanos = new AtomicLong();
 
-  public DriverlessRouter(Runnable loader, long threshold) {
+  public DriverlessRouter(long threshold) {
     super(threshold);
-    this.loader = loader;
   }
 
   /**
@@ -52,8 +51,14 @@ public final class DriverlessRouter extends Router implements Runnable {
     }
   }
 
+  /**
+   * Loads the drivers, and leaves any warning to the program's next call: JOCL fails to load if the
+   * JVM starts to exit meanwhile, which is no fault of the set-up.
+   */
   @Override
   public void run() {
-    ExitGuard.unlessExiting(loader);
+    // JNA takes most of the time, and a JOCL that fails leaves its library on disk.
+    ExitGuard.unlessExiting(Jna::isLoaded);
+    ExitGuard.unlessExiting(Discovery::devices);
   }
 }

@@ -19,7 +19,7 @@ import org.ndcl.internal.opencl.DriverlessRouter;
  * or {@code jvm}, and both run small work in the same Java loops on the heap. So it answers what
  * that work asks by itself, and loads the drivers for anything else, or once they would repay it.
  */
-final class DeferredBackend implements Backend, Runnable {
+final class DeferredBackend implements Backend {
   private final Supplier<Backend> finder;
   private final long jvmThreshold;
   private final Counters earlyCounters = new Counters();
@@ -31,7 +31,7 @@ final class DeferredBackend implements Backend, Runnable {
   DeferredBackend(Supplier<Backend> finder, long jvmThreshold) {
     this.finder = finder;
     this.jvmThreshold = jvmThreshold;
-    this.router = DriverlessRouter.suitsDrivers() ? new DriverlessRouter(this, jvmThreshold) : null;
+    this.router = DriverlessRouter.suitsDrivers() ? new DriverlessRouter(jvmThreshold) : null;
   }
 
   @Override
@@ -120,12 +120,6 @@ final class DeferredBackend implements Backend, Runnable {
   @Override
   public boolean stagesHeapMemory() {
     return router != null && prefersJava(0);
-  }
-
-  /** Loads the drivers, for the router. */
-  @Override
-  public void run() {
-    resolve();
   }
 
   @Override
