@@ -44,6 +44,14 @@ public interface Block {
 
   void closeForHost(ByteRange range);
 
+  /**
+   * Whether work that another thread has queued on the block may still run, and would hold up work
+   * that need not wait for it otherwise. This asks no driver and takes no lock.
+   */
+  default boolean isBusyForOthers() {
+    return false;
+  }
+
   /** False once someone outside the library may have work queued on the block. */
   default boolean isReusable() {
     return true;

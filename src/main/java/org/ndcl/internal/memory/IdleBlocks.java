@@ -15,6 +15,9 @@ final class IdleBlocks {
   /** A driver slows with the number of its allocations, however small they are. */
   private static final int MAX_BLOCKS = 1 << 14;
 
+  /** Bounds a search, and the busy blocks of a class beside which the pool grows. */
+  private static final int MAX_PASSED = 8;
+
   /** A block and its place in the lists, which it keeps so that reuse allocates nothing. */
   static class Entry {
     final Block block;
@@ -79,7 +82,8 @@ final class IdleBlocks {
   }
 
   /**
-   * The newest block of a class, which is the likeliest to be in a cache.
+   * The newest block of a class, which is the likeliest to be in a cache. It passes over those that
+   * another thread has released with its kernels still queued.
    *
    * @param orLarger whether a block of less than twice the size will do, so that a loop over
    *     shrinking arrays needs no fresh pages at each step
@@ -88,9 +92,11 @@ final class IdleBlocks {
     int first = slot(bytes, usmType);
     for (int slot = first; slot < first + (orLarger ? CLASSES_PER_DOUBLING : 1); slot++) {
       Entry entry = newestOfClass[slot];
-      if (entry != null) {
-        remove(entry);
-        return entry;
+      for (int passed = 0; entry != null; passed++, entry = entry.olderOfClass) {
+        if (passed == MAX_PASSED || !entry.block.isBusyForOthers()) {
+          remove(entry);
+          return entry;
+        }
       }
     }
     return null;

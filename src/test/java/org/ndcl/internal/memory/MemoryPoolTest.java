@@ -58,7 +58,9 @@ class MemoryPoolTest {
               Block.class.getClassLoader(),
               new Class<?>[] {Block.class},
               (block, method, args) ->
-                  method.getName().equals("free") ? allocated.addAndGet(-bytes) : (Object) true);
+                  method.getName().equals("free")
+                      ? allocated.addAndGet(-bytes)
+                      : (Object) method.getName().equals("isReusable"));
     }
   }
 

@@ -29,8 +29,12 @@ public final class CommandQueue {
   /** Bounds the work, and so the memory, that the driver holds for a host that runs ahead. */
   private static final int MAX_LAUNCHES_AHEAD = 64;
 
-  /** A launch that has been queued. */
-  record Ticket(CommandQueue queue, long number) {
+  /** A launch that a thread has queued. */
+  record Ticket(CommandQueue queue, long number, int thread) {
+    boolean hasFinished() {
+      return number <= queue.finished;
+    }
+
     /** Waits until the launch has finished or failed. */
     void drain() {
       queue.drainThrough(number);
@@ -47,7 +51,7 @@ public final class CommandQueue {
   private static final class Pending {
     final long number;
     final cl_event event;
-    final int thread = System.identityHashCode(Thread.currentThread());
+    final int thread = currentThread();
     final List<Runnable> followUps = new ArrayList<>(0);
 
     /** The queue until it retires the launch, and each thread that waits for the event. */
@@ -155,7 +159,12 @@ public final class CommandQueue {
     // The status is ignored: the launch is queued either way, and a lasting failure shows at the
     // next wait.
     Driver.status("clFlush", () -> CL.clFlush(handle));
-    return new Ticket(this, number);
+    return new Ticket(this, number, currentThread());
+  }
+
+  /** Stands for this thread, and does not keep it reachable. */
+  static int currentThread() {
+    return System.identityHashCode(Thread.currentThread());
   }
 
   /** Whether a launch now would wait behind one of another thread's. */
@@ -165,9 +174,7 @@ public final class CommandQueue {
 
   private boolean isLastOthersAndUnfinished() {
     Pending last = pending.peekLast();
-    return last != null
-        && last.thread != System.identityHashCode(Thread.currentThread())
-        && statusOf(last.event) > CL.CL_COMPLETE;
+    return last != null && last.thread != currentThread() && statusOf(last.event) > CL.CL_COMPLETE;
   }
 
   /** Waits for this object's launches, and not for others' work on the queue. */

@@ -32,6 +32,7 @@ public final class Context {
   private final boolean isThreadSafe;
   private final ReentrantLock lock = new ReentrantLock();
   private final Set<CommandQueue> queues = Collections.newSetFromMap(new WeakHashMap<>());
+  private volatile boolean hasHadSeveralQueues;
 
   /** A queue with no kernels on it, so that a transfer waits for none but its own array's. */
   private final Memoized<cl_command_queue> transfers = new Memoized<>(this::createTransferQueue);
@@ -86,6 +87,11 @@ public final class Context {
 
   synchronized void add(CommandQueue queue) {
     queues.add(queue);
+    hasHadSeveralQueues = hasHadSeveralQueues || queues.size() > 1;
+  }
+
+  boolean hasHadSeveralQueues() {
+    return hasHadSeveralQueues;
   }
 
   synchronized List<CommandQueue> queues() {

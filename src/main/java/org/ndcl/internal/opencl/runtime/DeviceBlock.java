@@ -89,6 +89,16 @@ public final class DeviceBlock implements Block {
     return !isShared && !mirror.isOpen();
   }
 
+  /** On a single queue, only Java loops and direct calls can overtake a kernel. */
+  @Override
+  public boolean isBusyForOthers() {
+    CommandQueue.Ticket last = lastLaunch;
+    return last != null
+        && !last.hasFinished()
+        && last.thread() != CommandQueue.currentThread()
+        && (inPlace != null || context.hasHadSeveralQueues());
+  }
+
   @Override
   public boolean isAddressable() {
     return inPlace != null;

@@ -5,10 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.cl_event;
 import org.junit.jupiter.api.AfterEach;
@@ -52,6 +54,18 @@ class CommandQueueTest {
       assertThat(waiter).isNotDone();
     }
     assertThat(waiter.join()).containsOnly(2);
+  }
+
+  @Test
+  void aNewArrayGetsNoBlockThatAnotherThreadsKernelStillUses() {
+    Device own = device.withOwnQueue();
+    NdArray temporary = counted(device, 1000);
+    try (Blockade blockade = new Blockade(device)) {
+      temporary.addInPlace(1).release();
+      assertThat(ConcurrentWork.elsewhere(() -> counted(own, 1000).toIntArray()))
+          .succeedsWithin(Duration.ofMinutes(1))
+          .isEqualTo(IntStream.generate(() -> 1).limit(1000).toArray());
+    }
   }
 
   @Test
