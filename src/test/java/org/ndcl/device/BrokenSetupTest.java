@@ -3,6 +3,7 @@ package org.ndcl.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -18,6 +20,7 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Copy;
@@ -26,6 +29,7 @@ import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.UsmType;
 import org.ndcl.interop.Arrow;
 import org.ndcl.interop.DLPack;
+import org.ndcl.support.DirectRoute;
 import org.ndcl.support.ForkedJvm;
 
 /**
@@ -92,6 +96,21 @@ class BrokenSetupTest {
     assertThat(output).doesNotContain("Install");
   }
 
+  @Tag("small-work")
+  @Test
+  void withNoDirectMemoryToSpareAndNoManagementModule() {
+    assumeTrue(DirectRoute.callsDirectly(Device.defaultDevice()));
+    List<String> options =
+        List.of(
+            "--limit-modules=java.base,java.logging",
+            "-XX:MaxDirectMemorySize=64k",
+            "-Xlog:gc",
+            "-Dndcl.directCalls=always");
+    assertThat(ForkedJvm.run(LeanRuntime.class, options))
+        .contains("20000.0 by 1 kernel", "200.0", "lacks the module jdk.management")
+        .doesNotContain("System.gc()");
+  }
+
   private static String run(Map<String, String> environment, String... options) {
     return run(Compute.class, environment, options);
   }
@@ -116,6 +135,24 @@ class BrokenSetupTest {
         NdArray x = Nd.ones(200_000);
         System.out.println(x.add(x).sum().getDouble() + " on " + x.device().id());
         x.device().awaitKernels();
+      }
+    }
+  }
+
+  static final class LeanRuntime {
+    private LeanRuntime() {}
+
+    public static void main(String[] args) {
+      double[] ones = DoubleStream.generate(() -> 1).limit(20_000).toArray();
+      NdArray x = Nd.asarray(ones);
+      double last = x.multiply(ones.length).getDouble(-1);
+      System.out.println(last + " by " + x.device().stats().kernelsBuilt() + " kernel");
+      // This one's kernel needs scratch memory, so it runs in Java.
+      System.out.println(x.reshape(100, 200).matmul(x.reshape(200, 100)).getDouble(0, 0));
+      try {
+        Nd.ones(1_000_000).eval();
+      } catch (DeviceMemoryException e) {
+        System.out.println(e.getMessage());
       }
     }
   }

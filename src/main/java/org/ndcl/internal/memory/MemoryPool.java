@@ -57,6 +57,8 @@ public final class MemoryPool {
   /** Freeing less than this is not worth a walk over the C heap. */
   private static final long MIN_TRIMMED_BYTES = 16L << 20;
 
+  private static final String MANAGEMENT = "jdk.management";
+
   private final String deviceId;
   private final Source source;
   private volatile @Nullable Limits limits;
@@ -224,6 +226,7 @@ public final class MemoryPool {
   private Limits limits() {
     Limits known = limits;
     if (known == null) {
+      requireManagement();
       long cap = MemoryLimit.read();
       long capacity = Math.min(source.capacity(), cap);
       known =
@@ -235,6 +238,18 @@ public final class MemoryPool {
       limits = known;
     }
     return known;
+  }
+
+  /** Only that module tells how much memory there is, and what the collector does. */
+  private void requireManagement() {
+    if (ModuleLayer.boot().findModule(MANAGEMENT).isEmpty()) {
+      throw new DeviceMemoryException(
+          "cannot allocate on "
+              + deviceId
+              + ": this Java runtime lacks the module "
+              + MANAGEMENT
+              + "; name it in --add-modules, for jlink or java");
+    }
   }
 
   private long bytesTaken() {

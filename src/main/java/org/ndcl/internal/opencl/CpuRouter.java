@@ -151,12 +151,12 @@ final class CpuRouter extends Router {
       calls.finish();
       times.kernelTook(System.nanoTime() - start, calls.kernelNanos(), job.size());
       return true;
-    } catch (CannotLaunchException e) {
-      return false;
-    } catch (DeviceMemoryException noScratch) {
-      // Small work needs none of the device's memory in Java.
-      if (work >= threshold) {
-        throw noScratch;
+    } catch (CannotLaunchException | DeviceMemoryException e) {
+      if (work < threshold || job.footprint().isAllOnHeap()) {
+        // Java needs none of the device's memory for this.
+        times.failedAfter(System.nanoTime() - start);
+      } else if (e instanceof DeviceMemoryException) {
+        throw e;
       }
       return false;
     }

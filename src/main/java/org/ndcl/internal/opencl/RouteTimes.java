@@ -74,6 +74,9 @@ final class RouteTimes {
   /** What the other route may lose in its trial. */
   private long trialNanos;
 
+  /** How long Java is to run before a kernel that could not be called is tried again. */
+  private long backOffNanos;
+
   RouteTimes(long kind, boolean isLarge) {
     this.kind = kind;
     this.isLarge = isLarge;
@@ -91,6 +94,9 @@ final class RouteTimes {
 
   /** Whether to run the kernel, or to look for it, given how many builds have ended. */
   boolean wantsKernel(long size, int generation) {
+    if (backOffNanos > 0) {
+      return false;
+    }
     if (!isBuilt) {
       return isLarge || lostNanos >= LOOK_NANOS || (missedIn != NEVER && missedIn != generation);
     }
@@ -113,6 +119,9 @@ final class RouteTimes {
 
   void javaTook(long nanos, long size) {
     inJava = updated(inJava, nanos, size);
+    if (backOffNanos > 0) {
+      backOffNanos -= nanos;
+    }
     if (isBuilt) {
       compare(false, nanos, size);
     } else if (!isLarge && javaRuns < COLD_RUNS) {
@@ -148,6 +157,14 @@ final class RouteTimes {
     isBuilt = false;
     missedIn = generation;
     sample = null;
+  }
+
+  /**
+   * Notes the time lost on a kernel that is built and could not be called. On a full device that
+   * includes full collections, so such attempts get no more of the time than trials do.
+   */
+  void failedAfter(long nanos) {
+    backOffNanos = nanos * TRIAL_SHARE;
   }
 
   void offerSample(Job job) {

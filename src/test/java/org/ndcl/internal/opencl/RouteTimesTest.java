@@ -51,6 +51,22 @@ class RouteTimesTest {
   }
 
   @Test
+  void aKernelThatCannotBeCalledIsSeldomTriedButNotForgotten() {
+    times.javaTook(60_000, SIZE);
+    times.kernelTook(10_000, 10_000, SIZE);
+    int attempts = 0;
+    for (int run = 0; run < RUNS; run++) {
+      if (times.wantsKernel(SIZE, 0)) {
+        attempts++;
+        times.failedAfter(6_000_000);
+      }
+      times.javaTook(60_000, SIZE);
+    }
+    assertThat(attempts).isEqualTo(RUNS / 10_000);
+    assertThat(meanNanos(60_000, 10_000)).isLessThan(10_300);
+  }
+
+  @Test
   void longWorkNeverGoesBackToJava() {
     times.javaTook(RouteTimes.LONGEST_TRIAL_NANOS * 2, SIZE);
     times.kernelTook(1, 1, SIZE);

@@ -65,6 +65,10 @@ public final class Footprint {
     return !spans.isEmpty();
   }
 
+  public boolean isAllOnHeap() {
+    return offHeap.isEmpty();
+  }
+
   public long touchedBytes() {
     return touchedBytes;
   }

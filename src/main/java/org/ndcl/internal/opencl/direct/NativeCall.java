@@ -3,13 +3,12 @@ package org.ndcl.internal.opencl.direct;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.ndcl.internal.memory.NativeMemory;
 
 /**
  * A reusable call of a C function that takes up to five words, and whose result is not needed. It
  * goes straight to JNA's libffi, since JNA's own calls convert their arguments at ten times the
- * cost. One thread uses it at a time.
+ * cost. One thread uses it at a time, and its memory is never freed.
  */
 public final class NativeCall {
   private static final int ARGUMENTS = 5;
@@ -33,11 +32,16 @@ public final class NativeCall {
     }
   }
 
-  /** Zeroed memory that is aligned for any vector, and lives as long as the buffer. */
+  /**
+   * Zeroed memory that is aligned for any vector, and never freed. A direct buffer would count
+   * against the application's limit for those, at which each attempt costs a full collection.
+   */
   public static ByteBuffer allocate(int bytes) {
-    return ByteBuffer.allocateDirect(bytes + 2 * NativeMemory.ALIGNMENT)
-        .alignedSlice(NativeMemory.ALIGNMENT)
-        .order(ByteOrder.nativeOrder());
+    NativeMemory memory = NativeMemory.tryAllocate(bytes);
+    if (memory == null) {
+      throw new OutOfMemoryError("no native memory for a call's arguments");
+    }
+    return NativeMemory.view(memory.address(), bytes).put(0, new byte[bytes]);
   }
 
   public static long addressOf(ByteBuffer direct) {
@@ -49,7 +53,6 @@ public final class NativeCall {
     memory.putLong(VALUES + argument * Long.BYTES, value);
   }
 
-  /** The caller keeps this object reachable until the call has returned. */
   public void call(long function) {
     Native.ffi_call(INTERFACE, function, 0, address);
   }

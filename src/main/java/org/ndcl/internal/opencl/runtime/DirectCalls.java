@@ -2,6 +2,7 @@ package org.ndcl.internal.opencl.runtime;
 
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.HeapArray;
+import org.ndcl.internal.memory.NativeMemory;
 import org.ndcl.internal.opencl.direct.Footprint;
 import org.ndcl.internal.opencl.direct.NativeCall;
 import org.ndcl.internal.opencl.direct.ThreadStack;
@@ -70,6 +72,7 @@ public final class DirectCalls implements AutoCloseable {
   private final Groups groups = new Groups();
 
   private @Nullable BufferWindows staging;
+  private @Nullable NativeMemory stagingMemory;
   private long stagingAddress;
   private long stagingBytes;
 
@@ -112,7 +115,7 @@ public final class DirectCalls implements AutoCloseable {
   private static @Nullable DirectCalls borrow() {
     int first = System.identityHashCode(Thread.currentThread()) % HOME_SLOTS;
     for (int i = 0; i < SLOTS; i++) {
-      int slot = (first + i) % SLOTS * SLOT_SPACING;
+      int slot = (i < HOME_SLOTS ? (first + i) % HOME_SLOTS : i) * SLOT_SPACING;
       Object idle = IDLE.getAndSet(slot, BORROWED);
       if (idle != BORROWED) {
         return idle != null ? (DirectCalls) idle : tryCreate(slot);
@@ -124,7 +127,7 @@ public final class DirectCalls implements AutoCloseable {
   private static @Nullable DirectCalls tryCreate(int slot) {
     try {
       return new DirectCalls(slot);
-    } catch (OutOfMemoryError noDirectMemory) {
+    } catch (OutOfMemoryError noMemory) {
       IDLE.set(slot, null);
       return null;
     }
@@ -139,7 +142,7 @@ public final class DirectCalls implements AutoCloseable {
       groups.reserve(threads == 1 ? 1 : threads * SHARES_PER_THREAD);
       fitsStack = stack.room() >= STACK_BYTES;
       return !touched.isPartlyOnHeap() || tryReserve(touched.layOut());
-    } catch (OutOfMemoryError noDirectMemory) {
+    } catch (OutOfMemoryError noMemory) {
       return false;
     }
   }
@@ -147,12 +150,25 @@ public final class DirectCalls implements AutoCloseable {
   private boolean tryReserve(long bytes) {
     if (bytes > stagingBytes && bytes <= MAX_STAGING_BYTES) {
       int size = (int) Math.max(Long.highestOneBit(bytes - 1) * 2, MIN_STAGING_BYTES);
-      ByteBuffer memory = NativeCall.allocate(size);
-      staging = BufferWindows.over(memory);
-      stagingAddress = NativeCall.addressOf(memory);
-      stagingBytes = size;
+      freeStaging();
+      stagingMemory = NativeMemory.tryAllocate(size);
+      if (stagingMemory != null) {
+        stagingAddress = stagingMemory.address();
+        staging = BufferWindows.at(stagingAddress, size);
+        stagingBytes = size;
+      }
     }
     return bytes <= stagingBytes;
+  }
+
+  private void freeStaging() {
+    NativeMemory memory = stagingMemory;
+    stagingMemory = null;
+    staging = null;
+    stagingBytes = 0;
+    if (memory != null) {
+      memory.free();
+    }
   }
 
   int threads() {
@@ -222,6 +238,10 @@ public final class DirectCalls implements AutoCloseable {
   @Override
   public void close() {
     footprint = null;
+    if (slot >= HOME_SLOTS * SLOT_SPACING) {
+      // Or a burst of threads would leave a buffer in every slot.
+      freeStaging();
+    }
     IDLE.lazySet(slot, this);
   }
 
@@ -235,8 +255,8 @@ public final class DirectCalls implements AutoCloseable {
 
     void reserve(int wanted) {
       if (wanted > calls.length) {
-        NativeCall[] more = new NativeCall[wanted];
-        for (int i = 0; i < wanted; i++) {
+        NativeCall[] more = Arrays.copyOf(calls, wanted);
+        for (int i = calls.length; i < wanted; i++) {
           more[i] = new NativeCall();
           more[i].set(0, frameAddress + ARGUMENTS);
           more[i].set(1, frameAddress);
