@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.Device;
@@ -14,6 +15,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.KernelsOnly;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.DefersTinyWork;
 import org.ndcl.support.NaiveElements;
 
@@ -30,6 +32,68 @@ class TinyWorkTest {
     assertThat(larger.multiply(2).add(1).explain()).contains("multiply(", "add(");
     assertThat(tiny.multiply(2).add(1).explain()).startsWith("no kernel");
     assertThat(Device.defaultDevice().stats().kernelsLaunched() - before).isEqualTo(2);
+  }
+
+  @Test
+  @Tag("host")
+  void aLoopsSmallCallRunsAtOnceUntilItsResultsAreFusedAgain() {
+    NdArray x = Nd.arange(1000).astype(DType.INT16).eval();
+    NdArray expected = x.negative().eval();
+    assertThat(computedAtOnce(x, 100, result -> result.eval())).isZero();
+    computedAtOnce(x, 200, result -> result.eval());
+    assertThat(computedAtOnce(x, 100, result -> assertEqual(expected, result.eval())))
+        .isGreaterThan(90);
+    computedAtOnce(x, 500, result -> result.add(1).eval());
+    assertThat(computedAtOnce(x, 100, result -> result.add(1).eval())).isZero();
+  }
+
+  @Test
+  @Tag("host")
+  void aLoopsSmallCallRunsAtOnceIfOnlyAReductionReadsIt() {
+    NdArray x = Nd.arange(600).astype(DType.FLOAT32).divide(7).eval();
+    double fused = x.negative().sum().getDouble();
+    Consumer<NdArray> sum = result -> assertThat(result.sum().getDouble()).isEqualTo(fused);
+    computedAtOnce(x, 300, sum);
+    assertThat(computedAtOnce(x, 100, sum)).isGreaterThan(90);
+    computedAtOnce(x, 500, result -> result.add(1).eval());
+  }
+
+  private static void assertEqual(NdArray expected, NdArray actual) {
+    assertThat(actual.dtype()).isEqualTo(expected.dtype());
+    assertThat(Nd.arrayEqual(expected, actual)).as("%s and %s", expected, actual).isTrue();
+  }
+
+  /** Negates an array so many times, and counts the results that were not pending. */
+  private static int computedAtOnce(NdArray x, int calls, Consumer<NdArray> use) {
+    int count = 0;
+    for (int call = 0; call < calls; call++) {
+      NdArray result = x.negative();
+      count += result.explain().startsWith("no kernel") ? 1 : 0;
+      use.accept(result);
+    }
+    return count;
+  }
+
+  @Test
+  @Tag("host")
+  void aShortRunOfALargeArrayIsReducedAsItsCopyIs() {
+    for (DType dtype : DType.values()) {
+      NdArray large = Nd.arange(300_000).sin().add(1).multiply(50).astype(dtype).eval();
+      NdArray grid = large.reshape(300, 1000);
+      for (NdArray run :
+          List.of(
+              large.get("7:9"),
+              large.get("900:600:-3"),
+              grid.get(":100, 5"),
+              grid.get("3:4, 2:60"))) {
+        assertEqual(run.copy().sum(), run.sum());
+        assertEqual(run.copy().any(), run.any());
+        if (!Kind.isComplex(dtype)) {
+          assertEqual(run.copy().min(), run.min());
+          assertEqual(run.copy().argmax(), run.argmax());
+        }
+      }
+    }
   }
 
   @Test
@@ -69,7 +133,7 @@ class TinyWorkTest {
       for (BinaryOperator<NdArray> function : functions) {
         for (NdArray a : operands) {
           for (NdArray b : operands) {
-            assertSameOnBothRoutes(function, a, b);
+            assertEqualOnBothRoutes(function, a, b);
           }
         }
       }
@@ -105,7 +169,7 @@ class TinyWorkTest {
     assertThatIllegalStateException().isThrownBy(() -> x.add(released));
   }
 
-  private static void assertSameOnBothRoutes(
+  private static void assertEqualOnBothRoutes(
       BinaryOperator<NdArray> function, NdArray a, NdArray b) {
     List<NdArray> pending = new ArrayList<>();
     DefersTinyWork.Setting.withLimit(0, () -> pending.add(function.apply(a, b).eval()));

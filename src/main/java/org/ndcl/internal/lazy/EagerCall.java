@@ -18,8 +18,9 @@ import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
 
 /**
- * Runs one tiny element-wise call at once, in Java. Recording such a call and planning it later
- * would take longer than fusing it saves. It takes no lock and leaves no pending read.
+ * Runs a tiny element-wise call, or a small one that is unlikely to be fused, at once and in Java.
+ * Recording such a call and planning it later would take longer than fusing it saves. It takes no
+ * lock and leaves no pending read.
  */
 final class EagerCall {
   /** Tests set this to 0, so that small arrays reach the pending route too. */

@@ -20,6 +20,9 @@ final class Expression {
   /** A hash code of its functions, its arguments' kinds and its rough size. Loops repeat it. */
   private final int structure;
 
+  /** See {@link FusionPolicy#singleCallKey}. */
+  private final int singleCallKey;
+
   // Not synchronised: these only choose between fusing and storing, which give equal results.
   private int uses;
   private boolean hasRun;
@@ -29,7 +32,14 @@ final class Expression {
 
   /** The layout says how the elements will lie in the storage. */
   private Expression(
-      Call call, DType dtype, Layout layout, OpCost cost, FusionCost fusionCost, int structure) {
+      Call call,
+      DType dtype,
+      Layout layout,
+      OpCost cost,
+      FusionCost fusionCost,
+      int structure,
+      int singleCallKey) {
+    this.singleCallKey = singleCallKey;
     this.structure = structure;
     this.call = call;
     this.dtype = dtype;
@@ -40,7 +50,13 @@ final class Expression {
 
   /** Records a call as the expression of a new tensor, which is not empty. */
   static Tensor defer(
-      Call given, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+      Call given,
+      OpCost cost,
+      int singleCallKey,
+      Backend backend,
+      DType dtype,
+      Layout layout,
+      UsmType usmType) {
     Storage storage = Tensor.storageFor(backend, dtype, layout, usmType);
     Call call = layout.size() > 1 ? given.withElementsAsParameters() : given;
     FusionCost fusionCost = FusionPolicy.fuseOrMaterialize(call, layout.shape());
@@ -65,7 +81,8 @@ final class Expression {
       }
     }
     Call deferred = new Call(call.function(), call.formula(), arguments);
-    Expression expression = new Expression(deferred, dtype, layout, cost, fusionCost, structure);
+    Expression expression =
+        new Expression(deferred, dtype, layout, cost, fusionCost, structure, singleCallKey);
     storage.defer(expression);
     Tensor result = new Tensor(storage, layout, dtype, false);
     // A result that reads shared memory is computed now: no write barrier sees another library's
@@ -93,6 +110,10 @@ final class Expression {
 
   int structure() {
     return structure;
+  }
+
+  int singleCallKey() {
+    return singleCallKey;
   }
 
   /** The cost of the outermost function alone, without its arguments. */

@@ -1,7 +1,9 @@
 package org.ndcl.internal.lazy;
 
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
@@ -20,9 +22,54 @@ final class FusionPolicy {
   private static final int FREE_PER_RESULT = 64;
   private static final int FREE_PER_USED = 8;
 
-  private static final ReusePredictor REUSE = new ReusePredictor();
+  private static final ReusePredictor REUSE = new ReusePredictor(3, 1024);
+
+  /** The key of a call that is no {@linkplain #singleCallKey single call}. */
+  static final int NOT_SINGLE = 0;
+
+  /** The most elements of a single call, as a multiple of those of a tiny one. */
+  private static final int MAX_TIMES_TINY = 8;
+
+  /** A right prediction saves under a microsecond, so only a long loop is worth any. */
+  private static final ReusePredictor UNFUSED = new ReusePredictor(200, 64);
 
   private FusionPolicy() {}
+
+  /**
+   * A hash code of the function, the operands' kinds and the rough size of a <em>single call</em>:
+   * one that is small and cheap, and whose operands are in memory. Deferring it pays if later calls
+   * are fused with it. Otherwise planning it takes about as long as its loop.
+   */
+  static int singleCallKey(Call call, OpCost cost, Backend backend, DType dtype, long elements) {
+    if (elements > (long) MAX_TIMES_TINY * EagerCall.maxElements
+        || cost != OpCost.CHEAP
+        || !backend.prefersJava(elements)) {
+      return NOT_SINGLE;
+    }
+    int key = (call.function().hashCode() * 31 + dtype.itemSize()) * 31;
+    key += Long.numberOfLeadingZeros(elements);
+    for (Argument argument : call.arguments()) {
+      key *= 31;
+      if (argument instanceof Tensor tensor) {
+        if (tensor.isPending()) {
+          return NOT_SINGLE;
+        }
+        key += 2 * tensor.ndim() + (tensor.size() == elements ? 1 : 2);
+      }
+    }
+    return key;
+  }
+
+  /** Whether to run a single call at once, since deferring those like it has saved nothing. */
+  static boolean expectsNoFusion(int key) {
+    return key != NOT_SINGLE && UNFUSED.predicts(key);
+  }
+
+  static void noteDeferredInVain(Expression expression) {
+    if (expression.singleCallKey() != NOT_SINGLE) {
+      UNFUSED.noteNeeded(expression.singleCallKey());
+    }
+  }
 
   /**
    * Whether to store a new result at once, since those like it were fused and then stored anyway.
@@ -41,8 +88,9 @@ final class FusionPolicy {
   }
 
   static void noteStored(Expression expression) {
+    noteDeferredInVain(expression);
     if (expression.hasRun() && expression.fusionCost().additions() >= MIN_ADDITIONS_TO_PREDICT) {
-      REUSE.noteComputedTwice(expression.structure());
+      REUSE.noteNeeded(expression.structure());
     }
   }
 

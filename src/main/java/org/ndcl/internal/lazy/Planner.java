@@ -44,8 +44,8 @@ public final class Planner {
   }
 
   /**
-   * The result of an element-wise call: computed now if it is tiny, and otherwise pending. Every
-   * element-wise function comes through here.
+   * The result of an element-wise call: computed now if it is tiny or is unlikely to be fused, and
+   * otherwise pending. Every element-wise function comes through here.
    *
    * @param layout has no gaps. The tensors among the arguments broadcast to its shape, and
    *     positions have it.
@@ -55,14 +55,19 @@ public final class Planner {
     if (layout.size() == 0) {
       return Tensor.allocate(backend, dtype, layout, usmType);
     }
-    if (EagerCall.suits(backend, layout.size())) {
+    boolean isTiny = EagerCall.suits(backend, layout.size());
+    int key =
+        isTiny
+            ? FusionPolicy.NOT_SINGLE
+            : FusionPolicy.singleCallKey(call, cost, backend, dtype, layout.size());
+    if (isTiny || FusionPolicy.expectsNoFusion(key)) {
       Tensor.requireSupport(backend, dtype);
       Tensor result = EagerCall.tryApply(call, backend, dtype, layout, usmType);
       if (result != null) {
         return result;
       }
     }
-    return Expression.defer(call, cost, backend, dtype, layout, usmType);
+    return Expression.defer(call, cost, key, backend, dtype, layout, usmType);
   }
 
   /** Fills a new tensor, which no other thread can see yet, and returns it; or releases it. */

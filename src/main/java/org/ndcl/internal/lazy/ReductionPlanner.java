@@ -21,6 +21,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Table;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.jvm.JvmCopy;
 import org.ndcl.internal.jvm.interpreter.JvmReduce;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
@@ -49,6 +50,12 @@ public final class ReductionPlanner {
 
   /** Java loops reduce this much about as soon as a kernel has begun. It is one chunk at most. */
   private static final int MAX_BYTES_AT_ONCE = 32 << 10;
+
+  /** A run outside the heap is quicker to copy there than to plan, up to this size. */
+  private static final int MAX_COPIED_BYTES = 2 << 10;
+
+  /** Up to this size, storing one call's result and reducing that is quicker than fusing them. */
+  private static final int MAX_UNFUSED_BYTES = 8 << 10;
 
   /** The entry of a later stage, whose arguments are the values of a state. */
   private static final class AsStates implements ProgramCache.Results, Cacheable {
@@ -147,7 +154,7 @@ public final class ReductionPlanner {
   }
 
   /**
-   * Reduces one short run in Java, or returns null unless it can be read in place on the heap.
+   * Reduces one short run in Java, or returns null unless it is on the heap or worth copying there.
    * Planning the same single stage would take longer than running it does.
    */
   private static Tensor @Nullable [] tryRunAtOnce(
@@ -155,9 +162,24 @@ public final class ReductionPlanner {
     Layout layout = input.layout();
     int length = (int) layout.size();
     Storage storage = input.storage();
+    int bytes = length * input.dtype().itemSize();
+    Expression pending = storage.expression();
+    if (pending != null && bytes <= MAX_UNFUSED_BYTES) {
+      FusionPolicy.noteDeferredInVain(pending);
+    }
     HeapArray[] values = null;
     try (Memory memory = storage.tryPin()) {
-      if (memory != null && memory.block() instanceof HeapArray array) {
+      HeapArray array = memory != null && memory.block() instanceof HeapArray own ? own : null;
+      Layout run = layout;
+      if (array == null
+          && memory != null
+          && memory.block().isAddressable()
+          && bytes <= MAX_COPIED_BYTES) {
+        array = HeapArray.of(input.dtype(), length);
+        run = Layout.contiguous(layout.shape(), Order.C);
+        JvmCopy.copy(input.dtype(), memory.block().awaitBytes(), layout, array, run);
+      }
+      if (array != null) {
         DType firstType = reducer.identity().get(0).type();
         ProgramCache steps = ProgramCache.empty().load(input.dtype());
         Program program =
@@ -165,7 +187,7 @@ public final class ReductionPlanner {
         ReduceOrder order = ReduceOrder.of(length, 1, reducer, FIRST_SEQUENCE);
         values =
             JvmReduce.tryRunOne(
-                program, reducer, order, array, layout.offset(), layout.evenStride(), length);
+                program, reducer, order, array, run.offset(), run.evenStride(), length);
       }
     }
     if (values == null) {
