@@ -16,6 +16,8 @@ import static org.ndcl.support.Samples.assertArray;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -52,6 +54,22 @@ class CustomFunctionTest {
 
   private static int[] ints(int count) {
     return IntStream.range(0, count).toArray();
+  }
+
+  /** The compiler takes kilobytes of stack for each bracket. A new number keeps the cache out. */
+  @Test
+  @Tag("opencl")
+  void aThreadWithASmallStackCanBuild() {
+    int added = ThreadLocalRandom.current().nextInt(1 << 30);
+    String sum = "(".repeat(100) + "x + " + added + ")".repeat(100);
+    CustomKernel.Elementwise deep =
+        CustomKernel.elementwise("int deep(int x) { return " + sum + "; }", "deep", INT32, INT32);
+    NdArray x = Nd.asarray(ints(2));
+    NdArray result =
+        CompletableFuture.supplyAsync(
+                () -> deep.apply(x), task -> new Thread(null, task, "small", 160 << 10).start())
+            .join();
+    assertThat(result.toIntArray()).containsExactly(added, added + 1);
   }
 
   @Test

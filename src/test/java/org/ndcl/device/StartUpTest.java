@@ -109,9 +109,9 @@ class StartUpTest {
 
     public static void main(String[] args) {
       NdArray x = Nd.asarray(IntStream.range(0, 20_000).asDoubleStream().toArray());
-      // Loading the drivers starts this thread first.
-      while (Thread.getAllStackTraces().keySet().stream()
-          .noneMatch(thread -> thread.getName().equals("ndcl-memory"))) {
+      while (!Discovery.hasLoaded()
+          && Thread.getAllStackTraces().keySet().stream()
+              .noneMatch(thread -> thread.getName().equals("ndcl-load"))) {
         x.sin().eval().release();
       }
     }

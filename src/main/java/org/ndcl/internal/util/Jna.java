@@ -2,8 +2,6 @@ package org.ndcl.internal.util;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,20 +35,17 @@ public final class Jna {
    */
   private static @Nullable String load() {
     Loader loader = new Loader();
-    CompletableFuture.runAsync(loader, loader).join();
+    if (!Threads.tryRunAndWait("ndcl-jna", loader, 0)) {
+      loader.run();
+    }
     return loader.trouble;
   }
 
   /**
    * A class of its own, since no other thread can run the outer one's code while it initialises.
    */
-  private static final class Loader implements Runnable, Executor {
+  private static final class Loader implements Runnable {
     @Nullable String trouble;
-
-    @Override
-    public void execute(Runnable task) {
-      new Thread(task, "ndcl-jna").start();
-    }
 
     @Override
     public void run() {

@@ -1,6 +1,8 @@
 package org.ndcl.internal.util;
 
 import java.security.PrivilegedAction;
+import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Starts the library's own threads. They inherit nothing from the thread that happens to start
@@ -29,6 +31,47 @@ public final class Threads {
       return true;
     } catch (OutOfMemoryError noThread) {
       return false;
+    }
+  }
+
+  /**
+   * Runs a task on a new thread, waits for it despite any interrupt, and throws what it threw.
+   * Returns false if there is no room for the thread. Joining a {@code CompletableFuture} would not
+   * do: a fork-join worker runs the application's other tasks meanwhile, under the caller's locks.
+   */
+  public static boolean tryRunAndWait(String name, Runnable task, long stackBytes) {
+    Awaited awaited = new Awaited(task);
+    if (!tryStartDaemon(name, awaited, stackBytes)) {
+      return false;
+    }
+    awaited.done.acquireUninterruptibly();
+    if (awaited.failure instanceof Error error) {
+      throw error;
+    }
+    if (awaited.failure instanceof RuntimeException exception) {
+      throw exception;
+    }
+    return true;
+  }
+
+  private static final class Awaited implements Runnable {
+    final Semaphore done = new Semaphore(0);
+    @Nullable Throwable failure;
+    private final Runnable task;
+
+    Awaited(Runnable task) {
+      this.task = task;
+    }
+
+    @Override
+    public void run() {
+      try {
+        task.run();
+      } catch (RuntimeException | Error e) {
+        failure = e;
+      } finally {
+        done.release();
+      }
     }
   }
 

@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Block;
@@ -210,15 +209,8 @@ public final class DirectCalls implements AutoCloseable {
     frame.putLong(LOCAL_SIZES, launch.groupSize());
     if (fitsStack) {
       groups.runAll(function, launch.groups());
-    } else {
-      CompletableFuture.runAsync(
-              () -> groups.runAll(function, launch.groups()), DirectCalls::startThread)
-          .join();
-    }
-  }
-
-  private static void startThread(Runnable task) {
-    if (!Threads.tryStartDaemon("ndcl-kernel", task, 4 * STACK_BYTES)) {
+    } else if (!Threads.tryRunAndWait(
+        "ndcl-kernel", () -> groups.runAll(function, launch.groups()), 4 * STACK_BYTES)) {
       throw new CannotLaunchException();
     }
   }

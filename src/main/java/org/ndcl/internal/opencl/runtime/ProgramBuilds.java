@@ -11,11 +11,15 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
 import org.ndcl.internal.opencl.source.Builtins;
 import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.internal.util.Threads;
 
 /** Builds programs for one device, by the quickest way that its driver offers. */
 final class ProgramBuilds {
   /** A built program, which the caller must release, and the files that PoCL keeps for it. */
   record Built(cl_program program, @Nullable PoclFiles files) {}
+
+  /** What Clang expects to have. */
+  private static final long COMPILER_STACK_BYTES = 8 << 20;
 
   private final Supplier<CommandQueue> queue;
   private final String options;
@@ -125,7 +129,9 @@ final class ProgramBuilds {
     IntSupplier build =
         () ->
             Driver.status(
-                "clBuildProgram", () -> CL.clBuildProgram(program, 1, devices, flags, null, null));
+                "clBuildProgram",
+                () ->
+                    onLargeStack(() -> CL.clBuildProgram(program, 1, devices, flags, null, null)));
     // PoCL's build is guarded in case installLlvmHandlers had no effect. The guard's lock delays
     // nothing, since PoCL builds one program at a time.
     int status =
@@ -139,6 +145,17 @@ final class ProgramBuilds {
           ? new Refusal(String.valueOf(failure.getMessage()), log)
           : failure;
     }
+  }
+
+  /**
+   * Runs a compiler on a thread of its own. It recurses deeply, and would kill the process on a
+   * stack that {@code -Xss} or the application has made small.
+   */
+  private static int onLargeStack(IntSupplier compiler) {
+    int[] status = {CL.CL_OUT_OF_HOST_MEMORY};
+    Threads.tryRunAndWait(
+        "ndcl-compiler", () -> status[0] = compiler.getAsInt(), COMPILER_STACK_BYTES);
+    return status[0];
   }
 
   private static byte[] binaryOf(cl_program program) {
