@@ -56,7 +56,7 @@ public final class LimitInlining {
   public static void main(String[] arguments) throws IOException {
     LimitInlining step = new LimitInlining();
     try (Stream<Path> files = Files.walk(Path.of(arguments[0]))) {
-      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).sorted().toList()) {
         step.add(new ClassFile(file));
       }
     }
