@@ -149,6 +149,25 @@ class ComplexMathTest {
   }
 
   @ParameterizedTest
+  @Tag("host")
+  @EnumSource(names = {"COMPLEX64", "COMPLEX128"})
+  void aWholeScalarExponentGivesTheBitsOfAnArrayOfIt(DType dtype) {
+    double[] parts = {0, -0.0, 1, -0.3, 2.7, 1e-30, Double.POSITIVE_INFINITY, Double.NaN};
+    List<Complex> values = new ArrayList<>();
+    for (double real : parts) {
+      for (double imag : parts) {
+        values.add(new Complex(real, imag));
+      }
+    }
+    NdArray bases = Nd.asarray(values, dtype);
+    for (int n = 3; n <= 9; n++) {
+      assertThat(bases.pow(n).to(Complex[].class))
+          .as("the power %d", n)
+          .containsExactly(bases.pow(Nd.full(bases.shape(), n, dtype)).to(Complex[].class));
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"COMPLEX64", "COMPLEX128"})
   void aNegativePowerOfAHugeNumberVanishes(DType dtype) {
     double huge = dtype == COMPLEX64 ? 1e30 : 1e300;

@@ -62,6 +62,11 @@ public final class ComplexFunctions {
     return ComplexPowers.pow(base, exponent);
   }
 
+  /** For a positive exponent. As in NumPy, a product that overflows may leave NaN. */
+  public static Value wholePower(Value base, int exponent) {
+    return ComplexPowers.wholePower(base, exponent);
+  }
+
   public static Value exp(Value z) {
     return ComplexExponentials.exp(z);
   }

@@ -61,6 +61,20 @@ final class ComplexPowers {
         choose(ComplexArithmetic.equalsZero(base), Value.complex(ofZero, ofZero), power));
   }
 
+  /** The products that {@link #pow} takes for a positive whole exponent, and no others. */
+  static Value wholePower(Value base, int exponent) {
+    int lowest = Integer.lowestOneBit(exponent);
+    Value square = base;
+    Value product = base;
+    for (int weight = 2; weight <= exponent; weight *= 2) {
+      square = ComplexArithmetic.square(square);
+      if ((exponent & weight) != 0) {
+        product = weight == lowest ? square : ComplexArithmetic.multiply(product, square);
+      }
+    }
+    return choose(ComplexArithmetic.equalsZero(base), constant(base, 0, 0), product);
+  }
+
   /** Squares and multiplies, for a whole count from 1 up to the limit. */
   private static Value repeatedProduct(Value base, Term count) {
     Term remaining = scale(count, 0.5).apply(Op.FLOOR);

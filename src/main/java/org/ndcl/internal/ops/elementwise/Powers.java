@@ -23,6 +23,9 @@ import org.ndcl.internal.ops.reduce.Extremes;
 
 /** Powers and roots. */
 public final class Powers {
+  /** Up to this, each whole exponent of a complex number is worth a kernel of its own. */
+  private static final int MAX_MULTIPLIED_OUT = 8;
+
   private static final PerDType<Formula> SECOND_POWER = Formulas.inEach(Power.SQUARE);
   private static final PerDType<Formula> INVERSE_POWER = Formulas.inEach(Power.INVERSE);
   private static final PerDType<Formula> HALF_POWER = Formulas.inEach(Power.ROOT);
@@ -112,6 +115,11 @@ public final class Powers {
       if (exponent == 0.5 || exponent == -1) {
         PerDType<Formula> formula = exponent < 0 ? INVERSE_POWER : HALF_POWER;
         return new Binding(type, OpCost.MODERATE, formula.get(type), bound[0]);
+      }
+      int whole = (int) exponent;
+      if (Kind.isComplex(type) && whole == exponent && whole > 2 && whole <= MAX_MULTIPLIED_OUT) {
+        Formula product = in -> ComplexFunctions.wholePower(in[0], whole);
+        return new Binding(type, OpCost.MODERATE, Formulas.in(type, product), bound[0]);
       }
       for (RealPower power : RealPower.ALL) {
         if (power.exponent == exponent && Kind.of(type) == Kind.FLOAT) {
