@@ -174,27 +174,6 @@ def in_shape(label: str, shape: tuple[int, int], **options: object) -> list[Case
     ]
 
 
-def in_other_dtypes(exponent: int) -> list[Case]:
-    """Work on integers, booleans and positions, of which the rows have little."""
-    n = 10**exponent
-    values, places = uniform((n,)), integers(np.int64, n, n)
-    cases = [
-        Case(
-            "add-uint8", "`a + b`, `UINT8`", integers(np.uint8, 256, n, n), exact, work_name="add"
-        ),
-        Case("add-int32", "`a + b`, `INT32`", integers(np.int32, n, n, n), exact, work_name="add"),
-        Case("max", "`a.max()`, `UINT8`", integers(np.uint8, 256, n), exact),
-        Case("greater", "`a > b`", uniform((n,), (n,)), exact),
-        Case("count", "`count_nonzero(a > 0.5)`", values, exact),
-        Case("argmax", "`a.argmax()`", values, exact),
-        Case("gather", "`a[indices]`", lambda random: values(random) + places(random), exact),
-        Case("bincount", "1,000 bins", integers(np.int64, 1000, n), exact),
-        Case("isin", "among 100 integers", integers(np.int64, 1000, n, 100), exact),
-    ]
-    return [replace(each, name=f"{each.name}/1e{exponent}", work_name=each.work) for each in cases]
-
-
-DTYPES = by_name(*in_other_dtypes(4), *in_other_dtypes(7))
 SIZES = by_name(*(at_size(ROWS[row], exponent) for row in OPERANDS for exponent in range(2, 9)))
 SHAPES = by_name(
     *in_shape("4097x4099", (4097, 4099)),

@@ -10,8 +10,8 @@ With no name, it measures everything. A name chooses a suite, or a part of one:
   sweep           with its suite, a family or a part of one, such as sweep/sort/1e4/float32:
                   {sweep}
   server          {server}
-  feel            small, startup, expressions, unscoped, jvm, sizes, shapes, dtypes, memory,
-                  footprint; or a part, such as jvm/sort, sizes/chain/1e4 or shapes/f-order
+  feel            small, startup, expressions, unscoped, jvm, sizes, shapes, memory, footprint;
+                  or a part, such as jvm/sort, sizes/chain/1e4 or shapes/f-order
 """
 
 import argparse

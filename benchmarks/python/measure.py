@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import Bench, Timings
-from cases import DECOMPOSITIONS, DTYPES, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
+from cases import DECOMPOSITIONS, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
 from markdown import figure
 from program_cases import PROGRAMS
 from server import SERVER, Figures
@@ -40,7 +40,6 @@ GROUPS = {
     "server": SERVER,
     "feel/sizes": SIZES,
     "feel/shapes": SHAPES,
-    "feel/dtypes": DTYPES,
     "feel/memory": REDUCTION_BYTES,
     "feel": ["small", "startup", "expressions", "footprint"],
 }
@@ -89,7 +88,6 @@ class Measurer:
             ("decompositions", self.among(COMMONS_MATH)),
             ("feel/sizes", []),
             ("feel/shapes", []),
-            ("feel/dtypes", []),
         ]:
             # Together, the pools and heaps that earlier suites leave would exhaust the machine.
             self.bench.close()

@@ -115,13 +115,9 @@ def works(xp: ModuleType) -> dict[str, Callable]:
         "cholesky": xp.linalg.cholesky,
         "svd": lambda a: xp.linalg.svd(a)[1],
         "eigh": lambda a: xp.linalg.eigh(a)[0],
-        "max": lambda a: a.max(),
-        "greater": lambda a, b: a > b,
-        "count": lambda a: xp.count_nonzero(a > 0.5),
         "argmax": lambda a: a.argmax(),
         "gather": lambda a, places: a[places],
         "bincount": xp.bincount,
-        "isin": xp.isin,
         "small": lambda s: (s * 2 + s).sum(),
     }
 

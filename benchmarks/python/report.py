@@ -277,19 +277,18 @@ def details(results: Results) -> list[str]:
         | {"× NumPy": figure(speed(timings, library=ON_JVM))}
         for name, timings in results.group("feel/jvm").items()
     ]
-    by_size, by_shape, by_dtype = (
+    by_size, by_shape = (
         [
             {"case": name} | against_numpy(GROUPS[group][name], timings)
             for name, timings in results.group(group).items()
         ]
-        for group in ("feel/sizes", "feel/shapes", "feel/dtypes")
+        for group in ("feel/sizes", "feel/shapes")
     )
     return [
         section("With no Scope", "Mean milliseconds, so that collections count.", unscoped),
         section("On jvm", MILLISECONDS, on_jvm),
         section("Sizes", MILLISECONDS, by_size),
         section("Shapes", MILLISECONDS, by_shape),
-        section("Integers, booleans and indices", MILLISECONDS, by_dtype),
     ]
 
 

@@ -48,13 +48,9 @@ final class Works {
       case "svd" -> Linalg.svd(in[0]).S();
       case "eigh" -> Linalg.eigh(in[0]).eigenvalues();
       case "row-sums" -> in[0].sum(1);
-      case "max" -> in[0].max();
-      case "greater" -> in[0].greater(in[1]);
-      case "count" -> Nd.countNonzero(in[0].greater(0.5));
       case "argmax" -> in[0].argmax();
       case "gather" -> in[0].get(in[1]);
       case "bincount" -> Nd.bincount(in[0]);
-      case "isin" -> Nd.isin(in[0], in[1]);
       case "small" -> small(in[0]);
       case "expressions" -> expressions(in[0], in[1]);
       case "multiply-itself" -> in[0].multiply(in[0]);
