@@ -132,18 +132,21 @@ public final class Bins {
       if (!IndexedCopy.supports(Op.ADD, dtype) || !HostCall.canReach(numbers)) {
         return tallyOnDevice(function, temporaries.as(numbers, DType.INT64), weights, bins);
       }
-      // Both numbers that are left out index one bin past the others. The sum must not wrap, so
-      // that too many bins are refused as too large.
-      long withSpare = Math.max(bins, bins + 1);
+      // Both numbers that are left out index one bin past the others.
       Tensor totals =
           temporaries.filled(
               weights == null ? numbers : Promotion.resultPrototype(numbers, weights),
-              Shape.of(withSpare),
+              Shape.of(oneMore(bins)),
               new Scalar(dtype, 0, 0));
       Object values = weights == null ? Scalar.ofLong(1) : weights;
       JavaIndexing.scatter(function, totals, numbers, values, Op.ADD);
       return totals.view(Layout.contiguous(Shape.of(bins), Order.C));
     }
+  }
+
+  /** It does not wrap, so that too many bins are refused as too large. */
+  private static long oneMore(long bins) {
+    return Math.max(bins, bins + 1);
   }
 
   /** As {@link Tally#count}, and null too if Java cannot read the numbers. */
@@ -179,7 +182,7 @@ public final class Bins {
         Tensor starts =
             temporaries.own(
                 Searching.searchsorted(
-                    sorted, temporaries.counting(numbers, bins + 1), SearchSide.LEFT));
+                    sorted, temporaries.counting(numbers, oneMore(bins)), SearchSide.LEFT));
         return Differences.diff(starts, 1, Axes.of(0), null, null);
       }
       Tensor values =
