@@ -147,7 +147,8 @@ class ProductBitsTest {
   void givesPartsOfLargeArraysTheBitsOfSmallOnes(DType dtype) {
     try (Scope scope = Nd.scope()) {
       NdArray large = Noise.of(dtype, 3000, 5, 5);
-      NdArray positive = definite(large);
+      // Among so many random matrices, one is singular to single precision.
+      NdArray positive = definite(large).add(Nd.eye(5, dtype));
       for (long i : new long[] {0, 1637, 2999}) {
         NdArray small = large.get(i).copy();
         assertSameBits(large.matmul(large).get(i), small.matmul(small));

@@ -5,6 +5,7 @@ import static org.ndcl.core.DType.COMPLEX64;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
 
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.function.BinaryOperator;
 import org.junit.jupiter.api.Tag;
@@ -72,7 +73,11 @@ class GrowthTest {
       try (Scope scope = Nd.scope()) {
         Generator random = Generator.of(0);
         Shape shape = Shape.of(scale * work.rows, work.columns);
-        work.function.apply(random.random(shape, FLOAT32), random.random(shape, FLOAT32)).eval();
+        List<NdArray> inputs =
+            List.of(random.random(shape, FLOAT32), random.random(shape, FLOAT32));
+        work.function.apply(inputs.get(0), inputs.get(1)).eval();
+        // Or a collection could free an unused input at one size and not at the other.
+        Reference.reachabilityFence(inputs);
       }
       return Device.defaultDevice().stats();
     }
