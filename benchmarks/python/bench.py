@@ -23,12 +23,12 @@ def speed(timings: Timings, over: str = NUMPY, library: str = NDCL) -> float:
 
 
 class WrongResultError(Exception):
-    """A result is not NumPy's."""
+    """A result is not the reference's."""
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A case's inputs, in files for the workers, and NumPy's result."""
+    """A case's inputs, in files for the workers, and the reference's result."""
 
     case: Case
     inputs: list[np.ndarray]
@@ -98,10 +98,11 @@ class Bench:
             for file, array in zip(files, inputs, strict=True):
                 np.save(file, array)
             result_file = Path(folder, "result.npy")
-            self.worker(NUMPY).ask("load", case.work, *files)
+            reference = self.worker(case.reference)
+            reference.ask("load", case.work, *files)
             if case.is_sliced:
-                self.worker(NUMPY).ask("slice")
-            self.worker(NUMPY).ask("save", result_file)
+                reference.ask("slice")
+            reference.ask("save", result_file)
             expected = np.load(result_file)
             result_file.unlink()
             yield Trial(case, inputs, files, result_file, expected)
@@ -117,8 +118,8 @@ class Bench:
     def compare(
         self, case: Case, libraries: list[str], ceiling: str = "", schedule: Schedule = THOROUGH
     ) -> Timings:
-        """Times NumPy, the libraries and one of the device's ceilings, in alternating turns."""
-        watches = {NUMPY: Stopwatch(self.worker(NUMPY), schedule)}
+        """Times the reference, the libraries and one of the device's ceilings, in turns."""
+        watches = {case.reference: Stopwatch(self.worker(case.reference), schedule)}
         timings = defaultdict(Timing)
         with self.trial(case) as trial:
             for library in libraries:

@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 import checks
 from checks import Check, epsilons, exact, within
+from workers import NUMPY
 
 Inputs = Callable[[Generator], list[np.ndarray]]
 
@@ -23,7 +24,7 @@ class Case:
     inputs: Inputs
     check: Check
     target: float | None = None
-    """How many times as fast as NumPy ndcl must be."""
+    """How many times as fast as the reference ndcl must be."""
     least_bytes: int = 0
     """What no implementation can avoid reading and writing."""
     work_name: str = ""
@@ -32,6 +33,8 @@ class Case:
     """For the peers, where ndcl promises more than they do."""
     is_sliced: bool = False
     """Whether the work takes every other element along each input's last axis."""
+    reference: str = NUMPY
+    """The library whose result and time ndcl's are compared with."""
 
     @property
     def work(self) -> str:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 
+from capabilities import PREPARERS
 from numpy_works import NORMALS, NUMPY_WORKS, five_point_average, shared_works, works
 
 
@@ -21,6 +23,8 @@ class Library:
 
     def bind(self, name: str, inputs: list[np.ndarray]) -> Callable[[], Any]:
         """Returns a call that does the named work to its end."""
+        if name in PREPARERS:
+            return PREPARERS[name](*inputs)
         start = partial(self.works[name], *map(self.from_numpy, inputs))
         if self.wait_for is None:
             return start
@@ -35,6 +39,10 @@ class Library:
 
 def numpy() -> Library:
     return Library(np.__version__, NUMPY_WORKS)
+
+
+def for_capabilities(module: str) -> Library:
+    return Library(import_module(module).__version__, {})
 
 
 def cupy() -> Library:
@@ -105,6 +113,8 @@ def jax_jit() -> Library:
 
 LIBRARIES: dict[str, Callable[[], Library]] = {
     "numpy": numpy,
+    "scipy": partial(for_capabilities, "scipy"),
+    "pandas": partial(for_capabilities, "pandas"),
     "cupy": cupy,
     "pytorch": partial(pytorch, "cpu"),
     "pytorch-cuda": partial(pytorch, "cuda"),

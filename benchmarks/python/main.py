@@ -4,6 +4,7 @@ With no name, it measures everything. A name chooses a suite, or a part of one:
 
   rows            {rows}
   decompositions  {decompositions}
+  capabilities    {capabilities}
   programs        {programs};
                   first-run, or for one of them first-run/fluid
   small-arrays    {small-arrays}
@@ -25,6 +26,7 @@ from pathlib import Path
 
 import report
 from bench import Bench
+from capabilities import CAPABILITIES
 from measure import GROUPS, PATHS, Measurer, paths_called
 from sweep_cases import FAMILIES
 from workers import (
@@ -34,15 +36,17 @@ from workers import (
     ND4J,
     NDCL,
     NUMPY,
+    PANDAS,
     PYTORCH,
     PYTORCH_CUDA,
+    SCIPY,
     Launcher,
     WorkerError,
 )
 
 
 def parse_arguments() -> argparse.Namespace:
-    suites = ("rows", "decompositions", "programs", "small-arrays", "server")
+    suites = ("rows", "decompositions", "capabilities", "programs", "small-arrays", "server")
     names = {suite: GROUPS[suite] for suite in suites} | {"sweep": FAMILIES}
     members = {
         suite: f"\n{' ' * 18}".join(textwrap.wrap(", ".join(each), 80, break_on_hyphens=False))
@@ -55,7 +59,9 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
-    parser.add_argument("--numpy-only", action="store_true", help="leave out the other peers")
+    parser.add_argument(
+        "--numpy-only", action="store_true", help="time each case beside its reference alone"
+    )
     parser.add_argument("names", nargs="*", metavar="name")
     arguments = parser.parse_args()
     for name in arguments.names:
@@ -72,6 +78,16 @@ def installed_peers(launcher: Launcher, is_gpu: bool) -> list[str]:
     return [*peers, ND4J, COMMONS_MATH] if launcher.nd4j_class_path else [*peers, COMMONS_MATH]
 
 
+def with_installed_references(paths: set[str]) -> set[str]:
+    """Leaves out what this Python cannot compare: that of a GPU machine may have only NumPy."""
+    modules = {NUMPY: "numpy", SCIPY: "scipy", PANDAS: "pandas", PYTORCH: "torch"}
+    for name, case in CAPABILITIES.items():
+        if f"capabilities/{name}" in paths and not find_spec(modules[case.reference]):
+            print(f"{name} is left out, as it needs {case.reference}", file=sys.stderr)
+            paths = paths - {f"capabilities/{name}"}
+    return paths
+
+
 def main() -> None:
     arguments = parse_arguments()
     paths = {path for name in arguments.names for path in paths_called(name)} or set(PATHS)
@@ -79,6 +95,7 @@ def main() -> None:
     # nothing built, to hear of a wrong name at once.
     if "BENCHMARK_CLASS_PATH" not in os.environ:
         return
+    paths = with_installed_references(paths)
     launcher = Launcher(
         os.environ["BENCHMARK_JAVA"],
         os.environ["BENCHMARK_CLASS_PATH"],
@@ -100,12 +117,11 @@ def main() -> None:
         print(f"ndcl {device}, beside {', '.join([NUMPY, *peers])}", file=sys.stderr)
         results = Measurer(bench, paths, peers, has_ceilings="opencl:" in device).run()
 
-    versions = [
-        f"{name} {bench.versions[name]}" for name in [NDCL, NUMPY, *peers] if name in bench.versions
-    ]
+    libraries = dict.fromkeys([NDCL, NUMPY, SCIPY, PANDAS, PYTORCH, *peers])
+    versions = [f"{name} {bench.versions[name]}" for name in libraries if name in bench.versions]
     text = f"# Benchmarks\n\n{'; '.join(versions)}.\n\n{report.tables(results, is_gpu)}"
     failures = "".join(f"- **Failed:** {failure}\n" for failure in bench.failures)
-    text += failures or "Every result agrees with NumPy's.\n"
+    text += failures or "Every result agrees with its reference.\n"
     (folder / "results.md").write_text(text, encoding="utf-8")
     print(f"\n{text}")
     (folder / "chart.svg").unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bench import Bench, Timings
+from capabilities import CAPABILITIES
 from cases import DECOMPOSITIONS, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
 from markdown import figure
 from program_cases import PROGRAMS
@@ -33,6 +34,7 @@ REDUCTION_BYTES = {"chain": 0, "centroid": 100_000 * 32 * 4}
 GROUPS = {
     **dict.fromkeys(ROW_VARIANTS, ROWS),
     "decompositions": DECOMPOSITIONS,
+    "capabilities": CAPABILITIES,
     "programs": PROGRAMS,
     "programs/first-run": PROGRAMS,
     "small-arrays": SMALL_ARRAYS,
@@ -86,6 +88,7 @@ class Measurer:
             self.time_row(row)
         for group, peers in [
             ("decompositions", self.among(COMMONS_MATH)),
+            ("capabilities", []),
             ("feel/sizes", []),
             ("feel/shapes", []),
         ]:

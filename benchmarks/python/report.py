@@ -5,6 +5,7 @@ import math
 import report_server
 import report_small
 from bench import Timings, speed
+from capabilities import CAPABILITIES
 from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
 from measure import ARITHMETIC_CEILINGS, EMPTY_CACHE, GROUPS, WARM_CACHE, Results
@@ -121,6 +122,25 @@ def decompositions(results: Results) -> str:
         for name, timings in results.group("decompositions").items()
     ]
     return section("Decompositions", f"All are `FLOAT64`. {MILLISECONDS}", lines)
+
+
+def capabilities(results: Results) -> str:
+    lines = []
+    for name, timings in results.group("capabilities").items():
+        case = CAPABILITIES[name]
+        ratio = speed(timings, case.reference)
+        lines.append(
+            {
+                "benchmark": name,
+                "work": case.description,
+                "peer": case.reference,
+                NDCL: duration(timings[NDCL]),
+                "the peer": duration(timings[case.reference]),
+                "× the peer": figure(ratio),
+                "target": at_least(ratio, case.target),
+            }
+        )
+    return section("Beside SciPy, PyTorch and pandas", MILLISECONDS, lines)
 
 
 def against_numpy(case: Case, timings: Timings) -> dict[str, str]:
@@ -298,6 +318,7 @@ def tables(results: Results, is_gpu: bool) -> str:
         [
             rows(results, is_gpu),
             decompositions(results),
+            capabilities(results),
             programs(results),
             first_runs(results),
             report_small.small_arrays(results),

@@ -34,6 +34,8 @@ ON_JVM = "ndcl on jvm"
 UNSCOPED_ON_JVM = "ndcl on jvm, no Scope"
 CEILING = "ceiling"
 NUMPY = "NumPy"
+SCIPY = "SciPy"
+PANDAS = "pandas"
 PYTORCH = "PyTorch"
 JAX = "JAX"
 CUPY = "CuPy"
@@ -129,6 +131,8 @@ class Launcher:
             ND4J: java(self.nd4j_class_path, "Nd4jLibrary"),
             COMMONS_MATH: java(self.class_path, "CommonsMathLibrary", "-Dndcl.device=jvm"),
             NUMPY: [*python, "numpy"],
+            SCIPY: [*python, "scipy"],
+            PANDAS: [*python, "pandas"],
             PYTORCH: [*python, "pytorch"],
             JAX: [*python, "jax"],
             CUPY: [*python, "cupy"],

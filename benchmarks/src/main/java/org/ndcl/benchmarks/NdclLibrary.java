@@ -3,6 +3,7 @@ package org.ndcl.benchmarks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.Device;
 import org.ndcl.Nd;
@@ -17,6 +18,7 @@ final class NdclLibrary implements Library {
   private final boolean isScoped;
   private String work = "";
   private NdArray[] inputs = {};
+  private Supplier<NdArray> call = NdclLibrary::nothingLoaded;
 
   /** Takes each result, so that the compiler cannot leave out the work of making it. */
   @Nullable NdArray lastResult;
@@ -44,6 +46,11 @@ final class NdclLibrary implements Library {
     for (int i = 0; i < inputs.length; i++) {
       inputs[i] = Npy.load(files.get(i)).eval();
     }
+    call = Capabilities.prepare(this.work, inputs);
+  }
+
+  private static NdArray nothingLoaded() {
+    throw new IllegalStateException("no work is loaded");
   }
 
   @Override
@@ -51,6 +58,7 @@ final class NdclLibrary implements Library {
     for (int i = 0; i < inputs.length; i++) {
       inputs[i] = inputs[i].get("..., ::2");
     }
+    call = Capabilities.prepare(work, inputs);
   }
 
   @Override
@@ -58,6 +66,7 @@ final class NdclLibrary implements Library {
     NdclLibrary other = new NdclLibrary(isScoped);
     other.work = work;
     other.inputs = inputs;
+    other.call = call;
     return other;
   }
 
@@ -66,10 +75,10 @@ final class NdclLibrary implements Library {
     lastResult = null;
     if (isScoped) {
       try (Scope scope = Nd.scope()) {
-        lastResult = Works.compute(work, inputs).eval();
+        lastResult = call.get().eval();
       }
     } else {
-      lastResult = Works.compute(work, inputs).eval();
+      lastResult = call.get().eval();
     }
   }
 
@@ -89,7 +98,7 @@ final class NdclLibrary implements Library {
   @Override
   public boolean save(Path file) throws IOException {
     try (Scope scope = isScoped ? Nd.scope() : null) {
-      NdArray result = Works.compute(work, inputs).eval();
+      NdArray result = call.get().eval();
       Npy.save(file, result);
       return result.isContiguous(Order.C);
     }
@@ -101,6 +110,7 @@ final class NdclLibrary implements Library {
       List.of(inputs).forEach(NdArray::release);
     }
     inputs = new NdArray[0];
+    call = NdclLibrary::nothingLoaded;
     lastResult = null;
   }
 

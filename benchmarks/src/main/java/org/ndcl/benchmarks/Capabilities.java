@@ -1,0 +1,16 @@
+package org.ndcl.benchmarks;
+
+import java.util.function.Supplier;
+import org.ndcl.NdArray;
+
+/** ndcl's side of the Python package {@code capabilities}, with a class for each of its modules. */
+final class Capabilities {
+  private Capabilities() {}
+
+  /** Does what is not to be timed, and returns the call to time. */
+  static Supplier<NdArray> prepare(String work, NdArray... in) {
+    return switch (work) {
+      default -> () -> Works.compute(work, in);
+    };
+  }
+}
