@@ -22,6 +22,9 @@ import org.ndcl.internal.util.Jna;
 public final class Discovery {
   private static final String UNIQUE_LIBRARY_NAMES = "uniqueLibraryNames";
 
+  /** The header's {@code CL_DEVICE_TYPE_ALL}. JOCL's has all 64 bits set, which rusticl refuses. */
+  private static final long ALL_TYPES = 0xFFFF_FFFFL;
+
   private static volatile @Nullable List<OpenClBackend> devices;
 
   private static final List<String> TROUBLES = new CopyOnWriteArrayList<>();
@@ -147,16 +150,14 @@ public final class Discovery {
   private static cl_device_id[] devicesOf(cl_platform_id platform) {
     int[] count = new int[1];
     if (Driver.status(
-                "clGetDeviceIDs",
-                () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count))
+                "clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count))
             != CL.CL_SUCCESS
         || count[0] == 0) {
       return new cl_device_id[0];
     }
     cl_device_id[] found = new cl_device_id[count[0]];
     Driver.call(
-        "clGetDeviceIDs",
-        () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, found.length, found, null));
+        "clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, ALL_TYPES, found.length, found, null));
     return found;
   }
 }
