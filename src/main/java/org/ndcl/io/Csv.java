@@ -1,9 +1,9 @@
 package org.ndcl.io;
 
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -71,13 +71,35 @@ public final class Csv {
   public static NdArray load(Path path, Format format, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Csv.load", options);
     return FileCalls.load(
-        "Csv.load",
-        path,
-        () -> {
-          try (SeekableByteChannel file = Files.newByteChannel(path)) {
-            return CsvLoader.load(file, format.settings, wanted);
-          }
-        });
+        "Csv.load", path, input -> CsvLoader.load(input, format.settings, wanted));
+  }
+
+  /**
+   * Reads a stream to its end, as {@link #load(Path, ArrayOption...)} reads a file.
+   *
+   * @param stream the source, which is left open
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new array of shape (rows, columns), by default of {@code FLOAT64}
+   * @throws IOException as for a file, or if the stream is longer than 1 GiB
+   */
+  public static NdArray load(InputStream stream, ArrayOption... options) throws IOException {
+    return load(stream, Format.DEFAULT, options);
+  }
+
+  /**
+   * Reads a stream to its end, as {@link #load(Path, Format, ArrayOption...)} reads a file.
+   *
+   * @param stream the source, which is left open
+   * @param format what is known about the text, and which columns to read
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new array of shape (rows, columns), by default of {@code FLOAT64}
+   * @throws IOException as for a file, or if the stream is longer than 1 GiB
+   */
+  public static NdArray load(InputStream stream, Format format, ArrayOption... options)
+      throws IOException {
+    Options wanted = LoadOptions.of("Csv.load", options);
+    return FileCalls.load(
+        "Csv.load", stream, input -> CsvLoader.load(input, format.settings, wanted));
   }
 
   /**
@@ -110,6 +132,30 @@ public final class Csv {
   public static void save(Path path, NdArray x, Format format) throws IOException {
     CsvSaver saver = new CsvSaver(x, format.settings);
     FileCalls.save("Csv.save", path, saver::writeTo);
+  }
+
+  /**
+   * Writes the text of {@link #save(Path, NdArray)} to a stream.
+   *
+   * @param stream the target, which is flushed and left open
+   * @param x the array
+   * @throws IOException if the stream cannot be written
+   */
+  public static void save(OutputStream stream, NdArray x) throws IOException {
+    save(stream, x, Format.DEFAULT);
+  }
+
+  /**
+   * Writes the text of {@link #save(Path, NdArray, Format)} to a stream.
+   *
+   * @param stream the target, which is flushed and left open
+   * @param x the array
+   * @param format the charset, the delimiter, the decimal mark and the header
+   * @throws IOException if the stream cannot be written
+   */
+  public static void save(OutputStream stream, NdArray x, Format format) throws IOException {
+    CsvSaver saver = new CsvSaver(x, format.settings);
+    FileCalls.save("Csv.save", stream, saver::writeTo);
   }
 
   /**

@@ -1,8 +1,9 @@
 package org.ndcl.io;
 
+import java.io.EOFException;
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.file.Files;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
@@ -41,14 +42,22 @@ public final class Npy {
    */
   public static NdArray load(Path path, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Npy.load", options);
-    return FileCalls.load(
-        "Npy.load",
-        path,
-        () -> {
-          try (SeekableByteChannel file = Files.newByteChannel(path)) {
-            return NpyStream.read(file, file.size(), wanted);
-          }
-        });
+    return FileCalls.load("Npy.load", path, input -> NpyStream.read(input, wanted));
+  }
+
+  /**
+   * Reads the next array of a stream, as {@link #load(Path, ArrayOption...)} reads a file. It takes
+   * no byte beyond the array's last, so another array or other data may follow.
+   *
+   * @param stream the source, which is left open
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return a new, writable array
+   * @throws EOFException if the stream has no byte left, and only then
+   * @throws IOException as for a file, or if the header claims more than the device can hold
+   */
+  public static NdArray load(InputStream stream, ArrayOption... options) throws IOException {
+    Options wanted = LoadOptions.of("Npy.load", options);
+    return FileCalls.load("Npy.load", stream, input -> NpyStream.read(input, wanted));
   }
 
   /**
@@ -67,5 +76,17 @@ public final class Npy {
    */
   public static void save(Path path, NdArray x) throws IOException {
     FileCalls.save("Npy.save", path, file -> NpyStream.write(file, x));
+  }
+
+  /**
+   * Writes the bytes of a {@code .npy} file to a stream.
+   *
+   * @param stream the target, which is flushed and left open
+   * @param x the array
+   * @throws IOException if the stream cannot be written
+   * @throws IllegalStateException if the array has been released
+   */
+  public static void save(OutputStream stream, NdArray x) throws IOException {
+    FileCalls.save("Npy.save", stream, file -> NpyStream.write(file, x));
   }
 }

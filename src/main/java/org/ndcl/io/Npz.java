@@ -1,6 +1,8 @@
 package org.ndcl.io;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -47,7 +49,22 @@ public final class Npz {
    */
   public static Map<String, NdArray> load(Path path, ArrayOption... options) throws IOException {
     Options wanted = LoadOptions.of("Npz.load", options);
-    return FileCalls.load("Npz.load", path, () -> NpzReader.read(path, wanted));
+    return FileCalls.load("Npz.load", path, input -> NpzReader.read(input, wanted));
+  }
+
+  /**
+   * Reads a stream to its end, as {@link #load(Path, ArrayOption...)} reads a file. An archive's
+   * directory comes last, so the bytes pass through a temporary file.
+   *
+   * @param stream the source, which is left open
+   * @param options any of a {@code DType}, a {@code Device}, an {@code Order} and a {@code UsmType}
+   * @return an unmodifiable map in the archive's order
+   * @throws IOException as for a file, or if the stream is longer than 1 GiB
+   */
+  public static Map<String, NdArray> load(InputStream stream, ArrayOption... options)
+      throws IOException {
+    Options wanted = LoadOptions.of("Npz.load", options);
+    return FileCalls.load("Npz.load", stream, input -> NpzReader.read(input, wanted));
   }
 
   /**
@@ -73,6 +90,18 @@ public final class Npz {
   }
 
   /**
+   * Writes the archive of {@link #save(Path, Map)} to a stream.
+   *
+   * @param stream the target, which is flushed and left open
+   * @param arrays the arrays by name
+   * @throws IOException if the stream cannot be written, or an entry that ndcl cannot read would be
+   *     lost
+   */
+  public static void save(OutputStream stream, Map<String, NdArray> arrays) throws IOException {
+    write("Npz.save", stream, arrays, ZipEntry.STORED);
+  }
+
+  /**
    * Writes arrays as {@link #save} does, but deflated, as {@code numpy.savez_compressed} does.
    *
    * @param path the file to create or replace, in a folder that exists and is writable
@@ -82,6 +111,31 @@ public final class Npz {
    */
   public static void saveCompressed(Path path, Map<String, NdArray> arrays) throws IOException {
     write("Npz.saveCompressed", path, arrays, ZipEntry.DEFLATED);
+  }
+
+  /**
+   * Writes the archive of {@link #saveCompressed(Path, Map)} to a stream.
+   *
+   * @param stream the target, which is flushed and left open
+   * @param arrays the arrays by name
+   * @throws IOException as {@link #save(OutputStream, Map)} does
+   */
+  public static void saveCompressed(OutputStream stream, Map<String, NdArray> arrays)
+      throws IOException {
+    write("Npz.saveCompressed", stream, arrays, ZipEntry.DEFLATED);
+  }
+
+  private static void write(
+      String function, OutputStream stream, Map<String, NdArray> arrays, int method)
+      throws IOException {
+    arrays.forEach((name, x) -> NpzWriter.requireStorable(function, name, x));
+    FileCalls.save(
+        function,
+        stream,
+        file -> {
+          NpzRoundTrip.requireNoLoss(arrays);
+          NpzWriter.write(file, arrays, method);
+        });
   }
 
   private static void write(String function, Path path, Map<String, NdArray> arrays, int method)

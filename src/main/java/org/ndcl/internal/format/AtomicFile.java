@@ -47,7 +47,7 @@ final class AtomicFile {
         writeLike(temporary, target, contents);
       } else {
         // Files.createTempFile would give 0600, where a new file should follow the umask.
-        write(FileChannel.open(temporary, CREATE_NEW, WRITE), contents);
+        write(Files.newByteChannel(temporary, CREATE_NEW, WRITE), contents);
       }
       Files.move(temporary, target, ATOMIC_MOVE, REPLACE_EXISTING);
     }
@@ -91,7 +91,7 @@ final class AtomicFile {
   private static void writeLike(Path temporary, Path model, Contents contents) throws IOException {
     PosixFileAttributes old = Files.readAttributes(model, PosixFileAttributes.class);
     write(
-        FileChannel.open(
+        Files.newByteChannel(
             temporary,
             Set.of(CREATE_NEW, WRITE),
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))),
@@ -112,11 +112,13 @@ final class AtomicFile {
     }
   }
 
-  private static void write(FileChannel file, Contents contents) throws IOException {
+  private static void write(WritableByteChannel file, Contents contents) throws IOException {
     try (file) {
       contents.writeTo(file);
       // Otherwise a power cut could keep the rename and lose the bytes.
-      file.force(true);
+      if (file instanceof FileChannel onDisk) {
+        onDisk.force(true);
+      }
     }
   }
 }

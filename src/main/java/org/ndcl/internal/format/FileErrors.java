@@ -1,11 +1,11 @@
 package org.ndcl.internal.format;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -14,11 +14,11 @@ public final class FileErrors {
   private FileErrors() {}
 
   /**
-   * Wraps a failure in one that names the function and the path. A missing file and a denied access
-   * keep their exception types, which callers catch, and get the reason that the JDK omits.
+   * Wraps a failure in one that names the function and the path. A missing file, a denied access
+   * and an empty input keep their exception types, which callers catch. The first two get the
+   * reason that the JDK omits.
    */
-  public static IOException naming(String function, Path path, IOException cause) {
-    String file = path.toString();
+  public static IOException naming(String function, String file, IOException cause) {
     IOException named;
     if (cause instanceof NoSuchFileException missing) {
       String reason = Objects.requireNonNullElse(missing.getReason(), "no such file");
@@ -30,7 +30,11 @@ public final class FileErrors {
       named = new InterruptedIOException(function + ": " + file + ": the thread was interrupted");
     } else {
       String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
-      named = new IOException(function + ": " + file + ": " + reason);
+      String message = function + ": " + file + ": " + reason;
+      named =
+          cause instanceof EmptyInputException
+              ? new EOFException(message)
+              : new IOException(message);
     }
     named.initCause(cause);
     return named;

@@ -13,7 +13,9 @@ public enum HeapBudget {
   /** A zip directory. An entry takes some 50 bytes in the file, and about 20 times that loaded. */
   ARCHIVE_DIRECTORY(64),
   ARCHIVE_SMALL_ARRAYS(2),
-  PICTURE(2);
+  PICTURE(2),
+  /** The start of a stream, beyond which it is kept on the disk. */
+  STREAM(32);
 
   private final int divisor;
   private final long bytes;

@@ -6,8 +6,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 
 /**
- * Checks that a path is a regular file. A pipe or a device has no size to check a header against,
- * and a save must not replace one.
+ * Checks that a path is a regular file. Opening a pipe or a device may block, and a save must not
+ * replace one.
  */
 final class RegularFile {
   private RegularFile() {}

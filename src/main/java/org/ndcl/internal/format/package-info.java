@@ -1,4 +1,6 @@
-/** What every load and save shares: atomic writes, limits on the heap, and error messages. */
+/**
+ * What every load and save shares: streams, atomic writes, limits on the heap, and error messages.
+ */
 @NullMarked
 package org.ndcl.internal.format;
 

@@ -1,11 +1,11 @@
 package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.Collections;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.EmptyRows;
+import org.ndcl.internal.format.Input;
 
 /**
  * Reads the rows that become the array's rows. Every line below the header is returned, is
@@ -29,7 +29,7 @@ final class CsvDataRows {
   private @Nullable CsvRow firstEmpty;
   private long emptyCount;
 
-  CsvDataRows(SeekableByteChannel file, CsvLayout layout) throws IOException {
+  CsvDataRows(Input file, CsvLayout layout) throws IOException {
     this.layout = layout;
     settings = layout.settings();
     lines = new CsvRows(file, settings, layout.delimiter());

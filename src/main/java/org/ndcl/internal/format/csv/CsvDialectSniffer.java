@@ -1,11 +1,11 @@
 package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.ndcl.internal.format.Input;
 
 /** Chooses a file's delimiter: the one that finds the most numbers in its first rows. */
 final class CsvDialectSniffer {
@@ -23,7 +23,7 @@ final class CsvDialectSniffer {
   private CsvDialectSniffer() {}
 
   /** Returns the first rows, split at the chosen delimiter. */
-  static CsvSample sniff(SeekableByteChannel file, CsvSettings settings, boolean takesFractions)
+  static CsvSample sniff(Input file, CsvSettings settings, boolean takesFractions)
       throws IOException {
     CsvSample best = null;
     for (int i = 0; i < DELIMITERS.length(); i++) {

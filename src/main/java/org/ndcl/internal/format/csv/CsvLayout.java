@@ -1,10 +1,10 @@
 package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.format.Input;
 
 /**
  * How one file's table is laid out, as the format says and its first rows show.
@@ -20,8 +20,7 @@ record CsvLayout(
     List<CsvRow> data,
     long rowLimit) {
 
-  static CsvLayout of(SeekableByteChannel file, CsvSettings settings, DType dtype)
-      throws IOException {
+  static CsvLayout of(Input file, CsvSettings settings, DType dtype) throws IOException {
     CsvSample sample =
         settings.delimiter != null
             ? CsvSample.read(file, settings, settings.delimiter)

@@ -2,7 +2,6 @@ package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +9,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.format.Input;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.memory.ByteChunkHandler;
 import org.ndcl.internal.ops.ArrayAccess;
@@ -21,7 +21,7 @@ import org.ndcl.internal.ops.host.HostData;
  * decimal mark, and the second parses cells straight into the array.
  */
 public final class CsvLoader {
-  private final SeekableByteChannel file;
+  private final Input file;
   private final CsvSettings settings;
   private final DType dtype;
   private final CsvLayout layout;
@@ -33,12 +33,13 @@ public final class CsvLoader {
   private long rowCount;
   private int rowSize;
 
-  private CsvLoader(SeekableByteChannel file, CsvSettings settings, DType dtype)
-      throws IOException {
+  private CsvLoader(Input file, CsvSettings settings, DType dtype) throws IOException {
     this.file = file;
     this.settings = settings;
     this.dtype = dtype;
     layout = CsvLayout.of(file, settings, dtype);
+    // A stream that never ends meets its limit sooner if it is not parsed on the way.
+    file.size();
     marks = new DecimalMarks(settings, layout.delimiter());
     CsvRow header = layout.header();
     if (settings.names.isEmpty()) {
@@ -50,8 +51,7 @@ public final class CsvLoader {
     }
   }
 
-  public static NdArray load(SeekableByteChannel file, CsvSettings settings, Options options)
-      throws IOException {
+  public static NdArray load(Input file, CsvSettings settings, Options options) throws IOException {
     try {
       CsvLoader loader = new CsvLoader(file, settings, options.dtype(DType.FLOAT64));
       loader.survey();

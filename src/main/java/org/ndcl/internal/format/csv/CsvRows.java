@@ -6,11 +6,10 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.format.HeapBudget;
+import org.ndcl.internal.format.Input;
 
 /** Reads a file from its start as rows, comments and empty rows, through FastCSV. */
 final class CsvRows {
@@ -26,8 +25,7 @@ final class CsvRows {
   private final CsvRowBuilder builder;
   private final Iterator<CsvRow> records;
 
-  /** The caller closes the file. */
-  CsvRows(SeekableByteChannel file, CsvSettings settings, char delimiter) throws IOException {
+  CsvRows(Input file, CsvSettings settings, char delimiter) throws IOException {
     this.settings = settings;
     this.delimiter = delimiter;
     builder = new CsvRowBuilder(settings, delimiter, false);
@@ -35,7 +33,7 @@ final class CsvRows {
         parser(settings, delimiter)
             .commentStrategy(CommentStrategy.READ)
             .detectBomHeader(true)
-            .build(builder, Channels.newInputStream(file.position(0)), settings.charset);
+            .build(builder, file.stream(), settings.charset);
     try {
       reader.skipLines(settings.skipRows);
     } catch (CsvParseException failure) {

@@ -1,10 +1,10 @@
 package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
-import java.nio.channels.SeekableByteChannel;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.format.Input;
 
 /**
  * The first rows of a file, split at one delimiter.
@@ -19,8 +19,7 @@ record CsvSample(
   private static final int MIN_ROWS = 5;
   private static final int ENOUGH_CHARACTERS = 64 << 10;
 
-  static CsvSample read(SeekableByteChannel file, CsvSettings settings, char delimiter)
-      throws IOException {
+  static CsvSample read(Input file, CsvSettings settings, char delimiter) throws IOException {
     List<CsvRow> rows = new ArrayList<>();
     List<CsvRow> comments = List.of();
     CsvRows source = new CsvRows(file, settings, delimiter);

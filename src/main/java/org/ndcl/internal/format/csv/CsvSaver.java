@@ -37,7 +37,7 @@ public final class CsvSaver {
   private long column;
 
   public CsvSaver(NdArray x, CsvSettings settings) {
-    tensor = ArrayAccess.get().tensorOf(x);
+    tensor = ArrayAccess.get().tensorOf(x).requireLive();
     if (x.ndim() != 1 && x.ndim() != 2) {
       throw new IllegalArgumentException(
           ("Csv.save: a table has one or two dimensions, but the shape is " + x.shape())

@@ -4,8 +4,6 @@ import java.awt.image.BufferedImage;
 import java.awt.image.IndexColorModel;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -20,6 +18,7 @@ import javax.imageio.ImageTypeSpecifier;
 import javax.imageio.stream.ImageInputStream;
 import javax.imageio.stream.MemoryCacheImageInputStream;
 import org.ndcl.internal.format.HeapBudget;
+import org.ndcl.internal.format.Input;
 
 /**
  * Decodes a PNG or JPEG file to the samples that it stores, or fails. By default ImageIO converts
@@ -41,13 +40,13 @@ public final class ImageDecoder {
 
   private ImageDecoder() {}
 
-  public static DecodedImage decode(Path file) throws IOException {
+  public static DecodedImage decode(Input file) throws IOException {
     ImageFormat format = ImageFormat.of(file);
-    long fileBytes = Files.size(file);
+    long fileBytes = file.sizeUpTo(HeapBudget.PICTURE.bytes() + 1);
     // ImageIO caches every byte that it reads, even of the parts that it skips.
     HeapBudget.PICTURE.require(fileBytes, "the file");
     ImageReader reader = format.newReader();
-    try (InputStream bytes = Files.newInputStream(file);
+    try (InputStream bytes = file.openUninterruptibly();
         ImageInputStream input = new MemoryCacheImageInputStream(bytes)) {
       return format == ImageFormat.PNG
           ? decodePng(reader, input, PngSummary.verify(file), fileBytes)

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -18,6 +17,7 @@ import javax.imageio.ImageWriteParam;
 import javax.imageio.ImageWriter;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.ndcl.internal.format.Input;
 
 /** The formats of pictures, and their codecs. */
 public enum ImageFormat {
@@ -36,9 +36,9 @@ public enum ImageFormat {
   }
 
   /** The format that a file's first bytes show. */
-  static ImageFormat of(Path file) throws IOException {
+  static ImageFormat of(Input file) throws IOException {
     String start;
-    try (InputStream input = Files.newInputStream(file)) {
+    try (InputStream input = file.openUninterruptibly()) {
       start = HexFormat.of().formatHex(input.readNBytes(PNG_SIGNATURE_BYTES));
     }
     for (ImageFormat format : values()) {

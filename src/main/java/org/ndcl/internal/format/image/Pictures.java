@@ -15,6 +15,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.host.HeapLimit;
 import org.ndcl.internal.ops.host.HostData;
 
 /** Converts tensors to images whose samples ImageIO writes unchanged. */
@@ -34,6 +35,8 @@ public final class Pictures {
     if (format == ImageFormat.JPEG) {
       requireJpeg(function, x, channels);
     }
+    HeapLimit.requireRoom(
+        function, (double) x.size() * (x.dtype() == DType.UINT16 ? 2 : 1), "cut it into tiles");
     BufferedImage picture =
         ImageTypeSpecifier.createInterleaved(
                 ColorSpace.getInstance(channels <= 2 ? ColorSpace.CS_GRAY : ColorSpace.CS_sRGB),
@@ -52,6 +55,21 @@ public final class Pictures {
       forEachValue(x, value -> samples.put(sample(function, value)));
     }
     return picture;
+  }
+
+  /**
+   * As {@link #of}, but 8-bit colour has the types that Java 2D draws fastest and all code knows.
+   */
+  public static BufferedImage forDrawing(String function, Tensor x) {
+    BufferedImage plain = of(function, x, ImageFormat.PNG);
+    int channels = plain.getRaster().getNumBands();
+    if (channels < 3 || x.dtype() == DType.UINT16) {
+      return plain;
+    }
+    int type = hasAlpha(channels) ? BufferedImage.TYPE_INT_ARGB : BufferedImage.TYPE_INT_RGB;
+    BufferedImage packed = new BufferedImage(plain.getWidth(), plain.getHeight(), type);
+    packed.getRaster().setRect(plain.getRaster());
+    return packed;
   }
 
   static void requireSize(String function, Shape shape) {
@@ -126,13 +144,15 @@ public final class Pictures {
   }
 
   private static byte sample(String function, double value) {
-    if (!(value >= 0 && value <= 1)) {
+    // A value that arithmetic has left just outside the range still rounds to black or white.
+    double level = Math.floor(value * WHITE + 0.5);
+    if (!(level >= 0 && level <= WHITE)) {
       throw new IllegalArgumentException(
           function
               + ": floats run from 0 for black to 1 for white, but one is "
               + value
               + "; scale or clip them, convert to UINT8, or use saveHeatmap");
     }
-    return (byte) Math.round(value * WHITE);
+    return (byte) (int) level;
   }
 }

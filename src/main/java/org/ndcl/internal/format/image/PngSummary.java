@@ -5,10 +5,9 @@ import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
+import org.ndcl.internal.format.Input;
 
 /**
  * Sizes read from a PNG file's chunks while their checksums are verified. ImageIO verifies no
@@ -20,12 +19,12 @@ import java.util.zip.CheckedInputStream;
 record PngSummary(int paletteSize, long compressedBytes) {
   private static final int BUFFER_BYTES = 1 << 16;
 
-  static PngSummary verify(Path file) throws IOException {
+  static PngSummary verify(Input file) throws IOException {
     CRC32 checksum = new CRC32();
     try (DataInputStream input =
         new DataInputStream(
             new CheckedInputStream(
-                new BufferedInputStream(Files.newInputStream(file)), checksum))) {
+                new BufferedInputStream(file.openUninterruptibly()), checksum))) {
       input.skipNBytes(ImageFormat.PNG_SIGNATURE_BYTES);
       return walk(input, checksum);
     } catch (EOFException e) {

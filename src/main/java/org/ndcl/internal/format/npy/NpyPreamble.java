@@ -8,6 +8,8 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
+import org.ndcl.internal.format.BoundedInput;
+import org.ndcl.internal.format.EmptyInputException;
 
 /** The bytes around a {@code .npy} header's text: signature, version, length and padding. */
 final class NpyPreamble {
@@ -62,10 +64,10 @@ final class NpyPreamble {
 
   /** Checks the signature. A file that ends inside it is accepted here, and fails as truncated. */
   private static void readSignature(BoundedInput input) throws IOException {
-    if (input.remaining() == 0) {
-      throw new IOException("the file is empty; copy or save it again");
+    int count = (int) input.remainingUpTo(SIGNATURE.length());
+    if (count == 0) {
+      throw new EmptyInputException();
     }
-    int count = (int) Math.min(SIGNATURE.length(), input.remaining());
     byte[] bytes = input.next(count, "the signature").array();
     String start = new String(bytes, ISO_8859_1);
     if (SIGNATURE.startsWith(start)) {

@@ -7,6 +7,8 @@ import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import org.ndcl.NdArray;
 import org.ndcl.core.Order;
+import org.ndcl.internal.format.BoundedInput;
+import org.ndcl.internal.format.Input;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
@@ -14,7 +16,8 @@ import org.ndcl.internal.ops.host.ByteOrders;
 import org.ndcl.internal.ops.host.HostData;
 
 /**
- * One array in the {@code .npy} format on a channel, which may be a file or an archive's entry.
+ * One array in the {@code .npy} format on a channel, which may be a file, a stream or an archive's
+ * entry.
  *
  * <p>Messages give the fault alone; the caller adds the function and the file.
  */
@@ -24,9 +27,17 @@ public final class NpyStream {
   /** Reads from a channel that has {@code length} bytes left. */
   public static NdArray read(ReadableByteChannel channel, long length, Options options)
       throws IOException {
-    NpyHeader header = StoredHeader.read(channel, length).header();
+    return read(new BoundedInput(channel, length), options);
+  }
+
+  /** Reads no further than the array's last byte. */
+  public static NdArray read(Input input, Options options) throws IOException {
+    return read(new BoundedInput(input, options), options);
+  }
+
+  private static NdArray read(BoundedInput input, Options options) throws IOException {
+    NpyHeader header = StoredHeader.read(input).header();
     NpyType type = header.type();
-    BoundedInput input = new BoundedInput(channel, header.dataBytes());
     Tensor tensor =
         HostData.ingest(
             type.dtype(),
@@ -41,7 +52,7 @@ public final class NpyStream {
   }
 
   public static void write(WritableByteChannel channel, NdArray x) throws IOException {
-    Tensor tensor = ArrayAccess.get().tensorOf(x);
+    Tensor tensor = ArrayAccess.get().tensorOf(x).requireLive();
     Order order = x.isContiguous(Order.F) && !x.isContiguous(Order.C) ? Order.F : Order.C;
     NpyHeader header =
         new NpyHeader(new NpyType(x.dtype(), ByteOrder.nativeOrder()), order, x.shape());

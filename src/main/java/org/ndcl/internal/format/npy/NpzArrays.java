@@ -2,7 +2,6 @@ package org.ndcl.internal.format.npy;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Path;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.List;
@@ -17,12 +16,12 @@ import org.ndcl.internal.format.FileErrors;
  * with the reason instead of returning null.
  */
 final class NpzArrays extends AbstractMap<String, NdArray> {
-  private final Path path;
+  private final String source;
   private final Map<String, NdArray> arrays;
   private final Map<String, String> refusals;
 
-  NpzArrays(Path path, Map<String, NdArray> arrays, Map<String, String> refusals) {
-    this.path = path;
+  NpzArrays(String source, Map<String, NdArray> arrays, Map<String, String> refusals) {
+    this.source = source;
     this.arrays = Collections.unmodifiableMap(arrays);
     this.refusals = refusals;
   }
@@ -36,7 +35,7 @@ final class NpzArrays extends AbstractMap<String, NdArray> {
   public @Nullable NdArray get(@Nullable Object name) {
     String refusal = refusals.get(name);
     if (refusal != null) {
-      IOException named = FileErrors.naming("Npz.load", path, new IOException(refusal));
+      IOException named = FileErrors.naming("Npz.load", source, new IOException(refusal));
       throw new UncheckedIOException(named.getMessage(), named);
     }
     return arrays.get(name);

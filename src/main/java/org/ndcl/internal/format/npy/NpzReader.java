@@ -7,8 +7,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.charset.Charset;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +19,7 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.ndcl.NdArray;
 import org.ndcl.internal.format.HeapBudget;
+import org.ndcl.internal.format.Input;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.text.Quoted;
@@ -51,16 +50,16 @@ public final class NpzReader {
     this.options = options;
   }
 
-  public static Map<String, NdArray> read(Path path, Options options) throws IOException {
-    try (ZipFile zip = open(path)) {
-      NpzReader reader = new NpzReader(zip, Files.size(path), options);
+  public static Map<String, NdArray> read(Input input, Options options) throws IOException {
+    try (ZipFile zip = open(input)) {
+      NpzReader reader = new NpzReader(zip, input.size(), options);
       try {
         reader.readEntries();
       } catch (IOException | RuntimeException failure) {
         reader.arrays.values().forEach(NdArray::release);
         throw failure;
       }
-      return new NpzArrays(path, reader.arrays, reader.refusals);
+      return new NpzArrays(input.name(), reader.arrays, reader.refusals);
     }
   }
 
@@ -68,7 +67,8 @@ public final class NpzReader {
   static List<String> unsupportedEntries(Path path) throws IOException {
     List<String> names = new ArrayList<>();
     boolean hasNpy = false;
-    try (ZipFile zip = open(path)) {
+    try (Input input = Input.of(path);
+        ZipFile zip = open(input)) {
       for (ZipEntry entry : files(zip)) {
         try (InputStream content = new BufferedInputStream(zip.getInputStream(entry))) {
           requireNpy(content);
@@ -83,15 +83,11 @@ public final class NpzReader {
     return hasNpy ? names : List.of();
   }
 
-  private static ZipFile open(Path path) throws IOException {
-    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
-      throw new IOException("it is not on the default file system; copy it to a folder first");
+  private static ZipFile open(Input input) throws IOException {
+    if (StoredHeader.hasSignature(input.stream())) {
+      throw new IOException("it is a .npy file, which holds one array; load it with Npy.load");
     }
-    try (InputStream start = Files.newInputStream(path)) {
-      if (StoredHeader.hasSignature(start)) {
-        throw new IOException("it is a .npy file, which holds one array; load it with Npy.load");
-      }
-    }
+    Path path = input.localFile();
     try {
       ZipEnd.checkDirectorySize(path);
       return new ZipFile(path.toFile(), UNMARKED_NAMES);

@@ -28,6 +28,11 @@ public final class NpzRoundTrip {
           ("replacing it would delete entries that ndcl cannot read: " + quoted(deleted))
               + "; save to another path, or delete the file first");
     }
+    requireNoLoss(arrays);
+  }
+
+  /** For a target that replaces nothing. */
+  public static void requireNoLoss(Map<String, NdArray> arrays) throws IOException {
     if (arrays instanceof NpzArrays loaded && !loaded.unsupported().isEmpty()) {
       throw new IOException(
           "it would lack entries of the loaded archive that ndcl cannot read: "

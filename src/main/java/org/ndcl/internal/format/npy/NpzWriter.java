@@ -14,6 +14,7 @@ import java.util.zip.ZipOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
 import org.ndcl.internal.format.NonClosingOutput;
+import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.text.Quoted;
 
 /** Writes the entries of an {@code .npz} file. */
@@ -35,6 +36,7 @@ public final class NpzWriter {
       String what = name == null ? "a name" : "the array " + Quoted.text(name);
       throw new IllegalArgumentException(function + ": " + what + " is null; leave it out");
     }
+    ArrayAccess.get().tensorOf(x).requireLive();
     // Python cuts a name at its first NUL.
     if (name.indexOf('\0') >= 0
         || !UTF_8.newEncoder().canEncode(name)
@@ -47,24 +49,25 @@ public final class NpzWriter {
 
   public static void write(WritableByteChannel file, Map<String, NdArray> arrays, int method)
       throws IOException {
-    try (ZipOutputStream zip = new ZipOutputStream(new NonClosingOutput(file))) {
-      WritableByteChannel content = Channels.newChannel(zip);
-      for (Map.Entry<String, NdArray> named : arrays.entrySet()) {
-        ZipEntry entry = new ZipEntry(named.getKey() + SUFFIX);
-        entry.setMethod(method);
-        entry.setTimeLocal(FIXED_TIME);
-        if (method == ZipEntry.STORED) {
-          // A stored entry's size and CRC come before its bytes.
-          Measure measure = new Measure();
-          NpyStream.write(measure, named.getValue());
-          entry.setSize(measure.size);
-          entry.setCrc(measure.crc.getValue());
-        }
-        zip.putNextEntry(entry);
-        NpyStream.write(content, named.getValue());
-        zip.closeEntry();
+    // Only success closes the zip. That writes its directory, which would make a part look whole.
+    ZipOutputStream zip = new ZipOutputStream(new NonClosingOutput(file));
+    WritableByteChannel content = Channels.newChannel(zip);
+    for (Map.Entry<String, NdArray> named : arrays.entrySet()) {
+      ZipEntry entry = new ZipEntry(named.getKey() + SUFFIX);
+      entry.setMethod(method);
+      entry.setTimeLocal(FIXED_TIME);
+      if (method == ZipEntry.STORED) {
+        // A stored entry's size and CRC come before its bytes.
+        Measure measure = new Measure();
+        NpyStream.write(measure, named.getValue());
+        entry.setSize(measure.size);
+        entry.setCrc(measure.crc.getValue());
       }
+      zip.putNextEntry(entry);
+      NpyStream.write(content, named.getValue());
+      zip.closeEntry();
     }
+    zip.close();
   }
 
   /** A channel that discards its bytes, and keeps their count and CRC. */

@@ -3,6 +3,7 @@ package org.ndcl.internal.format.npy;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.ReadableByteChannel;
+import org.ndcl.internal.format.BoundedInput;
 
 /**
  * A {@code .npy} header read from a file, with the position at which the elements start.
@@ -19,10 +20,13 @@ public record StoredHeader(NpyHeader header, long dataOffset) {
    * {@code Channels.newChannel}.
    */
   public static StoredHeader read(ReadableByteChannel file, long fileBytes) throws IOException {
-    BoundedInput input = new BoundedInput(file, fileBytes);
+    return read(new BoundedInput(file, fileBytes));
+  }
+
+  static StoredHeader read(BoundedInput input) throws IOException {
     NpyHeader header = NpyHeader.parse(NpyPreamble.read(input));
     input.require(header.dataBytes(), "the data of " + header.summary());
-    return new StoredHeader(header, fileBytes - input.remaining());
+    return new StoredHeader(header, input.position());
   }
 
   /** Reads the start of a stream, to tell whether it has the signature of a {@code .npy} file. */

@@ -7,6 +7,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.ZipException;
+import org.ndcl.internal.format.BoundedInput;
 import org.ndcl.internal.format.HeapBudget;
 
 /**
