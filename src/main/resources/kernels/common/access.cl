@@ -5,6 +5,16 @@
 // many of them are in use. A row's last elements go through the same arithmetic as all others, in a
 // partly filled vector, so that a result never depends on where an element lies.
 
+// The host splits a GPU's long launch into parts, and gives the numbers of work-groups before and
+// after each as the offsets of two spare dimensions. These macros hide that from the kernels, which
+// all have one dimension.
+#ifdef SPLIT_LAUNCHES
+#define get_group_id(axis) (get_group_id(0) + get_global_offset(1))
+#define get_num_groups(axis) (get_num_groups(0) + get_global_offset(1) + get_global_offset(2))
+#define get_global_id(axis) (get_group_id(0) * get_local_size(0) + get_local_id(0))
+#define get_global_size(axis) (get_num_groups(0) * get_local_size(0))
+#endif
+
 #define DECLARE_INPUT(k, T, parts) , global const T *operand##k
 #define OPERAND_ARGUMENTS global OUTPUT_TYPE *operand0 INPUTS(DECLARE_INPUT)
 #define NAME_INPUT(k, T, parts) , operand##k

@@ -12,6 +12,9 @@ size_t PURE get_global_id(uint);
 size_t PURE get_global_size(uint);
 size_t PURE get_group_id(uint);
 size_t PURE get_local_id(uint);
+size_t PURE get_local_size(uint);
+size_t PURE get_num_groups(uint);
+size_t PURE get_global_offset(uint);
 void __attribute__((overloadable, convergent)) barrier(cl_mem_fence_flags);
 
 #define EACH_VECTOR(X, T, f) X(T##2, T, f) X(T##4, T, f) X(T##8, T, f) X(T##16, T, f)

@@ -93,9 +93,10 @@ void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
 
 #define LOCATED(k) origin[k]
 
-// Neighbouring work-items take neighbouring elements of the result.
+// Neighbouring work-items take neighbouring elements of the result. The offset counts the
+// work-groups in earlier parts of a split launch.
 kernel void ndcl_map(const ndcl_Geometry geometry, BUFFERS) {
-  const long first = get_group_id(0) * geometry.share;
+  const long first = (get_group_id(0) + get_global_offset(1)) * geometry.share;
   const long end = min(first + geometry.share, geometry.size);
   for (long next = first + get_local_id(0); next < end; next += get_local_size(0)) {
     LOCATE(next)

@@ -57,6 +57,9 @@ public final class MemoryPool {
   /** Freeing less than this is not worth a walk over the C heap. */
   private static final long MIN_TRIMMED_BYTES = 16L << 20;
 
+  private static final String ADVICE =
+      "; release arrays or make them in a Scope, work in smaller pieces, or use another device";
+
   private static final String MANAGEMENT = "jdk.management";
 
   private final String deviceId;
@@ -132,6 +135,37 @@ public final class MemoryPool {
           }
           block.free(giveBack);
         });
+  }
+
+  /**
+   * Repeats a call for which the driver lacked memory, after each step that frees some. Throws if
+   * none is enough.
+   */
+  public void retryWithRoom(Runnable call, DeviceMemoryException failure) {
+    Supplier<@Nullable Boolean> attempt =
+        () -> {
+          trimIdleTo(0);
+          try {
+            call.run();
+            return true;
+          } catch (DeviceMemoryException again) {
+            return null;
+          }
+        };
+    Boolean done =
+        reclaimer.mayRun() ? reclaimer.makeRoomFor(credit -> attempt.get()) : attempt.get();
+    if (done == null) {
+      throw new DeviceMemoryException(
+          failure.getMessage()
+              + " on "
+              + deviceId
+              + ", where "
+              + bytesInUse()
+              + " of "
+              + capacity()
+              + " bytes are in use"
+              + ADVICE);
+    }
   }
 
   public long capacity() {
@@ -451,6 +485,6 @@ public final class MemoryPool {
             + ": "
             + reason
             + (limits().isCapped ? ", under -D" + MemoryLimit.PROPERTY : "")
-            + "; release arrays or make them in a Scope, work in smaller pieces, or use another device");
+            + ADVICE);
   }
 }

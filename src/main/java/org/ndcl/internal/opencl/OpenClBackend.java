@@ -17,6 +17,7 @@ import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.MemoryPool;
+import org.ndcl.internal.opencl.kernels.GpuPrimitives;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
 import org.ndcl.internal.opencl.runtime.BackgroundBuilds;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
@@ -58,7 +59,7 @@ public final class OpenClBackend implements Backend {
     this.id = id;
     this.info = info;
     this.original = this;
-    this.queue = new Memoized<>(queueMaker);
+    this.queue = new Memoized<>(() -> withPool(queueMaker.get()));
     this.blocks = new DeviceBlocks(info, queue);
     this.pool = new MemoryPool(id, blocks);
     this.counters = new Counters();
@@ -66,7 +67,7 @@ public final class OpenClBackend implements Backend {
     this.launcher = new Launcher(info, kernels, pool, queue);
     this.builds =
         new BackgroundBuilds(kernels, failure -> CpuRouter.warnOfFailedBuild(id, failure));
-    this.kernelsOnly = new OpenClPrimitives(launcher);
+    this.kernelsOnly = kernelsOf(launcher);
     boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
     this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
     this.router =
@@ -86,9 +87,20 @@ public final class OpenClBackend implements Backend {
     this.counters = original.counters;
     this.launcher = original.launcher.on(own);
     this.builds = original.builds;
-    this.kernelsOnly = new OpenClPrimitives(launcher);
+    this.kernelsOnly = kernelsOf(launcher);
     this.jvmThreshold = original.jvmThreshold;
     this.router = original.router == null ? null : original.router.on(launcher);
+  }
+
+  private CommandQueue withPool(CommandQueue made) {
+    made.context().allocateFrom(pool);
+    return made;
+  }
+
+  private static Primitives kernelsOf(Launcher launcher) {
+    return launcher.usesCpuSchedule()
+        ? new OpenClPrimitives(launcher)
+        : new GpuPrimitives(launcher);
   }
 
   @Override

@@ -46,6 +46,9 @@ public final class UserFunction {
 
   private static final int GPU_ELEMENTS_PER_ITEM = 4;
 
+  /** The cost of one call of the function, by which a GPU's long launches are split. */
+  private static final double ASSUMED_OPERATIONS = 4096;
+
   /** All that a launch's source depends on. */
   private record Variant(List<Boolean> isScalar, int rank, boolean forCpu) {}
 
@@ -81,7 +84,15 @@ public final class UserFunction {
    *     the next array
    */
   public void run(OpenClBackend device, LoopNest nest, List<Operand> arrays, List<?> arguments) {
-    Launcher launcher = device.launcher();
+    device
+        .launcher()
+        .runFitted(
+            ASSUMED_OPERATIONS * (double) nest.size(),
+            false,
+            fitted -> launch(fitted, nest, arrays, arguments));
+  }
+
+  private void launch(Launcher launcher, LoopNest nest, List<Operand> arrays, List<?> arguments) {
     boolean forCpu = launcher.usesCpuSchedule();
     int groupSize = forCpu ? 1 : launcher.groupSize();
     long shares = (long) launcher.info().computeUnits() * SHARES_PER_CORE;

@@ -6,7 +6,6 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.opencl.runtime.DeviceBlock;
-import org.ndcl.internal.opencl.runtime.ExitGuard;
 import org.ndcl.internal.opencl.runtime.Kernel;
 import org.ndcl.internal.opencl.runtime.Signature;
 import org.ndcl.internal.opencl.source.KernelSource;
@@ -51,13 +50,11 @@ public final class UserKernel {
                 + "; pass a copy()");
       }
     }
-    ExitGuard.aroundLaunch(
-        () ->
-            kernel.launch(
-                device.commandQueue(),
-                source.name(),
-                arguments,
-                global.toArray(),
-                local == null ? null : local.toArray()));
+    kernel.launch(
+        device.commandQueue(),
+        source.name(),
+        arguments,
+        global.toArray(),
+        local == null ? null : local.toArray());
   }
 }

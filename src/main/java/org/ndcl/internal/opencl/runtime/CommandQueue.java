@@ -145,7 +145,8 @@ public final class CommandQueue {
    * Queues a kernel in up to three dimensions. Without a local size, the driver chooses one. The
    * caller has held the context's lock since it set the arguments.
    */
-  Ticket launch(cl_kernel kernel, long[] global, long @Nullable [] local) {
+  Ticket launch(
+      cl_kernel kernel, long @Nullable [] offsets, long[] global, long @Nullable [] local) {
     long number = submitted + 1;
     requireIntact(number - 1);
     cl_event event = new cl_event();
@@ -153,7 +154,7 @@ public final class CommandQueue {
         "clEnqueueNDRangeKernel",
         () ->
             CL.clEnqueueNDRangeKernel(
-                handle, kernel, global.length, null, global, local, 0, null, event));
+                handle, kernel, global.length, offsets, global, local, 0, null, event));
     pending.add(new Pending(number, event));
     submitted = number;
     // The status is ignored: the launch is queued either way, and a lasting failure shows at the

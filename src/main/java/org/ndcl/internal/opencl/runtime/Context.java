@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl.runtime;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +19,9 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
 import org.jocl.cl_platform_id;
 import org.ndcl.core.DeviceException;
+import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.memory.Cleanup;
+import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.util.Memoized;
 
 /**
@@ -27,6 +30,7 @@ import org.ndcl.internal.util.Memoized;
  * work on mapped memory, and on a driver that is not thread-safe at all.
  */
 public final class Context {
+  private final DeviceInfo info;
   private final cl_device_id device;
   private final cl_context handle;
   private final boolean isThreadSafe;
@@ -40,7 +44,11 @@ public final class Context {
   /** Release calls that failed. They are retried after the next successful wait. */
   private final Queue<Runnable> undisposed = new ConcurrentLinkedQueue<>();
 
+  /** Weak, since the clean-up of a queue refers to its context, and the pool to the queue. */
+  private volatile WeakReference<MemoryPool> pool = new WeakReference<>(null);
+
   Context(DeviceInfo info, cl_context handle) {
+    this.info = info;
     this.device = info.handle();
     this.handle = handle;
     this.isThreadSafe = !info.platform().equals("Oclgrind");
@@ -55,6 +63,37 @@ public final class Context {
         Driver.create(
             "clCreateContext",
             status -> CL.clCreateContext(properties, 1, devices, null, null, status)));
+  }
+
+  DeviceInfo info() {
+    return info;
+  }
+
+  /** Names the pool in which {@link #withRoom} makes room. */
+  public void allocateFrom(MemoryPool memory) {
+    pool = new WeakReference<>(memory);
+  }
+
+  /**
+   * Runs calls that can be repeated. If the driver lacks memory for them, this frees some as for an
+   * allocation, and runs them again.
+   */
+  void withRoom(Runnable calls) {
+    try {
+      calls.run();
+    } catch (DeviceMemoryException e) {
+      MemoryPool memory = pool.get();
+      if (memory == null || lock.isHeldByCurrentThread()) {
+        throw e;
+      }
+      memory.retryWithRoom(
+          () -> {
+            // A driver frees a released buffer only when the work that was queued before has ended.
+            queues().forEach(CommandQueue::finishLaunches);
+            calls.run();
+          },
+          e);
+    }
   }
 
   public cl_device_id device() {

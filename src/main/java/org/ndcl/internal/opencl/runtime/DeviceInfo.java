@@ -53,6 +53,39 @@ public record DeviceInfo(
         number(device, CL.CL_DEVICE_MAX_WORK_GROUP_SIZE));
   }
 
+  /** The same device with smaller work-groups, and less local memory. */
+  DeviceInfo within(GpuLimits limits) {
+    return new DeviceInfo(
+        handle,
+        name,
+        platform,
+        driverVersion,
+        type,
+        svm,
+        hasDouble,
+        canRoundDivision,
+        hasSubnormals,
+        globalMemory,
+        largestAllocation,
+        limits.localMemory(),
+        computeUnits,
+        vectorBytes,
+        limits.groupSize());
+  }
+
+  /**
+   * Whether memory is managed as on a GPU, where the host reaches it through transfers. Tests make
+   * a CPU do so too.
+   */
+  public boolean hasOwnMemory() {
+    return type != DeviceType.CPU || !Settings.allowsFineSvm();
+  }
+
+  /** The number of bytes of which a sub-buffer's origin must be a multiple. */
+  long subBufferAlignment() {
+    return number(handle, CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;
+  }
+
   public boolean isCpuOf(String platformName) {
     return type == DeviceType.CPU && platform.equals(platformName);
   }

@@ -79,8 +79,11 @@ public final class Driver {
 
   static DeviceException failure(String name, int status, String detail) {
     String message = name + " failed with " + CL.stringFor_errorCode(status) + detail;
-    // Allocation may be lazy, so any call can run out of memory.
-    return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL.CL_OUT_OF_HOST_MEMORY
+    // Allocation may be lazy, so any call can run out of memory. GPU drivers often report that as a
+    // lack of resources.
+    return status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
+            || status == CL.CL_OUT_OF_RESOURCES
+            || status == CL.CL_OUT_OF_HOST_MEMORY
         ? new DeviceMemoryException(message)
         : new DeviceException(message);
   }

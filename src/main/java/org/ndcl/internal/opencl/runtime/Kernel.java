@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jocl.CL;
@@ -31,6 +32,9 @@ public final class Kernel {
   /** The first field of a launch that does nothing, as {@code RETURN_IF_IDLE} expects it. */
   private static final long IDLE = Long.MIN_VALUE;
 
+  /** Tests lower this, as a driver does for a kernel with many registers. */
+  static long largestGroup = Long.MAX_VALUE;
+
   private final Context context;
   private final cl_program program;
   private final @Nullable PoclFiles files;
@@ -38,6 +42,11 @@ public final class Kernel {
   // The context's lock guards both maps.
   private final Map<String, cl_kernel> handles = new HashMap<>();
   private final Map<String, Signature> signatures = new HashMap<>();
+
+  private final Map<String, Needs> needs = new ConcurrentHashMap<>();
+
+  /** What the driver says about one built kernel. */
+  private record Needs(long largestGroup, long localBytes) {}
 
   /** Null unless the kernels may be called directly. */
   private final @Nullable WorkGroupFunctions functions;
@@ -142,18 +151,44 @@ public final class Kernel {
     if (functions == null || library == null) {
       return 0;
     }
-    long[] localBytes = new long[1];
+    return ask(handle, CL.CL_KERNEL_LOCAL_MEM_SIZE) == 0
+        ? functions.find(library, launch.kernel())
+        : 0;
+  }
+
+  /** Throws {@link GpuLimits.Exceeded} unless the device can run the launch's work-groups. */
+  void requireFit(Launch launch) {
+    Needs known = needs.get(launch.kernel());
+    if (known == null) {
+      try {
+        known =
+            context.exclusively(
+                () -> needsOf(handles.computeIfAbsent(launch.kernel(), this::create)));
+      } finally {
+        Reference.reachabilityFence(this);
+      }
+      needs.put(launch.kernel(), known);
+    }
+    long largest = Math.min(known.largestGroup, largestGroup);
+    boolean lacksLocalMemory = known.localBytes > context.info().localMemory();
+    if (launch.groupSize() > largest || lacksLocalMemory) {
+      throw new GpuLimits.Exceeded(launch, largest, lacksLocalMemory);
+    }
+  }
+
+  private Needs needsOf(cl_kernel handle) {
+    return new Needs(
+        ask(handle, CL.CL_KERNEL_WORK_GROUP_SIZE), ask(handle, CL.CL_KERNEL_LOCAL_MEM_SIZE));
+  }
+
+  private long ask(cl_kernel handle, int property) {
+    long[] value = new long[1];
     Driver.call(
         "clGetKernelWorkGroupInfo",
         () ->
             CL.clGetKernelWorkGroupInfo(
-                handle,
-                context.device(),
-                CL.CL_KERNEL_LOCAL_MEM_SIZE,
-                Sizeof.cl_ulong,
-                Pointer.to(localBytes),
-                null));
-    return localBytes[0] == 0 ? functions.find(library, launch.kernel()) : 0;
+                handle, context.device(), property, Sizeof.cl_ulong, Pointer.to(value), null));
+    return value[0];
   }
 
   private static int argumentCount(cl_kernel handle) {
@@ -182,23 +217,41 @@ public final class Kernel {
   }
 
   /**
-   * Queues the kernel. {@code written} is the range that it writes in the first block. Any other
-   * block that it writes must not be open for the host.
+   * Queues the kernel, in parts of so many work-groups. {@code written} is the range that it writes
+   * in the first block. Any other block that it writes must not be open for the host.
    */
-  void launch(CommandQueue queue, Launch launch, List<Block> blocks, ByteRange written) {
+  void launch(
+      CommandQueue queue,
+      Launch launch,
+      long groupsPerPart,
+      List<Block> blocks,
+      ByteRange written) {
+    guarded(
+        () -> {
+          prepare(launch);
+          queue.awaitRoom();
+          for (Block block : blocks) {
+            ((DeviceBlock) block).awaitOtherQueues(queue);
+          }
+          context.runExclusively(() -> enqueue(queue, launch, groupsPerPart, blocks, written));
+        });
+  }
+
+  /** A driver may allocate a buffer only at its first launch, so that too can need room. */
+  private void guarded(Runnable launch) {
     try {
-      prepare(launch);
-      queue.awaitRoom();
-      for (Block block : blocks) {
-        ((DeviceBlock) block).awaitOtherQueues(queue);
-      }
-      context.runExclusively(() -> enqueue(queue, launch, blocks, written));
+      context.withRoom(() -> ExitGuard.aroundLaunch(launch));
     } finally {
       Reference.reachabilityFence(this);
     }
   }
 
-  private void enqueue(CommandQueue queue, Launch launch, List<Block> blocks, ByteRange written) {
+  private void enqueue(
+      CommandQueue queue,
+      Launch launch,
+      long groupsPerPart,
+      List<Block> blocks,
+      ByteRange written) {
     cl_kernel handle = handles.computeIfAbsent(launch.kernel(), this::create);
     long[] geometry = launch.geometry().toArray();
     setArgument(handle, 0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
@@ -207,13 +260,59 @@ public final class Kernel {
       block.beforeUse(queue);
       setArgument(handle, i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
     }
-    CommandQueue.Ticket ticket =
-        submit(queue, launch.kernel(), handle, launch.globalSize(), launch.localSize());
+    if (launch.groups() <= groupsPerPart) {
+      noteUse(
+          blocks,
+          submit(queue, launch.kernel(), handle, null, launch.globalSize(), launch.localSize()));
+    } else {
+      submitParts(queue, launch, groupsPerPart, handle, blocks);
+    }
+    afterWrite((DeviceBlock) blocks.get(0), written);
+  }
+
+  /**
+   * The offsets of the two spare dimensions count the work-groups before and after a part, from
+   * which {@code access.cl} gives each work-item its place in the whole launch.
+   */
+  private void submitParts(
+      CommandQueue queue, Launch launch, long groupsPerPart, cl_kernel handle, List<Block> blocks) {
+    long[] local = {launch.groupSize(), 1, 1};
+    CommandQueue.Ticket ticket = null;
+    for (long first = 0; first < launch.groups(); first += groupsPerPart) {
+      long groups = Math.min(groupsPerPart, launch.groups() - first);
+      long[] offsets = {0, first, launch.groups() - first - groups};
+      long[] global = {groups * launch.groupSize(), 1, 1};
+      try {
+        ticket = submit(queue, launch.kernel(), handle, offsets, global, local);
+      } catch (DeviceException e) {
+        if (ticket == null) {
+          throw e;
+        }
+        // The output is half written, as after a kernel that fails as it runs.
+        queue.markLost(ticket.number(), CL.CL_INVALID_OPERATION);
+        throw withoutRetry(e);
+      }
+      noteUse(blocks, ticket);
+    }
+  }
+
+  private static void noteUse(List<Block> blocks, CommandQueue.Ticket ticket) {
     for (Block block : blocks) {
       ((DeviceBlock) block).usedBy(ticket);
     }
+  }
 
-    ((DeviceBlock) blocks.get(0)).afterWrite(written);
+  private static void afterWrite(DeviceBlock block, ByteRange written) {
+    try {
+      block.afterWrite(written);
+    } catch (DeviceException e) {
+      throw withoutRetry(e);
+    }
+  }
+
+  /** A failure after a kernel was queued. As lack of memory, it would have the kernel run again. */
+  private static DeviceException withoutRetry(DeviceException failure) {
+    return new DeviceException(String.valueOf(failure.getMessage()), failure);
   }
 
   /** The signature of one kernel in a user's source. */
@@ -252,41 +351,45 @@ public final class Kernel {
       long[] global,
       long @Nullable [] local) {
     List<Signature.Parameter> parameters = signature(name).parameters();
-    try {
-      prepare(name, global, local);
-      queue.awaitRoom();
-      for (Object argument : arguments) {
-        if (argument instanceof Operand array) {
-          ((DeviceBlock) array.block()).awaitOtherQueues(queue);
-        }
-      }
-      context.runExclusively(
-          () -> {
-            cl_kernel handle = handles.computeIfAbsent(name, this::create);
-            for (int i = 0; i < arguments.size(); i++) {
-              bind(queue, handle, i, arguments.get(i));
+    guarded(
+        () -> {
+          prepare(name, global, local);
+          queue.awaitRoom();
+          for (Object argument : arguments) {
+            if (argument instanceof Operand array) {
+              ((DeviceBlock) array.block()).awaitOtherQueues(queue);
             }
-            CommandQueue.Ticket ticket = submit(queue, name, handle, global, local);
-            for (Object argument : arguments) {
-              if (argument instanceof Operand array) {
-                ((DeviceBlock) array.block()).usedBy(ticket);
-              }
-            }
+          }
+          context.runExclusively(
+              () -> {
+                cl_kernel handle = handles.computeIfAbsent(name, this::create);
+                for (int i = 0; i < arguments.size(); i++) {
+                  bind(queue, handle, i, arguments.get(i));
+                }
+                CommandQueue.Ticket ticket = submit(queue, name, handle, null, global, local);
+                for (Object argument : arguments) {
+                  if (argument instanceof Operand array) {
+                    ((DeviceBlock) array.block()).usedBy(ticket);
+                  }
+                }
 
-            for (int i = 0; i < arguments.size(); i++) {
-              if (arguments.get(i) instanceof Operand array && parameters.get(i).isWritten()) {
-                ((DeviceBlock) array.block()).afterWrite(array.span());
-              }
-            }
-          });
-    } finally {
-      Reference.reachabilityFence(this);
-    }
+                for (int i = 0; i < arguments.size(); i++) {
+                  if (arguments.get(i) instanceof Operand array && parameters.get(i).isWritten()) {
+                    afterWrite((DeviceBlock) array.block(), array.span());
+                  }
+                }
+              });
+        });
   }
 
   private CommandQueue.Ticket submit(
-      CommandQueue queue, String name, cl_kernel handle, long[] global, long @Nullable [] local) {
-    CommandQueue.Ticket ticket = queue.launch(handle, global, local);
+      CommandQueue queue,
+      String name,
+      cl_kernel handle,
+      long @Nullable [] offsets,
+      long[] global,
+      long @Nullable [] local) {
+    CommandQueue.Ticket ticket = queue.launch(handle, offsets, global, local);
     if (files != null && files.noteLaunch(name, global, local)) {
       queue.afterLaunches(files::save);
     }

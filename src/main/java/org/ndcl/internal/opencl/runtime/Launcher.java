@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,12 @@ public final class Launcher {
   /** Null unless the kernels are called directly, and not queued. */
   private final @Nullable DirectCalls calls;
 
+  /** Null outside {@link #runFitted}, and on a CPU. */
+  private final @Nullable GpuLimits limits;
+
+  /** Whether the kernels are only built and checked against the limits. */
+  private final boolean isRehearsal;
+
   public Launcher(
       DeviceInfo info, KernelCache kernels, MemoryPool pool, Supplier<CommandQueue> queue) {
     this.queue = queue;
@@ -44,6 +51,21 @@ public final class Launcher {
     this.waitsForBuilds = true;
     this.mayQueue = true;
     this.calls = null;
+    this.limits = null;
+    this.isRehearsal = false;
+  }
+
+  private Launcher(GpuLimits limits, Launcher other, boolean isRehearsal) {
+    this.mayQueue = true;
+    this.info = other.info.within(limits);
+    this.kernels = other.kernels;
+    this.pool = other.pool;
+    this.queue = other.queue;
+    this.usesCpuSchedule = false;
+    this.waitsForBuilds = true;
+    this.calls = null;
+    this.limits = limits;
+    this.isRehearsal = isRehearsal;
   }
 
   private Launcher(Launcher other, @Nullable DirectCalls calls, boolean mayQueue) {
@@ -55,6 +77,32 @@ public final class Launcher {
     this.usesCpuSchedule = other.usesCpuSchedule;
     this.waitsForBuilds = false;
     this.calls = calls;
+    this.limits = null;
+    this.isRehearsal = false;
+  }
+
+  /**
+   * Runs a primitive within the {@link GpuLimits}. It must take its work-group size from {@link
+   * #groupSize}, and starts again with a smaller one if a kernel does not fit. Its long launches
+   * are split.
+   *
+   * @param operations what its costliest launch takes, in single-precision multiply-adds
+   * @param updates whether it may change old memory in one launch and then make another. It is then
+   *     rehearsed with no launch, so that it never has to start again.
+   */
+  public void runFitted(double operations, boolean updates, Consumer<Launcher> primitive) {
+    if (usesCpuSchedule) {
+      primitive.accept(this);
+      return;
+    }
+    new GpuLimits(groupSize(), info.localMemory(), operations)
+        .narrowUntilFitting(
+            tried -> {
+              if (updates) {
+                primitive.accept(new Launcher(tried, this, true));
+              }
+              primitive.accept(new Launcher(tried, this, false));
+            });
   }
 
   /** A launcher that throws {@link NotBuiltException} where this one waits for the compiler. */
@@ -181,9 +229,13 @@ public final class Launcher {
   }
 
   private void launch(Kernel kernel, Launch launch, List<Block> blocks, ByteRange written) {
+    if (isRehearsal) {
+      return;
+    }
     if (mayQueue) {
-      CommandQueue target = queue.get();
-      ExitGuard.aroundLaunch(() -> kernel.launch(target, launch, blocks, written));
+      long part =
+          limits == null ? launch.groups() : limits.groupsPerPart(launch, info.computeUnits());
+      kernel.launch(queue.get(), launch, part, blocks, written);
     } else if (calls == null || !kernel.tryCall(calls, launch, blocks)) {
       throw new CannotLaunchException();
     }
@@ -192,7 +244,11 @@ public final class Launcher {
   private Kernel kernelFor(List<Launch> launches) {
     KernelSource source = launches.get(0).source();
     if (waitsForBuilds) {
-      return build(source);
+      Kernel built = build(source);
+      for (int i = 0; limits != null && i < launches.size(); i++) {
+        built.requireFit(launches.get(i));
+      }
+      return built;
     }
     Kernel kernel = kernels.ifBuilt(source);
     if (kernel == null) {

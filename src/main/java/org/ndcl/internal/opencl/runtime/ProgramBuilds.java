@@ -23,6 +23,7 @@ final class ProgramBuilds {
 
   private final Supplier<CommandQueue> queue;
   private final String options;
+  private final String preamble;
   private final boolean isPocl;
   private final @Nullable BinaryCache binaries;
   private final @Nullable PoclFolder poclFolder;
@@ -30,6 +31,7 @@ final class ProgramBuilds {
   ProgramBuilds(Supplier<CommandQueue> queue, DeviceInfo info, @Nullable BinaryCache binaries) {
     this.queue = queue;
     this.options = info.buildOptions();
+    this.preamble = Settings.usesCpuKernels(info.type()) ? "" : "#define SPLIT_LAUNCHES\n";
     this.binaries = binaries;
     this.isPocl = info.isCpuOf(DeviceInfo.POCL);
     this.poclFolder = PoclFolder.of(info.platform());
@@ -46,19 +48,19 @@ final class ProgramBuilds {
     }
     if (isPocl) {
       try {
-        return build(source.text(true), options + " " + Builtins.SKIP_HEADER, false);
+        return build(preamble + source.text(true), options + " " + Builtins.SKIP_HEADER, false);
       } catch (Refusal e) {
         // Falls back on PoCL's own header. Skipping it relies on PoCL's internals, which may change
         // with its version.
       }
     }
-    return build(source.text(false), options, false);
+    return build(preamble + source.text(false), options, false);
   }
 
   /** Whether the disk cache has the form of ndcl's own source that {@link #build} tries first. */
   boolean isOnDisk(KernelSource source) {
     String flags = isPocl ? options + " " + Builtins.SKIP_HEADER : options;
-    return binaries != null && binaries.contains(keyOf(source.text(isPocl), flags));
+    return binaries != null && binaries.contains(keyOf(preamble + source.text(isPocl), flags));
   }
 
   private static String keyOf(String text, String flags) {

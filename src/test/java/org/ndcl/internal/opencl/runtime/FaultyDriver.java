@@ -12,9 +12,12 @@ import org.jocl.CL;
 
 /** Fails one driver call in each attempt at an operation, a different one each time. */
 final class FaultyDriver implements ToIntFunction<String> {
-  /** Whether only that call fails, or every call from then until the attempt ends. */
+  /**
+   * Whether only that call fails, or every call from then until the attempt ends. Only the latter
+   * is lack of memory, which ndcl would overcome if it were passing.
+   */
   enum Fault {
-    SINGLE(CL.CL_OUT_OF_RESOURCES),
+    SINGLE(CL.CL_INVALID_OPERATION),
     LASTING(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE);
 
     final int status;
