@@ -1,8 +1,9 @@
 """Shares arrays between NumPy and ndcl in one process, with the code in docs/dlpack.md.
 
-Usage: dlpack_with_numpy.py JAVA_HOME CLASS_PATH
+Usage: dlpack_with_numpy.py JAVA_HOME CLASS_PATH FOLDER_OF_ICD_FILES
 """
 
+import ctypes
 import os
 import sys
 import tempfile
@@ -13,7 +14,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_raises_regex
 
 DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16"
 
@@ -67,6 +68,44 @@ def every_kind_of_array_comes_back(doc: SimpleNamespace) -> None:
             assert a.size == 0 or (back.ctypes.data, back.strides) == (a.ctypes.data, a.strides)
 
 
+def a_capsule_that_nobody_takes_is_freed(doc: SimpleNamespace) -> None:
+    class Unreadable(doc.Exported):
+        def __dlpack__(self, **options: object) -> object:
+            capsule = super().__dlpack__(**options)
+            lanes = doc.unwrap(id(capsule), doc.FRESH) + 54
+            ctypes.c_uint16.from_address(lanes).value = 2
+            return capsule
+
+    a = np.arange(3)
+    watched, x = weakref.ref(a), doc.from_numpy(a)
+    capsule = doc.Exported(x).__dlpack__(max_version=(1, 0))
+    with assert_raises_regex((BufferError, RuntimeError), "lanes"):
+        np.from_dlpack(Unreadable(x))
+    x.release()
+    del a
+    assert watched() is not None
+    del capsule
+    assert watched() is None
+
+
+def the_protocols_arguments_are_heeded(doc: SimpleNamespace) -> None:
+    a = np.arange(3)
+    exported = doc.Exported(doc.from_numpy(a, doc.Copy.NEVER))
+    assert exported.__dlpack_device__() == a.__dlpack_device__()
+    assert np.shares_memory(np.from_dlpack(exported, copy=False), a)
+    assert not np.shares_memory(np.from_dlpack(exported, copy=True), a)
+    for refused in {}, {"max_version": (1, 0), "dl_device": (2, 0)}:
+        with assert_raises_regex(BufferError, "DLPack 1"):
+            exported.__dlpack__(**refused)
+
+
+def a_gpu_gets_and_gives_copies(doc: SimpleNamespace, device: object) -> None:
+    x = doc.from_numpy(np.arange(3, dtype="i4"))
+    assert x.device() == device
+    assert doc.Exported(x).__dlpack_device__() == (4, doc.Device.all().indexOf(device))
+    assert_array_equal(doc.to_numpy(x), np.int32([0, 1, 2]), strict=True)
+
+
 def write_protected_pages_are_only_read(doc: SimpleNamespace) -> None:
     with tempfile.NamedTemporaryFile() as file:
         np.arange(6, dtype="i4").tofile(file.name)
@@ -76,12 +115,11 @@ def write_protected_pages_are_only_read(doc: SimpleNamespace) -> None:
         x.release()
 
 
-def main(java_home: str, class_path: str) -> object:
+def main(java_home: str, class_path: str, vendors: str) -> object:
     import jpype
 
     os.environ["JAVA_HOME"] = java_home
-    # The configuration that runs this hides the machine's drivers.
-    os.environ.pop("OCL_ICD_VENDORS", None)
+    os.environ["OCL_ICD_VENDORS"] = vendors
     jpype.startJVM("-Dndcl.jvmThreshold=0", classpath=class_path.split(os.pathsep))
     doc, nd = documented_code(), jpype.JClass("org.ndcl.Nd")
     for device in doc.Device.all():
@@ -90,9 +128,17 @@ def main(java_home: str, class_path: str) -> object:
                 numpy_sees_our_view(doc, nd)
                 we_see_numpys_view(doc, device)
                 every_kind_of_array_comes_back(doc)
+                a_capsule_that_nobody_takes_is_freed(doc)
+                the_protocols_arguments_are_heeded(doc)
                 write_protected_pages_are_only_read(doc)
             print("shared on", device.id())
-    return doc.to_numpy(nd.zeros(3)), doc.from_numpy(np.zeros(3))
+        elif str(device.type()) == "GPU":
+            with device.use():
+                a_gpu_gets_and_gives_copies(doc, device)
+            print("copied to", device.id())
+    with doc.Device.of("cpu,jvm").use():
+        untaken = doc.Exported(nd.zeros(3)).__dlpack__(max_version=(1, 0))
+        return doc.to_numpy(nd.zeros(3)), doc.from_numpy(np.zeros(3)), untaken
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ final class Adapter extends ArrayAccess {
       if (option instanceof Like like) {
         parsed.add(like.dtype).add(like.device.backend());
       } else {
-        parsed.add(option instanceof Device device ? device.backend() : option);
+        parsed.add(option instanceof Device device ? device.choice() : option);
       }
     }
     return parsed;

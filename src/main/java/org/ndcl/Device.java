@@ -12,6 +12,7 @@ import org.ndcl.core.SvmSupport;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.opencl.CallerQueues;
 import org.ndcl.internal.opencl.OpenClBackend;
+import org.ndcl.internal.ops.DeviceChoice;
 import org.ndcl.internal.ops.DeviceFilter;
 import org.ndcl.internal.ops.Devices;
 
@@ -21,13 +22,22 @@ import org.ndcl.internal.ops.Devices;
  * use any device.
  */
 public final class Device implements ArrayOption {
+  private final DeviceChoice choice;
   private final Backend backend;
 
   Device(Backend backend) {
-    this.backend = backend.resolve();
+    this(DeviceChoice.of(backend));
   }
 
-  /** {@return every device of every OpenCL platform, then {@code jvm}} */
+  private Device(DeviceChoice choice) {
+    this.choice = choice.resolve();
+    this.backend = this.choice.first();
+  }
+
+  /**
+   * {@return every device of every OpenCL platform, then {@code jvm}} Discrete GPUs come before
+   * integrated ones.
+   */
   public static List<Device> all() {
     return Devices.all().stream().map(Device::new).toList();
   }
@@ -37,6 +47,10 @@ public final class Device implements ArrayOption {
    * accelerator}, {@code opencl} (any of these) or {@code jvm}. A number picks a later match, as in
    * {@code gpu:1} or {@code opencl:cpu:0}. Of several filters, as in {@code gpu,cpu,jvm}, the first
    * that matches wins.
+   *
+   * <p>The device keeps its filter. Where it is an option or the default, an array whose dtype it
+   * lacks goes to the first match that has it. All else, {@link #supports} and {@link #equals}
+   * included, is about the first match alone.
    *
    * @param filter the filter
    * @throws IllegalArgumentException if no device matches; the message lists those that exist
@@ -61,11 +75,11 @@ public final class Device implements ArrayOption {
 
   /**
    * {@return the device for new arrays} It is the first of: this thread's {@link #use()}, the
-   * filter in {@code -Dndcl.device}, the filter in {@code NDCL_DEVICE}, a GPU with {@code FLOAT64},
-   * a CPU, {@code jvm}.
+   * filter in {@code -Dndcl.device}, the filter in {@code NDCL_DEVICE}, the first GPU in {@link
+   * #all()} with {@code FLOAT64}, a CPU, {@code jvm}.
    */
   public static Device defaultDevice() {
-    return new Device(Devices.current());
+    return new Device(Devices.choice());
   }
 
   /**
@@ -74,7 +88,7 @@ public final class Device implements ArrayOption {
    * @return a handle that restores the earlier default when it closes
    */
   public Use use() {
-    return new Use(Devices.use(backend));
+    return new Use(Devices.use(choice));
   }
 
   /**
@@ -182,13 +196,17 @@ public final class Device implements ArrayOption {
     return backend;
   }
 
+  DeviceChoice choice() {
+    return choice;
+  }
+
   /** A device's time as one thread's default. */
   public static final class Use implements AutoCloseable {
     private final Thread thread = Thread.currentThread();
-    private final @Nullable Backend earlier;
+    private final @Nullable DeviceChoice earlier;
     private boolean closed;
 
-    private Use(@Nullable Backend earlier) {
+    private Use(@Nullable DeviceChoice earlier) {
       this.earlier = earlier;
     }
 

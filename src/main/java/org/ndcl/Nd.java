@@ -114,14 +114,14 @@ public final class Nd {
   }
 
   /**
-   * {@return the data as an array on the device that a filter selects}
+   * {@return the data as an array on the first device of a filter that can hold its dtype}
    *
    * @param data as for {@link #asarray(Object, ArrayOption...)}
    * @param device a filter, as for {@link Device#of(String)}
    * @param options a dtype, order, USM type or {@link Copy}
    */
   public static NdArray asarray(Object data, String device, ArrayOption... options) {
-    return Adapter.asarray(data, null, parse("asarray", options).add(Device.of(device).backend()));
+    return Adapter.asarray(data, null, parse("asarray", options).add(Device.of(device).choice()));
   }
 
   /**
@@ -151,8 +151,8 @@ public final class Nd {
   }
 
   /**
-   * {@return an array on the memory of another library's tensor} It is the standard's name for
-   * {@link org.ndcl.interop.DLPack#from}, which has the rules.
+   * {@return an array of another library's tensor} It is the standard's name for {@link
+   * org.ndcl.interop.DLPack#from}, which has the rules.
    *
    * @param address of a {@code DLManagedTensorVersioned}, which this call takes over even if it
    *     throws

@@ -220,11 +220,12 @@ public final class NdArray {
    * @param device the device
    */
   public NdArray toDevice(Device device) {
-    return Adapter.asarray(this, null, new Options("toDevice").add(device.backend()));
+    return Adapter.asarray(this, null, new Options("toDevice").add(device.choice()));
   }
 
   /**
-   * {@return a copy on the device that a filter selects, or this array if it is already there}
+   * {@return a copy on the first device of a filter that can hold the dtype, or this array if it is
+   * already there}
    *
    * @param device a filter, as for {@link Device#of(String)}
    */

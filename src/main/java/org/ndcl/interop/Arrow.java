@@ -69,10 +69,12 @@ public final class Arrow {
    * gives two. A tensor type, which is known by its field's metadata and need not be registered,
    * gives an axis of rows and then the tensors' axes in their logical order.
    *
-   * <p>The array shares the vector's memory, and is then read-only, unless the elements are
-   * booleans or are not aligned. It lies on the default device if that is a CPU that can work on
-   * host memory in place, and otherwise on {@code jvm}. The vector's allocator accounts for shared
-   * memory until the last view of it has been released or collected.
+   * <p>The array lies on the default device, or on {@code jvm} if that cannot hold it. On {@code
+   * jvm}, and on a CPU that works on host memory in place, it shares the vector's memory and is
+   * read-only, unless the elements are booleans or are not aligned. A GPU gets a copy. With {@code
+   * Copy.NEVER} and no device, the array lies on {@code jvm} if the default device cannot share.
+   * The vector's allocator accounts for shared memory until the last view of it has been released
+   * or collected.
    *
    * @param vector the vector, which stays the caller's to close
    * @param options any of a {@code Copy} and a {@code Device}; a device that cannot work on the

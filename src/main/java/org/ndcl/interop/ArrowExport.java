@@ -17,6 +17,7 @@ import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.SharedMemory;
@@ -100,8 +101,9 @@ final class ArrowExport {
     if (x.dtype() == DType.BOOL) {
       return "Arrow packs booleans into bits";
     }
-    if (!options.device(x.backend()).equals(x.backend())) {
-      return "the array is on " + x.backend().id() + ", not " + options.deviceOrDefault().id();
+    Backend device = options.device(x.dtype(), x.backend());
+    if (!device.equals(x.backend())) {
+      return "the array is on " + x.backend().id() + ", not " + device.id();
     }
     if (!Layout.dense(x.shape(), slowestFirst).stepsLike(x.layout())) {
       return "under strides "

@@ -78,6 +78,7 @@ final class ArrowImport {
     if (position >= 0) {
       throw nullAt("index " + Arrays.toString(indexOf(position, layout)));
     }
+    HostMemory.chooseDevice(dtype, layout.size(), options);
     if (layout.size() == 0) {
       return copy(data, dtype, layout);
     }
@@ -170,7 +171,7 @@ final class ArrowImport {
   }
 
   private Tensor copy(ArrowBuf data, DType dtype, Layout layout) {
-    Backend device = options.device(HostMemory.deviceFor(dtype, options));
+    Backend device = options.device(dtype, HostMemory.deviceFor(dtype, options));
     return Tensor.allocate(device, dtype, layout, UsmType.DEVICE)
         .initialize(fresh -> Transfers.upload(fresh, new ArrowElements(data, dtype)::read));
   }

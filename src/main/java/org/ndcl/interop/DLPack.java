@@ -11,7 +11,7 @@ import org.ndcl.internal.util.Jna;
 
 /**
  * Shares arrays with other libraries in this process, such as NumPy, through the C structs of
- * DLPack. Nothing is copied, and each side sees the other's writes.
+ * DLPack. Each side sees the other's writes, unless an import is copied to a GPU.
  *
  * <pre>{@code
  * long address = DLPack.export(x.get(":, ::2"));   // for a consumer, who calls its deleter
@@ -84,17 +84,19 @@ public final class DLPack {
   }
 
   /**
-   * Makes an array over the memory of a {@code DLManagedTensorVersioned}.
+   * Makes an array of a {@code DLManagedTensorVersioned}.
    *
    * <p>This method owns the struct from the moment it is called, <em>even if it throws</em>, so the
    * caller never calls the deleter. ndcl calls it once, on any thread, when the last view of the
    * memory has been released or collected; at once if it refuses or copies the tensor. Nothing can
    * check that an address holds such a struct: a wrong one can crash the JVM.
    *
-   * <p>Host memory becomes an array on the default device if that is a CPU that can work on it in
-   * place, and otherwise on {@code jvm}. A {@code cl_mem} must belong to the context of a {@code
-   * Device}, and the array lies there. ndcl's own export comes back as a view. The array is
-   * read-only if the flag says so, or if its strides may make elements overlap.
+   * <p>Host memory becomes an array on the default device, or on {@code jvm} if that cannot hold
+   * it. A device that cannot work on it in place, such as a GPU, gets a copy. With {@code
+   * Copy.NEVER} and no device it is always shared, if need be on {@code jvm}. A {@code cl_mem} must
+   * belong to the context of a {@code Device}, and the array lies there. ndcl's own export comes
+   * back as a view. Shared memory is read-only if the flag says so, or if its strides may make
+   * elements overlap.
    *
    * @param address the address of the struct
    * @param options any of a {@code Copy} and a {@code Device}; a device that cannot work on the

@@ -93,7 +93,7 @@ class BrokenSetupTest {
             "-Xmx64m",
             "--add-opens=java.base/java.nio=ALL-UNNAMED");
     assertAdvice(output, "on jvm", "set -Djna.tmpdir");
-    assertThat(output).doesNotContain("Install");
+    assertThat(output).doesNotContainIgnoringCase("install");
   }
 
   @Tag("small-work")

@@ -142,6 +142,7 @@ class ArrowTest {
     NdArray shared = read(vector, Copy.NEVER);
     NdArray copy = read(vector, jvm, Copy.ALWAYS);
     NdArray moved = read(vector, device);
+    NdArray byDefault = read(vector);
     vector.set(1, 9);
     assertThat(shared.device()).isEqualTo(host);
     assertThat(shared.toIntArray()).containsExactly(0, 9, 2, 3);
@@ -150,6 +151,8 @@ class ArrowTest {
     assertThat(copy.isReadOnly()).isFalse();
     assertThat(moved.device()).isEqualTo(device);
     assertThat(moved.getLong(1)).isEqualTo(isOnHost ? 9 : 1);
+    assertThat(byDefault.device()).isEqualTo(device);
+    assertThat(byDefault.getLong(1)).isEqualTo(isOnHost ? 9 : 1);
     assertRefused(() -> export(shared, Copy.NEVER), "read-only");
   }
 
@@ -243,7 +246,7 @@ class ArrowTest {
   @Test
   void anArrayOutlivesItsVector() {
     IntVector vector = ints(1000);
-    NdArray x = read(vector);
+    NdArray x = read(vector, Copy.NEVER);
     NdArray view = x.get("998:");
     vector.close();
     x.release();
@@ -257,7 +260,7 @@ class ArrowTest {
   void aScopeGivesBackTheMemoryOfACollectedArray() {
     try (Scope inner = Nd.scope();
         IntVector vector = ints(1000)) {
-      WeakReference<NdArray> x = new WeakReference<>(Arrow.from(vector));
+      WeakReference<NdArray> x = new WeakReference<>(Arrow.from(vector, Copy.NEVER));
       vector.clear();
       for (int i = 0; i < 3 || !x.refersTo(null); i++) {
         System.gc();
@@ -272,7 +275,7 @@ class ArrowTest {
     BufferAllocator early = new RootAllocator();
     NdArray x;
     try (FieldVector vector = Arrow.toVector(counting(3), "v", early)) {
-      x = read(vector);
+      x = read(vector, Copy.NEVER);
     }
     assertThatIllegalStateException().isThrownBy(early::close);
     assertThat(x.toIntArray()).containsExactly(0, 1, 2);

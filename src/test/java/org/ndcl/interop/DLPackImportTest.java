@@ -86,15 +86,25 @@ class DLPackImportTest {
   }
 
   @Test
+  void withNoOptionHostMemoryGoesToTheDefaultDeviceAndIsCopiedOnlyIfItMustBe() {
+    NdArray x = DLPack.from(produce(tensor -> {}));
+    assertThat(x.device()).isEqualTo(device);
+    assertThat(deleted).hasSize(device.equals(host) ? 0 : 1);
+    memory.setInt(0, -1);
+    assertThat(x.getLong(0)).isEqualTo(device.equals(host) ? -1 : 0);
+    assertThat(x.get("1:").toIntArray()).containsExactly(1, 2, 3, 4, 5);
+  }
+
+  @Test
   void theStandardsNameSharesMemoryToo() {
-    Nd.fromDlpack(produce(DLPackImportTest::backwardsRows)).get("0, :1").fill(-9);
+    Nd.fromDlpack(produce(DLPackImportTest::backwardsRows), Copy.NEVER).get("0, :1").fill(-9);
     assertThat(memory.getIntArray(32, 3)).containsExactly(8, -9, 10);
   }
 
   @Test
   void missingStridesMeanCOrderAndUnusedOnesMeanNothing() {
-    assertThat(DLPack.from(produce(tensor -> tensor.shape(2, 3))).strides()).containsExactly(3, 1);
-    NdArray row = DLPack.from(strided(new long[] {1, 3}, Long.MIN_VALUE, 1));
+    assertThat(share(produce(tensor -> tensor.shape(2, 3))).strides()).containsExactly(3, 1);
+    NdArray row = share(strided(new long[] {1, 3}, Long.MIN_VALUE, 1));
     assertThat(row.toIntArray()).containsExactly(0, 1, 2);
     assertThat(row.isReadOnly()).isFalse();
   }
@@ -124,37 +134,39 @@ class DLPackImportTest {
   @Test
   void complexNumbersNeedOnlyTheAlignmentOfTheirParts() {
     memory.write(4, new float[] {1, 2}, 0, 2);
-    NdArray x =
-        DLPack.from(
-            produce(
-                tensor -> {
-                  tensor.code = 5;
-                  tensor.bits = 64;
-                  tensor.byteOffset = 4;
-                }));
+    Consumer<DLTensor> halfAligned =
+        tensor -> {
+          tensor.code = 5;
+          tensor.bits = 64;
+          tensor.byteOffset = 4;
+        };
+    NdArray x = share(produce(halfAligned));
     assertThat(x.device().type()).isEqualTo(DeviceType.JVM);
     assertThat(x.getComplex(0)).isEqualTo(new Complex(1, 2));
+    NdArray copy = DLPack.from(produce(halfAligned));
+    assertThat(copy.device()).isEqualTo(device);
+    assertThat(copy.getComplex(0)).isEqualTo(new Complex(1, 2));
   }
 
   @Test
   void theFlagOrOverlappingElementsForbidWrites() {
     Versioned flagged = struct();
     flagged.flags = READ_ONLY;
-    NdArray x = DLPack.from(addressOf(flagged));
+    NdArray x = share(addressOf(flagged));
     assertThatIllegalStateException().isThrownBy(() -> x.fill(0));
     long[] shape = {2, 3};
     for (long[] strides : new long[][] {{0, 1}, {1, 1}, {2, 1}, {4, -2}}) {
-      assertThat(DLPack.from(strided(shape, strides)).isReadOnly()).isTrue();
+      assertThat(share(strided(shape, strides)).isReadOnly()).isTrue();
     }
     for (long[] strides : new long[][] {{3, 1}, {1, 2}, {5, -2}}) {
-      assertThat(DLPack.from(strided(shape, strides)).isReadOnly()).isFalse();
+      assertThat(share(strided(shape, strides)).isReadOnly()).isFalse();
     }
   }
 
   @Test
   void twoImportsOfOneMemoryBehaveAsTwoViews() {
-    NdArray head = DLPack.from(produce(tensor -> tensor.shape(ELEMENTS))).get(":-1");
-    NdArray tail = DLPack.from(produce(tensor -> tensor.shape(ELEMENTS))).get("1:");
+    NdArray head = share(produce(tensor -> tensor.shape(ELEMENTS))).get(":-1");
+    NdArray tail = share(produce(tensor -> tensor.shape(ELEMENTS))).get("1:");
     NdArray before = head.add(1);
     tail.assign(head);
     assertThat(tail.toIntArray()).containsExactly(IntStream.range(0, ELEMENTS - 1).toArray());
@@ -163,7 +175,7 @@ class DLPackImportTest {
 
   @Test
   void theDeleterWaitsForTheLastViewAndExportButNotForResults() {
-    NdArray x = DLPack.from(produce(tensor -> {}));
+    NdArray x = share(produce(tensor -> {}));
     NdArray view = x.get("1:");
     NdArray result = view.add(1);
     Versioned passedOn = DLStructs.read(Versioned.class, DLPack.export(view));
@@ -178,7 +190,7 @@ class DLPackImportTest {
 
   @Test
   void theCollectorCallsTheDeleterToo() throws InterruptedException {
-    DLPack.from(produce(tensor -> {}));
+    share(produce(tensor -> {}));
     assertAfterCollection(() -> !deleted.isEmpty());
   }
 
@@ -195,12 +207,12 @@ class DLPackImportTest {
   void theLegacyStructIsImportedWithOrWithoutADeleter() {
     Legacy legacy = new Legacy();
     describeSixIntegers(legacy.tensor);
-    NdArray x = DLPack.fromLegacy(addressOf(legacy));
+    NdArray x = DLPack.fromLegacy(addressOf(legacy), Copy.NEVER);
     x.fill(7);
     x.release();
     assertThat(memory.getIntArray(20, 2)).containsExactly(7, 6);
     legacy.deleter = CallbackReference.getFunctionPointer(deleter);
-    DLPack.fromLegacy(addressOf(legacy)).release();
+    DLPack.fromLegacy(addressOf(legacy), Copy.NEVER).release();
     assertThat(deleted).containsExactly(legacy.getPointer());
     deleted.clear();
   }
@@ -241,7 +253,7 @@ class DLPackImportTest {
   void anotherMajorVersionOrABadOptionIsDeletedToo() {
     Versioned future = struct();
     future.minor = 99;
-    assertThat(DLPack.from(addressOf(future)).size()).isEqualTo(6);
+    assertThat(share(addressOf(future)).size()).isEqualTo(6);
     future = struct();
     future.major = 2;
     assertRefused(addressOf(future), "major version 2");
@@ -319,6 +331,10 @@ class DLPackImportTest {
         .isThrownBy(() -> DLPack.from(address))
         .withMessageStartingWith("DLPack.from: ")
         .withMessageContaining(message);
+  }
+
+  private static NdArray share(long address) {
+    return DLPack.from(address, Copy.NEVER);
   }
 
   /** What {@code [::-1, 1::2]} selects of three rows of four. */

@@ -72,6 +72,9 @@ public final class Imports {
               + tensor.place().type()
               + " is neither kDLCPU (1) nor kDLOpenCL (4); ask the producer for a copy on the CPU");
     }
+    if (tensor.place().isHost()) {
+      HostMemory.chooseDevice(tensor.dtype(), tensor.layout().size(), options);
+    }
     if (tensor.layout().size() == 0) {
       return empty(tensor, options);
     }
@@ -83,7 +86,7 @@ public final class Imports {
    * without any memory.
    */
   private Tensor empty(DLTensor tensor, Options options) {
-    Backend backend = options.deviceOrDefault().resolve();
+    Backend backend = options.deviceOrDefault(tensor.dtype()).resolve();
     if (tensor.place().isOpenCl()) {
       List<OpenClBackend> devices = Discovery.devices();
       int id = tensor.place().id();
@@ -118,7 +121,7 @@ public final class Imports {
       throw options.error("the tensor is kDLOpenCL, but ndcl has found no OpenCL device");
     }
     ForeignBuffer buffer = new ForeignBuffer(tensor.data());
-    OpenClBackend device = deviceFor(buffer, tensor.place(), options);
+    OpenClBackend device = deviceFor(buffer, tensor, options);
     if (!buffer.isReadableBuffer()) {
       throw options.error("the cl_mem is no buffer that kernels may read");
     }
@@ -141,18 +144,19 @@ public final class Imports {
    * The device for a buffer. Libraries number devices as they please, so the id only chooses within
    * the buffer's context.
    */
-  private static OpenClBackend deviceFor(ForeignBuffer buffer, Place place, Options options) {
+  private static OpenClBackend deviceFor(ForeignBuffer buffer, DLTensor tensor, Options options) {
     List<OpenClBackend> able = buffer.backends();
     if (able.isEmpty()) {
       throw options.error(
           "the cl_mem belongs to a context that ndcl does not know; create it in Device.context(),"
               + " or pass Device.of(queue) with a queue of its context");
     }
-    if (options.deviceOrDefault().resolve() instanceof OpenClBackend wanted
+    if (options.deviceOrDefault(tensor.dtype()).resolve() instanceof OpenClBackend wanted
         && able.contains(wanted)) {
       return wanted;
     }
-    return able.stream().filter(one -> one.number() == place.id()).findFirst().orElse(able.get(0));
+    int id = tensor.place().id();
+    return able.stream().filter(one -> one.number() == id).findFirst().orElse(able.get(0));
   }
 
   private Tensor importBlock(

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.internal.ops.Options;
 
 /**
@@ -107,7 +108,9 @@ public final class Input implements Closeable {
   /** As {@link #sizeUpTo}, for a length that a header states. Its limit is the device's memory. */
   long sizeUpToClaim(long claim, Options options) throws IOException {
     if (rest != null && claim > limit) {
-      long capacity = options.deviceOrDefault().pool().capacity();
+      // The stored dtype is not known here, and it may decide among the devices of a filter.
+      long capacity =
+          Math.max(capacityFor(DType.FLOAT32, options), capacityFor(DType.FLOAT64, options));
       if (claim > capacity) {
         throw new IOException(
             String.format(
@@ -120,6 +123,10 @@ public final class Input implements Closeable {
       limit = claim;
     }
     return sizeUpTo(claim);
+  }
+
+  private static long capacityFor(DType stored, Options options) {
+    return options.deviceOrDefault(options.dtype(stored)).pool().capacity();
   }
 
   /** A new stream from the first byte on. It has no buffer, and need not be closed. */

@@ -2,6 +2,7 @@ package org.ndcl.internal.opencl;
 
 import java.io.File;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -10,6 +11,7 @@ import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
+import org.ndcl.core.DeviceType;
 import org.ndcl.internal.memory.MemoryPool;
 import org.ndcl.internal.opencl.runtime.CommandQueue;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
@@ -29,6 +31,8 @@ public final class Discovery {
 
   private static final List<String> TROUBLES = new CopyOnWriteArrayList<>();
 
+  private record Found(cl_platform_id platform, DeviceInfo info) {}
+
   private Discovery() {}
 
   /** The reasons why devices were not found, each as a clause for an error message. */
@@ -36,6 +40,7 @@ public final class Discovery {
     return List.copyOf(TROUBLES);
   }
 
+  /** In the order of the drivers, but with the discrete GPUs before the integrated ones. */
   public static List<OpenClBackend> devices() {
     List<OpenClBackend> known = devices;
     return known != null ? known : discover();
@@ -106,32 +111,60 @@ public final class Discovery {
     } else if (platforms.length == 0) {
       TROUBLES.add("no OpenCL driver is installed");
     }
-    List<OpenClBackend> found = new ArrayList<>();
+    List<Found> found = new ArrayList<>();
     for (cl_platform_id platform : platforms) {
-      try {
-        addDevices(platform, found);
-      } catch (DeviceException e) {
-        TROUBLES.add("an OpenCL driver failed (" + e.getMessage() + ")");
-      }
+      addDevices(platform, found);
+    }
+    List<OpenClBackend> backends = new ArrayList<>();
+    for (Found device : ranked(found)) {
+      DeviceInfo info = device.info;
+      long number = backends.stream().filter(other -> other.type() == info.type()).count();
+      String id = idPrefix(info) + ":" + number;
+      backends.add(new OpenClBackend(id, info, CommandQueue.maker(device.platform, info)));
     }
     SignalGuard.installLlvmHandlers();
-    return found;
+    return backends;
   }
 
-  private static void addDevices(cl_platform_id platform, List<OpenClBackend> found) {
-    cl_device_id[] offered = devicesOf(platform);
-    PoclFolder folder = PoclFolder.of(DeviceInfo.nameOf(platform));
-    if (offered.length == 0 && folder != null) {
-      // PoCL offers no device if it cannot write its folder, in which case this throws the reason.
-      folder.prepare(PoclFolder.USUAL_BYTES);
-    }
-    for (cl_device_id device : offered) {
-      if (DeviceInfo.isUsable(device)) {
-        DeviceInfo info = DeviceInfo.of(device);
-        long number = found.stream().filter(other -> other.type() == info.type()).count();
-        String id = idPrefix(info) + ":" + number;
-        found.add(new OpenClBackend(id, info, CommandQueue.maker(platform, info)));
+  /**
+   * Only GPUs change places. Discrete ones keep their driver's order, since a cluster's manager
+   * hands them out by number.
+   */
+  private static List<Found> ranked(List<Found> found) {
+    List<Found> gpus = new ArrayList<>();
+    int discrete = 0;
+    for (Found device : found) {
+      if (device.info.type() == DeviceType.GPU) {
+        gpus.add(device.info.isIntegrated() ? gpus.size() : discrete++, device);
       }
+    }
+    Iterator<Found> best = gpus.iterator();
+    List<Found> ranked = new ArrayList<>();
+    for (Found device : found) {
+      ranked.add(device.info.type() == DeviceType.GPU ? best.next() : device);
+    }
+    return ranked;
+  }
+
+  private static void addDevices(cl_platform_id platform, List<Found> found) {
+    String driver = "an OpenCL driver";
+    try {
+      String name = DeviceInfo.nameOf(platform);
+      driver = "the OpenCL driver \"" + name + "\"";
+      cl_device_id[] offered = devicesOf(platform);
+      PoclFolder folder = PoclFolder.of(name);
+      if (offered.length == 0 && folder != null) {
+        // PoCL offers no device if it cannot write its folder, in which case this throws the
+        // reason.
+        folder.prepare(PoclFolder.USUAL_BYTES);
+      }
+      for (cl_device_id device : offered) {
+        if (DeviceInfo.isUsable(device)) {
+          found.add(new Found(platform, DeviceInfo.of(device)));
+        }
+      }
+    } catch (DeviceException e) {
+      TROUBLES.add(driver + " failed (" + e.getMessage() + ")");
     }
   }
 
@@ -149,10 +182,14 @@ public final class Discovery {
 
   private static cl_device_id[] devicesOf(cl_platform_id platform) {
     int[] count = new int[1];
-    if (Driver.status(
-                "clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count))
-            != CL.CL_SUCCESS
-        || count[0] == 0) {
+    int status =
+        Driver.status(
+            "clGetDeviceIDs", () -> CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count));
+    // A driver without its hardware is no fault.
+    if (status != CL.CL_SUCCESS && status != CL.CL_DEVICE_NOT_FOUND) {
+      throw new DeviceException("clGetDeviceIDs failed with " + CL.stringFor_errorCode(status));
+    }
+    if (count[0] == 0) {
       return new cl_device_id[0];
     }
     cl_device_id[] found = new cl_device_id[count[0]];

@@ -227,6 +227,11 @@ public final class OpenClBackend implements Backend {
     return blocks.importSvm(svm, bytes);
   }
 
+  /** Whether this device has the type, and allows an allocation of so many elements. */
+  public boolean canHold(DType dtype, long elements) {
+    return supports(dtype) && elements <= blocks.largestBlock() / dtype.itemSize();
+  }
+
   /** Whether this device can work in place on host memory that holds elements of this type. */
   public boolean sharesHost(DType dtype) {
     return supports(dtype) && blocks.worksInPlace();

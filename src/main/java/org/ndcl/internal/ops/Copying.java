@@ -21,7 +21,7 @@ public final class Copying {
 
   /** Converts as the options ask. Returns the source itself if they need no change and no copy. */
   public static Tensor convert(Tensor source, Options options, Copy byDefault) {
-    Backend device = options.device(source.backend());
+    Backend device = destination(source, options);
     if (Backend.differInQueue(device, source.backend())) {
       try (Tensor moved = source.viewOn(device)) {
         Tensor result = convert(moved, options, byDefault);
@@ -70,10 +70,14 @@ public final class Copying {
         source, dtype, Layout.contiguous(source.shape(), Order.C), source.usmType());
   }
 
+  private static Backend destination(Tensor source, Options options) {
+    return options.device(options.dtype(source.dtype()), source.backend());
+  }
+
   /** The first of the options that the source does not meet, or null if it meets all. */
   private static Options.@Nullable Key change(Tensor source, Options options) {
     Order order = options.order(Order.K);
-    if (!Devices.areSame(options.device(source.backend()), source.backend())) {
+    if (!Devices.areSame(destination(source, options), source.backend())) {
       return Options.Key.DEVICE;
     }
     if (options.dtype(source.dtype()) != source.dtype()) {
@@ -93,7 +97,7 @@ public final class Copying {
           "the device changes from "
               + source.backend().id()
               + " to "
-              + options.deviceOrDefault().id();
+              + destination(source, options).id();
       case DTYPE ->
           "the dtype changes from " + source.dtype() + " to " + options.dtype(source.dtype());
       case USM_TYPE ->

@@ -3,17 +3,17 @@ package org.ndcl.internal.ops;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.opencl.Discovery;
 import org.ndcl.internal.text.Quoted;
 
 /**
- * Finds the device that a filter string names, such as {@code "gpu:1"} or {@code "gpu,cpu,jvm"}.
+ * Finds the devices that a filter string names, such as {@code "gpu:1"} or {@code "gpu,cpu,jvm"}.
  */
 public final class DeviceFilter {
   private static final Pattern ALTERNATIVE =
@@ -25,7 +25,13 @@ public final class DeviceFilter {
   private DeviceFilter() {}
 
   /** {@code origin} says in an error message where the filter came from. */
-  public static Backend find(String origin, String filter) {
+  public static DeviceChoice find(String origin, String filter) {
+    return find(origin, filter, Discovery::devices);
+  }
+
+  /** The OpenCL devices are asked for only if they are needed, because that loads the drivers. */
+  static DeviceChoice find(
+      String origin, String filter, Supplier<List<? extends Backend>> devices) {
     Quoted.requireLength(origin, filter, MAX_FILTER_LENGTH);
     List<Matcher> alternatives = new ArrayList<>();
     for (String text : filter.split(",", -1)) {
@@ -37,49 +43,52 @@ public final class DeviceFilter {
                 + Quoted.text(filter)
                 + " is no device filter; write gpu, cpu, accelerator or jvm, with an optional"
                 + " number as in gpu:1, or several as in gpu,cpu,jvm. "
-                + whatExists());
+                + DeviceAdvice.forThisMachine().whatExists());
       }
       alternatives.add(alternative);
     }
+    Backend first = null;
     for (Matcher alternative : alternatives) {
-      Backend found = match(alternative);
-      if (found != null) {
-        return found;
+      for (Backend device : matches(alternative, devices)) {
+        first = first == null ? device : first;
+        if (device.supports(DType.FLOAT64)) {
+          return new DeviceChoice(first, device);
+        }
       }
     }
+    if (first != null) {
+      return DeviceChoice.of(first);
+    }
+    DeviceAdvice advice = DeviceAdvice.forThisMachine();
     throw new IllegalArgumentException(
         origin
             + ": no device matches "
             + Quoted.text(filter)
             + ". "
-            + whatExists()
-            + " For a GPU, install its vendor's OpenCL driver; for the CPU, install PoCL (on Debian"
-            + " and Ubuntu: apt-get install pocl-opencl-icd).");
+            + advice.whatExists()
+            + " "
+            + advice.whatToInstall());
   }
 
-  private static @Nullable Backend match(Matcher alternative) {
-    String number = alternative.group("number");
-    int skip = number == null ? 0 : Integer.parseInt(number);
+  /** Every device of the alternative's kind, or the one with its number. */
+  private static List<Backend> matches(
+      Matcher alternative, Supplier<List<? extends Backend>> devices) {
+    List<Backend> ofKind = new ArrayList<>();
     if (alternative.group("kind").equals("jvm")) {
-      return skip == 0 ? JvmBackend.INSTANCE : null;
-    }
-    String type = alternative.group("type");
-    for (Backend device : Discovery.devices()) {
-      if ((type == null || device.type().name().equalsIgnoreCase(type)) && skip-- == 0) {
-        return device;
+      ofKind.add(JvmBackend.INSTANCE);
+    } else {
+      String type = alternative.group("type");
+      for (Backend device : devices.get()) {
+        if (type == null || device.type().name().equalsIgnoreCase(type)) {
+          ofKind.add(device);
+        }
       }
     }
-    return null;
-  }
-
-  private static String whatExists() {
-    String devices =
-        Devices.all().stream()
-            .map(device -> device.id() + " (" + device.name() + ")")
-            .collect(Collectors.joining(", ", "The devices are ", "."));
-    List<String> troubles = Discovery.troubles();
-    return troubles.isEmpty()
-        ? devices
-        : devices + " Also, " + String.join(", and ", troubles) + ".";
+    String number = alternative.group("number");
+    if (number == null) {
+      return ofKind;
+    }
+    int index = Integer.parseInt(number);
+    return index < ofKind.size() ? List.of(ofKind.get(index)) : List.of();
   }
 }

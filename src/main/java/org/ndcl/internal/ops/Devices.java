@@ -11,7 +11,6 @@ import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.opencl.Discovery;
 import org.ndcl.internal.opencl.runtime.Settings;
-import org.ndcl.internal.util.Jna;
 import org.ndcl.internal.util.Warnings;
 
 /** Lists devices and keeps track of the default one. */
@@ -19,14 +18,14 @@ public final class Devices {
   private static final String PROPERTY = "ndcl.device";
   private static final String VARIABLE = "NDCL_DEVICE";
   private static final @Nullable String FROM_ENVIRONMENT = System.getenv(VARIABLE);
-  private static final ThreadLocal<@Nullable Backend> IN_USE = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable DeviceChoice> IN_USE = new ThreadLocal<>();
 
   /** The last filter that was resolved, since every new array asks for the default. */
   private static volatile @Nullable Resolved resolved;
 
   private static volatile @Nullable DeferredBackend deferred;
 
-  private record Resolved(String filter, Backend backend) {}
+  private record Resolved(String filter, DeviceChoice choice) {}
 
   private Devices() {}
 
@@ -37,7 +36,16 @@ public final class Devices {
   }
 
   public static Backend current() {
-    Backend inUse = IN_USE.get();
+    return choice().first().resolveIfLoaded();
+  }
+
+  /** The default device for an array of this type. */
+  public static Backend current(DType dtype) {
+    return choice().holding(dtype).resolveIfLoaded();
+  }
+
+  public static DeviceChoice choice() {
+    DeviceChoice inUse = IN_USE.get();
     if (inUse != null) {
       return inUse;
     }
@@ -49,10 +57,12 @@ public final class Devices {
     }
     Resolved last = resolved;
     if (last == null || !last.filter.equals(filter)) {
-      last = new Resolved(filter, filter.isBlank() ? unnamed() : named(origin, filter));
+      last =
+          new Resolved(
+              filter, filter.isBlank() ? DeviceChoice.of(unnamed()) : named(origin, filter));
       resolved = last;
     }
-    return last.backend.resolveIfLoaded();
+    return last.choice;
   }
 
   /** A device's counters, with the work that was done on it before the drivers loaded. */
@@ -69,9 +79,9 @@ public final class Devices {
   }
 
   /** Sets or clears this thread's default, and returns what it was. */
-  public static @Nullable Backend use(@Nullable Backend backend) {
-    Backend earlier = IN_USE.get();
-    IN_USE.set(backend);
+  public static @Nullable DeviceChoice use(@Nullable DeviceChoice choice) {
+    DeviceChoice earlier = IN_USE.get();
+    IN_USE.set(choice);
     return earlier;
   }
 
@@ -88,21 +98,24 @@ public final class Devices {
     }
   }
 
-  private static Backend named(String origin, String filter) {
-    return explainIfSlower(filter, DeviceFilter.find(origin, filter));
+  private static DeviceChoice named(String origin, String filter) {
+    DeviceChoice choice = DeviceFilter.find(origin, filter);
+    // A list that starts with jvm has loaded no driver, and has passed over none.
+    if (filter.contains(",") && Discovery.hasLoaded()) {
+      warnIfSlower(choice.first(), true);
+    }
+    return choice;
   }
 
   /** The default where no filter is set, or a stand-in for it if small work needs no driver. */
   private static Backend unnamed() {
-    return Settings.simulatesOtherDevice() || Discovery.mayFindGpu()
-        ? explainIfSlower("", best(true))
-        : standIn();
+    return Settings.simulatesOtherDevice() || Discovery.mayFindGpu() ? best(true) : standIn();
   }
 
   private static synchronized Backend standIn() {
     DeferredBackend made = deferred;
     if (made == null) {
-      made = new DeferredBackend(() -> explainIfSlower("", best(false)), Settings.jvmThreshold());
+      made = new DeferredBackend(() -> best(false), Settings.jvmThreshold());
       deferred = made;
     }
     return made;
@@ -112,45 +125,22 @@ public final class Devices {
     Backend best = JvmBackend.INSTANCE;
     for (Backend device : Discovery.devices()) {
       if (allowsGpu && device.type() == DeviceType.GPU && device.supports(DType.FLOAT64)) {
-        return device;
+        best = device;
+        break;
       }
       if (device.type() == DeviceType.CPU && best.type() == DeviceType.JVM) {
         best = device;
       }
     }
+    warnIfSlower(best, false);
     return best;
   }
 
   /** Warns once if the default device is a slower fallback, which would otherwise go unnoticed. */
-  private static Backend explainIfSlower(String filter, Backend chosen) {
-    if (chosen.type() == DeviceType.GPU || !(filter.isBlank() || filter.contains(","))) {
-      return chosen;
+  private static void warnIfSlower(Backend chosen, boolean isListed) {
+    String warning = DeviceAdvice.forThisMachine().warningAbout(chosen, isListed);
+    if (warning != null) {
+      Warnings.once("default device", warning);
     }
-    List<String> reasons = new ArrayList<>(Discovery.troubles());
-    boolean inJava = chosen.type() == DeviceType.JVM;
-    if (inJava && reasons.isEmpty() && filter.isBlank()) {
-      reasons.add(
-          Discovery.devices().isEmpty()
-              ? "no OpenCL driver offers a device"
-              : "no OpenCL device is a CPU, or a GPU with FLOAT64");
-    }
-    if (!reasons.isEmpty()) {
-      Warnings.once(
-          "default device",
-          "computing on "
-              + chosen.id()
-              + (inJava ? ", which is slower," : ", which may be slower,")
-              + " because "
-              + String.join(", and ", reasons)
-              + (inJava && Jna.isLoaded()
-                  ? ". Install a GPU's OpenCL driver, or PoCL for the CPU (apt-get install pocl-opencl-icd)"
-                  : "")
-              + ". Choosing one device, as with -D"
-              + PROPERTY
-              + "="
-              + chosen.id()
-              + ", ends this message");
-    }
-    return chosen;
   }
 }

@@ -31,7 +31,7 @@ public final class Options {
   private int count;
 
   private @Nullable DType dtype;
-  private @Nullable Backend device;
+  private @Nullable DeviceChoice device;
   private @Nullable Order order;
   private @Nullable UsmType usmType;
   private @Nullable Copy copy;
@@ -52,8 +52,10 @@ public final class Options {
       usmType = once(Key.USM_TYPE, given);
     } else if (value instanceof Copy given) {
       copy = once(Key.COPY, given);
-    } else if (value instanceof Backend given) {
+    } else if (value instanceof DeviceChoice given) {
       device = once(Key.DEVICE, given);
+    } else if (value instanceof Backend given) {
+      device = once(Key.DEVICE, DeviceChoice.of(given));
     } else {
       throw error(value + " is not one of ndcl's options");
     }
@@ -99,16 +101,17 @@ public final class Options {
     return dtype != null ? dtype : fallback;
   }
 
-  public Backend device(Backend fallback) {
-    return device != null ? device : fallback;
+  /** The device that is given for an array of this type. */
+  public Backend device(DType type, Backend fallback) {
+    return device != null ? device.holding(type) : fallback;
   }
 
   /** The default device is looked up only if it is needed, because that can load the drivers. */
-  public Backend deviceOrDefault() {
+  public Backend deviceOrDefault(DType type) {
     if (device != null) {
-      return device;
+      return device.holding(type);
     }
-    return preferred != null ? preferred : Devices.current();
+    return preferred != null ? preferred : Devices.current(type);
   }
 
   public Order order(Order fallback) {
@@ -147,6 +150,6 @@ public final class Options {
   }
 
   private static String describe(@Nullable Object value) {
-    return value instanceof Backend backend ? backend.id() : String.valueOf(value);
+    return value instanceof DeviceChoice choice ? choice.first().id() : String.valueOf(value);
   }
 }

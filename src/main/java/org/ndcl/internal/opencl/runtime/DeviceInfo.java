@@ -18,6 +18,7 @@ public record DeviceInfo(
     String platform,
     String driverVersion,
     DeviceType type,
+    boolean isIntegrated,
     SvmSupport svm,
     boolean hasDouble,
     boolean canRoundDivision,
@@ -40,6 +41,7 @@ public record DeviceInfo(
         nameOf(platformOf(device)),
         text(device, CL.CL_DRIVER_VERSION),
         typeOf(number(device, CL.CL_DEVICE_TYPE)),
+        sharesHostMemory(device),
         svmOf(device),
         text(device, CL.CL_DEVICE_EXTENSIONS).contains("cl_khr_fp64") && Settings.allowsDouble(),
         (number(device, CL.CL_DEVICE_SINGLE_FP_CONFIG) & CL.CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
@@ -61,6 +63,7 @@ public record DeviceInfo(
         platform,
         driverVersion,
         type,
+        isIntegrated,
         svm,
         hasDouble,
         canRoundDivision,
@@ -139,6 +142,18 @@ public record DeviceInfo(
       return DeviceType.GPU;
     }
     return (bits & CL.CL_DEVICE_TYPE_CPU) != 0 ? DeviceType.CPU : DeviceType.ACCELERATOR;
+  }
+
+  /** The query is deprecated since OpenCL 2.0, so a driver may refuse it. */
+  @SuppressWarnings("deprecation") // Nothing replaces it.
+  private static boolean sharesHostMemory(cl_device_id device) {
+    int[] flag = new int[1];
+    Driver.status(
+        "clGetDeviceInfo",
+        () ->
+            CL.clGetDeviceInfo(
+                device, CL.CL_DEVICE_HOST_UNIFIED_MEMORY, Sizeof.cl_uint, Pointer.to(flag), null));
+    return flag[0] != 0;
   }
 
   private static SvmSupport svmOf(cl_device_id device) {

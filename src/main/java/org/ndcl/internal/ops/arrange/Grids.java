@@ -55,9 +55,10 @@ public final class Grids {
   public static Tensor indices(Shape shape, Options options) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
     Views.requireDimensions("indices", shape.ndim() + 1);
+    DType dtype = options.dtype(DType.INT64);
     return Tensor.allocate(
-            options.deviceOrDefault(),
-            options.dtype(DType.INT64),
+            options.deviceOrDefault(dtype),
+            dtype,
             Layout.contiguous(shape.insert(0, shape.ndim()), Order.C),
             options.usmType(UsmType.DEVICE))
         .initialize(planes -> writeIndices(planes, shape));

@@ -41,9 +41,10 @@ public final class Creation {
 
   public static Tensor emptyLike(Tensor prototype, Options options) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.ORDER, Options.Key.USM_TYPE);
+    DType dtype = options.dtype(prototype.dtype());
     return Tensor.allocate(
-        options.device(prototype.backend()),
-        options.dtype(prototype.dtype()),
+        options.device(dtype, prototype.backend()),
+        dtype,
         prototype.layout().forCopy(options.order(Order.K)),
         options.usmType(prototype.usmType()));
   }
@@ -66,7 +67,7 @@ public final class Creation {
       throw options.error("Order." + order + " needs an array to follow; use Order.C or Order.F");
     }
     return Tensor.allocate(
-        options.deviceOrDefault(),
+        options.deviceOrDefault(dtype),
         dtype,
         Layout.contiguous(shape, order),
         options.usmType(UsmType.DEVICE));

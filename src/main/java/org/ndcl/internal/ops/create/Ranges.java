@@ -92,7 +92,7 @@ public final class Ranges {
     if (num < 0) {
       throw options.error("num is " + num + "; it must be 0 or more");
     }
-    boolean hasDoubles = options.deviceOrDefault().supports(DType.FLOAT64);
+    boolean hasDoubles = options.deviceOrDefault(type).supports(DType.FLOAT64);
     Spacing spacing =
         new Spacing(
             start, stop, Math.max(endpoint ? num - 1 : num, 1), Kind.isComplex(type), hasDoubles);
@@ -108,7 +108,7 @@ public final class Ranges {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
     return Elementwise.generate(
         options.function(),
-        options.deviceOrDefault(),
+        options.deviceOrDefault(type),
         options.usmType(UsmType.DEVICE),
         type,
         Shape.of(length),

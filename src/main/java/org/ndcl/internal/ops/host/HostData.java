@@ -24,8 +24,8 @@ public final class HostData {
       DType stored, Shape shape, Order storedOrder, Options options, ByteChunkHandler<E> filler)
       throws E {
     requireCopyAllowed(options);
-    Backend device = options.deviceOrDefault();
     DType dtype = options.dtype(stored);
+    Backend device = options.deviceOrDefault(dtype);
     UsmType usmType = options.usmType(UsmType.DEVICE);
     Tensor.requireSupport(device, dtype);
     Layout arriving = Layout.contiguous(shape, storedOrder);

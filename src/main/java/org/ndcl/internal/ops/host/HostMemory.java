@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops.host;
 
+import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.HostBlock;
@@ -13,8 +14,22 @@ import org.ndcl.internal.ops.Options;
  * the options ask for if it can, and otherwise {@code jvm}.
  */
 public record HostMemory(Backend backend, Block block) {
+  /**
+   * Adds the default device to options that name none, so that the import is copied there if it
+   * cannot be shared. That is left out where the caller forbids a copy, or the device cannot hold
+   * one.
+   */
+  public static void chooseDevice(DType dtype, long elements, Options options) {
+    if (!options.has(Options.Key.DEVICE)
+        && options.copy(Copy.IF_NEEDED) != Copy.NEVER
+        && options.deviceOrDefault(dtype).resolve() instanceof OpenClBackend device
+        && device.canHold(dtype, elements)) {
+      options.add(device);
+    }
+  }
+
   public static HostMemory at(long address, long bytes, DType dtype, Options options) {
-    if (options.deviceOrDefault().resolve() instanceof OpenClBackend device) {
+    if (options.deviceOrDefault(dtype).resolve() instanceof OpenClBackend device) {
       Block block = device.tryImportHost(address, bytes, dtype);
       if (block != null) {
         return new HostMemory(device, block);
@@ -25,7 +40,7 @@ public record HostMemory(Backend backend, Block block) {
 
   /** The device that {@link #at} would choose, as far as that can be told without any memory. */
   public static Backend deviceFor(DType dtype, Options options) {
-    return options.deviceOrDefault().resolve() instanceof OpenClBackend device
+    return options.deviceOrDefault(dtype).resolve() instanceof OpenClBackend device
             && device.sharesHost(dtype)
         ? device
         : JvmBackend.INSTANCE;

@@ -35,7 +35,7 @@ public final class JavaData {
       return upload(runs.get(0), dtype, shape, options);
     }
     HostData.requireCopyAllowed(options);
-    Backend device = deviceOf(runs, options);
+    Backend device = deviceOf(runs, dtype, options);
     UsmType usmType = options.usmType(usmTypeOf(runs));
     Layout rowMajor = Layout.contiguous(shape, Order.C);
     Layout wanted = rowMajor.forCopy(options.order(Order.K));
@@ -118,7 +118,7 @@ public final class JavaData {
   }
 
   /** Unless a device is asked for, the result lives where the arrays among the data do. */
-  private static Backend deviceOf(List<Run> runs, Options options) {
+  private static Backend deviceOf(List<Run> runs, DType dtype, Options options) {
     Tensor first = null;
     for (Run run : runs) {
       if (run.kind instanceof Tensor leaf && !options.has(Options.Key.DEVICE)) {
@@ -126,7 +126,7 @@ public final class JavaData {
         Devices.requireSame(options.function(), first, leaf);
       }
     }
-    return first == null ? options.deviceOrDefault() : first.backend();
+    return first == null ? options.deviceOrDefault(dtype) : first.backend();
   }
 
   private static UsmType usmTypeOf(List<Run> runs) {
