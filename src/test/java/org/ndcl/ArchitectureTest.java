@@ -35,6 +35,7 @@ class ArchitectureTest {
           "org.ndcl.internal.format.csv",
           "org.ndcl.internal.format.image",
           "org.ndcl.internal.format.npy",
+          "org.ndcl.internal.format.safetensors",
           "org.ndcl.internal.format",
           "org.ndcl",
           "org.ndcl.internal.dlpack",

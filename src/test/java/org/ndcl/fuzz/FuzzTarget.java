@@ -34,6 +34,7 @@ abstract class FuzzTarget {
     NPY_HEADER,
     NPY,
     NPZ,
+    SAFETENSORS,
     CSV,
     INDEX,
     DEVICE_FILTER,
@@ -44,6 +45,7 @@ abstract class FuzzTarget {
         case NPY_HEADER -> new NpyHeaderTarget(folder);
         case NPY -> new NpyTarget(folder);
         case NPZ -> new NpzTarget(folder);
+        case SAFETENSORS -> new SafetensorsTarget();
         case CSV -> new CsvTarget(folder);
         case INDEX -> new IndexTarget();
         case DEVICE_FILTER -> new DeviceFilterTarget();

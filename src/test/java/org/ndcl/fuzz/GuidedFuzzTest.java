@@ -30,6 +30,7 @@ class GuidedFuzzTest {
           "org.ndcl.internal.ops.DeviceFilter",
           "org.ndcl.internal.ops.linalg.Subscripts",
           "org.ndcl.internal.ops.linalg.Einsum**",
+          "com.eclipsesource.json.**",
           "de.siegmar.fastcsv.reader.**",
           "java.util.zip.ZipFile**");
 

@@ -45,6 +45,7 @@ class StreamsTest {
     NPY,
     NPZ,
     COMPRESSED_NPZ,
+    SAFETENSORS,
     CSV,
     PNG;
 
@@ -53,6 +54,7 @@ class StreamsTest {
         case NPY -> Npy.save(path, x);
         case NPZ -> Npz.save(path, Map.of("x", x));
         case COMPRESSED_NPZ -> Npz.saveCompressed(path, Map.of("x", x));
+        case SAFETENSORS -> Safetensors.save(path, Map.of("x", x));
         case CSV -> Csv.save(path, x);
         case PNG -> Images.save(path, x);
       }
@@ -63,6 +65,7 @@ class StreamsTest {
         case NPY -> Npy.save(stream, x);
         case NPZ -> Npz.save(stream, Map.of("x", x));
         case COMPRESSED_NPZ -> Npz.saveCompressed(stream, Map.of("x", x));
+        case SAFETENSORS -> Safetensors.save(stream, Map.of("x", x));
         case CSV -> Csv.save(stream, x);
         case PNG -> Images.save(stream, x);
       }
@@ -72,6 +75,7 @@ class StreamsTest {
       return switch (this) {
         case NPY -> Npy.load(path);
         case NPZ, COMPRESSED_NPZ -> Npz.load(path).get("x");
+        case SAFETENSORS -> Safetensors.load(path).get("x");
         case CSV -> Csv.load(path);
         case PNG -> Images.load(path).get("..., 0");
       };
@@ -81,6 +85,7 @@ class StreamsTest {
       return switch (this) {
         case NPY -> Npy.load(stream, options);
         case NPZ, COMPRESSED_NPZ -> Npz.load(stream, options).get("x");
+        case SAFETENSORS -> Safetensors.load(stream, options).get("x");
         case CSV -> Csv.load(stream, options);
         case PNG -> Images.load(stream, options).get("..., 0");
       };
@@ -235,6 +240,9 @@ class StreamsTest {
     assertThatIOException()
         .isThrownBy(() -> Images.load(new Endless(new byte[0], "x")))
         .withMessageContaining("neither a PNG nor a JPEG");
+    assertThatIOException()
+        .isThrownBy(() -> Safetensors.load(new Endless(new byte[0], "x")))
+        .withMessageContaining("not a safetensors file");
   }
 
   @Test

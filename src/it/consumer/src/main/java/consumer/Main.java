@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.NullMarked;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
@@ -17,6 +18,7 @@ import org.ndcl.io.Csv;
 import org.ndcl.io.Images;
 import org.ndcl.io.Npy;
 import org.ndcl.io.Npz;
+import org.ndcl.io.Safetensors;
 
 /**
  * Converts an array on the default device and saves it to the file that the argument names, with
@@ -58,6 +60,8 @@ public final class Main {
     try {
       Npz.save(file, Map.of("y", y));
       check("Npz", Npz.load(file).get("y"));
+      Safetensors.save(file, Map.of("y", y));
+      check("Safetensors", Safetensors.load(file).get("y"));
       Csv.save(file, y);
       check("Csv", Csv.load(file));
       Images.save(file, y.astype(DType.UINT8));
@@ -67,8 +71,9 @@ public final class Main {
     }
   }
 
-  private static void check(String source, NdArray transposed) {
-    if (!Arrays.equals(transposed.toDoubleArray(), new double[] {1, 4, 2, 5, 3, 6})) {
+  private static void check(String source, @Nullable NdArray transposed) {
+    if (transposed == null
+        || !Arrays.equals(transposed.toDoubleArray(), new double[] {1, 4, 2, 5, 3, 6})) {
       throw new AssertionError(source + " gave " + transposed);
     }
   }

@@ -4,7 +4,9 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Path;
 import java.util.Objects;
 
@@ -45,6 +47,13 @@ public final class FileCalls {
       return load.from(input);
     } catch (IOException refusal) {
       throw input.failureOr(refusal);
+    }
+  }
+
+  /** Writes all the bytes that remain in a buffer. */
+  public static void drain(ByteBuffer bytes, WritableByteChannel channel) throws IOException {
+    while (bytes.hasRemaining()) {
+      channel.write(bytes);
     }
   }
 

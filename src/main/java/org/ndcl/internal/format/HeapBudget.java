@@ -12,6 +12,8 @@ public enum HeapBudget {
   TABLE_ROW(16),
   /** A zip directory. An entry takes some 50 bytes in the file, and about 20 times that loaded. */
   ARCHIVE_DIRECTORY(64),
+  /** A safetensors header. Parsed JSON takes up to 50 times the bytes of its text. */
+  JSON_HEADER(128),
   ARCHIVE_SMALL_ARRAYS(2),
   PICTURE(2),
   /** The start of a stream, beyond which it is kept on the disk. */

@@ -1,13 +1,13 @@
 package org.ndcl.internal.format.npy;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 import org.ndcl.NdArray;
 import org.ndcl.core.Order;
 import org.ndcl.internal.format.BoundedInput;
+import org.ndcl.internal.format.FileCalls;
 import org.ndcl.internal.format.Input;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
@@ -56,13 +56,7 @@ public final class NpyStream {
     Order order = x.isContiguous(Order.F) && !x.isContiguous(Order.C) ? Order.F : Order.C;
     NpyHeader header =
         new NpyHeader(new NpyType(x.dtype(), ByteOrder.nativeOrder()), order, x.shape());
-    drain(header.bytes(), channel);
-    HostData.emit(tensor, x.dtype(), order, chunk -> drain(chunk, channel));
-  }
-
-  private static void drain(ByteBuffer bytes, WritableByteChannel channel) throws IOException {
-    while (bytes.hasRemaining()) {
-      channel.write(bytes);
-    }
+    FileCalls.drain(header.bytes(), channel);
+    HostData.emit(tensor, x.dtype(), order, chunk -> FileCalls.drain(chunk, channel));
   }
 }

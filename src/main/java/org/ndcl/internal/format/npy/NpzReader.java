@@ -18,9 +18,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.ndcl.NdArray;
-import org.ndcl.internal.format.HeapBudget;
 import org.ndcl.internal.format.Input;
-import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.format.NamedArrays;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.text.Quoted;
 
@@ -38,10 +37,9 @@ public final class NpzReader {
 
   private final ZipFile zip;
   private final Options options;
-  private final Map<String, NdArray> arrays = new LinkedHashMap<>();
+  private final NamedArrays arrays = new NamedArrays();
   private final Map<String, String> refusals = new LinkedHashMap<>();
   private long unclaimedBytes;
-  private long heapBytes;
   private boolean sawNpy;
 
   private NpzReader(ZipFile zip, long fileBytes, Options options) {
@@ -53,13 +51,10 @@ public final class NpzReader {
   public static Map<String, NdArray> read(Input input, Options options) throws IOException {
     try (ZipFile zip = open(input)) {
       NpzReader reader = new NpzReader(zip, input.size(), options);
-      try {
+      try (NamedArrays arrays = reader.arrays) {
         reader.readEntries();
-      } catch (IOException | RuntimeException failure) {
-        reader.arrays.values().forEach(NdArray::release);
-        throw failure;
+        return new NpzArrays(input.name(), arrays.take(), reader.refusals);
       }
-      return new NpzArrays(input.name(), reader.arrays, reader.refusals);
     }
   }
 
@@ -132,7 +127,7 @@ public final class NpzReader {
 
   private void readEntry(ZipEntry entry) throws IOException {
     String name = arrayName(entry);
-    if (arrays.containsKey(name) || refusals.containsKey(name)) {
+    if (arrays.has(name) || refusals.containsKey(name)) {
       throw new IOException("an earlier entry has the same name; save each array once");
     }
     claimBytes(entry);
@@ -143,7 +138,7 @@ public final class NpzReader {
       try {
         requireNpy(content);
         sawNpy = true;
-        keep(name, NpyStream.read(Channels.newChannel(content), entry.getSize(), options));
+        arrays.add(name, NpyStream.read(Channels.newChannel(content), entry.getSize(), options));
       } catch (UnsupportedContentException unsupported) {
         refusals.put(name, inEntry(entry, unsupported).getMessage());
       }
@@ -153,12 +148,6 @@ public final class NpzReader {
     if (crc.getValue() != entry.getCrc()) {
       throw damaged("its CRC is %08x in place of %08x".formatted(crc.getValue(), entry.getCrc()));
     }
-  }
-
-  private void keep(String name, NdArray x) throws IOException {
-    arrays.put(name, x);
-    heapBytes += ArrayAccess.get().tensorOf(x).isOnHeap() ? x.size() * x.dtype().itemSize() : 0;
-    HeapBudget.ARCHIVE_SMALL_ARRAYS.require(heapBytes, "the small arrays up to this one");
   }
 
   /**

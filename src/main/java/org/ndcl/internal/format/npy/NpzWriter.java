@@ -11,10 +11,9 @@ import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
+import org.ndcl.internal.format.NamedArrays;
 import org.ndcl.internal.format.NonClosingOutput;
-import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.text.Quoted;
 
 /** Writes the entries of an {@code .npz} file. */
@@ -31,12 +30,8 @@ public final class NpzWriter {
 
   private NpzWriter() {}
 
-  public static void requireStorable(String function, @Nullable String name, @Nullable NdArray x) {
-    if (name == null || x == null) {
-      String what = name == null ? "a name" : "the array " + Quoted.text(name);
-      throw new IllegalArgumentException(function + ": " + what + " is null; leave it out");
-    }
-    ArrayAccess.get().tensorOf(x).requireLive();
+  public static void requireStorable(String function, String name, NdArray x) {
+    NamedArrays.requireSavable(function, name, x);
     // Python cuts a name at its first NUL.
     if (name.indexOf('\0') >= 0
         || !UTF_8.newEncoder().canEncode(name)
