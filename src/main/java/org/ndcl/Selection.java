@@ -16,9 +16,10 @@ import org.ndcl.internal.ops.index.WriteSelection;
  * }</pre>
  *
  * <p>A value broadcasts to the shape that {@link NdArray#get} gives for the same index. Updates of
- * one element take effect in the order of the indices, on every device. The arithmetic follows the
- * rules of {@link NdArray#addInPlace}. A selection keeps the values that its index arrays had when
- * it was made, until the {@link Scope} that it was made in ends.
+ * one element take effect in the order of the indices. A GPU totals 32 or more of them in blocks,
+ * so floating-point arithmetic then rounds differently, though the same in each run. The arithmetic
+ * follows the rules of {@link NdArray#addInPlace}. A selection keeps the values that its index
+ * arrays had when it was made, until the {@link Scope} that it was made in ends.
  */
 public final class Selection {
   private final NdArray array;

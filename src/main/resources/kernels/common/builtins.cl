@@ -35,6 +35,9 @@ void __attribute__((overloadable, convergent)) barrier(cl_mem_fence_flags);
 #define OF_MASK(V, T, f) int PURE f(V);
 #define LOADING_PAIR(V, T, f) T##2 __attribute__((overloadable)) f(size_t, global const T *);
 #define STORING_PAIR(V, T, f) void __attribute__((overloadable)) f(T##2, size_t, global T *);
+#define OF_EXPONENT(V, T, f) T PURE f(T, int);
+#define TO_EXPONENT(V, T, f) int PURE f(T);
+#define ATOMIC(space, f) uint __attribute__((overloadable)) f(volatile space uint *, uint);
 #define SCALAR_ONLY(X, T, f) X(T, T, f)
 
 // Builtins.java expands one of these for each function that a source names.
@@ -44,6 +47,10 @@ void __attribute__((overloadable, convergent)) barrier(cl_mem_fence_flags);
 #define DECLARE_REAL_1(f) EACH_REAL(EACH_WIDTH, OF_ONE, f)
 #define DECLARE_REAL_2(f) EACH_REAL(EACH_WIDTH, OF_TWO, f)
 #define DECLARE_REAL_3(f) EACH_REAL(EACH_WIDTH, OF_THREE, f)
+#define DECLARE_SCALING(f) EACH_REAL(SCALAR_ONLY, OF_EXPONENT, f)
+#define DECLARE_EXPONENT(f) EACH_REAL(SCALAR_ONLY, TO_EXPONENT, f)
+#define DECLARE_ATOMIC(f) ATOMIC(global, f) ATOMIC(local, f)
+#define DECLARE_EXCHANGE(f) uint __attribute__((overloadable)) f(volatile local uint *, uint, uint);
 #define DECLARE_PAIR_LOAD(f) EACH_REAL(SCALAR_ONLY, LOADING_PAIR, f)
 #define DECLARE_PAIR_STORE(f) EACH_REAL(SCALAR_ONLY, STORING_PAIR, f)
 #define DECLARE_EXTREME(f)                                                         \

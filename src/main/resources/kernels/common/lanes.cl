@@ -30,6 +30,10 @@
 #define OUT_OF_LINE static
 #endif
 
+// Declares a function that takes local memory. If PoCL 3.1 does not inline one, the function gets
+// other memory than the kernel passed, or the compiler crashes.
+#define INLINED static inline __attribute__((always_inline))
+
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 

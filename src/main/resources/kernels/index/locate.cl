@@ -1,5 +1,5 @@
-// Lists the indices of true elements. Each work-item takes RUN consecutive flags, and `earlier`
-// says where its part of the list starts and ends.
+// Lists the indices of true elements on a CPU. Each work-item takes RUN consecutive flags, and
+// `earlier` says where its part of the list starts and ends.
 
 typedef struct {
   long runs, flags, first_flag, indices;

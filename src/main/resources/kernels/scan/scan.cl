@@ -17,6 +17,9 @@ typedef struct {
   // One work-group's share of the outer and of the inner index.
   long outer_share, strip_width;
   long streams, totals_only;
+#ifdef FAN_BITS
+  long level;
+#endif
 } Geometry;
 
 #if PARTS == 2
@@ -49,9 +52,12 @@ static inline Total combine(Total a, Total b) {
 }
 
 // Complex products have no identity, since 1 + 0i makes NaN of an infinite part. Their lines start
-// from the first element, and are never cut, so they need no carry.
+// from the first element, and are never cut into segments, so they need no carry.
 #define EXTEND(total, next, i) (PARTS == 2 && (i) == 0 ? (next) : combine(total, next))
 #define WITH_CARRY(carry, total) (PARTS == 2 ? (total) : combine(carry, total))
+
+// For products.cl: a running total is stored as it is.
+#define ROUNDED(v) (v)
 
 #if HALVES
 #define ENTER(v) float_of_binary16(v)

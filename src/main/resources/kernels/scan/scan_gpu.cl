@@ -1,22 +1,4 @@
-// Scans on a GPU.
-
-// One work-item for each line: for lines that are short, or many and side by side, or whose order
-// is fixed. Loading RUN elements before storing any lets the loads overlap.
-kernel void scan_lines(ARGUMENTS) {
-  const long o = get_global_id(0) / geometry.inner, k = get_global_id(0) - o * geometry.inner;
-  if (o >= geometry.outer) return;
-  Total total = IDENTITY;
-  for (long row = 0; row < geometry.length; row += RUN) {
-    Total run[RUN];
-    UNROLLED for (int r = 0; r < RUN; r++) {
-      run[r] = row + r < geometry.length ? load(INPUT_AT(o, row + r, k), 1) : IDENTITY;
-    }
-    UNROLLED for (int r = 0; r < RUN; r++) {
-      total = EXTEND(total, run[r], row + r);
-      if (row + r < geometry.length) store(total, OUTPUT_AT(o, row + r, k), 1, false);
-    }
-  }
-}
+// Scans on a GPU in which a work-group shares each line. A total has at most 8 bytes here.
 
 // A tile has outer_share x rows x strip_width slots, each factor a power of two. It moves between
 // global and local memory in the order of its slots, so that neighbouring work-items touch

@@ -12,12 +12,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Initial;
+import org.ndcl.core.Order;
+import org.ndcl.core.Shape;
+import org.ndcl.support.Factors;
 import org.ndcl.support.Sweep;
 
 /** Scans along the middle of three axes, at sizes that reach every way of sharing out the work. */
@@ -111,6 +116,59 @@ class ScanKernelsTest {
         NdArray products = Nd.cumulativeProd(Nd.asarray(values).reshape(length, inner), 0);
         assertSame(products, naive(values, length, inner, (a, b) -> a * b));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @Tag("schedules")
+  @CsvSource({"1,4200,1", "2,70,31"})
+  void smallProductsLeaveTheRangeWhereSequentialOnesDo(int outer, int length, int inner) {
+    checkProducts(outer, length, inner, DType.FLOAT64);
+  }
+
+  @ParameterizedTest
+  @Tag("schedules")
+  @Tag("large")
+  @CsvSource({"1,1100003,1", "40,33000,1", "3,1025,37", "70000,33,1"})
+  void largeProductsLeaveTheRangeWhereSequentialOnesDo(int outer, int length, int inner) {
+    checkProducts(outer, length, inner, DType.FLOAT64);
+  }
+
+  @ParameterizedTest
+  @Tag("schedules")
+  @Tag("large")
+  @Tag("full-opencl")
+  @CsvSource({"FLOAT16", "FLOAT32", "COMPLEX64", "COMPLEX128"})
+  void productsOfEachTypeLeaveTheRangeWhereSequentialOnesDo(DType type) {
+    checkProducts(30, 2100, 2, type);
+  }
+
+  /** Equal blocks of factors would all round the same way, and their errors would add up. */
+  @ParameterizedTest
+  @Tag("schedules")
+  @Tag("large")
+  @Tag("full-opencl")
+  @CsvSource({"FLOAT32,1.00003,0", "COMPLEX64,0.6,0.8"})
+  void longProductsAreAsAccurateAsSequentialOnes(DType type, float real, float imag) {
+    try (Scope scope = Nd.scope()) {
+      NdArray x =
+          Nd.full(Shape.of(500_000), new Complex(real, imag), Device.of("jvm")).astype(type);
+      NdArray exact = Nd.cumulativeProd(x.astype(DType.COMPLEX128));
+      NdArray products = Nd.cumulativeProd(x.toDevice(Device.defaultDevice())).toDevice("jvm");
+      assertThat(products.divide(exact).subtract(1).abs().max().getDouble())
+          .isLessThanOrEqualTo(
+              Nd.cumulativeProd(x).divide(exact).subtract(1).abs().max().getDouble());
+    }
+  }
+
+  private static void checkProducts(int outer, int length, int inner, DType type) {
+    try (Scope scope = Nd.scope()) {
+      NdArray lines = Factors.swinging(outer * inner, length, type).reshape(outer, inner, length);
+      NdArray x = Nd.moveaxis(lines, 2, 1).astype(type, Order.C);
+      NdArray onDevice = x.toDevice(Device.defaultDevice());
+      Factors.assertSame(
+          Nd.cumulativeProd(onDevice, Axes.of(1), Initial.INCLUDED),
+          Nd.cumulativeProd(x, Axes.of(1), Initial.INCLUDED));
     }
   }
 

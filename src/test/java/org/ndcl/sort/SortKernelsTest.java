@@ -47,7 +47,8 @@ class SortKernelsTest {
   @Test
   @Tag("schedules")
   void sortsRowsOfSeveralTiles() {
-    checkLongs(1, 3700, SortDirection.DESCENDING, i -> clustered());
+    checkLongs(1, 1700, SortDirection.DESCENDING, i -> clustered());
+    checkLongs(1, 3900, SortDirection.DESCENDING, i -> random.nextInt(300));
     checkFloats(2, 1800, SortDirection.ASCENDING);
   }
 
@@ -56,7 +57,8 @@ class SortKernelsTest {
   @Tag("large")
   @Tag("full-opencl")
   void sortsManyRowsOfEachLength() {
-    for (int length : new int[] {2, 7, 20, 32, 48, 49, 300, 896, 897, 1792, 1793, 32_768}) {
+    for (int length :
+        new int[] {2, 7, 20, 32, 48, 49, 300, 896, 897, 1792, 1793, 3840, 3841, 32_768}) {
       int rows = 20_000 / length + 2;
       checkFloats(rows, length, SortDirection.ASCENDING);
       checkLongs(rows, length, SortDirection.DESCENDING, i -> clustered());
@@ -94,6 +96,22 @@ class SortKernelsTest {
         checkAsDoubles(dtype, 500, SortDirection.DESCENDING);
         checkAsDoubles(
             dtype, dtype.itemSize() == Integer.BYTES ? 131_101 : 70_001, SortDirection.ASCENDING);
+      }
+    }
+  }
+
+  /** A GPU's work-groups then take several tiles each: of part of a row, or of all of it. */
+  @Test
+  @Tag("schedules")
+  @Tag("large")
+  @Tag("full-opencl")
+  void sortsMoreTilesThanWorkGroups() {
+    for (int rows : new int[] {1, 1025}) {
+      int[] values = random.ints(4_100_000, -30_000, 30_000).toArray();
+      try (Scope scope = Nd.scope()) {
+        NdArray x = Nd.asarray(values, Device.of("jvm")).astype(DType.INT16).reshape(rows, -1);
+        long[] order = Nd.argsort(x.toDevice(Device.defaultDevice())).toLongArray();
+        assertThat(Arrays.mismatch(order, Nd.argsort(x).toLongArray())).isEqualTo(-1);
       }
     }
   }

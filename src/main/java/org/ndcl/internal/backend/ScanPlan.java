@@ -45,7 +45,7 @@ public record ScanPlan(Operation operation, Operand input, Operand output) {
   }
 
   /**
-   * Whether the elements must be taken one after another. The product of a later stretch of
+   * Whether a line cannot be cut into segments with plain totals. The product of a later stretch of
    * floating-point numbers can overflow or vanish although no running product does.
    */
   public boolean isSequential() {

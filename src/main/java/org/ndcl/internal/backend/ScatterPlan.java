@@ -1,7 +1,9 @@
 package org.ndcl.internal.backend;
 
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.layout.Layout;
 
 /**
  * Writes {@code values[o, i, k]} to the element of the target that lies {@code offsets[o] +
@@ -10,17 +12,31 @@ import org.ndcl.internal.ir.Program;
  * memory is dropped.
  *
  * @param offsets a contiguous INT64 vector
- * @param starts a contiguous INT64 vector, whose equal elements are neighbours unless {@link
- *     Backend#usesCpuSchedule}
+ * @param starts a contiguous INT64 vector
+ * @param indexed the axes that the starts index: each start that is in range is the distance of one
+ *     of their elements from their first
  * @param combine a program over the old element's parts and then the value's, or null to overwrite
  *     with a value of the target's type
+ * @param regrouping not null if the updates combine, can repeat, and run without {@link
+ *     Backend#usesCpuSchedule}
  * @param distinct whether the starts are known to differ
  */
 public record ScatterPlan(
     Operand target,
     Operand offsets,
     Operand starts,
+    Layout indexed,
     long step,
     Operand values,
     @Nullable Program combine,
-    boolean distinct) {}
+    @Nullable Regrouping regrouping,
+    boolean distinct) {
+  /**
+   * How a GPU may take many successive updates of one element as one. The values are not FLOAT16.
+   *
+   * @param operation what {@code combine} does to the element
+   * @param merge a program over the parts of two successive values, whose result has the effect of
+   *     both; or null for floating-point factors and divisors, whose product could be out of range
+   */
+  public record Regrouping(Op operation, @Nullable Program merge) {}
+}

@@ -15,8 +15,15 @@ import org.ndcl.internal.ir.Kind;
  * @param output new memory of the input's shape, in C order from the start of its block
  * @param indexed whether the output gets the elements' INT64 positions in their rows, and not the
  *     elements
+ * @param keyBits how many of the keys' lowest bits can differ, which is at least 1
  */
-public record SortPlan(Operand input, Operand output, boolean descending, boolean indexed) {
+public record SortPlan(
+    Operand input, Operand output, boolean descending, boolean indexed, int keyBits) {
+  /** The key bits of integers from 0 to {@code highest}. */
+  public static int bitsUpTo(long highest) {
+    return Long.SIZE - Long.numberOfLeadingZeros(highest | 1);
+  }
+
   public long rows() {
     return input.layout().size() / length();
   }

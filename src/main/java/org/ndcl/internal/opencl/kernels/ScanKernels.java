@@ -15,8 +15,9 @@ import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.opencl.source.TypeNames;
 
 /**
- * Launches {@code scan_cpu.cl}, which keeps to the {@link ScanOrder}, and {@code scan_gpu.cl}. A
- * GPU's tiles and segments decide its order of a sum, so they never depend on its number of cores.
+ * Launches {@code scan_cpu.cl}, which keeps to the {@link ScanOrder}, and a GPU's scans. A GPU's
+ * tiles, segments and blocks decide its order of a sum, so they never depend on its number of
+ * cores.
  */
 final class ScanKernels {
   /**
@@ -33,6 +34,12 @@ final class ScanKernels {
 
   private static final long ENOUGH_GPU_GROUPS = 1024;
   private static final long ENOUGH_GPU_LINES = 1 << 16;
+
+  /** The base-2 logarithm of the parts of a block, in {@code scan_products.cl}. */
+  private static final int FAN_BITS = 5;
+
+  /** Up to this many elements, a product stays in sequence, which takes only one launch. */
+  private static final long MAX_SEQUENTIAL_PRODUCTS = 4096;
 
   /** How much of each of the three indices one work-group takes on. */
   private record Share(long outer, long rows, long columns) {}
@@ -75,7 +82,7 @@ final class ScanKernels {
     long columns = ceilDiv(vectors, ceilDiv(vectors, strip)) * lanes;
     long outer = ceilDiv(ScanOrder.ELEMENTS_PER_SHARE, rows * Math.min(columns, plan.inner()));
     launchPasses(
-        source("scan/scan_cpu", lanes).define("STRIP_VECTORS", MAX_STRIP_VECTORS),
+        source(lanes, "scan/scan", "scan/scan_cpu").define("STRIP_VECTORS", MAX_STRIP_VECTORS),
         along ? "scan_along" : "scan_across",
         new Share(outer, rows, columns),
         lanes,
@@ -84,12 +91,22 @@ final class ScanKernels {
 
   private void runOnGpu() {
     int groupSize = launcher.groupSize();
-    KernelSource source =
-        source("scan/scan_gpu", 1).define("GROUP_SIZE", groupSize).define("RUN", RUN);
     long lines = plan.outer() * plan.inner();
-    if (plan.isSequential()
-        || plan.length() <= RUN
-        || (plan.inner() >= COALESCED && lines >= ENOUGH_GPU_LINES)) {
+    boolean byLines =
+        plan.isSequential()
+            ? plan.length() <= 1 << FAN_BITS
+                || lines >= ENOUGH_GPU_LINES
+                || lines * plan.length() <= MAX_SEQUENTIAL_PRODUCTS
+            : plan.length() <= RUN || (plan.inner() >= COALESCED && lines >= ENOUGH_GPU_LINES);
+    if (plan.isSequential() && !byLines) {
+      multiplyByBlocks(groupSize);
+      return;
+    }
+    KernelSource source =
+        source(1, "scan/scan", byLines ? "scan/scan_lines" : "scan/scan_gpu")
+            .define("GROUP_SIZE", groupSize)
+            .define("RUN", RUN);
+    if (byLines) {
       KernelArguments geometry = geometry(new Share(1, plan.length(), 1), false);
       Block output = plan.output().block();
       launch(
@@ -104,6 +121,47 @@ final class ScanKernels {
     long rows = roundUp(ceilDiv(plan.length(), segments), tileRows);
     Share share = new Share(slots / columns / tileRows, rows, columns);
     launchPasses(source, "scan_tiles", share, 1, groupSize);
+  }
+
+  private void multiplyByBlocks(int groupSize) {
+    KernelSource source =
+        source(1, "scan/scan", "scan/scan_lines", "scan/products", "scan/scan_products")
+            .define("RUN", RUN)
+            .define("FAN_BITS", FAN_BITS);
+    // At the top level, a line is one block.
+    int top = 1;
+    long blocks = 0;
+    for (; blocksOf(top) > plan.outer() * plan.inner(); top++) {
+      blocks += blocksOf(top);
+    }
+    try (ScratchBlocks scratch = new ScratchBlocks(launcher)) {
+      Block[] buffers = {
+        plan.output().block(),
+        plan.input().block(),
+        scratch.allocate(blocks * totalType.itemSize()),
+        scratch.allocate(blocks * stretchBytes(totalType))
+      };
+      for (int level = 1; level < top; level++) {
+        launcher.launch(forEachBlock(source, "join_blocks", level, groupSize), buffers);
+      }
+      for (int level = top; level > 0; level--) {
+        launcher.launch(forEachBlock(source, "carry_into_parts", level, groupSize), buffers);
+      }
+    }
+  }
+
+  private Launch forEachBlock(KernelSource source, String kernel, int level, int groupSize) {
+    KernelArguments geometry = geometry(new Share(1, plan.length(), 1), false).and(level);
+    return new Launch(source, kernel, geometry, ceilDiv(blocksOf(level), groupSize), groupSize);
+  }
+
+  private long blocksOf(int level) {
+    return plan.outer() * ceilDiv(plan.length(), 1L << (FAN_BITS * level)) * plan.inner();
+  }
+
+  /** The size of a {@code Stretch} of {@code products.cl}, in which each exponent is padded. */
+  static long stretchBytes(DType type) {
+    return 3L * type.itemSize() + 4L * Kind.part(type).itemSize();
   }
 
   private void launchPasses(
@@ -149,10 +207,10 @@ final class ScanKernels {
         totalsOnly ? 1 : 0);
   }
 
-  private KernelSource source(String file, int lanes) {
+  private KernelSource source(int lanes, String... files) {
     DType from = plan.input().type();
     DType to = plan.output().type();
-    return new KernelSource("scan/scan", file)
+    return new KernelSource(files)
         .define("LANES", lanes)
         .define("PARTS", Kind.parts(to))
         .define("INPUT", TypeNames.of(from.itemSize() < to.itemSize() ? from : unsigned(from)))

@@ -2,20 +2,17 @@ package org.ndcl.internal.opencl.kernels;
 
 import static org.ndcl.internal.ir.Integers.ceilDiv;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.memory.Block;
-import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.opencl.runtime.DeviceInfo;
 import org.ndcl.internal.opencl.runtime.KernelArguments;
 import org.ndcl.internal.opencl.runtime.Launch;
 import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
 
-/** Launches {@code sort_cpu.cl} or {@code sort_gpu.cl}, and holds one sort's scratch memory. */
-final class SortKernels implements AutoCloseable {
+/** Launches {@code sort_cpu.cl}, or hands a sort to {@link GpuSortKernels}. */
+final class SortKernels {
   /** On a CPU, the longest row that is sorted without buckets. */
   private static final long MAX_UNBUCKETED_LENGTH = 1 << 15;
 
@@ -33,9 +30,6 @@ final class SortKernels implements AutoCloseable {
 
   private static final int SHARES_PER_CORE = 8;
 
-  /** The elements that one work-item of a GPU holds in registers. */
-  private static final int ITEMS = 7;
-
   /**
    * Elements, and the positions that move with them. If the sort needs no positions, both are the
    * elements' block.
@@ -46,9 +40,10 @@ final class SortKernels implements AutoCloseable {
   private final SortPlan plan;
   private final long rows;
   private final long length;
-  private final List<Memory> scratch = new ArrayList<>();
+  private final ScratchBlocks scratch;
 
-  private SortKernels(Launcher launcher, SortPlan plan) {
+  private SortKernels(Launcher launcher, SortPlan plan, ScratchBlocks scratch) {
+    this.scratch = scratch;
     this.launcher = launcher;
     this.plan = plan;
     this.rows = plan.rows();
@@ -56,21 +51,15 @@ final class SortKernels implements AutoCloseable {
   }
 
   static void run(Launcher launcher, SortPlan plan) {
-    try (SortKernels sort = new SortKernels(launcher, plan)) {
+    try (ScratchBlocks scratch = new ScratchBlocks(launcher)) {
+      SortKernels sort = new SortKernels(launcher, plan, scratch);
       if (!launcher.usesCpuSchedule()) {
-        sort.byMerging();
+        new GpuSortKernels(launcher, plan, null, scratch).run();
       } else if (plan.length() <= sort.longestUnbucketed()) {
         sort.byRows();
       } else {
         sort.byBuckets();
       }
-    }
-  }
-
-  @Override
-  public void close() {
-    for (Memory memory : scratch) {
-      memory.close();
     }
   }
 
@@ -105,9 +94,9 @@ final class SortKernels implements AutoCloseable {
     launcher.require(choose, classify, deal, sort);
     Items result = result(rows * length);
     Items spare = spare(rows * length);
-    Block splitters = allocate(buckets * Long.BYTES);
-    Block counts = allocate(buckets * chunks * Long.BYTES);
-    Block starts = allocate(buckets * Long.BYTES);
+    Block splitters = scratch.allocate(buckets * Long.BYTES);
+    Block counts = scratch.allocate(buckets * chunks * Long.BYTES);
+    Block starts = scratch.allocate(buckets * Long.BYTES);
     // The bucket labels reuse the spare memory, since the two are never needed at once.
     Block labels = spare.values;
     launcher.launch(choose, cpuBuffers(result, spare, splitters));
@@ -116,63 +105,19 @@ final class SortKernels implements AutoCloseable {
     launcher.launch(sort, cpuBuffers(result, spare, starts));
   }
 
-  private void byMerging() {
-    int groupSize = gpuGroupSize();
-    KernelSource source =
-        source("sort/sort_keys", "sort/sort_gpu")
-            .define("LANES", 1)
-            .define("GROUP_SIZE", groupSize)
-            .define("ITEMS", ITEMS);
-    long tile = (long) groupSize * ITEMS;
-    long tileRows = Math.max(groupSize / ceilDiv(length, ITEMS), 1);
-    long rowTiles = ceilDiv(length, tile);
-    long tiles = ceilDiv(rows, tileRows) * rowTiles;
-    int passes = ceilLog2(rowTiles);
-    Items result = result(passes == 0 ? 1 : rows * length);
-    // The merge passes alternate between two buffers, such that the last one writes the result.
-    Items[] turns = {result, passes == 0 ? result : spare(rows * length)};
-    launcher.launch(
-        new Launch(source, "sort_tiles", geometry(tileRows, rowTiles, 0), tiles, groupSize),
-        plan.input().block(),
-        turns[passes % 2].values,
-        turns[passes % 2].positions);
-    Block cuts = allocate(tiles * Long.BYTES);
-    for (int pass = 0; pass < passes; pass++) {
-      KernelArguments geometry = geometry(tileRows, rowTiles, tile << pass);
-      Items runs = turns[(passes - pass) % 2];
-      Items merged = turns[(passes - pass - 1) % 2];
-      launcher.launch(
-          new Launch(source, "find_cuts", geometry, ceilDiv(tiles, groupSize), groupSize),
-          runs.values,
-          cuts);
-      launcher.launch(
-          new Launch(source, "merge_tiles", geometry, tiles, groupSize),
-          runs.values,
-          runs.positions,
-          cuts,
-          merged.values,
-          merged.positions);
-    }
-  }
-
-  /** The work-group size, limited so that a tile's keys and their origins fit local memory. */
-  private int gpuGroupSize() {
-    long fitting = launcher.info().localMemory() / (ITEMS * (Long.BYTES + Short.BYTES));
-    return (int) Math.min(launcher.groupSize(), Long.highestOneBit(fitting));
-  }
-
   private long cpuShares() {
     return (long) launcher.info().computeUnits() * SHARES_PER_CORE;
   }
 
   private KernelSource cpuSource() {
-    return source("sort/sort_keys", "sort/sort_run", "sort/sort_vectors", "sort/sort_cpu")
+    return source(plan, "sort/sort_keys", "sort/sort_run", "sort/sort_vectors", "sort/sort_cpu")
         .define("LANES", plan.itemSize() == Long.BYTES ? 4 : 8)
         .define("ITEM_SIZE", plan.itemSize())
         .define("COUNT", length > Integer.MAX_VALUE ? "ulong" : "uint");
   }
 
-  private KernelSource source(String... files) {
+  /** The files, with the macros of {@code sort_keys.cl}. */
+  static KernelSource source(SortPlan plan, String... files) {
     String bits =
         switch (plan.itemSize()) {
           case 1 -> "char";
@@ -189,9 +134,16 @@ final class SortKernels implements AutoCloseable {
         .define("INDEXED", plan.indexed() ? 1 : 0);
   }
 
-  /** The fields that both files' structs begin with, and then a file's own. */
-  private KernelArguments geometry(long... own) {
-    return KernelArguments.of(rows, length, plan.input().layout().offset(), plan.flip()).and(own);
+  private KernelArguments geometry(long share, long levels, long chunks, long chunkLength) {
+    return KernelArguments.of(
+        rows,
+        length,
+        plan.input().layout().offset(),
+        plan.flip(),
+        share,
+        levels,
+        chunks,
+        chunkLength);
   }
 
   private Block[] cpuBuffers(Items result, Items spare, Block... more) {
@@ -208,18 +160,13 @@ final class SortKernels implements AutoCloseable {
    */
   private Items result(long elements) {
     Block output = plan.output().block();
-    return new Items(plan.indexed() ? allocate(elements * plan.itemSize()) : output, output);
+    return new Items(
+        plan.indexed() ? scratch.allocate(elements * plan.itemSize()) : output, output);
   }
 
   private Items spare(long elements) {
-    Block values = allocate(elements * plan.itemSize());
-    return new Items(values, plan.indexed() ? allocate(elements * Long.BYTES) : values);
-  }
-
-  private Block allocate(long bytes) {
-    Memory memory = launcher.scratch(bytes);
-    scratch.add(memory);
-    return memory.block();
+    Block values = scratch.allocate(elements * plan.itemSize());
+    return new Items(values, plan.indexed() ? scratch.allocate(elements * Long.BYTES) : values);
   }
 
   private static int ceilLog2(long count) {

@@ -18,6 +18,10 @@ public final class Builtins {
           "DECLARE_REAL_1 fabs sqrt floor ceil trunc rint",
           "DECLARE_REAL_2 copysign nextafter",
           "DECLARE_REAL_3 fma",
+          "DECLARE_SCALING ldexp",
+          "DECLARE_EXPONENT ilogb",
+          "DECLARE_ATOMIC atomic_add",
+          "DECLARE_EXCHANGE atomic_cmpxchg",
           "DECLARE_PAIR_LOAD vload2",
           "DECLARE_PAIR_STORE vstore2");
 

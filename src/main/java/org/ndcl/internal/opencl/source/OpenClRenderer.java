@@ -71,7 +71,12 @@ public final class OpenClRenderer {
    * first.
    */
   public static void defineCombination(KernelSource source, Program combine) {
-    defineAssignment(source, "COMBINE", combine, "a");
+    defineCombination(source, "COMBINE", combine);
+  }
+
+  /** The same under another name. */
+  public static void defineCombination(KernelSource source, String macro, Program combine) {
+    defineAssignment(source, macro, combine, "a");
   }
 
   /**

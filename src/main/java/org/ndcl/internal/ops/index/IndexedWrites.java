@@ -83,7 +83,7 @@ final class IndexedWrites {
         writeWhere(name, x, source, binding.formula, temporaries);
       } else {
         Tensor values = temporaries.as(asTensor(source, x, temporaries), binding.result);
-        Scattering.combine(name, x, places(temporaries), values, binding.formula);
+        Scattering.combine(name, x, places(temporaries), values, update, binding.formula);
       }
     }
   }
@@ -182,7 +182,7 @@ final class IndexedWrites {
     Tensor starts =
         isMask() ? Nonzero.distances(startsOrMask, slices.indexed(), owner) : startsOrMask;
     return new Scattering.Places(
-        slices.slice(), starts, slices.place(), slices.finestStep(), isMask());
+        slices.slice(), starts, slices.place(), slices.indexed(), slices.finestStep(), isMask());
   }
 
   private static Tensor asTensor(Object source, Tensor prototype, Temporaries owner) {

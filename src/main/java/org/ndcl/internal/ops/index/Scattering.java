@@ -1,17 +1,14 @@
 package org.ndcl.internal.ops.index;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.ScatterPlan.Regrouping;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
-import org.ndcl.internal.ir.ProgramBuilder;
-import org.ndcl.internal.ir.Term;
-import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
@@ -20,11 +17,11 @@ import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Temporaries;
-import org.ndcl.internal.ops.sort.Sorting;
 
 /**
  * Scatters values into slices of an array by the device's primitive, where {@link JavaIndexing}
- * cannot. Writes to one element take effect in index order.
+ * cannot. Writes to one element take effect in index order, though a GPU totals long stretches of
+ * them first.
  */
 public final class Scattering {
   /**
@@ -33,13 +30,21 @@ public final class Scattering {
    * @param slice the layout of the slice at a start of 0
    * @param starts the INT64 offset of each slice from that one, in elements
    * @param place how many of the slice's axes come before those of the starts, in the values
+   * @param indexed the axes that the starts index
    * @param finestStep the least distance that two different starts can have
    * @param distinct whether the starts are known to differ
    */
-  public record Places(Layout slice, Tensor starts, int place, long finestStep, boolean distinct) {
+  public record Places(
+      Layout slice, Tensor starts, int place, Layout indexed, long finestStep, boolean distinct) {
     /** Single elements of a contiguous vector. Those past its ends are left out. */
     public static Places in(Tensor vector, Tensor indices, boolean distinct) {
-      return new Places(Layout.SCALAR.movedTo(vector.layout().offset()), indices, 0, 1, distinct);
+      return new Places(
+          Layout.SCALAR.movedTo(vector.layout().offset()),
+          indices,
+          0,
+          vector.layout(),
+          1,
+          distinct);
     }
   }
 
@@ -77,33 +82,38 @@ public final class Scattering {
     DType bits = Kind.bitsType(x.dtype());
     try (Temporaries temporaries = new Temporaries()) {
       Tensor converted = temporaries.own(Planner.bitsAs(temporaries.as(values, x.dtype()), bits));
-      write(function, temporaries.own(Planner.bitsAs(x, bits)), places, converted, null);
+      write(function, temporaries.own(Planner.bitsAs(x, bits)), places, converted, null, null);
     }
   }
 
-  /** The formula gets an element and a value, which is complex exactly if the element is. */
+  /**
+   * The values have the dtype in which the update computes, and the formula is the update's, bound
+   * to them and the elements.
+   */
   public static void combine(
-      String function, Tensor x, Places places, Tensor values, Formula formula) {
-    ProgramBuilder builder = new ProgramBuilder(x.dtype());
-    int parts = Kind.parts(x.dtype());
-    List<Term> states = new ArrayList<>();
-    for (int i = 0; i < 2 * parts; i++) {
-      DType part = Kind.part((i < parts ? x : values).dtype());
-      // Any byte but 0 is true, so booleans arrive as bytes.
-      states.add(builder.state(part == DType.BOOL ? DType.UINT8 : part, i));
+      String function, Tensor x, Places places, Tensor values, Update update, Formula formula) {
+    if (places.distinct || x.backend().usesCpuSchedule()) {
+      write(
+          function, x, places, values, UpdatePrograms.of(x.dtype(), values.dtype(), formula), null);
+      return;
     }
-    Value old = Value.ofParts(states.subList(0, parts)).to(x.dtype());
-    Value value = Value.ofParts(states.subList(parts, 2 * parts)).to(values.dtype());
-    write(
-        function,
-        x,
-        places,
-        values,
-        builder.build(formula.apply(old, value).to(x.dtype()).parts()));
+    // One update of a half rounds the same in FLOAT32, and the total of many needs its range.
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor wide = temporaries.as(values, Formulas.arithmeticType(values.dtype()));
+      Formula widened =
+          wide.dtype() == values.dtype() ? formula : UpdatePrograms.formula(update, x, wide);
+      Program combine = UpdatePrograms.of(x.dtype(), wide.dtype(), widened);
+      write(function, x, places, wide, combine, UpdatePrograms.regrouping(update, x.dtype(), wide));
+    }
   }
 
   private static void write(
-      String function, Tensor x, Places places, Tensor given, @Nullable Program combine) {
+      String function,
+      Tensor x,
+      Places places,
+      Tensor given,
+      @Nullable Program combine,
+      @Nullable Regrouping regrouping) {
     Layout stretched =
         Broadcasting.stretchOrDropLeading(
             function,
@@ -127,13 +137,6 @@ public final class Scattering {
           temporaries.view(
               values, Rearranging.select(stretched, valueAxes(places, axes, run.split)));
       values = temporaries.reshape(values, outer.size(), starts.size(), run.length);
-      if (!places.distinct && starts.size() > 1 && !x.backend().usesCpuSchedule()) {
-        Tensor order = Sorting.orderOf(starts, temporaries);
-        starts = temporaries.own(Gathering.takeUnchecked(function, starts, order, 0));
-        if (values.layout().stride(1) != 0) {
-          values = temporaries.own(Gathering.takeUnchecked(function, values, order, 1));
-        }
-      }
       PrimitiveCall.update(
           values.size(),
           (primitives, in) ->
@@ -142,9 +145,11 @@ public final class Scattering {
                       in.get(0),
                       in.get(1),
                       in.get(2),
+                      places.indexed,
                       run.step,
                       in.get(3),
                       combine,
+                      regrouping,
                       places.distinct)),
           x,
           offsets,

@@ -83,7 +83,7 @@ public final class Shuffling {
       Tensor draws =
           Variates.drawLike(
               prototype, source, new Discrete(0, n), DType.INT64, Shape.of(length), owner);
-      Tensor positions = firstPositions(draws, Sorting.orderOf(draws, owner), owner);
+      Tensor positions = firstPositions(draws, Sorting.orderOf(draws, n - 1, owner), owner);
       Tensor earliest =
           take(positions, owner.slice(Sorting.orderOf(positions, owner), 0, 0, count), owner);
       if (ElementReads.getLong(earliest, count - 1) != REPEATED) {

@@ -2,12 +2,9 @@ package org.ndcl.internal.ops.sort;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
-import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
-import org.ndcl.core.SortDirection;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -21,12 +18,12 @@ import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
-import org.ndcl.internal.ops.arrange.Differences;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.index.JavaIndexing;
 import org.ndcl.internal.ops.index.Scattering;
+import org.ndcl.internal.ops.index.Update;
 
 /** {@code bincount}: counts elements, or sums their weights, by bin number. */
 public final class Bins {
@@ -176,15 +173,6 @@ public final class Bins {
   private static Tensor tallyOnDevice(
       String function, Tensor numbers, @Nullable Tensor weights, long bins) {
     try (Temporaries temporaries = new Temporaries()) {
-      if (weights == null && !numbers.backend().usesCpuSchedule()) {
-        // A scatter would sort too, and then leave each crowded bin to one work-item.
-        Tensor sorted = temporaries.own(Sorting.sort(numbers, Axes.ALL, SortDirection.ASCENDING));
-        Tensor starts =
-            temporaries.own(
-                Searching.searchsorted(
-                    sorted, temporaries.counting(numbers, oneMore(bins)), SearchSide.LEFT));
-        return Differences.diff(starts, 1, Axes.of(0), null, null);
-      }
       Tensor values =
           weights != null ? weights : temporaries.filled(numbers, Shape.of(), Scalar.ofLong(1));
       Tensor totals =
@@ -195,7 +183,12 @@ public final class Bins {
       try (Operands operands = Operands.of(function, totals, values)) {
         Formula sum = Arithmetic.ADD.bind(operands).formula;
         Scattering.combine(
-            function, totals, Scattering.Places.in(totals, numbers, false), values, sum);
+            function,
+            totals,
+            Scattering.Places.in(totals, numbers, false),
+            values,
+            Update.ADD,
+            sum);
       }
       return Temporaries.keep(totals);
     }

@@ -46,6 +46,13 @@ public final class Sorting {
     return owner.own(argsort(vector, Axes.of(0), SortDirection.ASCENDING));
   }
 
+  /** The same for integers from 0 to {@code highest}, which a radix sort needs fewer passes for. */
+  public static Tensor orderOf(Tensor vector, long highest, Temporaries owner) {
+    Layout layout = Layout.contiguous(vector.shape(), Order.C);
+    SortCall call = new SortCall(false, true, SortPlan.bitsUpTo(highest));
+    return owner.own(sortLastAxis(owner.dense(vector, vector.dtype()), layout, call));
+  }
+
   private static Tensor along(
       String function, Tensor x, Axes axis, SortDirection direction, boolean indexed) {
     boolean descending = direction.equals(SortDirection.DESCENDING);
@@ -133,10 +140,15 @@ public final class Sorting {
 
   /** Both the real array and the layout of the new one are contiguous in C order. */
   private static Tensor sortLastAxis(Tensor x, Layout layout, boolean descending, boolean indexed) {
+    return sortLastAxis(
+        x, layout, new SortCall(descending, indexed, x.dtype().itemSize() * Byte.SIZE));
+  }
+
+  private static Tensor sortLastAxis(Tensor x, Layout layout, SortCall call) {
     Tensor sorted =
-        Tensor.allocate(x.backend(), indexed ? DType.INT64 : x.dtype(), layout, x.usmType());
+        Tensor.allocate(x.backend(), call.indexed ? DType.INT64 : x.dtype(), layout, x.usmType());
     try {
-      PrimitiveCall.run(x.size(), new SortCall(descending, indexed), x, sorted);
+      PrimitiveCall.run(x.size(), call, x, sorted);
       return sorted;
     } catch (RuntimeException e) {
       sorted.close();
@@ -144,10 +156,11 @@ public final class Sorting {
     }
   }
 
-  private record SortCall(boolean descending, boolean indexed) implements PrimitiveCall.Body {
+  private record SortCall(boolean descending, boolean indexed, int keyBits)
+      implements PrimitiveCall.Body {
     @Override
     public void run(Primitives primitives, List<Operand> operands) {
-      primitives.sort(new SortPlan(operands.get(0), operands.get(1), descending, indexed));
+      primitives.sort(new SortPlan(operands.get(0), operands.get(1), descending, indexed, keyBits));
     }
   }
 }
