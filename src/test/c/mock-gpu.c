@@ -183,6 +183,10 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
   return handle;
 }
 
+static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type, const void *region, cl_int *status) {
+  return dry ? with_status(DRY_HANDLE, CL_SUCCESS, status) : driver->clCreateSubBuffer(whole, flags, type, region, status);
+}
+
 static cl_int retain_buffer(cl_mem buffer) {
   add_references(buffer, 1);
   return dry ? CL_SUCCESS : driver->clRetainMemObject(buffer);
@@ -369,6 +373,7 @@ cl_int clInitLayer(cl_uint entries, const struct _cl_icd_dispatch *target, cl_ui
       .clGetDeviceIDs = device_ids,
       .clGetDeviceInfo = device_info,
       .clCreateBuffer = create_buffer,
+      .clCreateSubBuffer = create_sub_buffer,
       .clRetainMemObject = retain_buffer,
       .clReleaseMemObject = release_buffer,
       .clSVMAlloc = allocate_svm,

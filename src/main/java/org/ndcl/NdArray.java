@@ -1727,7 +1727,8 @@ public final class NdArray {
 
   /**
    * Exports the array's memory to another library, once the work on it has finished. The memory
-   * stays valid for as long as the result is reachable, even if this array is released.
+   * stays valid for as long as the result is reachable, even if this array is released. On a GPU,
+   * the first export moves a {@code DEVICE} array and its views to SVM.
    *
    * @return a description of the exported memory
    * @throws IllegalArgumentException if the device has no SVM, or the allocation is about 2 GiB or

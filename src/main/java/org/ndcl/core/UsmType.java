@@ -1,8 +1,8 @@
 package org.ndcl.core;
 
 /**
- * Who may touch an array's memory. All three are shared virtual memory (SVM) where the device has
- * it, and behave the same on plain buffers where it does not.
+ * Who may touch an array's memory. All three can be exported as shared virtual memory (SVM) where
+ * the device has it, and behave the same on plain buffers where it does not.
  */
 public enum UsmType implements ArrayOption {
   /** Only the device. This is the default. */

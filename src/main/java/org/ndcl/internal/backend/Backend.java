@@ -71,6 +71,14 @@ public interface Backend {
    */
   boolean prefersJava(long elements);
 
+  /**
+   * Whether Java can address the device's own arrays. If not, as on a GPU, Java loops work only on
+   * the heap, where tiny arrays lie until a kernel needs them.
+   */
+  default boolean hasHostMemory() {
+    return true;
+  }
+
   /** A new backend with this one's {@link #pool}, kernels and counters, and a queue of its own. */
   Backend withOwnQueue();
 

@@ -38,6 +38,9 @@ final class EagerCall {
   /** The call's result in new memory, or null if {@link #tryRun} refuses it. */
   static @Nullable Tensor tryApply(
       Call call, Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    if (needsGpu(call, backend)) {
+      return null;
+    }
     for (Argument argument : call.arguments()) {
       if (argument instanceof Tensor tensor) {
         Planner.materialize(tensor.storage());
@@ -53,12 +56,13 @@ final class EagerCall {
   }
 
   /**
-   * Writes the call's result to a layout, to whose shape the arguments broadcast. Returns false,
-   * with nothing written, if an array is pending or out of Java's reach, or if there are very many.
+   * Writes the call's result to a layout of addressable memory, to whose shape the arguments
+   * broadcast. Returns false, with nothing written, if an array is pending or out of Java's reach,
+   * or if there are very many.
    */
   static boolean tryRun(Call call, Backend backend, Block output, DType dtype, Layout layout) {
     Argument[] arguments = call.arguments();
-    if (arguments.length > ProgramCache.MAX_SIGNATURE_LENGTH || !output.isAddressable()) {
+    if (arguments.length > ProgramCache.MAX_SIGNATURE_LENGTH || needsGpu(call, backend)) {
       return false;
     }
     long signature = 0;
@@ -107,6 +111,22 @@ final class EagerCall {
     }
     backend.counters().countLaunch();
     return true;
+  }
+
+  /** Whether an argument lies on a GPU or is pending there, so that the call is better fused. */
+  private static boolean needsGpu(Call call, Backend backend) {
+    if (backend.hasHostMemory()) {
+      return false;
+    }
+    for (Argument argument : call.arguments()) {
+      if (argument instanceof Tensor tensor) {
+        Memory memory = tensor.storage().unpinnedMemory();
+        if (memory == null || !memory.isOnHeap()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static void unpin(@Nullable Memory[] pinned) {

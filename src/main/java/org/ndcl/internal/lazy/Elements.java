@@ -75,7 +75,7 @@ public final class Elements {
     storage.lock().lock();
     try {
       memory = memoryToWrite(x, storage, position);
-      write(memory.block().awaitBytes(), position, x.dtype(), real, imag);
+      store(x, memory, position, real, imag);
     } finally {
       storage.lock().unlock();
       Reference.reachabilityFence(memory);
@@ -90,8 +90,13 @@ public final class Elements {
     storage.lock().lock();
     try {
       memory = memoryToWrite(x, storage, position);
-      HostBytes bytes = memory.block().awaitBytes();
-      write(bytes, position, dtype, update.apply(dtype, read(bytes, position, dtype), operand), 0);
+      if (memory.block().isAddressable()) {
+        HostBytes bytes = memory.block().awaitBytes();
+        write(
+            bytes, position, dtype, update.apply(dtype, read(bytes, position, dtype), operand), 0);
+      } else {
+        store(x, memory, position, update.apply(dtype, getPinned(x, position), operand), 0);
+      }
     } finally {
       storage.lock().unlock();
       Reference.reachabilityFence(memory);
@@ -108,7 +113,7 @@ public final class Elements {
       memory = Planner.materialize(x).storage().unpinnedMemory();
     }
     return memory != null
-        && (memory.isOnHeap() || (memory.block().isAddressable() && x.backend().prefersJava(1)));
+        && (memory.isOnHeap() || (x.storage().suitsJava(memory) && x.backend().prefersJava(1)));
   }
 
   private static long getPinned(Tensor x, long position) {
@@ -123,6 +128,15 @@ public final class Elements {
     try (Tensor element = x.view(Layout.SCALAR.movedTo(position));
         Tensor copy = Planner.copy(element, x.dtype(), Layout.SCALAR, x.usmType())) {
       return copy.readOnlyView(Layout.SCALAR);
+    }
+  }
+
+  /** Another thread's kernel may have moved a tiny array to its GPU before the lock was taken. */
+  private static void store(Tensor x, Memory memory, long position, long real, long imag) {
+    if (memory.block().isAddressable()) {
+      write(memory.block().awaitBytes(), position, x.dtype(), real, imag);
+    } else {
+      setOnDevice(x, position, new Scalar(x.dtype(), real, imag));
     }
   }
 

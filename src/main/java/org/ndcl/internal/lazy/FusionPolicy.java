@@ -78,6 +78,7 @@ final class FusionPolicy {
   static boolean expectsReuse(Expression fresh, Storage storage) {
     return fresh.fusionCost().additions() >= MIN_ADDITIONS_TO_PREDICT
         && REUSE.predicts(fresh.structure())
+        && storage.backend().hasHostMemory()
         && storage.backend().prefersJava(0)
         && (storage.startsOnHeap() || hasAmpleRoom(storage.backend().pool(), storage.bytes()));
   }

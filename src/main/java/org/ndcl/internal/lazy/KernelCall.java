@@ -183,7 +183,9 @@ final class KernelCall implements AutoCloseable {
 
   /** The memory to use in place of some that is held. A kernel gets a copy of that on the heap. */
   Memory reachable(Storage storage, Memory memory, boolean inJava) {
-    return inJava || !memory.isOnHeap() ? memory : hold(storage, storage.copyToDevice(memory));
+    return inJava || !memory.isOnHeap()
+        ? memory
+        : hold(storage, storage.copyToDevice(memory, false));
   }
 
   Block block(Storage storage, Memory memory, boolean inJava) {
@@ -367,6 +369,6 @@ final class KernelCall implements AutoCloseable {
 
   private void note(Storage storage, Memory memory) {
     touchesSharedMemory |= storage.isSharedExternally();
-    isAddressable &= memory.block().isAddressable();
+    isAddressable &= storage.suitsJava(memory);
   }
 }

@@ -132,7 +132,7 @@ public final class Planner {
     Call call = target.size() > EagerCall.maxElements ? given.withElementsAsParameters() : given;
     FusionPolicy.fuseOrMaterializeNow(call.arguments());
     if (target.ndim() <= FusionCost.AXES_THAT_ALWAYS_FIT
-        || target.backend().prefersJava(target.size())
+        || (target.backend().hasHostMemory() && target.backend().prefersJava(target.size()))
         || PendingGraph.costOf(call.arguments()).fitsOneLaunch(target.ndim())) {
       WriteBarrier.write(target, call);
     } else {
@@ -359,7 +359,8 @@ public final class Planner {
     }
     if (EagerCall.suits(backend, layout.size())) {
       try (Memory memory = storage.pin()) {
-        if (EagerCall.tryRun(call, backend, memory.block(), dtype, layout)) {
+        if (storage.suitsJava(memory)
+            && EagerCall.tryRun(call, backend, memory.block(), dtype, layout)) {
           return;
         }
       }

@@ -20,6 +20,9 @@ public final class PrimitiveCall {
   /** The work of a body that has no form in Java, and needs every array on the device. */
   public static final long NEVER_IN_JAVA = Long.MAX_VALUE;
 
+  /** Java does up to this much work on a GPU's tiny arrays, if all of them are on the heap. */
+  private static final long MAX_WORK_BESIDE_GPU = 1 << 17;
+
   private PrimitiveCall() {}
 
   /**
@@ -42,7 +45,8 @@ public final class PrimitiveCall {
         int first = firstPlace(storages, i);
         pinned[i] = first < i ? pinned[first] : kernel.pin(storages[i]);
       }
-      boolean inJava = work != NEVER_IN_JAVA && kernel.staysOnHost(backend, work);
+      boolean isBrief = work <= MAX_WORK_BESIDE_GPU && !backend.hasHostMemory();
+      boolean inJava = work != NEVER_IN_JAVA && kernel.staysOnHost(backend, isBrief ? 0 : work);
       Operand[] operands = new Operand[tensors.length];
       for (int i = 0; i < tensors.length; i++) {
         int first = firstPlace(storages, i);

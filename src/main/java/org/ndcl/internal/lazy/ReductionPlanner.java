@@ -173,7 +173,7 @@ public final class ReductionPlanner {
       Layout run = layout;
       if (array == null
           && memory != null
-          && memory.block().isAddressable()
+          && storage.suitsJava(memory)
           && bytes <= MAX_COPIED_BYTES) {
         array = HeapArray.of(input.dtype(), length);
         run = Layout.contiguous(layout.shape(), Order.C);

@@ -37,11 +37,10 @@ public final class SharedMemory implements AutoCloseable {
 
   /** Whether the host could touch the tensor's memory in place, were it exported. */
   public static boolean isAddressable(Tensor tensor) {
-    if (tensor.size() == 0) {
+    if (tensor.size() == 0 || (!tensor.backend().hasHostMemory() && tensor.isOnHeap())) {
       return !(tensor.backend().resolve() instanceof OpenClBackend device)
           || device.isAddressable(tensor.usmType());
     }
-    // Only a device whose memory is addressable keeps small arrays on the heap.
     try (Memory current = tensor.pin()) {
       return current.block().isAddressable();
     }

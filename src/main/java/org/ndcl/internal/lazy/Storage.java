@@ -12,7 +12,9 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.HeapBlocks;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.LazyHeapBlock;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.Purpose;
 
 /**
  * What an array and its views share: memory, or the expression that will fill it. A storage that
@@ -116,9 +118,18 @@ final class Storage {
 
   /** Memory of this storage's size. */
   Memory newMemory() {
-    return startsOnHeap
-        ? HeapBlocks.allocate(dtype, (int) elements)
+    if (startsOnHeap && (elements == 0 || backend.hasHostMemory())) {
+      return HeapBlocks.allocate(dtype, (int) elements);
+    }
+    // What a kernel writes during an eviction could not leave the heap; see copyToDevice.
+    return startsOnHeap && !backend.pool().isEvicting()
+        ? Memory.onHeap(new LazyHeapBlock(dtype, (int) elements))
         : backend.pool().allocate(bytes(), usmType);
+  }
+
+  /** Whether Java loops may work on some of this storage's memory. They never wait for a GPU. */
+  boolean suitsJava(Memory contents) {
+    return contents.isOnHeap() || (contents.block().isAddressable() && backend.hasHostMemory());
   }
 
   /** Whether new memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
@@ -256,11 +267,15 @@ final class Storage {
    * The storage adopts the copy too, unless another thread holds its lock. Nor does it during an
    * eviction, which may have interrupted a write of this thread's to the heap memory.
    */
-  Memory copyToDevice(Memory heap) {
-    Memory moved = backend.pool().allocate(bytes(), usmType);
+  Memory copyToDevice(Memory heap, boolean isForExport) {
+    Purpose purpose =
+        isForExport ? Purpose.EXPORT : hasValues(heap) ? Purpose.UPLOAD : Purpose.WORK;
+    Memory moved = backend.pool().allocate(bytes(), usmType, purpose);
     boolean locked = !backend.pool().isEvicting() && lock().tryLock();
     try {
-      moved.block().copyFrom(heap.block().awaitBytes(), (int) bytes());
+      if (hasValues(heap)) {
+        moved.block().copyFrom(heap.block().awaitBytes(), (int) bytes());
+      }
       synchronized (this) {
         if (locked && moreReferences != FREED && memory == heap && moved.tryRetain()) {
           publish(moved);
@@ -275,6 +290,10 @@ final class Storage {
         lock().unlock();
       }
     }
+  }
+
+  private static boolean hasValues(Memory heap) {
+    return !(heap.block() instanceof LazyHeapBlock lazy && lazy.isUntouched());
   }
 
   /** Whether the memory is exported, imported or mapped, so that no work on it may be deferred. */

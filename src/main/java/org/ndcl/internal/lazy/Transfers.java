@@ -18,12 +18,6 @@ import org.ndcl.internal.memory.Memory;
 
 /** Moves elements between a device and the host, and between devices. */
 public final class Transfers {
-  /**
-   * Large enough to hide a driver call, and small enough to be still in the cache when it is read
-   * again.
-   */
-  private static final int CHUNK_BYTES = 2 << 20;
-
   private static final long MAX_BYTE_COPY_ELEMENTS = 1 << 14;
 
   /** A larger copy that steps through memory gains more from a map's tiles than its plan costs. */
@@ -86,7 +80,7 @@ public final class Transfers {
     int itemSize = source.dtype().itemSize();
     try (Memory from = source.pin();
         Memory to = fresh.pin()) {
-      if (!from.block().isAddressable() || !to.block().isAddressable()) {
+      if (!source.storage().suitsJava(from) || !fresh.storage().suitsJava(to)) {
         return false;
       }
       from.block()
@@ -122,7 +116,7 @@ public final class Transfers {
     }
     try (Memory read = from.pin();
         Memory written = to.pin()) {
-      if (!read.block().isAddressable() || !written.block().isAddressable()) {
+      if (!from.suitsJava(read) || !to.suitsJava(written)) {
         return false;
       }
       JvmCopy.copy(
@@ -186,11 +180,17 @@ public final class Transfers {
         .initialize(copy -> sendBytes(dense, copy));
   }
 
-  /** Streams through whichever side Java can address, so that each byte is copied once. */
+  /**
+   * Streams through a GPU's side, whose pieces are pinned. Otherwise it streams through whichever
+   * side Java can address, so that each byte is copied once.
+   */
   private static void sendBytes(Tensor dense, Tensor fresh) {
     boolean pulling;
-    try (Memory target = fresh.pin()) {
-      pulling = target.block().isAddressable();
+    try (Memory source = dense.pin();
+        Memory target = fresh.pin()) {
+      pulling =
+          target.block().isStaged()
+              || (target.block().isAddressable() && !source.block().isStaged());
     }
     Tensor far = pulling ? dense : fresh;
     try (Memory memory = far.pin()) {
@@ -224,7 +224,7 @@ public final class Transfers {
       } else if (array instanceof byte[] own) {
         streamInPlace(BufferWindows.over(ByteBuffer.wrap(own)), start, bytes, chunks);
       } else if (bytes > 0 && (array == null || !chunks.acceptAll(array, index))) {
-        streamByCopies(block, start, bytes, writing, chunks);
+        block.stream(start, bytes, writing, chunks);
       }
     }
     dense.backend().counters().countTransfer(bytes);
@@ -233,27 +233,9 @@ public final class Transfers {
   private static <E extends Exception> void streamInPlace(
       BufferWindows memory, long start, long bytes, ByteChunkHandler<E> chunks) throws E {
     for (long done = 0; done < bytes; ) {
-      ByteBuffer chunk = memory.slice(start + done, Math.min(bytes - done, CHUNK_BYTES));
+      ByteBuffer chunk = memory.slice(start + done, Math.min(bytes - done, Block.CHUNK_BYTES));
       chunks.accept(chunk);
       done += chunk.capacity();
-    }
-  }
-
-  private static <E extends Exception> void streamByCopies(
-      Block block, long start, long bytes, boolean writing, ByteChunkHandler<E> chunks) throws E {
-    ByteBuffer staging = ByteBuffer.allocate((int) Math.min(bytes, CHUNK_BYTES));
-    for (long done = 0; done < bytes; done += CHUNK_BYTES) {
-      ByteBuffer chunk =
-          staging
-              .slice(0, (int) Math.min(bytes - done, CHUNK_BYTES))
-              .order(ByteOrder.nativeOrder());
-      if (!writing) {
-        block.read(start + done, chunk);
-      }
-      chunks.accept(chunk);
-      if (writing) {
-        block.write(start + done, chunk.clear());
-      }
     }
   }
 

@@ -12,6 +12,7 @@ import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.memory.Purpose;
 
 /**
  * The step before every write to an existing array, which saves the values that pending expressions
@@ -112,15 +113,27 @@ final class WriteBarrier {
         storage.countExternalUser(1);
         if (isFirst) {
           detach(held);
+          makeExportable(held);
         }
         Memory memory = storage.pin();
-        return memory.isOnHeap() ? storage.copyToDevice(memory) : memory;
+        return memory.isOnHeap() ? storage.copyToDevice(memory, true) : memory;
       } catch (RuntimeException e) {
         storage.countExternalUser(-1);
         throw e;
       } finally {
         storage.lock().unlock();
       }
+    }
+  }
+
+  /** Moves the whole of a storage, whose lock the caller holds, out of a GPU's plain buffer. */
+  private static void makeExportable(Tensor whole) {
+    Storage storage = whole.storage();
+    Memory present = storage.unpinnedMemory();
+    if (present != null && !present.block().isExportable()) {
+      Memory replacement =
+          storage.backend().pool().allocate(storage.bytes(), storage.usmType(), Purpose.EXPORT);
+      replaceMemory(whole, replacement, List.of(whole.layout()), null);
     }
   }
 

@@ -8,6 +8,9 @@ package org.ndcl.internal.memory;
  * <p>A collection is worthwhile once fresh pages have cost as much time as it would. So a short
  * program touches little memory, and a long one collects ever more rarely, until its garbage
  * reaches the allowance at which a collection is required.
+ *
+ * <p>A GPU has no fresh pages to pay for, and fills its memory far sooner than the host collects.
+ * So its allowance is a share of that memory.
  */
 final class GcTrigger {
   /** Less growth than this is never worth a collection. */
@@ -31,9 +34,11 @@ final class GcTrigger {
   /** Collections this many times their own length apart cost too little to matter. */
   private static final int NEGLIGIBLE_SPACING = 50;
 
+  private long spareBytes;
+  private long minBlockWeight = MIN_BLOCK_WEIGHT;
   private long bytes;
 
-  /** As {@link #bytes}, but with each block at least {@link #MIN_BLOCK_WEIGHT}. */
+  /** As {@link #bytes}, but with each block at least {@link #minBlockWeight}. */
   private long weight;
 
   // As of the last full collection. A release does not lower them, so a loop of equally large
@@ -50,18 +55,28 @@ final class GcTrigger {
     collectedAt = now;
   }
 
+  /** Lets garbage take so much of a GPU, though in no more blocks. It precedes the first block. */
+  void spare(long deviceBytes) {
+    spareBytes = deviceBytes;
+    minBlockWeight = Math.max(MIN_BLOCK_WEIGHT, deviceBytes / (MIN_ALLOWANCE / MIN_BLOCK_WEIGHT));
+  }
+
+  long spareBytes() {
+    return spareBytes;
+  }
+
   void add(long blockBytes) {
     bytes += blockBytes;
-    weight += Math.max(blockBytes, MIN_BLOCK_WEIGHT);
+    weight += Math.max(blockBytes, minBlockWeight);
   }
 
   void remove(long blockBytes) {
     bytes -= blockBytes;
-    weight -= Math.max(blockBytes, MIN_BLOCK_WEIGHT);
+    weight -= Math.max(blockBytes, minBlockWeight);
   }
 
   void countFresh(long blockBytes) {
-    freshBytes += blockBytes;
+    freshBytes += spareBytes > 0 ? 0 : blockBytes;
   }
 
   /** The memory in use, imports included. */
@@ -75,7 +90,8 @@ final class GcTrigger {
 
   /** How much garbage may build up where memory is plentiful. */
   long allowance(Collector.Cost cost) {
-    return Math.max(Math.max(MIN_ALLOWANCE, liveWeight), ALLOWANCE_PER_HEAP_BYTE * cost.bytes());
+    long least = Math.max(MIN_ALLOWANCE, spareBytes);
+    return Math.max(Math.max(least, liveWeight), ALLOWANCE_PER_HEAP_BYTE * cost.bytes());
   }
 
   /**

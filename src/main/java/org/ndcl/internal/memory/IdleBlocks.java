@@ -18,6 +18,9 @@ final class IdleBlocks {
   /** Bounds a search, and the busy blocks of a class beside which the pool grows. */
   private static final int MAX_PASSED = 8;
 
+  /** Bounds a search among blocks that do not suit the purpose. A full queue holds fewer. */
+  private static final int MAX_SEEN = 512;
+
   /** A block and its place in the lists, which it keeps so that reuse allocates nothing. */
   static class Entry {
     final Block block;
@@ -88,12 +91,14 @@ final class IdleBlocks {
    * @param orLarger whether a block of less than twice the size will do, so that a loop over
    *     shrinking arrays needs no fresh pages at each step
    */
-  @Nullable Entry take(long bytes, UsmType usmType, boolean orLarger) {
+  @Nullable Entry take(long bytes, UsmType usmType, boolean orLarger, Purpose purpose) {
     int first = slot(bytes, usmType);
     for (int slot = first; slot < first + (orLarger ? CLASSES_PER_DOUBLING : 1); slot++) {
       Entry entry = newestOfClass[slot];
-      for (int passed = 0; entry != null; passed++, entry = entry.olderOfClass) {
-        if (passed == MAX_PASSED || !entry.block.isBusyForOthers()) {
+      int passed = 0;
+      for (int seen = 0; entry != null && seen < MAX_SEEN; seen++, entry = entry.olderOfClass) {
+        if (purpose.accepts(entry.block)
+            && (passed++ == MAX_PASSED || !entry.block.isBusyForOthers())) {
           remove(entry);
           return entry;
         }

@@ -29,6 +29,19 @@ public final class MemoryPool {
 
     /** Returns null if the device has too little memory now. */
     @Nullable Block tryAllocate(long bytes, UsmType usmType);
+
+    /** The same for a block that {@link Block#isExportable}. */
+    default @Nullable Block tryAllocateForExport(long bytes, UsmType usmType) {
+      return tryAllocate(bytes, usmType);
+    }
+
+    /**
+     * The share of the capacity that garbage may fill. It is 0 for the host's memory, where every
+     * fresh page costs time.
+     */
+    default double garbageShare() {
+      return 0;
+    }
   }
 
   /**
@@ -99,14 +112,18 @@ public final class MemoryPool {
   }
 
   public Memory allocate(long bytes, UsmType usmType) {
+    return allocate(bytes, usmType, Purpose.WORK);
+  }
+
+  public Memory allocate(long bytes, UsmType usmType, Purpose purpose) {
     Limits known = limits();
     if (bytes > known.largestBlock) {
       throw tooLittle(bytes, "its largest allocation is " + known.largestBlock + " bytes");
     }
     long size = Math.min(IdleBlocks.roundUp(bytes), known.largestBlock);
-    Lease lease = reuse(size, usmType);
+    Lease lease = reuse(size, usmType, purpose);
     if (lease == null) {
-      lease = obtain(size, usmType);
+      lease = obtain(size, usmType, purpose);
     }
     if (lease == null) {
       throw tooLittle(bytes, bytesInUse() + " of its " + known.capacity + " bytes are in use");
@@ -269,6 +286,9 @@ public final class MemoryPool {
               Math.min(source.largestBlock(), capacity),
               cap < source.capacity(),
               source.hostBudget());
+      synchronized (this) {
+        gcTrigger.spare((long) (source.garbageShare() * (double) capacity));
+      }
       limits = known;
     }
     return known;
@@ -290,7 +310,7 @@ public final class MemoryPool {
     return bytesInUse + bytesPromised + bytesBorrowed;
   }
 
-  private synchronized @Nullable Lease reuse(long size, UsmType usmType) {
+  private synchronized @Nullable Lease reuse(long size, UsmType usmType, Purpose purpose) {
     Limits known = limits();
     if (reclaimer.isAwaited() || size > known.capacity - bytesTaken()) {
       return null;
@@ -298,7 +318,7 @@ public final class MemoryPool {
     // A block that is too large wastes memory, so only plenty of it is spent that way.
     boolean hasPlenty =
         known.host != null && !known.isCapped && bytesTaken() + size < known.host.bytesLeft() / 4;
-    Lease lease = (Lease) idle.take(size, usmType, hasPlenty);
+    Lease lease = (Lease) idle.take(size, usmType, hasPlenty, purpose);
     if (lease != null) {
       countUse(lease);
     }
@@ -306,20 +326,20 @@ public final class MemoryPool {
   }
 
   /** Returns null once all that can be freed has been. */
-  private @Nullable Lease obtain(long size, UsmType usmType) {
+  private @Nullable Lease obtain(long size, UsmType usmType, Purpose purpose) {
     if (!reclaimer.mayRun()) {
-      return reuseOrCreate(size, usmType, reclaimer.mayBorrow() ? Long.MAX_VALUE : 0);
+      return reuseOrCreate(size, usmType, purpose, reclaimer.mayBorrow() ? Long.MAX_VALUE : 0);
     }
     reclaimer.collectIfDue(size);
-    Lease lease = reuseOrCreate(size, usmType, 0);
+    Lease lease = reuseOrCreate(size, usmType, purpose, 0);
     return lease != null
         ? lease
-        : reclaimer.makeRoomFor(credit -> reuseOrCreate(size, usmType, credit));
+        : reclaimer.makeRoomFor(credit -> reuseOrCreate(size, usmType, purpose, credit));
   }
 
   /** {@code credit} is how much may then be borrowed outside the pool, in all. */
-  private @Nullable Lease reuseOrCreate(long size, UsmType usmType, long credit) {
-    Lease lease = reuse(size, usmType);
+  private @Nullable Lease reuseOrCreate(long size, UsmType usmType, Purpose purpose, long credit) {
+    Lease lease = reuse(size, usmType, purpose);
     if (lease != null) {
       return lease;
     }
@@ -335,20 +355,20 @@ public final class MemoryPool {
     }
     try {
       trimIdleTo(Math.max(room, 0));
-      lease = create(size, usmType);
+      lease = create(size, usmType, purpose);
       if (lease == null && trimIdleTo(0) > 0) {
-        lease = create(size, usmType);
+        lease = create(size, usmType, purpose);
       }
       if (lease == null && credit > 0 && usmType == UsmType.DEVICE) {
-        lease = create(size, UsmType.HOST);
+        lease = create(size, UsmType.HOST, purpose);
       }
       return lease;
     } finally {
       Collector.Cost cost = Collector.cost();
       synchronized (this) {
         bytesPromised -= size;
-        idleLimit =
-            closed ? 0 : Math.min(Math.max(IDLE_BYTES, gcTrigger.allowance(cost)), capacity / 4);
+        long most = Math.max(capacity / 4, gcTrigger.spareBytes());
+        idleLimit = closed ? 0 : Math.min(Math.max(IDLE_BYTES, gcTrigger.allowance(cost)), most);
         if (lease != null) {
           gcTrigger.countFresh(size);
           countUse(lease);
@@ -357,7 +377,7 @@ public final class MemoryPool {
     }
   }
 
-  private @Nullable Lease create(long size, UsmType usmType) {
+  private @Nullable Lease create(long size, UsmType usmType, Purpose purpose) {
     HostBudget host = hostBudget();
     if (host != null && host.bytesLeft() < size) {
       for (MemoryPool pool : Housekeeper.pools()) {
@@ -367,7 +387,10 @@ public final class MemoryPool {
         }
       }
     }
-    Block block = source.tryAllocate(size, usmType);
+    Block block =
+        purpose == Purpose.EXPORT
+            ? source.tryAllocateForExport(size, usmType)
+            : source.tryAllocate(size, usmType);
     if (block == null) {
       return null;
     }

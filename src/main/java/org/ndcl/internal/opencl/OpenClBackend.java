@@ -36,6 +36,9 @@ public final class OpenClBackend implements Backend {
   /** The SVM pointer that an empty array exports. */
   public static final Pointer NULL_POINTER = new Pointer();
 
+  /** On a GPU, an array from the host stays on the heap up to this size. */
+  private static final long MAX_TINY_ELEMENTS = 256;
+
   private final String id;
   private final DeviceInfo info;
   private final Memoized<CommandQueue> queue;
@@ -68,10 +71,12 @@ public final class OpenClBackend implements Backend {
     this.builds =
         new BackgroundBuilds(kernels, failure -> CpuRouter.warnOfFailedBuild(id, failure));
     this.kernelsOnly = kernelsOf(launcher);
-    boolean sharesHostMemory = info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
-    this.jvmThreshold = sharesHostMemory ? Settings.jvmThreshold() : 0;
+    this.jvmThreshold =
+        hasHostMemory()
+            ? Settings.jvmThreshold()
+            : info.hasOwnMemory() ? Math.min(Settings.jvmThreshold(), MAX_TINY_ELEMENTS + 1) : 0;
     this.router =
-        jvmThreshold > 0 && CpuRouter.hasSameBits(launcher)
+        jvmThreshold > 0 && hasHostMemory() && CpuRouter.hasSameBits(launcher)
             ? new CpuRouter(id, launcher, builds, jvmThreshold)
             : null;
   }
@@ -200,6 +205,11 @@ public final class OpenClBackend implements Backend {
   @Override
   public boolean prefersJava(long elements) {
     return elements < jvmThreshold && !KernelsOnly.isOpen();
+  }
+
+  @Override
+  public boolean hasHostMemory() {
+    return info.type() == DeviceType.CPU && info.svm() == SvmSupport.FINE;
   }
 
   @Override

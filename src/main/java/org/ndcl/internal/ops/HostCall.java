@@ -3,6 +3,7 @@ package org.ndcl.internal.ops;
 import java.util.Arrays;
 import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
@@ -26,7 +27,8 @@ public final class HostCall implements AutoCloseable {
 
   /** Whether Java loops may work on a tensor's memory. If so, this computes a pending tensor. */
   public static boolean canReach(Tensor tensor) {
-    return tensor.backend().prefersJava(0) && Elements.isInJava(tensor);
+    Backend backend = tensor.backend();
+    return backend.hasHostMemory() && backend.prefersJava(0) && Elements.isInJava(tensor);
   }
 
   /** The memory of a tensor to read, or of a new one to fill. */

@@ -24,6 +24,7 @@ import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.util.Memoized;
+import org.ndcl.internal.util.PrivateFolders;
 import org.ndcl.internal.util.Warnings;
 
 /**

@@ -6,6 +6,7 @@ import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_mem;
 import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.NativeMemory;
 
 /**
@@ -14,9 +15,6 @@ import org.ndcl.internal.memory.NativeMemory;
  * pin it, which holds off the garbage collector, and so every thread that allocates.
  */
 final class BufferTransfers {
-  /** Large enough to hide a driver call, and small enough to stay in the cache. */
-  private static final int STAGING_BYTES = 2 << 20;
-
   private BufferTransfers() {}
 
   static void read(Context context, cl_mem buffer, long offset, ByteBuffer target) {
@@ -39,7 +37,7 @@ final class BufferTransfers {
       return;
     }
     if (bytes.isDirect()) {
-      call(context, buffer, offset, bytes.slice(), writes);
+      context.withRoom(() -> call(context, buffer, offset, bytes.slice(), writes));
     } else {
       stage(context, buffer, offset, bytes.slice(), writes);
     }
@@ -50,7 +48,7 @@ final class BufferTransfers {
 
   private static void stage(
       Context context, cl_mem buffer, long offset, ByteBuffer heap, boolean writes) {
-    int size = Math.min(heap.limit(), STAGING_BYTES);
+    int size = Math.min(heap.limit(), Block.CHUNK_BYTES);
     NativeMemory memory = NativeMemory.tryAllocate(size);
     if (memory == null) {
       throw new DeviceMemoryException("the host cannot spare " + size + " bytes for a transfer");
@@ -62,7 +60,8 @@ final class BufferTransfers {
         if (writes) {
           staging.put(0, heap, done, length);
         }
-        call(context, buffer, offset + done, staging, writes);
+        long place = offset + done;
+        context.withRoom(() -> call(context, buffer, place, staging, writes));
         if (!writes) {
           heap.put(done, staging, 0, length);
         }
@@ -73,8 +72,8 @@ final class BufferTransfers {
     }
   }
 
-  private static void call(
-      Context context, cl_mem buffer, long offset, ByteBuffer direct, boolean writes) {
+  /** One blocking call. After a write, the caller must {@link #finish}. */
+  static void call(Context context, cl_mem buffer, long offset, ByteBuffer direct, boolean writes) {
     cl_command_queue queue = context.transferQueue();
     Pointer host = Pointer.toBuffer(direct);
     int length = direct.limit();

@@ -12,12 +12,15 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.jocl.CL;
+import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_context_properties;
 import org.jocl.cl_device_id;
 import org.jocl.cl_kernel;
+import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.memory.Cleanup;
@@ -41,6 +44,8 @@ public final class Context {
   /** A queue with no kernels on it, so that a transfer waits for none but its own array's. */
   private final Memoized<cl_command_queue> transfers = new Memoized<>(this::createTransferQueue);
 
+  private final Memoized<PinnedTransfers> pinned = new Memoized<>(() -> new PinnedTransfers(this));
+
   /** Release calls that failed. They are retried after the next successful wait. */
   private final Queue<Runnable> undisposed = new ConcurrentLinkedQueue<>();
 
@@ -51,7 +56,7 @@ public final class Context {
     this.info = info;
     this.device = info.handle();
     this.handle = handle;
-    this.isThreadSafe = !info.platform().equals("Oclgrind");
+    this.isThreadSafe = !info.isSimulator();
   }
 
   static Context create(cl_platform_id platform, DeviceInfo info) {
@@ -122,6 +127,20 @@ public final class Context {
 
   cl_command_queue transferQueue() {
     return transfers.get();
+  }
+
+  /** Null where pinned memory gains nothing, or the driver allows no second thread. */
+  @Nullable PinnedTransfers pinnedTransfers() {
+    return info.hasOwnMemory() && isThreadSafe ? pinned.get() : null;
+  }
+
+  /** A buffer that kernels may read and write. */
+  cl_mem createBuffer(long flags, long bytes, @Nullable Pointer host) {
+    long all = CL.CL_MEM_READ_WRITE | flags;
+    return exclusively(
+        () ->
+            Driver.create(
+                "clCreateBuffer", status -> CL.clCreateBuffer(handle, all, bytes, host, status)));
   }
 
   synchronized void add(CommandQueue queue) {

@@ -7,6 +7,7 @@ import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.BufferWindows;
+import org.ndcl.internal.memory.ByteChunkHandler;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.NativeMemory;
@@ -23,6 +24,8 @@ public final class DeviceBlock implements Block {
   /** Who owns the memory under the {@code cl_mem}, and who can touch it. */
   public enum Backing {
     PLAIN,
+    /** A plain buffer that no other library gets: a sub-buffer, or one that could be SVM. */
+    PLAIN_UNTIL_EXPORT,
     HOST_IN_PLACE,
     COARSE_SVM,
     FINE_SVM,
@@ -42,6 +45,9 @@ public final class DeviceBlock implements Block {
 
   /** Whether another library may queue work on the memory. */
   private volatile boolean isShared;
+
+  /** Set only while the block is new. */
+  private Runnable whenFreed = () -> {};
 
   /** {@code address} is that of the memory under the buffer, or 0 if the driver chose it. */
   public DeviceBlock(
@@ -68,6 +74,17 @@ public final class DeviceBlock implements Block {
   public DeviceBlock shared() {
     isShared = true;
     return this;
+  }
+
+  /** Returns this new block, which will run the action once its buffer is released. */
+  DeviceBlock whenFreed(Runnable action) {
+    whenFreed = action;
+    return this;
+  }
+
+  @Override
+  public boolean isExportable() {
+    return backing != Backing.PLAIN_UNTIL_EXPORT;
   }
 
   /** Exports the SVM base pointer to another library, or returns null if the memory is not SVM. */
@@ -97,6 +114,12 @@ public final class DeviceBlock implements Block {
         && !last.hasFinished()
         && last.thread() != CommandQueue.currentThread()
         && (inPlace != null || context.hasHadSeveralQueues());
+  }
+
+  @Override
+  public boolean delaysTransfers() {
+    CommandQueue.Ticket last = lastLaunch;
+    return inPlace == null && last != null && !last.hasFinished();
   }
 
   @Override
@@ -146,6 +169,23 @@ public final class DeviceBlock implements Block {
   }
 
   @Override
+  public boolean isStaged() {
+    return inPlace == null && context.pinnedTransfers() != null;
+  }
+
+  @Override
+  public <E extends Exception> void stream(
+      long start, long bytes, boolean writes, ByteChunkHandler<E> chunks) throws E {
+    PinnedTransfers pinned =
+        bytes < PinnedTransfers.MIN_BYTES || mirror.isOpen() ? null : context.pinnedTransfers();
+    awaitQueuedWork();
+    if (pinned == null
+        || !pinned.tryStream(buffer, new ByteRange(start, start + bytes), writes, chunks)) {
+      Block.super.stream(start, bytes, writes, chunks);
+    }
+  }
+
+  @Override
   public long openForHost(ByteRange range) {
     awaitQueuedWork();
     return inPlace == null
@@ -162,7 +202,12 @@ public final class DeviceBlock implements Block {
 
   @Override
   public void free(Runnable afterwards) {
-    context.dispose(this::release, afterwards);
+    context.dispose(
+        this::release,
+        () -> {
+          whenFreed.run();
+          afterwards.run();
+        });
   }
 
   private void release() {

@@ -30,11 +30,13 @@ public final class DeviceBlocks implements MemoryPool.Source {
 
   private final DeviceInfo info;
   private final Supplier<CommandQueue> queue;
+  private final Slabs slabs;
   private final Memoized<Boolean> worksInPlace = new Memoized<>(this::probeInPlace);
 
   public DeviceBlocks(DeviceInfo info, Supplier<CommandQueue> queue) {
     this.info = info;
     this.queue = queue;
+    this.slabs = new Slabs(info, bytes -> onDevice(bytes, Backing.PLAIN));
   }
 
   @Override
@@ -55,16 +57,45 @@ public final class DeviceBlocks implements MemoryPool.Source {
     return info.type() == DeviceType.CPU ? HostBudget.ofProcess() : null;
   }
 
+  /** An integrated GPU's memory is the host's too. */
+  @Override
+  public double garbageShare() {
+    return info.type() == DeviceType.CPU ? 0 : info.isIntegrated() ? 0.125 : 0.5;
+  }
+
+  /**
+   * A GPU's own arrays are plain buffers, which its driver can move and handles best. On some, SVM
+   * also takes host memory of the same size.
+   */
   @Override
   public @Nullable Block tryAllocate(long bytes, UsmType usmType) {
+    if (isForHost(usmType)) {
+      return tryAllocateForExport(bytes, usmType);
+    }
     try {
-      if (info.svm() != SvmSupport.NONE && bytes <= MAX_SVM_BYTES) {
-        return onSvm(bytes, isAddressable(usmType));
-      }
-      return isForHost(usmType) ? onHostMemory(bytes) : onDevice(bytes);
+      // A simulator checks accesses against the bounds of the whole slab.
+      return bytes <= Slabs.MAX_BLOCK_BYTES && !info.isSimulator()
+          ? slabs.allocate(context(), bytes)
+          : onDevice(bytes, fitsSvm(bytes) ? Backing.PLAIN_UNTIL_EXPORT : Backing.PLAIN);
     } catch (DeviceMemoryException e) {
       return null;
     }
+  }
+
+  @Override
+  public @Nullable Block tryAllocateForExport(long bytes, UsmType usmType) {
+    try {
+      if (fitsSvm(bytes)) {
+        return onSvm(bytes, isAddressable(usmType));
+      }
+      return isForHost(usmType) ? onHostMemory(bytes) : onDevice(bytes, Backing.PLAIN);
+    } catch (DeviceMemoryException e) {
+      return null;
+    }
+  }
+
+  private boolean fitsSvm(long bytes) {
+    return info.svm() != SvmSupport.NONE && bytes <= MAX_SVM_BYTES;
   }
 
   /** Imports another library's SVM buffer. Freeing the block does not free that buffer. */
@@ -92,7 +123,7 @@ public final class DeviceBlocks implements MemoryPool.Source {
   }
 
   private boolean isForHost(UsmType usmType) {
-    return usmType != UsmType.DEVICE || info.type() == DeviceType.CPU;
+    return usmType != UsmType.DEVICE || !info.hasOwnMemory();
   }
 
   private Block onSvm(long bytes, boolean fine) {
@@ -136,10 +167,10 @@ public final class DeviceBlocks implements MemoryPool.Source {
    * Allocates a plain buffer, and migrates it to the device to force the allocation. A driver may
    * otherwise put it off until first use, too late for the pool to make room if it fails.
    */
-  private Block onDevice(long bytes) {
+  private DeviceBlock onDevice(long bytes, Backing backing) {
     Context owner = context();
     cl_mem[] made = {buffer(bytes, null)};
-    Block block = new DeviceBlock(owner, made[0], bytes, Backing.PLAIN, 0, null, null);
+    DeviceBlock block = new DeviceBlock(owner, made[0], bytes, backing, 0, null, null);
     long flags = CL.CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     try {
       cl_command_queue transfers = owner.transferQueue();
@@ -223,12 +254,6 @@ public final class DeviceBlocks implements MemoryPool.Source {
   }
 
   private cl_mem buffer(long bytes, @Nullable Pointer over) {
-    Context owner = context();
-    long flags = CL.CL_MEM_READ_WRITE | (over == null ? 0 : CL.CL_MEM_USE_HOST_PTR);
-    return owner.exclusively(
-        () ->
-            Driver.create(
-                "clCreateBuffer",
-                status -> CL.clCreateBuffer(owner.handle(), flags, bytes, over, status)));
+    return context().createBuffer(over == null ? 0 : CL.CL_MEM_USE_HOST_PTR, bytes, over);
   }
 }

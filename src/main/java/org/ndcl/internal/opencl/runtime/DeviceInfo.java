@@ -84,6 +84,10 @@ public record DeviceInfo(
     return type != DeviceType.CPU || !Settings.allowsFineSvm();
   }
 
+  boolean isSimulator() {
+    return platform.equals("Oclgrind");
+  }
+
   /** The number of bytes of which a sub-buffer's origin must be a multiple. */
   long subBufferAlignment() {
     return number(handle, CL.CL_DEVICE_MEM_BASE_ADDR_ALIGN) / Byte.SIZE;

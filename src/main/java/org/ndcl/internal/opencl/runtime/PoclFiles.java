@@ -24,6 +24,7 @@ import java.util.zip.ZipInputStream;
 import java.util.zip.ZipOutputStream;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.util.PrivateFolders;
 
 /**
  * One program's files in the {@link PoclFolder}: its bitcode, which the build writes, and a library

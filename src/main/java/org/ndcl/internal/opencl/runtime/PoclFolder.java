@@ -13,6 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
+import org.ndcl.internal.util.PrivateFolders;
 
 /**
  * The temporary folder in which PoCL compiles, one for each process. PoCL aborts the process if a

@@ -33,6 +33,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.internal.backend.KernelsOnly;
+import org.ndcl.internal.util.PrivateFolders;
 import org.ndcl.support.DirectRoute;
 import org.ndcl.support.ForkedJvm;
 

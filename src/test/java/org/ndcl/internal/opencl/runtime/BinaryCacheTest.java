@@ -23,6 +23,7 @@ import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.util.Memoized;
+import org.ndcl.internal.util.PrivateFolders;
 
 @EnabledOnOs(OS.LINUX)
 class BinaryCacheTest {

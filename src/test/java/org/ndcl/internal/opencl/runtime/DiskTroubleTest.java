@@ -29,6 +29,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.DeviceException;
 import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.util.PrivateFolders;
 import org.ndcl.support.ForkedJvm;
 
 /** A CPU device goes on computing whatever happens to its kernel cache or to the disk. */

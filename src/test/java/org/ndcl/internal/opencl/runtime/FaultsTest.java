@@ -91,7 +91,9 @@ class FaultsTest {
       Samples.assertAfterCollection(
           () -> {
             backend.synchronize();
-            return DRIVER.excess("clCreateBuffer", "clReleaseMemObject") == 0
+            return DRIVER.excess("clCreateBuffer", "clReleaseMemObject")
+                        + DRIVER.excess("clCreateSubBuffer", "")
+                    == 0
                 && DRIVER.excess("clSVMAlloc", "clSVMFree") == 0;
           });
 
