@@ -44,6 +44,12 @@ record GpuLimits(int groupSize, long localMemory, double operations) {
       this.largestGroup = largestGroup;
       this.lacksLocalMemory = lacksLocalMemory;
     }
+
+    /** Each call of such a kernel throws this, and a trace would cost more than its launch. */
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+      return this;
+    }
   }
 
   /** Runs an attempt within these limits, and again within lower ones until its kernels fit. */
@@ -63,7 +69,7 @@ record GpuLimits(int groupSize, long localMemory, double operations) {
   private GpuLimits narrowed(DeviceException cause, long largestGroup, boolean lacksLocalMemory) {
     int smaller = (int) Long.highestOneBit(Math.min(groupSize / 2, largestGroup));
     if (smaller == 0) {
-      throw cause;
+      throw new DeviceException(cause.getMessage() + ", even for a single work-item", cause);
     }
     return new GpuLimits(smaller, lacksLocalMemory ? localMemory / 2 : localMemory, operations);
   }

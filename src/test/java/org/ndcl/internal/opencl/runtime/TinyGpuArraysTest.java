@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -42,6 +43,32 @@ class TinyGpuArraysTest {
   @Test
   void norOnADescribedCard() {
     MockGpu.of("h100").withJvmOptions(LIMIT).run(Program.class);
+  }
+
+  @Tag("host")
+  @Tag("full")
+  @Test
+  void aWriteInJavaSurvivesAnotherThreadsMoveToTheDevice() {
+    MockGpu.of("h100").run(Race.class);
+  }
+
+  static final class Race {
+    private Race() {}
+
+    public static void main(String[] args) {
+      NdArray large = Nd.ones(300, FLOAT32);
+      for (int round = 0; round < 500; round++) {
+        NdArray tiny = Nd.zeros(2, FLOAT32);
+        CompletableFuture<NdArray> reader =
+            CompletableFuture.supplyAsync(() -> large.add(tiny.get("1:")).eval());
+        int writes = 0;
+        for (; writes < 10_000 && !reader.isDone(); writes++) {
+          tiny.at(0).add(1);
+        }
+        assertThat(reader.join().toFloatArray()).containsOnly(1);
+        assertThat(tiny.toFloatArray()).containsExactly(writes, 0);
+      }
+    }
   }
 
   static final class Program {
