@@ -7,9 +7,10 @@ other process loads it. `Capabilities.java` has ndcl's side.
 
 from collections.abc import Callable
 
+from capabilities import tables
 from cases import Case
 
-MODULES = []
+MODULES = [tables]
 
 CAPABILITIES: dict[str, Case] = {
     name: case for module in MODULES for name, case in module.CASES.items()

@@ -11,17 +11,20 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.core.DType;
 import org.ndcl.core.EmptyRows;
 import org.ndcl.internal.format.FileCalls;
 import org.ndcl.internal.format.LoadOptions;
 import org.ndcl.internal.format.csv.CsvLoader;
 import org.ndcl.internal.format.csv.CsvSaver;
 import org.ndcl.internal.format.csv.CsvSettings;
+import org.ndcl.internal.format.csv.CsvTable;
+import org.ndcl.internal.format.csv.TableLoader;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.text.Quoted;
 
 /**
- * Tables of numbers as text, separated by commas, semicolons, tabs or runs of spaces.
+ * Tables as text, separated by commas, semicolons, tabs or runs of spaces.
  *
  * <pre>{@code
  * NdArray table = Csv.load(Path.of("readings.csv"));
@@ -29,9 +32,13 @@ import org.ndcl.internal.text.Quoted;
  * Csv.Format prices = Csv.Format.DEFAULT.columns("Open", "Close");
  * NdArray x = Csv.load(Path.of("shares.csv"), prices, FLOAT32);
  * Csv.save(Path.of("doubled.csv"), x.multiply(2), prices);
+ *
+ * Csv.Table sales = Csv.loadTable(Path.of("sales.csv"));
+ * NdArray totals = Nd.bincount(sales.categories("city").codes(), sales.get("price"));
  * }</pre>
  *
- * <p>Rows stream between the file and the device, so a table may be larger than the Java heap.
+ * <p>Rows stream between the file and the device, so a matrix may be larger than the Java heap. A
+ * {@link Table} keeps its text on the heap.
  */
 public final class Csv {
   private Csv() {}
@@ -103,6 +110,68 @@ public final class Csv {
   }
 
   /**
+   * Reads a table with its names and its text, whose delimiter, decimal mark and header the file
+   * shows.
+   *
+   * @param path the file
+   * @param options any of a {@code DType}, a {@code Device} and a {@code UsmType}
+   * @return the table
+   * @throws IOException as {@link #loadTable(Path, Format, ArrayOption...)} does
+   */
+  public static Table loadTable(Path path, ArrayOption... options) throws IOException {
+    return loadTable(path, Format.DEFAULT, options);
+  }
+
+  /**
+   * Reads a table with its names and its text. It finds the rows as {@link #load(Path, Format,
+   * ArrayOption...)} does, but a cell may hold anything.
+   *
+   * @param path the file
+   * @param format what is known about the file, and which columns to keep
+   * @param options any of a {@code DType} for {@link Table#get(String)}, and a {@code Device} and a
+   *     {@code UsmType} for all of the table's arrays
+   * @return the table, which does not depend on the file
+   * @throws IOException if the file cannot be read or decoded, is ambiguous, lacks a chosen column,
+   *     has rows of different lengths, or would fill more than half of the heap
+   * @throws IllegalArgumentException if an option is repeated or does not apply
+   */
+  public static Table loadTable(Path path, Format format, ArrayOption... options)
+      throws IOException {
+    return FileCalls.load("Csv.loadTable", path, tableReader(format, options));
+  }
+
+  /**
+   * Reads a stream to its end, as {@link #loadTable(Path, ArrayOption...)} reads a file.
+   *
+   * @param stream the source, which is left open
+   * @param options any of a {@code DType}, a {@code Device} and a {@code UsmType}
+   * @return the table
+   * @throws IOException as for a file, or if the stream is longer than 1 GiB
+   */
+  public static Table loadTable(InputStream stream, ArrayOption... options) throws IOException {
+    return loadTable(stream, Format.DEFAULT, options);
+  }
+
+  /**
+   * Reads a stream to its end, as {@link #loadTable(Path, Format, ArrayOption...)} reads a file.
+   *
+   * @param stream the source, which is left open
+   * @param format what is known about the text, and which columns to keep
+   * @param options any of a {@code DType}, a {@code Device} and a {@code UsmType}
+   * @return the table
+   * @throws IOException as for a file, or if the stream is longer than 1 GiB
+   */
+  public static Table loadTable(InputStream stream, Format format, ArrayOption... options)
+      throws IOException {
+    return FileCalls.load("Csv.loadTable", stream, tableReader(format, options));
+  }
+
+  private static FileCalls.Load<Table> tableReader(Format format, ArrayOption[] options) {
+    Options wanted = LoadOptions.of("Csv.loadTable", options);
+    return input -> new Table(TableLoader.load(input, format.settings, wanted));
+  }
+
+  /**
    * Writes a matrix, or a vector as one column, with commas and no header.
    *
    * @param path the file to create or replace, in a folder that exists and is writable
@@ -157,6 +226,90 @@ public final class Csv {
     CsvSaver saver = new CsvSaver(x, format.settings);
     FileCalls.save("Csv.save", stream, saver::writeTo);
   }
+
+  /**
+   * Named columns, each of which can be read as numbers, as text or as categories. A table is
+   * immutable and holds no device memory. Case matters in a name only where it tells two apart, and
+   * a name that the table lacks is an {@link IllegalArgumentException}.
+   */
+  public static final class Table {
+    private final CsvTable cells;
+
+    private Table(CsvTable cells) {
+      this.cells = cells;
+    }
+
+    /**
+     * The columns' names, all different. A repeated {@code x} becomes {@code x.1}, an empty name
+     * {@code Unnamed: 3}, and with no header they are {@code 0}, {@code 1} and so on.
+     *
+     * @return an unmodifiable list in the order of the file, or of {@link Format#columns}
+     */
+    public List<String> names() {
+      return cells.names();
+    }
+
+    /**
+     * Parses a column of numbers. Unless the load had a {@code DType}, integers give {@code INT64},
+     * or {@code UINT64} if they need it, and {@code true} and {@code false} give {@code BOOL}.
+     * Other numbers, and a column with a missing cell, give {@code FLOAT64}.
+     *
+     * @param name the column
+     * @return a new vector for each call
+     * @throws IllegalArgumentException if a cell is no number, or a column of integers would be
+     *     rounded
+     */
+    public NdArray get(String name) {
+      return cells.get(name, null);
+    }
+
+    /**
+     * Parses a column straight to a dtype, as {@link Csv#load(Path, Format, ArrayOption...)} would.
+     *
+     * @param name the column
+     * @param dtype the type of the result
+     * @return a new vector for each call
+     * @throws IllegalArgumentException if a cell is no value of the dtype
+     */
+    public NdArray get(String name, DType dtype) {
+      return cells.get(name, Objects.requireNonNull(dtype, "dtype"));
+    }
+
+    /**
+     * The cells of any column as the file writes them, without quotes or the spaces around them. So
+     * {@code 007} keeps its zeros, and a missing cell is empty or its marker, but never null.
+     *
+     * @param name the column
+     * @return an unmodifiable list with one text for each row
+     */
+    public List<String> text(String name) {
+      return cells.text(name);
+    }
+
+    /**
+     * Numbers the distinct texts of a column. A missing cell is a label like any other, so no code
+     * is negative.
+     *
+     * @param name the column
+     * @return the codes and the labels
+     */
+    public Categories categories(String name) {
+      return cells.categories(name, Categories::new);
+    }
+
+    @Override
+    public String toString() {
+      return cells.toString();
+    }
+  }
+
+  /**
+   * A column as numbers that stand for its texts.
+   *
+   * @param codes an {@code INT64} vector with each row's index among the labels
+   * @param labels the distinct texts, sorted by value if they are numbers, and otherwise as strings
+   */
+  public record Categories(NdArray codes, List<String> labels) {}
 
   /**
    * How a table is written. A format is immutable: each method returns a copy with one setting
@@ -312,7 +465,11 @@ public final class Csv {
      * @return the changed copy
      */
     public Format charset(Charset charset) {
-      return with(copy -> copy.charset = Objects.requireNonNull(charset, "charset"));
+      return with(
+          copy -> {
+            copy.charset = Objects.requireNonNull(charset, "charset");
+            copy.charsetIsStated = true;
+          });
     }
 
     private Format with(Consumer<CsvSettings> change) {

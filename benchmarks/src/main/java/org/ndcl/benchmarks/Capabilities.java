@@ -10,6 +10,7 @@ final class Capabilities {
   /** Does what is not to be timed, and returns the call to time. */
   static Supplier<NdArray> prepare(String work, NdArray... in) {
     return switch (work) {
+      case "table" -> Tables.loadTable(in[0]);
       default -> () -> Works.compute(work, in);
     };
   }

@@ -10,6 +10,8 @@ import java.util.Locale;
 public enum HeapBudget {
   /** One row of a text table. A dozen are held while the delimiter is detected. */
   TABLE_ROW(16),
+  /** The cells of a table that keeps its text. */
+  TABLE_TEXT(2),
   /** A zip directory. An entry takes some 50 bytes in the file, and about 20 times that loaded. */
   ARCHIVE_DIRECTORY(64),
   /** A safetensors header. Parsed JSON takes up to 50 times the bytes of its text. */

@@ -16,7 +16,6 @@ import org.ndcl.internal.text.Quoted;
  */
 final class CsvCellHints {
   private static final int MAX_POSITIONS_SHOWN = 30;
-  private static final Pattern LETTER_OR_DIGIT = Pattern.compile("[\\p{L}\\p{N}]");
   private static final Pattern DIGIT = Pattern.compile("\\p{N}");
   private static final Pattern OTHER_DELIMITER =
       Pattern.compile("[;|]|(?<=[\\d.])[ \t](?=[ \t]*+[-+]?[.\\d])");
@@ -43,8 +42,26 @@ final class CsvCellHints {
         + (": " + Quoted.text(row.cell(column)) + fault(row, column));
   }
 
+  /** What is wrong with a cell of a {@link CsvTable}, as the rest of a sentence. */
+  String inTable(String cell, int column) {
+    if (!layout.isText(cell)) {
+      return forValue(cell);
+    }
+    String asText = "text(name) or categories(name)";
+    return !layout.isMarker(cell) && layout.holdsText(column)
+        ? " is not a number, and its column holds text; read it with " + asText
+        : " is not a number" + forText(cell, column) + "; " + asText + " reads the column as text";
+  }
+
   private String fault(CsvRow row, int column) {
     String cell = row.cell(column);
+    return layout.isText(cell)
+        ? " is not a number" + forText(cell, column) + forDelimiter(cell) + forTopRows(row)
+        : forValue(cell);
+  }
+
+  /** For a number or a missing value that the dtype or the syntax rejects. */
+  private String forValue(String cell) {
     if (settings.isMissing(cell)) {
       return " is a missing value, and " + dtype + " has no NaN; load it as FLOAT64";
     }
@@ -54,16 +71,13 @@ final class CsvCellHints {
     if (CsvCells.isNumber(cell, syntax)) {
       return " is no value of " + dtype + "; load it as COMPLEX128";
     }
-    if (CsvCells.isValue(cell)) {
-      return " is not a number with " + syntax.settings() + otherSyntax(cell);
-    }
-    return " is not a number" + forText(cell, column) + forDelimiter(cell) + forTopRows(row);
+    return " is not a number with " + syntax.settings() + otherSyntax(cell);
   }
 
   /** Advises only a syntax that reads the other numbers too, or the next error would undo it. */
   private String otherSyntax(String cell) {
     List<String> numbers =
-        Stream.concat(Stream.of(cell), IntStream.of(columns).boxed().flatMap(this::cellsOf))
+        Stream.concat(Stream.of(cell), IntStream.of(columns).boxed().flatMap(layout::cellsOf))
             .filter(text -> CsvCells.syntaxOf(text) != null)
             .toList();
     Stream<NumberSyntax> sameMark =
@@ -80,8 +94,8 @@ final class CsvCellHints {
   }
 
   private String forText(String cell, int column) {
-    boolean isMarker = isMarker(cell);
-    if (!isMarker && holdsText(column)) {
+    boolean isMarker = layout.isMarker(cell);
+    if (!isMarker && layout.holdsText(column)) {
       return ", and its column holds text; " + forTextColumn();
     }
     String marker = "Csv.Format's " + CsvErrorHints.missing(cell, settings) + " reads it as NaN";
@@ -90,30 +104,14 @@ final class CsvCellHints {
         + (CsvCells.hasNaN(dtype) ? "" : " in a floating-point dtype");
   }
 
-  /** Whether a cell can only stand for an absent value, as *** and #DIV/0! do. */
-  private boolean isMarker(String cell) {
-    return !LETTER_OR_DIGIT.matcher(cell).find() || CsvComments.isCell(cell, settings);
-  }
-
-  /**
-   * Dates, prices and names vary and fill their column. A word for absence repeats among numbers.
-   */
-  private boolean holdsText(int column) {
-    long texts =
-        cellsOf(column)
-            .filter(cell -> !CsvCells.isValue(cell) && !isMarker(cell))
-            .distinct()
-            .count();
-    return texts > cellsOf(column).filter(CsvCells::isValue).count();
-  }
-
   private String forTextColumn() {
-    int[] others = IntStream.of(columns).filter(at -> !holdsText(at)).toArray();
+    int[] others = IntStream.of(columns).filter(at -> !layout.holdsText(at)).toArray();
     String rewrite = "write it as plain numbers, with no unit or currency";
     if (others.length == 0) {
       return rewrite;
     }
-    return (rewrite + ", or leave it out with Csv.Format's columns(...)")
+    return (rewrite
+            + ", keep it with Csv.loadTable, or leave it out with Csv.Format's columns(...)")
         + (others.length > MAX_POSITIONS_SHOWN ? "" : ", as in " + choosing(others));
   }
 
@@ -161,7 +159,7 @@ final class CsvCellHints {
   private boolean hasText(CsvRow row) {
     return IntStream.of(columns)
         .mapToObj(row::cell)
-        .anyMatch(cell -> layout.isText(cell) && !isMarker(cell));
+        .anyMatch(cell -> layout.isText(cell) && !layout.isMarker(cell));
   }
 
   private String skipping(CsvRow last) {
@@ -169,13 +167,6 @@ final class CsvCellHints {
     return ("skipRows(" + last.line() + ")")
         + (settings.names.isEmpty() ? "" : "." + (canChoose ? choosing(columns) : "columns(...)"))
         + (Boolean.TRUE.equals(settings.header) ? ".header(false)" : "");
-  }
-
-  /** The cells of a column in the first rows, without the missing ones. */
-  private Stream<String> cellsOf(int column) {
-    return layout.data().stream()
-        .map(row -> row.cell(column))
-        .filter(cell -> !settings.isMissing(cell));
   }
 
   private static String choosing(int[] positions) {

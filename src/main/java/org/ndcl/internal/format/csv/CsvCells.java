@@ -17,8 +17,12 @@ final class CsvCells {
 
   private final DType dtype;
   private final NumberSyntax syntax;
+  private final CsvSettings settings;
+  private final PlainNumber plain;
 
-  CsvCells(DType dtype, NumberSyntax syntax) {
+  CsvCells(DType dtype, NumberSyntax syntax, CsvSettings settings) {
+    this.settings = settings;
+    this.plain = new PlainNumber(syntax.decimal());
     this.dtype = dtype;
     this.syntax = syntax;
   }
@@ -57,13 +61,41 @@ final class CsvCells {
   }
 
   /** Appends the cell's value, or returns false if it is none of this dtype. */
-  boolean put(String text, ByteBuffer out) {
+  boolean put(PackedText cells, int index, ByteBuffer out) {
+    if (!settings.isStatedMissing(cells, index) && plain.parse(cells, index) && putPlain(out)) {
+      return true;
+    }
+    String cell = cells.get(index);
+    return put(settings.isMissing(cell) ? "nan" : cell, out);
+  }
+
+  private boolean put(String text, ByteBuffer out) {
     String cell = isTruthValue(text) ? digitFor(text) : text;
     return switch (dtype) {
       case FLOAT16, FLOAT32, FLOAT64 -> putReal(cell, dtype, out);
       case COMPLEX64, COMPLEX128 -> putComplex(cell, out);
       default -> putInteger(cell, out);
     };
+  }
+
+  private boolean putPlain(ByteBuffer out) {
+    if (dtype == DType.INT64 && plain.isLong()) {
+      out.putLong(plain.toLong());
+      return true;
+    }
+    double value =
+        dtype == DType.FLOAT64
+            ? plain.toDouble()
+            : dtype == DType.FLOAT32 ? plain.toFloat() : Double.NaN;
+    if (Double.isNaN(value)) {
+      return false;
+    }
+    if (dtype == DType.FLOAT64) {
+      out.putDouble(value);
+    } else {
+      out.putFloat((float) value);
+    }
+    return true;
   }
 
   private static String digitFor(String truthValue) {
@@ -132,7 +164,7 @@ final class CsvCells {
     }
   }
 
-  private static boolean isSignAndDigits(String number) {
+  static boolean isSignAndDigits(String number) {
     for (int at = 0; at < number.length(); at++) {
       if (number.charAt(at) == '.' || number.charAt(at) > '9') {
         return false;

@@ -17,10 +17,12 @@ final class CsvColumns {
   private static final int REPEATED = -2;
   private static final int MAX_NAMES_SHOWN = 30;
 
+  private final List<String> header;
   private final Map<String, Integer> exact;
   private final Map<String, Integer> caseless;
 
-  private CsvColumns(CsvRow header) {
+  CsvColumns(List<String> header) {
+    this.header = header;
     exact = index(header, name -> name);
     caseless = index(header, CsvColumns::lowerCase);
   }
@@ -31,31 +33,38 @@ final class CsvColumns {
   }
 
   static boolean hasAll(CsvRow header, List<String> names) {
-    CsvColumns columns = new CsvColumns(header);
+    CsvColumns columns = new CsvColumns(header.cells());
     return names.stream().allMatch(name -> columns.position(name) != ABSENT);
   }
 
   static int[] positions(CsvRow header, List<String> names) throws IOException {
-    CsvColumns columns = new CsvColumns(header);
+    CsvColumns columns = new CsvColumns(header.cells());
     int[] positions = names.stream().mapToInt(columns::position).toArray();
     for (int i = 0; i < positions.length; i++) {
       if (positions[i] < 0) {
-        String shown =
-            header.cells().stream()
-                .limit(MAX_NAMES_SHOWN)
-                .map(Quoted::text)
-                .collect(
-                    Collectors.joining(", ", "", header.size() > MAX_NAMES_SHOWN ? ", ..." : ""));
         throw new IOException(
-            ("line " + header.line() + " has " + (positions[i] == ABSENT ? "no" : "more than one"))
-                + (" column " + Quoted.text(names.get(i)) + " among " + shown)
+            ("line " + header.line() + " has " + columns.describeMiss(names.get(i)))
                 + "; choose columns by position, or reach a lower header with skipRows(...)");
       }
     }
     return positions;
   }
 
-  private int position(String name) {
+  /** Says why a name has no position, for a message. */
+  String describeMiss(String name) {
+    return (position(name) == ABSENT ? "no" : "more than one")
+        + (" column " + Quoted.text(name) + " among " + shownNames());
+  }
+
+  String shownNames() {
+    return header.stream()
+        .limit(MAX_NAMES_SHOWN)
+        .map(Quoted::text)
+        .collect(Collectors.joining(", ", "", header.size() > MAX_NAMES_SHOWN ? ", ..." : ""));
+  }
+
+  /** Negative if no column has the name, or several do. */
+  int position(String name) {
     List<String> spellings = List.of(name.strip(), asText(name).strip());
     for (String spelling : spellings) {
       Integer position = exact.getOrDefault(spelling, caseless.get(lowerCase(spelling)));
@@ -66,10 +75,10 @@ final class CsvColumns {
     return ABSENT;
   }
 
-  private static Map<String, Integer> index(CsvRow header, UnaryOperator<String> key) {
+  private static Map<String, Integer> index(List<String> header, UnaryOperator<String> key) {
     Map<String, Integer> positions = new HashMap<>();
     for (int column = 0; column < header.size(); column++) {
-      positions.merge(key.apply(header.cell(column)), column, (earlier, later) -> REPEATED);
+      positions.merge(key.apply(header.get(column)), column, (earlier, later) -> REPEATED);
     }
     return positions;
   }

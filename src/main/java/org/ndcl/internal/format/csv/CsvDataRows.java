@@ -3,6 +3,7 @@ package org.ndcl.internal.format.csv;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.EmptyRows;
 import org.ndcl.internal.format.Input;
@@ -47,7 +48,8 @@ final class CsvDataRows {
     }
     upcoming = row;
     emptyCount--;
-    return new CsvRow(firstEmpty.line(), Collections.nCopies(row.size(), ""), 0, false, false);
+    return new CsvRow(
+        firstEmpty.line(), PackedText.of(Collections.nCopies(row.size(), "")), 0, false, false);
   }
 
   private @Nullable CsvRow nextWithValue() throws IOException {
@@ -105,12 +107,22 @@ final class CsvDataRows {
 
   /** The footer is how many rows stand below the last that was read. */
   private void requireNoTotal(long footer) throws IOException {
-    if (settings.skipFooter == null
-        && last != null
-        && count > 1
-        && last.cells().stream().anyMatch(TOTAL.asMatchPredicate())) {
+    if (settings.skipFooter == null && last != null && count > 1 && isTotal(last)) {
       throw new IOException(CsvErrorHints.forTotal(last, footer, layout.delimiter()));
     }
+  }
+
+  /** In a table of texts, "average" may be a category, and then occurs in the rows above too. */
+  private boolean isTotal(CsvRow row) {
+    return IntStream.range(0, row.size())
+        .filter(at -> TOTAL.matcher(row.cell(at)).matches())
+        .anyMatch(
+            at ->
+                !settings.keepsText
+                    || layout.data().stream()
+                        .noneMatch(
+                            above ->
+                                above.line() < row.line() && above.cell(at).equals(row.cell(at))));
   }
 
   /** Above a table with no header, a blank line is a margin and "","" a header of empty names. */

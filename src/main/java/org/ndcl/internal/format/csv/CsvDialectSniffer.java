@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ndcl.internal.format.Input;
 
@@ -24,6 +25,52 @@ final class CsvDialectSniffer {
 
   /** Returns the first rows, split at the chosen delimiter. */
   static CsvSample sniff(Input file, CsvSettings settings, boolean takesFractions)
+      throws IOException {
+    CsvSample best = byNumbers(file, settings, takesFractions);
+    return settings.keepsText && hasTextBelow(best, settings)
+        ? byWidths(file, settings, best)
+        : best;
+  }
+
+  private static boolean hasTextBelow(CsvSample sample, CsvSettings settings) {
+    return sample.failure() != null
+        || sample.rows().stream()
+            .skip(sample.rows().size() / 2)
+            .flatMap(row -> row.cells().stream())
+            .anyMatch(cell -> !CsvCells.isValue(cell) && !settings.isMissing(cell));
+  }
+
+  /**
+   * Among texts, numbers prove little: spaces find one in "Route 66". So another delimiter wins if
+   * it gives more rows the same width, and wins a tie with spaces.
+   */
+  private static CsvSample byWidths(Input file, CsvSettings settings, CsvSample favourite)
+      throws IOException {
+    CsvSample best = favourite;
+    for (char mark : DELIMITERS.replace(" ", "").toCharArray()) {
+      if (mark != settings.comment && mark != favourite.delimiter()) {
+        CsvSample sample = CsvSample.read(file, settings, mark);
+        long lead = rowsOfOneWidth(sample) - rowsOfOneWidth(best);
+        boolean splitsMost = 2 * rowsOfOneWidth(sample) > sample.rows().size();
+        if (splitsMost && (lead > 0 || (lead == 0 && best.delimiter() == ' '))) {
+          best = sample;
+        }
+      }
+    }
+    return best;
+  }
+
+  /** How many rows have the commonest width, among those that the delimiter splits. */
+  private static long rowsOfOneWidth(CsvSample sample) {
+    return sample.rows().stream()
+        .filter(row -> row.size() > 1)
+        .collect(Collectors.groupingBy(CsvRow::size, Collectors.counting()))
+        .values()
+        .stream()
+        .reduce(0L, Math::max);
+  }
+
+  private static CsvSample byNumbers(Input file, CsvSettings settings, boolean takesFractions)
       throws IOException {
     CsvSample best = null;
     for (int i = 0; i < DELIMITERS.length(); i++) {

@@ -149,7 +149,8 @@ final class CsvHeader {
             && IntStream.of(numbers).allMatch(at -> row.cell(at).indexOf(delimiter) < 0);
     boolean hasUniqueWord =
         IntStream.range(0, row.size())
-            .filter(at -> isWord(row, at, below) ? !isChosen(row, at) : isTruthValue(row.cell(at)))
+            .filter(
+                at -> isWord(row, at, below) ? wouldLoadWord(row, at) : isTruthValue(row.cell(at)))
             .anyMatch(at -> !recurs(row, at, below));
     // pandas leaves the cell above its index empty, and calls nameless columns 0, 1, 2.
     boolean aboveIndex = row.size() > 1 && row.cell(0).isEmpty() && !next.cell(0).isEmpty();
@@ -170,6 +171,11 @@ final class CsvHeader {
     String cell = row.cell(column);
     boolean isText = !isValue(cell.replace("#", "")) && !settings.isMissing(cell);
     return isName(cell) || (isText && isValue(below.get(0).cell(column)));
+  }
+
+  /** Otherwise a word in the first row is an error of its own, and needs no question. */
+  private boolean wouldLoadWord(CsvRow row, int column) {
+    return settings.keepsText || !isChosen(row, column);
   }
 
   private boolean isChosen(CsvRow row, int column) {

@@ -2,6 +2,8 @@ package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.format.Input;
@@ -19,6 +21,7 @@ record CsvLayout(
     @Nullable CsvRow header,
     List<CsvRow> data,
     long rowLimit) {
+  private static final Pattern LETTER_OR_DIGIT = Pattern.compile("[\\p{L}\\p{N}]");
 
   static CsvLayout of(Input file, CsvSettings settings, DType dtype) throws IOException {
     CsvSample sample =
@@ -64,6 +67,39 @@ record CsvLayout(
   /** Whether a cell is neither a value nor missing. */
   boolean isText(String cell) {
     return !CsvCells.isValue(cell) && !settings.isMissing(cell);
+  }
+
+  /** Whether a cell can only stand for an absent value, as *** and #DIV/0! do. */
+  boolean isMarker(String cell) {
+    return !LETTER_OR_DIGIT.matcher(cell).find() || CsvComments.isCell(cell, settings);
+  }
+
+  /**
+   * Dates, prices and names vary and fill their column. A word for absence repeats among numbers.
+   */
+  boolean holdsText(int column) {
+    long texts =
+        cellsOf(column)
+            .filter(cell -> !CsvCells.isValue(cell) && !isMarker(cell))
+            .distinct()
+            .count();
+    return texts > cellsOf(column).filter(CsvCells::isValue).count();
+  }
+
+  /** The cells of a column in the first rows, without the missing ones. */
+  Stream<String> cellsOf(int column) {
+    return data.stream().map(row -> row.cell(column)).filter(cell -> !settings.isMissing(cell));
+  }
+
+  /** The positions that the format chooses, or none if it wants every column. */
+  int[] chosenColumns() throws IOException {
+    if (settings.names.isEmpty()) {
+      return settings.positions.stream().mapToInt(Integer::intValue).toArray();
+    }
+    if (header == null) {
+      throw new IOException("it is empty, and so has no header; copy or save it again");
+    }
+    return CsvColumns.positions(header, settings.names);
   }
 
   /** Whether a row has a cell for each name, and no value beyond them. */

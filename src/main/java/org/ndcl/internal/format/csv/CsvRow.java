@@ -1,6 +1,5 @@
 package org.ndcl.internal.format.csv;
 
-import java.util.List;
 import org.ndcl.internal.text.Quoted;
 
 /**
@@ -12,7 +11,7 @@ import org.ndcl.internal.text.Quoted;
  * @param padded whether any had spaces around it
  * @param isComment whether it is a comment, whose one cell is the line from its mark on
  */
-record CsvRow(long line, List<String> cells, int quotedCells, boolean padded, boolean isComment) {
+record CsvRow(long line, PackedText cells, int quotedCells, boolean padded, boolean isComment) {
   int size() {
     return cells.size();
   }
@@ -25,7 +24,7 @@ record CsvRow(long line, List<String> cells, int quotedCells, boolean padded, bo
   /** The size without the empty cells at the end. */
   int filled() {
     int count = cells.size();
-    while (count > 0 && cells.get(count - 1).isEmpty()) {
+    while (count > 0 && cells.length(count - 1) == 0) {
       count--;
     }
     return count;

@@ -2,7 +2,6 @@ package org.ndcl.internal.format.csv;
 
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +12,13 @@ import org.ndcl.internal.format.HeapBudget;
  * delimiter, comments that do not start their line, and a limit on a row's memory.
  */
 final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
-  /** What a cell's string takes on the heap, beside its characters. */
+  /** What a cell takes on the heap as a string, beside its characters. */
   private static final int CELL_BYTES = 64;
 
   private final CsvSettings settings;
   private final char delimiter;
   private final boolean keepsFirstMark;
-  private List<String> texts = new ArrayList<>();
+  private final PackedText texts = new PackedText();
   private @Nullable StringBuilder comment;
   private long heapBytes;
   private long line;
@@ -44,7 +43,7 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
 
   @Override
   protected void handleBegin(long startingLine) {
-    texts = new ArrayList<>(texts.size());
+    texts.clear();
     comment = null;
     heapBytes = 0;
     line = startingLine;
@@ -65,10 +64,32 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
       comment.append(delimiter).append(buffer, offset, length);
       return;
     }
-    if (ended) {
-      return;
+    if (!ended && !tryAddPlain(buffer, offset, length, quoted)) {
+      addField(new String(buffer, offset, length), quoted);
     }
-    String field = new String(buffer, offset, length);
+  }
+
+  /** Adds the usual cell, in which nothing can start a comment or another cell, with no string. */
+  private boolean tryAddPlain(char[] buffer, int offset, int length, boolean quoted) {
+    int start = offset;
+    int end = offset + length;
+    while (start < end && buffer[start] == ' ') {
+      start++;
+    }
+    while (start < end && buffer[end - 1] == ' ') {
+      end--;
+    }
+    if ((length == 0 && delimiter == ' ')
+        || !texts.tryAppend(buffer, start, end - start, settings.comment)) {
+      return false;
+    }
+    charge(end - start, CELL_BYTES);
+    quotedCells += quoted ? 1 : 0;
+    padded |= !quoted && end - start < length;
+    return true;
+  }
+
+  private void addField(String field, boolean quoted) {
     if (quoted) {
       add(field.strip());
       quotedCells++;
@@ -76,7 +97,7 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
       comment = new StringBuilder(field.stripLeading());
     } else if (delimiter != ' ') {
       addUnquoted(field);
-    } else if (length > 0) {
+    } else {
       for (var words = new StringTokenizer(field, "\t"); words.hasMoreTokens() && !ended; ) {
         addUnquoted(words.nextToken());
       }
@@ -86,8 +107,8 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
   @Override
   protected CsvRow buildRecord() {
     return comment != null
-        ? new CsvRow(line, List.of(comment.toString()), 0, false, true)
-        : new CsvRow(line, texts, quotedCells, padded, false);
+        ? new CsvRow(line, PackedText.of(List.of(comment.toString())), 0, false, true)
+        : new CsvRow(line, texts.copy(), quotedCells, padded, false);
   }
 
   private boolean startsWithMark(String text) {
@@ -96,7 +117,7 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
 
   private void add(String text) {
     charge(text.length(), CELL_BYTES);
-    texts.add(text);
+    texts.append(text);
   }
 
   private void charge(int characters, int overhead) {

@@ -34,6 +34,7 @@ public final class CsvSettings {
           "-1.#QNAN");
 
   public Charset charset = UTF_8;
+  public boolean charsetIsStated;
   public @Nullable EmptyRows emptyRows;
   public @Nullable Character delimiter;
   public @Nullable Character decimal;
@@ -47,6 +48,9 @@ public final class CsvSettings {
   List<Integer> positions = List.of();
   public List<String> missing = List.of();
 
+  /** Whether the load gives a table, in which a word is a valid cell. No format sets it. */
+  boolean keepsText;
+
   /** Whether a character can stand between numbers without being taken for part of one. */
   public static boolean isMark(char mark) {
     return !Character.isLetterOrDigit(mark) && "\"\r\n.+-".indexOf(mark) < 0;
@@ -55,6 +59,7 @@ public final class CsvSettings {
   public CsvSettings copy() {
     CsvSettings copy = new CsvSettings();
     copy.charset = charset;
+    copy.charsetIsStated = charsetIsStated;
     copy.emptyRows = emptyRows;
     copy.delimiter = delimiter;
     copy.decimal = decimal;
@@ -105,6 +110,11 @@ public final class CsvSettings {
 
   boolean isMissing(String cell) {
     return cell.isEmpty() || USUAL_MISSING.contains(cell) || missing.contains(cell);
+  }
+
+  /** Whether a cell is one of the format's own markers, which may look like a number. */
+  boolean isStatedMissing(PackedText cells, int index) {
+    return !missing.isEmpty() && missing.contains(cells.get(index));
   }
 
   private static IllegalArgumentException clash(String problem) {

@@ -9,12 +9,14 @@ import org.ndcl.internal.text.Quoted;
  * proof it is a point, unless semicolons or a comma in a number suggest that 1.234 is a thousand.
  */
 final class DecimalMarks {
+  private final CsvSettings settings;
   private final char thousands;
   private boolean pointsMayGroup;
   private @Nullable NumberSyntax proven;
   private @Nullable String doubt;
 
   DecimalMarks(CsvSettings settings, char delimiter) {
+    this.settings = settings;
     thousands = settings.thousands;
     pointsMayGroup = delimiter == ';';
     proven = settings.syntax();
@@ -25,9 +27,14 @@ final class DecimalMarks {
   }
 
   /** A column that is not loaded can raise a doubt, but proves nothing. */
-  void observe(String cell, long line, int column, boolean isLoaded) {
-    boolean hasMark = cell.indexOf(',') >= 0 || (isLoaded && cell.indexOf('.') >= 0);
-    NumberSyntax syntax = hasMark ? CsvCells.syntaxOf(cell) : null;
+  void observe(CsvRow row, int column, boolean isLoaded) {
+    if (row.cells().has(column, ',') || (isLoaded && row.cells().has(column, '.'))) {
+      observe(row.cell(column), row.line(), column, isLoaded);
+    }
+  }
+
+  private void observe(String cell, long line, int column, boolean isLoaded) {
+    NumberSyntax syntax = settings.isMissing(cell) ? null : CsvCells.syntaxOf(cell);
     pointsMayGroup |= syntax != null && syntax.decimal() == ',';
     if (syntax == null || !isLoaded) {
       return;
