@@ -27,6 +27,8 @@ public abstract class SnippetContext {
     Npy.save(Path.of("samples.npy"), Nd.ones(2, 3));
     Files.writeString(Path.of("readings.csv"), "1.5,2.5\n");
     Files.writeString(Path.of("shares.csv"), "Date,Open,Close\n2003-09-19,29.76,n/a\n");
+    Files.writeString(
+        Path.of("sales.csv"), "date,city,price\n2024-01-05,Rome,1.5\n2024-01-06,Oslo,2\n");
     Images.save(Path.of("photo.jpg"), Nd.zeros(Shape.of(8, 8, 3), DType.UINT8));
   }
 }

@@ -186,7 +186,7 @@ public final class Csv {
    * Writes a matrix, or a vector as one column, so that a load with its dtype gives the same
    * values. Booleans are 0 and 1, and a complex number is written as {@code 1.5-2.0j}.
    *
-   * <p>The file is replaced atomically, as by {@link Npy#save}.
+   * <p>The file is replaced atomically, as by {@link Npy#save(Path, NdArray)}.
    *
    * @param path the file to create or replace, in a folder that exists and is writable
    * @param x the array

@@ -117,7 +117,7 @@ public final class Images {
   }
 
   /**
-   * Writes a picture, replacing the file atomically as {@link Npy#save} does.
+   * Writes a picture, replacing the file atomically as {@link Npy#save(Path, NdArray)} does.
    *
    * <table>
    *   <caption>The dtypes that can be saved</caption>

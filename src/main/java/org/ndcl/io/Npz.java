@@ -70,10 +70,10 @@ public final class Npz {
   /**
    * Writes arrays without compression, in the map's order, as {@code numpy.savez} does.
    *
-   * <p>The file is replaced atomically, as by {@link Npy#save}, and {@code .npz} is never added to
-   * its name.
+   * <p>The file is replaced atomically, as by {@link Npy#save(Path, NdArray)}, and {@code .npz} is
+   * never added to its name.
    *
-   * <p>The entries that {@link #load} leaves out are never lost in silence. The save is refused if
+   * <p>The entries that {@code load} leaves out are never lost in silence. The save is refused if
    * the file has one that no array replaces, or if the map is the very one that {@code load} gave
    * for such a file.
    *
@@ -102,7 +102,8 @@ public final class Npz {
   }
 
   /**
-   * Writes arrays as {@link #save} does, but deflated, as {@code numpy.savez_compressed} does.
+   * Writes arrays as {@link #save(Path, Map)} does, but deflated, as {@code numpy.savez_compressed}
+   * does.
    *
    * @param path the file to create or replace, in a folder that exists and is writable
    * @param arrays the arrays by name

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
@@ -45,6 +46,8 @@ final class CsvTarget extends FuzzTarget {
   private static final List<DType> DTYPES =
       List.of(DType.FLOAT64, DType.FLOAT16, DType.INT8, DType.UINT64, DType.BOOL, DType.COMPLEX64);
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}(\\.\\d{0,30})?(e-?\\d{1,9})?");
+
+  private static final int MAX_COLUMNS_READ = 8;
 
   private final Path file;
   private final Path copy;
@@ -95,6 +98,7 @@ final class CsvTarget extends FuzzTarget {
     Files.write(file, text);
     boolean hasModel = (format == PLAIN || format == DEFAULT) && dtype == DType.FLOAT64;
     List<String[]> plain = hasModel ? plainRows(new String(text, ISO_8859_1)) : null;
+    readAsTable(format, plain);
     NdArray x;
     try {
       x = Csv.load(file, format, dtype);
@@ -115,6 +119,37 @@ final class CsvTarget extends FuzzTarget {
       NpyTarget.assertSameArray(Csv.load(copy, DEFAULT.header(false), dtype), x);
     }
     return true;
+  }
+
+  /** Each column's labels spell its text again, and a plain table keeps every cell. */
+  private void readAsTable(Csv.Format format, List<String[]> plain) {
+    Csv.Table table;
+    try {
+      table = Csv.loadTable(file, format);
+    } catch (IOException refusal) {
+      assertThat(plain == null || format == DEFAULT).as(refusal.getMessage()).isTrue();
+      refused(refusal, "Csv.loadTable: ");
+      return;
+    }
+    for (int column = 0; column < Math.min(table.names().size(), MAX_COLUMNS_READ); column++) {
+      String name = table.names().get(column);
+      Csv.Categories categories = table.categories(name);
+      assertThat(
+              IntStream.of(categories.codes().toIntArray())
+                  .mapToObj(categories.labels()::get)
+                  .toList())
+          .isEqualTo(table.text(name));
+      categories.codes().release();
+      if (plain != null) {
+        int at = column;
+        assertThat(table.text(name)).isEqualTo(plain.stream().map(row -> row[at]).toList());
+      }
+      try {
+        table.get(name).release();
+      } catch (IllegalArgumentException refusal) {
+        refused(refusal, "Csv.Table.get: line ");
+      }
+    }
   }
 
   private static double value(String cell) {

@@ -35,7 +35,11 @@ class LimitsTest {
     writeTables();
     writePictures();
     List<String> options =
-        List.of("-Xmx32m", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError");
+        List.of(
+            "-Xmx32m",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")));
     assertThat(ForkedJvm.run(Loads.class, options, folder.toString())).contains("all checked");
   }
 
@@ -92,6 +96,7 @@ class LimitsTest {
     table("wide", ("1, ".repeat(28_000) + "1\n").repeat(6));
     table("too-wide", "1;".repeat(1_000_000));
     table("too-wide-later", "1,2\n".repeat(200) + "1,".repeat(1_000_000));
+    table("tall", "1,2,3,4\n".repeat(1_000_000));
     table("tabs", "1\t".repeat(400_000));
     table("long-cell", "7".repeat(2_000_000) + "\n1\n");
     table("open-quote", "1,2\n\"" + "3,4\n".repeat(1_000_000));
@@ -124,6 +129,7 @@ class LimitsTest {
       Path folder = Path.of(arguments[0]);
       loadArchives(folder);
       loadTables(folder);
+      loadStreams(folder);
       assertThat(Images.load(folder.resolve("large.png")).size()).isEqualTo(12_000_000);
       assertRefused(() -> Images.load(folder.resolve("too-large.png")), "1/2 of the Java heap");
       assertRefused(() -> Images.load(folder.resolve("one-row.png")), "1/2 of the Java heap");
@@ -155,6 +161,22 @@ class LimitsTest {
       Path row = folder.resolve("one-row.csv");
       Csv.save(row, Nd.zeros(Shape.of(1, 1_000_000), DType.INT8));
       assertThat(row).hasSize(2_000_000);
+    }
+
+    private static void loadStreams(Path folder) throws IOException {
+      byte[] none = new byte[0];
+      byte[] png = Files.readAllBytes(folder.resolve("large.png"));
+      assertRefused(() -> Images.load(new Endless(png, "x")), "1/2 of the Java heap");
+      assertRefused(() -> Csv.load(new Endless(none, "1,")), "1/16 of the Java heap");
+      assertRefused(() -> Csv.load(new Endless(none, "1,2\n")), "limit of 1,073,741,824 bytes");
+      byte[] longHeader = {0, 0, 16, 0, 0, 0, 0, 0};
+      assertRefused(() -> Safetensors.load(new Endless(longHeader, "[")), "1/128 of the Java heap");
+      assertRefused(() -> Csv.loadTable(folder.resolve("tall.csv")), "1/2 of the Java heap");
+
+      byte[] header = NpyFiles.withHeader(NpyFiles.header("|u1", "(40000000,)"), none);
+      assertThat(Npy.load(new Endless(header, "\1\2")).sum().getLong()).isEqualTo(60_000_000);
+      assertThat(Path.of(System.getProperty("java.io.tmpdir")))
+          .isDirectoryNotContaining("glob:**/ndcl-*.tmp");
     }
 
     private static void assertRefused(ThrowingCallable load, String... parts) {

@@ -188,6 +188,10 @@ class CsvTableTest extends CsvLoads {
     assertAsks(years, "header(true)");
     assertThat(table(years, DEFAULT.header(true)).get("2020")).isEqualTo(new int[] {2, 4});
     assertThat(table("Rome,1\nOslo,2\nRome,3\n").text("0")).hasSize(3);
+    String stacked = "Place,Size,\ncity,area,people\nRome,1285,2.7\nOslo,454,0.7\n";
+    assertAsks(stacked, "skipRows(1) takes the names from it");
+    assertThat(table(stacked, DEFAULT.skipRows(1)).text("city")).containsExactly("Rome", "Oslo");
+    assertThat(table(stacked, DEFAULT.header(true)).text("Place")).hasSize(3);
     assertAsks("city,n\nRome,1\nOslo,2\nTotal,3\n", "skipFooter(1)");
     assertThat(table("mark,n\naverage,1\ngood,2\naverage,3\n").text("mark")).hasSize(3);
   }

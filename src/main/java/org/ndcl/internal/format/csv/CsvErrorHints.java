@@ -50,6 +50,13 @@ final class CsvErrorHints {
         + " and header(false) if the data does";
   }
 
+  static String forSecondHeader(CsvRow row, char delimiter) {
+    return (row.describe(delimiter) + " may be a second header or data; Csv.Format's ")
+        + ("skipRows(" + (row.line() - 1) + ") takes the names from it, ")
+        + ("skipRows(" + row.line() + ").header(false) leaves both headers out")
+        + ", and header(true) loads it as data";
+  }
+
   static String forOneNumberOrSeveral(CsvRow row) {
     return (row.describe(',') + " may be several numbers or one; for several, use Csv.Format's")
         + (" delimiter(',')" + forSplitNumber(row, ','));

@@ -52,6 +52,7 @@ public final class TableLoader {
   }
 
   private CsvTable read(Input file, Options options) throws IOException {
+    requireOneHeader();
     CsvSurvey survey = CsvSurvey.of(file, layout, this::keep);
     Map<Integer, TextColumn> kept = new HashMap<>();
     for (int i = 0; i < positions.length; i++) {
@@ -63,6 +64,27 @@ public final class TableLoader {
       byName.put(names.get(i), kept.getOrDefault(survey.columns()[i], new TextColumn()));
     }
     return new CsvTable(byName, lines, layout, survey, options);
+  }
+
+  /** A row of units or of further names would pass for data in the columns of text. */
+  private void requireOneHeader() throws IOException {
+    List<CsvRow> data = layout.data();
+    if (layout.header() == null
+        || layout.settings().header != null
+        || data.size() < 2
+        || data.get(0).hasNumber()) {
+      return;
+    }
+    CsvRow first = data.get(0);
+    long wordsAboveNumbers =
+        IntStream.range(0, first.size())
+            .filter(at -> layout.isText(first.cell(at)) && CsvCells.isValue(data.get(1).cell(at)))
+            .filter(at -> layout.cellsOf(at).skip(1).allMatch(CsvCells::isValue))
+            .count();
+    // One alone is more likely a stray word, which reading its column reports.
+    if (wordsAboveNumbers > 1) {
+      throw new IOException(CsvErrorHints.forSecondHeader(first, layout.delimiter()));
+    }
   }
 
   private void keep(CsvRow row) throws IOException {
