@@ -45,7 +45,21 @@
 
 #define SPLAT(T, scalar) ((WIDE(T))((T)(scalar)))
 
-#if LANES == 1
+// The host defines RUSTICL for Mesa's driver, whose compiler (25.0) has two faults:
+// - It takes x * 0.0f for 0, x + 0.0f for x and 0.0f - x for -x, which loses NaNs and signs of zero.
+//   FLOAT_ZERO is therefore a zero that it cannot see.
+// - Where two branches give a constant and a byte that is widened to 32 bits, as in `c ? byte : 0`,
+//   it makes invalid code, which can kill the process. PICK has no branch there, and CONVERT hides
+//   the widening.
+#ifdef RUSTICL
+#define HIDDEN_ZERO ((int)get_work_dim() & 4)
+#else
+#define HIDDEN_ZERO 0
+#endif
+
+#if LANES == 1 && defined(RUSTICL)
+#define CONVERT(T, v) ((T)(sizeof(v) == 1 ? (v) + HIDDEN_ZERO : (v)))
+#elif LANES == 1
 #define CONVERT(T, v) ((T)(v))
 #elif defined(CLANG_FOR_CPU)
 // PoCL's own conversions take a vector apart, and its optimiser often fails to put it together again.
@@ -73,7 +87,11 @@
 // A true comparison is 1 for scalars and -1 for vectors, in an integer of its operands' size.
 #if LANES == 1
 #define TRUTH(comparison) ((uchar)(comparison))
+#ifdef RUSTICL
+#define PICK(T, comparison, yes, no) select((T)(no), (T)(yes), (SIGNED(T))(comparison))
+#else
 #define PICK(T, comparison, yes, no) ((comparison) ? (T)(yes) : (T)(no))
+#endif
 #else
 #define TRUTH(comparison) (CONVERT(uchar, comparison) & (uchar)1)
 #define PICK(T, comparison, yes, no) (CONVERT(SIGNED(T), comparison) ? (yes) : (no))
@@ -81,6 +99,7 @@
 
 #define FROM_BITS(T, bits) SPLAT(T, JOIN(as_, T)((UNSIGNED(T))(bits)))
 #define PARAMETER(T, index) FROM_BITS(T, geometry.parameter[index])
+#define FLOAT_ZERO(T) FROM_BITS(T, HIDDEN_ZERO)
 
 #if LANES == 1
 #define LANE_NUMBERS 0

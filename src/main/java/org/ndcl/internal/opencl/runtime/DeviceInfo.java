@@ -33,6 +33,7 @@ public record DeviceInfo(
   public static final String POCL = "Portable Computing Language";
 
   private static final String INTEL = "Intel(R) OpenCL";
+  private static final String RUSTICL = "rusticl";
 
   public static DeviceInfo of(cl_device_id device) {
     return new DeviceInfo(
@@ -107,10 +108,11 @@ public record DeviceInfo(
 
   /**
    * The compiler's options. Single-precision division and square roots round correctly only on
-   * request.
+   * request. {@code lanes.cl} explains {@code RUSTICL}.
    */
   String buildOptions() {
-    return canRoundDivision ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+    String options = canRoundDivision ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+    return platform.equals(RUSTICL) ? options + " -DRUSTICL" : options;
   }
 
   /**

@@ -57,7 +57,7 @@ public final class OpenClRenderer {
     for (int i = 0; i < reducer.size(); i++) {
       Scalar identity = reducer.identity().get(i);
       String type = TypeNames.of(identity.type());
-      states.append(call(" X", i, type, constant(type, identity.real())));
+      states.append(call(" X", i, type, constant(identity.type(), identity.real())));
     }
     OpenClRenderer entry = new OpenClRenderer(program, accesses);
     entry
@@ -181,7 +181,7 @@ public final class OpenClRenderer {
     } else if (instruction instanceof Instruction.Parameter parameter) {
       return call("PARAMETER", type, parameter.index());
     } else if (instruction instanceof Instruction.Constant constant) {
-      return constant(type, constant.bits());
+      return constant(constant.type(), constant.bits());
     } else if (instruction instanceof Instruction.Position position) {
       return call("POSITION", position.operand());
     }
@@ -211,8 +211,10 @@ public final class OpenClRenderer {
     return type == DType.BOOL ? call("bool_from_integer", "uchar", "uchar", load) : load;
   }
 
-  private static String constant(String type, long bits) {
-    return call("FROM_BITS", type, "0x" + Long.toHexString(bits) + "UL");
+  private static String constant(DType type, long bits) {
+    return bits == 0 && (type == DType.FLOAT32 || type == DType.FLOAT64)
+        ? call("FLOAT_ZERO", TypeNames.of(type))
+        : call("FROM_BITS", TypeNames.of(type), "0x" + Long.toHexString(bits) + "UL");
   }
 
   /** The names under which {@code convert.cl} groups types. A boolean converts as 0 or 1. */
