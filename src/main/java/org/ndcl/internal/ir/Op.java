@@ -29,8 +29,8 @@ public enum Op {
       looped(FLOATS, "$a / $b"),
       looped(SIGNED, "SIGNED_QUOTIENT($T, $a, $b)"),
       looped(UNSIGNED, "UNSIGNED_QUOTIENT($T, $a, $b)")),
-  /** The remainder with the sign of the dividend. */
-  FMOD(defined(2)),
+  /** The remainder with the sign of the divisor. */
+  REMAINDER(defined(2)),
   NEGATE(looped(FLOATS, "-$a"), looped(INTEGERS, "NEGATED($T, $a)")),
   /**
    * Integers use {@code max}: the compiler would turn a comparison with 0 into an intrinsic that
@@ -75,7 +75,8 @@ public enum Op {
   TRUNC(looped(FLOATS, "trunc($a)")),
   RINT(looped(FLOATS, "rint($a)")),
   COPYSIGN(looped(FLOATS, "copysign($a, $b)")),
-  NEXTAFTER(looped(FLOATS, "nextafter($a, $b)")),
+  /** Of two zeros, Mesa's built-in function returns the wrong one. */
+  NEXTAFTER(looped(FLOATS, "PICK($T, $a == $b, $b, nextafter($a, $b))")),
 
   /** An integer exponent counts as unsigned. */
   POW(defined(2), looped(INTEGERS, "INTEGER_POWER($T, $a, $b)")),

@@ -45,7 +45,7 @@ public final class Definitions {
       return x.apply(op, arguments.subList(1, arguments.size()).toArray(new Term[0]));
     }
     return switch (op) {
-      case FMOD -> RealRemainder.fmod(x, y);
+      case REMAINDER -> RealRemainder.remainder(x, y);
       case POW -> RealPowers.pow(x, y);
       case CBRT -> RealPowers.cbrt(x);
       case HYPOT -> RealPowers.hypot(x, y);

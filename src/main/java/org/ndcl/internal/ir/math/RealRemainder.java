@@ -4,10 +4,10 @@ import static org.ndcl.internal.ir.math.FloatBits.bitsOf;
 import static org.ndcl.internal.ir.math.FloatBits.exponentBias;
 import static org.ndcl.internal.ir.math.FloatBits.fractionBits;
 import static org.ndcl.internal.ir.math.FloatBits.minNormal;
-import static org.ndcl.internal.ir.math.FloatBits.oddAt;
 import static org.ndcl.internal.ir.math.FloatBits.rounder;
 import static org.ndcl.internal.ir.math.FloatBits.twoTo;
 import static org.ndcl.internal.ir.math.Formulas.isNegative;
+import static org.ndcl.internal.ir.math.PartMath.copySign;
 import static org.ndcl.internal.ir.math.PartMath.isAbove;
 import static org.ndcl.internal.ir.math.PartMath.isBelow;
 import static org.ndcl.internal.ir.math.PartMath.isFinite;
@@ -18,27 +18,35 @@ import static org.ndcl.internal.ir.math.PartMath.negate;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
 
-/** The exact remainder of a division, with the sign of the dividend. */
+/** The remainder of a division, with the sign of the divisor. */
 final class RealRemainder {
   private RealRemainder() {}
 
-  /** A rounded quotient is too large by one at most, and the fused remainder is then exact. */
-  static Term fmod(Term x, Term y) {
+  /**
+   * A rounded quotient is too large by one at most, and the fused remainder is then exact. A tiny
+   * divisor takes the far path too: its remainders can be subnormal on the way to a normal result,
+   * and some GPUs would make them zero.
+   */
+  static Term remainder(Term x, Term y) {
     Term a = magnitude(x);
     Term b = magnitude(y);
-    Term quotient = a.over(b);
-    Term whole = quotient.plus(rounder(x)).minus(rounder(x));
-    Term near = a.isLess(b).select(a, notNegative(negate(whole).fma(b, a), b));
-    Term isFar = isAbove(quotient, Math.scalb(1.0, fractionBits(x) - 2));
+    Term signsDiffer = isNegative(x.toBits().xor(y.toBits()));
+    Term whole = a.over(b).plus(rounder(x)).minus(rounder(x));
+    Term rest = a.isLess(b).select(a, notNegative(negate(whole).fma(b, a), b));
+    Term near = floored(rest, b, signsDiffer);
+    double maxQuotient = Math.scalb(1.0, fractionBits(x) - 2);
+    double tiny = Math.scalb(minNormal(x), fractionBits(x));
+    Term isFar = b.fma(maxQuotient, -tiny * maxQuotient).isLess(a);
     Term isDefined = isFinite(a).and(isAbove(b, 0));
-    return oddAt(x, isFar.selectRarely(isDefined.select(far(a, b), x.constant(Double.NaN)), near));
+    Term far = isDefined.select(far(a, b, signsDiffer), x.constant(Double.NaN));
+    return copySign(isFar.selectRarely(a.isLess(b).select(near, far), near), y);
   }
 
   /**
    * The remainder for a quotient of any size. With whole numbers m and n, it is that of 2^d m by n.
    * The power comes by squaring, so even the largest d takes a few steps and no loop.
    */
-  private static Term far(Term a, Term b) {
+  private static Term far(Term a, Term b, Term signsDiffer) {
     Term divisorExponent = exponent(b);
     Term d = exponent(a).minus(divisorExponent);
     Term n = significand(b);
@@ -51,7 +59,8 @@ final class RealRemainder {
     Term rest = residue(productResidue(power, residue(significand(a), n), n), n);
     Term unit = divisorExponent.minus(exponentBias(a) + fractionBits(a));
     Term half = unit.shiftRight(1);
-    return notNegative(rest, n).times(twoTo(half)).times(twoTo(unit.minus(half)));
+    Term units = floored(notNegative(rest, n), n, signsDiffer);
+    return units.times(twoTo(half)).times(twoTo(unit.minus(half)));
   }
 
   /** A whole number less the nearest multiple of n. */
@@ -67,6 +76,11 @@ final class RealRemainder {
 
   private static Term notNegative(Term rest, Term divisor) {
     return isNegative(rest).select(rest.plus(divisor), rest);
+  }
+
+  /** The size of the floored remainder, given that of the truncated one. */
+  private static Term floored(Term rest, Term divisor, Term signsDiffer) {
+    return signsDiffer.and(isAbove(rest, 0)).select(divisor.minus(rest), rest);
   }
 
   /** The biased exponent, which goes on below 1 for subnormal numbers. */

@@ -5,6 +5,8 @@ import static org.ndcl.internal.ir.math.Formulas.isFloat;
 import static org.ndcl.internal.ir.math.Formulas.isNegative;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
 import static org.ndcl.internal.ir.math.Formulas.unary;
+import static org.ndcl.internal.ir.math.PartMath.isBelow;
+import static org.ndcl.internal.ir.math.PartMath.magnitude;
 
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
@@ -41,7 +43,10 @@ public final class Rounding {
 
   private static Term floorQuotient(Term a, Term b) {
     if (isFloat(a)) {
-      return floatFloorQuotient(a, b);
+      // Tiny operands can leave a subnormal remainder, which some GPUs would make zero.
+      Term isTiny = isBelow(magnitude(a).plus(magnitude(b)), 0x1p-60);
+      return floatFloorQuotient(
+          isTiny.selectRarely(a.times(0x1p60), a), isTiny.selectRarely(b.times(0x1p60), b));
     }
     Term truncated = a.over(b);
     Term roundedUp = opposes(integerRest(a, b, truncated), b);
@@ -53,18 +58,21 @@ public final class Rounding {
    * 10, yet 0.1 fits 9 times.
    */
   private static Term floatFloorQuotient(Term a, Term b) {
-    Term rest = a.apply(Op.FMOD, b);
+    Term rest = a.apply(Op.REMAINDER, b.apply(Op.COPYSIGN, a));
     Term nearlyWhole = a.minus(rest).over(b).minus(opposes(rest, b).to(a.type()));
     Term below = nearlyWhole.apply(Op.FLOOR);
     Term whole = below.plus(a.constant(0.5).isLess(nearlyWhole.minus(below)).to(a.type()));
     Term quotient = a.over(b);
-    return isZero(b).select(quotient, whole.apply(Op.COPYSIGN, quotient));
+    // Mesa's llvmpipe miscompiles a choice between the quotient and a number with its sign.
+    return isZero(b).select(quotient, whole).apply(Op.COPYSIGN, quotient);
   }
 
   private static Term remainder(Term a, Term b) {
-    Term rest = isFloat(a) ? a.apply(Op.FMOD, b) : integerRest(a, b, a.over(b));
-    Term result = opposes(rest, b).select(rest.plus(b), rest);
-    return isFloat(a) ? result.apply(Op.COPYSIGN, b) : result;
+    if (isFloat(a)) {
+      return a.apply(Op.REMAINDER, b);
+    }
+    Term rest = integerRest(a, b, a.over(b));
+    return opposes(rest, b).select(rest.plus(b), rest);
   }
 
   private static Term integerRest(Term a, Term b, Term truncatedQuotient) {
