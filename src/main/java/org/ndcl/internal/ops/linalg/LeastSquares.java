@@ -8,6 +8,7 @@ import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.math.PartMath;
+import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Tensor;
@@ -109,8 +110,10 @@ public final class LeastSquares {
               + " are not a matrix, and a vector or matrix with as many rows");
     }
     DType result = MatrixChecks.workingType("lstsq", a, b);
-    // The host decomposes in double precision, whatever dtype stores the factors.
-    DType type = a.backend().supports(DType.FLOAT64) ? Promotion.widest(result) : result;
+    if (!a.backend().supports(DType.FLOAT64)) {
+      return lstsqInJava(a, b, rcond);
+    }
+    DType type = Promotion.widest(result);
     DType real = Kind.part(type);
     long m = a.shape().get(0);
     long n = a.shape().get(1);
@@ -139,6 +142,21 @@ public final class LeastSquares {
               temporaries.as(residuals, Kind.part(result)),
               rank,
               temporaries.as(factors.s, Kind.part(result))));
+    }
+  }
+
+  /** Factors in single precision would lose digits of an ill-conditioned fit, or overflow. */
+  private static List<Tensor> lstsqInJava(Tensor a, Tensor b, @Nullable Double rcond) {
+    Devices.requireSame("lstsq", a, b);
+    try (Temporaries temporaries = new Temporaries()) {
+      List<Tensor> parts =
+          lstsq(
+              temporaries.on(a, JvmBackend.INSTANCE),
+              temporaries.on(b, JvmBackend.INSTANCE),
+              rcond);
+      parts.forEach(temporaries::own);
+      return Temporaries.keep(
+          parts.stream().map(part -> temporaries.on(part, a.backend())).toList());
     }
   }
 
