@@ -6,6 +6,7 @@ environments=${XDG_CACHE_HOME:-$HOME/.cache}/ndcl
 python_env=$environments/python
 pocl_icd=/etc/OpenCL/vendors/pocl.icd
 oclgrind_library=/usr/lib/oclgrind/liboclgrind-rt-icd.so
+rusticl_root=$environments/rusticl
 # The same JDK as Maven's.
 jdk_bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 

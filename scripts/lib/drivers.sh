@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # common.sh is sourced first.
-# The OpenCL drivers that ndcl is tested on, by name: pocl, oclgrind, pocl7 and intel.
+# The OpenCL drivers that ndcl is tested on, by name: pocl, oclgrind, pocl7, intel and rusticl.
 # scripts/setup installs the first two with --dev, and each of the others when it is named.
 
 # driver_library NAME: prints what the driver's .icd file must hold, and fails if it is not installed.
@@ -8,6 +8,7 @@ driver_library() {
     pocl) cat "$pocl_icd" ;;
     oclgrind) ls "$oclgrind_library" ;;
     pocl7 | intel) cat "$environments/$1"/etc/OpenCL/vendors/*.icd ;;
+    rusticl) ls "$rusticl_root"/usr/lib/*/libRusticlOpenCL.so.1 ;;
     *) return 1 ;;
   esac 2>/dev/null
 }
@@ -27,4 +28,14 @@ use_drivers() {
       export LD_LIBRARY_PATH=$folders${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     fi
   done
+}
+
+# with_rusticl COMMAND...: runs a command that has rusticl's llvmpipe as a GPU. The driver needs
+# Debian 13's glibc, and finds its built-in functions at a fixed path. So its libraries are laid over
+# /usr/lib, in a mount namespace that only the command and its children see.
+with_rusticl() {
+  # shellcheck disable=SC2016 # The inner shell expands them.
+  RUSTICL_ENABLE=llvmpipe RUSTICL_DEVICE_TYPE=gpu unshare --map-root-user --mount sh -c \
+    'mount -t overlay overlay -o "lowerdir=$0/usr/lib:/usr/lib" /usr/lib && exec "$@"' \
+    "$rusticl_root" "$@"
 }

@@ -25,6 +25,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.elementwise.ComplexTable.Entry;
+import org.ndcl.support.Subnormals;
 import org.ndcl.support.Sweep;
 
 /** The element-wise functions of complex numbers, within the bounds of {@code docs/complex.md}. */
@@ -117,6 +118,11 @@ class ComplexMathTest {
       double worst = 0;
       for (int i = 0; i < expected.size(); i++) {
         Complex actual = results[next++];
+        Complex first = table.row(function.first()).get(i).value();
+        Complex second = table.row(function.second()).get(i).value();
+        if (Subnormals.excuse(dtype, first, second, expected.get(i).value())) {
+          continue;
+        }
         double error = function.bound().error().applyAsDouble(expected.get(i), actual);
         worst = Math.max(worst, error);
         if (error > function.bound().ulps()) {

@@ -10,6 +10,8 @@ import static org.ndcl.testing.NdAssertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -23,7 +25,9 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ops.elementwise.FlushedFunctions;
 import org.ndcl.support.SameBits;
+import org.ndcl.support.Subnormals;
 import org.ndcl.support.Sweep;
 
 /**
@@ -35,15 +39,15 @@ class ElementwiseBitsTest {
   /** More than a tile of the Java loops, and no multiple of any vector. */
   private static final int COUNT = 3301;
 
-  private static final List<String> BINARY =
+  static final List<String> BINARY =
       words(
           "pow divide multiply minimum maximum hypot atan2 logaddexp remainder floorDivide"
               + " nextafter copysign");
-  private static final List<String> OF_ALL =
+  static final List<String> OF_ALL =
       words(
           "pow divide multiply minimum maximum reciprocal abs sign round sqrt exp exp2 expm1 log"
               + " log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh");
-  private static final List<String> OF_REALS =
+  static final List<String> OF_REALS =
       words(
           "hypot atan2 logaddexp remainder floorDivide nextafter copysign cbrt erf floor ceil trunc"
               + " degrees radians");
@@ -61,13 +65,27 @@ class ElementwiseBitsTest {
   @MethodSource("functions")
   @Tag("sweep")
   void functionsGiveTheSameBits(String name, DType type) {
+    Supplier<Stream<NdArray>> arguments =
+        () -> Stream.of(1, 3).limit(BINARY.contains(name) ? 2 : 1).map(n -> numbers(type, n));
     SameBits.check(
         TABLE,
         name + " " + type,
-        () ->
-            BINARY.contains(name)
-                ? Functions.callStatic(name, numbers(type, 1), numbers(type, 3))
-                : Functions.callStatic(name, numbers(type, 1)));
+        () -> Functions.callStatic(name, arguments.get().toArray()),
+        Kind.part(type) == FLOAT32 && !Subnormals.areKept()
+            ? needsSubnormals(name, arguments.get().map(x -> x.toDevice("jvm")).toList())
+            : (index, result) -> false);
+  }
+
+  /**
+   * The elements with a subnormal argument or result, or whose result depends on a subnormal step.
+   * {@link FlushToZeroTest} bounds the latter.
+   */
+  private static BiPredicate<Integer, Object> needsSubnormals(String name, List<NdArray> x) {
+    NdArray flushed = FlushedFunctions.apply(name, x);
+    return (index, result) ->
+        Subnormals.areAmong(
+                result, x.get(0).getComplex(index), x.get(x.size() - 1).getComplex(index))
+            || !flushed.getComplex(index).equals(result);
   }
 
   static List<Arguments> conversions() {

@@ -28,6 +28,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.elementwise.FunctionSelector;
 import org.ndcl.support.Fixtures;
+import org.ndcl.support.Subnormals;
 import org.ndcl.support.Sweep;
 
 /** Every function on the edge values of every real dtype, against NumPy. */
@@ -49,6 +50,11 @@ class ElementwiseValuesTest {
       List<String> expected) {
     Object[] operands(NdArray a, NdArray b) {
       return arity == 1 ? new Object[] {a} : new Object[] {a, b};
+    }
+
+    boolean isExcused(int index) {
+      Object[] values = Stream.of(left, right, expected).map(x -> real(x.get(index))).toArray();
+      return Subnormals.excuse(resultType, values);
     }
 
     /** The case without the inputs that NumPy refuses. */
@@ -158,7 +164,7 @@ class ElementwiseValuesTest {
           Nd.isdtype(type, REAL_FLOATING)
               ? Accuracy.allows(each.function, type, actual.getDouble(i), expected.getDouble(i))
               : actual.getLong(i) == expected.getLong(i);
-      if (!matches) {
+      if (!matches && !each.isExcused(i)) {
         String inputs = each.left.get(i) + (each.arity == 2 ? ", " + each.right.get(i) : "");
         mismatches.add(
             "%s(%s) is %s, not %s"
@@ -195,12 +201,16 @@ class ElementwiseValuesTest {
     return List.of(field.split(" ", -1));
   }
 
+  private static double real(String word) {
+    return Double.parseDouble(word.replace("inf", "Infinity").replace("nan", "NaN"));
+  }
+
   /** Converts on the host, so that no kernel is built for it. */
   private static NdArray parse(List<String> words, DType type, Device device) {
     List<Number> values = new ArrayList<>();
     for (String word : words) {
       if (Nd.isdtype(type, REAL_FLOATING)) {
-        values.add(Double.valueOf(word.replace("inf", "Infinity").replace("nan", "NaN")));
+        values.add(real(word));
       } else {
         values.add(new BigInteger(word));
       }

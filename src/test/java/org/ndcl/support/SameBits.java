@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.zip.CRC32C;
 import org.ndcl.Device;
@@ -29,10 +30,19 @@ public final class SameBits {
 
   /** The program makes its own inputs, on the default device. */
   public static void check(String table, String name, Supplier<NdArray> program) {
+    check(table, name, program, (index, inJava) -> false);
+  }
+
+  /** An element may differ if it is excused, by its index and its value on {@code jvm}. */
+  public static void check(
+      String table,
+      String name,
+      Supplier<NdArray> program,
+      BiPredicate<Integer, Object> isExcused) {
     Device jvm = Device.of("jvm");
-    List<Object> elements = run(Device.defaultDevice(), program);
+    List<Object> elements = run(jvm, program);
     if (!Device.defaultDevice().equals(jvm)) {
-      assertSame(name, elements, run(jvm, program));
+      assertSame(name, run(Device.defaultDevice(), program), elements, isExcused);
     }
     String line = name + "|" + digest(elements);
     if (System.getenv("NDCL_RECORD_DIGESTS") != null) {
@@ -54,10 +64,14 @@ public final class SameBits {
     }
   }
 
-  private static void assertSame(String name, List<Object> actual, List<Object> inJava) {
+  private static void assertSame(
+      String name,
+      List<Object> actual,
+      List<Object> inJava,
+      BiPredicate<Integer, Object> isExcused) {
     assertThat(actual.size()).as(name).isEqualTo(inJava.size());
     for (int i = 0; i < actual.size(); i++) {
-      if (!actual.get(i).equals(inJava.get(i))) {
+      if (!actual.get(i).equals(inJava.get(i)) && !isExcused.test(i, inJava.get(i))) {
         assertThat(actual.get(i)).as("%s, element %d", name, i).isEqualTo(inJava.get(i));
       }
     }

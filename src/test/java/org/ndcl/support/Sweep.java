@@ -7,7 +7,8 @@ import org.ndcl.core.DeviceType;
 
 /**
  * How many cases of a sweep this run takes. Nearly every case builds a kernel, so an OpenCL device
- * takes a sample, except under {@code scripts/test --full}. The {@code jvm} device takes them all.
+ * takes a sample, except under {@code scripts/test --full}. The {@code jvm} device takes them all,
+ * and so does a run with the property {@code wholeSweeps}.
  */
 public final class Sweep {
   public static final boolean IS_FULL_RUN = System.getenv("NDCL_FULL_TESTS") != null;
@@ -15,7 +16,9 @@ public final class Sweep {
   private Sweep() {}
 
   public static boolean isWhole() {
-    return IS_FULL_RUN || Device.defaultDevice().type() == DeviceType.JVM;
+    return IS_FULL_RUN
+        || Boolean.getBoolean("wholeSweeps")
+        || Device.defaultDevice().type() == DeviceType.JVM;
   }
 
   /** All the cases, or as the sample every {@code step}th, from the first. */

@@ -28,6 +28,7 @@ import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.support.DriverCalls;
 import org.ndcl.support.DriverCalls.Kind;
@@ -51,7 +52,9 @@ class GpuLimitsTest {
   @Test
   void aSplitLaunchGivesTheSameBits() {
     assumeFalse(Devices.current().usesCpuSchedule());
-    COMMON.forEach(name -> checkSplit(name, 80));
+    // A launch is split only if it has more work-groups than the device has compute units.
+    int units = ((OpenClBackend) Devices.current()).launcher().info().computeUnits();
+    COMMON.forEach(name -> checkSplit(name, 80 * (int) Math.ceil(Math.sqrt(units))));
   }
 
   @Tag("opencl")

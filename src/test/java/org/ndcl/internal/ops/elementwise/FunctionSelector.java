@@ -78,15 +78,18 @@ public final class FunctionSelector {
     return switch (name) {
       case "isclose" -> Comparisons.closeness(name, 1e-5, 1e-8, false);
       case "nanToNum" -> FloatingPoint.nanToNum(left.dtype(), 0);
-      default ->
-          FAMILIES.stream()
-              .flatMap(family -> Stream.of(family.getDeclaredFields()))
-              .filter(field -> field.getType() == ElementFunction.class)
-              .map(FunctionSelector::read)
-              .filter(function -> function.name().equals(name))
-              .findAny()
-              .orElseThrow();
+      default -> named(name);
     };
+  }
+
+  static ElementFunction named(String name) {
+    return FAMILIES.stream()
+        .flatMap(family -> Stream.of(family.getDeclaredFields()))
+        .filter(field -> field.getType() == ElementFunction.class)
+        .map(FunctionSelector::read)
+        .filter(function -> function.name().equals(name))
+        .findAny()
+        .orElseThrow();
   }
 
   private static ElementFunction read(Field constant) {
