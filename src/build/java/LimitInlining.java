@@ -37,7 +37,7 @@ public final class LimitInlining {
           String.join(
               "|",
               "org/ndcl/\\w+",
-              "org/ndcl/internal/(ops|lazy|opencl|backend|layout)/.+",
+              "org/ndcl/internal/(ops|grad|lazy|tracking|opencl|backend|layout)/.+",
               "org/ndcl/internal/jvm/interpreter/(?!\\w+Loops|Conversions).+",
               ".+/(ProgramCache|Closures|Parallel|Workers|HostBytes|HeapArray|HeapBlocks)",
               ".+/(JvmPrimitives|JvmCopy|IndexedCopy|\\w*Indices)"));

@@ -25,7 +25,8 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   /**
    * A package may use only its own layer and those after it. In ArchUnit's patterns, {@code .*} is
-   * any direct subpackage, and {@code ..} is a package with all its subpackages.
+   * any direct subpackage, {@code ..} is a package with all its subpackages, and {@code [a|b]} is
+   * either.
    */
   private static final List<String> LAYERS =
       List.of(
@@ -39,9 +40,9 @@ class ArchitectureTest {
           "org.ndcl.internal.format",
           "org.ndcl",
           "org.ndcl.internal.dlpack",
-          "org.ndcl.internal.ops.*",
+          "org.ndcl.internal.[ops.*|grad]",
           "org.ndcl.internal.ops",
-          "org.ndcl.internal.lazy",
+          "org.ndcl.internal.[lazy|tracking]",
           "org.ndcl.internal.opencl",
           "org.ndcl.internal.opencl.kernels",
           "org.ndcl.internal.opencl.runtime",

@@ -8,6 +8,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Exchanges arrays with Apache Arrow's vectors, with no copy where the memory allows it. An array
@@ -58,6 +59,7 @@ public final class Arrow {
       NdArray x, String name, BufferAllocator allocator, ArrayOption... options) {
     Objects.requireNonNull(name, "Arrow.toVector: the name is null");
     Objects.requireNonNull(allocator, "Arrow.toVector: the allocator is null");
+    Tracking.refuse(ArrayAccess.get().tensorOf(x));
     return ArrowExport.toVector(
         ArrayAccess.get().tensorOf(x), name, allocator, parse("Arrow.toVector", options));
   }

@@ -15,6 +15,8 @@ import org.ndcl.core.ArrayOption;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Exchanges arrays with Apache Commons Math 3. Conversions copy; {@link #asOperator} leaves a
@@ -36,6 +38,7 @@ public final class CommonsMath {
    */
   public static RealMatrix toRealMatrix(NdArray x) {
     requireReal("toRealMatrix", x, 2);
+    Tracking.refuse(ArrayAccess.get().tensorOf(x));
     if (x.size() == 0) {
       throw new IllegalArgumentException(
           "toRealMatrix: shape " + x.shape() + " is empty, which a RealMatrix cannot be");
@@ -50,6 +53,7 @@ public final class CommonsMath {
    */
   public static RealVector toRealVector(NdArray x) {
     requireReal("toRealVector", x, 1);
+    Tracking.refuse(ArrayAccess.get().tensorOf(x));
     return new ArrayRealVector(x.toDoubleArray(), false);
   }
 
@@ -59,6 +63,7 @@ public final class CommonsMath {
    * @param x an array of any shape and dtype
    */
   public static Complex[] toComplexArray(NdArray x) {
+    Tracking.refuse(ArrayAccess.get().tensorOf(x));
     try (Scope scope = Nd.scope()) {
       return Arrays.stream(x.reshape(x.size()).to(org.ndcl.core.Complex[].class))
           .map(z -> new Complex(z.real(), z.imag()))
@@ -112,6 +117,7 @@ public final class CommonsMath {
    */
   public static RealLinearOperator asOperator(NdArray x) {
     requireReal("asOperator", x, 2);
+    Tracking.refuse(ArrayAccess.get().tensorOf(x));
     Shape shape = x.shape();
     if (Math.max(shape.get(0), shape.get(1)) > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(

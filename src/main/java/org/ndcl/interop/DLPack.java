@@ -7,6 +7,7 @@ import org.ndcl.internal.dlpack.Exports;
 import org.ndcl.internal.dlpack.Imports;
 import org.ndcl.internal.dlpack.Place;
 import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.tracking.Tracking;
 import org.ndcl.internal.util.Jna;
 
 /**
@@ -127,6 +128,7 @@ public final class DLPack {
       String function, Envelope envelope, NdArray x, ArrayOption[] options) {
     Jna.require(function);
     ArrayAccess access = ArrayAccess.get();
+    Tracking.refuse(access.tensorOf(x));
     return Exports.export(envelope, access.tensorOf(x), access.options(function, options));
   }
 

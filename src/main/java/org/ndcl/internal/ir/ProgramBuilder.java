@@ -11,7 +11,7 @@ import org.ndcl.core.DType;
  * Collects the instructions, operands and parameters of one program. An instruction that repeats an
  * earlier one is that one (value numbering), and one that no result needs is left out.
  */
-public final class ProgramBuilder {
+public sealed class ProgramBuilder permits Differentiator {
   private final List<DType> operandTypes = new ArrayList<>();
   private final List<Instruction> instructions = new ArrayList<>();
   private final Map<List<Object>, Term> terms = new HashMap<>();
@@ -118,6 +118,10 @@ public final class ProgramBuilder {
       numbers[i] = terms[i].number();
     }
     return builder.build(pick(terms, program.results())).with(program.parameters());
+  }
+
+  Instruction instruction(Term term) {
+    return instructions.get(term.number());
   }
 
   Term constant(Scalar scalar) {

@@ -82,6 +82,8 @@ public final class ProgramCache {
 
   private volatile @Nullable Program program;
 
+  private volatile @Nullable Object derivatives;
+
   private ProgramCache() {
     this(null, Step.START, DType.BOOL, null, 0, 0, true);
   }
@@ -152,6 +154,20 @@ public final class ProgramCache {
   /** The number of steps, which also names the value that the last of them leaves. */
   public int length() {
     return length;
+  }
+
+  /** Whether this path is found again, as one whose formulas are all values is. */
+  public boolean isKept() {
+    return isKept;
+  }
+
+  /** What a caller has derived from the formula of this path's last step, if anything. */
+  public @Nullable Object derivatives() {
+    return derivatives;
+  }
+
+  public void keepDerivatives(Object derived) {
+    derivatives = derived;
   }
 
   public ProgramCache load(DType dtype) {

@@ -163,6 +163,10 @@ public final class Term {
     return apply(Op.SELECT_RARELY, rare, usual);
   }
 
+  ProgramBuilder builder() {
+    return builder;
+  }
+
   int number() {
     return number;
   }

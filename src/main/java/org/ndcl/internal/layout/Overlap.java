@@ -30,6 +30,24 @@ public final class Overlap {
     return divisor <= 1 || distance % divisor == 0;
   }
 
+  /**
+   * An axis along which a view may show an element twice: the shorter of the first two that
+   * interleave. It is -1 if each axis steps past all that the faster ones reach, as a slice's do.
+   */
+  public static int selfOverlappingAxis(Layout view) {
+    long reach = view.highest() - view.lowest();
+    int found = -1;
+    for (int axis : view.axesSlowestFirst()) {
+      long length = view.shape().get(axis);
+      if (length > 1 && found >= 0) {
+        return length < view.shape().get(found) ? axis : found;
+      }
+      reach -= step(view, axis) * (length - 1);
+      found = length > 1 && step(view, axis) <= reach ? axis : found;
+    }
+    return found;
+  }
+
   /** How many columns lie after a view's first one, up to its last. They may wrap around. */
   static long width(Layout view, long pitch) {
     long width = 0;

@@ -9,6 +9,7 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Reads and writes the single element at a position of a tensor's memory. Where Java can address
@@ -54,7 +55,7 @@ public final class Elements {
   public static Tensor copy(Tensor x, long position) {
     DType dtype = x.dtype();
     Storage copy = Tensor.storageFor(x.backend(), dtype, Layout.SCALAR, x.usmType());
-    if (!copy.startsOnHeap() || !isInJava(x)) {
+    if (!copy.startsOnHeap() || Tracking.sees(x) || !isInJava(x)) {
       return copyOnDevice(x, position);
     }
     Scalar element = get(x, position);
@@ -66,7 +67,7 @@ public final class Elements {
 
   /** Overwrites the element with one of the tensor's dtype. */
   public static void set(Tensor x, long position, long real, long imag) {
-    if (!isInJava(x)) {
+    if (Tracking.sees(x) || !isInJava(x)) {
       setOnDevice(x, position, new Scalar(x.dtype(), real, imag));
       return;
     }
@@ -84,6 +85,7 @@ public final class Elements {
 
   /** Updates the element of a real tensor for which {@link #isInJava} holds. */
   public static void update(Tensor x, long position, Update update, long operand) {
+    Tracking.refuse(x);
     DType dtype = x.dtype();
     Storage storage = x.storage();
     Memory memory = null;

@@ -11,6 +11,7 @@ import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Scalar;
@@ -22,6 +23,7 @@ import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Overlap;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Runs element-wise work on one device, with its pending arguments fused into one kernel. */
 public final class Planner {
@@ -54,6 +56,10 @@ public final class Planner {
       Call call, OpCost cost, Backend backend, DType dtype, Layout layout, UsmType usmType) {
     if (layout.size() == 0) {
       return Tensor.allocate(backend, dtype, layout, usmType);
+    }
+    if (Tracking.sees(call.arguments())) {
+      return Tracking.recorder()
+          .map(call, dtype, () -> apply(call, cost, backend, dtype, layout, usmType));
     }
     boolean isTiny = EagerCall.suits(backend, layout.size());
     int key =
@@ -96,6 +102,10 @@ public final class Planner {
   }
 
   public static void fill(Tensor target, Scalar value) {
+    if (Tracking.sees(target)) {
+      Tracking.recorder().write(target, fillWith(value), () -> fill(target, value));
+      return;
+    }
     try (Tensor bits = materialize(target).asBits()) {
       writeHeld(bits, fillWith(value.asBits()));
     }
@@ -110,6 +120,14 @@ public final class Planner {
     if (source.storage() == target.storage() && read.coincidesWith(target.layout())) {
       return;
     }
+    if (Tracking.sees(target, source)) {
+      try (Tensor from = source.view(read)) {
+        Tracking.recorder()
+            .write(
+                target, new Call("copy", IDENTITY, from), () -> assign(function, target, source));
+      }
+      return;
+    }
     boolean asBits = movesAsBits(materialize(target), source);
     try (Tensor to = viewToCopy(target, target.layout(), asBits);
         Tensor from = viewToCopy(source, read, asBits)) {
@@ -119,6 +137,10 @@ public final class Planner {
 
   /** Writes a call's result into a tensor of its arguments' shape. */
   public static void write(Tensor target, Call call) {
+    if (Tracking.sees(target) || Tracking.sees(call.arguments())) {
+      Tracking.recorder().write(target, call, () -> write(target, call));
+      return;
+    }
     try (Tensor held = target.view(target.layout())) {
       writeHeld(materialize(held), call);
     }
@@ -165,6 +187,10 @@ public final class Planner {
     if (fresh.size() == 0) {
       return;
     }
+    if (Kind.isFloating(fresh.dtype())) {
+      Tracking.refuse(arguments);
+      Tracking.refuse(tables.toArray(new Tensor[0]));
+    }
     for (Tensor table : tables) {
       materialize(table);
     }
@@ -189,7 +215,35 @@ public final class Planner {
 
   /** A view of the elements' bits as another type of the same size. It computes them first. */
   public static Tensor bitsAs(Tensor tensor, DType dtype) {
+    Tracking.refuse(tensor);
     return materialize(tensor).as(dtype);
+  }
+
+  /**
+   * A read-only view of the same values with the same strides, for use at once. If the tensor is a
+   * pending copy, that is of the array that it copies, so that a primitive need not wait for it.
+   */
+  public static Tensor withoutPendingCopies(Tensor tensor) {
+    Storage storage = tensor.storage();
+    Layout view = tensor.layout();
+    for (Expression copy; (copy = storage.expression()) != null; ) {
+      PendingRead.Place source =
+          copy.call().formula() == IDENTITY
+                  && copy.call().arguments()[0] instanceof PendingRead read
+                  && read.dtype() == tensor.dtype()
+              ? read.place()
+              : null;
+      if (source == null || !source.layout().stepsLike(copy.layout())) {
+        return tensor.readOnlyView(tensor.layout());
+      }
+      view = view.movedTo(view.offset() + source.layout().offset());
+      storage = source.storage();
+    }
+    boolean isAlike =
+        storage.backend() == tensor.backend() && storage.usmType() == tensor.usmType();
+    return isAlike && storage.undoLog() == null && storage.tryAddReference()
+        ? new Tensor(storage, view, tensor.dtype(), true)
+        : tensor.readOnlyView(tensor.layout());
   }
 
   /**
@@ -210,6 +264,7 @@ public final class Planner {
    * tensor of its dtype that is too large for the heap, and have about so many elements each.
    */
   public static void withParts(Tensor whole, Tensor scratch, long elements, Consumer<Parts> user) {
+    Tracking.refuse(whole);
     Call call = new Call("copy", IDENTITY, whole);
     Backend backend = whole.backend();
     try (KernelCall kernel = KernelCall.over(call.arguments())) {
@@ -319,6 +374,15 @@ public final class Planner {
 
   /** Copies a tensor in memory into a new one of its shape, which no other thread can see yet. */
   public static void initialize(Tensor fresh, Tensor source) {
+    if (Tracking.sees(fresh, source)) {
+      assign("copy", fresh, source);
+    } else {
+      copyValues(fresh, source);
+    }
+  }
+
+  /** As {@link #initialize}, for copies that only move a storage's values, which no tape sees. */
+  static void copyValues(Tensor fresh, Tensor source) {
     boolean asBits = movesAsBits(fresh, source);
     try (Tensor to = viewToCopy(fresh, fresh.layout(), asBits);
         Tensor from = viewToCopy(source, source.layout(), asBits)) {
@@ -334,6 +398,7 @@ public final class Planner {
       String function, Tensor fresh, Layout place, Tensor source, Layout part) {
     if (movesAsBits(fresh, source)
         && place.size() > 0
+        && !Tracking.sees(fresh, source)
         && Transfers.tryCopyInJava(source.storage(), part, fresh.storage(), place)) {
       return;
     }

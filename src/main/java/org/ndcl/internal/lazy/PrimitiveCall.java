@@ -8,6 +8,7 @@ import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Runs a primitive that works on whole arrays in memory, and has nothing fused into it. */
 public final class PrimitiveCall {
@@ -32,6 +33,7 @@ public final class PrimitiveCall {
    * @param work what the call costs, as the number of elements of a cheap map that takes as long
    */
   public static void run(long work, Body body, Tensor... tensors) {
+    Tracking.refuse(tensors);
     Backend backend = tensors[0].backend();
     for (Tensor tensor : tensors) {
       Planner.materialize(tensor);

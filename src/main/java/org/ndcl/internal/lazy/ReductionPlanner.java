@@ -30,6 +30,7 @@ import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.HeapArray;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Reduces over any axes in stages. Each stage folds chunks of one axis, and the first has the
@@ -113,6 +114,15 @@ public final class ReductionPlanner {
       boolean keepsAxes,
       ProgramCache.Results entry,
       Reducer reducer) {
+    if (Tracking.sees(arguments)) {
+      return Tracking.recorder()
+          .reduce(
+              arguments,
+              axisSet,
+              entry,
+              reducer,
+              () -> run(arguments, axisSet, keepsAxes, entry, reducer));
+    }
     Tensor input = (Tensor) arguments[0];
     boolean isPlain = arguments.length == (reducer.goal() == null ? 1 : 2);
     Tensor[] few =

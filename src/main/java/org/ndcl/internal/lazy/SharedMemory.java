@@ -6,6 +6,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Overlap;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.Memory;
@@ -61,7 +62,7 @@ public final class SharedMemory implements AutoCloseable {
     Storage storage = new Storage(backend, UsmType.DEVICE, dtype, elements);
     storage.publish(backend.pool().adopt(block, storage.bytes(), giveBack));
     storage.countExternalUser(1);
-    return new Tensor(storage, layout, dtype, readOnly || mayOverlapItself(layout));
+    return new Tensor(storage, layout, dtype, readOnly || Overlap.selfOverlappingAxis(layout) >= 0);
   }
 
   /**
@@ -103,22 +104,5 @@ public final class SharedMemory implements AutoCloseable {
         memory.close();
       }
     }
-  }
-
-  /**
-   * Whether two elements may share memory. False if each axis steps past all that the faster ones
-   * reach, as any slice's axes do.
-   */
-  private static boolean mayOverlapItself(Layout layout) {
-    long reach = layout.highest() - layout.lowest();
-    for (int axis : layout.axesSlowestFirst()) {
-      long steps = layout.shape().get(axis) - 1;
-      long stride = Math.abs(layout.stride(axis));
-      reach -= stride * steps;
-      if (steps > 0 && stride <= reach) {
-        return true;
-      }
-    }
-    return false;
   }
 }

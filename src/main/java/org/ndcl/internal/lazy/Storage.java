@@ -15,6 +15,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.LazyHeapBlock;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.Purpose;
+import org.ndcl.internal.tracking.Mark;
 
 /**
  * What an array and its views share: memory, or the expression that will fill it. A storage that
@@ -68,6 +69,9 @@ final class Storage {
 
   /** Whether any scope has had an entry for this storage. A race only causes an extra entry. */
   boolean hadScopeEntry;
+
+  /** The marks of the tapes that track or have tracked this storage. */
+  private volatile @Nullable Mark marks;
 
   /** The pending reads, guarded by this object's monitor. Null until the first one. */
   private @Nullable PendingReads readers;
@@ -311,6 +315,18 @@ final class Storage {
 
   void markLeakChecked() {
     leakChecked = true;
+  }
+
+  @Nullable Mark marks() {
+    return marks;
+  }
+
+  synchronized void addMark(Mark mark) {
+    marks = mark.before(marks);
+  }
+
+  boolean hasOneReference() {
+    return moreReferences == 0;
   }
 
   synchronized void countExternalUser(int change) {

@@ -12,6 +12,7 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.opencl.runtime.DeviceBlock;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Exports and imports shared virtual memory (SVM). An instance is one exported tensor, whose buffer
@@ -27,6 +28,7 @@ public final class SvmExchange {
   }
 
   public static SvmExchange export(Tensor source) {
+    Tracking.refuse(source);
     requireSvm("asSvmArray", source.backend());
     if (source.size() == 0) {
       Tensor empty = emptyLike(source.backend(), source.dtype(), source.layout());

@@ -10,6 +10,7 @@ import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Mark;
 
 /**
  * An array inside the library: one counted reference to a {@link Storage}, with a layout and a
@@ -135,6 +136,33 @@ public final class Tensor implements Argument, AutoCloseable {
     }
   }
 
+  /** The size of the storage that this shows all or part of. */
+  public long storageBytes() {
+    return storage().bytes();
+  }
+
+  public DType storageDtype() {
+    return storage().dtype();
+  }
+
+  /** Whether no other tensor shows the storage, so that a write to it changes nothing else. */
+  public boolean isOnlyReference() {
+    return storage().hasOneReference();
+  }
+
+  public boolean isSharedExternally() {
+    return storage().isSharedExternally();
+  }
+
+  /** The first of the storage's marks, if it has any. */
+  public @Nullable Mark marks() {
+    return storage().marks();
+  }
+
+  public void addMark(Mark mark) {
+    storage().addMark(mark);
+  }
+
   /** Writes a new tensor's elements. */
   public interface Initializer<E extends Exception> {
     void write(Tensor tensor) throws E;
@@ -162,6 +190,12 @@ public final class Tensor implements Argument, AutoCloseable {
 
   public Tensor view(Layout viewLayout) {
     return view(viewLayout, dtype, readOnly);
+  }
+
+  /** A view that may see the storage as another dtype, in whose elements the layout then counts. */
+  public Tensor viewAs(Layout viewLayout, DType viewType) {
+    return (viewType == dtype ? this : Planner.materialize(this))
+        .view(viewLayout, viewType, readOnly);
   }
 
   /** A view for a backend that has the same memory, once the work that computes it is queued. */

@@ -15,6 +15,7 @@ import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.ByteChunkHandler;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Moves elements between a device and the host, and between devices. */
 public final class Transfers {
@@ -72,6 +73,7 @@ public final class Transfers {
     if (source.dtype() != fresh.dtype()
         || source.size() == 0
         || source.size() > MAX_BYTE_COPY_ELEMENTS
+        || Tracking.sees(source, fresh)
         || source.isPending()
         || !source.layout().isContiguous(Order.C)
         || !source.backend().prefersJava(source.size())) {
@@ -104,7 +106,7 @@ public final class Transfers {
     }
     try (Tensor read = viewOf(from, source);
         Tensor written = viewOf(to, target)) {
-      Planner.initialize(written, read);
+      Planner.copyValues(written, read);
     }
   }
 
@@ -176,6 +178,11 @@ public final class Transfers {
   }
 
   private static Tensor send(Tensor dense, Backend backend, Layout layout, UsmType usmType) {
+    if (Tracking.sees(dense)) {
+      Call call = new Call("toDevice", Planner.IDENTITY, dense);
+      return Tracking.recorder()
+          .map(call, dense.dtype(), () -> send(dense, backend, layout, usmType));
+    }
     return Tensor.allocate(backend, dense.dtype(), layout, usmType)
         .initialize(copy -> sendBytes(dense, copy));
   }

@@ -209,7 +209,7 @@ final class UndoLog {
         return false;
       }
       try (Tensor source = whole(present.memory)) {
-        Planner.initialize(restored, source);
+        Planner.copyValues(restored, source);
       }
       return true;
     }
@@ -234,7 +234,7 @@ final class UndoLog {
       for (Entry entry : newestFirst) {
         try (Tensor typed = restored.as(entry.values.dtype());
             Tensor part = typed.view(entry.written)) {
-          Planner.initialize(part, entry.values);
+          Planner.copyValues(part, entry.values);
         }
       }
       return true;

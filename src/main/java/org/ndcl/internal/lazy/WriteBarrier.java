@@ -13,6 +13,7 @@ import org.ndcl.internal.layout.Gaps;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.Purpose;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * The step before every write to an existing array, which saves the values that pending expressions
@@ -104,6 +105,7 @@ final class WriteBarrier {
    * memory, which is off the heap, will not move, and stays valid until the caller closes it.
    */
   static Memory export(Tensor tensor) {
+    Tracking.refuse(tensor);
     try (Tensor held = tensor.view(Gaps.run(0, tensor.storage().elements()))) {
       Planner.materialize(held);
       Storage storage = held.storage();

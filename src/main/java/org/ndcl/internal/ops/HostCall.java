@@ -9,6 +9,7 @@ import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.memory.HostBytes;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * One call in which Java loops work on tensors in place, whatever their size. It suits work that a
@@ -33,6 +34,7 @@ public final class HostCall implements AutoCloseable {
 
   /** The memory of a tensor to read, or of a new one to fill. */
   public HostBytes open(Tensor tensor) {
+    Tracking.refuse(tensor);
     if (count == pinned.length) {
       pinned = Arrays.copyOf(pinned, 2 * count);
     }

@@ -4,6 +4,7 @@ import static org.ndcl.internal.ir.math.PartMath.negate;
 import static org.ndcl.internal.ir.math.PartMath.scale;
 import static org.ndcl.internal.ir.math.PartMath.swap;
 
+import org.ndcl.internal.ir.Differentiator;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Value;
 
@@ -19,8 +20,18 @@ public final class ComplexFunctions {
 
   private ComplexFunctions() {}
 
-  /** The complex counterpart of a real operation. */
+  /**
+   * The complex counterpart of a real operation. Most formulas pick constants on the axes, and so
+   * take their derivatives from the operation's rule.
+   */
   static Value apply(Op op, Value... x) {
+    return switch (op) {
+      case ADD, SUBTRACT, MULTIPLY, MINIMUM, MAXIMUM, NEGATE -> valueOf(op, x);
+      default -> Differentiator.apply(z -> valueOf(op, z), OpSlopes.of(op), x);
+    };
+  }
+
+  private static Value valueOf(Op op, Value... x) {
     return switch (op) {
       case ADD -> ComplexArithmetic.add(x[0], x[1]);
       case SUBTRACT -> ComplexArithmetic.subtract(x[0], x[1]);
@@ -54,92 +65,97 @@ public final class ComplexFunctions {
     };
   }
 
-  public static Value sqrt(Value z) {
+  private static Value sqrt(Value z) {
     return ComplexPowers.sqrt(z);
   }
 
-  public static Value pow(Value base, Value exponent) {
+  private static Value pow(Value base, Value exponent) {
     return ComplexPowers.pow(base, exponent);
   }
 
   /** For a positive exponent. As in NumPy, a product that overflows may leave NaN. */
   public static Value wholePower(Value base, int exponent) {
-    return ComplexPowers.wholePower(base, exponent);
+    return exponent == 1
+        ? base
+        : Differentiator.apply(
+            z -> ComplexPowers.wholePower(z[0], exponent),
+            (i, z, power) -> scale(wholePower(z[0], exponent - 1), z[0].real().constant(exponent)),
+            base);
   }
 
-  public static Value exp(Value z) {
+  private static Value exp(Value z) {
     return ComplexExponentials.exp(z);
   }
 
-  public static Value exp2(Value z) {
+  private static Value exp2(Value z) {
     return ComplexExponentials.exp2(z);
   }
 
-  public static Value expm1(Value z) {
+  private static Value expm1(Value z) {
     return ComplexExponentials.expm1(z);
   }
 
-  public static Value log(Value z) {
+  private static Value log(Value z) {
     return ComplexLogarithms.log(z);
   }
 
-  public static Value log1p(Value z) {
+  private static Value log1p(Value z) {
     return ComplexLogarithms.log1p(z);
   }
 
-  public static Value log2(Value z) {
+  private static Value log2(Value z) {
     return scale(log(z), z.real().constant(LOG2_E));
   }
 
-  public static Value log10(Value z) {
+  private static Value log10(Value z) {
     return scale(log(z), z.real().constant(LOG10_E));
   }
 
-  public static Value sin(Value z) {
+  private static Value sin(Value z) {
     return swap(sinh(swap(z)));
   }
 
-  public static Value cos(Value z) {
+  private static Value cos(Value z) {
     return cosh(Value.complex(negate(z.imag()), z.real()));
   }
 
-  public static Value tan(Value z) {
+  private static Value tan(Value z) {
     return swap(tanh(swap(z)));
   }
 
-  public static Value sinh(Value z) {
+  private static Value sinh(Value z) {
     return ComplexExponentials.sinh(z);
   }
 
-  public static Value cosh(Value z) {
+  private static Value cosh(Value z) {
     return ComplexExponentials.cosh(z);
   }
 
-  public static Value tanh(Value z) {
+  private static Value tanh(Value z) {
     return ComplexExponentials.tanh(z);
   }
 
-  public static Value asin(Value z) {
+  private static Value asin(Value z) {
     return ComplexInverses.asin(z);
   }
 
-  public static Value acos(Value z) {
+  private static Value acos(Value z) {
     return ComplexInverses.acos(z);
   }
 
-  public static Value atan(Value z) {
+  private static Value atan(Value z) {
     return swap(atanh(swap(z)));
   }
 
-  public static Value asinh(Value z) {
+  private static Value asinh(Value z) {
     return swap(asin(swap(z)));
   }
 
-  public static Value acosh(Value z) {
+  private static Value acosh(Value z) {
     return ComplexInverses.acosh(z);
   }
 
-  public static Value atanh(Value z) {
+  private static Value atanh(Value z) {
     return ComplexInverses.atanh(z);
   }
 }

@@ -5,11 +5,13 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Cacheable;
+import org.ndcl.internal.ir.Differentiator;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.PerDType;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Slopes;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.TypedFormula;
 import org.ndcl.internal.ir.Value;
@@ -66,6 +68,21 @@ public final class Formulas {
   /** The formula of an operation of one or two arguments, real or complex. */
   public static Formula of(Op op) {
     return Operation.ALL[op.ordinal()];
+  }
+
+  /**
+   * A formula with derivatives of its own. It needs them if it is put together from bits, picks a
+   * constant at a point where it is smooth, or is an approximation whose slope is less exact.
+   */
+  public static Formula withSlopes(Formula formula, Slopes slopes) {
+    return new WithSlopes(formula, slopes);
+  }
+
+  private record WithSlopes(Formula formula, Slopes slopes) implements Formula {
+    @Override
+    public Value apply(Value... x) {
+      return Differentiator.apply(formula, slopes, x);
+    }
   }
 
   public static DType arithmeticType(DType type) {

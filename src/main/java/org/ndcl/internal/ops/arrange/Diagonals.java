@@ -19,6 +19,7 @@ import org.ndcl.internal.ops.Lengths;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.tracking.Tracking;
 
 /** The diagonals of matrices, and the triangles on either side of them. */
 public final class Diagonals {
@@ -96,7 +97,9 @@ public final class Diagonals {
             new long[] {-side, side},
             -side * nearestDiagonal(k, rows, columns));
     try (Temporaries temporaries = new Temporaries()) {
-      Tensor bits = temporaries.own(Planner.bitsAs(x, Kind.bitsType(x.dtype())));
+      // Bits need fewer kernels, but have no derivative.
+      boolean asBits = !Tracking.sees(x);
+      Tensor bits = asBits ? temporaries.own(Planner.bitsAs(x, Kind.bitsType(x.dtype()))) : x;
       Tensor kept =
           Elementwise.apply(
               function,
@@ -105,7 +108,7 @@ public final class Diagonals {
               in -> Sums.zeroIf(Formulas.isNegative(in[1].real()), in[0]),
               bits,
               x.size() == 0 ? Scalar.ofLong(0) : temporaries.positions(x, depths));
-      return Planner.bitsAs(temporaries.own(kept), x.dtype());
+      return asBits ? Planner.bitsAs(temporaries.own(kept), x.dtype()) : kept;
     }
   }
 

@@ -21,6 +21,7 @@ import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Launches a user's kernel: checks the arguments against its signature, and passes each array as
@@ -82,6 +83,7 @@ public final class CustomLaunch {
   private Object unwrap(Temporaries made, @Nullable Object argument) {
     if (argument != null && ArrayAccess.get().isArray(argument)) {
       Tensor array = ArrayAccess.get().tensorOf(argument);
+      Tracking.refuse(array);
       return made.view(array, array.layout());
     }
     if (argument == null || JavaScalars.typeOf(argument) == null) {

@@ -18,6 +18,7 @@ import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.elementwise.Operands;
+import org.ndcl.internal.tracking.Tracking;
 
 /** A user's element-wise function: checks, conversion and broadcasting of its operands. */
 public final class CustomMap {
@@ -55,6 +56,9 @@ public final class CustomMap {
       for (int i = 0; i < bound.length; i++) {
         requireSameKind(operands, i);
         bound[i] = operands.as(i, parameters.get(i));
+        if (bound[i] instanceof Tensor array) {
+          Tracking.refuse(array);
+        }
       }
       Elementwise.CommonShape common = Elementwise.CommonShape.of(name, bound);
       OpenClBackend device = source.requireDevice(common.first().backend());

@@ -4,6 +4,7 @@ import static org.ndcl.internal.ir.math.Formulas.isFloat;
 import static org.ndcl.internal.ir.math.Formulas.isNegative;
 
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Differentiator;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -11,6 +12,7 @@ import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.ir.math.OpSlopes;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
@@ -59,7 +61,10 @@ public final class Arithmetic {
         case MULTIPLY ->
             Formulas.of(a.type() == DType.BOOL ? Op.BITWISE_AND : Op.MULTIPLY).apply(x);
         case ABS -> Value.of(abs(a));
-        case SIGN -> a.isComplex() ? ComplexArithmetic.sign(a) : Value.of(sign(a.real()));
+        case SIGN ->
+            a.isComplex()
+                ? ComplexArithmetic.sign(a)
+                : Differentiator.apply(Formulas.unary(Arithmetic::sign), OpSlopes.ZERO, a);
         case CONJ -> a.isComplex() ? ComplexArithmetic.conj(a) : a;
         case REAL -> Value.of(a.real());
         case IMAG -> Value.of(a.imag());

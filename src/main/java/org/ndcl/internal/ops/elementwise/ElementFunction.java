@@ -92,6 +92,11 @@ public final class ElementFunction {
     return of(name, typeRule, ResultType.SAME, cost, formula);
   }
 
+  /** A cheap function of numbers, whose result has their common type. */
+  public static ElementFunction ofNumbers(String name, Formula formula) {
+    return of(name, TypeRule.AS_NUMBERS, OpCost.CHEAP, formula);
+  }
+
   static ElementFunction transcendental(String name, Op op) {
     return of(name, TypeRule.AS_FLOATING, OpCost.COSTLY, Formulas.of(op));
   }

@@ -5,7 +5,9 @@ import static org.ndcl.internal.ops.elementwise.ElementFunction.transcendental;
 
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.ir.math.PartMath;
 import org.ndcl.internal.lazy.OpCost;
 
 /** Exponentials, logarithms and the error function. */
@@ -19,11 +21,23 @@ public final class Exponentials {
   public static final ElementFunction LOG1P = transcendental("log1p", Op.LOG1P);
   public static final ElementFunction LOGADDEXP =
       ElementFunction.of(
-          "logaddexp", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, binary(Exponentials::logOfSum));
+          "logaddexp",
+          TypeRule.AS_REAL_FLOATING,
+          OpCost.COSTLY,
+          Formulas.withSlopes(binary(Exponentials::logOfSum), Exponentials::shareOfSum));
   public static final ElementFunction ERF =
       ElementFunction.of("erf", TypeRule.AS_REAL_FLOATING, OpCost.COSTLY, Formulas.of(Op.ERF));
 
   private Exponentials() {}
+
+  /** The slope of {@code logaddexp}, which is smooth where its formula has a kink. */
+  private static Value shareOfSum(int argument, Value[] x, Value y) {
+    Term own = x[argument].real();
+    Term other = x[1 - argument].real();
+    Term areSameInfinity = own.isEqual(other).and(PartMath.isFinite(own).not());
+    Term gap = PartMath.choose(areSameInfinity, 0, other.minus(own));
+    return Value.of(own.constant(1).over(gap.apply(Op.EXP).plus(1)));
+  }
 
   private static Term logOfSum(Term a, Term b) {
     // The difference of equal infinities would be NaN.

@@ -17,6 +17,7 @@ import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.ir.math.OpSlopes;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.ops.DataTypes;
 import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
@@ -105,7 +106,9 @@ public final class FloatingPoint {
   private static Binding bindNextafter(Operands operands) {
     DType type = TypeRule.AS_REAL_FLOATING.resolve(operands);
     Formula step =
-        type == DType.FLOAT16 ? binary(FloatingPoint::nextHalf) : Formulas.of(Op.NEXTAFTER);
+        type == DType.FLOAT16
+            ? Formulas.withSlopes(binary(FloatingPoint::nextHalf), OpSlopes.of(Op.NEXTAFTER))
+            : Formulas.of(Op.NEXTAFTER);
     return new Binding(type, OpCost.MODERATE, Formulas.in(type, step), operands.as(type));
   }
 

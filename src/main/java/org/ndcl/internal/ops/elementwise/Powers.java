@@ -5,6 +5,7 @@ import static org.ndcl.internal.ir.math.Formulas.isZero;
 
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Differentiator;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -15,6 +16,7 @@ import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.ComplexFunctions;
 import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.ir.math.OpSlopes;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
@@ -58,7 +60,7 @@ public final class Powers {
       return switch (this) {
         case SQUARE -> z.isComplex() ? ComplexArithmetic.square(z) : Value.of(x.times(x));
         case INVERSE -> z.isComplex() ? ComplexArithmetic.reciprocal(z) : Value.of(reciprocal(x));
-        case ROOT -> z.isComplex() ? ComplexFunctions.sqrt(z) : Value.of(halfPower(x));
+        case ROOT -> z.isComplex() ? Formulas.of(Op.SQRT).apply(z) : Value.of(halfPower(x));
       };
     }
   }
@@ -168,6 +170,12 @@ public final class Powers {
 
   /** Unlike the square root, the power is +0 at -0 and +infinity at -infinity. */
   private static Term halfPower(Term x) {
+    return Differentiator.apply(
+            Formulas.unary(Powers::unsignedRoot), OpSlopes.of(Op.SQRT), Value.of(x))
+        .real();
+  }
+
+  private static Term unsignedRoot(Term x) {
     Term isBottom = x.isEqual(x.constant(Double.NEGATIVE_INFINITY));
     return isBottom.or(isZero(x)).select(x.apply(Op.ABS), x.apply(Op.SQRT));
   }

@@ -12,6 +12,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.memory.ByteChunkHandler;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Streams bytes into and out of tensors. Conversions run on the device if it supports the dtype.
@@ -39,7 +40,10 @@ public final class HostData {
     }
   }
 
-  /** Streams the elements of any view to the consumer, converted, in C or F order. */
+  /**
+   * Streams the elements of any view to the consumer, converted, in C or F order. They are
+   * constants to a gradient, so a caller that computes arrays from them needs a rule or a refusal.
+   */
   public static <E extends Exception> void emit(
       Tensor source, DType dtype, Order order, ByteChunkHandler<E> consumer) throws E {
     if (dtype == source.dtype() && source.layout().isContiguous(order)) {
@@ -48,7 +52,11 @@ public final class HostData {
     }
     Backend device = source.backend().supports(dtype) ? source.backend() : JvmBackend.INSTANCE;
     Layout layout = Layout.contiguous(source.shape(), order);
-    try (Tensor packed = Transfers.copy(source, device, dtype, layout, UsmType.DEVICE)) {
+    try (Tensor packed =
+        Tracking.sees(source)
+            ? Tracking.untracked(
+                () -> Transfers.copy(source, device, dtype, layout, UsmType.DEVICE))
+            : Transfers.copy(source, device, dtype, layout, UsmType.DEVICE)) {
       Transfers.download(packed, consumer);
     }
   }

@@ -138,6 +138,10 @@ final class AdvancedIndex {
     return starts;
   }
 
+  Picks picks() {
+    return new Picks(slices, starts());
+  }
+
   /** Whether {@link #open} can read the arrays. */
   boolean suitsJava() {
     for (Term term : terms) {

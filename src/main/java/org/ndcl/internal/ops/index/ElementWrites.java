@@ -10,6 +10,7 @@ import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.JavaScalars;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Writes to a single element. A scalar, or an array of one element of the same dtype, is stored
@@ -52,7 +53,7 @@ public final class ElementWrites {
   public static void update(Tensor x, long position, Update update, Object value) {
     DType dtype = x.dtype();
     x.requireWritable(update.functionName());
-    if (update.hasJavaForm(dtype) && Elements.isInJava(x)) {
+    if (update.hasJavaForm(dtype) && !Tracking.sees(x) && Elements.isInJava(x)) {
       if ((value instanceof Double && Kind.isFloating(dtype)) || isInteger(value)) {
         Elements.update(x, position, update, partOf(update.functionName(), value, dtype));
         return;
@@ -92,6 +93,7 @@ public final class ElementWrites {
     return source.size() == 1
             && source.dtype() == target.dtype()
             && source.backend() == target.backend()
+            && !Tracking.sees(source)
             && Elements.isInJava(source)
         ? source
         : null;

@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.index;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.IndexRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.index.Indices;
 import org.ndcl.internal.jvm.index.IntegerIndices;
@@ -20,6 +21,7 @@ import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Gathers elements by masks and arrays of integers: as Java loops, or else as a map. */
 public final class Gathering {
@@ -57,7 +59,7 @@ public final class Gathering {
     try (Temporaries temporaries = new Temporaries()) {
       Tensor picks = IndexArrays.integers(function, x, indices, temporaries);
       Broadcasting.shape(function, x.shape().with(along, picks.shape().get(along)), picks.shape());
-      if (HostCall.canReach(x) && HostCall.canReach(picks)) {
+      if (!Tracking.sees(x) && HostCall.canReach(x) && HostCall.canReach(picks)) {
         return takeAlongAxisInJava(function, x, picks, along);
       }
       IndexArrays.requireInRange(function, picks, x.shape(), along);
@@ -69,6 +71,9 @@ public final class Gathering {
   public static Tensor takeUnchecked(String function, Tensor x, Tensor indices, int axis) {
     try (Temporaries temporaries = new Temporaries()) {
       AdvancedIndex index = AdvancedIndex.along(function, x, indices, axis, temporaries);
+      if (Tracking.sees(x)) {
+        return IndexRules.gather(x, index.picks(), () -> takeUnchecked(function, x, indices, axis));
+      }
       return suitsJava(x, indices)
           ? gatherInJava(function, x, index)
           : slices(function, x, index.slices(), index.starts());
@@ -77,6 +82,10 @@ public final class Gathering {
 
   /** For indices that are known to be in range, and an axis that counts from the start. */
   public static Tensor takeAlongAxisUnchecked(String function, Tensor x, Tensor indices, int axis) {
+    if (Tracking.sees(x)) {
+      return IndexRules.along(
+          x, indices, axis, () -> takeAlongAxisUnchecked(function, x, indices, axis));
+    }
     if (suitsJava(x, indices)) {
       return takeAlongAxisInJava(function, x, indices, axis);
     }
@@ -94,6 +103,9 @@ public final class Gathering {
   }
 
   private static Tensor gather(String function, Tensor x, AdvancedIndex index) {
+    if (Tracking.sees(x)) {
+      return IndexRules.gather(x, index.picks(), () -> gather(function, x, index));
+    }
     if (index.suitsJava() && HostCall.canReach(x)) {
       return gatherInJava(function, x, index);
     }
@@ -157,7 +169,7 @@ public final class Gathering {
   }
 
   /** Gathers one slice of {@code x} for each start. */
-  private static Tensor slices(String function, Tensor x, SelectedSlices slices, Tensor starts) {
+  static Tensor slices(String function, Tensor x, SelectedSlices slices, Tensor starts) {
     Layout slice = slices.slice();
     int place = slices.place();
     Views.requireDimensions(function, slice.ndim() + starts.ndim());

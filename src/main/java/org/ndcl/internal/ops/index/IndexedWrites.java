@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.index;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.IndexRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
@@ -21,6 +22,7 @@ import org.ndcl.internal.ops.HostCall;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.elementwise.ElementFunction;
 import org.ndcl.internal.ops.elementwise.WhereAndClip;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Writes through masks and arrays of integers, with the values that they had at {@code at}. */
 final class IndexedWrites {
@@ -37,7 +39,7 @@ final class IndexedWrites {
   /** The starts, which are in range; or, if the index's only array is a mask, that mask. */
   private final Tensor startsOrMask;
 
-  private IndexedWrites(SelectedSlices slices, Tensor startsOrMask) {
+  IndexedWrites(SelectedSlices slices, Tensor startsOrMask) {
     this.slices = slices;
     this.startsOrMask = startsOrMask;
   }
@@ -60,8 +62,18 @@ final class IndexedWrites {
     x.requireWritable("set");
     requireLive("set");
     try (Temporaries temporaries = new Temporaries()) {
-      Object source = Indexing.source("set", x, value, temporaries);
-      if (!isWhere(source) && suitsJava(x, null)) {
+      write(x, Indexing.source("set", x, value, temporaries));
+    }
+  }
+
+  /** The source is a tensor, or a {@link Scalar} of the array's dtype. */
+  void write(Tensor x, Object source) {
+    boolean isTracked = isTracked(x, source);
+    try (Temporaries temporaries = new Temporaries()) {
+      if (isTracked && !hasOneValue(source)) {
+        IndexRules.scatter(
+            x, picks(temporaries), null, asTensor(source, x, temporaries), () -> write(x, source));
+      } else if (!isTracked && !isWhere(source) && suitsJava(x, null)) {
         writeInJava("set", x, source, null, temporaries);
       } else if (hasOneValue(source)) {
         writeWhere("set", x, source, SECOND, temporaries);
@@ -76,8 +88,19 @@ final class IndexedWrites {
     String name = update.functionName();
     requireLive(name);
     Object source = binding.operands[1];
+    boolean isTracked = isTracked(x, source);
     try (Temporaries temporaries = new Temporaries()) {
-      if (!isWhere(source) && binding.result == x.dtype() && suitsJava(x, update.operation())) {
+      if (isTracked && !hasOneValue(source)) {
+        IndexRules.scatter(
+            x,
+            picks(temporaries),
+            update,
+            asTensor(source, x, temporaries),
+            () -> update(x, update, binding));
+      } else if (!isTracked
+          && !isWhere(source)
+          && binding.result == x.dtype()
+          && suitsJava(x, update.operation())) {
         writeInJava(name, x, source, update.operation(), temporaries);
       } else if (hasOneValue(source)) {
         writeWhere(name, x, source, binding.formula, temporaries);
@@ -86,6 +109,14 @@ final class IndexedWrites {
         Scattering.combine(name, x, places(temporaries), values, update, binding.formula);
       }
     }
+  }
+
+  private static boolean isTracked(Tensor x, Object source) {
+    return Tracking.sees(x) || (source instanceof Tensor values && Tracking.sees(values));
+  }
+
+  private Picks picks(Temporaries owner) {
+    return new Picks(slices, places(owner).starts());
   }
 
   private static Tensor capture(Tensor mask) {

@@ -8,10 +8,12 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.Triangle;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.PanelPlan.Step;
+import org.ndcl.internal.grad.FactorRules;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Cholesky's decomposition, one strip of columns at a time. A matrix product applies all earlier
@@ -35,6 +37,9 @@ public final class Cholesky {
   }
 
   public static Tensor of(Tensor x, Triangle triangle) {
+    if (Tracking.sees(x)) {
+      return FactorRules.cholesky(x, triangle, () -> of(x, triangle));
+    }
     requireNonNull(triangle, "triangle");
     MatrixChecks.requireSquare("cholesky", x);
     DType dtype = MatrixChecks.workingType("cholesky", x);

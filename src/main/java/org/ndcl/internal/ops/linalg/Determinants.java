@@ -5,6 +5,7 @@ import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.PanelPlan;
+import org.ndcl.internal.grad.FactorRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -12,7 +13,6 @@ import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
-import org.ndcl.internal.ir.math.ComplexFunctions;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.ir.math.PartMath;
 import org.ndcl.internal.lazy.OpCost;
@@ -26,6 +26,7 @@ import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.reduce.FloatProducts;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Determinants, as the products of the pivots of LU decompositions. */
 public final class Determinants {
@@ -44,6 +45,9 @@ public final class Determinants {
   }
 
   public static Tensor det(Tensor x) {
+    if (Tracking.sees(x)) {
+      return FactorRules.det(x, () -> det(x));
+    }
     MatrixChecks.requireSquare("det", x);
     DType dtype = MatrixChecks.workingType("det", x);
     try (Temporaries temporaries = new Temporaries()) {
@@ -55,6 +59,9 @@ public final class Determinants {
   }
 
   public static List<Tensor> slogdet(Tensor x) {
+    if (Tracking.sees(x)) {
+      return FactorRules.slogdet(x, () -> slogdet(x));
+    }
     MatrixChecks.requireSquare("slogdet", x);
     DType dtype = MatrixChecks.workingType("slogdet", x);
     try (Temporaries temporaries = new Temporaries()) {
@@ -179,7 +186,7 @@ public final class Determinants {
   private static Value logarithm(Value pivot) {
     return Value.of(
         pivot.isComplex()
-            ? ComplexFunctions.log(pivot).real()
+            ? Formulas.of(Op.LOG).apply(pivot).real()
             : PartMath.magnitude(pivot.real()).apply(Op.LOG));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.Triangle;
+import org.ndcl.internal.grad.SpectralRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.MatrixChecks;
@@ -12,6 +13,7 @@ import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.linalg.HostStack.Part;
 import org.ndcl.internal.spectral.GeneralEigen;
 import org.ndcl.internal.spectral.HermitianEigen;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Eigenvalues and eigenvectors, which the host computes. */
 public final class Eigenproblems {
@@ -35,6 +37,10 @@ public final class Eigenproblems {
 
   private static List<Tensor> hermitian(
       String function, Tensor x, Triangle triangle, boolean withVectors) {
+    if (Tracking.sees(x)) {
+      return SpectralRules.hermitian(
+          x, triangle, withVectors, () -> hermitian(function, x, triangle, withVectors));
+    }
     boolean isUpper = requireNonNull(triangle, "triangle") == Triangle.UPPER;
     long n = MatrixChecks.requireSquare(function, x);
     DType type = MatrixChecks.workingType(function, x);
@@ -51,6 +57,9 @@ public final class Eigenproblems {
   }
 
   private static List<Tensor> general(String function, Tensor x, boolean withVectors) {
+    if (Tracking.sees(x)) {
+      return SpectralRules.general(x, withVectors, () -> general(function, x, withVectors));
+    }
     long n = MatrixChecks.requireSquare(function, x);
     DType type = Promotion.promote(MatrixChecks.workingType(function, x), DType.COMPLEX64);
     Part values = Part.of(type, n);

@@ -19,6 +19,7 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.host.HostData;
 import org.ndcl.internal.spectral.Matrix;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Decomposes a stack of matrices on the host, and puts the results on the stack's device. The
@@ -56,6 +57,7 @@ final class HostStack {
   /** Returns a tensor for each part. The algorithm may overwrite the matrix that it gets. */
   static List<Tensor> map(
       String function, Tensor x, List<Part> parts, Function<Matrix, List<Matrix>> algorithm) {
+    Tracking.refuse(x);
     return new HostStack(function, x, parts, algorithm).run();
   }
 

@@ -12,10 +12,12 @@ import org.ndcl.core.QrMode;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.PanelPlan;
 import org.ndcl.internal.backend.PanelPlan.Step;
+import org.ndcl.internal.grad.FactorRules;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * The QR decomposition, one strip of columns at a time. The reflections of a strip are held in the
@@ -48,6 +50,9 @@ public final class Householder {
   }
 
   public static List<Tensor> qr(Tensor x, QrMode mode) {
+    if (Tracking.sees(x)) {
+      return FactorRules.qr(x, () -> qr(x, mode));
+    }
     requireNonNull(mode, "mode");
     MatrixChecks.requireMatrices("qr", x);
     DType dtype = MatrixChecks.workingType("qr", x);

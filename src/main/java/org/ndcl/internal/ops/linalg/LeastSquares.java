@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.SpectralRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.math.PartMath;
@@ -26,6 +27,7 @@ import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.linalg.HostStack.Part;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.spectral.SingularTriplets;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Ranks, pseudo-inverses and least squares: the host decomposes, and the device does the rest. */
 public final class LeastSquares {
@@ -72,6 +74,9 @@ public final class LeastSquares {
   }
 
   public static Tensor matrixRank(Tensor x, @Nullable Object rtol) {
+    if (Tracking.sees(x)) {
+      return Tracking.untracked(() -> matrixRank(x, rtol));
+    }
     String function = "matrixRank";
     DType real = Kind.part(MatrixChecks.workingType(function, x));
     Part part = Part.of(real, SingularValues.count(function, x));
@@ -89,6 +94,9 @@ public final class LeastSquares {
   }
 
   public static Tensor pinv(Tensor x, @Nullable Object rtol) {
+    if (Tracking.sees(x)) {
+      return SpectralRules.pinv(x, rtol != null, () -> pinv(x, rtol));
+    }
     MatrixChecks.requireMatrices("pinv", x);
     DType type = MatrixChecks.workingType("pinv", x);
     try (Temporaries temporaries = new Temporaries()) {
@@ -101,6 +109,9 @@ public final class LeastSquares {
   }
 
   public static List<Tensor> lstsq(Tensor a, Tensor b, @Nullable Double rcond) {
+    if (Tracking.sees(a, b)) {
+      return SpectralRules.lstsq(a, b, () -> lstsq(a, b, rcond));
+    }
     if (a.ndim() != 2 || b.ndim() < 1 || b.ndim() > 2 || b.shape().get(0) != a.shape().get(0)) {
       throw new IllegalArgumentException(
           "lstsq: shapes "

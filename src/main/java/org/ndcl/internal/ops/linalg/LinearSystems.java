@@ -4,6 +4,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.grad.FactorRules;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
@@ -12,6 +13,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Square systems of linear equations, and inverses. */
 public final class LinearSystems {
@@ -20,6 +22,9 @@ public final class LinearSystems {
   private LinearSystems() {}
 
   public static Tensor solve(Tensor a, Tensor b) {
+    if (Tracking.sees(a, b)) {
+      return FactorRules.solve(a, b, () -> solve(a, b));
+    }
     DType dtype = MatrixChecks.workingType(SOLVE, a, b);
     Shape stack = commonStack(a, b);
     try (Temporaries temporaries = new Temporaries()) {
@@ -39,6 +44,9 @@ public final class LinearSystems {
   }
 
   static Tensor inv(String function, Tensor x) {
+    if (Tracking.sees(x)) {
+      return FactorRules.inv(x, () -> inv(function, x));
+    }
     MatrixChecks.requireSquare(function, x);
     DType dtype = MatrixChecks.workingType(function, x);
     try (Temporaries temporaries = new Temporaries()) {

@@ -13,6 +13,7 @@ import org.ndcl.internal.backend.MatmulPlan;
 import org.ndcl.internal.backend.MatmulPlan.Update;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.Primitives;
+import org.ndcl.internal.grad.ProductRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -32,6 +33,7 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.tracking.Tracking;
 
 /** The matrix product, on which the other contractions are built. */
 public final class MatrixProducts {
@@ -66,6 +68,9 @@ public final class MatrixProducts {
   }
 
   static Tensor matmul(String function, Tensor a, Tensor b) {
+    if (Tracking.sees(a, b)) {
+      return ProductRules.matmul(a, b, (left, right) -> matmul(function, left, right));
+    }
     Devices.requireSame(function, a, b);
     Shape shape = resultShape(function, a, b);
     DType dtype = Promotion.promote(a.dtype(), b.dtype());

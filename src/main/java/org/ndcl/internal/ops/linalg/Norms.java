@@ -10,6 +10,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.MatrixNorm;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.ReductionRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -33,6 +34,7 @@ import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.reduce.HostPredicates;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Norms of vectors and of matrices. An instance is one reduction to norms of vectors. */
 public final class Norms {
@@ -55,6 +57,9 @@ public final class Norms {
   public static Tensor ofVectors(String function, Tensor x, Axes axes, double ord) {
     if (Double.isNaN(ord)) {
       throw new IllegalArgumentException(function + ": ord is NaN; pass a number or an infinity");
+    }
+    if (Tracking.sees(x)) {
+      return ReductionRules.norm(x, axes, ord, () -> ofVectors(function, x, axes, ord));
     }
     Tensor length = ord == 2 && axes.equals(Axes.ALL) ? byDotProduct(x) : null;
     if (length != null) {

@@ -5,17 +5,22 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.SvdMode;
+import org.ndcl.internal.grad.SpectralRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.linalg.HostStack.Part;
 import org.ndcl.internal.spectral.SingularTriplets;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Singular value decompositions, which the host computes. */
 public final class SingularValues {
   private SingularValues() {}
 
   public static List<Tensor> svd(Tensor x, SvdMode mode) {
+    if (Tracking.sees(x)) {
+      return SpectralRules.svd(x, () -> svd(x, mode));
+    }
     boolean isFull = requireNonNull(mode, "mode") == SvdMode.FULL;
     long count = count("svd", x);
     long m = x.shape().get(-2);
@@ -39,6 +44,9 @@ public final class SingularValues {
   }
 
   static Tensor values(String function, Tensor x) {
+    if (Tracking.sees(x)) {
+      return SpectralRules.singularValues(x, () -> values(function, x));
+    }
     Part values = Part.of(Kind.part(MatrixChecks.workingType(function, x)), count(function, x));
     return HostStack.map(
             function,

@@ -14,6 +14,7 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.create.Creation;
 import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Random samples of the integers below a number, or of an array's items. */
 public final class RandomChoice {
@@ -70,6 +71,10 @@ public final class RandomChoice {
 
   private static void fillWeighted(
       Tensor fresh, Philox source, long n, boolean replaces, Tensor p) {
+    if (Tracking.sees(p)) {
+      Tracking.runUntracked(() -> fillWeighted(fresh, source, n, replaces, p));
+      return;
+    }
     Devices.requireSame("choice", fresh, p);
     try (Temporaries temporaries = new Temporaries()) {
       Probabilities chances = Probabilities.of(p, n, temporaries);

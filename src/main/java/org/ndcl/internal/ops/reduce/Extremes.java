@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.internal.grad.ReductionRules;
 import org.ndcl.internal.ir.Integers;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -18,6 +19,7 @@ import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * {@code min} and {@code max}, with their {@code arg} and {@code nan} forms. Complex numbers
@@ -93,6 +95,9 @@ public enum Extremes {
 
   /** The index of the first NaN, or else of the first of the best elements. */
   public Tensor index(Tensor x, Axes axes) {
+    if (Tracking.sees(x)) {
+      return Tracking.untracked(() -> index(x, axes));
+    }
     try (ReductionCall reduction = new ReductionCall(indexFunction, x, axes)) {
       reduction.requireElements();
       // INT32 indices take no more vector width than 32-bit values do.
@@ -135,6 +140,9 @@ public enum Extremes {
   }
 
   private static Tensor find(String name, Tensor x, Axes axes, ReductionCall.Fold fold) {
+    if (Tracking.sees(x)) {
+      return ReductionRules.extreme(x, axes, () -> find(name, x, axes, fold));
+    }
     try (ReductionCall reduction = new ReductionCall(name, x, axes)) {
       reduction.requireElements();
       return reduction.resultOfParts(x.dtype(), reduction.fold(fold));

@@ -152,7 +152,7 @@ public final class Moments {
       corrected = corrected.minus(in[part].real().times(in[part].real().over(count)));
     }
     // Squares that overflowed stay infinite.
-    corrected = corrected.isNan().select(squares, corrected.apply(Op.MAXIMUM, zero));
+    corrected = corrected.isNan().select(squares, corrected.isLess(zero).select(zero, corrected));
     Term freedom = count.minus(in[parts + 2].real());
     return zero.isLess(freedom).select(corrected.over(freedom), count.constant(Double.NaN));
   }

@@ -6,6 +6,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Initial;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScanPlan.Operation;
+import org.ndcl.internal.grad.ReductionRules;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.PrimitiveCall;
@@ -13,6 +14,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAxis;
 import org.ndcl.internal.ops.Lengths;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Running sums and products. A null axis means that the caller named none. */
 public final class Scans {
@@ -43,6 +45,13 @@ public final class Scans {
         };
     try (Temporaries temporaries = new Temporaries()) {
       ArrayAxis line = line(function, x, axis, temporaries);
+      if (Tracking.sees(x)) {
+        return ReductionRules.scan(
+            line.array(),
+            line.axis(),
+            operation == Operation.SUM,
+            () -> scan(function, operation, line.array(), Axes.of(line.axis()), dtype, initial));
+      }
       long end = Lengths.sum(function, line.length(), first);
       Tensor result = temporaries.allocate(x, type, line.array().shape().with(line.axis(), end));
       if (first > 0) {

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.internal.grad.ReductionRules;
 import org.ndcl.internal.ir.Cacheable;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -22,6 +23,7 @@ import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Sums and products, and the truth tests and counts that are sums and products of booleans. */
 public final class Sums {
@@ -75,6 +77,9 @@ public final class Sums {
   }
 
   public static Tensor prod(Tensor x, Axes axes, @Nullable DType dtype) {
+    if (Tracking.sees(x)) {
+      return ReductionRules.prod(x, axes, () -> prod(x, axes, dtype));
+    }
     DType result = dtype != null ? dtype : x.dtype();
     if (Kind.isFloating(result)) {
       return FloatProducts.of(x, axes, result);

@@ -7,6 +7,7 @@ import org.ndcl.core.ConvolveMode;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.grad.SignalRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Reducer;
@@ -31,6 +32,7 @@ import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.linalg.MatrixProducts;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Convolves by summing the products of the shorter vector, the taps, with sliding windows of the
@@ -120,6 +122,9 @@ public final class Convolution {
               + " and "
               + v.shape()
               + "; give two vectors that are not empty");
+    }
+    if (Tracking.sees(a, v)) {
+      return SignalRules.convolve(a, v, mode, () -> of(a, v, mode));
     }
     DType dtype = Promotion.promote(a.dtype(), v.dtype());
     Tensor.requireSupport(a.backend(), dtype);

@@ -10,6 +10,7 @@ import org.ndcl.core.FftNorm;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.grad.SignalRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.AxisLists;
@@ -22,6 +23,7 @@ import org.ndcl.internal.ops.ArrayAxis;
 import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.Lengths;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.tracking.Tracking;
 
 /** The discrete Fourier transforms, along one axis or over several. */
 public enum Fourier {
@@ -87,11 +89,23 @@ public enum Fourier {
     return apply(function, x, implied, each, norm);
   }
 
-  private boolean takesReal() {
+  /** The transform that undoes this one. */
+  public Fourier opposite() {
+    return switch (this) {
+      case FFT -> IFFT;
+      case IFFT -> FFT;
+      case RFFT -> IRFFT;
+      case IRFFT -> RFFT;
+      case HFFT -> IHFFT;
+      case IHFFT -> HFFT;
+    };
+  }
+
+  public boolean takesReal() {
     return this == RFFT || this == IHFFT;
   }
 
-  private boolean givesReal() {
+  public boolean givesReal() {
     return this == IRFFT || this == HFFT;
   }
 
@@ -149,13 +163,19 @@ public enum Fourier {
     long half = length / 2 + 1;
     Shape shape = x.shape().with(axis, takesReal() ? half : length);
     try (Temporaries owner = new Temporaries()) {
+      long used = Math.min(x.shape().get(axis), givesReal() ? half : length);
+      Tensor points = used < x.shape().get(axis) ? owner.slice(x, axis, 0, used) : x;
+      if (Tracking.sees(x)) {
+        return SignalRules.transform(
+            this, points, length, axis, norm, () -> transform(x, length, axis, norm));
+      }
       Tensor result = owner.allocate(x, givesReal() ? real : complex, shape);
       if (x.size() == 0) {
         Planner.fill(result, Scalar.ofComplex(0, 0, result.dtype()));
       } else {
-        long used = Math.min(x.shape().get(axis), givesReal() ? half : length);
+
         boolean readsReal = !givesReal() && !Kind.isComplex(x.dtype());
-        Tensor points = used < x.shape().get(axis) ? owner.slice(x, axis, 0, used) : x;
+
         Tensor input = owner.as(points, readsReal ? real : complex);
         // Each point takes about log2(length) operations.
         double work = (double) result.size() * (Long.SIZE - Long.numberOfLeadingZeros(length));

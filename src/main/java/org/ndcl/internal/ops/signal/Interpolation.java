@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.SignalRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
@@ -22,6 +23,7 @@ import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.sort.BinarySearch;
 import org.ndcl.internal.ops.sort.Searching;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Piecewise linear interpolation, with NumPy's arithmetic. */
 public final class Interpolation {
@@ -53,6 +55,10 @@ public final class Interpolation {
       if (Kind.isComplex(at.dtype()) || Kind.isComplex(xp.dtype())) {
         throw new IllegalArgumentException(
             NAME + ": x and xp must be real, not " + at.dtype() + " and " + xp.dtype());
+      }
+      if (Tracking.sees(at) || Tracking.sees(xp, fp)) {
+        return SignalRules.interp(
+            at, xp, fp, left != null, right != null, () -> linear(at, xp, fp, left, right));
       }
       long last = fp.size() - 1;
       return Elementwise.lookUp(

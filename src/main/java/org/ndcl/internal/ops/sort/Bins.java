@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.IndexRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -24,6 +25,7 @@ import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.index.JavaIndexing;
 import org.ndcl.internal.ops.index.Scattering;
 import org.ndcl.internal.ops.index.Update;
+import org.ndcl.internal.tracking.Tracking;
 
 /** {@code bincount}: counts elements, or sums their weights, by bin number. */
 public final class Bins {
@@ -32,6 +34,9 @@ public final class Bins {
   private Bins() {}
 
   public static Tensor count(Tensor x, @Nullable Tensor weights, long minlength) {
+    if (weights != null && Tracking.sees(weights)) {
+      return IndexRules.tally(x, weights, () -> count(x, weights, minlength));
+    }
     Searching.requireVector(NAME, "x", x);
     requireWeights(NAME, x, weights);
     if (Kind.isFloating(x.dtype()) || (weights != null && Kind.isComplex(weights.dtype()))) {
@@ -117,6 +122,9 @@ public final class Bins {
    * which are left out. Weights add up in their own dtype.
    */
   public static Tensor tally(String function, Tensor numbers, @Nullable Tensor weights, long bins) {
+    if (weights != null && Tracking.sees(weights)) {
+      return IndexRules.tally(numbers, weights, () -> tally(function, numbers, weights, bins));
+    }
     long[] counts =
         weights == null && numbers.size() > 0 && bins < Tally.MAX_BINS - 1
             ? tryCount(numbers, -1)

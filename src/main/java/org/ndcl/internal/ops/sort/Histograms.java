@@ -7,6 +7,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.SearchSide;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.grad.IndexRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
@@ -28,6 +29,7 @@ import org.ndcl.internal.ops.elementwise.ElementFunction;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.HostPredicates;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Histograms. An element's bin is estimated or searched for, and always settled by comparing it
@@ -54,7 +56,10 @@ public final class Histograms {
         throw new IllegalArgumentException(
             NAME + ": the elements include NaN or an infinity, so they give no range; pass one");
       }
-      return even(x, bins, first, last, edgeType(x), null);
+      List<Tensor> parts = even(x, bins, first, last, edgeType(x), null);
+      return Tracking.sees(x)
+          ? List.of(parts.get(0), IndexRules.edges(parts.get(1), low, high))
+          : parts;
     }
   }
 

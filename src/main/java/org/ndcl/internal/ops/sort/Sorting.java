@@ -8,6 +8,7 @@ import org.ndcl.core.SortDirection;
 import org.ndcl.internal.backend.Operand;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.grad.IndexRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Term;
@@ -22,6 +23,7 @@ import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.tracking.Tracking;
 
 /** Stable sorts along one axis, from a primitive that sorts the real rows of a matrix. */
 public final class Sorting {
@@ -64,7 +66,22 @@ public final class Sorting {
       if (x.size() == 0) {
         return Tensor.allocate(x.backend(), indexed ? DType.INT64 : x.dtype(), layout, x.usmType());
       }
+      if (Tracking.sees(x)) {
+        return tracked(function, line, direction, indexed);
+      }
       return new Sorting(function, temporaries).sortLines(line, layout, descending, indexed);
+    }
+  }
+
+  /** A sort gathers by the order of its elements, which is a constant. */
+  private static Tensor tracked(
+      String function, ArrayAxis line, SortDirection direction, boolean indexed) {
+    Tensor x = line.array();
+    Axes axis = Axes.of(line.axis());
+    try (Tensor order = Tracking.untracked(() -> along(function, x, axis, direction, true))) {
+      return indexed
+          ? Temporaries.keep(order)
+          : IndexRules.along(x, order, line.axis(), () -> sort(x, axis, direction));
     }
   }
 
