@@ -65,6 +65,18 @@
       <artifactId>minimal-json</artifactId>
       <version>0.9.5</version>
     </dependency>
+    <dependency>
+      <groupId>org.knowm.xchart</groupId>
+      <artifactId>xchart</artifactId>
+      <version>3.8.8</version>
+      <!-- It needs nothing to paint a chart. What it lists is for PDF, SVG, GIF and its own tests. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <!-- For org.ndcl.testing. -->
     <dependency>

@@ -15,11 +15,10 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceStats;
-import org.ndcl.core.Index;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
-import org.ndcl.io.Images;
 import org.ndcl.io.Npy;
+import org.ndcl.io.Plot;
 
 /**
  * Loads an array onto the best device, summarises, converts and transposes it there, copies the
@@ -30,7 +29,6 @@ import org.ndcl.io.Npy;
 public final class Demo {
   private static final int OWN_ARRAY_SIDE = 4096;
   private static final int WARM_RUNS = 9;
-  private static final int MAX_PICTURE_SIDE = 1024;
 
   private Demo() {}
 
@@ -39,7 +37,10 @@ public final class Demo {
       run(Arrays.stream(args).map(Path::of).findFirst());
     } catch (NoSuchFileException e) {
       fail(e.getFile() + ": no such file");
-    } catch (IOException | IllegalArgumentException | DeviceException e) {
+    } catch (IOException
+        | IllegalArgumentException
+        | UnsupportedOperationException
+        | DeviceException e) {
       fail(String.valueOf(e.getMessage()));
     } catch (OutOfMemoryError e) {
       fail("the array is too large to check on the Java heap");
@@ -72,16 +73,16 @@ public final class Demo {
     }
   }
 
-  /** Draws the first matrix of an array that is not empty, thinned out if it is large. */
+  /** Draws the first matrix of an array that is not empty. */
   static void draw(Path picture, NdArray x) throws IOException {
     try (Scope scope = Nd.scope()) {
       NdArray matrix = x;
       while (matrix.ndim() != 2) {
         matrix = matrix.ndim() > 2 ? matrix.get(0) : matrix.expandDims(0);
       }
-      long step = (Math.max(matrix.shape(0), matrix.shape(1)) - 1) / MAX_PICTURE_SIDE + 1;
-      NdArray thinned = matrix.get(Index.all().step(step), Index.all().step(step));
-      Images.saveHeatmap(picture, isComplex(x.dtype()) ? thinned.abs() : thinned);
+      Plot.heatmap(isComplex(x.dtype()) ? matrix.abs() : matrix)
+          .labels("column", "row")
+          .save(picture);
     }
   }
 

@@ -5,7 +5,7 @@ import java.util.Locale;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
-import org.ndcl.io.Images;
+import org.ndcl.io.Plot;
 
 /**
  * Solves the heat equation ∂u/∂t = ∇²u on the unit square, whose edges stay at zero, by explicit
@@ -37,7 +37,10 @@ public final class HeatEquation {
 
   /** Draws two states side by side, so that they share one scale of colours. */
   static void draw(Path picture, NdArray start, NdArray end) throws IOException {
-    Images.saveHeatmap(picture, Nd.concat(List.of(start, end), 1));
+    Plot.heatmap(Nd.concat(List.of(start, end), 1))
+        .title("Temperature before (left) and after (right)")
+        .size(900, 480)
+        .save(picture);
   }
 
   /** Returns sin(πx) sin(2πy) on a square grid. */

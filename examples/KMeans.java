@@ -1,12 +1,17 @@
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Random;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Shape;
+import org.ndcl.io.Figure;
+import org.ndcl.io.Plot;
 
 /**
  * Clusters points by Lloyd's algorithm. It broadcasts every point against every centroid, but each
  * such expression fuses into its sum, so no array of points × centroids × features is ever stored.
+ * The clusters are drawn to the PNG file that the argument names, or else to {@code kmeans.png}.
  */
 public final class KMeans {
   private static final int MAX_ROUNDS = 100;
@@ -16,11 +21,29 @@ public final class KMeans {
 
   private KMeans() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     double[][] centres = {{0, 0}, {8, 1}, {-3, 9}, {7, 10}};
-    Clusters clusters = cluster(blobs(centres, 100_000), centres.length);
+    NdArray points = blobs(centres, 100_000);
+    Clusters clusters = cluster(points, centres.length);
     System.out.println("True centres:\n" + Nd.asarray(centres));
     System.out.println("Centroids found:\n" + clusters.centroids());
+
+    Path picture = Path.of(args.length > 0 ? args[0] : "kmeans.png");
+    draw(picture, points, clusters);
+    System.out.println("The clusters: " + picture);
+  }
+
+  /** Draws the first two features of each cluster in a colour of its own, and the centroids. */
+  static void draw(Path picture, NdArray points, Clusters clusters) throws IOException {
+    NdArray centroids = clusters.centroids();
+    NdArray members = points.get(clusters.labels().equal(0));
+    Figure figure = Plot.scatter(members.get(":, 0"), members.get(":, 1")).named("cluster 0");
+    for (int k = 1; k < centroids.shape(0); k++) {
+      members = points.get(clusters.labels().equal(k));
+      figure.scatter(members.get(":, 0"), members.get(":, 1")).named("cluster " + k);
+    }
+    figure.scatter(centroids.get(":, 0"), centroids.get(":, 1")).named("centroids");
+    figure.title("k-means").save(picture);
   }
 
   /** Returns points with standard normal noise around each of the centres in turn. */

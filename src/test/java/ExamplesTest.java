@@ -12,7 +12,9 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
 import org.ndcl.io.Images;
+import org.ndcl.io.Plot;
 
 /** In the unnamed package, as the examples are. */
 @Tag("full-opencl")
@@ -34,20 +36,29 @@ class ExamplesTest {
     NdArray start = HeatEquation.ripple(9);
     HeatEquation.draw(file, start, start.multiply(0.5));
     NdArray picture = Images.load(file);
-    assertThat(picture).hasShape(9, 18, 4);
-    assertThat(picture.get(":, :9")).isNotEqualTo(picture.get(":, 9:"));
+    HeatEquation.draw(file, start, start);
+    assertThat(picture).hasShape(480, 900, 3);
+    assertThat(picture.get(":, :400")).isEqualTo(Images.load(file).get(":, :400"));
+    assertThat(picture.get(":, 450:")).isNotEqualTo(Images.load(file).get(":, 450:"));
   }
 
   @Test
   @Tag("host")
   void demoDrawsArraysOfAnyRank(@TempDir Path folder) throws IOException {
-    Path file = folder.resolve("demo.png");
-    Demo.draw(file, Nd.asarray(new Complex(3, 4)));
-    assertThat(Images.load(file)).hasShape(1, 1, 4);
-    Demo.draw(file, Nd.arange(1025));
-    assertThat(Images.load(file)).hasShape(1, 513, 4);
-    Demo.draw(file, Nd.zeros(2, 3, 4, 5));
-    assertThat(Images.load(file)).hasShape(4, 5, 4);
+    checkDemo(folder, Nd.asarray(new Complex(3, 4)), Nd.full(Shape.of(1, 1), 5));
+    checkDemo(folder, Nd.arange(1025), Nd.arange(1025).reshape(1, -1));
+    checkDemo(folder, Nd.arange(120).reshape(2, 3, 4, 5), Nd.arange(20).reshape(4, 5));
+  }
+
+  @Test
+  @Tag("host")
+  void kMeansAndOptionPricingSaveAPicture(@TempDir Path folder) throws IOException {
+    NdArray points = KMeans.blobs(new double[][] {{0, 0}, {20, 3}}, 60);
+    KMeans.draw(folder.resolve("kmeans.png"), points, KMeans.cluster(points, 2));
+    OptionPricing.Call call = new OptionPricing.Call(100, 100, 0.05, 0.2, 1);
+    OptionPricing.draw(folder.resolve("option.png"), call, 1000, Generator.of(1));
+    assertThat(Images.load(folder.resolve("kmeans.png"))).hasShape(500, 800, 3);
+    assertThat(Images.load(folder.resolve("option.png"))).hasShape(500, 800, 3);
   }
 
   @Test
@@ -116,6 +127,12 @@ class ExamplesTest {
     assertThat(Demo.statistics(Nd.asarray(numbers)))
         .isEqualTo(
             "magnitudes: min 1.0, max 5.0, mean 3.00000, standard deviation 2.00000, NaN count 1");
+  }
+
+  private static void checkDemo(Path folder, NdArray x, NdArray matrix) throws IOException {
+    Demo.draw(folder.resolve("demo.png"), x);
+    assertThat(Images.load(folder.resolve("demo.png")))
+        .isEqualTo(Images.from(Plot.heatmap(matrix).labels("column", "row").toBufferedImage()));
   }
 
   /** The largest difference from exp(-5π²t) sin(πx) sin(2πy). */

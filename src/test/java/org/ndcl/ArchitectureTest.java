@@ -33,6 +33,7 @@ class ArchitectureTest {
           "org.ndcl.testing",
           "org.ndcl.interop",
           "org.ndcl.io",
+          "org.ndcl.internal.format.plot",
           "org.ndcl.internal.format.csv",
           "org.ndcl.internal.format.image",
           "org.ndcl.internal.format.npy",

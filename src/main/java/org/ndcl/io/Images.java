@@ -177,7 +177,7 @@ public final class Images {
    * @throws IllegalArgumentException for another name, shape or dtype
    */
   public static void saveHeatmap(Path path, NdArray x) throws IOException {
-    Heatmap.requirePng(path);
+    ImageFormat.requirePng(Heatmap.FUNCTION, "heatmap", path);
     write(Heatmap.FUNCTION, path, ImageFormat.PNG, Heatmap.draw(tensor(x)));
   }
 
@@ -197,7 +197,7 @@ public final class Images {
    *     finite and {@code min < max}
    */
   public static void saveHeatmap(Path path, NdArray x, double min, double max) throws IOException {
-    Heatmap.requirePng(path);
+    ImageFormat.requirePng(Heatmap.FUNCTION, "heatmap", path);
     write(Heatmap.FUNCTION, path, ImageFormat.PNG, Heatmap.draw(tensor(x), min, max));
   }
 

@@ -18,6 +18,7 @@ import org.ndcl.io.Csv;
 import org.ndcl.io.Images;
 import org.ndcl.io.Npy;
 import org.ndcl.io.Npz;
+import org.ndcl.io.Plot;
 import org.ndcl.io.Safetensors;
 
 /**
@@ -31,6 +32,7 @@ public final class Main {
           "org/apache/arrow/vector/ValueVector.class",
           "org/apache/arrow/memory/BufferAllocator.class",
           "com/fasterxml/jackson/core/JsonParser.class",
+          "org/apache/pdfbox/pdmodel/PDDocument.class",
           "org/assertj/core/api/Assertions.class",
           "org/junit/jupiter/api/Test.class");
 
@@ -66,6 +68,10 @@ public final class Main {
       check("Csv", Csv.load(file));
       Images.save(file, y.astype(DType.UINT8));
       check("Images", Images.load(file));
+      Plot.heatmap(y).size(300, 200).save(file);
+      if (Images.load(file).shape(1) != 300) {
+        throw new AssertionError("Plot gave a picture of " + Images.load(file).shape());
+      }
     } finally {
       Files.delete(file);
     }

@@ -5,7 +5,7 @@ package org.ndcl.internal.format.image;
  * equal. A helix has constant speed and rises steadily, so the map is uniform both in colour and in
  * grey. This one stays inside sRGB.
  */
-final class ColourMap {
+public final class ColourMap {
   private static final double FIRST_LIGHTNESS = 0.29;
   private static final double LAST_LIGHTNESS = 0.92;
   private static final double FIRST_ANGLE = Math.toRadians(288);
@@ -17,7 +17,7 @@ final class ColourMap {
   private ColourMap() {}
 
   /** The colour {@code 0xRRGGBB} at a fraction of the way from the darkest to the lightest. */
-  static int rgb(double fraction) {
+  public static int rgb(double fraction) {
     double lightness = FIRST_LIGHTNESS + fraction * (LAST_LIGHTNESS - FIRST_LIGHTNESS);
     double angle = FIRST_ANGLE + fraction * (LAST_ANGLE - FIRST_ANGLE);
     return fromOklab(

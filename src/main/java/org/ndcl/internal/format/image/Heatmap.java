@@ -4,9 +4,7 @@ import java.awt.image.BufferedImage;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.util.DoubleSummaryStatistics;
-import java.util.Locale;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -18,13 +16,6 @@ public final class Heatmap {
   private static final int COLOURS = 255;
 
   private Heatmap() {}
-
-  public static void requirePng(Path path) {
-    if (!path.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
-      throw new IllegalArgumentException(
-          FUNCTION + ": a heatmap is a PNG, but the name is " + path + "; end it in .png");
-    }
-  }
 
   public static BufferedImage draw(Tensor x) {
     requireMatrix(x);

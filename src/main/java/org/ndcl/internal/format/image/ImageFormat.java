@@ -62,6 +62,14 @@ public enum ImageFormat {
         function + ": the name " + file + " shows no format; end it in .png, .jpg or .jpeg");
   }
 
+  /** Checks the name of a kind of picture that is always a PNG. */
+  public static void requirePng(String function, String kind, Path file) {
+    if (!file.toString().toLowerCase(Locale.ROOT).endsWith(".png")) {
+      throw new IllegalArgumentException(
+          function + ": a " + kind + " is a PNG, but the name is " + file + "; end it in .png");
+    }
+  }
+
   /** A new reader, which the caller must dispose of. */
   ImageReader newReader() throws IOException {
     return builtIn(ImageIO.getImageReadersByFormatName(name()));
