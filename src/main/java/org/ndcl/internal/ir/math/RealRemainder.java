@@ -2,6 +2,7 @@ package org.ndcl.internal.ir.math;
 
 import static org.ndcl.internal.ir.math.FloatBits.bitsOf;
 import static org.ndcl.internal.ir.math.FloatBits.exponentBias;
+import static org.ndcl.internal.ir.math.FloatBits.flipSign;
 import static org.ndcl.internal.ir.math.FloatBits.fractionBits;
 import static org.ndcl.internal.ir.math.FloatBits.minNormal;
 import static org.ndcl.internal.ir.math.FloatBits.rounder;
@@ -30,15 +31,15 @@ final class RealRemainder {
   static Term remainder(Term x, Term y) {
     Term a = magnitude(x);
     Term b = magnitude(y);
-    Term signsDiffer = isNegative(x.toBits().xor(y.toBits()));
+    Term quotientSign = x.toBits().xor(y.toBits()).and(bitsOf(-0.0, x));
     Term whole = a.over(b).plus(rounder(x)).minus(rounder(x));
-    Term rest = a.isLess(b).select(a, notNegative(negate(whole).fma(b, a), b));
-    Term near = floored(rest, b, signsDiffer);
+    Term rest = a.isLess(b).select(a, negate(whole).fma(b, a));
+    Term near = notNegative(flipSign(rest, quotientSign), b);
     double maxQuotient = Math.scalb(1.0, fractionBits(x) - 2);
     double tiny = Math.scalb(minNormal(x), fractionBits(x));
     Term isFar = b.fma(maxQuotient, -tiny * maxQuotient).isLess(a);
     Term isDefined = isFinite(a).and(isAbove(b, 0));
-    Term far = isDefined.select(far(a, b, signsDiffer), x.constant(Double.NaN));
+    Term far = isDefined.select(far(a, b, quotientSign), x.constant(Double.NaN));
     return copySign(isFar.selectRarely(a.isLess(b).select(near, far), near), y);
   }
 
@@ -46,7 +47,7 @@ final class RealRemainder {
    * The remainder for a quotient of any size. With whole numbers m and n, it is that of 2^d m by n.
    * The power comes by squaring, so even the largest d takes a few steps and no loop.
    */
-  private static Term far(Term a, Term b, Term signsDiffer) {
+  private static Term far(Term a, Term b, Term quotientSign) {
     Term divisorExponent = exponent(b);
     Term d = exponent(a).minus(divisorExponent);
     Term n = significand(b);
@@ -59,7 +60,7 @@ final class RealRemainder {
     Term rest = residue(productResidue(power, residue(significand(a), n), n), n);
     Term unit = divisorExponent.minus(exponentBias(a) + fractionBits(a));
     Term half = unit.shiftRight(1);
-    Term units = floored(notNegative(rest, n), n, signsDiffer);
+    Term units = notNegative(flipSign(rest, quotientSign), n);
     return units.times(twoTo(half)).times(twoTo(unit.minus(half)));
   }
 
@@ -76,11 +77,6 @@ final class RealRemainder {
 
   private static Term notNegative(Term rest, Term divisor) {
     return isNegative(rest).select(rest.plus(divisor), rest);
-  }
-
-  /** The size of the floored remainder, given that of the truncated one. */
-  private static Term floored(Term rest, Term divisor, Term signsDiffer) {
-    return signsDiffer.and(isAbove(rest, 0)).select(divisor.minus(rest), rest);
   }
 
   /** The biased exponent, which goes on below 1 for subnormal numbers. */

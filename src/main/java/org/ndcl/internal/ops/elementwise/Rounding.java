@@ -6,6 +6,7 @@ import static org.ndcl.internal.ir.math.Formulas.isNegative;
 import static org.ndcl.internal.ir.math.Formulas.isZero;
 import static org.ndcl.internal.ir.math.Formulas.unary;
 import static org.ndcl.internal.ir.math.PartMath.isBelow;
+import static org.ndcl.internal.ir.math.PartMath.isSingle;
 import static org.ndcl.internal.ir.math.PartMath.magnitude;
 
 import org.ndcl.internal.ir.Op;
@@ -42,11 +43,14 @@ public final class Rounding {
   }
 
   private static Term floorQuotient(Term a, Term b) {
-    if (isFloat(a)) {
+    if (isSingle(a)) {
       // Tiny operands can leave a subnormal remainder, which some GPUs would make zero.
       Term isTiny = isBelow(magnitude(a).plus(magnitude(b)), 0x1p-60);
       return floatFloorQuotient(
           isTiny.selectRarely(a.times(0x1p60), a), isTiny.selectRarely(b.times(0x1p60), b));
+    }
+    if (isFloat(a)) {
+      return floatFloorQuotient(a, b);
     }
     Term truncated = a.over(b);
     Term roundedUp = opposes(integerRest(a, b, truncated), b);
