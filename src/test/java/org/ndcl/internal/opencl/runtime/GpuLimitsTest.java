@@ -8,6 +8,7 @@ import static org.ndcl.core.DType.FLOAT32;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
@@ -29,6 +30,7 @@ import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.opencl.OpenClBackend;
+import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.support.DriverCalls;
 import org.ndcl.support.DriverCalls.Kind;
@@ -101,6 +103,30 @@ class GpuLimitsTest {
     countLaunches(earlier -> earlier == 1 ? CL.CL_OUT_OF_RESOURCES : 0);
     assertThatExceptionOfType(DeviceException.class).isThrownBy(() -> x.addInPlace(1));
     assertThatExceptionOfType(DeviceException.class).isThrownBy(x::toFloatArray);
+  }
+
+  @Tag("opencl")
+  @Tag("schedules")
+  @Test
+  void aKernelThatNeedsTooMuchLocalMemoryIsPlannedAgain() {
+    assumeFalse(Devices.current().usesCpuSchedule());
+    Launcher launcher = ((OpenClBackend) Devices.current()).launcher();
+    long bytesPerItem = launcher.info().localMemory() * 3 / 2 / launcher.groupSize();
+    List<Integer> tried = new ArrayList<>();
+    launcher.runFitted(
+        1,
+        false,
+        fitted -> {
+          tried.add(fitted.groupSize());
+          String text =
+              "kernel void stage(long i, global char *x) { local char tile[%d];"
+                  + " tile[get_local_id(0)] = x[0]; barrier(CLK_LOCAL_MEM_FENCE); x[1] = tile[i]; }";
+          KernelSource source =
+              KernelSource.custom(
+                  "stage", String.format(Locale.ROOT, text, bytesPerItem * fitted.groupSize()));
+          fitted.require(new Launch(source, KernelArguments.of(0), 1, fitted.groupSize()));
+        });
+    assertThat(tried).containsExactly(launcher.groupSize(), launcher.groupSize() / 2);
   }
 
   @Tag("host")
