@@ -10,7 +10,7 @@
 
 // `span` is the number of segments in one. If that is 1, the spans' counts are the segments'.
 typedef struct {
-  long length, first, flip;
+  long length, first, flip, writes_positions;
   long segments, segment_length, span, spans, first_span;
   long shift, digit_bits, is_last, writes_values;
 } Geometry;
@@ -19,12 +19,12 @@ typedef struct {
 #define DIGIT_OF(bits) \
   ((int)((key_of(bits, geometry.flip) ^ ~(Key)MAX_KEY) >> geometry.shift) & (DIGITS - 1))
 
-#define LOCATE_SEGMENT                                                                  \
-  const int item = get_local_id(0);                                                     \
-  const long row = get_group_id(0) / geometry.segments;                                 \
-  const long segment = get_group_id(0) - row * geometry.segments;                       \
+#define LOCATE_SEGMENT                                                                     \
+  const int item = get_local_id(0);                                                        \
+  const long row = get_group_id(0) / geometry.segments;                                    \
+  const long segment = get_group_id(0) - row * geometry.segments;                          \
   const long row_start = row * geometry.length, start = segment * geometry.segment_length; \
-  const long end = min(start + geometry.segment_length, geometry.length);               \
+  const long end = min(start + geometry.segment_length, geometry.length);                  \
   global const Bits *source = values + geometry.first + row_start;
 
 #define SEGMENT_COUNT(s, digit) counts[(row * geometry.segments + (s)) * DIGITS + (digit)]
@@ -115,15 +115,15 @@ INLINED void sort_by_nibble(local uint *tile, int count, int bit, local uint *co
 }
 
 // Moves an element within its row. Positions are as narrow as they can be until the last pass.
-#define MOVE(from, to)                                                                   \
-  if (geometry.writes_values) moved_values[row_start + (to)] = source[from];             \
-  if (INDEXED) {                                                                         \
+#define MOVE(from, to)                                                                           \
+  if (geometry.writes_values) moved_values[row_start + (to)] = source[from];                     \
+  if (geometry.writes_positions) {                                                               \
     const POSITION_TYPE position = geometry.shift == 0 ? (from) : positions[row_start + (from)]; \
-    if (geometry.is_last) {                                                              \
-      ((global long *)moved_positions)[row_start + (to)] = position;                     \
-    } else {                                                                             \
-      moved_positions[row_start + (to)] = position;                                      \
-    }                                                                                    \
+    if (geometry.is_last) {                                                                      \
+      ((global long *)moved_positions)[row_start + (to)] = position;                             \
+    } else {                                                                                     \
+      moved_positions[row_start + (to)] = position;                                              \
+    }                                                                                            \
   }
 
 #define DIGIT_AT(i) (tile[i] >> PLACE_BITS)
@@ -162,7 +162,9 @@ kernel void move_by_digits(const Geometry geometry, global const Bits *values,
   }
   for (long first = first_sorted; first < end; first += TILE) {
     const int count = min((long)TILE, end - first);
-    for (int i = item; i < count; i += GROUP_SIZE) tile[i] = DIGIT_OF(source[first + i]) << PLACE_BITS | i;
+    for (int i = item; i < count; i += GROUP_SIZE) {
+      tile[i] = DIGIT_OF(source[first + i]) << PLACE_BITS | i;
+    }
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int bit = 0; bit < geometry.digit_bits; bit += 4) {
       sort_by_nibble(tile, count, PLACE_BITS + bit, counters, sums);

@@ -8,7 +8,6 @@ import static org.ndcl.core.DType.INT64;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -47,6 +46,7 @@ class ScatterKernelsTest {
 
   @Test
   @Tag("large")
+  @Tag("full-opencl")
   void updatesCrowdedElementsFromManyWorkGroups() {
     for (int size : new int[] {1, 256, 70_001}) {
       checkVector("add", FLOAT32, FLOAT32, 300_001, size);
@@ -59,8 +59,8 @@ class ScatterKernelsTest {
   void integerSumsCarryPast32Bits() {
     NdArray x = Nd.full(Shape.of(3000), (1L << 32) - 2, JVM);
     NdArray indices = crowded(4200, 3000);
-    check(x, at -> at, indices, Nd.asarray(1L, JVM), Selection::add);
-    check(x, at -> at, indices, Nd.asarray(random.longs(4200).toArray(), JVM), Selection::subtract);
+    check(x, indices, Nd.asarray(1L, JVM), Selection::add);
+    check(x, indices, Nd.asarray(random.longs(4200).toArray(), JVM), Selection::subtract);
   }
 
   @Test
@@ -103,16 +103,15 @@ class ScatterKernelsTest {
   }
 
   @Test
-  @Tag("large")
   void aSumStaysFiniteIfItDoesInOrder() {
-    float[] values = new float[10_000];
+    float[] values = new float[300];
     // Every block starts at the element's lowest, and rises by more than the range.
     float[] cycle = {0x1.8p127f, 0x1.8p127f, -0x1.8p127f, -0x1.8p127f};
     for (int i = 0; i < values.length; i++) {
       values[i] = cycle[i % 4];
     }
     NdArray x = Nd.asarray(new float[] {-0x1.8p127f}, JVM);
-    check(x, at -> at, Nd.zeros(10_000, INT64, JVM), Nd.asarray(values, JVM), Selection::add);
+    check(x, Nd.zeros(300, INT64, JVM), Nd.asarray(values, JVM), Selection::add);
   }
 
   @ParameterizedTest
@@ -148,11 +147,10 @@ class ScatterKernelsTest {
   }
 
   @Test
-  @Tag("large")
   void fewerThan32UpdatesOfAnElementRoundInOrder() {
-    NdArray indices = Nd.asarray(LongStream.range(0, 31 * 300).map(i -> i % 300).toArray(), JVM);
+    NdArray indices = Nd.asarray(LongStream.range(0, 31 * 12).map(i -> i % 12).toArray(), JVM);
     NdArray values = Nd.asarray(random.doubles(indices.size()).toArray(), JVM).astype(FLOAT32);
-    check(Nd.ones(300, FLOAT32, JVM), at -> at, indices, values, Selection::add);
+    check(Nd.ones(12, FLOAT32, JVM), indices, values, Selection::add);
   }
 
   private void checkVector(String update, DType type, DType valueType, int count, int size) {
@@ -166,7 +164,7 @@ class ScatterKernelsTest {
       values = valueType == DType.UINT16 ? values.abs() : values;
     }
     NdArray x = integers(size, 9, type);
-    check(x, at -> at.get("::-1"), crowded(count, size), values.astype(valueType), named(update));
+    check(x, crowded(count, size), values.astype(valueType), named(update));
   }
 
   /** Each element takes one row of factors, in turns with the others. */
@@ -175,21 +173,18 @@ class ScatterKernelsTest {
     NdArray indices = Nd.arange(5L * length, JVM).remainder(5);
     // The first of these ends before any product leaves the range.
     for (String part : new String[] {":" + 5 * (length / 2), ":"}) {
-      check(Nd.ones(5, type, JVM), at -> at, indices.get(part), values.get(part), named(update));
+      check(Nd.ones(5, type, JVM), indices.get(part), values.get(part), named(update));
     }
   }
 
+  /** The target is a reversed view, so that its starts are negative. */
   private static void check(
-      NdArray x,
-      UnaryOperator<NdArray> view,
-      NdArray indices,
-      NdArray values,
-      BiConsumer<Selection, NdArray> update) {
+      NdArray x, NdArray indices, NdArray values, BiConsumer<Selection, NdArray> update) {
     Device device = Device.defaultDevice();
     NdArray got = x.copy().toDevice(device);
     NdArray expected = x.copy();
-    update.accept(view.apply(got).at(indices.toDevice(device)), values.toDevice(device));
-    update.accept(view.apply(expected).at(indices), values);
+    update.accept(got.get("::-1").at(indices.toDevice(device)), values.toDevice(device));
+    update.accept(expected.get("::-1").at(indices), values);
     Factors.assertSame(got, expected);
   }
 

@@ -140,6 +140,10 @@ final class GpuSortKernels {
 
   /** The fields that both files' structs begin with. */
   private KernelArguments geometry(boolean readsInput) {
-    return KernelArguments.of(length, readsInput ? plan.input().layout().offset() : 0, plan.flip());
+    return KernelArguments.of(
+        length,
+        readsInput ? plan.input().layout().offset() : 0,
+        plan.flip(),
+        plan.indexed() ? 1 : 0);
   }
 }

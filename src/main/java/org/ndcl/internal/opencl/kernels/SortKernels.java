@@ -112,6 +112,7 @@ final class SortKernels {
   private KernelSource cpuSource() {
     return source(plan, "sort/sort_keys", "sort/sort_run", "sort/sort_vectors", "sort/sort_cpu")
         .define("LANES", plan.itemSize() == Long.BYTES ? 4 : 8)
+        .define("INDEXED", plan.indexed() ? 1 : 0)
         .define("ITEM_SIZE", plan.itemSize())
         .define("COUNT", length > Integer.MAX_VALUE ? "ulong" : "uint");
   }
@@ -130,8 +131,7 @@ final class SortKernels {
         .define("KEY", plan.itemSize() == Long.BYTES ? "long" : "int")
         .define("MAX_KEY", plan.largestKey())
         .define("FLOATING", plan.isFloating() ? 1 : 0)
-        .define("INFINITE_MAGNITUDE", plan.infinity())
-        .define("INDEXED", plan.indexed() ? 1 : 0);
+        .define("INFINITE_MAGNITUDE", plan.infinity());
   }
 
   private KernelArguments geometry(long share, long levels, long chunks, long chunkLength) {
