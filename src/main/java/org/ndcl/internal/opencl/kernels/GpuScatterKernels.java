@@ -25,7 +25,7 @@ import org.ndcl.internal.opencl.source.OpenClRenderer;
 import org.ndcl.internal.opencl.source.TypeNames;
 
 /**
- * Launches {@code scatter_atomic.cl} for sums of integers, and {@code scatter_gpu.cl} for all else.
+ * Launches {@code atomic_gpu.cl} for sums of integers, and {@code scatter_gpu.cl} for all else.
  * Only the last launch writes the target, so a failure leaves it unchanged.
  */
 final class GpuScatterKernels {
@@ -89,7 +89,7 @@ final class GpuScatterKernels {
 
   private void addAtomically() {
     KernelSource source =
-        new KernelSource("index/scatter", "index/scatter_atomic")
+        new KernelSource("index/scatter", "index/atomic_gpu")
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
             .define("VALUE", TypeNames.of(Kind.bitsType(plan.values().type())))
@@ -100,7 +100,7 @@ final class GpuScatterKernels {
             MAX_ATOMIC_SHARE);
     KernelArguments geometry = ScatterKernels.geometry(plan).and(share, does(Op.SUBTRACT) ? 1 : 0);
     launcher.launch(
-        new Launch(source, geometry, ceilDiv(updates, share), groupSize),
+        new Launch(source, "scatter_atomic", geometry, ceilDiv(updates, share), groupSize),
         ScatterKernels.buffers(plan),
         plan.target().span());
   }

@@ -10,9 +10,7 @@ import org.ndcl.internal.opencl.runtime.Launch;
 import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
 
-/**
- * Launches {@code sort_tiles.cl} for rows that fit a work-group, and else {@code sort_radix.cl}.
- */
+/** Launches {@code merge_gpu.cl} for rows that fit a work-group, and else {@code radix_gpu.cl}. */
 final class GpuSortKernels {
   // The elements that one work-item holds in registers.
   private static final int MERGED_ITEMS = 7;
@@ -57,11 +55,11 @@ final class GpuSortKernels {
 
   private void byMerging() {
     long tileRows = groupSize / ceilDiv(length, MERGED_ITEMS);
-    KernelSource source = source(MERGED_ITEMS, "sort/sort_keys", "sort/sort_tiles");
+    KernelSource source = source(MERGED_ITEMS, "sort/sort_keys", "sort/merge_gpu");
     KernelArguments geometry = geometry(true).and(rows, tileRows, sorted == null ? 0 : 1);
     Block output = plan.output().block();
     launcher.launch(
-        new Launch(source, geometry, ceilDiv(rows, tileRows), groupSize),
+        new Launch(source, "sort_tiles", geometry, ceilDiv(rows, tileRows), groupSize),
         plan.input().block(),
         sorted == null ? output : sorted,
         output);
@@ -70,7 +68,7 @@ final class GpuSortKernels {
   private void byRadix() {
     boolean isNarrow = length <= 1L << Integer.SIZE;
     KernelSource source =
-        source(RADIX_ITEMS, "scan/group_sum", "sort/sort_keys", "sort/sort_radix")
+        source(RADIX_ITEMS, "scan/group_sum", "sort/sort_keys", "sort/radix_gpu")
             .define("POSITION_TYPE", isNarrow ? "uint" : "long");
     long tile = (long) groupSize * RADIX_ITEMS;
     long segmentLength =

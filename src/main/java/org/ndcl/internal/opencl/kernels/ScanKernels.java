@@ -35,7 +35,7 @@ final class ScanKernels {
   private static final long ENOUGH_GPU_GROUPS = 1024;
   private static final long ENOUGH_GPU_LINES = 1 << 16;
 
-  /** The base-2 logarithm of the parts of a block, in {@code scan_products.cl}. */
+  /** The base-2 logarithm of the parts of a block, in {@code products_gpu.cl}. */
   private static final int FAN_BITS = 5;
 
   /** Up to this many elements, a product stays in sequence, which takes only one launch. */
@@ -103,7 +103,7 @@ final class ScanKernels {
       return;
     }
     KernelSource source =
-        source(1, "scan/scan", byLines ? "scan/scan_lines" : "scan/scan_gpu")
+        source(1, "scan/scan", byLines ? "scan/lines_gpu" : "scan/scan_gpu")
             .define("GROUP_SIZE", groupSize)
             .define("RUN", RUN);
     if (byLines) {
@@ -125,7 +125,7 @@ final class ScanKernels {
 
   private void multiplyByBlocks(int groupSize) {
     KernelSource source =
-        source(1, "scan/scan", "scan/scan_lines", "scan/products", "scan/scan_products")
+        source(1, "scan/scan", "scan/lines_gpu", "scan/products", "scan/products_gpu")
             .define("RUN", RUN)
             .define("FAN_BITS", FAN_BITS);
     // At the top level, a line is one block.
