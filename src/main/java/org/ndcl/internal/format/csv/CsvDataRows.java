@@ -19,7 +19,7 @@ final class CsvDataRows {
 
   private final CsvLayout layout;
   private final CsvSettings settings;
-  private final CsvRows lines;
+  private final ParallelRows lines;
   private @Nullable CsvRow first;
   private @Nullable CsvRow last;
   private long count;
@@ -33,7 +33,7 @@ final class CsvDataRows {
   CsvDataRows(Input file, CsvLayout layout) throws IOException {
     this.layout = layout;
     settings = layout.settings();
-    lines = new CsvRows(file, settings, layout.delimiter());
+    lines = new ParallelRows(file, settings, layout.delimiter());
   }
 
   /** Returns null after the last row with a value. All rows have the same size. */

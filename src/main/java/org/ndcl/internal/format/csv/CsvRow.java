@@ -16,6 +16,10 @@ record CsvRow(long line, PackedText cells, int quotedCells, boolean padded, bool
     return cells.size();
   }
 
+  CsvRow onLine(long other) {
+    return new CsvRow(other, cells, quotedCells, padded, isComment);
+  }
+
   /** Returns an empty cell for a column past the row's end. */
   String cell(int column) {
     return column < cells.size() ? cells.get(column) : "";

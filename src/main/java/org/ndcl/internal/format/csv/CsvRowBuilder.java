@@ -18,6 +18,7 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
   private final CsvSettings settings;
   private final char delimiter;
   private final boolean keepsFirstMark;
+  private final long linesAbove;
   private final PackedText texts = new PackedText();
   private @Nullable StringBuilder comment;
   private long heapBytes;
@@ -26,7 +27,8 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
   private boolean padded;
   private boolean ended;
 
-  CsvRowBuilder(CsvSettings settings, char delimiter, boolean keepsFirstMark) {
+  CsvRowBuilder(CsvSettings settings, char delimiter, boolean keepsFirstMark, long linesAbove) {
+    this.linesAbove = linesAbove;
     this.settings = settings;
     this.delimiter = delimiter;
     this.keepsFirstMark = keepsFirstMark;
@@ -46,7 +48,7 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
     texts.clear();
     comment = null;
     heapBytes = 0;
-    line = startingLine;
+    line = linesAbove + startingLine;
     quotedCells = 0;
     padded = false;
     ended = false;

@@ -5,13 +5,14 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.format.HeapBudget;
 import org.ndcl.internal.format.Input;
 
-/** Reads a file from its start as rows, comments and empty rows, through FastCSV. */
+/** Reads a file as rows, comments and empty rows, through FastCSV. */
 final class CsvRows {
   /** At most FastCSV's own limit. */
   private static final int MAX_CELL_LENGTH =
@@ -26,16 +27,25 @@ final class CsvRows {
   private final Iterator<CsvRow> records;
 
   CsvRows(Input file, CsvSettings settings, char delimiter) throws IOException {
+    this(file.stream(), true, 0, settings, delimiter);
+  }
+
+  /**
+   * Reads a part of a file that starts with a row. Only the first has a byte-order mark or lines to
+   * skip.
+   */
+  CsvRows(InputStream part, boolean isFirst, long linesAbove, CsvSettings settings, char delimiter)
+      throws IOException {
     this.settings = settings;
     this.delimiter = delimiter;
-    builder = new CsvRowBuilder(settings, delimiter, false);
+    builder = new CsvRowBuilder(settings, delimiter, false, linesAbove);
     CsvReader<CsvRow> reader =
         parser(settings, delimiter)
             .commentStrategy(CommentStrategy.READ)
-            .detectBomHeader(true)
-            .build(builder, file.stream(), settings.charset);
+            .detectBomHeader(isFirst)
+            .build(builder, part, settings.charset);
     try {
-      reader.skipLines(settings.skipRows);
+      reader.skipLines(isFirst ? settings.skipRows : 0);
     } catch (CsvParseException failure) {
       throw new IOException(
           isBufferFull(failure)
@@ -93,7 +103,9 @@ final class CsvRows {
       return (line + " has a cell or a comment of " + TOO_MANY_CHARACTERS)
           + "; check its quotes, or set delimiter(...)";
     }
-    return (line + " cannot be split into cells (" + fault.getMessage() + ")")
+    // FastCSV counts lines from the start of the part.
+    String reason = String.valueOf(fault.getMessage()).replaceAll(" \\([^(]*line \\d+\\)", "");
+    return (line + " cannot be split into cells (" + reason + ")")
         + "; check its quotes, set delimiter(...), or pass over a title with skipRows(...)";
   }
 
@@ -102,9 +114,9 @@ final class CsvRows {
   }
 
   private static CsvRow split(String text, long line, CsvSettings settings, char delimiter) {
-    CsvRowBuilder builder = new CsvRowBuilder(settings, delimiter, true);
+    CsvRowBuilder builder = new CsvRowBuilder(settings, delimiter, true, line - 1);
     CsvRow row = parser(settings, delimiter).build(builder, text + "\n").iterator().next();
-    return new CsvRow(line, row.cells(), row.quotedCells(), row.padded(), false);
+    return new CsvRow(row.line(), row.cells(), row.quotedCells(), row.padded(), false);
   }
 
   private static CsvReader.CsvReaderBuilder parser(CsvSettings settings, char delimiter) {
