@@ -253,13 +253,13 @@ public final class Input implements Closeable {
         return 0;
       }
       int count = (int) (sizeUpTo(position + target.remaining()) - position);
-      if (count <= 0) {
-        return -1;
-      }
       if (file != null) {
+        // The file itself says where it ends: those under /proc claim to be empty.
         count = file.read(target, position);
-      } else {
+      } else if (count > 0) {
         target.put(heap, (int) position, count);
+      } else {
+        count = -1;
       }
       position += Math.max(0, count);
       return count;
