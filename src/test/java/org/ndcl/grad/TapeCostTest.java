@@ -12,6 +12,7 @@ import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.testing.NdAssertions;
 
 /** The launches and the memory that gradients take. The arrays are too large for the heap. */
 @Tag("host")
@@ -36,6 +37,39 @@ class TapeCostTest {
         x,
         cotangent);
     assertThat(launches() - afterForward[0]).isEqualTo(1);
+  }
+
+  @Test
+  void theShiftedViewsOfAStencilTakeTwoPasses() {
+    NdArray grid = x.reshape(256, 256);
+    NdArray weights = grid.sin().eval();
+    long[] costs = new long[2];
+    for (int steps = 1; steps <= 2; steps++) {
+      int count = steps;
+      NdArray gradient =
+          Autodiff.vjp(
+                  u -> {
+                    NdArray end = RecordedGradientsTest.diffuse(u, 0.1, count);
+                    costs[count - 1] = -launches();
+                    return end;
+                  },
+                  grid,
+                  weights)
+              .grad();
+      costs[count - 1] += launches();
+      // The function is linear, so the gradient and the function give one bilinear form.
+      NdAssertions.assertThat(gradient.multiply(grid.cos()).sum())
+          .isCloseTo(
+              RecordedGradientsTest.diffuse(grid.cos(), 0.1, count).multiply(weights).sum(),
+              1e-13,
+              0);
+    }
+    assertThat(costs[1] - costs[0]).as("two passes, and three fills of the border").isEqualTo(5);
+    Differences.assertHigherDerivatives(
+        u ->
+            Differences.weighted(RecordedGradientsTest.diffuse(u.copy(), u.get(9, 9), 2))
+                .divide(256),
+        weights);
   }
 
   @Test

@@ -23,6 +23,7 @@ import org.ndcl.internal.ir.math.OpSlopes;
 import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.tracking.Tracking;
 
@@ -47,6 +48,9 @@ final class Partials {
       OpCost cost,
       boolean isZero,
       boolean isIdentity) {}
+
+  /** A pullback that can be part of a cached program. It is linear in its first argument. */
+  private interface Linear extends Formula, Cacheable {}
 
   private final Formula function;
   private final DType[] types;
@@ -75,6 +79,17 @@ final class Partials {
     Partials partials = new Partials(call.formula(), types, result, path.isKept());
     path.keepDerivatives(partials);
     return partials;
+  }
+
+  /**
+   * If a contribution is a cotangent times scalars, and is still pending, the same multiple of
+   * another array; otherwise null.
+   */
+  static @Nullable Tensor replaceCotangent(Tensor contribution, Tensor cotangent, Tensor other) {
+    // A pending call has lost track of the arrays of one element that it took as scalars.
+    boolean isTracked = Tracking.sees(contribution, cotangent);
+    return Planner.substitute(
+        contribution, cotangent, other, formula -> !isTracked && formula instanceof Linear);
   }
 
   /** For an argument that is floating-point. */
@@ -106,7 +121,7 @@ final class Partials {
     }
     Formula formula = in -> pullBack(argument, in[0], withUnread(in, reads));
     return new Partial(
-        isCached ? (Formula & Cacheable) formula::apply : formula,
+        isCached ? (Linear) formula::apply : formula,
         reads,
         dtype,
         costOf(program),

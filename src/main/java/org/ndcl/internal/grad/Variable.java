@@ -56,6 +56,9 @@ final class Variable extends Mark {
   /** Shows all of a storage of its own size, which other cotangents may share; null for zero. */
   private @Nullable Tensor cotangent;
 
+  /** What has yet to be added to the cotangent. */
+  private @Nullable ShiftedViews waiting;
+
   Variable(Tape tape, Tensor x) {
     this.tape = tape;
     this.device = x.backend();
@@ -86,11 +89,12 @@ final class Variable extends Mark {
   }
 
   boolean hasCotangent() {
-    return cotangent != null;
+    return cotangent != null || waiting != null;
   }
 
   /** A place's part of the cotangent, which later changes leave as it is. */
   Tensor read(Place place) {
+    addWaiting();
     Tensor part = viewOf(Objects.requireNonNull(cotangent), place);
     if (isWhole(place.layout().withoutRepeats(), place.dtype())) {
       return part;
@@ -103,6 +107,7 @@ final class Variable extends Mark {
 
   /** A place's part of the cotangent, to write to. Nothing else shares its storage. */
   Tensor open(Place place) {
+    addWaiting();
     return viewOf(exclusive(), place);
   }
 
@@ -154,7 +159,18 @@ final class Variable extends Mark {
   }
 
   void clear() {
+    if (waiting != null) {
+      waiting.release();
+      waiting = null;
+    }
     set(null);
+  }
+
+  private void addWaiting() {
+    if (waiting != null) {
+      waiting.addTo(exclusive());
+      waiting = null;
+    }
   }
 
   private void addDistinct(Layout layout, DType viewType, Tensor values) {
@@ -163,6 +179,16 @@ final class Variable extends Mark {
       return;
     }
     int axis = Overlap.selfOverlappingAxis(layout);
+    if (axis < 0
+        && viewType == dtype
+        && values.dtype() == dtype
+        && ShiftedViews.suits(layout, elements)) {
+      while (waiting == null || !waiting.tryAdd(layout, values)) {
+        addWaiting();
+        waiting = new ShiftedViews();
+      }
+      return;
+    }
     if (axis < 0) {
       try (Tensor part = open(new Place(this, layout, viewType, device))) {
         Planner.write(part, new Call("add", SUM.get(viewType), part, values));

@@ -3,6 +3,9 @@ package org.ndcl.internal.lazy;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.UsmType;
@@ -244,6 +247,47 @@ public final class Planner {
     return isAlike && storage.undoLog() == null && storage.tryAddReference()
         ? new Tensor(storage, view, tensor.dtype(), true)
         : tensor.readOnlyView(tensor.layout());
+  }
+
+  /**
+   * If a tensor is another, or a pending chain of accepted functions of that and of scalars,
+   * returns the same chain of a third; otherwise null. Each function takes its array first.
+   */
+  public static @Nullable Tensor substitute(
+      Tensor x, Tensor from, Tensor to, Predicate<Formula> accepts) {
+    return substitute(new PendingRead.Place(x.storage(), x.layout()), from, to, accepts);
+  }
+
+  private static @Nullable Tensor substitute(
+      PendingRead.Place x, Tensor from, Tensor to, Predicate<Formula> accepts) {
+    if (x.storage() == from.storage() && x.layout().coincidesWith(from.layout())) {
+      return to.view(to.layout());
+    }
+    Expression pending = x.storage().expression();
+    if (pending == null
+        || !accepts.test(pending.call().formula())
+        || !x.layout().coincidesWith(pending.layout())) {
+      return null;
+    }
+    Argument[] arguments = pending.call().arguments().clone();
+    if (!(arguments[0] instanceof PendingRead read)
+        || !Stream.of(arguments).skip(1).allMatch(Argument.Parameter.class::isInstance)) {
+      return null;
+    }
+    try (Tensor inner = substitute(read.place(), from, to, accepts)) {
+      if (inner == null) {
+        return null;
+      }
+      arguments[0] = inner;
+      Call call = new Call(pending.call().function(), pending.call().formula(), arguments);
+      return apply(
+          call,
+          pending.cost(),
+          to.backend(),
+          pending.dtype(),
+          to.layout().forCopy(Order.K),
+          to.usmType());
+    }
   }
 
   /**
