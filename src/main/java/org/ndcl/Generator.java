@@ -9,6 +9,9 @@ import org.ndcl.core.Sampling;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.random.Counts;
+import org.ndcl.internal.ops.random.GammaVariates;
+import org.ndcl.internal.ops.random.MultivariateNormal;
 import org.ndcl.internal.ops.random.RandomChoice;
 import org.ndcl.internal.ops.random.RandomStream;
 import org.ndcl.internal.ops.random.Shuffling;
@@ -25,11 +28,11 @@ import org.ndcl.internal.ops.random.Variates;
  * }</pre>
  *
  * <p>The same seed and calls give the same integers, uniform numbers and permutations on every
- * device and in every release. Normal and exponential numbers agree but for their last bits. The
- * numbers come from Philox4x32-10; they differ from NumPy's, and are not fit for cryptography.
+ * device and in every release. Other numbers are the same on every device that rounds correctly.
+ * The numbers come from Philox4x32-10; they differ from NumPy's, and are not fit for cryptography.
  *
- * <p>Each call that returns an array moves the stream on by one step, whatever the array's size. A
- * call that throws leaves the stream where it was.
+ * <p>Each call that returns or shuffles an array moves the stream on by one step, whatever the
+ * array's size. A call that throws leaves the stream where it was.
  *
  * <p>Threads may share a generator, and then take turns. For results that do not depend on the
  * order of their turns, give each one its own from {@link #spawn}.
@@ -135,6 +138,115 @@ public final class Generator {
   }
 
   /**
+   * {@return numbers whose logarithms are normal}
+   *
+   * @param mean the mean of the logarithms, which is finite
+   * @param sigma their standard deviation, which is finite and not negative
+   * @param shape the shape of the result
+   * @param options a dtype ({@code FLOAT64} by default, {@code FLOAT32} or {@code FLOAT16}),
+   *     device, order or USM type
+   */
+  public NdArray lognormal(double mean, double sigma, Shape shape, ArrayOption... options) {
+    return next(
+        source -> Variates.lognormal(source, mean, sigma, shape, parse("lognormal", options)));
+  }
+
+  /**
+   * {@return gamma numbers, whose mean is {@code k * scale}} Those too small for the dtype are 0.
+   *
+   * @param k the distribution's shape parameter, which is finite and not negative
+   * @param scale a factor, which is finite and not negative
+   * @param shape the shape of the result
+   * @param options a dtype ({@code FLOAT64} by default, {@code FLOAT32} or {@code FLOAT16}),
+   *     device, order or USM type
+   */
+  public NdArray gamma(double k, double scale, Shape shape, ArrayOption... options) {
+    return next(source -> GammaVariates.gamma(source, k, scale, shape, parse("gamma", options)));
+  }
+
+  /**
+   * {@return chi-squared numbers}
+   *
+   * @param df the degrees of freedom, finite and greater than 0
+   * @param shape the shape of the result
+   * @param options a dtype ({@code FLOAT64} by default, {@code FLOAT32} or {@code FLOAT16}),
+   *     device, order or USM type
+   */
+  public NdArray chisquare(double df, Shape shape, ArrayOption... options) {
+    return next(source -> GammaVariates.chisquare(source, df, shape, parse("chisquare", options)));
+  }
+
+  /**
+   * {@return beta numbers from 0 to 1, whose mean is {@code a / (a + b)}} Rounding can give either
+   * end.
+   *
+   * @param a finite and greater than 0
+   * @param b finite and greater than 0
+   * @param shape the shape of the result
+   * @param options a dtype ({@code FLOAT64} by default, {@code FLOAT32} or {@code FLOAT16}),
+   *     device, order or USM type
+   */
+  public NdArray beta(double a, double b, Shape shape, ArrayOption... options) {
+    return next(source -> GammaVariates.beta(source, a, b, shape, parse("beta", options)));
+  }
+
+  /**
+   * {@return numbers from Student's t distribution} Those too large for the dtype are infinite.
+   *
+   * @param df the degrees of freedom, finite and greater than 0
+   * @param shape the shape of the result
+   * @param options a dtype ({@code FLOAT64} by default, {@code FLOAT32} or {@code FLOAT16}),
+   *     device, order or USM type
+   */
+  public NdArray standardT(double df, Shape shape, ArrayOption... options) {
+    return next(source -> GammaVariates.standardT(source, df, shape, parse("standardT", options)));
+  }
+
+  /**
+   * {@return correlated normal vectors, along a new last axis} The result is on the device of
+   * {@code mean}. It has a gradient with respect to {@code mean}, and refuses one for {@code cov}.
+   *
+   * @param mean a finite vector
+   * @param cov the covariance matrix: symmetric and positive semidefinite up to rounding, so it may
+   *     be singular
+   * @param shape the shape of the sample, to which the vectors' axis is appended
+   * @param options a real floating-point dtype (by default that of the two arrays, or {@code
+   *     FLOAT64} for integers), order or USM type
+   */
+  public NdArray multivariateNormal(
+      NdArray mean, NdArray cov, Shape shape, ArrayOption... options) {
+    return next(
+        source ->
+            MultivariateNormal.draw(
+                source, mean.tensor(), cov.tensor(), shape, parse("multivariateNormal", options)));
+  }
+
+  /**
+   * {@return Poisson counts}
+   *
+   * @param lam their mean, from 0 to 9.2e18
+   * @param shape the shape of the result
+   * @param options a real dtype that reaches every count that can occur ({@code INT64} by default),
+   *     device, order or USM type
+   */
+  public NdArray poisson(double lam, Shape shape, ArrayOption... options) {
+    return next(source -> Counts.poisson(source, lam, shape, parse("poisson", options)));
+  }
+
+  /**
+   * {@return the numbers of successes in {@code n} trials}
+   *
+   * @param n the number of trials, which is not negative
+   * @param p each trial's chance of success, from 0 to 1
+   * @param shape the shape of the result
+   * @param options a real dtype that reaches every count that can occur ({@code INT64} by default),
+   *     device, order or USM type
+   */
+  public NdArray binomial(long n, double p, Shape shape, ArrayOption... options) {
+    return next(source -> Counts.binomial(source, n, p, shape, parse("binomial", options)));
+  }
+
+  /**
    * {@return integers that are at least {@code low} and less than {@code high}, all exactly as
    * likely} The dtype must hold them all, and has no effect on their values.
    *
@@ -175,6 +287,26 @@ public final class Generator {
    */
   public NdArray permutation(NdArray x, int axis) {
     return next(source -> Shuffling.permutation(source, x.tensor(), axis));
+  }
+
+  /**
+   * Puts an array's slices along axis 0 in random order, in place.
+   *
+   * @param x a writable array or view
+   */
+  public void shuffle(NdArray x) {
+    shuffle(x, 0);
+  }
+
+  /**
+   * Puts an array's slices along an axis in the order that {@link #permutation(NdArray, int)} would
+   * give, in place.
+   *
+   * @param x a writable array or view
+   * @param axis the axis
+   */
+  public void shuffle(NdArray x, int axis) {
+    stream.next(source -> Shuffling.shuffle(source, x.tensor(), axis));
   }
 
   /**

@@ -141,6 +141,15 @@ class NoDoubleTest {
     check("uniform", () -> Generator.of(1).uniform(0.1, 3, five, type));
     check("normal", () -> Generator.of(1).normal(0.1, 3, five, type));
     check("exponential", () -> Generator.of(1).exponential(0.1, five, type));
+    check("lognormal", () -> Generator.of(1).lognormal(0.1, 3, five, type));
+    check("gamma", () -> Generator.of(1).gamma(0.1, 3, five, type));
+    check("beta", () -> Generator.of(1).beta(0.1, 3, five, type));
+    check("standardT", () -> Generator.of(1).standardT(3, five, type));
+    check("poisson", () -> Generator.of(1).poisson(1e12, five, type));
+    check("binomial", () -> Generator.of(1).binomial(1, 0.3, five, type));
+    check(
+        "multivariateNormal",
+        () -> Generator.of(1).multivariateNormal(Nd.ones(2, type), Nd.eye(2, type), five, type));
     check("integers", () -> Generator.of(1).integers(0, 2, five, type));
     check("permutation", () -> Generator.of(1).permutation(matrix(type)));
     check("choice", () -> Generator.of(1).choice(matrix(type), five));

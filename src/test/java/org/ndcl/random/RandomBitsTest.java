@@ -11,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.ndcl.Generator;
+import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
@@ -39,6 +40,41 @@ class RandomBitsTest {
     for (int size : SIZES) {
       SameBits.check("random", law + " " + type + " " + size, () -> draw(law, size, type));
     }
+  }
+
+  static List<String> composedLaws() {
+    return Sweep.every(
+        4,
+        List.of(
+            "gamma",
+            "poisson",
+            "beta",
+            "binomial",
+            "standardT",
+            "lognormal",
+            "multivariateNormal"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("composedLaws")
+  void composedDrawsGiveTheSameBits(String law) {
+    for (int size : new int[] {37, 1000}) {
+      SameBits.check("random", law + " " + size, () -> compose(law, Shape.of(size)));
+    }
+  }
+
+  private static NdArray compose(String law, Shape shape) {
+    Generator rng = Generator.of(7);
+    return switch (law) {
+      case "gamma" -> rng.gamma(0.3, 2, shape, FLOAT32);
+      case "poisson" -> rng.poisson(4.5, shape);
+      case "beta" -> rng.beta(0.5, 40, shape);
+      case "binomial" -> rng.binomial(1L << 60, 0.3, shape);
+      case "standardT" -> rng.standardT(5, shape, FLOAT16);
+      case "lognormal" -> rng.lognormal(1, 0.5, shape);
+      default ->
+          rng.multivariateNormal(Nd.arange(2), Nd.asarray(new double[][] {{1, 2}, {2, 5}}), shape);
+    };
   }
 
   private static NdArray draw(String law, int size, DType type) {

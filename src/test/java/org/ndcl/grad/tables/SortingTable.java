@@ -1,16 +1,14 @@
 package org.ndcl.grad.tables;
 
 import java.util.List;
-import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.core.Axes;
 import org.ndcl.core.QuantileMethod;
-import org.ndcl.core.Shape;
 import org.ndcl.core.SortDirection;
 import org.ndcl.grad.Differences;
 import org.ndcl.grad.GradientTable;
 
-/** Sorting, searching, counting and random choices. */
+/** Sorting, searching and counting. */
 final class SortingTable extends GradientTable {
   @Override
   protected void list() {
@@ -63,12 +61,5 @@ final class SortingTable extends GradientTable {
                 Nd.histogram(x, 3),
                 Nd.histogram(x, 2, 0.4, 0.8, x),
                 Nd.histogram(x, Nd.sort(x.get(0).add(0.01)), x)));
-    takesNoArray(
-        "Generator.of Generator.spawn Generator.random Generator.uniform Generator.integers");
-    takesNoArray(
-        "Generator.standardNormal Generator.normal Generator.standardExponential Generator.exponential");
-    differentiable("Generator.permutation", x -> Generator.of(1).permutation(x, 1));
-    differentiable("Generator.choice", x -> Generator.of(1).choice(x, Shape.of(7)), 4);
-    constant("Generator.choice", x -> Generator.of(1).choice(4, Shape.of(7), x.divide(x.sum())), 4);
   }
 }

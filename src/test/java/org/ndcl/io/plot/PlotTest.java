@@ -163,6 +163,12 @@ class PlotTest {
     Picture field = Picture.of(Plot.heatmap(vector(5, 1), vector(1, 2), z));
     assertThat(field.at(0.8, 0.2)).isEqualTo(darkest);
     assertThat(field.at(0.2, 0.8)).isEqualTo(lightest);
+
+    // The columns end at 0.5, 5.5 and 14.5, and the first lies partly below 0.
+    NdArray row = Nd.asarray(new int[][] {{5, 0, 9}});
+    Picture log = Picture.of(Plot.heatmap(vector(0, 1, 10), vector(1), row).logX());
+    assertThat(log.at(0.65, 0.5)).isEqualTo(darkest);
+    assertThat(log.at(0.8, 0.5)).isEqualTo(lightest);
   }
 
   @Test

@@ -71,8 +71,8 @@ public final class Cells extends Series {
   @Override
   void draw(PlotArea area, Color unused) {
     int width = area.bounds().width;
-    long[][] across = columns.cellsOfPixels(width, area::column, area.x().log());
-    long[][] down = rows.cellsOfPixels(area.bounds().height, area::row, area.y().log());
+    long[][] across = columns.cellsOfPixels(width, area::column);
+    long[][] down = rows.cellsOfPixels(area.bounds().height, area::row);
     Values.Reader reader = values.reader();
     double[] sums = new double[width];
     long[] counts = new long[width];
@@ -144,13 +144,11 @@ public final class Cells extends Series {
     }
 
     /** For each pixel, the first of its cells and the one after the last. */
-    long[][] cellsOfPixels(int pixels, DoubleUnaryOperator position, boolean log) {
+    long[][] cellsOfPixels(int pixels, DoubleUnaryOperator place) {
       long[][] cells = new long[pixels][2];
       if (count == 0) {
         return cells;
       }
-      // A border that has no logarithm lies infinitely far out.
-      DoubleUnaryOperator place = edge -> position.applyAsDouble(log ? Math.max(0, edge) : edge);
       int sign = place.applyAsDouble(before(0)) < place.applyAsDouble(before(count)) ? 1 : -1;
       for (int pixel = 0; pixel < pixels; pixel++) {
         long middle = cellAt(pixel + 0.5, place, sign);

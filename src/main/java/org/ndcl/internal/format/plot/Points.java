@@ -78,7 +78,8 @@ public final class Points extends Series {
       } else {
         long stop = isRest ? x.size : (block + 1) * xs.length();
         for (long i = block * xs.length(); i < stop; i++) {
-          line.add(area.column(across.at(i)), area.row(up.at(i)));
+          double row = area.row(up.at(i));
+          line.add(Double.isFinite(row) ? area.column(across.at(i)) : row, row);
         }
       }
     }

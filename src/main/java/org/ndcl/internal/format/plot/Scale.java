@@ -66,8 +66,9 @@ record Scale(double low, double high, boolean log, boolean reversed) {
     return log ? Math.max(Double.MIN_VALUE, finite(Math.pow(10, x))) : x;
   }
 
+  /** A value that has no logarithm lies infinitely far before the axis. */
   private static double log10(double value) {
-    return Math.log(value) * LOG10_E;
+    return value > 0 ? Math.log(value) * LOG10_E : Double.NEGATIVE_INFINITY;
   }
 
   static double finite(double value) {

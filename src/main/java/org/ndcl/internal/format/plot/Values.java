@@ -11,6 +11,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * A copy of an array's elements in C order, which belongs to no scope. A large copy stays on its
@@ -60,9 +61,13 @@ final class Values {
     if (x.size() <= MAX_ON_HEAP) {
       return new Values(x.size(), Blocks.NONE, x.toDoubleArray(), null);
     }
+    Tensor tensor = ArrayAccess.get().tensorOf(x);
+    if (Tracking.sees(tensor)) {
+      return Tracking.untracked(() -> of(function, x));
+    }
     try (Temporaries temporaries = new Temporaries();
         Scope scope = Nd.scope()) {
-      Tensor dense = temporaries.own(Copying.dense(ArrayAccess.get().tensorOf(x), x.dtype()));
+      Tensor dense = temporaries.own(Copying.dense(tensor, x.dtype()));
       Tensor copy = temporaries.reshape(dense, x.size());
       long length = x.size() / MIN_BLOCKS;
       NdArray rows = slice(copy, 0, x.size() / length * length).reshape(-1, length);

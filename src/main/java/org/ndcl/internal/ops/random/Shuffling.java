@@ -43,13 +43,11 @@ public final class Shuffling {
 
   public static Tensor permutation(Philox source, long n, Options options) {
     requireCount(n, options);
-    return Creation.allocate(Shape.of(n), Variates.integerType(0, n - 1, options), options)
-        .initialize(
-            fresh -> {
-              try (Temporaries temporaries = new Temporaries()) {
-                Planner.assign("permutation", fresh, order(source, fresh, n, temporaries));
-              }
-            });
+    return Variates.compose(
+        Shape.of(n),
+        Variates.integerType(0, n - 1, options),
+        options,
+        (fresh, owner) -> order(source, fresh, n, owner));
   }
 
   public static Tensor permutation(Philox source, Tensor x, int axis) {
@@ -61,6 +59,16 @@ public final class Shuffling {
       Tensor order = order(source, x, x.shape().get(along), temporaries);
       return Gathering.takeUnchecked("permutation", x, order, along);
     }
+  }
+
+  /** Permutes an array in place, and returns it. */
+  public static Tensor shuffle(Philox source, Tensor x, int axis) {
+    int along = AxisLists.normalize("shuffle", axis, x.ndim());
+    x.requireWritable("shuffle");
+    try (Tensor permuted = permutation(source, x, along)) {
+      Planner.assign("shuffle", x, permuted);
+    }
+    return x;
   }
 
   static void requireCount(long n, Options options) {

@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops.random;
 
+import java.util.function.BiFunction;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -11,6 +12,7 @@ import org.ndcl.internal.backend.Philox;
 import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.ir.Integers;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.Planner;
@@ -49,6 +51,26 @@ public final class Variates {
 
   public static Tensor exponential(Philox source, double scale, Shape shape, Options options) {
     return scaled(source, new Continuous(Law.EXPONENTIAL, 0, scale), shape, options);
+  }
+
+  public static Tensor lognormal(
+      Philox source, double mean, double sigma, Shape shape, Options options) {
+    DType type = realType(options);
+    DType working = Formulas.arithmeticType(type);
+    finite("mean", mean, working, options);
+    finite("sigma", sigma, working, options);
+    requireNotNegative("sigma", sigma, options);
+    Continuous normal = new Continuous(Law.NORMAL, mean, sigma);
+    return compose(
+        shape,
+        type,
+        options,
+        (fresh, owner) ->
+            owner.derive(
+                "lognormal",
+                working,
+                in -> in[0].apply(Op.EXP),
+                drawLike(fresh, source, normal, working, shape, owner)));
   }
 
   public static Tensor integers(Philox source, long low, long high, Shape shape, Options options) {
@@ -92,13 +114,37 @@ public final class Variates {
     return drawn;
   }
 
+  /**
+   * A new array with the values of a temporary of its shape. The law makes that one on the new
+   * array's device, and is not called for an empty array.
+   */
+  static Tensor compose(
+      Shape shape, DType type, Options options, BiFunction<Tensor, Temporaries, Tensor> law) {
+    return Creation.allocate(shape, type, options)
+        .initialize(
+            fresh -> {
+              if (fresh.size() > 0) {
+                try (Temporaries temporaries = new Temporaries()) {
+                  Planner.assign(options.function(), fresh, law.apply(fresh, temporaries));
+                }
+              }
+            });
+  }
+
+  static void requireNotNegative(String name, double value, Options options) {
+    if (!Double.isFinite(value)) {
+      throw options.error(name + " is " + value + "; it must be finite");
+    }
+    if (value < 0) {
+      throw options.error(name + " is " + value + "; it must be 0 or more");
+    }
+  }
+
   private static Tensor scaled(Philox source, Continuous reals, Shape shape, Options options) {
     DType type = realType(options);
     finite("loc", reals.shift(), type, options);
     finite("scale", reals.scale(), type, options);
-    if (reals.scale() < 0) {
-      throw options.error("scale is " + reals.scale() + "; it must be 0 or more");
-    }
+    requireNotNegative("scale", reals.scale(), options);
     return draw(source, reals, shape, type, options);
   }
 
@@ -131,7 +177,7 @@ public final class Variates {
     }
   }
 
-  private static DType realType(Options options) {
+  static DType realType(Options options) {
     DType type = options.dtype(DType.FLOAT64);
     if (Kind.of(type) != Kind.FLOAT) {
       throw options.error(type + " is not supported; ask for FLOAT16, FLOAT32 or FLOAT64");
@@ -139,7 +185,7 @@ public final class Variates {
     return type;
   }
 
-  private static Scalar finite(String name, double value, DType type, Options options) {
+  static Scalar finite(String name, double value, DType type, Options options) {
     Scalar rounded = Scalar.ofComplex(value, 0, type);
     if (!Double.isFinite(rounded.realValue())) {
       throw options.error(name + " is " + value + "; it must be finite as a " + type);
