@@ -10,6 +10,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Sparse;
+import org.ndcl.SparseArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
@@ -59,6 +61,26 @@ class ExamplesTest {
     OptionPricing.draw(folder.resolve("option.png"), call, 1000, Generator.of(1));
     assertThat(Images.load(folder.resolve("kmeans.png"))).hasShape(500, 800, 3);
     assertThat(Images.load(folder.resolve("option.png"))).hasShape(500, 800, 3);
+  }
+
+  @Test
+  @Tag("large")
+  void poissonConvergesOnTheAnalyticSolutionAtSecondOrder() {
+    double[] errors = new double[2];
+    for (int points : new int[] {7, 15}) {
+      NdArray u = Poisson.solve(Poisson.source(points)).x().reshape(points, points);
+      errors[points / 8] = u.subtract(Poisson.exact(points)).abs().max().getDouble();
+    }
+    assertThat(errors[1]).isLessThan(5e-4);
+    assertThat(errors[0] / errors[1]).isCloseTo(4, within(0.1));
+  }
+
+  @Test
+  void pageRankSpreadsTheRankOfADeadEnd() {
+    // Node 0 has an edge to node 1, which has none. So r0 = (0.15 r0 + r1) / 2.
+    SparseArray graph = Sparse.eye(2, 2, 1).multiply(7);
+    assertThat(PageRank.rank(graph).toDoubleArray())
+        .containsExactly(new double[] {1 / 2.85, 1.85 / 2.85}, within(1e-9));
   }
 
   @Test

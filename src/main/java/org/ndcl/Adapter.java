@@ -15,6 +15,7 @@ import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.JavaData;
 import org.ndcl.internal.ops.host.SharingChecks;
+import org.ndcl.internal.ops.sparse.Csr;
 
 /** Unwraps public arguments for the internal layers, which know none of this package's types. */
 final class Adapter extends ArrayAccess {
@@ -103,6 +104,16 @@ final class Adapter extends ArrayAccess {
   @Override
   public <T> T wrap(Tensor tensor, Class<T> type) {
     return type.cast(new NdArray(tensor));
+  }
+
+  @Override
+  public Record matrixOf(Object sparseArray) {
+    return ((SparseArray) sparseArray).csr();
+  }
+
+  @Override
+  public <T> T wrapMatrix(Record matrix, Class<T> type) {
+    return type.cast(new SparseArray((Csr) matrix));
   }
 
   @Override

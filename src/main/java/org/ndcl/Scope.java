@@ -1,5 +1,7 @@
 package org.ndcl;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.ScopeState;
@@ -39,6 +41,17 @@ public final class Scope implements AutoCloseable {
   }
 
   /**
+   * Lets a sparse array outlive this scope, as {@link #keep(NdArray)} does a dense one.
+   *
+   * @param a the matrix to keep
+   * @return {@code a}
+   */
+  public SparseArray keep(SparseArray a) {
+    a.csr().tensors().forEach(scope::keep);
+    return a;
+  }
+
+  /**
    * Releases all the scope's arrays but the given ones, and leaves the scope open, so that one
    * scope serves a whole loop.
    *
@@ -63,10 +76,28 @@ public final class Scope implements AutoCloseable {
     for (int i = 0; i < kept.length; i++) {
       kept[i] = Objects.requireNonNull(arrays[i], "Scope.releaseAllBut: an array is null").tensor();
     }
-    scope.releaseAllBut(kept);
-    for (Tensor tensor : kept) {
-      Planner.materialize(tensor);
+    retain(kept);
+  }
+
+  /**
+   * As {@link #releaseAllBut(NdArray...)}, for a loop that needs sparse arrays too.
+   *
+   * @param arrays each an {@link NdArray} or a {@link SparseArray}
+   */
+  public void releaseAllBut(Object... arrays) {
+    List<Tensor> kept = new ArrayList<>();
+    for (Object array : arrays) {
+      if (array instanceof SparseArray sparse) {
+        kept.addAll(sparse.csr().tensors());
+      } else if (array instanceof NdArray dense) {
+        kept.add(dense.tensor());
+      } else {
+        throw new IllegalArgumentException(
+            "Scope.releaseAllBut: %s is no NdArray or SparseArray; pass each array by itself"
+                .formatted(array == null ? null : array.getClass().getName()));
+      }
     }
+    retain(kept.toArray(new Tensor[0]));
   }
 
   /**
@@ -78,5 +109,12 @@ public final class Scope implements AutoCloseable {
   @Override
   public void close() {
     scope.close();
+  }
+
+  private void retain(Tensor[] kept) {
+    scope.releaseAllBut(kept);
+    for (Tensor tensor : kept) {
+      Planner.materialize(tensor);
+    }
   }
 }

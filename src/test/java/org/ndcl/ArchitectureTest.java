@@ -36,6 +36,7 @@ class ArchitectureTest {
           "org.ndcl.internal.format.plot",
           "org.ndcl.internal.format.csv",
           "org.ndcl.internal.format.image",
+          "org.ndcl.internal.format.mtx",
           "org.ndcl.internal.format.npy",
           "org.ndcl.internal.format.safetensors",
           "org.ndcl.internal.format",

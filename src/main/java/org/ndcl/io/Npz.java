@@ -8,12 +8,15 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import org.ndcl.NdArray;
+import org.ndcl.SparseArray;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.internal.format.FileCalls;
 import org.ndcl.internal.format.LoadOptions;
+import org.ndcl.internal.format.SparseLoads;
 import org.ndcl.internal.format.npy.NpzReader;
 import org.ndcl.internal.format.npy.NpzRoundTrip;
 import org.ndcl.internal.format.npy.NpzWriter;
+import org.ndcl.internal.format.npy.SparseNpz;
 import org.ndcl.internal.ops.Options;
 
 /**
@@ -28,6 +31,8 @@ import org.ndcl.internal.ops.Options;
  * and larger than 4 GiB.
  */
 public final class Npz {
+  private static final String LOAD_SPARSE = "Npz.loadSparse";
+
   private Npz() {}
 
   /**
@@ -124,6 +129,63 @@ public final class Npz {
   public static void saveCompressed(OutputStream stream, Map<String, NdArray> arrays)
       throws IOException {
     write("Npz.saveCompressed", stream, arrays, ZipEntry.DEFLATED);
+  }
+
+  /**
+   * Reads a matrix that {@code scipy.sparse.save_npz} wrote in CSR, CSC or COO form.
+   *
+   * @param path the file
+   * @param options any of a {@code DType} and a {@code Device}
+   * @return the matrix, with sorted columns and its duplicates added up
+   * @throws IOException as {@link #load} does, or if the file holds no such matrix, an index
+   *     outside the shape, or an {@code indptr} that falls
+   */
+  public static SparseArray loadSparse(Path path, ArrayOption... options) throws IOException {
+    return FileCalls.load(LOAD_SPARSE, path, SparseLoads.of(LOAD_SPARSE, options, SparseNpz::read));
+  }
+
+  /**
+   * Reads a stream to its end, as {@link #loadSparse(Path, ArrayOption...)} reads a file.
+   *
+   * @param stream the source, which is left open
+   * @param options any of a {@code DType} and a {@code Device}
+   * @return the matrix
+   * @throws IOException as for a file, or if the stream is longer than 1 GiB
+   */
+  public static SparseArray loadSparse(InputStream stream, ArrayOption... options)
+      throws IOException {
+    return FileCalls.load(
+        LOAD_SPARSE, stream, SparseLoads.of(LOAD_SPARSE, options, SparseNpz::read));
+  }
+
+  /**
+   * Writes a deflated archive that {@code scipy.sparse.load_npz} reads as a {@code csr_array}. The
+   * file is replaced as by {@link #save}.
+   *
+   * @param path the file to create or replace, in a folder that exists and is writable
+   * @param a the matrix
+   * @throws IOException if the file cannot be written, or an entry that ndcl cannot read would be
+   *     lost
+   */
+  public static void saveSparse(Path path, SparseArray a) throws IOException {
+    FileCalls.save(
+        "Npz.saveSparse",
+        path,
+        file -> {
+          NpzRoundTrip.requireNoLoss(path, SparseNpz.NAMES);
+          SparseNpz.write(file, a);
+        });
+  }
+
+  /**
+   * Writes the archive of {@link #saveSparse(Path, SparseArray)} to a stream.
+   *
+   * @param stream the target, which is flushed and left open
+   * @param a the matrix
+   * @throws IOException if the stream cannot be written
+   */
+  public static void saveSparse(OutputStream stream, SparseArray a) throws IOException {
+    FileCalls.save("Npz.saveSparse", stream, file -> SparseNpz.write(file, a));
   }
 
   private static void write(

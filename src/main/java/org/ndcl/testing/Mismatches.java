@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Scalar;
@@ -19,27 +20,40 @@ final class Mismatches {
 
   private final Shape shape;
   private final Criterion criterion;
+  private final LongFunction<long[]> indexOf;
   private final List<Mismatch> first = new ArrayList<>();
   private @Nullable Mismatch worst;
   private long count;
 
-  private Mismatches(Shape shape, Criterion criterion) {
+  private Mismatches(Shape shape, Criterion criterion, LongFunction<long[]> indexOf) {
+    this.indexOf = indexOf;
     this.shape = shape;
     this.criterion = criterion;
   }
 
   static boolean areAbsent(Tensor actual, Tensor expected, Criterion criterion) {
-    return find(actual, expected, criterion, 1).count == 0;
+    return find(actual, expected, criterion, 1, position -> new long[0]).count == 0;
   }
 
   /** The part of the failure message that follows "but"; empty if every element is accepted. */
   static Optional<String> report(Tensor actual, Tensor expected, Criterion criterion) {
-    Mismatches found = find(actual, expected, criterion, Long.MAX_VALUE);
+    return report(actual, expected, criterion, position -> unravel(position, actual.shape()));
+  }
+
+  /** {@code indexOf} gives the index that the message shows for a position in C order. */
+  static Optional<String> report(
+      Tensor actual, Tensor expected, Criterion criterion, LongFunction<long[]> indexOf) {
+    Mismatches found = find(actual, expected, criterion, Long.MAX_VALUE, indexOf);
     return found.count == 0 ? Optional.empty() : Optional.of(found.text());
   }
 
-  private static Mismatches find(Tensor actual, Tensor expected, Criterion criterion, long most) {
-    Mismatches found = new Mismatches(actual.shape(), criterion);
+  private static Mismatches find(
+      Tensor actual,
+      Tensor expected,
+      Criterion criterion,
+      long most,
+      LongFunction<long[]> indexOf) {
+    Mismatches found = new Mismatches(actual.shape(), criterion, indexOf);
     long size = actual.size();
     try (HostCursor actuals = new HostCursor(actual);
         HostCursor expecteds = new HostCursor(expected)) {
@@ -78,15 +92,19 @@ final class Mismatches {
     return String.join(System.lineSeparator(), lines);
   }
 
-  private String line(Mismatch mismatch) {
+  private static long[] unravel(long position, Shape shape) {
     long[] index = new long[shape.ndim()];
-    long rest = mismatch.position;
+    long rest = position;
     for (int axis = index.length - 1; axis >= 0; axis--) {
       index[axis] = rest % shape.get(axis);
       rest /= shape.get(axis);
     }
+    return index;
+  }
+
+  private String line(Mismatch mismatch) {
     return "  "
-        + Arrays.toString(index)
+        + Arrays.toString(indexOf.apply(mismatch.position))
         + " is "
         + criterion.describe(mismatch.actual, mismatch.expected);
   }

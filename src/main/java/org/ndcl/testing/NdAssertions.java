@@ -5,6 +5,7 @@ import org.assertj.core.api.Assertions;
 import org.assertj.core.api.SoftAssertionsProvider;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.NdArray;
+import org.ndcl.SparseArray;
 
 /**
  * AssertJ's assertions and those for arrays, under one import.
@@ -32,6 +33,15 @@ public final class NdAssertions extends Assertions {
    */
   public static NdArrayAssert assertThat(@Nullable NdArray actual) {
     return new NdArrayAssert(actual);
+  }
+
+  /**
+   * {@return the assertions for a sparse array}
+   *
+   * @param actual the matrix under test, on any device
+   */
+  public static SparseArrayAssert assertThat(@Nullable SparseArray actual) {
+    return new SparseArrayAssert(actual);
   }
 
   /**

@@ -36,6 +36,8 @@ abstract class FuzzTarget {
     NPZ,
     SAFETENSORS,
     CSV,
+    MATRIX_MARKET,
+    SPARSE_NPZ,
     INDEX,
     DEVICE_FILTER,
     EINSUM;
@@ -47,6 +49,8 @@ abstract class FuzzTarget {
         case NPZ -> new NpzTarget(folder);
         case SAFETENSORS -> new SafetensorsTarget();
         case CSV -> new CsvTarget(folder);
+        case MATRIX_MARKET -> new MatrixMarketTarget();
+        case SPARSE_NPZ -> new SparseNpzTarget();
         case INDEX -> new IndexTarget();
         case DEVICE_FILTER -> new DeviceFilterTarget();
         case EINSUM -> new EinsumTarget();

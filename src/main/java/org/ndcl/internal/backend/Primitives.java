@@ -16,6 +16,8 @@ public interface Primitives {
 
   void scan(ScanPlan plan);
 
+  void segments(SegmentPlan plan);
+
   void scatter(ScatterPlan plan);
 
   void locate(LocatePlan plan);

@@ -22,7 +22,7 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Writes a file beside its target and then renames it, so that nobody sees it half written. */
-final class AtomicFile {
+public final class AtomicFile {
   /** The most symbolic links to follow, which is Linux's own limit. */
   private static final int MAX_LINKS = 40;
 

@@ -11,6 +11,7 @@ import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.jvm.fft.JvmFft;
 import org.ndcl.internal.jvm.interpreter.JvmMap;
@@ -18,6 +19,7 @@ import org.ndcl.internal.jvm.interpreter.JvmReduce;
 import org.ndcl.internal.jvm.linalg.JvmMatmul;
 import org.ndcl.internal.jvm.linalg.JvmPanel;
 import org.ndcl.internal.jvm.sort.JvmSort;
+import org.ndcl.internal.jvm.sparse.JvmSegments;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.HostBytes;
 
@@ -36,6 +38,11 @@ final class JvmPrimitives implements Primitives {
   @Override
   public void scan(ScanPlan plan) {
     JvmScan.run(plan);
+  }
+
+  @Override
+  public void segments(SegmentPlan plan) {
+    JvmSegments.run(plan);
   }
 
   @Override

@@ -11,6 +11,7 @@ import org.ndcl.internal.backend.RandomPlan;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.opencl.direct.Footprint.Use;
 import org.ndcl.internal.opencl.source.ProgramSummary;
@@ -50,6 +51,17 @@ final class TieredPrimitives implements Primitives {
         new OperandJob<>(plan, Primitives::scan, plan.operation().hashCode())
             .fills(plan.output())
             .reads(plan.input()));
+  }
+
+  @Override
+  public void segments(SegmentPlan plan) {
+    OperandJob<SegmentPlan> job =
+        new OperandJob<>(plan, Primitives::segments, 0)
+            .fills(plan.output())
+            .reads(plan.bounds())
+            .reads(plan.values());
+    SegmentPlan.Factors factors = plan.factors();
+    run(factors == null ? job : job.reads(factors.rows()).reads(factors.matrix()));
   }
 
   @Override

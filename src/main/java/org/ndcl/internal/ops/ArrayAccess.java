@@ -40,5 +40,11 @@ public abstract class ArrayAccess {
   /** Makes the public array, which the thread's innermost scope then owns. */
   public abstract <T> T wrap(Tensor tensor, Class<T> type);
 
+  /** The {@code Csr} of a public sparse array. That record lies in a layer above this one. */
+  public abstract Record matrixOf(Object sparseArray);
+
+  /** As {@link #wrap}, for a {@code Csr}. */
+  public abstract <T> T wrapMatrix(Record matrix, Class<T> type);
+
   public abstract Options options(String function, ArrayOption[] options);
 }

@@ -78,7 +78,7 @@ public final class NpzReader {
     return hasNpy ? names : List.of();
   }
 
-  private static ZipFile open(Input input) throws IOException {
+  static ZipFile open(Input input) throws IOException {
     if (StoredHeader.hasSignature(input.stream())) {
       throw new IOException("it is a .npy file, which holds one array; load it with Npy.load");
     }

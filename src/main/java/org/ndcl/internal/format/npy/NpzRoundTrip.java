@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.ndcl.NdArray;
 import org.ndcl.internal.text.Quoted;
 
@@ -21,14 +22,19 @@ public final class NpzRoundTrip {
   /** The target is a regular file, or absent. Messages give the fault alone. */
   public static void requireNoLoss(Path target, Map<String, NdArray> arrays) throws IOException {
     // The map is usually an edited copy of the loaded one, so only the file knows what it lacks.
+    requireNoLoss(target, arrays.keySet());
+    requireNoLoss(arrays);
+  }
+
+  /** For a save that writes entries of these names. */
+  public static void requireNoLoss(Path target, Set<String> names) throws IOException {
     List<String> deleted =
-        unsupportedEntries(target).stream().filter(name -> !arrays.containsKey(name)).toList();
+        unsupportedEntries(target).stream().filter(name -> !names.contains(name)).toList();
     if (!deleted.isEmpty()) {
       throw new IOException(
           ("replacing it would delete entries that ndcl cannot read: " + quoted(deleted))
               + "; save to another path, or delete the file first");
     }
-    requireNoLoss(arrays);
   }
 
   /** For a target that replaces nothing. */

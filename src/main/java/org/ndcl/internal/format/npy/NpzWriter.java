@@ -7,11 +7,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
 import java.time.LocalDateTime;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.ndcl.NdArray;
+import org.ndcl.internal.format.AtomicFile;
 import org.ndcl.internal.format.NamedArrays;
 import org.ndcl.internal.format.NonClosingOutput;
 import org.ndcl.internal.text.Quoted;
@@ -44,22 +46,34 @@ public final class NpzWriter {
 
   public static void write(WritableByteChannel file, Map<String, NdArray> arrays, int method)
       throws IOException {
+    Map<String, AtomicFile.Contents> entries = new LinkedHashMap<>();
+    arrays.forEach((name, x) -> entries.put(name, contentsOf(x)));
+    writeEntries(file, entries, method);
+  }
+
+  static AtomicFile.Contents contentsOf(NdArray x) {
+    return entry -> NpyStream.write(entry, x);
+  }
+
+  static void writeEntries(
+      WritableByteChannel file, Map<String, AtomicFile.Contents> entries, int method)
+      throws IOException {
     // Only success closes the zip. That writes its directory, which would make a part look whole.
     ZipOutputStream zip = new ZipOutputStream(new NonClosingOutput(file));
     WritableByteChannel content = Channels.newChannel(zip);
-    for (Map.Entry<String, NdArray> named : arrays.entrySet()) {
+    for (Map.Entry<String, AtomicFile.Contents> named : entries.entrySet()) {
       ZipEntry entry = new ZipEntry(named.getKey() + SUFFIX);
       entry.setMethod(method);
       entry.setTimeLocal(FIXED_TIME);
       if (method == ZipEntry.STORED) {
         // A stored entry's size and CRC come before its bytes.
         Measure measure = new Measure();
-        NpyStream.write(measure, named.getValue());
+        named.getValue().writeTo(measure);
         entry.setSize(measure.size);
         entry.setCrc(measure.crc.getValue());
       }
       zip.putNextEntry(entry);
-      NpyStream.write(content, named.getValue());
+      named.getValue().writeTo(content);
       zip.closeEntry();
     }
     zip.close();

@@ -14,6 +14,7 @@ import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.opencl.runtime.Launcher;
@@ -58,6 +59,12 @@ public final class GpuPrimitives implements Primitives {
   @Override
   public void scan(ScanPlan plan) {
     run(4 * STEP * sizeOf(plan.input()), false, kernels -> kernels.scan(plan));
+  }
+
+  @Override
+  public void segments(SegmentPlan plan) {
+    double terms = (double) (plan.segments() + plan.entries()) * (double) plan.columns();
+    run(4 * STEP * terms, false, kernels -> kernels.segments(plan));
   }
 
   @Override

@@ -16,6 +16,7 @@ import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
 import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
+import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.memory.Block;
@@ -55,6 +56,11 @@ public final class OpenClPrimitives implements Primitives {
   @Override
   public void scan(ScanPlan plan) {
     ScanKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void segments(SegmentPlan plan) {
+    SegmentKernels.run(launcher, plan);
   }
 
   @Override

@@ -73,7 +73,7 @@ public final class IndexArrays {
   }
 
   /** As {@link #onDeviceOf}, for data that must be integers or booleans. */
-  static Tensor integersOrMask(String function, Tensor x, Object data, Temporaries owner) {
+  public static Tensor integersOrMask(String function, Tensor x, Object data, Temporaries owner) {
     if (data instanceof int[] ints && x.backend().prefersJava(ints.length)) {
       Tensor vector = owner.allocate(x, DType.INT32, Shape.of(ints.length));
       try (HostCall call = new HostCall(x)) {

@@ -138,7 +138,7 @@ public final class Sums {
     }
   }
 
-  static DType widened(DType type) {
+  public static DType widened(DType type) {
     return switch (Kind.of(type)) {
       case BOOL, SIGNED -> DType.INT64;
       case UNSIGNED -> DType.UINT64;

@@ -1,0 +1,56 @@
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.Scope;
+import org.ndcl.SparseArray;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.io.MatrixMarket;
+
+/**
+ * Ranks the nodes of a graph by PageRank. The argument names a Matrix Market file, in which an
+ * entry in row i and column j is an edge from node i to node j.
+ */
+public final class PageRank {
+  private static final double DAMPING = 0.85;
+  private static final double TOLERANCE = 1e-10;
+
+  private PageRank() {}
+
+  public static void main(String[] args) throws IOException {
+    if (args.length != 1) {
+      System.err.println("usage: PageRank graph.mtx");
+      System.exit(2);
+    }
+    SparseArray graph = MatrixMarket.load(Path.of(args[0]));
+    NdArray ranks = rank(graph);
+    System.out.printf(Locale.ROOT, "%,d nodes and %,d edges%n", graph.shape(0), graph.nnz());
+    for (long node : Nd.argsort(ranks.negative()).get(":10").toLongArray()) {
+      // The file counts its nodes from 1.
+      System.out.printf(Locale.ROOT, "node %d: %.6f%n", node + 1, ranks.getDouble(node));
+    }
+  }
+
+  /** Returns the share of its time that a random walk spends at each node. */
+  static NdArray rank(SparseArray graph) {
+    long nodes = graph.shape(0);
+    try (Scope scope = Nd.scope()) {
+      SparseArray edges = graph.astype(DType.BOOL).astype(DType.FLOAT64);
+      NdArray degrees = Nd.maximum(edges.sum(1), 1);
+      SparseArray passesOn = edges.transpose().multiply(Nd.divide(DAMPING, degrees));
+      NdArray ranks = Nd.full(Shape.of(nodes), 1.0 / nodes);
+      double change;
+      do {
+        // What no edge carries, the walk spreads evenly: its jumps, and all from a dead end.
+        NdArray carried = passesOn.matmul(ranks);
+        NdArray next = carried.add(Nd.subtract(1, carried.sum()).divide(nodes));
+        change = next.subtract(ranks).abs().sum().getDouble();
+        ranks = next;
+        scope.releaseAllBut(passesOn, ranks);
+      } while (change > TOLERANCE);
+      return scope.keep(ranks);
+    }
+  }
+}

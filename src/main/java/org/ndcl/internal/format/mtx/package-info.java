@@ -1,0 +1,5 @@
+/** Matrix Market files. */
+@NullMarked
+package org.ndcl.internal.format.mtx;
+
+import org.jspecify.annotations.NullMarked;
