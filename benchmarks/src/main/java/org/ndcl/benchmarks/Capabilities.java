@@ -11,6 +11,10 @@ final class Capabilities {
   static Supplier<NdArray> prepare(String work, NdArray... in) {
     return switch (work) {
       case "table" -> Tables.loadTable(in[0]);
+      case "sparse-product" -> SparseWorks.product(in);
+      case "sparse-from-coo" -> SparseWorks.fromCoo(in);
+      case "sparse-cg" -> SparseWorks.poisson(in);
+      case "sparse-pagerank" -> SparseWorks.pagerank(in);
       default -> () -> Works.compute(work, in);
     };
   }
