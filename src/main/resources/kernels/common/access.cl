@@ -113,11 +113,18 @@ static inline ulong first_bits(int count) {
 #define STORE_MASKED(T)
 #endif
 
+// A GPU keeps an array in registers only if each index into it is a constant.
+#if LANES <= 8 && !defined(CLANG_FOR_CPU)
+#define FOR_USED_LANES(i) UNROLLED for (int i = 0; i < LANES; i++) if (i < lanes)
+#else
+#define FOR_USED_LANES(i) NOT_UNROLLED for (int i = 0; i < lanes; i++)
+#endif
+
 #define DEFINE_ACCESS(T)                                                            \
   static inline WIDE(T) load_some_##T(global const T *p, long step, int lanes) {    \
     LOAD_MASKED(T)                                                                  \
     T values[LANES] = {0};                                                          \
-    NOT_UNROLLED for (int i = 0; i < lanes; i++) values[i] = p[i * step];           \
+    FOR_USED_LANES(i) values[i] = p[i * step];                                      \
     return VLOAD_PRIVATE(T, values);                                                \
   }                                                                                 \
   static inline WIDE(T) gather_##T(global const T *p, long step) {                  \
@@ -132,7 +139,7 @@ static inline ulong first_bits(int count) {
     STORE_MASKED(T)                                                                 \
     T values[LANES];                                                                \
     VSTORE_PRIVATE(T, v, values);                                                   \
-    NOT_UNROLLED for (int i = 0; i < lanes; i++) p[i * step] = values[i];           \
+    FOR_USED_LANES(i) p[i * step] = values[i];                                      \
   }                                                                                 \
   static inline void scatter_##T(WIDE(T) v, global T *p, long step) {               \
     T values[LANES];                                                                \

@@ -21,20 +21,18 @@ typedef ulong Number;
 #define QUOTIENT(n, axis) ((n) / (ulong)axis.extent)
 #else
 typedef uint Number;
-#define QUOTIENT(n, axis) ((mul_hi(n, (uint)axis.reciprocal) + (n)) >> (uint)(axis.reciprocal >> 32))
+#define QUOTIENT(n, axis) DIVIDE_BY_RECIPROCAL(n, axis.reciprocal)
 #endif
 
-// Sets origin[] and lanes for one vector of the innermost loop.
-#define LOCATE_VECTOR(number)                                                                    \
+// Sets origin[] for one vector of the innermost loop, and declares `column`, its place in that loop.
+#define LOCATE_VECTOR(number, width)                                                             \
   UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];                    \
   Number rest = number;                                                                          \
+  long column;                                                                                   \
   UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                                 \
     const Number outer = a == 0 ? 0 : QUOTIENT(rest, geometry.axis[a]);                          \
     long place = rest - outer * (Number)geometry.axis[a].extent;                                 \
     rest = outer;                                                                                \
-    if (a == RANK - 1) {                                                                         \
-      place *= LANES;                                                                            \
-      lanes = min((long)LANES, geometry.columns - place);                                        \
-    }                                                                                            \
+    if (a == RANK - 1) column = place *= (width);                                                \
     UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] += place * geometry.axis[a].stride[k]; \
   }

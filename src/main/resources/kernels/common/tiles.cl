@@ -24,13 +24,20 @@ typedef struct {
             end_tile = min(tile + geometry.tiles_per_group, geometry.tiles); \
        tile < end_tile; tile++)
 
+// A GPU would copy the struct to scratch memory, to index it by a variable.
+#ifdef GROUP_SIZE
+#define AXIS_LOOP UNROLLED
+#else
+#define AXIS_LOOP NOT_UNROLLED
+#endif
+
 // Declares origin[], rows and columns for one tile.
 #define LOCATE_TILE(index)                                                              \
   long origin[OPERANDS];                                                                \
   int rows = 1, columns = 0;                                                            \
   UNROLLED for (int k = 0; k < OPERANDS; k++) origin[k] = geometry.offset[k];           \
   ulong rest = index;                                                                   \
-  NOT_UNROLLED for (int a = RANK - 1; a >= 0; a--) {                                    \
+  AXIS_LOOP for (int a = RANK - 1; a >= 0; a--) {                                       \
     const ulong tiles = geometry.axis[a].tiles;                                         \
     long place = 0;                                                                     \
     if (tiles > 1) {                                                                    \

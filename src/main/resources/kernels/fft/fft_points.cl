@@ -15,6 +15,9 @@ typedef struct {
   long radix, span, stages, fine_bits;
   long folded, inverse, scale;
   long width, tiles_per_group;
+#if LANES == 1
+  long turn_unit, inner_reciprocal, lines_per_transform_reciprocal, span_reciprocal;
+#endif
 } Geometry;
 
 // One complex number as memory holds it.
@@ -24,12 +27,6 @@ typedef struct {
   const Geometry geometry, global REAL *output, global const REAL *input,     \
       global const PAIR *output_weights, global const PAIR *input_weights,    \
       global const PAIR *twiddles, global const PAIR *roots
-
-#ifdef CLANG_FOR_CPU
-#define INLINED static inline __attribute__((always_inline))
-#else
-#define INLINED static inline
-#endif
 
 #if LANES == 1
 #define PAIRS PAIR
@@ -101,12 +98,19 @@ typedef struct {
   long turn;
 } Line;
 
+// A GPU divides by the reciprocals of KernelArguments.java, where the numbers are small enough.
+#if LANES == 1 && !WIDE_INDEX
+#define DIVIDED(n, field) DIVIDE_BY_RECIPROCAL((uint)(n), g->field##_reciprocal)
+#else
+#define DIVIDED(n, field) ((n) / g->field)
+#endif
+
 INLINED void seek(const Geometry *g, Cursor *at, long line) {
-  const long rest = line / g->inner;
+  const long rest = DIVIDED(line, inner);
   at->inner = line - rest * g->inner;
-  at->outer = rest / g->lines_per_transform;
+  at->outer = DIVIDED(rest, lines_per_transform);
   at->place = rest - at->outer * g->lines_per_transform;
-  at->phase = at->place % g->span;
+  at->phase = at->place - DIVIDED(at->place, span) * g->span;
 }
 
 INLINED long position(const Port *port, const Cursor *at, long index) {

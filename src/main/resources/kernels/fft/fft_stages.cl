@@ -4,12 +4,21 @@
 
 #if LANES == 1
 #define TILE local
-#define FOR_EACH_BUTTERFLY(p, count, q, stride)                                           \
+
+// A GPU has no instruction that divides integers, so each stage takes reciprocals for all of its
+// butterflies. The numbers here are below 2^13, and the added half keeps each quotient far further
+// from a whole number than the reciprocal's rounding can move it.
+#define BY_RECIPROCAL(n, reciprocal) ((int)(((n) + 0.5f) * (reciprocal)))
+#define SMALL_QUOTIENT(n, divisor) BY_RECIPROCAL(n, 1.0f / (divisor))
+
+#define FOR_EACH_BUTTERFLY(p, count, q, stride)                                              \
   for (int j = get_local_id(0), p, q;                                                        \
-       p = j / (stride), q = j - p * (stride), p < (count); j += GROUP_SIZE)
+       p = BY_RECIPROCAL(j, stage.stride_reciprocal), q = j - p * (stride), p < (count);     \
+       j += GROUP_SIZE)
 #define AWAIT_TILE barrier(CLK_LOCAL_MEM_FENCE)
 #else
 #define TILE global
+#define SMALL_QUOTIENT(n, divisor) ((n) / (divisor))
 #define FOR_EACH_BUTTERFLY(p, count, q, stride) \
   for (int p = 0; p < (count); p++) NOT_UNROLLED for (int q = 0; q < (stride); q++)
 #define AWAIT_TILE
@@ -82,6 +91,9 @@ INLINED void dft8(Point *a) {
 // `rest` is the product of the later stages' radices, and `turn` the power of the first twiddle.
 typedef struct {
   int radix, rest, stride, turn;
+#if LANES == 1
+  float stride_reciprocal;
+#endif
 } Stage;
 
 // Multiplies by a twiddle. Skipping the root 1 + 0i saves work, and avoids the NaN of infinity
@@ -111,7 +123,7 @@ INLINED void odd_stage(const Stage stage, TILE const Point *from, TILE Point *to
                        global const PAIR *roots) {
   const int radix = stage.radix, units = radix / 2 + 1, gap = stage.rest * stage.stride;
   FOR_EACH_BUTTERFLY(unit, stage.rest * units, q, stage.stride) {
-    const int p = unit / units, k = unit - p * units;
+    const int p = SMALL_QUOTIENT(unit, units), k = unit - p * units;
     TILE const Point *source = from + (p * stage.stride + q);
     TILE Point *target = to + (p * stage.stride * radix + q);
     Point cosines = source[0], sines = spread((PAIR)(0));
@@ -133,17 +145,22 @@ INLINED void odd_stage(const Stage stage, TILE const Point *from, TILE Point *to
 }
 
 // Transforms a tile, and returns the copy that holds the results. The length divides the order of
-// the roots.
+// the roots, and on a GPU equals it.
 INLINED TILE Point *transform_tile(const Geometry *g, int length, TILE Point *from, TILE Point *to,
                                    global const PAIR *roots) {
   Stage stage;
   stage.rest = length;
   stage.stride = g->width;
+#if LANES == 1
+  stage.turn = 1;
+  stage.stride_reciprocal = 1.0f / stage.stride;
+#else
   stage.turn = (int)g->radix / length;
+#endif
   AWAIT_TILE;
   for (long stages = g->stages; stages != 0; stages >>= 8) {
     stage.radix = stages & 0xff;
-    stage.rest /= stage.radix;
+    stage.rest = SMALL_QUOTIENT(stage.rest, stage.radix);
     const int gap = stage.rest * stage.stride;
     switch (stage.radix) {
       FIXED_STAGE(2)
@@ -157,6 +174,9 @@ INLINED TILE Point *transform_tile(const Geometry *g, int length, TILE Point *fr
     AWAIT_TILE;
     stage.stride *= stage.radix;
     stage.turn *= stage.radix;
+#if LANES == 1
+    stage.stride_reciprocal *= 1.0f / stage.radix;
+#endif
     TILE Point *written = to;
     to = from;
     from = written;

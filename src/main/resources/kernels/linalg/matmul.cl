@@ -25,7 +25,7 @@ typedef struct {
   Axis rows, columns, depth, batch[BATCH_AXES];
   Origins first;
   long matrices, first_sign;
-  long tile_rows, tile_columns, scratch_parts;
+  long tile_rows, tile_columns, scratch_parts, sharer_bits;
 } Geometry;
 
 #define MATRIX_ARGUMENTS                                                       \

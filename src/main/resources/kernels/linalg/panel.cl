@@ -12,6 +12,8 @@ typedef struct {
   long rows, columns, start, end;
   long pitch, tiles, tile_columns, is_backward;
   Strides operand[3];
+  // For panel_gpu.cl. Elsewhere a panel is one slab.
+  long slabs, slab_rows, step;
 } Geometry;
 
 // The position of an element of the current matrix in operand k.
@@ -126,7 +128,7 @@ kernel void panel_cholesky(const Geometry geometry, global Element *target, glob
     }
     SYNC;
     UNPACK(0, target);
-    SHARE_OUT(i, 0, start) {
+    SHARE_OUT(i, 0, geometry.slabs == 1 ? start : 0) {
       NOT_UNROLLED for (int j = 0; j < width; j++) target[PLACE(0, i, start + j)] = 0;
     }
     REPORT(1, failed);
@@ -138,26 +140,49 @@ typedef struct {
   Element tau, diagonal;
 } Reflection;
 
+// Turns the scaled tail of a column, or a part of it, into that of v. `squares` is the sum over the
+// whole scaled tail, and `largest` its largest size before scaling.
+INLINE Reflection reflect_tail(global Element *tail, long length, Element head, Size largest,
+                               PART scale, PART squares) {
+  const bool is_identity = IMAG(head) == 0 && largest == 0;
+  const Element alpha = head * scale;
+  const PART beta = -copysign(sqrt(squared_modulus(alpha) + squares), REAL(alpha));
+  divide(tail, is_identity ? 0 : length, alpha - FROM_REAL(beta));
+  const Reflection reflection = {is_identity ? FROM_REAL(0) : (FROM_REAL(beta) - alpha) / beta,
+                                 is_identity ? head : FROM_REAL(beta / scale)};
+  return reflection;
+}
+
 // Replaces the column by v. The column is scaled first, so that no square overflows or vanishes.
 INLINE Reflection find_reflection(global Element *column, long length, SHARED Largest *found,
                                   SHARED Element *dots, SHARED Element *shares) {
   const Element head = column[0];
   global Element *tail = column + 1;
   const Size largest = find_largest(tail, length - 1, found).size;
-  const bool is_identity = IMAG(head) == 0 && largest == 0;
   const PART scale = scale_for(max(largest, size_of(head)));
   multiply_by_real(tail, length - 1, scale);
   SYNC;
   find_dots(tail, tail, 0, 1, length - 1, dots, shares);
-  const Element alpha = head * scale;
-  const PART beta = -copysign(sqrt(squared_modulus(alpha) + REAL(dots[0])), REAL(alpha));
-  divide(tail, is_identity ? 0 : length - 1, alpha - FROM_REAL(beta));
+  const Reflection reflection = reflect_tail(tail, length - 1, head, largest, scale, REAL(dots[0]));
   if (ITEM == 0) column[0] = FROM_REAL(1);
   SYNC;
-  const Reflection reflection = {is_identity ? FROM_REAL(0) : (FROM_REAL(beta) - alpha) / beta,
-                                 is_identity ? head : FROM_REAL(beta / scale)};
   return reflection;
 }
+
+// Writes column j of T and of R, from the dot products of v. The panel keeps only V.
+#define RECORD_COLUMN(j, column, reflection, dots)                                                \
+  SHARE_OUT(i, 0, j + 1) {                                                                        \
+    Element sum = 0;                                                                              \
+    NOT_UNROLLED for (int k = i; k < j; k++) sum -= times(t[PLACE(2, i, k)], conjugate(dots[k])); \
+    t[PLACE(2, i, j)] = i == j ? reflection.tau : times(sum, reflection.tau);                     \
+    target[PLACE(0, start + i, start + j)] = i == j ? reflection.diagonal : column[i];            \
+    if (i < j) column[i] = 0;                                                                     \
+  }
+
+#define CLEAR_BELOW_DIAGONAL(from, to)                                                            \
+  SHARE_OUT(i, from, to) {                                                                        \
+    NOT_UNROLLED for (long j = start; j < min(i, geometry.end); j++) target[PLACE(0, i, j)] = 0;  \
+  }
 
 kernel void panel_householder(const Geometry geometry, global Element *target, global Element *v,
                               global Element *t, global Element *scratch) {
@@ -177,30 +202,21 @@ kernel void panel_householder(const Geometry geometry, global Element *target, g
         subtract_multiple(panel + k * pitch + j, column + j, height - j,
                           times(dots[k], conjugate(tau)));
       }
-      // Column j of T and of R is now known, and the panel keeps only V.
-      SHARE_OUT(i, 0, j + 1) {
-        Element sum = 0;
-        NOT_UNROLLED for (int k = i; k < j; k++) sum -= times(t[PLACE(2, i, k)], conjugate(dots[k]));
-        t[PLACE(2, i, j)] = i == j ? tau : times(sum, tau);
-        target[PLACE(0, start + i, start + j)] = i == j ? reflection.diagonal : column[i];
-        if (i < j) column[i] = 0;
-      }
+      RECORD_COLUMN(j, column, reflection, dots)
       SYNC;
     }
     UNPACK(1, v);
-    SHARE_OUT(i, start + 1, geometry.rows) {
-      NOT_UNROLLED for (long j = start; j < min(i, geometry.end); j++) target[PLACE(0, i, j)] = 0;
-    }
+    CLEAR_BELOW_DIAGONAL(start + 1, geometry.rows)
   }
 }
-
-#if WORKER_SIZE == 1
 
 // Columns are independent here, so a task is a tile of them.
 #define DECLARE_TILE                                                            \
   const long matrix = geometry.tiles == 1 ? task : task / geometry.tiles;       \
   const long column = (task - matrix * geometry.tiles) * geometry.tile_columns; \
   const long length = min(geometry.tile_columns, geometry.columns - column);
+
+#if WORKER_SIZE == 1
 
 kernel void panel_swap(const Geometry geometry, global Element *target, global const long *pivots) {
   RETURN_IF_IDLE
@@ -228,6 +244,29 @@ kernel void panel_substitute(const Geometry geometry, global Element *target,
       global Element *row = target + PLACE(0, i, column);
       subtract_combination(row, length, known);
       if (geometry.is_backward) divide(row, length, factors[PLACE(1, i, i)]);
+    }
+  }
+}
+
+#else
+
+// A work-group takes one column, and subtracts each solved element from all later ones at once.
+kernel void panel_substitute(const Geometry geometry, global Element *target,
+                             global const Element *factors) {
+  const long first = geometry.is_backward ? geometry.end - 1 : geometry.start;
+  const long step = geometry.is_backward ? -1 : 1, count = geometry.end - geometry.start;
+  FOR_EACH_TASK(task) {
+    DECLARE_TILE
+    NOT_UNROLLED for (int solved = 0; solved < count; solved++) {
+      const long i = first + solved * step;
+      global Element *known = target + PLACE(0, i, column);
+      divide(known, geometry.is_backward ? 1 : 0, factors[PLACE(1, i, i)]);
+      SYNC;
+      SHARE_OUT(later, solved + 1, count) {
+        const long row = first + later * step;
+        target[PLACE(0, row, column)] -= times(*known, factors[PLACE(1, row, i)]);
+      }
+      SYNC;
     }
   }
 }

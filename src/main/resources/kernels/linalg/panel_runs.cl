@@ -177,25 +177,44 @@ typedef struct {
   long size, index;
 } Largest;
 
-// Returns the first of the largest elements to every work-item. `found` has room for one from each.
+#define SCANNERS 16
+
+INLINE void keep_larger(Largest *best, SHARED const Largest *other) {
+  const long size = other->size, index = other->index;
+  if (size > best->size || (size == best->size && index < best->index)) {
+    best->size = size, best->index = index;
+  }
+}
+
+// Gives every work-item the first of the largest that the first `count` have. `found` has room for
+// one from each work-item.
+INLINE void agree_on_largest(Largest *best, long count, SHARED Largest *found) {
+#if WORKER_SIZE > 1
+  const int items = min(count, (long)WORKER_SIZE);
+  found[ITEM].size = best->size;
+  found[ITEM].index = best->index;
+  SYNC;
+  // Two short scans take the place of one over all work-items. PoCL 3.1 miscompiles them if their
+  // lengths are constants.
+  if (ITEM < SCANNERS) {
+    for (int item = ITEM + SCANNERS; item < items; item += SCANNERS) keep_larger(best, found + item);
+    found[ITEM].size = best->size;
+    found[ITEM].index = best->index;
+  }
+  SYNC;
+  for (int item = 0; item < min(items, SCANNERS); item++) keep_larger(best, found + item);
+  SYNC;
+#endif
+}
+
+// Returns the first of the largest elements to every work-item.
 INLINE Largest find_largest(global const Element *x, long length, SHARED Largest *found) {
   Largest best = {0, 0};
   SHARE_OUT(i, 0, length) {
     const Size size = size_of(x[i]);
     if (size > best.size) best.size = size, best.index = i;
   }
-#if WORKER_SIZE > 1
-  found[ITEM].size = best.size;
-  found[ITEM].index = best.index;
-  SYNC;
-  for (int item = 0; item < WORKER_SIZE && item < length; item++) {
-    const long size = found[item].size, index = found[item].index;
-    if (size > best.size || (size == best.size && index < best.index)) {
-      best.size = size, best.index = index;
-    }
-  }
-  SYNC;
-#endif
+  agree_on_largest(&best, length, found);
   return best;
 }
 

@@ -9,8 +9,8 @@ void map_gpu(const Geometry geometry, OPERAND_ARGUMENTS) {
     const Number vector = ((Number)get_group_id(0) * TURNS + turn) * GROUP_SIZE + get_local_id(0);
     if (vector < geometry.vectors) {
       long origin[OPERANDS];
-      int lanes;
-      LOCATE_VECTOR(vector)
+      LOCATE_VECTOR(vector, LANES)
+      const int lanes = min((long)LANES, geometry.columns - column);
       COMPUTE
     }
   }

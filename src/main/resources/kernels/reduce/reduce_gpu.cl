@@ -1,14 +1,28 @@
 // A reduction on a GPU. Several work-items share each chunk: each folds a few elements, and then
 // their results are folded pairwise in local memory. Neighbouring work-items share a chunk if it
 // runs ALONG memory, and take neighbouring chunks if not, so loads are coalesced.
+//
+// With vectors, each lane does what one work-item does without them, so both add in the same order.
+// Every vector is whole.
 
-#define STEP(k) 0
+#define STEP(k) (ALONG ? geometry.chunk_stride[k] : geometry.axis[RANK - 1].stride[k])
 #define AT(k) (origin[k] + element * geometry.chunk_stride[k])
 
-#define DECLARE_SHARED(i, T, identity) local T shared##i[GROUP_SIZE];
+#define DECLARE_SHARED(i, T, identity) local WIDE(T) shared##i[GROUP_SIZE];
 #define OFFER(i, T, identity) shared##i[item] = a##i;
 #define ACCEPT(i, T, identity) b##i = shared##i[item + distance * (ALONG ? 1 : chunks_per_group)];
+#define ACCEPT_UPPER_HALF(i, T, identity) b##i = a##i.zwzw;
+#define ACCEPT_SECOND_LANE(i, T, identity) b##i = a##i.yyyy;
+
+#if LANES == 1
 #define STORE_STATE(i, T, identity) state##i[origin[0]] = a##i;
+#elif ALONG
+#define STORE_STATE(i, T, identity) state##i[origin[0]] = a##i.x;
+#else
+#define STORE_STATE(i, T, identity) scatter_##T(a##i, state##i + origin[0], STEP(0));
+#endif
+
+#define LANES_ALONG (ALONG ? LANES : 1)
 
 kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 void reduce_gpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
@@ -24,9 +38,10 @@ void reduce_gpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
   long origin[OPERANDS] = {0};
   STATES(START_STATE)
   if (chunk < geometry.vectors) {
-    int lanes;
-    LOCATE_VECTOR(chunk)
-    for (int element = in_chunk; element < geometry.length; element += items_per_chunk) {
+    LOCATE_VECTOR(chunk, LANES / LANES_ALONG)
+    const int lanes = LANES, length = geometry.length;
+    for (int element = in_chunk * LANES_ALONG; element < length;
+         element += items_per_chunk * LANES_ALONG) {
       COMPUTE
       COMBINE
     }
@@ -42,6 +57,12 @@ void reduce_gpu(const Geometry geometry, REDUCTION_ARGUMENTS) {
     }
   }
   if (in_chunk == 0 && chunk < geometry.vectors) {
+#if LANES_ALONG == 4
+    STATES(ACCEPT_UPPER_HALF)
+    COMBINE
+    STATES(ACCEPT_SECOND_LANE)
+    COMBINE
+#endif
     STATES(STORE_STATE)
   }
 }

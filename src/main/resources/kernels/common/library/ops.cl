@@ -88,3 +88,7 @@
   }
 DEFINE_POWER(uint)
 DEFINE_POWER(ulong)
+
+// For a uint below 2^31, and what KernelArguments.reciprocal gives for the divisor.
+#define DIVIDE_BY_RECIPROCAL(n, reciprocal) \
+  ((mul_hi(n, (uint)(reciprocal)) + (n)) >> (uint)((reciprocal) >> 32))

@@ -68,6 +68,37 @@ class MatmulKernelsTest {
       check(dtype, Shape.of(500, 5), Shape.of(5, 70), arrangement);
       check(dtype, Shape.of(5001, 3), Shape.of(3, 3), arrangement);
       check(dtype, Shape.of(1001, 4, 4), Shape.of(1001, 4, 4), arrangement);
+      check(dtype, Shape.of(2, 16, 49), Shape.of(2, 49, 531), arrangement);
+      check(dtype, Shape.of(531, 48), Shape.of(48, 7), arrangement);
+      check(dtype, Shape.of(37, 11, 17), Shape.of(37, 17, 16), arrangement);
+      check(dtype, Shape.of(37, 3, 1301), Shape.of(37, 1301, 5), arrangement);
+      check(dtype, Shape.of(20, 3001), Shape.of(3001, 19), arrangement);
+    }
+  }
+
+  /** A GPU has narrow tiles for the first two, and shares each sum of the third among items. */
+  @Test
+  @Tag("schedules")
+  void multipliesNarrowMatricesInEveryArrangement() {
+    for (Arrangement arrangement : Arrangement.values()) {
+      check(FLOAT64, Shape.of(4, 35), Shape.of(35, 19), arrangement);
+      check(FLOAT64, Shape.of(19, 35), Shape.of(35, 4), arrangement);
+      check(FLOAT64, Shape.of(3, 70), Shape.of(70, 2), arrangement);
+    }
+  }
+
+  @Test
+  @Tag("schedules")
+  void subtractsALongSumFromASmallView() {
+    try (Scope scope = Nd.scope()) {
+      NdArray all = sample(FLOAT64, Shape.of(2, 603), Arrangement.ROWS);
+      NdArray a = all.get(":, 2:");
+      NdArray expected = onJvm(all);
+      expected.get(":, :2").subtractInPlace(naive(a, a.transpose()).astype(FLOAT64));
+
+      ProductUpdates.subtract(tensorOf(all.get(":, :2")), tensorOf(a), tensorOf(a.transpose()));
+
+      assertSame(all, expected, "601 terms");
     }
   }
 

@@ -34,6 +34,7 @@ class ReductionKernelsTest {
     "700 5, ..., 0 1, 1",
     "18 2100, ..., 0 1, 0",
     "43 261, ..., 0 1, 0",
+    "130 132, '2:, 4:', 0 1, 0",
     "60 90, '::-1, 1::2', 1 0, 0 1",
     "7 20 9 17, '1:, ..., ::-1', 2 0 3 1, 1 2",
     "6 5 4 3 4, ..., 4 3 2 1 0, 0 2 4"
@@ -82,6 +83,18 @@ class ReductionKernelsTest {
       for (int run = 0; run < 3; run++) {
         assertThat(a.subtract(b).sum(axes).toFloatArray()).isEqualTo(stored);
       }
+    }
+  }
+
+  /** A GPU loads vectors from the aligned copy only. */
+  @Tag("large")
+  @ParameterizedTest
+  @CsvSource({"1, 70000", "300, 2100", "1100, 20"})
+  void alignmentChangesNoBitOfASum(int rows, int columns) {
+    NdArray shifted = uniform(rows, columns + 1).get(":, 1:");
+    NdArray aligned = shifted.copy().eval();
+    for (int axis = 0; axis < 2; axis++) {
+      assertThat(aligned.sum(axis).toFloatArray()).isEqualTo(shifted.sum(axis).toFloatArray());
     }
   }
 

@@ -137,9 +137,17 @@ final class FftKernels implements FftSchedule.Engine {
             .define("REAL", TypeNames.of(pass.precision()))
             .define("LANES", 1)
             .define("GROUP_SIZE", groupSize)
-            .define("TILE_POINTS", points);
+            .define("TILE_POINTS", points)
+            .define("WIDE_INDEX", pass.lines() > Integer.MAX_VALUE ? 1 : 0);
+    KernelArguments geometry =
+        geometry(pass, width, 1)
+            .and(
+                pass.linesPerTransform() / pass.span(),
+                KernelArguments.reciprocal(pass.inner()),
+                KernelArguments.reciprocal(pass.linesPerTransform()),
+                KernelArguments.reciprocal(pass.span()));
     long groups = ceilDiv(pass.lines(), width);
-    launch(new Launch(source, geometry(pass, width, 1), groups, groupSize), pass);
+    launch(new Launch(source, geometry, groups, groupSize), pass);
   }
 
   /**

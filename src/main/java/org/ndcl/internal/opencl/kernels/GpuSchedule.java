@@ -1,8 +1,11 @@
 package org.ndcl.internal.opencl.kernels;
 
+import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
 import org.ndcl.internal.opencl.runtime.DeviceBlock;
@@ -33,6 +36,12 @@ final class GpuSchedule implements Schedule {
    */
   private static final int MAX_REPEATED_PROGRAM_LENGTH = 24;
 
+  /** A smaller reduction is bound by its launch, and is not worth a second kernel. */
+  private static final int MIN_ELEMENTS_FOR_VECTORS = 1 << 14;
+
+  /** A work-group's vectors of such states take 16 KiB of local memory. */
+  private static final int MAX_VECTOR_STATE_BYTES = 16;
+
   /** The number of work-items whose loads the hardware coalesces. */
   private static final int WARP = 32;
 
@@ -57,15 +66,60 @@ final class GpuSchedule implements Schedule {
     int itemsNeeded = (plan.length() - 1) / plan.order().sequence() + 1;
     int wanted = plan.along() ? Math.max(itemsNeeded, Math.min(plan.length(), WARP)) : itemsNeeded;
     int itemsPerChunk = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
+    // A lane stands in for a work-item: for one of a chunk's, or for one of the next chunk's.
+    Access[] accesses = suitsVectors(plan, itemsPerChunk) ? vectorAccesses(plan) : null;
+    int lanes = accesses == null ? 1 : VECTOR_LANES;
+    if (accesses == null) {
+      // With one lane, every access is the same.
+      accesses = Access.of(outputs.program(), operand -> 0);
+    }
+    int lanesAcross = plan.along() ? 1 : lanes;
+    int items = plan.along() ? itemsPerChunk / lanes : itemsPerChunk;
+    long vectors = chunks / lanesAcross;
     KernelSource source =
-        elementSource(outputs, 1, chunks, "common/elements", "reduce/states", "reduce/reduce_gpu")
+        elementSource(
+                outputs, lanes, vectors, "common/elements", "reduce/states", "reduce/reduce_gpu")
             .define("ALONG", plan.along() ? 1 : 0);
-    // With one lane, every access is the same.
-    Access[] accesses = Access.of(outputs.program(), operand -> 0);
     OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());
     KernelArguments geometry =
-        KernelArguments.ofElements(outputs, 1, chunks).withChunks(plan, itemsPerChunk);
-    return new Launch(source, geometry, (chunks - 1) / (groupSize / itemsPerChunk) + 1, groupSize);
+        KernelArguments.ofElements(outputs, lanesAcross, vectors).withChunks(plan, items);
+    return new Launch(source, geometry, (vectors - 1) / (groupSize / items) + 1, groupSize);
+  }
+
+  /** Whether a reduction divides into whole vectors, and would gain by them. */
+  private static boolean suitsVectors(ReducePlan plan, int itemsPerChunk) {
+    LoopNest nest = plan.outputs().nest();
+    int stateBytes = 0;
+    for (Scalar value : plan.reducer().identity()) {
+      stateBytes += value.type().itemSize();
+    }
+    long divided = plan.along() ? plan.length() | itemsPerChunk : nest.extent(nest.rank() - 1);
+    return divided % VECTOR_LANES == 0
+        && nest.size() * plan.length() >= MIN_ELEMENTS_FOR_VECTORS
+        && stateBytes <= MAX_VECTOR_STATE_BYTES
+        && plan.outputs().program().instructions().size() <= MAX_REPEATED_PROGRAM_LENGTH;
+  }
+
+  /** How a reduction loads vectors, or null unless each input is broadcast or has aligned ones. */
+  private static Access @Nullable [] vectorAccesses(ReducePlan plan) {
+    MapPlan outputs = plan.outputs();
+    LoopNest nest = outputs.nest();
+    int last = nest.rank() - 1;
+    Access[] accesses = Access.of(outputs.program(), operand -> 0);
+    for (int operand = 1; operand < accesses.length; operand++) {
+      long step = plan.along() ? plan.stride(operand) : nest.stride(operand, last);
+      if (step != 0 && outputs.program().reads(operand)) {
+        long otherStep = plan.along() ? nest.stride(operand, last) : plan.stride(operand);
+        if (step != 1
+            || Kind.isComplex(outputs.program().operandTypes().get(operand))
+            || otherStep % VECTOR_LANES != 0
+            || !hasAlignedRows(outputs, operand)) {
+          return null;
+        }
+        accesses[operand] = Access.ALIGNED;
+      }
+    }
+    return accesses;
   }
 
   @Override
@@ -115,25 +169,24 @@ final class GpuSchedule implements Schedule {
         .define("WIDE_INDEX", vectors > Integer.MAX_VALUE ? 1 : 0);
   }
 
-  /**
-   * Whether each operand is broadcast, or contiguous and aligned. A GPU loads a vector in one
-   * access only from a multiple of its size.
-   */
+  /** Whether each operand is broadcast, or contiguous and aligned. */
   private static boolean hasAlignedRuns(MapPlan plan, Access[] accesses) {
-    LoopNest nest = plan.nest();
-    int last = nest.rank() - 1;
-    for (int operand = 0; operand < nest.operands(); operand++) {
+    for (int operand = 0; operand < accesses.length; operand++) {
       Access access = accesses[operand];
-      long starts = nest.offset(operand);
-      for (int axis = 0; axis < last; axis++) {
-        starts |= nest.stride(operand, axis);
-      }
-      boolean aligned =
-          starts % VECTOR_LANES == 0 && ((DeviceBlock) plan.blocks().get(operand)).isAligned();
-      if (access != Access.SAME && !(access == Access.UNIT && aligned)) {
+      if (access != Access.SAME && !(access == Access.UNIT && hasAlignedRows(plan, operand))) {
         return false;
       }
     }
     return true;
+  }
+
+  /** A GPU loads a vector in one access only from a multiple of its size. */
+  private static boolean hasAlignedRows(MapPlan plan, int operand) {
+    LoopNest nest = plan.nest();
+    long starts = nest.offset(operand);
+    for (int axis = 0; axis < nest.rank() - 1; axis++) {
+      starts |= nest.stride(operand, axis);
+    }
+    return starts % VECTOR_LANES == 0 && ((DeviceBlock) plan.blocks().get(operand)).isAligned();
   }
 }

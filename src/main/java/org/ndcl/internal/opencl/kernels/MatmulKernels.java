@@ -28,6 +28,8 @@ final class MatmulKernels {
   /** In the kernels' struct, the origins follow the rows, the columns, the depth and the batch. */
   private static final int ORIGINS_FIELD = (3 + BATCH_AXES) * AXIS_FIELDS;
 
+  private static final int SHARER_BITS_FIELD = ORIGINS_FIELD + 8;
+
   private static final int VECTOR_BYTES = 32;
   private static final int MICRO_PANEL_ROWS = 6;
   private static final int PACKED_ROWS = 8 * MICRO_PANEL_ROWS;
@@ -46,8 +48,16 @@ final class MatmulKernels {
   /** Fewer rows would not repay packing the right factor for them. */
   private static final int MIN_TILE_ROWS = 4 * MICRO_PANEL_ROWS;
 
-  /** A GPU's tiles would be mostly padding for matrices with a shorter side. */
-  private static final int MIN_TILED_SIDE = 17;
+  /** A GPU's tiles need a square of work-items with this side, or a longer one. */
+  private static final int MIN_GROUP_SIDE = 8;
+
+  /** A GPU's smallest tile would be nearly all padding for a smaller result. */
+  private static final int MIN_TILED_ELEMENTS = 64;
+
+  /** A longer line of terms is read badly by one work-item, and is worth a tile or sharing. */
+  private static final int MAX_TERMS_PER_ITEM = 8;
+
+  private static final int MAX_SHARERS = 32;
 
   private final Launcher launcher;
   private final MatmulPlan plan;
@@ -136,27 +146,53 @@ final class MatmulKernels {
   }
 
   private void runOnGpu() {
+    int side = 1 << (Integer.numberOfTrailingZeros(launcher.groupSize()) / 2);
+    KernelSource source = source("linalg/matmul_gpu").define("LANES", 1).define("SIDE", side);
     long rows = plan.rows().length();
     long columns = plan.columns().length();
-    int side = 1 << (Integer.numberOfTrailingZeros(launcher.groupSize()) / 2);
-    int groupSize = side * side;
+    boolean isNarrow = Math.min(rows, columns) <= side;
+    if (side < MIN_GROUP_SIDE
+        || rows * columns < MIN_TILED_ELEMENTS
+        || (isNarrow && plan.depth().length() <= MAX_TERMS_PER_ITEM)) {
+      runThinOnGpu(source, side * side);
+    } else {
+      runTiledOnGpu(source, side, isNarrow);
+    }
+  }
+
+  private void runThinOnGpu(KernelSource source, int groupSize) {
+    long wanted = ceilDiv(plan.depth().length(), MAX_TERMS_PER_ITEM);
+    long sharers = Long.highestOneBit(Math.min(wanted, Math.min(MAX_SHARERS, groupSize)));
+    long items = matrices * plan.rows().length() * plan.columns().length() * sharers;
+    long[] geometry = geometry(1, 1, 0);
+    geometry[SHARER_BITS_FIELD] = Long.numberOfTrailingZeros(sharers);
+    launch(source, "matmul_thin", geometry, ceilDiv(items, groupSize), groupSize, null);
+  }
+
+  /** The shapes keep both buffers of both factors within 32 KiB of local memory. */
+  private void runTiledOnGpu(KernelSource source, int side, boolean isNarrow) {
+    long rows = plan.rows().length();
+    long columns = plan.columns().length();
+    int itemSize = plan.type().itemSize();
     // Blocks of 8 × 8 read local memory half as often, if the registers hold them and the larger
     // tiles still occupy the whole device.
     boolean isLarge =
-        plan.type().itemSize() == Float.BYTES
+        itemSize == Float.BYTES
             && matrices * (rows / (8L * side)) * (columns / (8L * side))
                 >= launcher.info().computeUnits();
     int block = isLarge ? 8 : 4;
-    int tile = block * side;
-    KernelSource source =
-        source("linalg/matmul_gpu").define("LANES", 1).define("SIDE", side).define("BLOCK", block);
-    boolean isThin = Math.min(rows, columns) < MIN_TILED_SIDE;
-    String kernel = isThin ? "matmul_thin" : "matmul_tiled";
-    long groups =
-        isThin
-            ? ceilDiv(matrices * rows * columns, groupSize)
-            : matrices * ceilDiv(rows, tile) * ceilDiv(columns, tile);
-    launch(source, kernel, geometry(tile, tile, 0), groups, groupSize, null);
+    // Intel's registers do not hold 4 × 4 of the widest elements.
+    int shortBlock = itemSize > Double.BYTES ? 2 : block;
+    int rowBlock = rows <= side ? 1 : shortBlock;
+    int columnBlock = columns <= side ? 1 : isNarrow ? shortBlock : block;
+    // A narrow product is bound by memory, so it takes longer runs of each line.
+    source
+        .define("TILE_DEPTH", isNarrow ? 16 : 8)
+        .define("ROW_BLOCK", rowBlock)
+        .define("COLUMN_BLOCK", columnBlock);
+    long tiles =
+        ceilDiv(rows, (long) rowBlock * side) * ceilDiv(columns, (long) columnBlock * side);
+    launch(source, "matmul_tiled", geometry(1, 1, 0), matrices * tiles, side * side, null);
   }
 
   private KernelSource source(String file) {
@@ -171,7 +207,7 @@ final class MatmulKernels {
 
   /** The fields of the kernels' struct, for the first matrix. */
   private long[] geometry(long tileRows, long tileColumns, long scratchParts) {
-    long[] fields = new long[ORIGINS_FIELD + 8];
+    long[] fields = new long[SHARER_BITS_FIELD + 1];
     put(fields, 0, plan.rows());
     put(fields, 1, plan.columns());
     put(fields, 2, plan.depth());

@@ -31,6 +31,7 @@ import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.reduce.ReductionCall;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.tracking.Tracking;
@@ -39,6 +40,11 @@ import org.ndcl.internal.tracking.Tracking;
 public final class MatrixProducts {
   /** Sums at least twice this long are cut into pieces, whose results are added pairwise. */
   private static final long PIECE_LENGTH = 4096;
+
+  /** A GPU takes pieces as short as this, until their results have enough elements to fill it. */
+  private static final long MIN_GPU_PIECE_LENGTH = 256;
+
+  private static final long ELEMENTS_TO_FILL_A_GPU = 1 << 21;
 
   /** The factors take at least this many times the memory of the pieces' results. */
   private static final long MIN_INPUT_TO_PARTIALS_RATIO = 8;
@@ -96,14 +102,23 @@ public final class MatrixProducts {
   }
 
   /**
-   * Computes {@code c -= a @ b} in place, with no temporary of {@code c}'s size. All three have one
-   * floating dtype of at least 32 bits, and at least two axes; the batch axes of the factors
+   * Computes {@code c -= a @ b} in place. Only a GPU's long sums need a temporary. All three have
+   * one floating dtype of at least 32 bits, and at least two axes; the batch axes of the factors
    * broadcast to those of {@code c}. They may be views of one storage, but {@code c} shares no
    * element with the others, and no pending expression reads it.
    */
   static void subtractProduct(Tensor c, Tensor a, Tensor b) {
-    if (c.size() > 0 && a.shape().get(-1) > 0) {
+    long depth = a.shape().get(-1);
+    if (c.size() == 0 || depth == 0) {
+      return;
+    }
+    long pieces = c.backend().usesCpuSchedule() ? 1 : pieces(a, b, c.shape());
+    if (pieces == 1) {
       run(c, a, b, Update.SUBTRACT);
+      return;
+    }
+    try (Tensor product = multiplyInPieces(a, b, c.shape(), ceilDiv(depth, pieces))) {
+      Arithmetic.SUBTRACT.applyInPlace(c, product);
     }
   }
 
@@ -279,16 +294,25 @@ public final class MatrixProducts {
    * to share among cores.
    */
   private static Tensor multiply(Tensor a, Tensor b, Shape shape) {
+    long pieces = pieces(a, b, shape);
+    return pieces > 1
+        ? multiplyInPieces(a, b, shape, ceilDiv(a.shape().get(-1), pieces))
+        : multiplyWhole(a, b, shape);
+  }
+
+  private static long pieces(Tensor a, Tensor b, Shape shape) {
     long depth = a.shape().get(-1);
     long pieces = depth / PIECE_LENGTH;
+    if (depth >= 2 * MIN_GPU_PIECE_LENGTH && !a.backend().usesCpuSchedule()) {
+      long filling = Math.min(depth / MIN_GPU_PIECE_LENGTH, ELEMENTS_TO_FILL_A_GPU / shape.size());
+      pieces = Math.max(pieces, filling);
+    }
     if (pieces > 1) {
       long factors = a.layout().sizeWithoutRepeats() + b.layout().sizeWithoutRepeats();
       pieces =
           Math.min(pieces, Math.max(factors, depth) / MIN_INPUT_TO_PARTIALS_RATIO / shape.size());
     }
-    return pieces > 1
-        ? multiplyInPieces(a, b, shape, ceilDiv(depth, pieces))
-        : multiplyWhole(a, b, shape);
+    return Math.max(pieces, 1);
   }
 
   private static Tensor multiplyWhole(Tensor a, Tensor b, Shape shape) {
