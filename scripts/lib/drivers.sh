@@ -13,6 +13,22 @@ driver_library() {
   esac 2>/dev/null
 }
 
+# Puts the compilers of scripts/setup gpu-compilers on the PATH, and fails if one is missing.
+use_gpu_compilers() {
+  local libraries=$environments/ocloc/usr/lib/x86_64-linux-gnu
+  export PATH=$environments/ptxas/bin:$environments/ocloc/usr/bin:$PATH
+  export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  have ptxas && have ocloc && [[ -z $(missing_compiler_packages) ]]
+}
+
+# Prints the Debian packages that those compilers need and the machine lacks.
+missing_compiler_packages() {
+  local package
+  for package in clang-15 libclc-15 rocm-device-libs libigc1 libigdfcl1 libigdgmm12; do
+    [[ $(dpkg-query --show -f "\${db:Status-Status}" "$package" 2>&1) == installed ]] || echo "$package"
+  done
+}
+
 # use_drivers FOLDER [NAME...]: from now on, programs see these drivers and no others. Their .icd
 # files go in FOLDER, an absolute path. Fails if one of them is not installed.
 use_drivers() {

@@ -143,6 +143,7 @@ class PanelKernelsTest {
 
   private static void assertClose(NdArray actual, NdArray expected) {
     NdArray difference = actual.toDevice(JVM).subtract(expected.toDevice(JVM));
-    assertThat(difference.abs().max().getDouble()).isBetween(0.0, actual.dtype() == FLOAT32 ? 1e-4 : 1e-10);
+    assertThat(difference.abs().max().getDouble())
+        .isBetween(0.0, actual.dtype() == FLOAT32 ? 1e-4 : 1e-10);
   }
 }

@@ -1,0 +1,136 @@
+package org.ndcl.gpu;
+
+import static org.ndcl.core.DType.COMPLEX128;
+import static org.ndcl.core.DType.COMPLEX64;
+import static org.ndcl.core.DType.FLOAT32;
+import static org.ndcl.core.DType.FLOAT64;
+import static org.ndcl.core.DType.INT32;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import org.ndcl.CustomKernel;
+import org.ndcl.Fft;
+import org.ndcl.Generator;
+import org.ndcl.Linalg;
+import org.ndcl.Nd;
+import org.ndcl.NdArray;
+import org.ndcl.core.DType;
+import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.LocatePlan;
+import org.ndcl.internal.opencl.source.KernelSource;
+import org.ndcl.support.Noise;
+
+/**
+ * Runs the work on which programs spend their time, and writes the source of each OpenCL program
+ * that it builds to a folder. A file is named after the work that first needed it.
+ */
+final class HotKernels extends Handler {
+  private static final Logger KERNELS = Logger.getLogger("org.ndcl.kernels");
+
+  private final Path folder;
+  private String name = "";
+  private int built;
+
+  private HotKernels(Path folder) {
+    this.folder = folder;
+  }
+
+  public static void main(String[] args) {
+    HotKernels kernels = new HotKernels(Path.of(args[0]));
+    KERNELS.setLevel(Level.ALL);
+    KERNELS.addHandler(kernels);
+    kernels.runEachFamily();
+    for (DType dtype : List.of(FLOAT32, FLOAT64, COMPLEX64, COMPLEX128)) {
+      kernels.runLinearAlgebra(dtype);
+    }
+  }
+
+  private void runEachFamily() {
+    NdArray x = Noise.of(FLOAT32, 512, 512);
+    NdArray doubles = Noise.of(FLOAT64, 512, 512);
+    NdArray flat = x.reshape(-1);
+    run("add", () -> x.multiply(2).add(x.get(0)));
+    run("strided", () -> x.get("::2, ::3").copy());
+    run("exp", () -> x.exp().add(x.tanh()));
+    run("transpose", () -> x.add(x.transpose()));
+    run("transpose-float64", () -> doubles.add(doubles.transpose()));
+    run("sum", x::sum);
+    run("sum-columns", () -> x.sum(0));
+    run("sum-float64", doubles::sum);
+    run("argmax", () -> x.argmax(1));
+    run("cumulative-sum", () -> Nd.cumulativeSum(flat));
+    run("cumulative-product", () -> Nd.cumulativeProd(flat));
+    run("sort", () -> Nd.sort(flat));
+    run("argsort-rows", () -> Nd.argsort(x));
+    run("nonzero", () -> Nd.nonzero(flat.greater(0)).get(0));
+    // Only a GPU with small work-groups builds this one.
+    write(
+        new KernelSource("index/locate")
+            .define("LANES", 1)
+            .define("RUN", LocatePlan.RUN)
+            .text(false));
+    run("normal", () -> Generator.of(0).standardNormal(Shape.of(1 << 18), FLOAT32));
+    run("fft", () -> Fft.rfft(x));
+    run("fft-float64", () -> Fft.rfft(doubles));
+    NdArray bins = flat.abs().multiply(100).astype(INT32);
+    run("take", () -> Nd.take(flat, bins));
+    run("bincount", () -> Nd.bincount(bins));
+    run(
+        "add-at",
+        () -> {
+          NdArray sums = Nd.zeros(101, FLOAT32);
+          sums.at(bins).add(flat);
+          return sums;
+        });
+    String twice = "float twice(float x) { return 2 * x; }";
+    run("custom", () -> CustomKernel.elementwise(twice, "twice", FLOAT32, FLOAT32).apply(x));
+  }
+
+  private void runLinearAlgebra(DType dtype) {
+    String type = "-" + dtype.name().toLowerCase(Locale.ROOT);
+    NdArray tall = Noise.of(dtype, 2048, 32);
+    NdArray wide = tall.transpose();
+    run("matmul" + type, () -> tall.matmul(wide));
+    run("matmul-narrow" + type, () -> tall.matmul(wide.get(":, :8")));
+    if (dtype == FLOAT32 || dtype == COMPLEX128) {
+      run("matmul-flat" + type, () -> tall.get(":8").matmul(wide));
+      run("matmul-thin" + type, () -> wide.get(":3").matmul(tall.get(":, :3")));
+      run("qr" + type, () -> Linalg.qr(tall).R());
+    }
+  }
+
+  private void run(String work, Supplier<NdArray> result) {
+    name = work;
+    built = 0;
+    result.get().eval().release();
+  }
+
+  /** A message is a heading, and then the source. */
+  @Override
+  public void publish(LogRecord entry) {
+    write(entry.getMessage().substring(entry.getMessage().indexOf('\n') + 1));
+  }
+
+  private void write(String source) {
+    try {
+      Files.writeString(folder.resolve(name + "-" + ++built + ".cl"), source);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void flush() {}
+
+  @Override
+  public void close() {}
+}
