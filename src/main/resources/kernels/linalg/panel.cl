@@ -253,6 +253,7 @@ kernel void panel_substitute(const Geometry geometry, global Element *target,
 // A work-group takes one column, and subtracts each solved element from all later ones at once.
 kernel void panel_substitute(const Geometry geometry, global Element *target,
                              global const Element *factors) {
+  RETURN_IF_IDLE
   const long first = geometry.is_backward ? geometry.end - 1 : geometry.start;
   const long step = geometry.is_backward ? -1 : 1, count = geometry.end - geometry.start;
   FOR_EACH_TASK(task) {
