@@ -41,6 +41,12 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <compileSourceRoots>
+            <root>${project.basedir}/src/main/java</root>
+            <root>${project.basedir}/../examples</root>
+          </compileSourceRoots>
+        </configuration>
       </plugin>
     </plugins>
   </build>
@@ -92,6 +98,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/../examples</root>
                 <root>${project.basedir}/src/nd4j/java</root>
               </compileSourceRoots>
             </configuration>

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Protocol
 
 import numpy as np
 
@@ -20,6 +21,11 @@ Timings = dict[str, Timing]
 
 def speed(timings: Timings, over: str = NUMPY, library: str = NDCL) -> float:
     return timings[over].median / timings[library].median
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
 
 
 class WrongResultError(Exception):
@@ -108,7 +114,7 @@ class Bench:
             yield Trial(case, inputs, files, result_file, expected)
 
     @contextmanager
-    def recording_failure(self, case: Case, library: str) -> Iterator[None]:
+    def recording_failure(self, case: Named, library: str) -> Iterator[None]:
         try:
             yield
         except (WorkerError, WrongResultError) as error:

@@ -7,6 +7,7 @@ With no name, it measures everything. A name chooses a suite, or a part of one:
   capabilities    {capabilities}
   programs        {programs};
                   first-run, or for one of them first-run/fluid
+  examples        {examples}
   small-arrays    {small-arrays}
   sweep           with its suite, a family or a part of one, such as sweep/sort/1e4/float32:
                   {sweep}
@@ -47,7 +48,7 @@ from workers import (
 
 def parse_arguments() -> argparse.Namespace:
     suites = ("rows", "decompositions", "capabilities", "programs", "small-arrays", "server")
-    names = {suite: GROUPS[suite] for suite in suites} | {"sweep": FAMILIES}
+    names = {suite: GROUPS[suite] for suite in (*suites, "examples")} | {"sweep": FAMILIES}
     members = {
         suite: f"\n{' ' * 18}".join(textwrap.wrap(", ".join(each), 80, break_on_hyphens=False))
         for suite, each in names.items()
@@ -85,6 +86,10 @@ def with_installed_references(paths: set[str]) -> set[str]:
         if f"capabilities/{name}" in paths and not find_spec(modules[case.reference]):
             print(f"{name} is left out, as it needs {case.reference}", file=sys.stderr)
             paths = paths - {f"capabilities/{name}"}
+    examples = {path for path in paths if path.startswith("examples/")}
+    if examples and not (find_spec("scipy") and find_spec("matplotlib")):
+        print("The examples are left out, as they need SciPy and Matplotlib", file=sys.stderr)
+        paths = paths - examples
     return paths
 
 

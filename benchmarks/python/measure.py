@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from bench import Bench, Timings
 from capabilities import CAPABILITIES
 from cases import DECOMPOSITIONS, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
+from example_cases import EXAMPLES, time_example
 from markdown import figure
 from program_cases import PROGRAMS
 from server import SERVER, Figures
@@ -37,6 +38,7 @@ GROUPS = {
     "capabilities": CAPABILITIES,
     "programs": PROGRAMS,
     "programs/first-run": PROGRAMS,
+    "examples": EXAMPLES,
     "small-arrays": SMALL_ARRAYS,
     "sweep": SWEEP,
     "server": SERVER,
@@ -157,6 +159,8 @@ class Measurer:
     def time_first_runs(self) -> None:
         for path, name in self.chosen("programs/first-run"):
             self.record(path, self.whole_runs(PROGRAMS[name]))
+        for path, name in self.chosen("examples"):
+            self.record(path, time_example(self.bench, EXAMPLES[name]))
         if "feel/startup" in self.paths:
             self.record("feel/startup", self.launches(SMALL, [NDCL] * 5 + self.among(ND4J)))
         if "feel/expressions" in self.paths:

@@ -7,6 +7,7 @@ import report_small
 from bench import Timings, speed
 from capabilities import CAPABILITIES
 from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
+from example_cases import EXAMPLES
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
 from measure import ARITHMETIC_CEILINGS, EMPTY_CACHE, GROUPS, WARM_CACHE, Results
 from program_cases import LOOPING, PROGRAMS
@@ -21,6 +22,7 @@ from workers import (
     ON_JVM,
     PYTORCH,
     PYTORCH_CUDA,
+    SCIPY,
     UNSCOPED,
 )
 
@@ -201,6 +203,27 @@ def first_runs(results: Results) -> str:
     return section("First runs", legend, lines)
 
 
+def examples(results: Results) -> str:
+    lines = []
+    for name, timings in results.group("examples").items():
+        limit = timings[SCIPY].median + 1
+        lines.append(
+            {
+                "example": name,
+                "work": EXAMPLES[name].description,
+                NDCL: duration(timings[NDCL], 1),
+                "Python": duration(timings[SCIPY], 1),
+                "target: Python + 1 s": verdict(figure(limit), timings[NDCL].median <= limit),
+            }
+        )
+    legend = (
+        "Seconds from launch to exit of a program that loads a file and saves a picture: the "
+        "median, and half the interquartile range. ndcl's classes are compiled, and its caches are "
+        "empty. Python uses SciPy and Matplotlib."
+    )
+    return section("Examples", legend, lines)
+
+
 def unscoped_slowdown(timings: Timings) -> float:
     """Compares means, since a median would hide the occasional collection."""
     return timings[UNSCOPED].mean / timings[NDCL].mean
@@ -321,6 +344,7 @@ def tables(results: Results, is_gpu: bool) -> str:
             capabilities(results),
             programs(results),
             first_runs(results),
+            examples(results),
             report_small.small_arrays(results),
             report_small.sweep(results),
             report_server.server(results),

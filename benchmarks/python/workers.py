@@ -113,6 +113,10 @@ class Launcher:
         limit = [] if library == ND4J else ["-Xmx1g"]
         return Worker(self.command(library, ["-Xms1g", *limit, "-XX:+AlwaysPreTouch"]), {})
 
+    def example(self, main_class: str) -> list[str]:
+        """The command for a program of `examples/`."""
+        return [self.java, "--enable-native-access=ALL-UNNAMED", "-cp", self.class_path, main_class]
+
     def command(self, library: str, jvm_flags: list[str]) -> list[str]:
         def java(class_path: str, main: str, *flags: str) -> list[str]:
             flags += ("--enable-native-access=ALL-UNNAMED", *jvm_flags)
