@@ -177,6 +177,7 @@ class DistributionsTest {
   }
 
   @Test
+  @Tag("full")
   void aDrawOfSeveralBatchesDoesNotRepeatOrDependOnItsLength() {
     NdArray all = Generator.of(3).gamma(1, 1, Shape.of(1_100_000), FLOAT32);
     assertThat(Generator.of(3).gamma(1, 1, Shape.of(1_010_000), FLOAT32))

@@ -63,6 +63,7 @@ class RandomBitsTest {
     }
   }
 
+  /** The covariance has rank one, so that a GPU's order of additions does not show. */
   private static NdArray compose(String law, Shape shape) {
     Generator rng = Generator.of(7);
     return switch (law) {
@@ -73,7 +74,7 @@ class RandomBitsTest {
       case "standardT" -> rng.standardT(5, shape, FLOAT16);
       case "lognormal" -> rng.lognormal(1, 0.5, shape);
       default ->
-          rng.multivariateNormal(Nd.arange(2), Nd.asarray(new double[][] {{1, 2}, {2, 5}}), shape);
+          rng.multivariateNormal(Nd.arange(2), Nd.asarray(new double[][] {{1, 2}, {2, 4}}), shape);
     };
   }
 

@@ -19,7 +19,7 @@ import java.awt.image.DataBufferInt;
  * take the application's windows away.
  */
 final class Canvas extends PartialGraphics {
-  static final FontRenderContext TEXT = new FontRenderContext(null, true, false);
+  static final FontRenderContext TEXT = new FontRenderContext(null, true, true);
 
   private static final double FLATNESS = 0.05;
 
