@@ -56,7 +56,7 @@ class GpuLimitsTest {
     assumeFalse(Devices.current().usesCpuSchedule());
     // A launch is split only if it has more work-groups than the device has compute units.
     int units = ((OpenClBackend) Devices.current()).launcher().info().computeUnits();
-    COMMON.forEach(name -> checkSplit(name, 80 * (int) Math.ceil(Math.sqrt(units))));
+    COMMON.forEach(name -> checkSplit(name, 80 * units));
   }
 
   @Tag("opencl")
