@@ -23,6 +23,8 @@ import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Sparse;
+import org.ndcl.SparseArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.LocatePlan;
@@ -100,6 +102,9 @@ final class HotKernels extends Handler {
     NdArray tall = Noise.of(dtype, 2048, 32);
     NdArray wide = tall.transpose();
     run("matmul" + type, () -> tall.matmul(wide));
+    SparseArray sparse = Sparse.eye(2048, dtype);
+    run("sparse-vector" + type, () -> sparse.matmul(tall.get(":, 0")));
+    run("sparse-columns" + type, () -> sparse.matmul(tall));
     run("matmul-narrow" + type, () -> tall.matmul(wide.get(":, :8")));
     if (dtype == FLOAT32 || dtype == COMPLEX128) {
       run("matmul-flat" + type, () -> tall.get(":8").matmul(wide));

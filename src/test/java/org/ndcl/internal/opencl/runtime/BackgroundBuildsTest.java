@@ -32,6 +32,7 @@ import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.Sparse;
 import org.ndcl.internal.backend.KernelsOnly;
 import org.ndcl.internal.util.PrivateFolders;
 import org.ndcl.support.DirectRoute;
@@ -72,6 +73,7 @@ class BackgroundBuildsTest {
         Named.of("scan across", x -> Nd.cumulativeSum(x.reshape(512, -1), 0)),
         Named.of("sort", x -> Nd.sort(x)),
         Named.of("matvec", x -> x.reshape(-1, 256).matmul(x.reshape(-1, 256).get(1))),
+        Named.of("segments", x -> Sparse.eye(LENGTH, Nd.like(x)).matmul(x)),
         Named.of("fft", x -> Fft.rfft(x).imag()),
         Named.of("fft of a prime length", x -> Fft.fft(x.get("1:")).real()),
         Named.of("lu", x -> Linalg.inv(square(x).add(Nd.eye(256, Nd.like(x)).multiply(999)))),

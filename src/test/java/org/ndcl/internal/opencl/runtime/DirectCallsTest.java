@@ -26,6 +26,7 @@ import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Sparse;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.SvmSupport;
 import org.ndcl.internal.opencl.OpenClBackend;
@@ -60,6 +61,7 @@ class DirectCallsTest {
         Named.of("scan", x -> Nd.cumulativeSum(x.get("1:"), 0)),
         Named.of("random", x -> Generator.of(1).standardNormal(x.shape(), Nd.like(x))),
         Named.of("sort", x -> Nd.argsort(x.get("1:"))),
+        Named.of("segments", x -> Sparse.fromDense(x).matmul(x.get("::-1, 3:"))),
         Named.of("fft", x -> Fft.rfft(x.get("1:, 1:")).imag()),
         Named.of("lu", x -> Linalg.inv(x.add(Nd.eye(SIDE, Nd.like(x)).multiply(99)))),
         Named.of("qr", x -> Linalg.qr(x).R()));

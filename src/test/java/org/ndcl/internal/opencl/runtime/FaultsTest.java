@@ -26,6 +26,7 @@ import org.ndcl.Mapping;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.Sparse;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -200,6 +201,7 @@ class FaultsTest {
       check("random numbers", x -> Generator.of(1).random(SHAPE, Nd.like(x)));
       check("a product", x -> x.matmul(x));
       check("a solution", x -> Linalg.solve(x, x.get(0)).round());
+      check("a sparse product", x -> Sparse.eye(4, 4, 1, Nd.like(x)).matmul(x));
       check("a transform", x -> Fft.fft(x).real());
     }
 

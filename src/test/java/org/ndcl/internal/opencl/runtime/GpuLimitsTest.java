@@ -25,6 +25,7 @@ import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Sparse;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
@@ -213,6 +214,7 @@ class GpuLimitsTest {
     all.put(
         "solution",
         x -> Linalg.solve(x.add(Nd.eye(x.shape().get(0), Nd.like(x)).multiply(2000)), x));
+    all.put("segments", x -> Sparse.fromDense(x.reshape(1, -1)).matmul(x.reshape(-1)));
     all.put("transform", x -> Fft.fft(x).real());
     all.put("custom", x -> x.device().equals(Device.of("jvm")) ? x.multiply(2) : twice.apply(x));
     return all;
