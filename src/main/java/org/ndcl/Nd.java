@@ -29,6 +29,7 @@ import org.ndcl.core.SortDirection;
 import org.ndcl.core.Variables;
 import org.ndcl.internal.dlpack.Envelope;
 import org.ndcl.internal.dlpack.Imports;
+import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.DataTypes;
@@ -175,6 +176,15 @@ public final class Nd {
   /** {@return a new scope, which owns the arrays that this thread makes until it closes} */
   public static Scope scope() {
     return new Scope();
+  }
+
+  /**
+   * Computes several arrays now, and then waits for all of them. No value depends on it.
+   *
+   * @param arrays the arrays, on any devices
+   */
+  public static void eval(NdArray... arrays) {
+    Planner.awaitAll(tensors(List.of(arrays)));
   }
 
   /**

@@ -409,6 +409,13 @@ public final class Planner {
     }
   }
 
+  /** Starts the work for all the tensors, and only then waits for each. */
+  public static void awaitAll(List<Tensor> tensors) {
+    tensors.forEach(Tensor::requireLive);
+    tensors.forEach(Planner::materialize);
+    tensors.forEach(Planner::await);
+  }
+
   /** Waits until the tensor's elements are in its memory. */
   public static void await(Tensor tensor) {
     try (Memory memory = tensor.pin()) {

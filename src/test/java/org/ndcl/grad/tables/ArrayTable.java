@@ -131,6 +131,7 @@ final class ArrayTable extends GradientTable {
     try (Scope scope = Nd.scope()) {
       NdArray y = x.sin().eval();
       NdArray z = y.multiply(x.cos());
+      Nd.eval(y, z);
       y.release();
       scope.releaseAllBut(z);
       return scope.keep(z.square());
