@@ -17,6 +17,8 @@ import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
+import org.ndcl.Signal;
+import org.ndcl.core.Band;
 import org.ndcl.CustomKernel;
 import org.ndcl.Fft;
 import org.ndcl.Generator;
@@ -83,6 +85,8 @@ final class HotKernels extends Handler {
     run("normal", () -> Generator.of(0).standardNormal(Shape.of(1 << 18), FLOAT32));
     run("fft", () -> Fft.rfft(x));
     run("fft-float64", () -> Fft.rfft(doubles));
+    NdArray sos = Signal.butter(4, Band.bandpass(0.1, 0.2));
+    run("sosfilt", () -> Signal.sosfilt(sos, flat));
     NdArray bins = flat.abs().multiply(100).astype(INT32);
     run("take", () -> Nd.take(flat, bins));
     run("bincount", () -> Nd.bincount(bins));

@@ -5,12 +5,15 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Band;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
+import org.ndcl.core.Peaks;
 import org.ndcl.core.Shape;
 
 /** Reads the values that {@code recorded_calls.py} writes: a letter, a colon and a payload. */
@@ -34,6 +37,8 @@ public final class RecordedArguments {
       case 'x' -> axes(payload);
       case 't' -> DType.of(payload);
       case 'e' -> constant(payload.split("\\.")[0], payload.split("\\.")[1]);
+      case 'B' -> band(payload.split(" "));
+      case 'P' -> peaks(payload.split(" "));
       case 'n' -> null;
       default -> throw new AssertionError(text);
     };
@@ -65,6 +70,16 @@ public final class RecordedArguments {
     String named = payload.replace("keepdims", "").strip();
     Axes axes = named.equals("all") ? Axes.ALL : Axes.of(Fixtures.ints(named));
     return payload.endsWith("keepdims") ? axes.keepdims() : axes;
+  }
+
+  /** The name of the method that makes it, and its cut-offs. */
+  private static Object band(String[] words) {
+    List<Object> cutoffs = Arrays.stream(words).skip(1).<Object>map(Double::valueOf).toList();
+    return Overloads.call(Band.class, words[0], null, cutoffs);
+  }
+
+  private static Peaks peaks(String[] words) {
+    return new Peaks(real(words[0]), real(words[1]), real(words[2]));
   }
 
   private static Object constant(String type, String name) {

@@ -3,7 +3,7 @@ package org.ndcl.internal.backend;
 import java.util.Arrays;
 
 /** Factors the lengths of Fourier transforms into radices, and picks fast lengths to pad to. */
-final class FftLengths {
+public final class FftLengths {
   /**
    * The largest prime radix. A stage costs its radix for each point, so beyond this Bluestein's
    * convolution is cheaper.
@@ -27,7 +27,7 @@ final class FftLengths {
    * A length from {@code least} on, and at most a quarter more. It has few odd factors, whose
    * stages are slower and less accurate than those of powers of two.
    */
-  static long nextFast(long least) {
+  public static long nextFast(long least) {
     long best = Long.MAX_VALUE;
     for (int odd : new int[] {1, 3, 5, 9, 15}) {
       long candidate = odd;

@@ -30,5 +30,7 @@ public interface Primitives {
 
   void fft(FftPlan plan);
 
+  void filter(FilterPlan plan);
+
   void panel(PanelPlan plan);
 }

@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm;
 
 import java.util.List;
 import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.backend.FilterPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
@@ -73,6 +74,11 @@ final class JvmPrimitives implements Primitives {
   @Override
   public void fft(FftPlan plan) {
     JvmFft.run(plan);
+  }
+
+  @Override
+  public void filter(FilterPlan plan) {
+    JvmFilter.run(plan);
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.ndcl.internal.opencl;
 
 import org.ndcl.internal.backend.Distribution;
 import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.backend.FilterPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
@@ -116,6 +117,12 @@ final class TieredPrimitives implements Primitives {
         new OperandJob<>(plan, Primitives::fft, plan.length())
             .fills(plan.output())
             .reads(plan.input()));
+  }
+
+  @Override
+  public void filter(FilterPlan plan) {
+    long variant = Job.mix(plan.cascade().sections(), plan.cascade().order());
+    run(new OperandJob<>(plan, Primitives::filter, variant).fills(plan.output()).reads(plan.input()));
   }
 
   @Override

@@ -3,6 +3,7 @@ package org.ndcl.internal.opencl.kernels;
 import java.util.function.Consumer;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.backend.FilterPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
@@ -102,6 +103,13 @@ public final class GpuPrimitives implements Primitives {
   public void fft(FftPlan plan) {
     double points = Math.max(sizeOf(plan.input()), sizeOf(plan.output()));
     run(PASS * points, false, kernels -> kernels.fft(plan));
+  }
+
+  @Override
+  public void filter(FilterPlan plan) {
+    // A delay takes three multiply-adds, which in pairs of floats take about one step.
+    double steps = plan.cascade().delays() + 2;
+    run(STEP * steps * sizeOf(plan.input()), false, kernels -> kernels.filter(plan));
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.ndcl.internal.backend.FftPlan;
+import org.ndcl.internal.backend.FilterPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.MatmulPlan;
@@ -91,6 +92,11 @@ public final class OpenClPrimitives implements Primitives {
   @Override
   public void fft(FftPlan plan) {
     FftKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void filter(FilterPlan plan) {
+    FilterKernels.run(launcher, plan);
   }
 
   @Override

@@ -207,7 +207,7 @@ public enum Fourier {
   }
 
   /** Three axes: those before the given one, itself, and those after it. */
-  private static Tensor around(Tensor x, int axis, Temporaries owner) {
+  static Tensor around(Tensor x, int axis, Temporaries owner) {
     long outer = 1;
     for (int before = 0; before < axis; before++) {
       outer *= x.shape().get(before);

@@ -13,6 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ndcl.Signal;
 import org.jocl.CL;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Named;
@@ -62,6 +63,7 @@ class DirectCallsTest {
         Named.of("random", x -> Generator.of(1).standardNormal(x.shape(), Nd.like(x))),
         Named.of("sort", x -> Nd.argsort(x.get("1:"))),
         Named.of("segments", x -> Sparse.fromDense(x).matmul(x.get("::-1, 3:"))),
+        Named.of("filter", x -> Signal.lfilter(1, new double[] {1, -0.5}, x.get("::-1, 1:"))),
         Named.of("fft", x -> Fft.rfft(x.get("1:, 1:")).imag()),
         Named.of("lu", x -> Linalg.inv(x.add(Nd.eye(SIDE, Nd.like(x)).multiply(99)))),
         Named.of("qr", x -> Linalg.qr(x).R()));

@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.ndcl.Signal;
 import org.jocl.CL;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -215,6 +216,7 @@ class GpuLimitsTest {
         "solution",
         x -> Linalg.solve(x.add(Nd.eye(x.shape().get(0), Nd.like(x)).multiply(2000)), x));
     all.put("segments", x -> Sparse.fromDense(x.reshape(1, -1)).matmul(x.reshape(-1)));
+    all.put("filter", x -> Signal.lfilter(1, new int[] {1, -1}, x.reshape(-1)));
     all.put("transform", x -> Fft.fft(x).real());
     all.put("custom", x -> x.device().equals(Device.of("jvm")) ? x.multiply(2) : twice.apply(x));
     return all;
