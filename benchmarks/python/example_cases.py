@@ -34,7 +34,24 @@ class Example:
     """Writes a file into the folder, and returns its path."""
 
 
-EXAMPLES: dict[str, Example] = {example.name: example for example in []}
+def recording(random: Generator, folder: Path) -> Path:
+    """Five minutes at 360 Hz of uneven beats with drift, hum and noise, as a converter's counts."""
+    t = np.arange(300 * 360) / 360
+    starts = np.cumulative_sum(random.uniform(0.6, 1, 500), include_initial=True)
+    phase = t - starts[np.searchsorted(starts, t, "right") - 1]
+    beats = np.exp(-(((phase - 0.2) / 0.012) ** 2)) + 0.3 * np.exp(-(((phase - 0.45) / 0.05) ** 2))
+    rest = 0.5 * np.sin(2 * np.pi * 0.2 * t) + 0.1 * np.sin(2 * np.pi * 60 * t)
+    counts = 1024 + 200 * random.normal(beats + rest, 0.02)
+    np.savez_compressed(folder / "ecg.npz", ecg=counts.astype(np.uint16))
+    return folder / "ecg.npz"
+
+
+EXAMPLES: dict[str, Example] = {
+    example.name: example
+    for example in [
+        Example("ecg", "the beats and spectrum of five minutes of ECG", recording),
+    ]
+}
 
 
 def run(command: list[str], picture: Path, environment: Mapping[str, str]) -> tuple[float, str]:

@@ -4,18 +4,21 @@ import static org.ndcl.testing.NdAssertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Signal;
 import org.ndcl.Sparse;
 import org.ndcl.SparseArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.io.Images;
+import org.ndcl.io.Npz;
 import org.ndcl.io.Plot;
 
 /** In the unnamed package, as the examples are. */
@@ -73,6 +76,28 @@ class ExamplesTest {
     }
     assertThat(errors[1]).isLessThan(5e-4);
     assertThat(errors[0] / errors[1]).isCloseTo(4, within(0.1));
+  }
+
+  @Test
+  @Tag("large")
+  void ecgFindsEachSimulatedBeatAndTheHum() {
+    NdArray ecg = Ecg.simulate(20, 72);
+    NdArray beats = Ecg.beats(ecg);
+    assertThat(beats).isCloseTo(Nd.arange(90, 7200, 300), within(1));
+    assertThat(Ecg.summary(ecg, beats, Signal.welch(ecg, 360, 1440)))
+        .isEqualTo(
+            "24 beats in 20 s, or 72.0 a minute. Above 45 Hz, the spectrum peaks at 50.00 Hz.");
+  }
+
+  @Test
+  @Tag("host")
+  void ecgTakesAFileAndSavesAPicture(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("ecg.npz");
+    Path picture = folder.resolve("ecg.png");
+    NdArray counts = Ecg.simulate(5, 60).multiply(200).add(1024).astype(DType.UINT16);
+    Npz.save(file, Map.of("ecg", counts));
+    Ecg.main(new String[] {file.toString(), picture.toString()});
+    assertThat(Images.load(picture)).hasShape(700, 900, 3);
   }
 
   @Test

@@ -46,7 +46,8 @@ public final class Signal {
   }
 
   /**
-   * {@return a Butterworth filter as second-order sections, of shape {@code (sections, 6)}} It is {@code FLOAT64} by default, and lies on {@code jvm} if the default device cannot hold that.
+   * {@return a Butterworth filter as second-order sections, of shape {@code (sections, 6)}} It is
+   * {@code FLOAT64} by default, and lies on {@code jvm} if the default device cannot hold that.
    *
    * @param order from 1 to 500; a band with two edges gets twice as many poles
    * @param band its cut-offs are below the Nyquist frequency
@@ -90,7 +91,8 @@ public final class Signal {
   }
 
   /**
-   * {@return the signal filtered forwards and backwards, so that nothing is delayed} Each end is first extended by its odd reflection, of three times the filter's length.
+   * {@return the signal filtered forwards and backwards, so that nothing is delayed} Each end is
+   * first extended by its odd reflection, of three times the filter's length.
    *
    * @param sos a row of {@code b0, b1, b2, 1, a1, a2} for each section
    * @param x the signal
@@ -113,7 +115,9 @@ public final class Signal {
   }
 
   /**
-   * {@return the {@code y} for which the sum of {@code a[k] * y[n - k]} is that of {@code b[k] * x[n - k]}} Both are 0 before the start. For a narrow band of high order, only sections are stable.
+   * {@return the {@code y} for which the sum of {@code a[k] * y[n - k]} is that of {@code b[k] *
+   * x[n - k]}} Both are 0 before the start. For a narrow band of high order, only sections are
+   * stable.
    *
    * @param b the numerator's coefficients
    * @param a the denominator's coefficients, of which the first is not 0
@@ -218,7 +222,9 @@ public final class Signal {
   }
 
   /**
-   * {@return the {@code INT64} indices of the peaks that meet some conditions, in ascending order} A peak is higher than both its neighbours. A flat one has the index of its middle, rounded down.
+   * {@return the {@code INT64} indices of the peaks that meet some conditions, in ascending order}
+   * A peak is higher than both its neighbours. A flat one has the index of its middle, rounded
+   * down.
    *
    * @param x a real vector
    * @param peaks the conditions
@@ -228,7 +234,8 @@ public final class Signal {
   }
 
   /**
-   * {@return Welch's estimate of the power spectral density, at a sample rate of 1 and with 256 samples to a segment}
+   * {@return Welch's estimate of the power spectral density, at a sample rate of 1 and with 256
+   * samples to a segment}
    *
    * @param x the signal
    */
@@ -247,7 +254,8 @@ public final class Signal {
   }
 
   /**
-   * {@return Welch's estimate of the power spectral density along the last axis, with segments that overlap by half}
+   * {@return Welch's estimate of the power spectral density along the last axis, with segments that
+   * overlap by half}
    *
    * @param x the signal
    * @param fs the sample rate
@@ -282,7 +290,8 @@ public final class Signal {
   }
 
   /**
-   * {@return Welch's estimate of the power spectral density} That is the mean over segments, each without its mean and under a Hann window.
+   * {@return Welch's estimate of the power spectral density} That is the mean over segments, each
+   * without its mean and under a Hann window.
    *
    * @param x the signal
    * @param fs the sample rate
@@ -295,7 +304,8 @@ public final class Signal {
   }
 
   /**
-   * {@return the power spectral density of each segment, at a sample rate of 1 and with 256 samples to a segment}
+   * {@return the power spectral density of each segment, at a sample rate of 1 and with 256 samples
+   * to a segment}
    *
    * @param x the signal
    */
@@ -314,7 +324,8 @@ public final class Signal {
   }
 
   /**
-   * {@return the power spectral density of each segment along the last axis, with segments that overlap by an eighth}
+   * {@return the power spectral density of each segment along the last axis, with segments that
+   * overlap by an eighth}
    *
    * @param x the signal
    * @param fs the sample rate
@@ -349,7 +360,8 @@ public final class Signal {
   }
 
   /**
-   * {@return the power spectral density of each segment} Each is without its mean, and under a Tukey window of which a quarter tapers.
+   * {@return the power spectral density of each segment} Each is without its mean, and under a
+   * Tukey window of which a quarter tapers.
    *
    * @param x the signal
    * @param fs the sample rate
@@ -357,7 +369,8 @@ public final class Signal {
    * @param noverlap the samples that a segment shares with the next
    * @param axis the axis of time
    */
-  public static Spectrogram spectrogram(NdArray x, double fs, long nperseg, long noverlap, Axes axis) {
+  public static Spectrogram spectrogram(
+      NdArray x, double fs, long nperseg, long noverlap, Axes axis) {
     return spectrogramOf(Spectra.SPECTROGRAM.of(x.tensor(), fs, nperseg, noverlap, axis));
   }
 
@@ -366,14 +379,17 @@ public final class Signal {
   }
 
   private static Spectrogram spectrogramOf(List<Tensor> parts) {
-    return new Spectrogram(new NdArray(parts.get(0)), new NdArray(parts.get(1)), new NdArray(parts.get(2)));
+    return new Spectrogram(
+        new NdArray(parts.get(0)), new NdArray(parts.get(1)), new NdArray(parts.get(2)));
   }
 
   /**
    * A power spectral density.
    *
-   * @param frequencies from 0 to half the sample rate; for a complex signal, those of {@link Fft#fftfreq}
-   * @param power in the signal's unit squared for each unit of frequency, with the frequencies in place of the axis of time
+   * @param frequencies from 0 to half the sample rate; for a complex signal, those of {@link
+   *     Fft#fftfreq}
+   * @param power in the signal's unit squared for each unit of frequency, with the frequencies in
+   *     place of the axis of time
    */
   public record Spectrum(NdArray frequencies, NdArray power) {}
 

@@ -11,6 +11,8 @@ final class Capabilities {
   static Supplier<NdArray> prepare(String work, NdArray... in) {
     return switch (work) {
       case "table" -> Tables.loadTable(in[0]);
+      case "sosfilt" -> FilterWorks.sosfilt(in[0]);
+      case "welch" -> FilterWorks.welch(in[0]);
       case "sparse-product" -> SparseWorks.product(in);
       case "sparse-from-coo" -> SparseWorks.fromCoo(in);
       case "sparse-cg" -> SparseWorks.poisson(in);

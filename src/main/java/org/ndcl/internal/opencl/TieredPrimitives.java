@@ -122,7 +122,10 @@ final class TieredPrimitives implements Primitives {
   @Override
   public void filter(FilterPlan plan) {
     long variant = Job.mix(plan.cascade().sections(), plan.cascade().order());
-    run(new OperandJob<>(plan, Primitives::filter, variant).fills(plan.output()).reads(plan.input()));
+    run(
+        new OperandJob<>(plan, Primitives::filter, variant)
+            .fills(plan.output())
+            .reads(plan.input()));
   }
 
   @Override

@@ -16,9 +16,9 @@ import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.JavaData;
 
 /**
- * Designs a Butterworth filter on the host: the analogue poles, the bilinear transform {@code z = (1
- * + s) / (1 - s)}, and the grouping into sections. A root that is not real stands for its conjugate
- * too.
+ * Designs a Butterworth filter on the host: the analogue poles, the bilinear transform {@code z =
+ * (1 + s) / (1 - s)}, and the grouping into sections. A root that is not real stands for its
+ * conjugate too.
  */
 public final class Butterworth {
   private static final int MAX_ORDER = 500;
@@ -127,8 +127,7 @@ public final class Butterworth {
   private static Complex bilinear(Complex s) {
     double square = s.imag() * s.imag();
     double divisor = (1 - s.real()) * (1 - s.real()) + square;
-    return Complex.of(
-        ((1 - s.real()) * (1 + s.real()) - square) / divisor, 2 * s.imag() / divisor);
+    return Complex.of(((1 - s.real()) * (1 + s.real()) - square) / divisor, 2 * s.imag() / divisor);
   }
 
   /**

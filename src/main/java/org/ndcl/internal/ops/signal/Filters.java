@@ -24,8 +24,8 @@ import org.ndcl.internal.ops.host.JavaData;
 import org.ndcl.internal.tracking.Tracking;
 
 /**
- * Filters that are given by their coefficients. Those are read into Java as doubles, so they may lie
- * on any device, and keep their digits whatever the signal's precision.
+ * Filters that are given by their coefficients. Those are read into Java as doubles, so they may
+ * lie on any device, and keep their digits whatever the signal's precision.
  */
 public final class Filters {
   static final int SECTION_LENGTH = 6;

@@ -19,8 +19,8 @@ import org.ndcl.internal.ops.index.Nonzero;
 import org.ndcl.internal.tracking.Tracking;
 
 /**
- * Finds the peaks of a signal. The device lists its corners: the two ends, each NaN, and the samples
- * where it changes between rising, falling and staying level. The host chooses among those.
+ * Finds the peaks of a signal. The device lists its corners: the two ends, each NaN, and the
+ * samples where it changes between rising, falling and staying level. The host chooses among those.
  */
 public final class PeakSearch {
   private static final String FUNCTION = "findPeaks";
@@ -116,7 +116,9 @@ public final class PeakSearch {
     return (places[peak] + places[lastOfPlateau(peak)]) / 2;
   }
 
-  /** From the highest on, each peak that is left removes those near it. Of equals, the later wins. */
+  /**
+   * From the highest on, each peak that is left removes those near it. Of equals, the later wins.
+   */
   private IntStream spaced(int[] peaks, double distance) {
     long[] at = Arrays.stream(peaks).mapToLong(this::middle).toArray();
     int[] order = highestFirst(peaks);
@@ -148,7 +150,8 @@ public final class PeakSearch {
 
   /**
    * For each corner, the lowest value between it and the nearest higher one or NaN on the side of
-   * {@code start}. The stack holds the corners that no later one has reached, so this takes one pass.
+   * {@code start}. The stack holds the corners that no later one has reached, so this takes one
+   * pass.
    */
   private double[] bases(int start, int step) {
     double[] lowest = values.clone();

@@ -71,7 +71,8 @@ public enum Spectra {
         return Temporaries.keep(this == WELCH ? List.of(none, power) : List.of(none, none, power));
       }
       Tensor segments = segments(signal, axis, length, length - overlap, work);
-      Tensor power = work.own(Views.moveaxis(density(segments, fs, work), new int[] {-1}, new int[] {axis}));
+      Tensor power =
+          work.own(Views.moveaxis(density(segments, fs, work), new int[] {-1}, new int[] {axis}));
       power = Planner.materialize(work.owner().dense(power, power.dtype()));
       Options options = new Options(function).add(x.backend()).add(x.usmType()).add(scale);
       Tensor frequencies =
@@ -143,15 +144,15 @@ public enum Spectra {
   /** Tukey's window in its periodic form. That of one sample is 1. */
   private Tensor window(Tensor prototype, DType real, long length) {
     return Elementwise.generate(
-            function,
-            prototype.backend(),
-            prototype.usmType(),
-            real,
-            Shape.of(length),
-            Spectra::windowAt,
-            Scalar.ofLong(length),
-            Scalar.ofComplex(Math.PI / (taper * length), 0, real),
-            Scalar.ofLong(length == 1 ? 0 : (long) Math.ceil(taper * length / 2)));
+        function,
+        prototype.backend(),
+        prototype.usmType(),
+        real,
+        Shape.of(length),
+        Spectra::windowAt,
+        Scalar.ofLong(length),
+        Scalar.ofComplex(Math.PI / (taper * length), 0, real),
+        Scalar.ofLong(length == 1 ? 0 : (long) Math.ceil(taper * length / 2)));
   }
 
   /** Takes the index, the length, the angle for each sample, and the samples that rise. */

@@ -7,7 +7,8 @@ import org.ndcl.internal.util.Fma;
 
 /**
  * The matrices that move a cascade's state past runs of zeros, with which a GPU joins the segments
- * of a line. Squaring such a matrix cancels many digits, so they are computed with twice a double's.
+ * of a line. Squaring such a matrix cancels many digits, so they are computed with twice a
+ * double's.
  */
 final class Transitions {
   /**
