@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a script from {@code src/test/python} with real NumPy, for tests tagged {@code numpy}. */
+/** Runs a script from {@code src/test/python/checks}, for tests tagged {@code numpy}. */
 public final class NumPyScript {
   private NumPyScript() {}
 
@@ -19,7 +19,7 @@ public final class NumPyScript {
     assertThat(python).as("NDCL_PYTHON, the path of a Python that has NumPy").isNotNull();
     List<String> command = new ArrayList<>();
     command.add(python);
-    command.add(Path.of("src", "test", "python", script).toString());
+    command.add(Path.of("src", "test", "python", "checks", script).toString());
     for (Object argument : arguments) {
       command.add(argument.toString());
     }
