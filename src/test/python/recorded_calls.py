@@ -47,6 +47,10 @@ def longs(*numbers: int) -> Java:
     return Java(f"l:{join(numbers)}", list(numbers))
 
 
+def doubles(*numbers: float) -> Java:
+    return Java("D:" + " ".join(map(str, numbers)), list(numbers))
+
+
 def long_rows(*rows: tuple[int, ...]) -> Java:
     return Java("L:" + ";".join(map(join, rows)), rows)
 

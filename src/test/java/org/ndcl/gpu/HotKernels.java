@@ -23,6 +23,7 @@ import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Ndimage;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
 import org.ndcl.SparseArray;
@@ -87,6 +88,11 @@ final class HotKernels extends Handler {
     run("fft-float64", () -> Fft.rfft(doubles));
     NdArray sos = Signal.butter(4, Band.bandpass(0.1, 0.2));
     run("sosfilt", () -> Signal.sosfilt(sos, flat));
+    run("gaussian", () -> Ndimage.gaussianFilter(x, 2));
+    run("maximum-filter", () -> Ndimage.maximumFilter(doubles, 3));
+    for (int size : new int[] {3, 9, 11}) {
+      run("median-filter-" + size, () -> Ndimage.medianFilter(x.get(":64"), size));
+    }
     NdArray bins = flat.abs().multiply(100).astype(INT32);
     run("take", () -> Nd.take(flat, bins));
     run("bincount", () -> Nd.bincount(bins));

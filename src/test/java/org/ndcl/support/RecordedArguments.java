@@ -32,6 +32,7 @@ public final class RecordedArguments {
       case 'c' -> new Complex(real(payload.split(" ")[0]), real(payload.split(" ")[1]));
       case 's' -> payload;
       case 'l' -> Fixtures.longs(payload);
+      case 'D' -> Arrays.stream(payload.split(" ")).mapToDouble(RecordedArguments::real).toArray();
       case 'L' -> Arrays.stream(payload.split(";")).map(Fixtures::longs).toArray(long[][]::new);
       case 'h' -> Shape.of(Fixtures.longs(payload));
       case 'x' -> axes(payload);

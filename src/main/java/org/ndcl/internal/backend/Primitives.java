@@ -28,6 +28,8 @@ public interface Primitives {
 
   void matmul(MatmulPlan plan);
 
+  void stencil(StencilPlan plan);
+
   void fft(FftPlan plan);
 
   void filter(FilterPlan plan);

@@ -14,6 +14,7 @@ import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.backend.StencilPlan;
 import org.ndcl.internal.jvm.fft.JvmFft;
 import org.ndcl.internal.jvm.interpreter.JvmMap;
 import org.ndcl.internal.jvm.interpreter.JvmReduce;
@@ -21,6 +22,7 @@ import org.ndcl.internal.jvm.linalg.JvmMatmul;
 import org.ndcl.internal.jvm.linalg.JvmPanel;
 import org.ndcl.internal.jvm.sort.JvmSort;
 import org.ndcl.internal.jvm.sparse.JvmSegments;
+import org.ndcl.internal.jvm.stencil.JvmStencil;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.HostBytes;
 
@@ -69,6 +71,11 @@ final class JvmPrimitives implements Primitives {
   @Override
   public void matmul(MatmulPlan plan) {
     JvmMatmul.run(plan);
+  }
+
+  @Override
+  public void stencil(StencilPlan plan) {
+    JvmStencil.run(plan);
   }
 
   @Override

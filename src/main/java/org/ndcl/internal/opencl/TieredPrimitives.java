@@ -14,6 +14,7 @@ import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.backend.StencilPlan;
 import org.ndcl.internal.opencl.direct.Footprint.Use;
 import org.ndcl.internal.opencl.source.ProgramSummary;
 
@@ -109,6 +110,16 @@ final class TieredPrimitives implements Primitives {
             .with(plan.output(), plan.update() == MatmulPlan.Update.STORE ? Use.FILLS : Use.UPDATES)
             .reads(plan.left())
             .reads(plan.right()));
+  }
+
+  @Override
+  public void stencil(StencilPlan plan) {
+    long window = Job.mix(Job.sizeClass(plan.taps()), Job.sizeClass(plan.lastAxis().taps()));
+    OperandJob<StencilPlan> job =
+        new OperandJob<>(plan, Primitives::stencil, Job.mix(plan.combination().hashCode(), window))
+            .fills(plan.output())
+            .reads(plan.input());
+    run(plan.weights() == null ? job : job.reads(plan.weights()));
   }
 
   @Override

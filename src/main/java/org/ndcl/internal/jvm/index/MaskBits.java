@@ -51,6 +51,11 @@ public final class MaskBits {
     return earlier[earlier.length - 1];
   }
 
+  /** Flag {@code i} is bit {@code i % 64} of word {@code i / 64}. */
+  long[] words() {
+    return words;
+  }
+
   long runs() {
     return runs;
   }

@@ -17,6 +17,7 @@ import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.backend.StencilPlan;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.opencl.runtime.Launcher;
 
@@ -97,6 +98,17 @@ public final class GpuPrimitives implements Primitives {
     double terms = area * (double) plan.depth().length() * (double) plan.matrices();
     boolean updates = plan.update() != MatmulPlan.Update.STORE;
     run(terms * costOfTerm(plan.type()), updates, kernels -> kernels.matmul(plan));
+  }
+
+  @Override
+  public void stencil(StencilPlan plan) {
+    // A median takes a step for each slot of its list, or for each bit of its elements.
+    double steps =
+        plan.combination() == StencilPlan.Combination.MEDIAN ? Math.min(plan.taps(), Long.SIZE) : 1;
+    run(
+        STEP * steps * plan.taps() * sizeOf(plan.output()),
+        false,
+        kernels -> kernels.stencil(plan));
   }
 
   @Override

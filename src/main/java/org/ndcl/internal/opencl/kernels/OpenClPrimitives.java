@@ -19,6 +19,7 @@ import org.ndcl.internal.backend.ScanPlan;
 import org.ndcl.internal.backend.ScatterPlan;
 import org.ndcl.internal.backend.SegmentPlan;
 import org.ndcl.internal.backend.SortPlan;
+import org.ndcl.internal.backend.StencilPlan;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.opencl.runtime.Launch;
@@ -87,6 +88,11 @@ public final class OpenClPrimitives implements Primitives {
   @Override
   public void matmul(MatmulPlan plan) {
     MatmulKernels.run(launcher, plan);
+  }
+
+  @Override
+  public void stencil(StencilPlan plan) {
+    StencilKernels.run(launcher, plan);
   }
 
   @Override

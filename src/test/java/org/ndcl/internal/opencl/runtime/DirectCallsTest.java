@@ -26,6 +26,7 @@ import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Ndimage;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
 import org.ndcl.core.DeviceException;
@@ -65,6 +66,7 @@ class DirectCallsTest {
         Named.of("segments", x -> Sparse.fromDense(x).matmul(x.get("::-1, 3:"))),
         Named.of("filter", x -> Signal.lfilter(1, new double[] {1, -0.5}, x.get("::-1, 1:"))),
         Named.of("fft", x -> Fft.rfft(x.get("1:, 1:")).imag()),
+        Named.of("stencil", x -> Ndimage.gaussianFilter(x.get("::-1, 1:"), 1)),
         Named.of("lu", x -> Linalg.inv(x.add(Nd.eye(SIDE, Nd.like(x)).multiply(99)))),
         Named.of("qr", x -> Linalg.qr(x).R()));
   }

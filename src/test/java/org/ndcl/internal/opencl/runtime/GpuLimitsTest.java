@@ -25,6 +25,7 @@ import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Ndimage;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
 import org.ndcl.core.DeviceException;
@@ -218,6 +219,7 @@ class GpuLimitsTest {
     all.put("segments", x -> Sparse.fromDense(x.reshape(1, -1)).matmul(x.reshape(-1)));
     all.put("filter", x -> Signal.lfilter(1, new int[] {1, -1}, x.reshape(-1)));
     all.put("transform", x -> Fft.fft(x).real());
+    all.put("stencil", x -> Ndimage.medianFilter(x, 3));
     all.put("custom", x -> x.device().equals(Device.of("jvm")) ? x.multiply(2) : twice.apply(x));
     return all;
   }
