@@ -46,10 +46,23 @@ def recording(random: Generator, folder: Path) -> Path:
     return folder / "ecg.npz"
 
 
+def photograph(random: Generator, folder: Path) -> Path:
+    """Bright and dark patches under noise."""
+    from matplotlib.image import imsave
+    from scipy.ndimage import gaussian_filter
+
+    patches = gaussian_filter(random.standard_normal((768, 1024)), 12)
+    grey = 0.5 + 0.3 * np.tanh(2 * patches / patches.std())
+    path = folder / "photograph.png"
+    imsave(path, np.clip(grey[..., None] + random.normal(0, 0.05, (*grey.shape, 3)), 0, 1))
+    return path
+
+
 EXAMPLES: dict[str, Example] = {
     example.name: example
     for example in [
         Example("ecg", "the beats and spectrum of five minutes of ECG", recording),
+        Example("regions", "the bright regions of a 1024 × 768 photograph", photograph),
     ]
 }
 

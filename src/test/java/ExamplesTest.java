@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Ndimage;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
 import org.ndcl.SparseArray;
@@ -98,6 +99,32 @@ class ExamplesTest {
     Npz.save(file, Map.of("ecg", counts));
     Ecg.main(new String[] {file.toString(), picture.toString()});
     assertThat(Images.load(picture)).hasShape(700, 900, 3);
+  }
+
+  @Test
+  @Tag("host")
+  void regionsFindsEachBrightShapeAndColoursIt(@TempDir Path folder) throws IOException {
+    Path photo = folder.resolve("photo.png");
+    Path picture = folder.resolve("regions.png");
+    Images.save(photo, Regions.discs().divide(255));
+    NdArray grey = Regions.toGrey(Images.load(photo));
+    Ndimage.Labels regions = Regions.find(Ndimage.gaussianFilter(grey, 3));
+    assertThat(regions.count()).isEqualTo(12);
+    // The largest disc has a radius of 56 around this pixel.
+    NdArray largest = regions.labels().equal(regions.labels().getLong(400, 560));
+    assertThat(largest.sum().getDouble()).isBetween(Math.PI * 55 * 55, Math.PI * 57 * 57);
+
+    Regions.main(new String[] {photo.toString(), picture.toString()});
+    NdArray colours = Images.load(picture);
+    assertThat(colours).hasShape(480, 640, 3);
+    assertThat(colours.max(2).notEqual(colours.min(2))).isEqualTo(regions.labels().greater(0));
+  }
+
+  @Test
+  @Tag("host")
+  void regionsFindsNothingInAFlatPicture() {
+    assertThat(Regions.find(Regions.toGrey(Nd.full(Shape.of(9, 9, 4), 200, DType.UINT8))).count())
+        .isZero();
   }
 
   @Test

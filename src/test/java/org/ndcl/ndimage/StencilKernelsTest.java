@@ -32,8 +32,12 @@ class StencilKernelsTest {
     for (PadMode mode : PadMode.values()) {
       NdArray x = withSpecialValues(FLOAT32, 3, 35);
       Supplier<NdArray> here = () -> x.toDevice(Device.defaultDevice());
-      SameBits.check("ndimage", "gaussian " + mode, () -> Ndimage.gaussianFilter(here.get(), 0.7, mode));
-      SameBits.check("ndimage", "median " + mode, () -> Ndimage.medianFilter(here.get().get("::-1, ::2"), 3, mode));
+      SameBits.check(
+          "ndimage", "gaussian " + mode, () -> Ndimage.gaussianFilter(here.get(), 0.7, mode));
+      SameBits.check(
+          "ndimage",
+          "median " + mode,
+          () -> Ndimage.medianFilter(here.get().get("::-1, ::2"), 3, mode));
     }
   }
 

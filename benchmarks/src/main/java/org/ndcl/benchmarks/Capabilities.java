@@ -2,6 +2,8 @@ package org.ndcl.benchmarks;
 
 import java.util.function.Supplier;
 import org.ndcl.NdArray;
+import org.ndcl.Ndimage;
+import org.ndcl.core.Shape;
 
 /** ndcl's side of the Python package {@code capabilities}, with a class for each of its modules. */
 final class Capabilities {
@@ -13,6 +15,10 @@ final class Capabilities {
       case "table" -> Tables.loadTable(in[0]);
       case "sosfilt" -> FilterWorks.sosfilt(in[0]);
       case "welch" -> FilterWorks.welch(in[0]);
+      case "gaussian-filter" -> () -> Ndimage.gaussianFilter(in[0], 2);
+      case "median-filter" -> () -> Ndimage.medianFilter(in[0], 3);
+      case "resize" -> () -> Ndimage.resize(in[0], Shape.of(1500, 2500));
+      case "label" -> () -> Ndimage.label(in[0]).labels();
       case "sparse-product" -> SparseWorks.product(in);
       case "sparse-from-coo" -> SparseWorks.fromCoo(in);
       case "sparse-cg" -> SparseWorks.poisson(in);
