@@ -60,6 +60,7 @@ import org.ndcl.internal.ops.linalg.Contractions;
 import org.ndcl.internal.ops.linalg.Covariance;
 import org.ndcl.internal.ops.linalg.Einsum;
 import org.ndcl.internal.ops.linalg.MatrixProducts;
+import org.ndcl.internal.ops.linalg.Polynomials;
 import org.ndcl.internal.ops.reduce.ArrayComparisons;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
@@ -3411,6 +3412,73 @@ public final class Nd {
    */
   public static Histogram histogram(NdArray x, NdArray edges, @Nullable NdArray weights) {
     return histogramOf(Histograms.between(x.tensor(), edges.tensor(), tensorOrNull(weights)));
+  }
+
+  /**
+   * {@return the coefficients of the polynomial of least squared error} The highest power comes
+   * first.
+   *
+   * @param x a vector of points
+   * @param y the value at each point, or a matrix with a column of them for each fit
+   * @param degree the highest power
+   * @throws org.ndcl.core.LinalgException if a point is not finite
+   */
+  public static NdArray polyfit(NdArray x, NdArray y, int degree) {
+    return polyfit(x, y, degree, null);
+  }
+
+  /**
+   * {@return the coefficients of the polynomial of least squared error} The highest power comes
+   * first.
+   *
+   * @param x a vector of points
+   * @param y the value at each point, or a matrix with a column of them for each fit
+   * @param degree the highest power
+   * @param weights what multiplies each residual before it is squared, or null for 1
+   * @throws org.ndcl.core.LinalgException if a point is not finite
+   */
+  public static NdArray polyfit(NdArray x, NdArray y, int degree, @Nullable NdArray weights) {
+    return new NdArray(Polynomials.fit(x.tensor(), y.tensor(), degree, tensorOrNull(weights)));
+  }
+
+  /**
+   * {@return the values of a polynomial} At least one argument is an array.
+   *
+   * @param p the coefficients, with the highest power first: an array or Java data
+   * @param x an array, a scalar or Java data
+   */
+  public static NdArray polyval(Object p, Object x) {
+    return new NdArray(Polynomials.evaluate(p, x));
+  }
+
+  /**
+   * {@return the coefficients of a polynomial's derivative}
+   *
+   * @param p the coefficients, with the highest power first
+   */
+  public static NdArray polyder(NdArray p) {
+    return polyder(p, 1);
+  }
+
+  /**
+   * {@return the coefficients of a polynomial's derivative of any order}
+   *
+   * @param p the coefficients, with the highest power first
+   * @param order how often to differentiate
+   */
+  public static NdArray polyder(NdArray p, int order) {
+    return new NdArray(Polynomials.derivative(p.tensor(), order));
+  }
+
+  /**
+   * {@return the roots of a polynomial, in no set order} The dtype is real if the coefficients and
+   * all roots are.
+   *
+   * @param p the coefficients, with the highest power first
+   * @throws org.ndcl.core.LinalgException if a coefficient is not finite
+   */
+  public static NdArray roots(NdArray p) {
+    return new NdArray(Polynomials.roots(p.tensor()));
   }
 
   /**

@@ -65,6 +65,11 @@ public final class Devices {
     return last.choice;
   }
 
+  /** The device, or {@code jvm} if it lacks the dtype. */
+  public static Backend orJvm(Backend device, DType dtype) {
+    return device.supports(dtype) ? device : JvmBackend.INSTANCE;
+  }
+
   /** A device's counters, with the work that was done on it before the drivers loaded. */
   public static DeviceStats stats(Backend backend) {
     DeferredBackend standIn = deferred;

@@ -3,6 +3,7 @@ package org.ndcl.internal.ops;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -112,6 +113,14 @@ public final class Promotion {
   /** The type in which NumPy computes what it always computes in double precision. */
   public static DType widest(DType input) {
     return promote(input, DType.FLOAT64);
+  }
+
+  /** As {@link #widest}, but in single precision on a device without double precision. */
+  public static DType widestOn(Backend device, DType input) {
+    if (device.supports(DType.FLOAT64)) {
+      return widest(input);
+    }
+    return Kind.isComplex(input) ? DType.COMPLEX64 : DType.FLOAT32;
   }
 
   /** The operand whose USM type the result takes. */

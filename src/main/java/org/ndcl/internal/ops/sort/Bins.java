@@ -202,7 +202,7 @@ public final class Bins {
     }
   }
 
-  static void requireWeights(String function, Tensor x, @Nullable Tensor weights) {
+  public static void requireWeights(String function, Tensor x, @Nullable Tensor weights) {
     if (weights != null) {
       Devices.requireSame(function, x, weights);
       if (!weights.shape().equals(x.shape())) {
