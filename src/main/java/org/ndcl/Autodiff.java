@@ -149,7 +149,7 @@ public final class Autodiff {
         Derivatives.custom(inputs, untyped(f), (x, g) -> pullback.apply(typed(x), (NdArray) g)));
   }
 
-  private static <T> ValueAndGrad<T> gradient(
+  static <T> ValueAndGrad<T> gradient(
       String function, Function<T, NdArray> f, T at, @Nullable Tensor cotangent) {
     Derivatives.Result result = Derivatives.gradient(function, untyped(f), at, cotangent);
     return new ValueAndGrad<>((NdArray) result.value(), typed(result.derivative()));

@@ -56,6 +56,7 @@ class ArchitectureTest {
           "org.ndcl.internal.ir",
           "org.ndcl.internal.memory",
           "org.ndcl.internal.util",
+          "org.ndcl.internal.optimize",
           "org.ndcl.internal.spectral",
           "org.ndcl.internal.layout",
           "org.ndcl.internal.text",

@@ -1,13 +1,13 @@
 package org.ndcl.core;
 
-/** A matrix is singular or not positive definite, or a decomposition of it cannot be found. */
+/** A matrix is singular or not positive definite, or an iterative method does not converge. */
 public final class LinalgException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   /**
    * Makes the exception.
    *
-   * @param message the function, and what is wrong with which matrix
+   * @param message the function, and what went wrong
    */
   public LinalgException(String message) {
     super(message);

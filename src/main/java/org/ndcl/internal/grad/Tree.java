@@ -5,12 +5,15 @@ import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.ir.Kind;
@@ -91,6 +94,22 @@ public final class Tree {
                 + " is "
                 + arrays.get(i).dtype()
                 + ", which has no gradient; convert it with astype(FLOAT64), or let f capture it");
+      }
+    }
+    return this;
+  }
+
+  /** Returns this, or throws unless each array can be updated, and occurs once. */
+  public Tree requireWritable() {
+    Set<Tensor> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < arrays.size(); i++) {
+      Tensor x = arrays.get(i);
+      x.requireLive();
+      if (x.isReadOnly()) {
+        throw error(leaves.get(i).path() + " is read-only; give a copy() of it");
+      }
+      if (!seen.add(x)) {
+        throw error(leaves.get(i).path() + " occurs twice; hold a shared array in one place");
       }
     }
     return this;
