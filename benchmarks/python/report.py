@@ -6,6 +6,7 @@ import report_server
 import report_small
 from bench import Timings, speed
 from capabilities import CAPABILITIES
+from capabilities.gradients import FORWARD_PASSES, MAX_OVER_FORWARD
 from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
 from example_cases import EXAMPLES
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
@@ -143,6 +144,24 @@ def capabilities(results: Results) -> str:
             }
         )
     return section("Beside SciPy, PyTorch and pandas", MILLISECONDS, lines)
+
+
+def gradients(results: Results) -> str:
+    timings = results.group("capabilities")
+    lines = []
+    for name, forward in FORWARD_PASSES.items():
+        if name in timings and forward in timings:
+            ratio = timings[name][NDCL].median / timings[forward][NDCL].median
+            lines.append(
+                {
+                    "benchmark": name,
+                    "forward pass": duration(timings[forward][NDCL]),
+                    "value and gradient": duration(timings[name][NDCL]),
+                    "times as long": figure(ratio),
+                    "at most": verdict(f"{MAX_OVER_FORWARD}", ratio <= MAX_OVER_FORWARD),
+                }
+            )
+    return section("Gradients against ndcl's forward pass", MILLISECONDS, lines)
 
 
 def against_numpy(case: Case, timings: Timings) -> dict[str, str]:
@@ -342,6 +361,7 @@ def tables(results: Results, is_gpu: bool) -> str:
             rows(results, is_gpu),
             decompositions(results),
             capabilities(results),
+            gradients(results),
             programs(results),
             first_runs(results),
             examples(results),

@@ -12,6 +12,10 @@ final class Capabilities {
   /** Does what is not to be timed, and returns the call to time. */
   static Supplier<NdArray> prepare(String work, NdArray... in) {
     return switch (work) {
+      case "network-forward" -> Gradients.networkForward(in);
+      case "network-gradient" -> Gradients.networkGradient(in);
+      case "diffusion-forward" -> Gradients.diffusionForward(in);
+      case "diffusion-gradient" -> Gradients.diffusionGradient(in);
       case "table" -> Tables.loadTable(in[0]);
       case "sosfilt" -> FilterWorks.sosfilt(in[0]);
       case "welch" -> FilterWorks.welch(in[0]);
