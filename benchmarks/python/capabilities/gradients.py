@@ -4,15 +4,20 @@ Each timed call computes the value and every gradient, and returns the gradient 
 from the value.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
 from cases import Case, by_name
 from workers import PYTORCH
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 BATCH, PIXELS, HIDDEN, CLASSES = 128, 784, 256, 10
 SIDE, STEPS = 512, 50
@@ -39,12 +44,14 @@ def plate(random: Generator) -> list[np.ndarray]:
     return [random.random((SIDE, SIDE), np.float32), np.asarray(0.2, np.float32)]
 
 
-def cross_entropy(x: Any, labels: Any, w1: Any, b1: Any, w2: Any, b2: Any) -> Any:
+def cross_entropy(
+    x: Tensor, labels: Tensor, w1: Tensor, b1: Tensor, w2: Tensor, b2: Tensor
+) -> Tensor:
     logits = (x @ w1 + b1).relu() @ w2 + b2
     return -(logits.log_softmax(1) * labels).sum() / BATCH
 
 
-def energy(start: Any, rate: Any) -> Any:
+def energy(start: Tensor, rate: Tensor) -> Tensor:
     u = start.clone()
     for _ in range(STEPS):
         around = u[:-2, 1:-1] + u[2:, 1:-1] + u[1:-1, :-2] + u[1:-1, 2:]
@@ -52,13 +59,15 @@ def energy(start: Any, rate: Any) -> Any:
     return u.square().sum()
 
 
-def forward(loss: Callable[..., Any], *inputs: np.ndarray) -> Callable[[], Any]:
+def forward(loss: Callable[..., Tensor], *inputs: np.ndarray) -> Callable[[], Tensor]:
     import torch
 
     return partial(loss, *map(torch.tensor, inputs))
 
 
-def gradient(loss: Callable[..., Any], constants: int, *inputs: np.ndarray) -> Callable[[], Any]:
+def gradient(
+    loss: Callable[..., Tensor], constants: int, *inputs: np.ndarray
+) -> Callable[[], Tensor]:
     """By all the inputs but the first few."""
     import torch
 

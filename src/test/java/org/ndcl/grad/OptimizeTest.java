@@ -62,7 +62,8 @@ class OptimizeTest {
     Linalg.Lstsq exact = Linalg.lstsq(design, y);
     NdArray inverse = Linalg.inv(design.transpose().matmul(design));
     assertThat(fit.parameters()).isCloseTo(exact.x(), 1e-12, 0);
-    assertThat(fit.covariance()).isCloseTo(inverse.multiply(exact.residuals()).divide(37), 1e-11, 0);
+    assertThat(fit.covariance())
+        .isCloseTo(inverse.multiply(exact.residuals()).divide(37), 1e-11, 0);
   }
 
   @Test

@@ -55,7 +55,10 @@ final class Gradients {
       try (Scope scope = Nd.scope()) {
         NdArray inside = u.get("1:-1, 1:-1");
         NdArray around =
-            u.get(":-2, 1:-1").add(u.get("2:, 1:-1")).add(u.get("1:-1, :-2")).add(u.get("1:-1, 2:"));
+            u.get(":-2, 1:-1")
+                .add(u.get("2:, 1:-1"))
+                .add(u.get("1:-1, :-2"))
+                .add(u.get("1:-1, 2:"));
         inside.addInPlace(around.subtract(inside.multiply(4)).multiply(rate));
       }
     }
