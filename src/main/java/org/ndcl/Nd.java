@@ -7,7 +7,9 @@ import static org.ndcl.Adapter.tensors;
 import static org.ndcl.Adapter.wrapAll;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Axes;
@@ -33,6 +35,8 @@ import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.DataTypes;
+import org.ndcl.internal.ops.arrange.AlongAxis;
+import org.ndcl.internal.ops.arrange.Blocks;
 import org.ndcl.internal.ops.arrange.Diagonals;
 import org.ndcl.internal.ops.arrange.Differences;
 import org.ndcl.internal.ops.arrange.Grids;
@@ -43,19 +47,26 @@ import org.ndcl.internal.ops.arrange.Rolling;
 import org.ndcl.internal.ops.arrange.Splitting;
 import org.ndcl.internal.ops.arrange.Windows;
 import org.ndcl.internal.ops.create.Creation;
+import org.ndcl.internal.ops.create.Geometric;
 import org.ndcl.internal.ops.create.Ranges;
+import org.ndcl.internal.ops.create.WindowFunctions;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.Exponentials;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.elementwise.IntegerMath;
 import org.ndcl.internal.ops.elementwise.Logic;
 import org.ndcl.internal.ops.elementwise.Powers;
+import org.ndcl.internal.ops.elementwise.PowersOfTwo;
 import org.ndcl.internal.ops.elementwise.Rounding;
 import org.ndcl.internal.ops.elementwise.Trigonometry;
 import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.host.JavaData;
+import org.ndcl.internal.ops.index.Coordinates;
 import org.ndcl.internal.ops.index.Gathering;
 import org.ndcl.internal.ops.index.Nonzero;
+import org.ndcl.internal.ops.index.Putting;
+import org.ndcl.internal.ops.index.Splicing;
 import org.ndcl.internal.ops.linalg.Contractions;
 import org.ndcl.internal.ops.linalg.Covariance;
 import org.ndcl.internal.ops.linalg.Einsum;
@@ -69,6 +80,7 @@ import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.ops.signal.Convolution;
 import org.ndcl.internal.ops.signal.FiniteDifferences;
 import org.ndcl.internal.ops.signal.Interpolation;
+import org.ndcl.internal.ops.signal.Unwrapping;
 import org.ndcl.internal.ops.sort.Bins;
 import org.ndcl.internal.ops.sort.Histograms;
 import org.ndcl.internal.ops.sort.Quantiles;
@@ -391,6 +403,40 @@ public final class Nd {
   }
 
   /**
+   * {@return a new vector filled with one value} Its default dtype is {@code INT64} for an integer,
+   * otherwise the value's own type.
+   *
+   * @param length its length
+   * @param value the value, which must fit the dtype
+   * @param options a dtype, device, order or USM type
+   */
+  public static NdArray full(long length, Number value, ArrayOption... options) {
+    return full(Shape.of(length), value, options);
+  }
+
+  /**
+   * {@return a new vector filled with one value} Its default dtype is {@code BOOL}.
+   *
+   * @param length its length
+   * @param value the value, which must fit the dtype
+   * @param options a dtype, device, order or USM type
+   */
+  public static NdArray full(long length, boolean value, ArrayOption... options) {
+    return full(Shape.of(length), value, options);
+  }
+
+  /**
+   * {@return a new vector filled with one value} Its default dtype is {@code COMPLEX128}.
+   *
+   * @param length its length
+   * @param value the value, which must fit the dtype
+   * @param options a dtype, device, order or USM type
+   */
+  public static NdArray full(long length, Complex value, ArrayOption... options) {
+    return full(Shape.of(length), value, options);
+  }
+
+  /**
    * {@return a new array like another, with arbitrary contents}
    *
    * @param x the array whose shape, dtype, device, order and USM type to follow
@@ -522,6 +568,25 @@ public final class Nd {
   }
 
   /**
+   * {@return a copy of the elements in C order, as a vector}
+   *
+   * @param x the array
+   */
+  public static NdArray flatten(NdArray x) {
+    return x.flatten();
+  }
+
+  /**
+   * {@return a copy of the elements, as a vector}
+   *
+   * @param x the array
+   * @param order the order in which to read them, as for {@link #ravel(NdArray, Order)}
+   */
+  public static NdArray flatten(NdArray x, Order order) {
+    return x.flatten(order);
+  }
+
+  /**
    * {@return a view without some axes of length 1}
    *
    * @param x the array
@@ -592,6 +657,17 @@ public final class Nd {
   }
 
   /**
+   * {@return a view with two axes exchanged}
+   *
+   * @param x the array
+   * @param axis1 one axis
+   * @param axis2 the other
+   */
+  public static NdArray swapaxes(NdArray x, int axis1, int axis2) {
+    return x.swapaxes(axis1, axis2);
+  }
+
+  /**
    * {@return a view with one axis moved, and the others in their order}
    *
    * @param x the array
@@ -631,6 +707,54 @@ public final class Nd {
    */
   public static NdArray flip(NdArray x, Axes axes) {
     return x.flip(axes);
+  }
+
+  /**
+   * {@return a view that is turned anticlockwise by a quarter, in the plane of the first two axes}
+   *
+   * @param x the array
+   */
+  public static NdArray rot90(NdArray x) {
+    return x.rot90();
+  }
+
+  /**
+   * {@return a view that is turned anticlockwise, in the plane of the first two axes}
+   *
+   * @param x the array
+   * @param k the number of quarter turns, which may be negative
+   */
+  public static NdArray rot90(NdArray x, int k) {
+    return x.rot90(k);
+  }
+
+  /**
+   * {@return a view that is turned in the plane of two axes}
+   *
+   * @param x the array
+   * @param k the number of quarter turns, which may be negative
+   * @param axes two axes; a turn takes the first towards the second
+   */
+  public static NdArray rot90(NdArray x, int k, Axes axes) {
+    return x.rot90(k, axes);
+  }
+
+  /**
+   * {@return a view with at least one axis}
+   *
+   * @param x the array
+   */
+  public static NdArray atleast1d(NdArray x) {
+    return x.atleast1d();
+  }
+
+  /**
+   * {@return a view with at least two axes} A vector becomes a row.
+   *
+   * @param x the array
+   */
+  public static NdArray atleast2d(NdArray x) {
+    return x.atleast2d();
   }
 
   /**
@@ -763,6 +887,97 @@ public final class Nd {
   }
 
   /**
+   * {@return 50 powers of 10 with evenly spaced exponents}
+   *
+   * @param start the first exponent
+   * @param stop the last exponent
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray logspace(double start, double stop, ArrayOption... options) {
+    return logspace(start, stop, 50, options);
+  }
+
+  /**
+   * {@return powers of 10 with evenly spaced exponents}
+   *
+   * @param start the first exponent
+   * @param stop the last exponent
+   * @param num how many elements
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray logspace(double start, double stop, long num, ArrayOption... options) {
+    return logspace(start, stop, num, true, options);
+  }
+
+  /**
+   * {@return powers of 10 with evenly spaced exponents}
+   *
+   * @param start the first exponent
+   * @param stop the last exponent
+   * @param num how many elements
+   * @param endpoint false to stop one step short
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray logspace(
+      double start, double stop, long num, boolean endpoint, ArrayOption... options) {
+    return logspace(start, stop, num, endpoint, 10, options);
+  }
+
+  /**
+   * {@return powers of a base with evenly spaced exponents}
+   *
+   * @param start the first exponent
+   * @param stop the last exponent
+   * @param num how many elements
+   * @param endpoint false to stop one step short
+   * @param base the base
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray logspace(
+      double start, double stop, long num, boolean endpoint, double base, ArrayOption... options) {
+    return new NdArray(
+        Geometric.logspace(start, stop, num, endpoint, base, parse("logspace", options)));
+  }
+
+  /**
+   * {@return 50 numbers with a constant ratio} The ends are exact.
+   *
+   * @param start the first element, which is not 0
+   * @param stop the last element, of the same sign
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray geomspace(double start, double stop, ArrayOption... options) {
+    return geomspace(start, stop, 50, options);
+  }
+
+  /**
+   * {@return numbers with a constant ratio} The ends are exact.
+   *
+   * @param start the first element, which is not 0
+   * @param stop the last element, of the same sign
+   * @param num how many elements
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray geomspace(double start, double stop, long num, ArrayOption... options) {
+    return geomspace(start, stop, num, true, options);
+  }
+
+  /**
+   * {@return numbers with a constant ratio} The ends are exact.
+   *
+   * @param start the first element, which is not 0
+   * @param stop the last element, of the same sign
+   * @param num how many elements
+   * @param endpoint false to stop one step short
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray geomspace(
+      double start, double stop, long num, boolean endpoint, ArrayOption... options) {
+    return new NdArray(
+        Geometric.geomspace(start, stop, num, endpoint, parse("geomspace", options)));
+  }
+
+  /**
    * {@return an identity matrix}
    *
    * @param n the number of rows and of columns
@@ -793,6 +1008,109 @@ public final class Nd {
    */
   public static NdArray eye(long rows, long columns, long k, ArrayOption... options) {
     return new NdArray(Creation.eye(rows, columns, k, parse("eye", options)));
+  }
+
+  /**
+   * {@return an identity matrix}
+   *
+   * @param n the number of rows and of columns
+   * @param options a dtype ({@code FLOAT64} by default), device, order or USM type
+   */
+  public static NdArray identity(long n, ArrayOption... options) {
+    return new NdArray(Creation.eye(n, n, 0, parse("identity", options)));
+  }
+
+  /**
+   * {@return a square matrix with ones on and below the diagonal, and zeros above}
+   *
+   * @param n the number of rows and of columns
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray tri(long n, ArrayOption... options) {
+    return tri(n, n, options);
+  }
+
+  /**
+   * {@return a matrix with ones on and below the diagonal, and zeros above}
+   *
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray tri(long rows, long columns, ArrayOption... options) {
+    return tri(rows, columns, 0, options);
+  }
+
+  /**
+   * {@return a matrix with ones on and below one diagonal, and zeros above}
+   *
+   * @param rows the number of rows
+   * @param columns the number of columns
+   * @param k the diagonal: 0 for the main one, positive above it
+   * @param options a dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray tri(long rows, long columns, long k, ArrayOption... options) {
+    return new NdArray(Diagonals.tri(rows, columns, k, parse("tri", options)));
+  }
+
+  /**
+   * {@return the square Vandermonde matrix, whose rows hold the falling powers of each element}
+   *
+   * @param x a vector; it is promoted with {@code INT64}
+   */
+  public static NdArray vander(NdArray x) {
+    return vander(x, x.size());
+  }
+
+  /**
+   * {@return the Vandermonde matrix, whose rows hold the falling powers of each element}
+   *
+   * @param x a vector; it is promoted with {@code INT64}
+   * @param columns the number of powers
+   */
+  public static NdArray vander(NdArray x, long columns) {
+    return vander(x, columns, SortDirection.DESCENDING);
+  }
+
+  /**
+   * {@return the Vandermonde matrix, whose rows hold the powers of each element}
+   *
+   * @param x a vector; it is promoted with {@code INT64}
+   * @param columns the number of powers
+   * @param powers {@code ASCENDING} to start each row with 1
+   */
+  public static NdArray vander(NdArray x, long columns, SortDirection powers) {
+    return new NdArray(Geometric.vander(x.tensor(), columns, powers));
+  }
+
+  /**
+   * {@return the symmetric Hann window, a raised cosine whose ends are 0}
+   *
+   * @param length how many elements; none for 0 or less
+   * @param options a floating-point dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray hanning(long length, ArrayOption... options) {
+    return new NdArray(WindowFunctions.hanning(length, parse("hanning", options)));
+  }
+
+  /**
+   * {@return the symmetric Hamming window, a raised cosine whose ends are 0.08}
+   *
+   * @param length how many elements; none for 0 or less
+   * @param options a floating-point dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray hamming(long length, ArrayOption... options) {
+    return new NdArray(WindowFunctions.hamming(length, parse("hamming", options)));
+  }
+
+  /**
+   * {@return the symmetric Blackman window, a sum of three cosines}
+   *
+   * @param length how many elements; none for 0 or less
+   * @param options a floating-point dtype ({@code FLOAT64} by default), device or USM type
+   */
+  public static NdArray blackman(long length, ArrayOption... options) {
+    return new NdArray(WindowFunctions.blackman(length, parse("blackman", options)));
   }
 
   /**
@@ -945,6 +1263,37 @@ public final class Nd {
   }
 
   /**
+   * {@return the remainders with the sign of the dividend, as Java's {@code %} gives them} An
+   * integer divisor of 0 gives 0.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the divisors, in any such form; one of the two is an array
+   */
+  public static NdArray fmod(Object x1, Object x2) {
+    return new NdArray(Rounding.FMOD.apply(x1, x2));
+  }
+
+  /**
+   * {@return the greatest common divisors of the integers' magnitudes}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray gcd(Object x1, Object x2) {
+    return new NdArray(IntegerMath.GCD.apply(x1, x2));
+  }
+
+  /**
+   * {@return the least common multiples of the integers' magnitudes} They wrap on overflow.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray lcm(Object x1, Object x2) {
+    return new NdArray(IntegerMath.LCM.apply(x1, x2));
+  }
+
+  /**
    * {@return {@code x1} to the power {@code x2}} With integers, a negative exponent is an error. To
    * find one in an array of signed integers, the call waits for the device.
    *
@@ -1039,7 +1388,7 @@ public final class Nd {
   }
 
   /**
-   * {@return the real parts} The result is a read-only copy, not a view.
+   * {@return a view of the real parts}
    *
    * @param x the array
    */
@@ -1048,8 +1397,7 @@ public final class Nd {
   }
 
   /**
-   * {@return the imaginary parts, which are 0 for a real array} The result is a read-only copy, not
-   * a view.
+   * {@return a view of the imaginary parts} For a real array it is read-only zeros.
    *
    * @param x the array
    */
@@ -1064,6 +1412,15 @@ public final class Nd {
    */
   public static NdArray conj(NdArray x) {
     return x.conj();
+  }
+
+  /**
+   * {@return the phases of complex numbers, from -π to π} That of a negative real number is π.
+   *
+   * @param x the array
+   */
+  public static NdArray angle(NdArray x) {
+    return x.angle();
   }
 
   /**
@@ -1100,6 +1457,17 @@ public final class Nd {
    */
   public static NdArray round(NdArray x) {
     return x.round();
+  }
+
+  /**
+   * {@return the elements rounded to some decimal places, in the same dtype} A tie goes to the even
+   * digit. As in NumPy, a floating-point number is scaled first, which can round too.
+   *
+   * @param x the array
+   * @param decimals how many places; -1 rounds to tens
+   */
+  public static NdArray round(NdArray x, int decimals) {
+    return x.round(decimals);
   }
 
   /**
@@ -1209,6 +1577,15 @@ public final class Nd {
    */
   public static NdArray tan(NdArray x) {
     return x.tan();
+  }
+
+  /**
+   * {@return {@code sin(πx) / (πx)}, which is 1 at 0}
+   *
+   * @param x the array
+   */
+  public static NdArray sinc(NdArray x) {
+    return x.sinc();
   }
 
   /**
@@ -1402,6 +1779,26 @@ public final class Nd {
   }
 
   /**
+   * {@return the smaller of each pair, or the other element where one is NaN}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray fmin(Object x1, Object x2) {
+    return new NdArray(WhereAndClip.FMIN.apply(x1, x2));
+  }
+
+  /**
+   * {@return the larger of each pair, or the other element where one is NaN}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the same; one of the two is an array
+   */
+  public static NdArray fmax(Object x1, Object x2) {
+    return new NdArray(WhereAndClip.FMAX.apply(x1, x2));
+  }
+
+  /**
    * {@return where the elements are NaN, in either part if complex}
    *
    * @param x the array
@@ -1455,6 +1852,36 @@ public final class Nd {
    */
   public static NdArray nextafter(Object x1, Object x2) {
     return new NdArray(FloatingPoint.NEXTAFTER.apply(x1, x2));
+  }
+
+  /**
+   * {@return 0 for a negative number, 1 for a positive one, and a given value for zero}
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the values at zero, in any such form; one of the two is an array
+   */
+  public static NdArray heaviside(Object x1, Object x2) {
+    return new NdArray(FloatingPoint.HEAVISIDE.apply(x1, x2));
+  }
+
+  /**
+   * {@return the numbers times powers of 2, rounded once} The exponents' dtype does not affect the
+   * result's.
+   *
+   * @param x1 an array, a scalar or Java data
+   * @param x2 the integer exponents, in any such form; one of the two is an array
+   */
+  public static NdArray ldexp(Object x1, Object x2) {
+    return new NdArray(PowersOfTwo.LDEXP.apply(x1, x2));
+  }
+
+  /**
+   * {@return the mantissa and the exponent of each real number} {@code ldexp} is its inverse.
+   *
+   * @param x the array
+   */
+  public static Frexp frexp(NdArray x) {
+    return x.frexp();
   }
 
   /**
@@ -1536,6 +1963,15 @@ public final class Nd {
   }
 
   /**
+   * {@return how many bits are set in each integer's magnitude, as {@code UINT8}}
+   *
+   * @param x the array
+   */
+  public static NdArray bitwiseCount(NdArray x) {
+    return x.bitwiseCount();
+  }
+
+  /**
    * {@return {@code x1} shifted left by {@code x2} bits} A count that is negative, or the width or
    * more, shifts every bit out.
    *
@@ -1580,6 +2016,27 @@ public final class Nd {
    */
   public static NdArray where(NdArray condition, Object x1, Object x2) {
     return new NdArray(WhereAndClip.WHERE.apply(condition, x1, x2));
+  }
+
+  /**
+   * {@return for each element, the choice of the first condition that holds, or else 0}
+   *
+   * @param conditions {@code BOOL} arrays, which broadcast with the choices
+   * @param choices an array, a scalar or Java data for each condition
+   */
+  public static NdArray select(List<NdArray> conditions, List<?> choices) {
+    return select(conditions, choices, 0);
+  }
+
+  /**
+   * {@return for each element, the choice of the first condition that holds}
+   *
+   * @param conditions {@code BOOL} arrays, which broadcast with the choices
+   * @param choices an array, a scalar or Java data for each condition
+   * @param otherwise the value where no condition holds
+   */
+  public static NdArray select(List<NdArray> conditions, List<?> choices, Object otherwise) {
+    return new NdArray(WhereAndClip.firstChoice(tensors(conditions), choices, otherwise));
   }
 
   /**
@@ -2227,6 +2684,49 @@ public final class Nd {
   }
 
   /**
+   * Assigns to the elements that each row of indices picks from its own row, along the last axis.
+   *
+   * @param x the array to change
+   * @param indices an integer array with as many axes as {@code x}, which broadcasts with it on all
+   *     the others
+   * @param values an array, a scalar or Java data, which broadcasts to the indices
+   * @return {@code x}
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray putAlongAxis(NdArray x, NdArray indices, Object values) {
+    return putAlongAxis(x, indices, values, -1);
+  }
+
+  /**
+   * Assigns to the elements that {@code takeAlongAxis} would read. Of repeated indices, the last
+   * wins.
+   *
+   * @param x the array to change
+   * @param indices an integer array with as many axes as {@code x}, which broadcasts with it on all
+   *     the others
+   * @param values an array, a scalar or Java data, which broadcasts to the indices
+   * @param axis the axis that the indices count along
+   * @return {@code x}
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray putAlongAxis(NdArray x, NdArray indices, Object values, int axis) {
+    Putting.putAlongAxis(x.tensor(), indices.tensor(), values, axis);
+    return x;
+  }
+
+  /**
+   * Assigns to the elements whose indices are all equal.
+   *
+   * @param x a matrix, or an array with more axes of one length
+   * @param value a scalar; or an array or Java data, which is flattened, and cut short or repeated
+   * @return {@code x}
+   */
+  public static NdArray fillDiagonal(NdArray x, Object value) {
+    Putting.fillDiagonal(x.tensor(), value);
+    return x;
+  }
+
+  /**
    * {@return for each axis, the indices of the elements that are not zero, in C order}
    *
    * @param x an array with at least one axis
@@ -2251,6 +2751,131 @@ public final class Nd {
    */
   public static NdArray argwhere(NdArray x) {
     return new NdArray(Nonzero.rows(x.tensor()));
+  }
+
+  /**
+   * {@return for each axis, the coordinates of flat indices in C order}
+   *
+   * @param indices flat indices that are not negative: an array, an integer or Java data
+   * @param shape the shape that they count through
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static List<NdArray> unravelIndex(Object indices, Shape shape) {
+    return unravelIndex(indices, shape, Order.C);
+  }
+
+  /**
+   * {@return for each axis, the coordinates of flat indices}
+   *
+   * @param indices flat indices that are not negative: an array, an integer or Java data
+   * @param shape the shape that they count through
+   * @param order {@code C} or {@code F}
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static List<NdArray> unravelIndex(Object indices, Shape shape, Order order) {
+    return wrapAll(Coordinates.unravelIndex(indices, shape, order));
+  }
+
+  /**
+   * {@return the flat indices of coordinates, in C order}
+   *
+   * @param coordinates a {@code List} with an array, an integer or Java data for each axis; or one
+   *     array whose first axis lists them
+   * @param shape the shape that they lie in
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray ravelMultiIndex(Object coordinates, Shape shape) {
+    return ravelMultiIndex(coordinates, shape, Order.C);
+  }
+
+  /**
+   * {@return the flat indices of coordinates}
+   *
+   * @param coordinates a {@code List} with an array, an integer or Java data for each axis; or one
+   *     array whose first axis lists them
+   * @param shape the shape that they lie in
+   * @param order {@code C} or {@code F}
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray ravelMultiIndex(Object coordinates, Shape shape, Order order) {
+    return new NdArray(Coordinates.ravelMultiIndex(coordinates, shape, order));
+  }
+
+  /**
+   * {@return an index that selects every combination of the vectors' indices} So {@code
+   * x.get(Nd.ix(rows, columns))} is a submatrix.
+   *
+   * @param vectors integers or a mask for each axis, as arrays or Java data; with no array among
+   *     them, the result is on the default device
+   */
+  public static List<NdArray> ix(Object... vectors) {
+    return wrapAll(Coordinates.ix(Arrays.asList(vectors)));
+  }
+
+  /**
+   * {@return the rows and the columns of the elements on and below the diagonal of a square matrix}
+   *
+   * @param n the number of rows and of columns
+   * @param options a device or USM type
+   */
+  public static List<NdArray> trilIndices(long n, ArrayOption... options) {
+    return trilIndices(n, 0, options);
+  }
+
+  /**
+   * {@return the rows and the columns of the elements on and below one diagonal of a square matrix}
+   *
+   * @param n the number of rows and of columns
+   * @param k the diagonal: 0 for the main one, positive above it
+   * @param options a device or USM type
+   */
+  public static List<NdArray> trilIndices(long n, long k, ArrayOption... options) {
+    return trilIndices(n, k, n, options);
+  }
+
+  /**
+   * {@return the rows and the columns of the elements on and below one diagonal of a matrix}
+   *
+   * @param rows the number of rows
+   * @param k the diagonal: 0 for the main one, positive above it
+   * @param columns the number of columns
+   * @param options a device or USM type
+   */
+  public static List<NdArray> trilIndices(long rows, long k, long columns, ArrayOption... options) {
+    return wrapAll(Diagonals.trilIndices(rows, k, columns, parse("trilIndices", options)));
+  }
+
+  /**
+   * {@return the rows and the columns of the elements on and above the diagonal of a square matrix}
+   *
+   * @param n the number of rows and of columns
+   * @param options a device or USM type
+   */
+  public static List<NdArray> triuIndices(long n, ArrayOption... options) {
+    return triuIndices(n, 0, options);
+  }
+
+  /**
+   * {@return the rows and the columns of the elements on and above one diagonal of a square matrix}
+   *
+   * @param n the number of rows and of columns
+   * @param k the diagonal: 0 for the main one, positive above it
+   * @param options a device or USM type
+   */
+  public static List<NdArray> triuIndices(long n, long k, ArrayOption... options) {
+    return triuIndices(n, k, n, options);
+  }
+
+  /**
+   * {@return the rows and the columns of the elements on and above one diagonal of a matrix}
+   *
+   * @param rows the number of rows
+   * @param k the diagonal: 0 for the main one, positive above it
+   * @param columns the number of columns
+   * @param options a device or USM type
+   */
+  public static List<NdArray> triuIndices(long rows, long k, long columns, ArrayOption... options) {
+    return wrapAll(Diagonals.triuIndices(rows, k, columns, parse("triuIndices", options)));
   }
 
   /**
@@ -2289,6 +2914,44 @@ public final class Nd {
    */
   public static NdArray concat(List<NdArray> arrays, Axes axis) {
     return new NdArray(Joining.concat(tensors(arrays), axis));
+  }
+
+  /**
+   * {@return the arrays joined along the first axis} It is NumPy's name for {@code concat}.
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray concatenate(NdArray... arrays) {
+    return concatenate(List.of(arrays));
+  }
+
+  /**
+   * {@return the arrays joined along the first axis} It is NumPy's name for {@code concat}.
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray concatenate(List<NdArray> arrays) {
+    return concatenate(arrays, 0);
+  }
+
+  /**
+   * {@return the arrays joined along an axis} It is NumPy's name for {@code concat}.
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   * @param axis the axis
+   */
+  public static NdArray concatenate(List<NdArray> arrays, int axis) {
+    return concatenate(arrays, Axes.of(axis));
+  }
+
+  /**
+   * {@return the arrays joined along an axis} It is NumPy's name for {@code concat}.
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   * @param axis one axis, or {@link Axes#ALL} to flatten arrays of any shapes first
+   */
+  public static NdArray concatenate(List<NdArray> arrays, Axes axis) {
+    return new NdArray(Joining.concat("concatenate", tensors(arrays), axis));
   }
 
   /**
@@ -2356,6 +3019,123 @@ public final class Nd {
   }
 
   /**
+   * {@return the arrays side by side, with each vector as a column}
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray columnStack(NdArray... arrays) {
+    return columnStack(List.of(arrays));
+  }
+
+  /**
+   * {@return the arrays side by side, with each vector as a column}
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray columnStack(List<NdArray> arrays) {
+    return new NdArray(Joining.columnStack(tensors(arrays)));
+  }
+
+  /**
+   * {@return the arrays joined along axis 2} A vector or a matrix becomes one layer.
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray dstack(NdArray... arrays) {
+    return dstack(List.of(arrays));
+  }
+
+  /**
+   * {@return the arrays joined along axis 2} A vector or a matrix becomes one layer.
+   *
+   * @param arrays at least one array; their dtypes are promoted
+   */
+  public static NdArray dstack(List<NdArray> arrays) {
+    return new NdArray(Joining.dstack(tensors(arrays)));
+  }
+
+  /**
+   * {@return an array that is assembled from nested lists of blocks} The innermost lists are joined
+   * along the last axis, those around them along the one before, and so on.
+   *
+   * @param blocks {@code List}s or Java arrays, nested equally deep, of arrays and scalars
+   */
+  public static NdArray block(Object blocks) {
+    return new NdArray(Blocks.join(blocks));
+  }
+
+  /**
+   * {@return a vector of the array's elements, followed by more}
+   *
+   * @param x the array
+   * @param values an array, a scalar or Java data; its dtype is promoted with the array's
+   */
+  public static NdArray append(NdArray x, Object values) {
+    return new NdArray(Joining.append(x.tensor(), values, Axes.ALL));
+  }
+
+  /**
+   * {@return a copy with more slices at the end of an axis}
+   *
+   * @param x the array
+   * @param values an array, a scalar or Java data; its dtype is promoted with the array's
+   * @param axis the axis
+   */
+  public static NdArray append(NdArray x, Object values, int axis) {
+    return new NdArray(Joining.append(x.tensor(), values, Axes.of(axis)));
+  }
+
+  /**
+   * {@return a flattened copy with values put before some elements}
+   *
+   * @param x the array
+   * @param indices where to insert: an integer, a slice, or a vector of integers or booleans
+   * @param values an array, a scalar or Java data, which is converted to the array's dtype; one
+   *     index takes any number of them
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray insert(NdArray x, Object indices, Object values) {
+    return new NdArray(Splicing.insert(x.tensor(), indices, values, Axes.ALL));
+  }
+
+  /**
+   * {@return a copy with slices put before some slices of an axis}
+   *
+   * @param x the array
+   * @param indices where to insert: an integer, a slice, or a vector of integers or booleans
+   * @param values an array, a scalar or Java data, which is converted to the array's dtype; one
+   *     index takes any number of them
+   * @param axis the axis
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray insert(NdArray x, Object indices, Object values, int axis) {
+    return new NdArray(Splicing.insert(x.tensor(), indices, values, Axes.of(axis)));
+  }
+
+  /**
+   * {@return a flattened copy without some elements}
+   *
+   * @param x the array
+   * @param indices what to leave out: an integer, a slice, or a vector of integers or booleans
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray delete(NdArray x, Object indices) {
+    return new NdArray(Splicing.delete(x.tensor(), indices, Axes.ALL));
+  }
+
+  /**
+   * {@return a copy without some slices of an axis}
+   *
+   * @param x the array
+   * @param indices what to leave out: an integer, a slice, or a vector of integers or booleans
+   * @param axis the axis
+   * @throws IndexOutOfBoundsException if an index is out of range
+   */
+  public static NdArray delete(NdArray x, Object indices, int axis) {
+    return new NdArray(Splicing.delete(x.tensor(), indices, Axes.of(axis)));
+  }
+
+  /**
    * {@return a view for each index of the first axis}
    *
    * @param x the array
@@ -2413,7 +3193,65 @@ public final class Nd {
    * @param axis the axis
    */
   public static List<NdArray> split(NdArray x, long[] cuts, int axis) {
-    return wrapAll(Splitting.at(x.tensor(), cuts, axis));
+    return wrapAll(Splitting.at("split", x.tensor(), cuts, axis));
+  }
+
+  /**
+   * {@return views of nearly equal parts of the first axis}
+   *
+   * @param x the array
+   * @param sections how many parts; the first ones are longer by 1 if it does not divide the length
+   */
+  public static List<NdArray> arraySplit(NdArray x, int sections) {
+    return arraySplit(x, sections, 0);
+  }
+
+  /**
+   * {@return views of nearly equal parts of an axis}
+   *
+   * @param x the array
+   * @param sections how many parts; the first ones are longer by 1 if it does not divide the length
+   * @param axis the axis
+   */
+  public static List<NdArray> arraySplit(NdArray x, int sections, int axis) {
+    return wrapAll(Splitting.nearlyEvenly("arraySplit", x.tensor(), sections, axis));
+  }
+
+  /**
+   * {@return views of the parts between cuts of the first axis}
+   *
+   * @param x the array
+   * @param cuts where each part but the first starts, read as the bounds of slices are
+   */
+  public static List<NdArray> arraySplit(NdArray x, long[] cuts) {
+    return arraySplit(x, cuts, 0);
+  }
+
+  /**
+   * {@return views of the parts between cuts of an axis}
+   *
+   * @param x the array
+   * @param cuts where each part but the first starts, read as the bounds of slices are
+   * @param axis the axis
+   */
+  public static List<NdArray> arraySplit(NdArray x, long[] cuts, int axis) {
+    return wrapAll(Splitting.at("arraySplit", x.tensor(), cuts, axis));
+  }
+
+  /**
+   * {@return a function's results for each line along an axis} Their axes take that axis's place,
+   * and their dtypes are promoted. It is a Java loop, so a function with an axis argument is far
+   * quicker.
+   *
+   * @param function gets a view of a line, and gives an array, a scalar or Java data, always of one
+   *     shape. Each call runs in a {@link Scope} of its own, which releases the arrays that it
+   *     makes.
+   * @param axis the axis that the lines lie along
+   * @param x the array
+   */
+  public static NdArray applyAlongAxis(Function<NdArray, ?> function, int axis, NdArray x) {
+    return new NdArray(
+        AlongAxis.apply(line -> function.apply(new NdArray(line)), axis, x.tensor()));
   }
 
   /**
@@ -2976,6 +3814,58 @@ public final class Nd {
   }
 
   /**
+   * {@return the phases with their jumps of 2π removed, along the last axis}
+   *
+   * @param phases real numbers; integers become {@code FLOAT64}
+   */
+  public static NdArray unwrap(NdArray phases) {
+    return unwrap(phases, 0);
+  }
+
+  /**
+   * {@return the phases with their jumps of 2π removed, along the last axis}
+   *
+   * @param phases real numbers; integers become {@code FLOAT64}
+   * @param discont the least step that counts as a jump; half a period if it is smaller
+   */
+  public static NdArray unwrap(NdArray phases, double discont) {
+    return unwrap(phases, discont, -1);
+  }
+
+  /**
+   * {@return the phases with their jumps of 2π removed, along an axis}
+   *
+   * @param phases real numbers; integers become {@code FLOAT64}
+   * @param axis the axis
+   */
+  public static NdArray unwrap(NdArray phases, Axes axis) {
+    return new NdArray(Unwrapping.unwrap(phases.tensor(), 0, axis, 2 * Math.PI));
+  }
+
+  /**
+   * {@return the phases with their jumps of 2π removed, along an axis}
+   *
+   * @param phases real numbers; integers become {@code FLOAT64}
+   * @param discont the least step that counts as a jump; half a period if it is smaller
+   * @param axis the axis
+   */
+  public static NdArray unwrap(NdArray phases, double discont, int axis) {
+    return unwrap(phases, discont, axis, 2 * Math.PI);
+  }
+
+  /**
+   * {@return the phases with their jumps of whole periods removed, along an axis}
+   *
+   * @param phases real numbers; integers become {@code FLOAT64}
+   * @param discont the least step that counts as a jump; half a period if it is smaller
+   * @param axis the axis
+   * @param period the period, such as 360
+   */
+  public static NdArray unwrap(NdArray phases, double discont, int axis, double period) {
+    return new NdArray(Unwrapping.unwrap(phases.tensor(), discont, Axes.of(axis), period));
+  }
+
+  /**
    * {@return the derivative along each axis, by central differences inside and one-sided ones at
    * the ends}
    *
@@ -3345,6 +4235,16 @@ public final class Nd {
   }
 
   /**
+   * {@return how often each integer from 0 to the largest occurs, in at least so many bins}
+   *
+   * @param x a vector of integers that are not negative
+   * @param minlength the least length of the result
+   */
+  public static NdArray bincount(NdArray x, long minlength) {
+    return bincount(x, null, minlength);
+  }
+
+  /**
    * {@return the counts in 10 equal bins from the smallest element to the largest} A bin holds its
    * lower edge, and the last one its upper edge too.
    *
@@ -3680,6 +4580,14 @@ public final class Nd {
   public static boolean isNumpyCompat() {
     return NumpyCompat.isOn();
   }
+
+  /**
+   * The result of {@link #frexp}.
+   *
+   * @param mantissa from 0.5 up to 1 in size, or the number itself if it is zero, infinite or NaN
+   * @param exponent the power of 2, as {@code INT32}
+   */
+  public record Frexp(NdArray mantissa, NdArray exponent) {}
 
   /**
    * The result of {@link #uniqueCounts}.

@@ -2,6 +2,7 @@ package org.ndcl;
 
 import static org.ndcl.Adapter.parse;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Axes;
@@ -21,19 +22,23 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.AxisArguments;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Reinterpreting;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.Exponentials;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.elementwise.IntegerMath;
 import org.ndcl.internal.ops.elementwise.Logic;
 import org.ndcl.internal.ops.elementwise.Powers;
+import org.ndcl.internal.ops.elementwise.PowersOfTwo;
 import org.ndcl.internal.ops.elementwise.Rounding;
 import org.ndcl.internal.ops.elementwise.Trigonometry;
 import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.host.Printing;
 import org.ndcl.internal.ops.host.SharingChecks;
+import org.ndcl.internal.ops.host.Summary;
 import org.ndcl.internal.ops.index.ElementWrites;
 import org.ndcl.internal.ops.index.Indexing;
 import org.ndcl.internal.ops.reduce.Extremes;
@@ -294,6 +299,30 @@ public final class NdArray {
     return new NdArray(Views.ravel(tensor(), order));
   }
 
+  /** {@return a copy of the elements in C order, as a vector} */
+  public NdArray flatten() {
+    return flatten(Order.C);
+  }
+
+  /**
+   * {@return a copy of the elements, as a vector}
+   *
+   * @param order the order in which to read them, as for {@link #ravel(Order)}
+   */
+  public NdArray flatten(Order order) {
+    return new NdArray(Views.flatten(tensor(), order));
+  }
+
+  /**
+   * {@return a view of the same bytes as another dtype} If its elements have another size, the last
+   * axis must be contiguous, and its length changes. A pending array is computed first.
+   *
+   * @param dtype the dtype
+   */
+  public NdArray view(DType dtype) {
+    return new NdArray(Reinterpreting.view(tensor(), dtype));
+  }
+
   /**
    * {@return a view without some axes of length 1}
    *
@@ -355,6 +384,16 @@ public final class NdArray {
   }
 
   /**
+   * {@return a view with two axes exchanged}
+   *
+   * @param axis1 one axis
+   * @param axis2 the other
+   */
+  public NdArray swapaxes(int axis1, int axis2) {
+    return new NdArray(Views.swapaxes(tensor(), axis1, axis2));
+  }
+
+  /**
    * {@return a view with one axis moved, and the others in their order}
    *
    * @param source the axis to move
@@ -390,6 +429,42 @@ public final class NdArray {
    */
   public NdArray flip(Axes axes) {
     return new NdArray(Views.flip(tensor(), axes));
+  }
+
+  /**
+   * {@return a view that is turned anticlockwise by a quarter, in the plane of the first two axes}
+   */
+  public NdArray rot90() {
+    return rot90(1);
+  }
+
+  /**
+   * {@return a view that is turned anticlockwise, in the plane of the first two axes}
+   *
+   * @param k the number of quarter turns, which may be negative
+   */
+  public NdArray rot90(int k) {
+    return rot90(k, Axes.of(0, 1));
+  }
+
+  /**
+   * {@return a view that is turned in the plane of two axes}
+   *
+   * @param k the number of quarter turns, which may be negative
+   * @param axes two axes; a turn takes the first towards the second
+   */
+  public NdArray rot90(int k, Axes axes) {
+    return new NdArray(Views.rot90(tensor(), k, axes));
+  }
+
+  /** {@return a view with at least one axis} */
+  public NdArray atleast1d() {
+    return new NdArray(Views.atLeast1d(tensor()));
+  }
+
+  /** {@return a view with at least two axes} A vector becomes a row. */
+  public NdArray atleast2d() {
+    return new NdArray(Views.atLeast2d(tensor()));
   }
 
   /**
@@ -457,6 +532,34 @@ public final class NdArray {
   }
 
   /**
+   * {@return the remainders with the sign of the dividend, as Java's {@code %} gives them} An
+   * integer divisor of 0 gives 0.
+   *
+   * @param other the divisors: an array, a scalar or Java data
+   */
+  public NdArray fmod(Object other) {
+    return new NdArray(Rounding.FMOD.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the greatest common divisors of the integers' magnitudes}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray gcd(Object other) {
+    return new NdArray(IntegerMath.GCD.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the least common multiples of the integers' magnitudes} They wrap on overflow.
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray lcm(Object other) {
+    return new NdArray(IntegerMath.LCM.apply(tensor(), other));
+  }
+
+  /**
    * {@return {@code this} to the power {@code other}} With integers, a negative exponent is an
    * error. To find one in an array of signed integers, the call waits for the device.
    *
@@ -518,15 +621,12 @@ public final class NdArray {
     return new NdArray(Powers.HYPOT.apply(tensor(), other));
   }
 
-  /** {@return the real parts} The result is a read-only copy, not a view. */
+  /** {@return a view of the real parts} */
   public NdArray real() {
     return new NdArray(Arithmetic.real(tensor()));
   }
 
-  /**
-   * {@return the imaginary parts, which are 0 for a real array} The result is a read-only copy, not
-   * a view.
-   */
+  /** {@return a view of the imaginary parts} For a real array it is read-only zeros. */
   public NdArray imag() {
     return new NdArray(Arithmetic.imag(tensor()));
   }
@@ -534,6 +634,11 @@ public final class NdArray {
   /** {@return the complex conjugates} */
   public NdArray conj() {
     return new NdArray(Arithmetic.CONJ.apply(tensor()));
+  }
+
+  /** {@return the phases of complex numbers, from -π to π} That of a negative real number is π. */
+  public NdArray angle() {
+    return new NdArray(Trigonometry.ANGLE.apply(tensor()));
   }
 
   /** {@return the elements rounded down, in the same dtype} */
@@ -554,6 +659,16 @@ public final class NdArray {
   /** {@return the nearest whole numbers, in the same dtype} A tie goes to the even one. */
   public NdArray round() {
     return new NdArray(Rounding.ROUND.apply(tensor()));
+  }
+
+  /**
+   * {@return the elements rounded to some decimal places, in the same dtype} A tie goes to the even
+   * digit. As in NumPy, a floating-point number is scaled first, which can round too.
+   *
+   * @param decimals how many places; -1 rounds to tens
+   */
+  public NdArray round(int decimals) {
+    return new NdArray(Rounding.round(tensor(), decimals));
   }
 
   /** {@return <i>e</i> to the power of each element} */
@@ -618,6 +733,11 @@ public final class NdArray {
   /** {@return the tangents of angles in radians} */
   public NdArray tan() {
     return new NdArray(Trigonometry.TAN.apply(tensor()));
+  }
+
+  /** {@return {@code sin(πx) / (πx)}, which is 1 at 0} */
+  public NdArray sinc() {
+    return new NdArray(Trigonometry.SINC.apply(tensor()));
   }
 
   /** {@return the inverse sines, from -π/2 to π/2} */
@@ -757,6 +877,24 @@ public final class NdArray {
     return new NdArray(WhereAndClip.MAXIMUM.apply(tensor(), other));
   }
 
+  /**
+   * {@return the smaller of each pair, or the other element where one is NaN}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray fmin(Object other) {
+    return new NdArray(WhereAndClip.FMIN.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the larger of each pair, or the other element where one is NaN}
+   *
+   * @param other an array, a scalar or Java data
+   */
+  public NdArray fmax(Object other) {
+    return new NdArray(WhereAndClip.FMAX.apply(tensor(), other));
+  }
+
   /** {@return where the elements are NaN, in either part if complex} */
   public NdArray isnan() {
     return new NdArray(FloatingPoint.ISNAN.apply(tensor()));
@@ -793,6 +931,31 @@ public final class NdArray {
    */
   public NdArray nextafter(Object other) {
     return new NdArray(FloatingPoint.NEXTAFTER.apply(tensor(), other));
+  }
+
+  /**
+   * {@return 0 for a negative number, 1 for a positive one, and a given value for zero}
+   *
+   * @param other the values at zero: an array, a scalar or Java data
+   */
+  public NdArray heaviside(Object other) {
+    return new NdArray(FloatingPoint.HEAVISIDE.apply(tensor(), other));
+  }
+
+  /**
+   * {@return the numbers times powers of 2, rounded once} The exponents' dtype does not affect the
+   * result's.
+   *
+   * @param other the integer exponents: an array, a scalar or Java data
+   */
+  public NdArray ldexp(Object other) {
+    return new NdArray(PowersOfTwo.LDEXP.apply(tensor(), other));
+  }
+
+  /** {@return the mantissa and the exponent of each real number} {@code ldexp} is its inverse. */
+  public Nd.Frexp frexp() {
+    List<NdArray> parts = Adapter.wrapAll(PowersOfTwo.frexp(tensor()));
+    return new Nd.Frexp(parts.get(0), parts.get(1));
   }
 
   /**
@@ -857,6 +1020,11 @@ public final class NdArray {
   /** {@return integers with every bit flipped, or booleans negated} */
   public NdArray bitwiseInvert() {
     return new NdArray(Logic.BITWISE_INVERT.apply(tensor()));
+  }
+
+  /** {@return how many bits are set in each integer's magnitude, as {@code UINT8}} */
+  public NdArray bitwiseCount() {
+    return new NdArray(IntegerMath.BITWISE_COUNT.apply(tensor()));
   }
 
   /**
@@ -1711,6 +1879,14 @@ public final class NdArray {
    */
   public String explain() {
     return Explanation.of(tensor());
+  }
+
+  /**
+   * {@return one line with the dtype, shape, device, minimum, mean, maximum and number of NaNs} The
+   * statistics skip NaN. It computes the array, and waits for the device.
+   */
+  public String describe() {
+    return Summary.of(tensor());
   }
 
   /**

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
@@ -22,12 +23,14 @@ import org.ndcl.support.NumPyScript;
 
 /**
  * Compares {@code docs/functions.md} with the public API. In each of its tables, the first column
- * names classes, and the second names members that all of those classes have.
+ * names classes, and the second names members that all of those classes have. Only the tables of
+ * other NumPy names differ.
  */
 @Tag("host")
 class FunctionIndexTest {
   private static final Pattern CODE = Pattern.compile("`([^`]+)`");
   private static final String FUNCTION_TABLE = "| class | functions | NumPy |";
+  private static final String OTHER_NAMES_TABLE = "| NumPy | write |";
   private static final String ANY_TABLE = "|";
   private static final Set<String> OBJECT_METHODS = Set.of("equals", "hashCode", "toString");
   private static final Set<String> ENUM_METHODS = Set.of("values", "valueOf");
@@ -35,7 +38,9 @@ class FunctionIndexTest {
   @Test
   void listsEachPublicMemberOnceAndNothingElse() throws IOException {
     List<String> listed = new ArrayList<>();
-    for (List<String> row : rows(ANY_TABLE)) {
+    List<List<String>> rows = new ArrayList<>(rows(ANY_TABLE));
+    rows.removeAll(rows(OTHER_NAMES_TABLE));
+    for (List<String> row : rows) {
       for (String type : names(row.get(0))) {
         names(row.get(1)).forEach(member -> listed.add(type + "." + member));
       }
@@ -60,14 +65,38 @@ class FunctionIndexTest {
   }
 
   @Test
+  void saysOnlyOfAbsentNamesThatTheyHaveNoTwin() throws IOException {
+    Set<String> members = publicMembers();
+
+    assertThat(otherNames())
+        .isNotEmpty()
+        .map(
+            name ->
+                Pattern.compile("_(.?)")
+                    .matcher(name)
+                    .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT)))
+        .noneMatch(name -> members.contains("Nd." + name));
+  }
+
+  @Test
   @Tag("numpy")
   void namesOnlyWhatNumPyHas() throws IOException, InterruptedException {
     Object[] names =
-        rows(FUNCTION_TABLE).stream().flatMap(row -> names(row.get(2)).stream()).toArray();
+        Stream.concat(
+                rows(FUNCTION_TABLE).stream().flatMap(row -> names(row.get(2)).stream()),
+                otherNames())
+            .toArray();
 
     assertThat(NumPyScript.run("find_missing_names.py", names))
         .as("names in the index that NumPy lacks")
         .isEmpty();
+  }
+
+  /** The NumPy names that the index says have no twin, without keywords and whole calls. */
+  private static Stream<String> otherNames() throws IOException {
+    return rows(OTHER_NAMES_TABLE).stream()
+        .flatMap(row -> names(row.get(0)).stream())
+        .filter(name -> name.matches("[\\w.]+"));
   }
 
   /** The cells of each row below the header, in the tables that start with this text. */

@@ -89,6 +89,22 @@
 DEFINE_POWER(uint)
 DEFINE_POWER(ulong)
 
+// Euclid's algorithm, for unsigned types. A lane that has finished divides by 1.
+#define COMMON_DIVISOR(T, a, b) \
+  integer_from_integer(T, , JOIN(gcd_, POWER_TYPE(T))(AS_POWER_TYPE(T, a), AS_POWER_TYPE(T, b)))
+#define DEFINE_GCD(T)                                   \
+  static inline WIDE(T) gcd_##T(WIDE(T) a, WIDE(T) b) { \
+    const WIDE(T) one = 1;                              \
+    while (ANY_LANE(b != 0)) {                          \
+      const WIDE(T) rest = a % (b != 0 ? b : one);      \
+      a = b != 0 ? b : a;                               \
+      b = rest;                                         \
+    }                                                   \
+    return a;                                           \
+  }
+DEFINE_GCD(uint)
+DEFINE_GCD(ulong)
+
 // For a uint below 2^31, and what KernelArguments.reciprocal gives for the divisor.
 #define DIVIDE_BY_RECIPROCAL(n, reciprocal) \
   ((mul_hi(n, (uint)(reciprocal)) + (n)) >> (uint)((reciprocal) >> 32))

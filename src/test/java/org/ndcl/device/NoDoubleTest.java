@@ -68,6 +68,7 @@ class NoDoubleTest {
   private static final List<String> TABLES =
       List.of(
           "arranging",
+          "everyday",
           "factorisation",
           "fft",
           "indexing",
@@ -134,6 +135,10 @@ class NoDoubleTest {
     check("arange", () -> Nd.arange(2, type));
     check("arange of fractions", () -> Nd.arange(0.5, 2, 0.25, type));
     check("linspace", () -> Nd.linspace(0, 4, 5, type));
+    check("logspace", () -> Nd.logspace(0, 0.25, 3, type));
+    check("geomspace", () -> Nd.geomspace(1, 3, 3, type));
+    check("tri", () -> Nd.tri(2, type));
+    check("blackman", () -> Nd.blackman(5, type));
     check("eye", () -> Nd.eye(2, type));
     check("doubles from Java", () -> Nd.asarray(new double[] {0.1, 2}, type));
     check("doubles from jvm", () -> Nd.asarray(Nd.ones(2, JVM), type, Device.defaultDevice()));

@@ -83,7 +83,8 @@ class ElementwiseValuesTest {
   @MethodSource("sweptTypes")
   void functionsMatchNumPy(DType type) {
     Map<DType, List<Case>> byCommonType = new EnumMap<>(DType.class);
-    for (Case each : cases(type)) {
+    // real is a view, and has no formula.
+    for (Case each : cases(type).stream().filter(c -> !c.function.equals("real")).toList()) {
       byCommonType
           .computeIfAbsent(commonType(type, each.resultType), key -> new ArrayList<>())
           .add(each);

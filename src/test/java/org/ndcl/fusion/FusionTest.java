@@ -1,7 +1,6 @@
 package org.ndcl.fusion;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -10,7 +9,6 @@ import org.ndcl.Mapping;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
-import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
@@ -147,13 +145,6 @@ class FusionTest {
       assertThat(x.explain().lines()).hasSize(3);
     }
     assertThat(KernelCounts.built(device)).isEqualTo(built);
-  }
-
-  @Test
-  void thePartsOfAComplexArrayRefuseWritesThatWouldBeLost() {
-    NdArray z = Nd.asarray(new Complex(1, 2));
-    assertThatIllegalStateException().isThrownBy(() -> z.imag().fill(5));
-    assertThatIllegalStateException().isThrownBy(() -> Nd.real(z).addInPlace(5));
   }
 
   @Test

@@ -58,9 +58,9 @@ class SmallWritesTest {
   @Test
   void earlierValuesOutlastAMappingAndARelease() {
     NdArray x = Nd.ones(SIDE * SIDE, DType.COMPLEX64, UsmType.SHARED);
-    NdArray before = x.imag();
+    NdArray before = x.imag().multiply(1);
     x.at(0).set(new Complex(2, 3));
-    NdArray between = x.imag();
+    NdArray between = x.imag().multiply(1);
     x.at(1).set(new Complex(4, 5));
     try (Mapping host = x.map()) {
       host.buffer().asFloatBuffer().put(5, 100);

@@ -63,7 +63,9 @@ final class Variable extends Mark {
     this.tape = tape;
     this.device = x.backend();
     this.usmType = x.usmType();
-    this.dtype = Kind.part(x.storageDtype()) == x.dtype() ? x.storageDtype() : x.dtype();
+    DType seen = Kind.part(x.storageDtype()) == Kind.part(x.dtype()) ? x.storageDtype() : x.dtype();
+    // A complex view may leave out the last real number of its storage.
+    this.dtype = x.storageBytes() % seen.itemSize() == 0 ? seen : Kind.part(seen);
     this.elements = x.storageBytes() / dtype.itemSize();
   }
 

@@ -34,6 +34,21 @@ public final class IntegerFunctions {
     return result;
   }
 
+  /** Of two unsigned numbers, by Stein's method, which needs no division. */
+  public static long commonDivisor(long one, long other) {
+    if (one == 0 || other == 0) {
+      return one | other;
+    }
+    long least = one >>> Long.numberOfTrailingZeros(one);
+    for (long rest = other; rest != 0; ) {
+      long odd = rest >>> Long.numberOfTrailingZeros(rest);
+      boolean isLess = Long.compareUnsigned(odd, least) < 0;
+      rest = isLess ? least - odd : odd - least;
+      least = isLess ? odd : least;
+    }
+    return least << Long.numberOfTrailingZeros(one | other);
+  }
+
   private static boolean keepsBits(long count) {
     return count >= 0 && count < Long.SIZE;
   }

@@ -80,6 +80,8 @@ public enum Op {
 
   /** An integer exponent counts as unsigned. */
   POW(defined(2), looped(INTEGERS, "INTEGER_POWER($T, $a, $b)")),
+  /** The greatest common divisor, which is 0 for two zeros. */
+  GCD(looped(UNSIGNED, "COMMON_DIVISOR($T, $a, $b)")),
   CBRT(defined(1)),
   HYPOT(defined(2)),
   EXP(defined(1)),

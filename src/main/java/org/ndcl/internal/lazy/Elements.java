@@ -153,7 +153,7 @@ public final class Elements {
    * storage's lock, and keeps the memory reachable.
    */
   private static Memory memoryToWrite(Tensor x, Storage storage, long position) {
-    if (storage.mayBeRead(position)) {
+    if (storage.isResizedBy(x.dtype()) ? storage.hasReaders() : storage.mayBeRead(position)) {
       try (Tensor element = x.view(Layout.SCALAR.movedTo(position))) {
         WriteBarrier.protect(element);
       }

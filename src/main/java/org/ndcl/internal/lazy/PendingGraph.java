@@ -2,6 +2,7 @@ package org.ndcl.internal.lazy;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.internal.layout.Layout;
 
 /**
@@ -20,7 +21,8 @@ final class PendingGraph {
    * @param frame differs under each transposition or broadcast, where equal views read other
    *     elements
    */
-  private record View(Storage storage, Layout layout, int frame, @Nullable View earlier) {}
+  private record View(
+      Storage storage, Layout layout, DType dtype, int frame, @Nullable View earlier) {}
 
   /** A pending result, how often the graph uses it, and through which views. */
   private static final class Node {
@@ -84,7 +86,8 @@ final class PendingGraph {
     // Under a transposition or a broadcast, a result is another part of the kernel than itself.
     for (int i = 0; i < nodeCount; i++) {
       Node node = nodes[i];
-      if (contains(node.views, node.storage, node.expression.layout(), 0)) {
+      if (contains(
+          node.views, node.storage, node.expression.layout(), node.expression.dtype(), 0)) {
         node.expression.fusionCost().group = group;
       }
     }
@@ -114,29 +117,29 @@ final class PendingGraph {
     for (Argument argument : arguments) {
       if (argument instanceof PendingRead read) {
         PendingRead.Place place = read.place();
-        visit(place.storage(), place.layout(), frame, countsUses);
+        visit(place.storage(), place.layout(), read.dtype(), frame, countsUses);
       } else if (argument instanceof Tensor tensor) {
-        visit(tensor.storage(), tensor.layout(), frame, countsUses);
+        visit(tensor.storage(), tensor.layout(), tensor.dtype(), frame, countsUses);
       } else {
         cost.addParameterOrPositions(argument);
       }
     }
   }
 
-  private void visit(Storage storage, Layout layout, int frame, boolean countsUse) {
+  private void visit(Storage storage, Layout layout, DType dtype, int frame, boolean countsUse) {
     Expression pending = storage.expression();
     if (pending == null) {
-      if (!contains(inputs, storage, layout, frame)) {
-        inputs = new View(storage, layout, frame, inputs);
+      if (!contains(inputs, storage, layout, dtype, frame)) {
+        inputs = new View(storage, layout, dtype, frame, inputs);
         cost.addRead(storage, layout);
       }
       return;
     }
     Node node = nodeOf(storage, pending);
     node.uses += countsUse ? 1 : 0;
-    if (!contains(node.views, storage, layout, frame)) {
+    if (!contains(node.views, storage, layout, dtype, frame)) {
       boolean isFirst = node.views == null;
-      node.views = new View(storage, layout, frame, node.views);
+      node.views = new View(storage, layout, dtype, frame, node.views);
       cost.addNode();
       cost.add(pending.cost());
       boolean isWhole = layout.coincidesWith(pending.layout());
@@ -161,9 +164,13 @@ final class PendingGraph {
     return nodes[nodeCount++];
   }
 
-  private static boolean contains(@Nullable View views, Storage storage, Layout layout, int frame) {
+  private static boolean contains(
+      @Nullable View views, Storage storage, Layout layout, DType dtype, int frame) {
     for (View view = views; view != null; view = view.earlier) {
-      if (view.storage == storage && view.frame == frame && view.layout.coincidesWith(layout)) {
+      if (view.storage == storage
+          && view.dtype == dtype
+          && view.frame == frame
+          && view.layout.coincidesWith(layout)) {
         return true;
       }
     }

@@ -68,7 +68,7 @@ final class PendingReads {
   }
 
   void add(PendingRead read) {
-    Layout view = read.place().layout();
+    Layout view = storage.cover(read.place().layout(), read.dtype());
     if (read.owner() == null
         && storage.startsOnHeap()
         && !remains(whole)
@@ -128,7 +128,7 @@ final class PendingReads {
     List<PendingRead> endangered = new ArrayList<>(Math.min(reads.size(), SHARING_WINDOW));
     for (int i = 0; i < reads.size(); i++) {
       PendingRead read = reads.get(i);
-      Layout view = read.place().layout();
+      Layout view = storage.cover(read.place().layout(), read.dtype());
       if (listed != null && read != whole) {
         listed.bounds.include(view);
       }

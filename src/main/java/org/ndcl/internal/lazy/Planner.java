@@ -120,7 +120,9 @@ public final class Planner {
    */
   public static void assign(String function, Tensor target, Tensor source) {
     Layout read = Broadcasting.stretchOrDropLeading(function, source.layout(), target.shape());
-    if (source.storage() == target.storage() && read.coincidesWith(target.layout())) {
+    if (source.storage() == target.storage()
+        && source.dtype() == target.dtype()
+        && read.coincidesWith(target.layout())) {
       return;
     }
     if (Tracking.sees(target, source)) {
@@ -255,12 +257,14 @@ public final class Planner {
    */
   public static @Nullable Tensor substitute(
       Tensor x, Tensor from, Tensor to, Predicate<Formula> accepts) {
-    return substitute(new PendingRead.Place(x.storage(), x.layout()), from, to, accepts);
+    return substitute(new PendingRead.Place(x.storage(), x.layout()), x.dtype(), from, to, accepts);
   }
 
   private static @Nullable Tensor substitute(
-      PendingRead.Place x, Tensor from, Tensor to, Predicate<Formula> accepts) {
-    if (x.storage() == from.storage() && x.layout().coincidesWith(from.layout())) {
+      PendingRead.Place x, DType type, Tensor from, Tensor to, Predicate<Formula> accepts) {
+    if (x.storage() == from.storage()
+        && type == from.dtype()
+        && x.layout().coincidesWith(from.layout())) {
       return to.view(to.layout());
     }
     Expression pending = x.storage().expression();
@@ -274,7 +278,7 @@ public final class Planner {
         || !Stream.of(arguments).skip(1).allMatch(Argument.Parameter.class::isInstance)) {
       return null;
     }
-    try (Tensor inner = substitute(read.place(), from, to, accepts)) {
+    try (Tensor inner = substitute(read.place(), read.dtype(), from, to, accepts)) {
       if (inner == null) {
         return null;
       }
@@ -330,9 +334,12 @@ public final class Planner {
   /** Whether writing one tensor could change the other. */
   public static boolean mayShareMemory(Tensor one, Tensor other) {
     // Two storages that are shared with other libraries can be the same memory.
-    return one.storage() == other.storage()
+    if (one.storage() != other.storage()) {
+      return one.storage().isSharedExternally() && other.storage().isSharedExternally();
+    }
+    return one.dtype().itemSize() == other.dtype().itemSize()
         ? Overlap.isPossible(one.layout(), other.layout())
-        : one.storage().isSharedExternally() && other.storage().isSharedExternally();
+        : Overlap.isPossible(one.cover(), other.cover());
   }
 
   /**
@@ -450,7 +457,7 @@ public final class Planner {
     if (movesAsBits(fresh, source)
         && place.size() > 0
         && !Tracking.sees(fresh, source)
-        && Transfers.tryCopyInJava(source.storage(), part, fresh.storage(), place)) {
+        && Transfers.tryCopyInJava(fresh.dtype(), source.storage(), part, fresh.storage(), place)) {
       return;
     }
     try (Tensor to = fresh.view(place);
@@ -470,7 +477,7 @@ public final class Planner {
         && source.dtype() == dtype
         && !source.isPending()
         && source.shape().equals(layout.shape())
-        && Transfers.tryCopyInJava(source.storage(), source.layout(), storage, layout)) {
+        && Transfers.tryCopyInJava(dtype, source.storage(), source.layout(), storage, layout)) {
       return;
     }
     if (EagerCall.suits(backend, layout.size())) {

@@ -12,6 +12,7 @@ import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.jvm.HeapBlocks;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.layout.Resizing;
 import org.ndcl.internal.memory.LazyHeapBlock;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.memory.Purpose;
@@ -179,6 +180,16 @@ final class Storage {
   /** The type that the storage was made for. A view may see its bytes as another. */
   DType dtype() {
     return dtype;
+  }
+
+  /** Whether a view of this type has larger or smaller elements, in which its layout counts. */
+  boolean isResizedBy(DType type) {
+    return type != dtype && type.itemSize() != dtype.itemSize();
+  }
+
+  /** The storage's own elements that hold a view's bytes. Tests for overlap compare these. */
+  Layout cover(Layout view, DType type) {
+    return isResizedBy(type) ? Resizing.cover(view, type.itemSize(), dtype.itemSize()) : view;
   }
 
   long elements() {

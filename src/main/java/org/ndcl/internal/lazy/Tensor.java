@@ -130,8 +130,8 @@ public final class Tensor implements Argument, AutoCloseable {
     if (readOnly) {
       throw new IllegalStateException(
           function
-              + ": the array is read-only, as broadcast views, real(), imag() and single elements"
-              + " from get() are;"
+              + ": the array is read-only, as broadcast views, imag() of real numbers and single"
+              + " elements from get() are;"
               + " write to the array it came from, or to a copy()");
     }
   }
@@ -248,6 +248,18 @@ public final class Tensor implements Argument, AutoCloseable {
       throw new AssertionError(dtype + " cannot be seen as " + sameSize);
     }
     return view(layout, sameSize, readOnly);
+  }
+
+  /** See {@link Storage#cover}. */
+  Layout cover() {
+    return storage().cover(layout, dtype);
+  }
+
+  /** Whether both put the same bytes at each index. */
+  boolean liesOn(Tensor other) {
+    return storage() == other.storage()
+        && dtype.itemSize() == other.dtype.itemSize()
+        && layout.coincidesWith(other.layout);
   }
 
   @Nullable ScopeEntry owner() {

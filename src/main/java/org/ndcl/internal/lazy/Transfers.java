@@ -97,21 +97,22 @@ public final class Transfers {
   }
 
   /**
-   * Copies a view in memory to one of the same shape and dtype on the same device, with no write
-   * barrier. The caller holds a reference to both storages.
+   * Copies a view in memory to one of the same shape on the same device, with no write barrier.
+   * Both count in the target's elements. The caller holds a reference to both storages.
    */
   static void copyBits(Storage from, Layout source, Storage to, Layout target) {
-    if (tryCopyInJava(from, source, to, target)) {
+    if (tryCopyInJava(to.dtype(), from, source, to, target)) {
       return;
     }
-    try (Tensor read = viewOf(from, source);
-        Tensor written = viewOf(to, target)) {
+    try (Tensor read = viewOf(from, source, to.dtype());
+        Tensor written = viewOf(to, target, to.dtype())) {
       Planner.copyValues(written, read);
     }
   }
 
   /** As {@link #copyBits}, if the work is small and Java can address both sides. */
-  static boolean tryCopyInJava(Storage from, Layout source, Storage to, Layout target) {
+  static boolean tryCopyInJava(
+      DType dtype, Storage from, Layout source, Storage to, Layout target) {
     Backend backend = to.backend();
     if (!suitsPlainCopy(source, target) || !backend.prefersJava(target.size())) {
       return false;
@@ -121,8 +122,7 @@ public final class Transfers {
       if (!from.suitsJava(read) || !to.suitsJava(written)) {
         return false;
       }
-      JvmCopy.copy(
-          to.dtype(), read.block().awaitBytes(), source, written.block().awaitBytes(), target);
+      JvmCopy.copy(dtype, read.block().awaitBytes(), source, written.block().awaitBytes(), target);
     }
     backend.counters().countLaunch();
     return true;
@@ -172,9 +172,9 @@ public final class Transfers {
     return hasRuns && target.size() <= MAX_PLAIN_COPY_ELEMENTS;
   }
 
-  private static Tensor viewOf(Storage storage, Layout layout) {
+  private static Tensor viewOf(Storage storage, Layout layout, DType dtype) {
     storage.addReference();
-    return new Tensor(storage, layout, storage.dtype(), false);
+    return new Tensor(storage, layout, dtype, false);
   }
 
   private static Tensor send(Tensor dense, Backend backend, Layout layout, UsmType usmType) {

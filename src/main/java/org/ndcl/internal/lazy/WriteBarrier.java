@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DType;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
 import org.ndcl.internal.layout.Broadcasting;
@@ -58,6 +59,9 @@ final class WriteBarrier {
       }
       if (argumentCost == 0 && !storage.hasReaders()) {
         Planner.run(target, call);
+      } else if (storage.isResizedBy(target.dtype())) {
+        protect(target);
+        runOnCopiedArguments(target, call);
       } else {
         saveAndWrite(target, call, argumentCost);
       }
@@ -68,7 +72,15 @@ final class WriteBarrier {
 
   /** Prepares for a write in place to a target in memory, whose lock the caller holds. */
   static void protect(Tensor target) {
-    if (!target.storage().isSharedExternally()) {
+    Storage storage = target.storage();
+    if (storage.isSharedExternally()) {
+      return;
+    }
+    if (storage.isResizedBy(target.dtype())) {
+      try (Tensor cover = target.viewAs(target.cover(), storage.dtype())) {
+        detach(cover);
+      }
+    } else {
       detach(target);
     }
   }
@@ -106,7 +118,8 @@ final class WriteBarrier {
    */
   static Memory export(Tensor tensor) {
     Tracking.refuse(tensor);
-    try (Tensor held = tensor.view(Gaps.run(0, tensor.storage().elements()))) {
+    try (Tensor held =
+        tensor.viewAs(Gaps.run(0, tensor.storage().elements()), tensor.storageDtype())) {
       Planner.materialize(held);
       Storage storage = held.storage();
       storage.lock().lock();
@@ -154,7 +167,7 @@ final class WriteBarrier {
 
   /** The same values in new memory, each stored once however often the view repeats it. */
   static Tensor snapshot(Tensor view) {
-    PendingRead.Place copy = copyOf(view.storage(), view.layout());
+    PendingRead.Place copy = copyOf(view.storage(), view.layout(), view.dtype());
     return new Tensor(copy.storage(), copy.layout(), view.dtype(), true);
   }
 
@@ -235,9 +248,7 @@ final class WriteBarrier {
   }
 
   private static boolean isEndangered(Tensor argument, Tensor target) {
-    boolean liesOnTarget =
-        argument.storage() == target.storage() && argument.layout().coincidesWith(target.layout());
-    return !liesOnTarget && Planner.mayShareMemory(argument, target);
+    return !argument.liesOn(target) && Planner.mayShareMemory(argument, target);
   }
 
   private static boolean copyAll(List<SharedCopy> copies) {
@@ -267,11 +278,11 @@ final class WriteBarrier {
   }
 
   /** A view's values in a new storage, to which the caller gets the one reference. */
-  private static PendingRead.Place copyOf(Storage storage, Layout view) {
+  private static PendingRead.Place copyOf(Storage storage, Layout view, DType type) {
     Layout distinct = view.withoutRepeats();
     Layout packed = distinct.forCopy(Order.K);
-    Storage copy =
-        new Storage(storage.backend(), storage.usmType(), storage.dtype(), packed.size());
+    DType unit = storage.isResizedBy(type) ? type : storage.dtype();
+    Storage copy = new Storage(storage.backend(), storage.usmType(), unit, packed.size());
     copy.start(copy.newMemory());
     try {
       Transfers.copyBits(storage, distinct, copy, packed);
@@ -316,13 +327,17 @@ final class WriteBarrier {
     private final List<PendingRead> reads = new ArrayList<>(2);
     private final Storage storage;
 
+    /** Has the size of each read's elements. */
+    private final DType type;
+
     /** What is copied: the reads' one view, or a run that contains them all. */
     private Layout source;
 
     private boolean isRun;
     private long smallestRead;
 
-    private SharedCopy(PendingRead.Place place) {
+    private SharedCopy(PendingRead.Place place, DType type) {
+      this.type = type;
       this.storage = place.storage();
       this.source = place.layout();
       this.smallestRead = source.sizeWithoutRepeats();
@@ -331,19 +346,22 @@ final class WriteBarrier {
     /** Reads of the same view must stay so, or an expression could outgrow its kernel. */
     static List<SharedCopy> plan(List<PendingRead> readers) {
       List<SharedCopy> copies = new ArrayList<>(2);
-      Map<PendingRead.Place, SharedCopy> byView = readers.size() > 1 ? new HashMap<>() : null;
+      Map<Map.Entry<PendingRead.Place, Integer>, SharedCopy> byView =
+          readers.size() > 1 ? new HashMap<>() : null;
       for (int i = 0; i < readers.size(); i++) {
         PendingRead.Place place = readers.get(i).place();
-        SharedCopy copy = byView == null ? null : byView.get(place);
+        DType type = readers.get(i).dtype();
+        SharedCopy copy = byView == null ? null : byView.get(Map.entry(place, type.itemSize()));
         if (copy == null) {
-          if (copies.isEmpty() || !copies.get(copies.size() - 1).tryExtendTo(place.layout())) {
-            copies.add(new SharedCopy(place));
+          if (copies.isEmpty()
+              || !copies.get(copies.size() - 1).tryExtendTo(place.layout(), type)) {
+            copies.add(new SharedCopy(place, type));
           }
           copy = copies.get(copies.size() - 1);
         }
         copy.reads.add(readers.get(i));
         if (byView != null) {
-          byView.put(place, copy);
+          byView.put(Map.entry(place, type.itemSize()), copy);
         }
       }
       return copies;
@@ -351,7 +369,7 @@ final class WriteBarrier {
 
     /** Returns false if another thread is computing a result from the present memory. */
     boolean make() {
-      PendingRead.Place copy = copyOf(storage, source);
+      PendingRead.Place copy = copyOf(storage, source, type);
       try {
         boolean allMoved = true;
         for (int i = 0; i < reads.size(); i++) {
@@ -365,11 +383,11 @@ final class WriteBarrier {
       }
     }
 
-    private boolean tryExtendTo(Layout view) {
+    private boolean tryExtendTo(Layout view, DType viewType) {
       long lowest = Math.min(source.lowest(), view.lowest());
       long length = Math.max(source.highest(), view.highest()) - lowest + 1;
       long smallest = Math.min(smallestRead, view.sizeWithoutRepeats());
-      if (length > 2 * smallest) {
+      if (length > 2 * smallest || viewType.itemSize() != type.itemSize()) {
         return false;
       }
       source = Gaps.run(lowest, length);

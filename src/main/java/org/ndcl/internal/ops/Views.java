@@ -56,14 +56,15 @@ public final class Views {
 
   /** As in NumPy the result is always contiguous, so a strided vector is copied. */
   public static Tensor ravel(Tensor x, Order order) {
-    Layout packed =
-        order == Order.K
-            ? Layout.dense(x.shape(), memoryOrder(x.layout()))
-            : x.layout().forCopy(order);
+    Layout packed = packed(x.layout(), order);
     Layout flat = Layout.contiguous(Shape.of(x.size()), Order.C);
     return x.size() == 0 || packed.stepsLike(x.layout())
         ? x.view(flat.movedTo(x.layout().offset()))
         : copyAs(x, packed, flat);
+  }
+
+  public static Tensor flatten(Tensor x, Order order) {
+    return copyAs(x, packed(x.layout(), order), Layout.contiguous(Shape.of(x.size()), Order.C));
   }
 
   public static Tensor squeeze(Tensor x, Axes axes) {
@@ -113,6 +114,15 @@ public final class Views {
     return x.view(Rearranging.select(x.layout(), axes));
   }
 
+  public static Tensor swapaxes(Tensor x, int axis1, int axis2) {
+    int one = AxisLists.normalize("swapaxes", axis1, x.ndim());
+    int other = AxisLists.normalize("swapaxes", axis2, x.ndim());
+    int[] order = AxisLists.identity(x.ndim());
+    order[one] = other;
+    order[other] = one;
+    return x.view(Rearranging.select(x.layout(), order));
+  }
+
   public static Tensor moveaxis(Tensor x, int[] source, int[] destination) {
     if (source.length != destination.length) {
       throw new IllegalArgumentException(
@@ -141,6 +151,35 @@ public final class Views {
 
   public static Tensor flip(Tensor x, Axes axes) {
     return x.view(Rearranging.flip(x.layout(), axisSet("flip", axes, x.ndim())));
+  }
+
+  /** Turns by quarters, from the first of two axes towards the second. */
+  public static Tensor rot90(Tensor x, int quarters, Axes plane) {
+    MatrixChecks.requireMatrices("rot90", x);
+    int[] named = AxisArguments.named("rot90", plane, x.ndim());
+    if (named.length != 2) {
+      throw new IllegalArgumentException("rot90: name the two axes of a plane, not " + plane);
+    }
+    int[] axes = AxisLists.normalize("rot90", named, x.ndim());
+    int turn = Math.floorMod(quarters, 4);
+    long flipped = (turn >= 2 ? 1L << axes[0] : 0) | (turn == 1 || turn == 2 ? 1L << axes[1] : 0);
+    int[] order = AxisLists.identity(x.ndim());
+    order[axes[0]] = axes[turn % 2];
+    order[axes[1]] = axes[1 - turn % 2];
+    return x.view(Rearranging.select(Rearranging.flip(x.layout(), flipped), order));
+  }
+
+  public static Tensor atLeast1d(Tensor x) {
+    return withLeadingAxes(x, 1);
+  }
+
+  public static Tensor atLeast2d(Tensor x) {
+    return withLeadingAxes(x, 2);
+  }
+
+  /** A view with at least so many axes. */
+  public static Tensor withLeadingAxes(Tensor x, int ndim) {
+    return x.view(Rearranging.insert(x.layout(), AxisLists.range(0, ndim - x.ndim())));
   }
 
   public static Tensor broadcastTo(Tensor x, Shape shape) {
@@ -185,6 +224,13 @@ public final class Views {
   private static long axisSet(String function, Axes axes, int ndim) {
     return AxisLists.toSet(
         AxisLists.normalize(function, AxisArguments.named(function, axes, ndim), ndim));
+  }
+
+  /** Where each element goes when the array is flattened in some order. */
+  private static Layout packed(Layout layout, Order order) {
+    return order == Order.K
+        ? Layout.dense(layout.shape(), memoryOrder(layout))
+        : layout.forCopy(order);
   }
 
   /** The axes, slowest first. As in NumPy, a broadcast axis (stride 0) keeps its position. */

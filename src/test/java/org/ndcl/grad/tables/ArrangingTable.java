@@ -21,6 +21,19 @@ final class ArrangingTable extends GradientTable {
     differentiable(
         "hstack vstack", x -> List.of(Nd.hstack(x.get(0), x.get(2)), Nd.vstack(x, x.get(1))));
     differentiable("unstack split", x -> List.of(Nd.unstack(x, 1), Nd.split(x, new long[] {1})));
+    differentiable(
+        "concatenate append", x -> List.of(Nd.concatenate(x, x.sin()), Nd.append(x, x.get(0))));
+    differentiable(
+        "columnStack dstack",
+        x -> List.of(Nd.columnStack(x.get(":, 0"), x), Nd.dstack(x, x.sin())));
+    differentiable("block", x -> Nd.block(List.of(List.of(x), List.of(1, x.get("0, 1:")))));
+    differentiable("arraySplit", x -> Nd.arraySplit(x, 3, 1));
+    differentiable(
+        "insert",
+        x -> List.of(Nd.insert(x, 1, x.get(0), 0), Nd.insert(x, new int[] {5, 0}, x.get("1, :2"))));
+    differentiable("delete", x -> List.of(Nd.delete(x, 1, 1), Nd.delete(x, new int[] {5, 0})));
+    differentiable("applyAlongAxis", x -> Nd.applyAlongAxis(line -> line.divide(line.sum()), 0, x));
+    differentiable("unwrap", x -> Nd.unwrap(x.multiply(20)).square());
     differentiable("tile", x -> Nd.tile(x, 2, 1, 2));
     differentiable(
         "repeat",

@@ -23,6 +23,8 @@ final class ArrayTable extends GradientTable {
 
   private void making() {
     takesNoArray("frombuffer fromDlpack arange linspace eye empty zeros ones full indices");
+    takesNoArray("identity tri logspace geomspace hanning hamming blackman");
+    differentiable("vander", x -> List.of(Nd.vander(x), Nd.vander(x.subtract(x.get(1)), 3)), 4);
     takesNoArray("scope isdtype broadcastShapes setNumpyCompat isNumpyCompat");
     takesNoArray("Device.* Device.Use.* Mapping.* NumpyCompat.* SvmArray.* Scope.close");
     differentiable(
@@ -55,6 +57,27 @@ final class ArrayTable extends GradientTable {
         "reshape ravel",
         x -> List.of(x.reshape(2, 6).sin(), x.transpose().reshape(6, 2), x.ravel(Order.F)));
     differentiable("squeeze expandDims", x -> x.expandDims(1).exp().squeeze());
+    differentiable(
+        "flatten atleast1d atleast2d",
+        x -> List.of(x.flatten(Order.F), x.get(0).atleast2d(), x.sum().atleast1d()));
+    differentiable("rot90 swapaxes", x -> List.of(x.rot90(), x.sin().swapaxes(0, 1)));
+    differentiable(
+        "view",
+        x -> {
+          NdArray pairs = x.get(":4").view(complex(x.get(":4")).dtype());
+          return List.of(pairs.square().view(x.dtype()), pairs.multiplyInPlace(pairs.flip()), x);
+        },
+        5);
+    differentiable(
+        "view",
+        x -> {
+          NdArray odd = Nd.zeros(5);
+          odd.get(":4").view(DType.COMPLEX128).assign(complex(x));
+          odd.at(4).set(x.get(0));
+          return odd.square();
+        },
+        4);
+    refused("view", x -> x.view(DType.INT32));
     differentiable("flip", x -> List.of(x.flip(), x.flip(1).multiply(x)));
     differentiable(
         "broadcastTo broadcastArrays",
@@ -87,8 +110,10 @@ final class ArrayTable extends GradientTable {
         "shape ndim size dtype device strides",
         x -> List.of(x.shape(), x.ndim(), x.size(), x.dtype(), x.device(), x.strides()));
     constant(
-        "isReadOnly isContiguous usmType explain",
-        x -> List.of(x.isReadOnly(), x.isContiguous(Order.C), x.usmType(), x.explain()));
+        "isReadOnly isContiguous usmType explain describe",
+        x ->
+            List.of(
+                x.isReadOnly(), x.isContiguous(Order.C), x.usmType(), x.explain(), x.describe()));
     constant(
         "getDouble getLong getBoolean getComplex",
         x ->

@@ -40,6 +40,19 @@ final class ElementwiseTable extends GradientTable {
     unary("conj", NdArray::conj);
     unary("real", NdArray::real);
     differentiable("imag", x -> complex(x).square().imag(), 8);
+    differentiable(
+        "real imag",
+        x -> {
+          NdArray z = complex(x);
+          NdArray before = z.square();
+          z.imag().multiplyInPlace(z.real().flip());
+          z.real().get("1:").assign(x.get(":2"));
+          return List.of(before, z.exp());
+        },
+        6);
+    differentiable("angle", x -> complex(x).angle(), 8);
+    differentiable(
+        "ldexp frexp", x -> List.of(x.ldexp(Nd.arange(4)), x.frexp().mantissa().square()));
     differentiable("cbrt", x -> x.subtract(0.5).cbrt());
     differentiable("hypot", x -> first(x).hypot(second(x)), 8);
     differentiable("degrees radians", x -> List.of(x.degrees(), x.radians()));
@@ -56,6 +69,8 @@ final class ElementwiseTable extends GradientTable {
     unary("sin", NdArray::sin);
     unary("cos", NdArray::cos);
     unary("tan", NdArray::tan);
+    unary("sinc", NdArray::sinc);
+    differentiable("sinc", x -> x.subtract(x.get(0)).multiply(0.05).sinc(), 4);
     unary("asin", NdArray::asin);
     unary("acos", NdArray::acos);
     unary("atan", NdArray::atan);
@@ -80,6 +95,18 @@ final class ElementwiseTable extends GradientTable {
         "clip", x -> List.of(x.clip(0.4, 0.7), x.clip(x.get(0), null), x.clip(null, x.get(1))));
     differentiable("where", x -> Nd.where(x.greater(0.5), x.subtract(0.5).log(), x.get(0)));
     differentiable("remainder", x -> first(x).subtract(0.5).multiply(9).remainder(second(x)), 8);
+    differentiable("fmod", x -> first(x).subtract(0.5).multiply(9).fmod(second(x)), 8);
+    differentiable(
+        "fmin fmax",
+        x -> List.of(x.subtract(0.5).sqrt().fmin(x), x.fmax(x.get(0).subtract(0.5).sqrt())));
+    differentiable("heaviside", x -> List.of(x.floor().heaviside(x), x.subtract(0.5).heaviside(x)));
+    differentiable(
+        "select",
+        x ->
+            Nd.select(
+                List.of(x.greater(0.7), x.greater(0.5)),
+                List.of(x.sin(), x.subtract(0.5).log()),
+                x.get(0)));
     differentiable("copysign", x -> first(x).subtract(0.5).copysign(second(x).subtract(0.6)), 12);
     differentiable("nextafter", x -> x.nextafter(x.get(0).add(1)));
     differentiable("nanToNum", x -> x.subtract(0.5).sqrt().nanToNum());
@@ -105,6 +132,8 @@ final class ElementwiseTable extends GradientTable {
 
   private void constants() {
     constant("floor ceil trunc round", x -> List.of(x.floor(), x.ceil(), x.trunc(), x.round()));
+    constant("round", x -> x.round(1));
+    constant("gcd lcm bitwiseCount", x -> whole(x).gcd(12).lcm(5).bitwiseCount());
     constant("floorDivide", x -> x.floorDivide(x.get(0).multiply(0.37)));
     constant("equal notEqual isclose", x -> List.of(x.equal(x), x.notEqual(0), x.isclose(x)));
     constant(

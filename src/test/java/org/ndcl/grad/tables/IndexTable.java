@@ -40,6 +40,18 @@ final class IndexTable extends GradientTable {
     differentiable(
         "assign",
         x -> List.of(x.get("1:").assign(x.get(":-1")), x.square(), x.assign(x.get(2).sin())));
+    takesNoArray("trilIndices triuIndices");
+    constant(
+        "unravelIndex ravelMultiIndex ix",
+        x ->
+            List.of(
+                Nd.ravelMultiIndex(Nd.unravelIndex(x.argmax(), x.shape()), x.shape()),
+                Nd.ix(x.get(0).greater(0.5))));
+    differentiable(
+        "fillDiagonal", x -> List.of(x.square(), Nd.fillDiagonal(x, x.get("0, 2:").sin())));
+    differentiable(
+        "putAlongAxis",
+        x -> Nd.putAlongAxis(x, Nd.asarray(new int[][] {{1, 3, 1}}), x.get(":, :3").sin(), 1));
     differentiable("fill", x -> List.of(x.square(), x.get(":, 1").fill(3), x));
     differentiable(
         "setDouble setLong", x -> List.of(x.square(), x.setDouble(1, 2, 5).setLong(0, 0, 2)));

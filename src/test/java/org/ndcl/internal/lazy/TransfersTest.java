@@ -26,7 +26,8 @@ class TransfersTest {
     Tensor from = tensorOf(source);
     Tensor to = tensorOf(target);
     boolean isCopied =
-        Transfers.tryCopyInJava(from.storage(), from.layout(), to.storage(), to.layout());
+        Transfers.tryCopyInJava(
+            to.dtype(), from.storage(), from.layout(), to.storage(), to.layout());
     assertThat(Nd.arrayEqual(source, target)).isEqualTo(isCopied);
     return isCopied;
   }

@@ -85,6 +85,7 @@ public final class OpSlopes {
           BITWISE_XOR,
           SHIFT_LEFT,
           SHIFT_RIGHT,
+          GCD,
           EQUAL,
           NOT_EQUAL,
           LESS,

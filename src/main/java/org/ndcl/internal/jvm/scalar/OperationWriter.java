@@ -135,6 +135,7 @@ final class OperationWriter {
       case SHIFT_LEFT -> "shiftLeft";
       case SHIFT_RIGHT -> usesTopBit ? "unsignedShiftRight" : "signedShiftRight";
       case POW -> "power";
+      case GCD -> "commonDivisor";
       default -> throw new AssertionError(op + " has no bytecode for integers");
     };
   }

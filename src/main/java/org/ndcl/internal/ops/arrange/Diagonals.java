@@ -1,23 +1,32 @@
 package org.ndcl.internal.ops.arrange;
 
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
+import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.layout.Rearranging;
+import org.ndcl.internal.lazy.Argument;
+import org.ndcl.internal.lazy.Call;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Lengths;
 import org.ndcl.internal.ops.MatrixChecks;
+import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.index.Nonzero;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.tracking.Tracking;
 
@@ -31,6 +40,19 @@ public final class Diagonals {
 
   public static Tensor triu(Tensor x, long k) {
     return triangle("triu", x, k, 1);
+  }
+
+  public static Tensor tri(long rows, long columns, long k, Options options) {
+    options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
+    return ones(depths(rows, columns, k, -1), options.dtype(DType.FLOAT64), options);
+  }
+
+  public static List<Tensor> trilIndices(long rows, long k, long columns, Options options) {
+    return indicesOf(depths(rows, columns, k, -1), options);
+  }
+
+  public static List<Tensor> triuIndices(long rows, long k, long columns, Options options) {
+    return indicesOf(depths(rows, columns, k, 1), options);
   }
 
   public static Tensor diag(Tensor x, long k) {
@@ -85,17 +107,37 @@ public final class Diagonals {
     return new Layout(shape, strides, whole.offset() + (shape.size() == 0 ? 0 : start));
   }
 
+  /** A layout whose positions say how far each element lies on one side of diagonal {@code k}. */
+  private static Layout depths(long rows, long columns, long k, int side) {
+    return new Layout(
+        Shape.of(rows, columns),
+        new long[] {-side, side},
+        -side * nearestDiagonal(k, rows, columns));
+  }
+
+  /** Ones where the depth is not negative, and zeros elsewhere. */
+  private static Tensor ones(Layout depths, DType type, Options options) {
+    Formula isInside = in -> Value.of(Formulas.isNegative(in[0].real()).not());
+    return Planner.apply(
+        new Call(options.function(), isInside, new Argument.Positions(depths)),
+        OpCost.CHEAP,
+        options.deviceOrDefault(type),
+        type,
+        Layout.contiguous(depths.shape(), Order.C),
+        options.usmType(UsmType.DEVICE));
+  }
+
+  private static List<Tensor> indicesOf(Layout depths, Options options) {
+    options.allow(Options.Key.DEVICE, Options.Key.USM_TYPE);
+    try (Tensor mask = ones(depths, DType.BOOL, options)) {
+      return Nonzero.indices(mask);
+    }
+  }
+
   /** Keeps diagonal {@code k} and one side of it: 1 for above, and -1 for below. */
   private static Tensor triangle(String function, Tensor x, long k, int side) {
     MatrixChecks.requireMatrices(function, x);
-    long rows = x.shape().get(-2);
-    long columns = x.shape().get(-1);
-    // A position in this layout is how far an element lies on the kept side.
-    Layout depths =
-        new Layout(
-            Shape.of(rows, columns),
-            new long[] {-side, side},
-            -side * nearestDiagonal(k, rows, columns));
+    Layout depths = depths(x.shape().get(-2), x.shape().get(-1), k, side);
     try (Temporaries temporaries = new Temporaries()) {
       // Bits need fewer kernels, but have no derivative.
       boolean asBits = !Tracking.sees(x);

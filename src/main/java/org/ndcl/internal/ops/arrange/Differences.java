@@ -8,15 +8,11 @@ import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAxis;
-import org.ndcl.internal.ops.JavaScalars;
-import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
-import org.ndcl.internal.ops.create.Creation;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.ElementFunction;
-import org.ndcl.internal.ops.index.IndexArrays;
 
 /** NumPy's {@code diff}: the differences of neighbours along an axis. */
 public final class Differences {
@@ -73,11 +69,7 @@ public final class Differences {
 
   /** The value to prepend or append, as an array. As in NumPy, a scalar's type is not weak here. */
   private static Tensor extension(Tensor x, int axis, Object value, Temporaries owner) {
-    Options options = new Options(FUNCTION).add(x.backend()).add(x.usmType());
-    Tensor given =
-        JavaScalars.typeOf(value) != null
-            ? owner.own(Creation.full(Shape.of(), value, options))
-            : IndexArrays.onDeviceOf(FUNCTION, x, value, owner);
+    Tensor given = Joining.asArray(FUNCTION, x, value, owner);
     return given.ndim() > 0 ? given : owner.own(Views.broadcastTo(given, x.shape().with(axis, 1)));
   }
 }

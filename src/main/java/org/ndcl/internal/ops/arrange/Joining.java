@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.arrange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
@@ -17,10 +18,14 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.ops.ArrayAxis;
 import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Lengths;
+import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.create.Creation;
+import org.ndcl.internal.ops.index.IndexArrays;
 
 /** Copies several arrays into one, which is in C order. */
 public final class Joining {
@@ -38,22 +43,33 @@ public final class Joining {
   private Joining() {}
 
   public static Tensor concat(List<Tensor> arrays, Axes axis) {
-    requireCompatible("concat", arrays);
+    return concat("concat", arrays, axis);
+  }
+
+  public static Tensor concat(String function, List<Tensor> arrays, Axes axis) {
+    requireCompatible(function, arrays);
     if (axis.equals(Axes.ALL)) {
       try (Temporaries temporaries = new Temporaries()) {
         List<Tensor> flat = new ArrayList<>(arrays.size());
         for (Tensor x : arrays) {
           flat.add(temporaries.reshape(x, x.size()));
         }
-        return along("concat", flat, 0);
+        return along(function, flat, 0);
       }
     }
     int ndim = arrays.get(0).ndim();
     int[] named = axis.toArray(ndim);
     if (named.length == 1) {
-      requireAxis("concat", arrays, named[0], ndim);
+      requireAxis(function, arrays, named[0], ndim);
     }
-    return along("concat", arrays, ArrayAxis.onlyAxis("concat", axis, ndim));
+    return along(function, arrays, ArrayAxis.onlyAxis(function, axis, ndim));
+  }
+
+  /** As in NumPy, a scalar's type is not weak here. */
+  public static Tensor append(Tensor x, Object values, Axes axis) {
+    try (Temporaries temporaries = new Temporaries()) {
+      return concat("append", List.of(x, asArray("append", x, values, temporaries)), axis);
+    }
   }
 
   public static Tensor stack(List<Tensor> arrays, int axis) {
@@ -72,12 +88,31 @@ public final class Joining {
 
   public static Tensor hstack(List<Tensor> arrays) {
     requireCompatible("hstack", arrays);
-    return withLeadingAxes("hstack", arrays, 1, arrays.get(0).ndim() > 1 ? 1 : 0);
+    return raised("hstack", arrays, Views::atLeast1d, arrays.get(0).ndim() > 1 ? 1 : 0);
   }
 
   public static Tensor vstack(List<Tensor> arrays) {
     requireCompatible("vstack", arrays);
-    return withLeadingAxes("vstack", arrays, 2, 0);
+    return raised("vstack", arrays, Views::atLeast2d, 0);
+  }
+
+  public static Tensor columnStack(List<Tensor> arrays) {
+    requireCompatible("columnStack", arrays);
+    return raised("columnStack", arrays, x -> withTrailingAxes(x, 2), 1);
+  }
+
+  public static Tensor dstack(List<Tensor> arrays) {
+    requireCompatible("dstack", arrays);
+    return raised("dstack", arrays, Joining::atLeast3d, 2);
+  }
+
+  /** An array, Java data, or a scalar in the dtype that {@code full} gives it, beside {@code x}. */
+  static Tensor asArray(String function, Tensor x, Object value, Temporaries owner) {
+    if (JavaScalars.typeOf(value) == null) {
+      return IndexArrays.onDeviceOf(function, x, value, owner);
+    }
+    Options options = new Options(function).add(x.backend()).add(x.usmType());
+    return owner.own(Creation.full(Shape.of(), value, options));
   }
 
   /** Concatenates one or more arrays that share a device, along an axis that the first has. */
@@ -142,14 +177,25 @@ public final class Joining {
     }
   }
 
-  private static Tensor withLeadingAxes(String function, List<Tensor> arrays, int ndim, int axis) {
+  /** Joins views of the arrays that have more axes. */
+  private static Tensor raised(
+      String function, List<Tensor> arrays, UnaryOperator<Tensor> raise, int axis) {
     try (Temporaries temporaries = new Temporaries()) {
-      List<Tensor> raised = new ArrayList<>(arrays.size());
+      List<Tensor> views = new ArrayList<>(arrays.size());
       for (Tensor x : arrays) {
-        long added = AxisLists.range(0, ndim - x.ndim());
-        raised.add(temporaries.view(x, Rearranging.insert(x.layout(), added)));
+        views.add(temporaries.own(raise.apply(x)));
       }
-      return along(function, raised, axis, arrays);
+      return along(function, views, axis, arrays);
+    }
+  }
+
+  private static Tensor withTrailingAxes(Tensor x, int ndim) {
+    return x.view(Rearranging.insert(x.layout(), AxisLists.range(x.ndim(), ndim)));
+  }
+
+  private static Tensor atLeast3d(Tensor x) {
+    try (Tensor matrix = Views.atLeast2d(x)) {
+      return withTrailingAxes(matrix, 3);
     }
   }
 

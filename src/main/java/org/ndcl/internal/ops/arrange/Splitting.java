@@ -37,14 +37,28 @@ public final class Splitting {
               + length
               + " has no "
               + sections
-              + " equal parts; give a positive divisor, or the cuts as a long[]");
+              + " equal parts; give a positive divisor, or the cuts as a long[], or call arraySplit");
     }
-    requireRoomForViews("split", sections);
-    return at(x, LongStream.range(1, sections).map(i -> i * (length / sections)).toArray(), axis);
+    return nearlyEvenly("split", x, sections, axis);
   }
 
-  public static List<Tensor> at(Tensor x, long[] cuts, int axis) {
-    int along = AxisLists.normalize("split", axis, x.ndim());
+  /** The first parts are longer by one, where the sections do not divide the length. */
+  public static List<Tensor> nearlyEvenly(String function, Tensor x, int sections, int axis) {
+    long length = x.shape().get(AxisLists.normalize(function, axis, x.ndim()));
+    if (sections <= 0) {
+      throw new IllegalArgumentException(
+          function + ": there cannot be " + sections + " parts; give 1 or more");
+    }
+    requireRoomForViews(function, sections);
+    long[] cuts =
+        LongStream.range(1, sections)
+            .map(i -> i * (length / sections) + Math.min(i, length % sections))
+            .toArray();
+    return at(function, x, cuts, axis);
+  }
+
+  public static List<Tensor> at(String function, Tensor x, long[] cuts, int axis) {
+    int along = AxisLists.normalize(function, axis, x.ndim());
     long length = x.shape().get(along);
     try (Temporaries temporaries = new Temporaries()) {
       List<Tensor> parts = new ArrayList<>(cuts.length + 1);

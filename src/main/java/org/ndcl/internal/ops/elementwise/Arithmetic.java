@@ -16,6 +16,7 @@ import org.ndcl.internal.ir.math.OpSlopes;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Reinterpreting;
 
 /**
  * The arithmetic operators, and {@code abs}, {@code sign}, {@code conj}, {@code real} and {@code
@@ -40,7 +41,6 @@ public final class Arithmetic {
       ElementFunction.of("sign", TypeRule.NUMBERS, OpCost.CHEAP, Definition.SIGN).costlyIfComplex();
   public static final ElementFunction CONJ =
       ElementFunction.of("conj", TypeRule.AS_NUMBERS, OpCost.CHEAP, Definition.CONJ);
-  private static final ElementFunction REAL = ElementFunction.realValued("real", Definition.REAL);
   private static final ElementFunction IMAG = ElementFunction.realValued("imag", Definition.IMAG);
 
   /** Formulas without lambdas, which every program would link before its first result. */
@@ -50,7 +50,6 @@ public final class Arithmetic {
     ABS,
     SIGN,
     CONJ,
-    REAL,
     IMAG;
 
     @Override
@@ -66,7 +65,6 @@ public final class Arithmetic {
                 ? ComplexArithmetic.sign(a)
                 : Differentiator.apply(Formulas.unary(Arithmetic::sign), OpSlopes.ZERO, a);
         case CONJ -> a.isComplex() ? ComplexArithmetic.conj(a) : a;
-        case REAL -> Value.of(a.real());
         case IMAG -> Value.of(a.imag());
       };
     }
@@ -75,20 +73,16 @@ public final class Arithmetic {
   private Arithmetic() {}
 
   public static Tensor real(Tensor x) {
-    return readOnly(REAL.apply(x));
+    return Kind.isComplex(x.dtype()) ? Reinterpreting.part(x, 0) : x.view(x.layout());
   }
 
+  /** A view; or for real numbers zeros, which are read-only since a write to them would be lost. */
   public static Tensor imag(Tensor x) {
-    return readOnly(IMAG.apply(x));
-  }
-
-  /**
-   * Makes a real or imaginary part read-only. It is a view in NumPy but a copy here, so a write
-   * would be lost.
-   */
-  private static Tensor readOnly(Tensor part) {
-    try (part) {
-      return part.readOnlyView(part.layout());
+    if (Kind.isComplex(x.dtype())) {
+      return Reinterpreting.part(x, 1);
+    }
+    try (Tensor zeros = IMAG.apply(x)) {
+      return zeros.readOnlyView(zeros.layout());
     }
   }
 

@@ -38,6 +38,10 @@ public final class FloatingPoint {
   public static final ElementFunction NEXTAFTER =
       new ElementFunction("nextafter", FloatingPoint::bindNextafter);
 
+  public static final ElementFunction HEAVISIDE =
+      ElementFunction.of(
+          "heaviside", TypeRule.AS_REAL_FLOATING, OpCost.CHEAP, binary(FloatingPoint::step));
+
   private FloatingPoint() {}
 
   /** Replaces the infinities by the largest finite numbers. */
@@ -86,6 +90,11 @@ public final class FloatingPoint {
     return isFloat(x)
         ? x.apply(Op.ABS).apply(comparison, x.constant(Double.POSITIVE_INFINITY))
         : Formulas.truth(x, comparison == Op.LESS);
+  }
+
+  private static Term step(Term x, Term atZero) {
+    Term side = isNegative(x).select(x.constant(0), x.constant(1));
+    return x.isNan().select(x, isZero(x).select(atZero, side));
   }
 
   private static Term signbit(Term x) {

@@ -9,10 +9,19 @@ import static org.ndcl.internal.ir.math.PartMath.isBelow;
 import static org.ndcl.internal.ir.math.PartMath.isSingle;
 import static org.ndcl.internal.ir.math.PartMath.magnitude;
 
+import org.ndcl.core.DType;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
+import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
+import org.ndcl.internal.ir.math.Formulas;
+import org.ndcl.internal.ir.math.PartMath;
 import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Elementwise;
 
 /** Rounding to whole numbers, and the division that rounds down. */
 public final class Rounding {
@@ -32,7 +41,57 @@ public final class Rounding {
       ElementFunction.of(
           "remainder", TypeRule.AS_REAL_NUMBERS, OpCost.COSTLY, binary(Rounding::remainder));
 
+  public static final ElementFunction FMOD =
+      ElementFunction.of("fmod", TypeRule.AS_REAL_NUMBERS, OpCost.COSTLY, binary(Rounding::fmod));
+
   private Rounding() {}
+
+  /** Rounds to a number of decimal places, or if that is negative to tens, hundreds and so on. */
+  public static Tensor round(Tensor x, int decimals) {
+    DType type = x.dtype();
+    if (decimals == 0 || (decimals > 0 && !Kind.isFloating(type))) {
+      return ROUND.apply(x);
+    }
+    double unit = StrictMath.pow(10, Math.abs((double) decimals));
+    if (Kind.isFloating(type)) {
+      boolean isFraction = decimals > 0;
+      Formula formula = in -> in[0].eachPart(part -> roundScaled(part, in[1].real(), isFraction));
+      Scalar scale = Scalar.ofComplex(unit, 0, Formulas.arithmeticType(Kind.part(type)));
+      return Elementwise.apply("round", type, OpCost.MODERATE, formula, x, scale);
+    }
+    Scalar whole =
+        unit < 0x1p64 ? Scalar.ofComplex(unit, 0, DType.UINT64) : new Scalar(DType.UINT64, 0, 0);
+    return Elementwise.apply(
+        "round", type, OpCost.COSTLY, binary(Rounding::nearestMultiple), x, whole);
+  }
+
+  /** NumPy's steps, each rounded to the number's type. Where they overflow, no digit is to go. */
+  private static Term roundScaled(Term number, Term scale, boolean isFraction) {
+    Term x = number.to(scale.type());
+    Term scaled = (isFraction ? x.times(scale) : x.over(scale)).to(number.type()).to(scale.type());
+    Term whole = scaled.apply(Op.RINT);
+    Term rounded = isZero(whole).select(whole, isFraction ? whole.over(scale) : whole.times(scale));
+    return PartMath.isFinite(scaled).select(rounded, x);
+  }
+
+  /** Exact, with ties to the even multiple. The unit is a UINT64, and 0 stands for a larger one. */
+  private static Term nearestMultiple(Term x, Term unit) {
+    Term size = Arithmetic.abs(Value.of(x)).to(Kind.bitsType(x.type())).to(DType.UINT64);
+    Term below = size.over(unit);
+    Term rest = size.minus(below.times(unit));
+    Term half = unit.shiftRight(1);
+    Term count = below.plus(half.isLess(rest.plus(below.and(below.constant(1)))).to(DType.UINT64));
+    Term multiple = count.times(unit);
+    return Kind.of(x.type()) == Kind.SIGNED
+        ? isNegative(x).select(multiple.apply(Op.NEGATE), multiple)
+        : multiple;
+  }
+
+  private static Term fmod(Term a, Term b) {
+    return isFloat(a)
+        ? a.apply(Op.REMAINDER, b.apply(Op.COPYSIGN, a))
+        : integerRest(a, b, a.over(b));
+  }
 
   private static ElementFunction whole(String name, Op op) {
     return ElementFunction.of(name, TypeRule.REALS, OpCost.CHEAP, unary(x -> round(x, op)));
@@ -62,7 +121,7 @@ public final class Rounding {
    * 10, yet 0.1 fits 9 times.
    */
   private static Term floatFloorQuotient(Term a, Term b) {
-    Term rest = a.apply(Op.REMAINDER, b.apply(Op.COPYSIGN, a));
+    Term rest = fmod(a, b);
     Term nearlyWhole = a.minus(rest).over(b).minus(opposes(rest, b).to(a.type()));
     Term below = nearlyWhole.apply(Op.FLOOR);
     Term whole = below.plus(a.constant(0.5).isLess(nearlyWhole.minus(below)).to(a.type()));

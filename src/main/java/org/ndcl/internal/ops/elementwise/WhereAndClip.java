@@ -1,5 +1,7 @@
 package org.ndcl.internal.ops.elementwise;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Cacheable;
@@ -14,7 +16,9 @@ import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.JavaScalars;
+import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.elementwise.ElementFunction.Binding;
 
 /**
@@ -34,6 +38,8 @@ public final class WhereAndClip {
       ElementFunction.of("minimum", TypeRule.ANY, OpCost.CHEAP, SMALLER);
   public static final ElementFunction MAXIMUM =
       ElementFunction.of("maximum", TypeRule.ANY, OpCost.CHEAP, LARGER);
+  public static final ElementFunction FMIN = skippingNan("fmin", SMALLER);
+  public static final ElementFunction FMAX = skippingNan("fmax", LARGER);
   public static final ElementFunction WHERE =
       ElementFunction.byTypes("where", WhereAndClip::bindWhere);
 
@@ -73,6 +79,50 @@ public final class WhereAndClip {
           }
           return new Binding(type, OpCost.CHEAP, typed.get(type), bound);
         });
+  }
+
+  /** NumPy's {@code select}: for each element, the choice of the first condition that holds. */
+  public static Tensor firstChoice(List<Tensor> conditions, List<?> choices, Object otherwise) {
+    int count = conditions.size();
+    if (count == 0 || count != choices.size()) {
+      throw new IllegalArgumentException(
+          "select: got "
+              + count
+              + " conditions and "
+              + choices.size()
+              + " choices; give one choice for each condition, and at least one");
+    }
+    List<Object> all = new ArrayList<>(conditions);
+    all.addAll(choices);
+    all.add(otherwise);
+    try (Operands operands = Operands.of("select", all.toArray());
+        Temporaries temporaries = new Temporaries()) {
+      DType type = operands.commonType(count, DType.BOOL);
+      Object result = operands.as(2 * count, type);
+      for (int i = count - 1; i >= 0; i--) {
+        Tensor condition = conditions.get(i);
+        if (condition.dtype() != DType.BOOL) {
+          throw operands.error(
+              "condition " + i + " is " + condition.dtype() + "; convert it with astype(BOOL)");
+        }
+        Object choice = operands.as(count + i, type);
+        result =
+            temporaries.own(
+                Elementwise.apply(
+                    "select", type, OpCost.CHEAP, CHOICE.get(type), condition, choice, result));
+      }
+      return Temporaries.keep((Tensor) result);
+    }
+  }
+
+  private static ElementFunction skippingNan(String name, Formula extreme) {
+    Formula formula =
+        x ->
+            select(
+                FloatingPoint.isnan(x[1]),
+                x[0],
+                select(FloatingPoint.isnan(x[0]), x[1], extreme.apply(x)));
+    return ElementFunction.of(name, TypeRule.ANY, OpCost.CHEAP, formula);
   }
 
   private static Binding bindWhere(Operands operands) {

@@ -248,6 +248,7 @@ final class AdvancedIndex {
   private static boolean isArray(@Nullable Object index) {
     return index != null
         && (ArrayAccess.get().isArray(index)
+            || index instanceof Tensor
             || index.getClass().isArray()
             || index instanceof List);
   }

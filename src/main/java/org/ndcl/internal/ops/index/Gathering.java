@@ -48,14 +48,7 @@ public final class Gathering {
   public static Tensor takeAlongAxis(Tensor x, Tensor indices, int axis) {
     String function = "takeAlongAxis";
     int along = AxisLists.normalize(function, axis, x.ndim());
-    if (indices.ndim() != x.ndim()) {
-      throw new IllegalArgumentException(
-          function
-              + ": indices of shape "
-              + indices.shape()
-              + " need as many axes as shape "
-              + x.shape());
-    }
+    requireEqualAxes(function, x, indices);
     try (Temporaries temporaries = new Temporaries()) {
       Tensor picks = IndexArrays.integers(function, x, indices, temporaries);
       Broadcasting.shape(function, x.shape().with(along, picks.shape().get(along)), picks.shape());
@@ -64,6 +57,17 @@ public final class Gathering {
       }
       IndexArrays.requireInRange(function, picks, x.shape(), along);
       return takeAlongAxisUnchecked(function, x, picks, along);
+    }
+  }
+
+  static void requireEqualAxes(String function, Tensor x, Tensor indices) {
+    if (indices.ndim() != x.ndim()) {
+      throw new IllegalArgumentException(
+          function
+              + ": indices of shape "
+              + indices.shape()
+              + " need as many axes as shape "
+              + x.shape());
     }
   }
 

@@ -46,12 +46,26 @@ final class IndexedWrites {
 
   static IndexedWrites of(Tensor x, Object[] indices) {
     try (Temporaries temporaries = new Temporaries()) {
-      AdvancedIndex index = AdvancedIndex.of(AT, x, indices, temporaries);
-      Tensor mask = index.onlyMask();
-      Tensor captured = mask != null ? capture(mask) : captureStarts(x, index);
-      ScopeState.adopt(captured);
-      return new IndexedWrites(index.slices(), captured);
+      IndexedWrites writes = of(x, AdvancedIndex.of(AT, x, indices, temporaries));
+      ScopeState.adopt(writes.startsOrMask);
+      return writes;
     }
+  }
+
+  /** Assigns through an index that is used only once. */
+  static void assign(String function, Tensor x, Object value, Object... indices) {
+    x.requireWritable(function);
+    try (Temporaries temporaries = new Temporaries()) {
+      IndexedWrites writes = of(x, AdvancedIndex.of(function, x, indices, temporaries));
+      temporaries.own(writes.startsOrMask);
+      writes.write(x, Indexing.source(function, x, value, temporaries));
+    }
+  }
+
+  private static IndexedWrites of(Tensor x, AdvancedIndex index) {
+    Tensor mask = index.onlyMask();
+    return new IndexedWrites(
+        index.slices(), mask != null ? capture(mask) : captureStarts(x, index));
   }
 
   Layout view() {

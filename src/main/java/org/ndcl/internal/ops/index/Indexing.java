@@ -47,17 +47,24 @@ public final class Indexing {
       return;
     }
     try (Temporaries temporaries = new Temporaries()) {
-      Object source = source(function, target, value, temporaries);
-      if (source instanceof Tensor tensor) {
-        Planner.assign(function, target, tensor);
-      } else {
-        Planner.fill(target, (Scalar) source);
-      }
+      write(function, target, source(function, target, value, temporaries));
+    }
+  }
+
+  /** Writes what {@link #source} gives into all of the target. */
+  static void write(String function, Tensor target, Object source) {
+    if (source instanceof Tensor tensor) {
+      Planner.assign(function, target, tensor);
+    } else {
+      Planner.fill(target, (Scalar) source);
     }
   }
 
   /** A value to assign, as a {@code Scalar} of the target's dtype or a tensor on its device. */
   static Object source(String function, Tensor target, Object value, Temporaries owner) {
+    if (value instanceof Tensor tensor) {
+      return tensor;
+    }
     if (ArrayAccess.get().isArray(value)) {
       return tensorOf(function, target, value);
     }

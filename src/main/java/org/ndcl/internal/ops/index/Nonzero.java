@@ -88,7 +88,7 @@ public final class Nonzero {
   }
 
   /** The index on each axis of the elements with the given numbers in C order. */
-  private static List<Tensor> coordinates(Tensor flat, Shape shape, Temporaries owner) {
+  static List<Tensor> coordinates(Tensor flat, Shape shape, Temporaries owner) {
     Tensor[] coordinates = new Tensor[shape.ndim()];
     Tensor rest = flat;
     for (int axis = shape.ndim() - 1; axis > 0; axis--) {
