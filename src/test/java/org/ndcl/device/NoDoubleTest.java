@@ -42,6 +42,7 @@ import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.Special;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
@@ -122,7 +123,7 @@ class NoDoubleTest {
 
   @TestFactory
   Stream<DynamicTest> everyFunctionThatTakesOnlyArrays() {
-    return Stream.of(Nd.class, Linalg.class, Fft.class)
+    return Stream.of(Nd.class, Linalg.class, Fft.class, Special.class)
         .flatMap(owner -> Arrays.stream(owner.getMethods()))
         .filter(method -> Modifier.isStatic(method.getModifiers()) && arraysTaken(method) > 0)
         .flatMap(method -> NARROW.stream().map(type -> onMatrices(method, type)));

@@ -42,7 +42,7 @@ class ElementwiseBitsTest {
   static final List<String> BINARY =
       words(
           "pow divide multiply minimum maximum hypot atan2 logaddexp remainder floorDivide"
-              + " nextafter copysign");
+              + " nextafter copysign xlogy");
   static final List<String> OF_ALL =
       words(
           "pow divide multiply minimum maximum reciprocal abs sign round sqrt exp exp2 expm1 log"
@@ -57,6 +57,9 @@ class ElementwiseBitsTest {
     for (DType type : List.of(FLOAT32, FLOAT64, FLOAT16, COMPLEX64, COMPLEX128)) {
       Stream.concat(OF_ALL.stream(), Kind.isComplex(type) ? Stream.empty() : OF_REALS.stream())
           .forEach(name -> cases.add(Arguments.of(name, type)));
+    }
+    for (DType type : List.of(FLOAT32, FLOAT64)) {
+      Functions.SPECIAL.forEach(name -> cases.add(Arguments.of(name, type)));
     }
     return Sweep.every(32, cases);
   }

@@ -32,9 +32,10 @@ class FlushToZeroTest {
 
   static final List<String> OF_ALL = ElementwiseBitsTest.OF_ALL;
   static final List<String> OF_REALS = ElementwiseBitsTest.OF_REALS;
+  static final List<String> SPECIAL = Functions.SPECIAL;
 
   @ParameterizedTest
-  @FieldSource({"OF_ALL", "OF_REALS"})
+  @FieldSource({"OF_ALL", "OF_REALS", "SPECIAL"})
   void aRealFunctionKeepsItsBits(String name) {
     double room = name.equals(SUM_OF_EXPONENTIALS) ? Float.MIN_NORMAL : -1;
     check(name, FLOAT32, (actual, usual) -> distance(actual, usual) <= room);

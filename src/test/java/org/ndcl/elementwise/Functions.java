@@ -3,16 +3,22 @@ package org.ndcl.elementwise;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Special;
 
 /** Calls the public element-wise functions by the names that the fixtures give them. */
 final class Functions {
+  /** Those of {@link Special}. */
+  static final List<String> SPECIAL =
+      List.of("expit logit xlogy erfc erfinv ndtr ndtri gamma gammaln digamma i0".split(" "));
+
   private Functions() {}
 
   static NdArray callStatic(String name, Object... operands) {
-    return call(Nd.class, name, null, operands);
+    return call(SPECIAL.contains(name) ? Special.class : Nd.class, name, null, operands);
   }
 
   /** The first operand is the receiver. */

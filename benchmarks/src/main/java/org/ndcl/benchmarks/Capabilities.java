@@ -3,9 +3,10 @@ package org.ndcl.benchmarks;
 import java.util.function.Supplier;
 import org.ndcl.NdArray;
 import org.ndcl.Ndimage;
+import org.ndcl.Special;
 import org.ndcl.core.Shape;
 
-/** ndcl's side of the Python package {@code capabilities}, with a class for each of its modules. */
+/** ndcl's side of the Python package {@code capabilities}. Long work has its own classes. */
 final class Capabilities {
   private Capabilities() {}
 
@@ -23,6 +24,11 @@ final class Capabilities {
       case "median-filter" -> () -> Ndimage.medianFilter(in[0], 3);
       case "resize" -> () -> Ndimage.resize(in[0], Shape.of(1500, 2500));
       case "label" -> () -> Ndimage.label(in[0]).labels();
+      case "special-logsumexp" -> () -> Special.logsumexp(in[0], 1);
+      case "special-expit" -> () -> Special.expit(in[0]);
+      case "special-ndtr" -> () -> Special.ndtr(in[0]);
+      case "special-ndtri" -> () -> Special.ndtri(in[0]);
+      case "special-gammaln" -> () -> Special.gammaln(in[0]);
       case "sparse-product" -> SparseWorks.product(in);
       case "sparse-from-coo" -> SparseWorks.fromCoo(in);
       case "sparse-cg" -> SparseWorks.poisson(in);

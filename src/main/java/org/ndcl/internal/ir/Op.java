@@ -93,6 +93,16 @@ public enum Op {
   LOG1P(defined(1)),
   ERF(defined(1)),
 
+  LOGIT(defined(1)),
+  ERFC(defined(1)),
+  ERFINV(defined(1)),
+  NDTR(defined(1)),
+  NDTRI(defined(1)),
+  GAMMA(defined(1)),
+  GAMMALN(defined(1)),
+  DIGAMMA(defined(1)),
+  I0(defined(1)),
+
   SIN(defined(1)),
   COS(defined(1)),
   TAN(defined(1)),

@@ -63,6 +63,15 @@ public final class Definitions {
       case ASINH -> RealLogarithms.asinh(x);
       case ACOSH -> RealLogarithms.acosh(x);
       case ATANH -> RealLogarithms.atanh(x);
+      case LOGIT -> RealLogarithms.logit(x);
+      case ERFC -> GaussianTails.erfc(x);
+      case ERFINV -> GaussianTails.erfinv(x);
+      case NDTR -> GaussianTails.ndtr(x);
+      case NDTRI -> GaussianTails.ndtri(x);
+      case GAMMA -> GammaFunctions.gamma(x);
+      case GAMMALN -> GammaFunctions.gammaln(x);
+      case DIGAMMA -> GammaFunctions.digamma(x);
+      case I0 -> BesselFunctions.i0(x);
       case SIN -> RealCircular.sin(x);
       case COS -> RealCircular.cos(x);
       case TAN -> RealCircular.tan(x);

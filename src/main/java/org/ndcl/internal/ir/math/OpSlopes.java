@@ -13,6 +13,7 @@ public final class OpSlopes {
 
   private static final double LN_10 = 2.302585092994046;
   private static final double TWO_OVER_ROOT_PI = 1.1283791670955126;
+  private static final double ROOT_TWO_PI = 2.5066282746310007;
 
   private OpSlopes() {}
 
@@ -66,7 +67,7 @@ public final class OpSlopes {
       case LOG2 -> over(constant(y, 1 / PartMath.LN_2), a);
       case LOG10 -> over(constant(y, 1 / LN_10), a);
       case LOG1P -> over(one, plus(one, a));
-      case ERF -> times(call(Op.EXP, call(Op.NEGATE, times(a, a))), constant(y, TWO_OVER_ROOT_PI));
+      case ERF, ERFC, ERFINV, NDTR, NDTRI, LOGIT, GAMMA, GAMMALN, DIGAMMA, I0 -> special(op, a, y);
       case SIN -> call(Op.COS, a);
       case COS -> call(Op.NEGATE, call(Op.SIN, a));
       case TAN -> plus(one, times(y, y));
@@ -97,6 +98,28 @@ public final class OpSlopes {
           FAR_SINE ->
           throw new AssertionError(op + " is no function of a formula's floating-point values");
     };
+  }
+
+  private static Value special(Op op, Value a, Value y) {
+    Value one = constant(y, 1);
+    return switch (op) {
+      case ERF -> gaussian(TWO_OVER_ROOT_PI, -1, a);
+      case ERFC -> gaussian(-TWO_OVER_ROOT_PI, -1, a);
+      case ERFINV -> gaussian(1 / TWO_OVER_ROOT_PI, 1, y);
+      case NDTR -> gaussian(1 / ROOT_TWO_PI, -0.5, a);
+      case NDTRI -> gaussian(ROOT_TWO_PI, 0.5, y);
+      case LOGIT -> over(one, times(a, minus(one, a)));
+      case GAMMA -> times(y, call(Op.DIGAMMA, a));
+      case GAMMALN -> call(Op.DIGAMMA, a);
+      case DIGAMMA -> Value.of(GammaFunctions.trigamma(a.real()));
+      case I0 -> Value.of(BesselFunctions.i1(a.real()));
+      default -> throw new AssertionError(op + " is no special function");
+    };
+  }
+
+  /** height exp(rate x^2). */
+  private static Value gaussian(double height, double rate, Value x) {
+    return times(call(Op.EXP, times(times(x, constant(x, rate)), x)), constant(x, height));
   }
 
   private static Value ofSigned(Value magnitude, Value sign) {

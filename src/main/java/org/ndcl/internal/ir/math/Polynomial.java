@@ -9,17 +9,33 @@ final class Polynomial {
 
   private final double[] forSingle;
   private final double[] forDouble;
+  private final double singleCentre;
+  private final double doubleCentre;
 
   Polynomial(double[] forSingle, double[] forDouble) {
+    this(forSingle, forDouble, 0, 0);
+  }
+
+  private Polynomial(
+      double[] forSingle, double[] forDouble, double singleCentre, double doubleCentre) {
     this.forSingle = forSingle;
     this.forDouble = forDouble;
+    this.singleCentre = singleCentre;
+    this.doubleCentre = doubleCentre;
+  }
+
+  /** The polynomial with these coefficients in the distance from a centre. */
+  Polynomial about(double singleCentre, double doubleCentre) {
+    return new Polynomial(forSingle, forDouble, singleCentre, doubleCentre);
   }
 
   /**
    * Horner's rule. A long polynomial takes its odd and its even terms apart, which halves the chain
    * of latencies. The constant term comes last, for the sake of rounding.
    */
-  Term at(Term x) {
+  Term at(Term argument) {
+    double centre = FloatBits.either(argument, singleCentre, doubleCentre);
+    Term x = centre == 0 ? argument : argument.minus(centre);
     double[] terms = PartMath.isSingle(x) ? forSingle : forDouble;
     if (terms.length <= MAX_TERMS_IN_ONE_CHAIN) {
       return horner(terms, 0, 1, x);

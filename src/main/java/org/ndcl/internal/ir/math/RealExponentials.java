@@ -26,7 +26,7 @@ import org.ndcl.internal.ir.Term;
  */
 final class RealExponentials {
   /** Below this, an odd function whose slope at 0 is 1 rounds to its argument. */
-  private static final double NEGLIGIBLE = 0x1p-60;
+  static final double NEGLIGIBLE = 0x1p-60;
 
   /** The exponent at which 2^-k is lost beside 2^k. */
   private static final int MAX_DECAY = 60;

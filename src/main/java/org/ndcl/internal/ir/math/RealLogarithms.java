@@ -72,6 +72,14 @@ final class RealLogarithms {
     return oddAt(x, orLimit(ratio.plus(1), log(splitOnePlus(ratio))).times(0.5));
   }
 
+  /** log(p / (1 - p)), from the odds' excess over 1, which is accurate near p = 1/2 too. */
+  static Term logit(Term p) {
+    Term lead = p.fma(2, -1);
+    Term excess = magnitude(lead).over(p.apply(Op.MINIMUM, p.constant(1).minus(p)));
+    return isBelow(p, RealExponentials.NEGLIGIBLE)
+        .selectRarely(p.apply(Op.LOG), oddAt(lead, excess.apply(Op.LOG1P)));
+  }
+
   /** The logarithm of a positive finite {@code x} is {@code usual}; any other has its own. */
   static Term orLimit(Term x, Term usual) {
     Term limit = choose(isZero(x), Double.NEGATIVE_INFINITY, choose(isNegative(x), Double.NaN, x));

@@ -29,18 +29,28 @@ final class RealPowers {
   private static final double CUBE_ROOT_OF_2 = 1.259921;
 
   /** A number, and what its rounding has lost. */
-  private record Sum(Term head, Term tail) {}
+  record Sum(Term head, Term tail) {
+    /** Keeps what this addition loses too (Knuth's two-sum). */
+    Sum plus(Term addend) {
+      Term sum = head.plus(addend);
+      Term added = sum.minus(head);
+      return new Sum(sum, tail.plus(head.minus(sum.minus(added)).plus(addend.minus(added))));
+    }
+
+    Sum times(Term factor) {
+      Term product = factor.times(head);
+      return new Sum(product, factor.fma(tail, factor.fma(head, negate(product))));
+    }
+  }
 
   private RealPowers() {}
 
   /** As in C: 1 to any power is 1, and so is any number to the power 0, and -1 to ±∞. */
   static Term pow(Term x, Term y) {
-    Sum log = preciseLog(magnitude(x));
-    Term product = y.times(log.head);
-    Term lost = y.fma(log.tail, y.fma(log.head, negate(product)));
-    Term power = RealExponentials.expOfSum(product, lost);
+    Sum product = preciseLog(magnitude(x)).times(y);
+    Term power = RealExponentials.expOfSum(product.head, product.tail);
     // A product of 0 and infinity or NaN comes only from the arguments that give 1.
-    Term isSpecial = hasSignBit(x).or(product.isNan());
+    Term isSpecial = hasSignBit(x).or(product.head.isNan());
     Term isWhole = isWhole(y);
     Term signed = isWhole.and(isWhole(y.times(0.5)).not()).select(oddAt(x, power), power);
     Term isComplex = isNegative(x).and(isAbove(x, Double.NEGATIVE_INFINITY)).and(isWhole.not());
@@ -88,7 +98,7 @@ final class RealPowers {
    * The logarithm to more than the type's precision, since pow multiplies its error by up to 750.
    * Each name that ends in Tail holds what the rounding of the name before it has lost.
    */
-  private static Sum preciseLog(Term x) {
+  static Sum preciseLog(Term x) {
     SplitExponent split = SplitExponent.of(x);
     Term e = split.exponent();
     Term f = split.fraction();
@@ -110,7 +120,7 @@ final class RealPowers {
     return new Sum(RealLogarithms.orLimit(x, head), sum.minus(head).plus(sumTail));
   }
 
-  private static Term isWhole(Term x) {
+  static Term isWhole(Term x) {
     return x.apply(Op.TRUNC).isEqual(x);
   }
 

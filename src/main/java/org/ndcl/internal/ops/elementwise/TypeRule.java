@@ -20,6 +20,8 @@ enum TypeRule {
   AS_FLOATING(DType.FLOAT16, Kind.COMPLEX),
   /** Integers become the smallest floating-point type that holds them. */
   AS_REAL_FLOATING(DType.FLOAT16, Kind.FLOAT),
+  /** As {@link #AS_REAL_FLOATING}, but integers become FLOAT32 at least, as in SciPy. */
+  AS_REAL_SINGLE(DType.FLOAT32, Kind.FLOAT),
   /** Integers of any size become FLOAT64. */
   AS_FRACTIONS(DType.BOOL, Kind.COMPLEX),
   /** Anything but zero is true. */

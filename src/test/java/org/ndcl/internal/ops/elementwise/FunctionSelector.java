@@ -28,6 +28,7 @@ public final class FunctionSelector {
           Logic.class,
           Powers.class,
           Rounding.class,
+          SpecialFunctions.class,
           Trigonometry.class);
 
   private final Tensor left;
