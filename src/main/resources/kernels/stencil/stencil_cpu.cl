@@ -52,7 +52,7 @@ static inline void take(const Geometry *geometry, State *state, const T *taps, i
 #if SLOTS > 1
   const int rank = geometry->rank;
   if (rank >= SLOTS) {
-    EACH_OF_RUN state->sorted[2][v] -= BITS_AS(T, TAP < state->sorted[1][v]);
+    EACH_OF_RUN state->sorted[2][v] += PICK(T, TAP < state->sorted[1][v], SPLAT(T, 1), SPLAT(T, 0));
     return;
   }
   // A slot is left alone once too few taps remain to move its key up to the rank.
@@ -126,7 +126,10 @@ OUT_OF_LINE void compute_run(const Geometry *geometry, long run, global T *outpu
   NOT_UNROLLED for (T bit = counts ? TOP_BIT : 0; bit != 0; bit >>= 1) {
     EACH_OF_RUN state.sorted[1][v] = state.sorted[0][v] | bit, state.sorted[2][v] = 0;
     take_all(geometry, &state, at, count, input);
-    EACH_OF_RUN state.sorted[0][v] |= BITS_AS(T, state.sorted[2][v] <= (T)geometry->rank) & bit;
+    EACH_OF_RUN {
+      state.sorted[0][v] =
+          PICK(T, state.sorted[2][v] <= (T)geometry->rank, state.sorted[1][v], state.sorted[0][v]);
+    }
   }
 #endif
   EACH_OF_RUN {

@@ -96,6 +96,15 @@ class FiltersTest {
   }
 
   @Test
+  void aSeparableFilterIsOnePassForEachAxisAndPadsNothing() {
+    NdArray view = Noise.of(FLOAT32, 40, 50, 30).get("::-1, 1:").transpose();
+    long before = Device.defaultDevice().stats().kernelsLaunched();
+    Ndimage.gaussianFilter(view, 2).eval();
+    Ndimage.maximumFilter(view, 5, Axes.of(0, 2)).eval();
+    assertThat(Device.defaultDevice().stats().kernelsLaunched() - before).isEqualTo(3 + 2);
+  }
+
+  @Test
   void sobelLeavesOtherAxesAlone() {
     NdArray photo = Noise.of(FLOAT32, 5, 40, 3);
     assertThat(Ndimage.sobel(photo, 1, Axes.of(0, 1)).get("..., 2"))
