@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 
-FIXTURE = Path(__file__).parents[1] / "resources" / "fixtures" / "printing.tsv"
+FIXTURE = Path(__file__).parents[2] / "resources" / "fixtures" / "printing.tsv"
 INTEGERS = ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8"]
 REALS = ["f2", "f4", "f8"]
 COMPLEXES = ["c8", "c16"]
