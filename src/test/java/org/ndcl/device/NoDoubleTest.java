@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -43,7 +44,9 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.Special;
+import org.ndcl.Signal;
 import org.ndcl.core.ArrayOption;
+import org.ndcl.core.Band;
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.Shape;
@@ -202,6 +205,23 @@ class NoDoubleTest {
           Images.saveHeatmap(picture, matrix(type));
           return Images.load(picture);
         });
+  }
+
+  @ParameterizedTest
+  @FieldSource("NARROW")
+  void signals(DType type) {
+    NdArray sos = Signal.butter(1, Band.lowpass(0.3));
+    Supplier<NdArray> x = () -> Nd.tile(matrix(type).ravel(), 4);
+    assertThat(sos).hasDType(FLOAT64).hasDevice(JVM);
+    check("sosfiltfilt", () -> Signal.sosfiltfilt(sos, x.get()));
+    check("lfilter", () -> Signal.lfilter(new double[] {0.1, 2}, 3, x.get()));
+    check("fftconvolve", () -> Signal.fftconvolve(x.get(), x.get()));
+    check("detrend", () -> Signal.detrend(x.get()));
+    check("findPeaks", () -> Signal.findPeaks(x.get()));
+    if (type == FLOAT32 || type == COMPLEX64) {
+      check("welch", () -> Signal.welch(x.get(), 3, 6).power());
+      check("spectrogram", () -> Signal.spectrogram(x.get(), 3, 6).power());
+    }
   }
 
   @Test

@@ -81,6 +81,14 @@ class FilterKernelsTest {
     check(x -> Signal.lfilter(1, new double[] {1, -1.01}, x), Noise.of(FLOAT32, 5000));
   }
 
+  /** Pairs of floats would move these five poles, which all lie at 0.99. */
+  @Test
+  @Tag("full-opencl")
+  void anIllConditionedRatioKeepsItsDigits() {
+    double[] a = {1, -4.95, 9.801, -9.70299, 4.80298005, -0.9509900499};
+    check(x -> Signal.lfilter(1, a, x), Noise.of(FLOAT32, 2000));
+  }
+
   @Test
   @Tag("large")
   @Tag("opencl")

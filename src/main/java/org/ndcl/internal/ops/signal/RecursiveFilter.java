@@ -66,10 +66,13 @@ record RecursiveFilter(Cascade cascade, int axis, boolean isBackward, boolean st
     Cascade balanced = cascade.balanced();
     long wanted = Long.highestOneBit(x.size() / ENOUGH_SEGMENTS);
     long segment = Math.min(Math.max(wanted, MIN_SEGMENT), MAX_SEGMENT);
-    double[] elements =
-        length(x) > segment ? Transitions.of(balanced, segment, length(x), hasDouble) : null;
-    if (elements == null) {
-      return length(x) <= MAX_SEGMENT ? run(balanced, x, length(x), null, owner) : null;
+    double[] elements = Transitions.of(balanced, segment, length(x), hasDouble);
+    if (elements == null || elements.length == 0) {
+      // A state that grows too much for joining segments is also too much for pairs of floats.
+      boolean isAccurate = hasDouble || elements != null;
+      return isAccurate && length(x) <= MAX_SEGMENT
+          ? run(balanced, x, length(x), null, owner)
+          : null;
     }
     Options options =
         new Options("filter").add(device).add(hasDouble ? DType.FLOAT64 : DType.FLOAT32);

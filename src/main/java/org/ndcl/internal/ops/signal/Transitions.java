@@ -44,7 +44,7 @@ final class Transitions {
    * The elements for {@link org.ndcl.internal.backend.FilterPlan#transitions}, or null if they are
    * too large, as those of an unstable filter are.
    *
-   * @param segment a power of two, below the length
+   * @param segment a power of two; a line of one segment has no elements
    */
   static double @Nullable [] of(Cascade cascade, long segment, long length, boolean hasDouble) {
     int n = cascade.delays();
@@ -53,7 +53,7 @@ final class Transitions {
     double[] elements = new double[2 * levels * n * n];
     Pair[][] matrix = pastOneZero(cascade);
     int next = 0;
-    for (long samples = 1; next < elements.length; samples *= 2, matrix = square(matrix)) {
+    for (long samples = 1; samples < length; samples *= 2, matrix = square(matrix)) {
       for (int i = 0; i < n * n; i++) {
         Pair element = matrix[i / n][i % n];
         if (!(Math.abs(element.high) <= limit)) {

@@ -217,7 +217,7 @@ class GpuLimitsTest {
         "solution",
         x -> Linalg.solve(x.add(Nd.eye(x.shape().get(0), Nd.like(x)).multiply(2000)), x));
     all.put("segments", x -> Sparse.fromDense(x.reshape(1, -1)).matmul(x.reshape(-1)));
-    all.put("filter", x -> Signal.lfilter(1, new int[] {1, -1}, x.reshape(-1)));
+    all.put("filter", x -> Signal.lfilter(1, new int[] {1, -1}, Nd.tile(x.reshape(-1), 16)));
     all.put("transform", x -> Fft.fft(x).real());
     all.put("stencil", x -> Ndimage.medianFilter(x, 3));
     all.put("custom", x -> x.device().equals(Device.of("jvm")) ? x.multiply(2) : twice.apply(x));
