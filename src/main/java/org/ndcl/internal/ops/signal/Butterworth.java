@@ -9,7 +9,6 @@ import java.util.List;
 import org.ndcl.core.Band;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
-import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.Options;
@@ -60,9 +59,7 @@ public final class Butterworth {
               .formatted(order, dtype, band, fs));
     }
     // Rounding the coefficients to a device's precision would ruin a narrow band.
-    if (!Devices.current(dtype).supports(dtype)) {
-      options.preferring(JvmBackend.INSTANCE);
-    }
+    options.preferring(Devices.orJvm(Devices.current(dtype), dtype));
     return JavaData.load(sections, null, options);
   }
 

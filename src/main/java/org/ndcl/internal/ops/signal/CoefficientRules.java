@@ -45,8 +45,7 @@ final class CoefficientRules {
    */
   static Tensor composed(RecursiveFilter filter, Tensor sos, Tensor x, Algebra work) {
     int axis = filter.axis();
-    boolean hasDouble = x.backend().supports(DType.FLOAT64);
-    Tensor y = work.as(x, hasDouble ? Promotion.promote(x.dtype(), DType.FLOAT64) : x.dtype());
+    Tensor y = work.as(x, Promotion.widestOn(x.backend(), x.dtype()));
     y = filter.isBackward() ? work.flip(y, axis) : y;
     Tensor level = work.slice(y, axis, 0, 1);
     y = filter.startsSteady() ? work.minus(y, level) : y;

@@ -16,6 +16,7 @@ import org.ndcl.internal.lazy.PrimitiveCall;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.host.JavaData;
 import org.ndcl.internal.tracking.Tracking;
@@ -75,7 +76,7 @@ record RecursiveFilter(Cascade cascade, int axis, boolean isBackward, boolean st
           : null;
     }
     Options options =
-        new Options("filter").add(device).add(hasDouble ? DType.FLOAT64 : DType.FLOAT32);
+        new Options("filter").add(device).add(Promotion.widestOn(device, DType.FLOAT64));
     return run(balanced, x, segment, owner.own(JavaData.load(elements, null, options)), owner);
   }
 

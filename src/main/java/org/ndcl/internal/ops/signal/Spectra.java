@@ -20,6 +20,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAxis;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Options;
+import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
@@ -63,7 +64,7 @@ public enum Spectra {
     }
     try (Algebra work = new Algebra()) {
       Tensor signal = work.as(x, SignalTypes.working(x));
-      DType scale = x.backend().supports(DType.FLOAT64) ? DType.FLOAT64 : DType.FLOAT32;
+      DType scale = Promotion.widestOn(x.backend(), DType.FLOAT64);
       if (length == 0) {
         Tensor none = work.owner().allocate(x, scale, Shape.of(0));
         Shape shape = this == WELCH ? x.shape() : x.shape().append(0);
