@@ -50,6 +50,14 @@ final class ElementwiseTable extends GradientTable {
           return List.of(before, z.exp());
         },
         6);
+    differentiable(
+        "real imag",
+        x -> {
+          NdArray z = complex(x);
+          z.real().at(new int[] {1, 1}).add(z.imag().get(new int[] {2, 0}));
+          return List.of(z, Nd.sort(z.imag()), Nd.dot(z.real(), z.imag()));
+        },
+        6);
     differentiable("angle", x -> complex(x).angle(), 8);
     differentiable(
         "ldexp frexp", x -> List.of(x.ldexp(Nd.arange(4)), x.frexp().mantissa().square()));
