@@ -69,6 +69,9 @@ def making(table: Table) -> None:
     for name in "hanning", "hamming", "blackman":
         record(table, name, (8,), (5,), (1,), (0,), (-1,), epsilons=4)
         table.refuses(name, 4, np.dtype("i4"))
+    record(table, "kaiser", (8, 14), (5, -0.5), (3, 0), (7, 700), (1, 5), (0, 5), epsilons=16)
+    table.refuses("kaiser", 4, 91, single)
+    table.refuses("kaiser", 4, np.nan)
     record(table, "full", (3, 0.5), (2, True), (2, 1j), (0, 1), (2, 7, np.dtype("u1")))
     table.refuses("full", -1, 0.5)
     for x in CUBE[0, 0] ** 2, CUBE[0, 0, :0]:

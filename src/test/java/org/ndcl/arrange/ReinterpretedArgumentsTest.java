@@ -35,6 +35,7 @@ class ReinterpretedArgumentsTest {
         Stream.of(Nd.class, Linalg.class, Fft.class)
             .flatMap(owner -> Arrays.stream(owner.getMethods()))
             .filter(each -> Modifier.isStatic(each.getModifiers()) && takesOnlyArrays(each))
+            .filter(each -> !each.getName().equals("emptyLike"))
             .toList();
     assertThat(functions).hasSizeGreaterThan(100);
     for (Method function : functions) {

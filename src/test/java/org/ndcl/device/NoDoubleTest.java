@@ -143,6 +143,7 @@ class NoDoubleTest {
     check("geomspace", () -> Nd.geomspace(1, 3, 3, type));
     check("tri", () -> Nd.tri(2, type));
     check("blackman", () -> Nd.blackman(5, type));
+    check("kaiser", () -> Nd.kaiser(5, 3, type));
     check("eye", () -> Nd.eye(2, type));
     check("doubles from Java", () -> Nd.asarray(new double[] {0.1, 2}, type));
     check("doubles from jvm", () -> Nd.asarray(Nd.ones(2, JVM), type, Device.defaultDevice()));

@@ -23,7 +23,7 @@ final class ArrayTable extends GradientTable {
 
   private void making() {
     takesNoArray("frombuffer fromDlpack arange linspace eye empty zeros ones full indices");
-    takesNoArray("identity tri logspace geomspace hanning hamming blackman");
+    takesNoArray("identity tri logspace geomspace hanning hamming blackman kaiser");
     differentiable("vander", x -> List.of(Nd.vander(x), Nd.vander(x.subtract(x.get(1)), 3)), 4);
     takesNoArray("scope isdtype broadcastShapes setNumpyCompat isNumpyCompat");
     takesNoArray("Device.* Device.Use.* Mapping.* NumpyCompat.* SvmArray.* Scope.close");

@@ -14,6 +14,10 @@ import org.ndcl.internal.ops.Options;
 
 /** The symmetric windows that taper a signal before a Fourier transform. */
 public final class WindowFunctions {
+  // The Bessel function of Kaiser's window overflows just beyond these.
+  private static final int MAX_SINGLE_BETA = 90;
+  private static final int MAX_DOUBLE_BETA = 700;
+
   private WindowFunctions() {}
 
   public static Tensor hanning(long length, Options options) {
@@ -26,6 +30,21 @@ public final class WindowFunctions {
 
   public static Tensor blackman(long length, Options options) {
     return cosines(length, options, 0.42, 0.5, 0.08);
+  }
+
+  public static Tensor kaiser(long length, double beta, Options options) {
+    DType type = options.dtype(DType.FLOAT64);
+    int limit = Kind.part(type) == DType.FLOAT64 ? MAX_DOUBLE_BETA : MAX_SINGLE_BETA;
+    if (!(Math.abs(beta) <= limit)) {
+      throw options.error("beta is " + beta + "; for " + type + " give a number up to " + limit + " in size");
+    }
+    return window(length, options, WindowFunctions::besselRatio, beta);
+  }
+
+  private static Term besselRatio(Term place, Term beta) {
+    Term one = place.constant(1);
+    Term height = one.minus(place).times(one.plus(place)).apply(Op.SQRT);
+    return beta.times(height).apply(Op.I0).over(beta.apply(Op.I0));
   }
 
   private static Tensor cosines(
