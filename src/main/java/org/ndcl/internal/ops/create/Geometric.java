@@ -78,8 +78,7 @@ public final class Geometric {
               + " columns; give a vector, and 0 columns or more");
     }
     boolean rises = Objects.requireNonNull(powers, "powers") == SortDirection.ASCENDING;
-    DType wide = Promotion.promote(x.dtype(), DType.INT64);
-    DType type = x.backend().supports(wide) ? wide : x.dtype();
+    DType type = Promotion.promote(x.dtype(), DType.INT64);
     try (Temporaries temporaries = new Temporaries()) {
       if (columns == 0) {
         return Temporaries.keep(temporaries.allocate(x, type, x.shape().append(0)));
