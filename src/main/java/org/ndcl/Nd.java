@@ -1117,7 +1117,8 @@ public final class Nd {
    * {@return the symmetric Kaiser window, a ratio of Bessel functions}
    *
    * @param length how many elements; none for 0 or less
-   * @param beta 0 for a flat window, and more for a narrower one; up to 700, or 90 below double precision
+   * @param beta 0 for a flat window, and more for a narrower one; up to 700, or 90 below double
+   *     precision
    * @param options a floating-point dtype ({@code FLOAT64} by default), device or USM type
    */
   public static NdArray kaiser(long length, double beta, ArrayOption... options) {

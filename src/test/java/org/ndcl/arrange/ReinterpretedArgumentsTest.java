@@ -41,7 +41,9 @@ class ReinterpretedArgumentsTest {
     for (Method function : functions) {
       for (String part : List.of("...", "3, 1:")) {
         try (Scope scope = Nd.scope()) {
-          assertThat(call(function, view.get(part))).as("%s of %s", function, part).isEqualTo(call(function, copy.get(part)));
+          assertThat(call(function, view.get(part)))
+              .as("%s of %s", function, part)
+              .isEqualTo(call(function, copy.get(part)));
         }
       }
     }
@@ -55,7 +57,8 @@ class ReinterpretedArgumentsTest {
   private static Object call(Method function, NdArray x) {
     try {
       List<Object> arguments = Collections.nCopies(function.getParameterCount(), x);
-      Object result = Overloads.call(function.getDeclaringClass(), function.getName(), null, arguments);
+      Object result =
+          Overloads.call(function.getDeclaringClass(), function.getName(), null, arguments);
       return result.toString();
     } catch (IllegalArgumentException | IndexOutOfBoundsException | LinalgException e) {
       return e.getClass();

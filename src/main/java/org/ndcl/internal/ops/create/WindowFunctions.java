@@ -36,7 +36,8 @@ public final class WindowFunctions {
     DType type = options.dtype(DType.FLOAT64);
     int limit = Kind.part(type) == DType.FLOAT64 ? MAX_DOUBLE_BETA : MAX_SINGLE_BETA;
     if (!(Math.abs(beta) <= limit)) {
-      throw options.error("beta is " + beta + "; for " + type + " give a number up to " + limit + " in size");
+      throw options.error(
+          "beta is " + beta + "; for " + type + " give a number up to " + limit + " in size");
     }
     return window(length, options, WindowFunctions::besselRatio, beta);
   }

@@ -1,11 +1,11 @@
 package org.ndcl.internal.ops.index;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.Index;
-import org.ndcl.core.Initial;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Scalar;
@@ -18,7 +18,6 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.arrange.Joining;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
-import org.ndcl.internal.ops.reduce.Scans;
 import org.ndcl.internal.ops.sort.Sorting;
 
 /** Copies of an array with slices added to one axis, or taken from it. */
@@ -46,8 +45,7 @@ public final class Splicing {
       } else {
         IndexedWrites.assign(DELETE, keeps, false, index);
       }
-      Tensor kept = temporaries.own(Nonzero.flat(keeps));
-      return Gathering.takeUnchecked(DELETE, line.array(), kept, line.axis());
+      return Gathering.get(line.array(), along(line, keeps));
     }
   }
 
@@ -87,10 +85,7 @@ public final class Splicing {
         long place = range.lowest() < 0 ? range.lowest() + length : range.lowest();
         return replaced(INSERT, line, place, place, List.of(added), temporaries);
       }
-      Tensor both =
-          temporaries.own(Joining.along(INSERT, List.of(line.array(), added), line.axis()));
-      return Gathering.takeUnchecked(
-          INSERT, both, sources(places, length, temporaries), line.axis());
+      return merged(line, places, added, temporaries);
     }
   }
 
@@ -115,26 +110,29 @@ public final class Splicing {
     return isMask ? owner.own(Nonzero.flat(places)) : places;
   }
 
-  /**
-   * For each slice of the result, its index among the old slices followed by the new ones. Only the
-   * places are sorted, so the cost is linear in the length.
-   */
-  private static Tensor sources(Tensor places, long length, Temporaries owner) {
-    Scalar end = Scalar.ofLong(length);
-    Tensor positive = IndexArrays.distances(INSERT, places, Gaps.run(0, length), 0, owner);
+  /** A copy with one new slice before each place. Only the places are sorted. */
+  private static Tensor merged(ArrayAxis line, Tensor places, Tensor added, Temporaries owner) {
+    Tensor x = line.array();
+    long length = line.length() + places.size();
+    Tensor positive = IndexArrays.distances(INSERT, places, Gaps.run(0, line.length()), 0, owner);
     Tensor order = Sorting.orderOf(positive, owner);
     Tensor sorted = owner.own(Gathering.takeUnchecked(INSERT, positive, order, 0));
-    Tensor targets = owner.own(Arithmetic.ADD.apply(sorted, owner.counting(places, places.size())));
-    Tensor isNew =
-        owner.filled(places, Shape.of(length + places.size()), new Scalar(DType.BOOL, 0, 0));
-    IndexedWrites.assign(INSERT, isNew, true, targets);
-    Tensor before = owner.own(Scans.cumulativeSum(isNew, null, DType.INT64, Initial.EXCLUDED));
-    Tensor sources =
-        owner.own(Arithmetic.SUBTRACT.apply(owner.counting(places, isNew.size()), before));
-    Tensor added =
-        owner.derive(INSERT, DType.INT64, in -> in[0].to(DType.INT64).plus(in[1]), order, end);
-    IndexedWrites.assign(INSERT, sources, added, targets);
-    return sources;
+    Tensor targets = owner.own(Arithmetic.ADD.apply(sorted, owner.counting(x, places.size())));
+    Tensor isOld = owner.filled(x, Shape.of(length), new Scalar(DType.BOOL, 1, 0));
+    IndexedWrites.assign(INSERT, isOld, false, targets);
+    Tensor result = owner.allocate(x, x.dtype(), x.shape().with(line.axis(), length));
+    Tensor inOrder = owner.own(Gathering.takeUnchecked(INSERT, added, order, line.axis()));
+    IndexedWrites.assign(INSERT, result, inOrder, along(line, targets));
+    IndexedWrites.assign(INSERT, result, x, along(line, isOld));
+    return Temporaries.keep(result);
+  }
+
+  /** The index that applies an array to the line's axis. */
+  private static Object[] along(ArrayAxis line, Tensor array) {
+    Object[] index = new Object[line.axis() + 1];
+    Arrays.fill(index, Index.all());
+    index[line.axis()] = array;
+    return index;
   }
 
   /** A copy with some arrays in place of the slices from {@code start} up to {@code stop}. */
