@@ -54,8 +54,11 @@ public final class HeatEquation {
     double spacing = 1.0 / (start.shape(0) - 1);
     // The method is stable while a step lasts at most a quarter of the squared spacing.
     int steps = (int) Math.ceil(duration / (0.25 * spacing * spacing));
-    double rate = duration / steps / (spacing * spacing);
+    return advance(start, duration / steps / (spacing * spacing), steps);
+  }
 
+  /** The rate is a number or an array: the diffusivity times a step, over the squared spacing. */
+  static NdArray advance(NdArray start, Object rate, int steps) {
     NdArray u = start.copy();
     NdArray inside = u.get("1:-1, 1:-1");
     NdArray north = u.get(":-2, 1:-1");

@@ -4,6 +4,7 @@ import static org.ndcl.testing.NdAssertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -11,6 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.Optimize;
 import org.ndcl.Ndimage;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
@@ -46,6 +48,32 @@ class ExamplesTest {
     assertThat(picture).hasShape(480, 900, 3);
     assertThat(picture.get(":, :400")).isEqualTo(Images.load(file).get(":, :400"));
     assertThat(picture.get(":, 450:")).isNotEqualTo(Images.load(file).get(":, 450:"));
+  }
+
+  @Test
+  @Tag("host")
+  void theDiffusivityIsRecoveredFromTheLastState(@TempDir Path folder) throws IOException {
+    NdArray start = Diffusivity.hotSquare(17);
+    NdArray end = Diffusivity.simulate(start, Nd.asarray(0.6));
+    assertThat(Diffusivity.fit(start, end).parameters()).isCloseTo(0.6, 1e-12, 0);
+
+    NdArray measured = end.add(Generator.of(3).normal(0, 0.02, end.shape()));
+    Optimize.Fit fit = Diffusivity.fit(start, measured);
+    double error = fit.covariance().sqrt().getDouble();
+    assertThat(error).isBetween(0.002, 0.03);
+    assertThat(fit.parameters()).isCloseTo(0.6, 0, 3 * error);
+    Diffusivity.draw(folder.resolve("diffusivity.png"), start, measured, fit.parameters());
+    assertThat(Images.load(folder.resolve("diffusivity.png"))).hasShape(500, 800, 3);
+  }
+
+  @Test
+  @Tag("host")
+  void theNetworkClassifies98PercentOfNewPoints(@TempDir Path folder) throws IOException {
+    Generator random = Generator.of(1);
+    List<Spirals.Layer> network = Spirals.train(random);
+    assertThat(Spirals.accuracy(network, Spirals.sample(3000, random))).isGreaterThan(0.98);
+    Spirals.draw(folder.resolve("spirals.png"), network, Spirals.sample(300, random));
+    assertThat(Images.load(folder.resolve("spirals.png"))).hasShape(640, 720, 3);
   }
 
   @Test
