@@ -48,6 +48,9 @@ final class MatmulKernels {
   /** Fewer rows would not repay packing the right factor for them. */
   private static final int MIN_TILE_ROWS = 4 * MICRO_PANEL_ROWS;
 
+  /** Shorter rows would not repay fetching the left factor for them. */
+  private static final int MIN_TILE_ROW_BYTES = 256;
+
   /** A GPU's tiles need a square of work-items with this side, or a longer one. */
   private static final int MIN_GROUP_SIDE = 8;
 
@@ -120,8 +123,14 @@ final class MatmulKernels {
     long wanted = cores == 1 ? 1 : (long) cores * Math.max(groupsPerCore, 1);
     int vectorBytes =
         launcher.info().vectorBytes() > VECTOR_BYTES ? 2 * VECTOR_BYTES : VECTOR_BYTES;
-    long tileColumns =
-        share(columns, ceilDiv(columns, BLOCK_ROW_BYTES / itemSize), 2 * vectorBytes / itemSize);
+    long columnTiles = ceilDiv(columns, BLOCK_ROW_BYTES / itemSize);
+    // Each tile reads its own share of both factors, which is least in all if the tiles are square.
+    while (2 * matrices * columnTiles <= wanted
+        && 4 * matrices * columnTiles * columnTiles * rows <= wanted * columns
+        && columns * itemSize >= 2 * columnTiles * MIN_TILE_ROW_BYTES) {
+      columnTiles *= 2;
+    }
+    long tileColumns = share(columns, columnTiles, 2 * vectorBytes / itemSize);
     long strips = matrices * ceilDiv(columns, tileColumns);
     // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
     long rowTiles = ceilDiv(wanted, strips);
