@@ -64,7 +64,7 @@ class TapeCostTest {
               1e-13,
               0);
     }
-    assertThat(costs[1] - costs[0]).as("two passes, and three fills of the border").isEqualTo(5);
+    assertThat(costs[1] - costs[0]).as("the launches of a further step").isEqualTo(2);
     Differences.assertHigherDerivatives(
         u ->
             Differences.weighted(RecordedGradientsTest.diffuse(u.copy(), u.get(9, 9), 2))

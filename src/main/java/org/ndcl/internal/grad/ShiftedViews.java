@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Op;
@@ -41,10 +42,17 @@ final class ShiftedViews {
   private final List<Layout> views = new ArrayList<>();
   private final List<Tensor> values = new ArrayList<>();
 
+  /** The array that last held a factor, as a view of that place. Its zeros serve a loop's next step. */
+  private @Nullable Tensor spare;
+
   /** Whether a view that shows no element twice is worth holding back. */
   static boolean suits(Layout view, long elements) {
     return view.size() >= Math.max(MIN_ELEMENTS, elements / 4 * 3)
         && view.lowest() == view.offset();
+  }
+
+  boolean isEmpty() {
+    return views.isEmpty();
   }
 
   /** Takes a reference to a contribution, unless it does not go with those that are here. */
@@ -96,15 +104,25 @@ final class ShiftedViews {
                         .view(shifted.layout())));
       }
       // They may read the cotangent, which the write barrier would have to save for them.
-      release();
+      dropContributions();
       add(work.own(cotangent.view(Gaps.run(offsets.getMin(), length))), terms);
     } finally {
-      release();
+      dropContributions();
     }
   }
 
   void release() {
+    dropContributions();
+    if (spare != null) {
+      spare.close();
+      spare = null;
+    }
+  }
+
+  private void dropContributions() {
     values.forEach(Tensor::close);
+    values.clear();
+    views.clear();
   }
 
   /** The contribution of which one is a multiple, and that is itself a multiple of no other. */
@@ -119,13 +137,23 @@ final class ShiftedViews {
   }
 
   private Tensor withZerosAround(Algebra work, Tensor x, long start, long size) {
-    Tensor padded = work.owner().allocate(x, x.dtype(), Shape.of(size));
     Layout place = views.get(0).movedTo(start);
-    for (Layout gap : Gaps.around(place, size)) {
-      Planner.fill(work.own(padded.view(gap)), new Scalar(x.dtype(), 0, 0));
+    Tensor target = spare;
+    if (target == null
+        || !target.isOnlyReference()
+        || target.backend() != x.backend()
+        || !target.layout().coincidesWith(place)) {
+      Tensor padded = work.owner().allocate(x, x.dtype(), Shape.of(size));
+      for (Layout gap : Gaps.around(place, size)) {
+        Planner.fill(work.own(padded.view(gap)), new Scalar(x.dtype(), 0, 0));
+      }
+      if (target != null) {
+        work.own(target);
+      }
+      spare = target = padded.view(place);
     }
-    Planner.assign("gradient", work.own(padded.view(place)), x);
-    return padded;
+    Planner.assign("gradient", target, x);
+    return work.whole(target);
   }
 
   private static void add(Tensor target, List<Tensor> terms) {

@@ -91,7 +91,7 @@ final class Variable extends Mark {
   }
 
   boolean hasCotangent() {
-    return cotangent != null || waiting != null;
+    return cotangent != null || (waiting != null && !waiting.isEmpty());
   }
 
   /** A place's part of the cotangent, which later changes leave as it is. */
@@ -169,9 +169,8 @@ final class Variable extends Mark {
   }
 
   private void addWaiting() {
-    if (waiting != null) {
+    if (waiting != null && !waiting.isEmpty()) {
       waiting.addTo(exclusive());
-      waiting = null;
     }
   }
 
@@ -185,9 +184,9 @@ final class Variable extends Mark {
         && viewType == dtype
         && values.dtype() == dtype
         && ShiftedViews.suits(layout, elements)) {
-      while (waiting == null || !waiting.tryAdd(layout, values)) {
+      waiting = waiting == null ? new ShiftedViews() : waiting;
+      while (!waiting.tryAdd(layout, values)) {
         addWaiting();
-        waiting = new ShiftedViews();
       }
       return;
     }
