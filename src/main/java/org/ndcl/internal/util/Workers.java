@@ -15,6 +15,12 @@ final class Workers {
   /** About what it costs to put a thread to sleep and to wake it. */
   static final long SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(50);
 
+  /**
+   * A worker may spin for as long as it has worked, up to this. So it is still awake for the next
+   * large loop after a few small steps, and wastes at most half its time.
+   */
+  private static final long MAX_SPIN_NANOS = TimeUnit.MICROSECONDS.toNanos(500);
+
   private static final long SLEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /** Enough for a kernel's private arrays, whatever {@code -Xss} says. */
@@ -179,9 +185,13 @@ final class Workers {
       depth()[0] = 1;
       do {
         long idleSince = System.nanoTime();
-        for (long idle = 0; idle < SPIN_NANOS; idle = System.nanoTime() - idleSince) {
+        long patience = SPIN_NANOS;
+        for (long idle = 0; idle < patience; idle = System.nanoTime() - idleSince) {
           if (help()) {
-            idleSince = System.nanoTime();
+            long now = System.nanoTime();
+            long worked = now - idleSince - idle;
+            patience = Math.min(Math.max(patience - idle + worked, SPIN_NANOS), MAX_SPIN_NANOS);
+            idleSince = now;
           } else if (idle < SPIN_NANOS / 8) {
             Thread.onSpinWait();
           } else {
