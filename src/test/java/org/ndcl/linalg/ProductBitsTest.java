@@ -58,6 +58,7 @@ class ProductBitsTest {
   @Tag("large")
   void multipliesAcrossTiles(DType dtype) {
     multiply(dtype, "133 70, 70 53", "2 7 531, 531 61", "5 9, 9 1031", "1100 35, 35 5");
+    multiply(dtype, "13 40, 40 101", "13 40, 40 133");
     multiply(
         dtype,
         "37 4 4, 37 4 4",
