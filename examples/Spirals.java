@@ -30,7 +30,8 @@ public final class Spirals {
 
   record Layer(NdArray weights, NdArray bias) {
     static Layer of(int inputs, int outputs, Generator random) {
-      NdArray weights = random.normal(0, Math.sqrt(2.0 / inputs), Shape.of(inputs, outputs), FLOAT32);
+      NdArray weights =
+          random.normal(0, Math.sqrt(2.0 / inputs), Shape.of(inputs, outputs), FLOAT32);
       return new Layer(weights, Nd.zeros(outputs, FLOAT32));
     }
 
@@ -57,7 +58,9 @@ public final class Spirals {
   static List<Layer> train(Generator random) {
     List<Layer> network =
         List.of(
-            Layer.of(2, WIDTH, random), Layer.of(WIDTH, WIDTH, random), Layer.of(WIDTH, ARMS, random));
+            Layer.of(2, WIDTH, random),
+            Layer.of(WIDTH, WIDTH, random),
+            Layer.of(WIDTH, ARMS, random));
     Optimizer<List<Layer>> adam = Optimizer.adam(network, 0.01);
     for (int step = 0; step < STEPS; step++) {
       try (Scope scope = Nd.scope()) {

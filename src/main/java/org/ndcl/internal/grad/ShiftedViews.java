@@ -42,7 +42,9 @@ final class ShiftedViews {
   private final List<Layout> views = new ArrayList<>();
   private final List<Tensor> values = new ArrayList<>();
 
-  /** The array that last held a factor, as a view of that place. Its zeros serve a loop's next step. */
+  /**
+   * The array that last held a factor, as a view of that place. Its zeros serve a loop's next step.
+   */
   private @Nullable Tensor spare;
 
   /** Whether a view that shows no element twice is worth holding back. */
