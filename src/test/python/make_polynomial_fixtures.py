@@ -17,7 +17,7 @@ def values(table: Table) -> None:
         table.add("polyval", np.polyval, sample(code, 4), sample(other, 5), wide=True)
     table.refuses("polyval", 2.0, X)
     table.refuses("polyval", matrix, X)
-    for p in (P, view(P, "::-1"), P[:1], P[:0], sample("i2", 5), sample("c8", 3)):
+    for p in (P, view(P, "::-1"), P[:1], P[:0], sample("i2", 5), sample("c16", 3)):
         table.add("polyder", np.polyder, p)
     for order in (0, 2, 4, 9):
         table.add("polyder", np.polyder, P, order)
@@ -40,6 +40,9 @@ def fits(table: Table) -> None:
         table.add("polyfit", np.polyfit, *arguments, epsilons=200)
     table.add("polyfit", np.polyfit, 2000 + 5 * X, y, 2, epsilons=1e7)
     table.add("polyfit", lambda x, y, n, w: np.polyfit(x, y, n, w=w), X, y, 2, X + 1, epsilons=200)
+    narrow = X.astype("f4"), y.astype("f4"), 2, None, np.dtype("f4")
+    table.add("polyfit", lambda *given: np.polyfit(*given[:3]).astype("f4"), *narrow, epsilons=1)
+    table.refuses("polyfit", X, 1j * y, 1, None, np.dtype("f8"))
     for arguments in [(X, y, -1), (X, y[1:], 1), (X[:0], y[:0], 1), (X, y, 1, y[1:])]:
         table.refuses("polyfit", *arguments)
     table.refuses("polyfit", with_nan(X, 1), y, 1, error="LinalgException")

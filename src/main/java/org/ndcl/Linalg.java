@@ -13,11 +13,14 @@ import org.ndcl.core.SvdMode;
 import org.ndcl.core.Triangle;
 import org.ndcl.internal.ops.arrange.Diagonals;
 import org.ndcl.internal.ops.linalg.Cholesky;
+import org.ndcl.internal.ops.linalg.ConditionNumbers;
 import org.ndcl.internal.ops.linalg.Determinants;
 import org.ndcl.internal.ops.linalg.Eigenproblems;
 import org.ndcl.internal.ops.linalg.Householder;
 import org.ndcl.internal.ops.linalg.LeastSquares;
 import org.ndcl.internal.ops.linalg.LinearSystems;
+import org.ndcl.internal.ops.linalg.LuDecomposition;
+import org.ndcl.internal.ops.linalg.MatrixExponential;
 import org.ndcl.internal.ops.linalg.MatrixPowers;
 import org.ndcl.internal.ops.linalg.Norms;
 import org.ndcl.internal.ops.linalg.SingularValues;
@@ -50,6 +53,55 @@ public final class Linalg {
    */
   public static NdArray solve(NdArray a, NdArray b) {
     return new NdArray(LinearSystems.solve(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the {@code x} for which {@code triu(a) @ x} is {@code b}} As in SciPy, only the upper
+   * half is read.
+   *
+   * @param a a square matrix, or a stack of them
+   * @param b a vector, or a matrix or stack of them whose columns are the right-hand sides
+   * @throws LinalgException if the diagonal has a 0
+   */
+  public static NdArray solveTriangular(NdArray a, NdArray b) {
+    return solveTriangular(a, b, Triangle.UPPER);
+  }
+
+  /**
+   * {@return the {@code x} for which a triangle of {@code a}, times {@code x}, is {@code b}}
+   *
+   * @param a a square matrix, or a stack of them
+   * @param b a vector, or a matrix or stack of them whose columns are the right-hand sides
+   * @param triangle the half that is read
+   * @throws LinalgException if the diagonal has a 0
+   */
+  public static NdArray solveTriangular(NdArray a, NdArray b, Triangle triangle) {
+    return new NdArray(LinearSystems.solveTriangular(a.tensor(), b.tensor(), triangle));
+  }
+
+  /**
+   * {@return the {@code x} for which {@code a @ x} is {@code b}, given {@code cholesky(a)}} Only
+   * the lower half is read.
+   *
+   * @param factor a Cholesky factor, or a stack of them
+   * @param b a vector, or a matrix or stack of them whose columns are the right-hand sides
+   * @throws LinalgException if the diagonal has a 0
+   */
+  public static NdArray choSolve(NdArray factor, NdArray b) {
+    return choSolve(factor, b, Triangle.LOWER);
+  }
+
+  /**
+   * {@return the {@code x} for which {@code a @ x} is {@code b}, given {@code cholesky(a,
+   * triangle)}}
+   *
+   * @param factor a Cholesky factor, or a stack of them
+   * @param b a vector, or a matrix or stack of them whose columns are the right-hand sides
+   * @param triangle the half that is read
+   * @throws LinalgException if the diagonal has a 0
+   */
+  public static NdArray choSolve(NdArray factor, NdArray b, Triangle triangle) {
+    return new NdArray(LinearSystems.choSolve(factor.tensor(), b.tensor(), triangle));
   }
 
   /**
@@ -183,6 +235,25 @@ public final class Linalg {
   }
 
   /**
+   * {@return the matrix exponential}
+   *
+   * @param x a square matrix, or a stack of them
+   */
+  public static NdArray expm(NdArray x) {
+    return new NdArray(MatrixExponential.of(x.tensor()));
+  }
+
+  /**
+   * {@return the LU decomposition, with partial pivoting} A singular matrix has one too.
+   *
+   * @param x a matrix, or a stack of them
+   */
+  public static Lu lu(NdArray x) {
+    List<NdArray> parts = wrapAll(LuDecomposition.of(x.tensor()));
+    return new Lu(parts.get(0), parts.get(1), parts.get(2));
+  }
+
+  /**
    * {@return the reduced QR decomposition, by Householder's reflections}
    *
    * @param x a matrix, or a stack of them
@@ -308,6 +379,38 @@ public final class Linalg {
   public static Lstsq lstsq(NdArray a, NdArray b, double rcond) {
     List<NdArray> parts = wrapAll(LeastSquares.lstsq(a.tensor(), b.tensor(), rcond));
     return new Lstsq(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+  }
+
+  /**
+   * {@return the condition number: the largest singular value over the smallest}
+   *
+   * @param x a matrix, or a stack of them
+   * @throws LinalgException if an element is not finite
+   */
+  public static NdArray cond(NdArray x) {
+    return cond(x, 2);
+  }
+
+  /**
+   * {@return the condition number: the norm of the matrix times that of its inverse} It is infinite
+   * if there is no inverse.
+   *
+   * @param x a matrix, or a stack of them; square unless {@code ord} is 2 or -2
+   * @param ord 1, 2 or infinity, with either sign
+   */
+  public static NdArray cond(NdArray x, double ord) {
+    return new NdArray(ConditionNumbers.of(x.tensor(), ord));
+  }
+
+  /**
+   * {@return the condition number: the norm of the matrix times that of its inverse} It is infinite
+   * if there is no inverse.
+   *
+   * @param x a square matrix, or a stack of them
+   * @param ord the norm
+   */
+  public static NdArray cond(NdArray x, MatrixNorm ord) {
+    return new NdArray(ConditionNumbers.of(x.tensor(), ord));
   }
 
   /**
@@ -614,6 +717,15 @@ public final class Linalg {
    * @param eigenvectors a column for each value
    */
   public record Eigen(NdArray eigenvalues, NdArray eigenvectors) {}
+
+  /**
+   * The result of {@link #lu}: the matrix is {@code P @ L @ U}.
+   *
+   * @param P a real permutation matrix
+   * @param L lower triangular, with 1 on the diagonal
+   * @param U upper triangular
+   */
+  public record Lu(NdArray P, NdArray L, NdArray U) {}
 
   /**
    * A matrix as {@code Q @ R}.

@@ -13,6 +13,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Axes;
+import org.ndcl.core.ClosedSide;
 import org.ndcl.core.Complex;
 import org.ndcl.core.ConvolveMode;
 import org.ndcl.core.Copy;
@@ -75,18 +76,24 @@ import org.ndcl.internal.ops.linalg.Polynomials;
 import org.ndcl.internal.ops.reduce.ArrayComparisons;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
+import org.ndcl.internal.ops.reduce.NanReductions;
+import org.ndcl.internal.ops.reduce.RunningExtremes;
 import org.ndcl.internal.ops.reduce.Scans;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.ops.reduce.WeightedSums;
 import org.ndcl.internal.ops.signal.Convolution;
 import org.ndcl.internal.ops.signal.FiniteDifferences;
 import org.ndcl.internal.ops.signal.Interpolation;
 import org.ndcl.internal.ops.signal.Unwrapping;
 import org.ndcl.internal.ops.sort.Bins;
 import org.ndcl.internal.ops.sort.Histograms;
+import org.ndcl.internal.ops.sort.Lexicographic;
+import org.ndcl.internal.ops.sort.Partitions;
 import org.ndcl.internal.ops.sort.Quantiles;
 import org.ndcl.internal.ops.sort.Searching;
 import org.ndcl.internal.ops.sort.Sets;
 import org.ndcl.internal.ops.sort.Sorting;
+import org.ndcl.internal.ops.sort.TopElements;
 
 /**
  * The functions of ndcl, named as in the Python Array API standard and NumPy, in camel case.
@@ -3642,6 +3649,143 @@ public final class Nd {
   }
 
   /**
+   * {@return the running sums of all elements, as a vector}
+   *
+   * @param x the array
+   */
+  public static NdArray cumsum(NdArray x) {
+    return new NdArray(Scans.sums("cumsum", x.tensor(), Axes.ALL, null));
+  }
+
+  /**
+   * {@return the running sums along an axis}
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray cumsum(NdArray x, int axis) {
+    return new NdArray(Scans.sums("cumsum", x.tensor(), Axes.of(axis), null));
+  }
+
+  /**
+   * {@return the running sums in a given dtype}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray cumsum(NdArray x, Axes axis, DType dtype) {
+    return new NdArray(Scans.sums("cumsum", x.tensor(), axis, dtype));
+  }
+
+  /**
+   * {@return the running products of all elements, as a vector}
+   *
+   * @param x the array
+   */
+  public static NdArray cumprod(NdArray x) {
+    return new NdArray(Scans.products("cumprod", x.tensor(), Axes.ALL, null));
+  }
+
+  /**
+   * {@return the running products along an axis}
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray cumprod(NdArray x, int axis) {
+    return new NdArray(Scans.products("cumprod", x.tensor(), Axes.of(axis), null));
+  }
+
+  /**
+   * {@return the running products in a given dtype}
+   *
+   * @param x the array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   * @param dtype the type of the result, to which each element is converted first
+   */
+  public static NdArray cumprod(NdArray x, Axes axis, DType dtype) {
+    return new NdArray(Scans.products("cumprod", x.tensor(), axis, dtype));
+  }
+
+  /**
+   * {@return the running sums of all elements, as a vector} NaN counts as 0.
+   *
+   * @param x the array
+   */
+  public static NdArray nancumsum(NdArray x) {
+    return new NdArray(NanReductions.cumsum(x.tensor(), Axes.ALL));
+  }
+
+  /**
+   * {@return the running sums along an axis} NaN counts as 0.
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray nancumsum(NdArray x, int axis) {
+    return new NdArray(NanReductions.cumsum(x.tensor(), Axes.of(axis)));
+  }
+
+  /**
+   * {@return the running maxima of a vector} All from a NaN on are NaN.
+   *
+   * @param x a real vector
+   */
+  public static NdArray cumulativeMax(NdArray x) {
+    return new NdArray(RunningExtremes.max(x.tensor(), null));
+  }
+
+  /**
+   * {@return the running maxima along an axis} All from a NaN on are NaN.
+   *
+   * @param x a real array
+   * @param axis the axis
+   */
+  public static NdArray cumulativeMax(NdArray x, int axis) {
+    return cumulativeMax(x, Axes.of(axis));
+  }
+
+  /**
+   * {@return the running maxima along an axis, or over all elements} All from a NaN on are NaN.
+   *
+   * @param x a real array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray cumulativeMax(NdArray x, Axes axis) {
+    return new NdArray(RunningExtremes.max(x.tensor(), axis));
+  }
+
+  /**
+   * {@return the running minima of a vector} All from a NaN on are NaN.
+   *
+   * @param x a real vector
+   */
+  public static NdArray cumulativeMin(NdArray x) {
+    return new NdArray(RunningExtremes.min(x.tensor(), null));
+  }
+
+  /**
+   * {@return the running minima along an axis} All from a NaN on are NaN.
+   *
+   * @param x a real array
+   * @param axis the axis
+   */
+  public static NdArray cumulativeMin(NdArray x, int axis) {
+    return cumulativeMin(x, Axes.of(axis));
+  }
+
+  /**
+   * {@return the running minima along an axis, or over all elements} All from a NaN on are NaN.
+   *
+   * @param x a real array
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray cumulativeMin(NdArray x, Axes axis) {
+    return new NdArray(RunningExtremes.min(x.tensor(), axis));
+  }
+
+  /**
    * {@return the running sums of a vector} The dtype is that of {@code sum}.
    *
    * @param x a vector
@@ -4075,6 +4219,176 @@ public final class Nd {
   }
 
   /**
+   * {@return a copy with no larger element before place {@code kth} of the last axis, and no
+   * smaller one after it} NaN counts as largest.
+   *
+   * @param x the array
+   * @param kth the place that gets its element of the sorted order; a negative one counts from the
+   *     end
+   */
+  public static NdArray partition(NdArray x, long kth) {
+    return partition(x, kth, -1);
+  }
+
+  /**
+   * {@return a copy with no larger element before place {@code kth} of an axis, and no smaller one
+   * after it} NaN counts as largest.
+   *
+   * @param x the array
+   * @param kth the place that gets its element of the sorted order; a negative one counts from the
+   *     end
+   * @param axis the axis
+   */
+  public static NdArray partition(NdArray x, long kth, int axis) {
+    return partition(x, kth, Axes.of(axis));
+  }
+
+  /**
+   * {@return a copy with no larger element before place {@code kth} of an axis, and no smaller one
+   * after it} NaN counts as largest.
+   *
+   * @param x the array
+   * @param kth the place that gets its element of the sorted order; a negative one counts from the
+   *     end
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray partition(NdArray x, long kth, Axes axis) {
+    return new NdArray(Partitions.partition(x.tensor(), kth, axis));
+  }
+
+  /**
+   * {@return the indices that would partition the array along the last axis}
+   *
+   * @param x the array
+   * @param kth the place that gets its element of the sorted order; a negative one counts from the
+   *     end
+   */
+  public static NdArray argpartition(NdArray x, long kth) {
+    return argpartition(x, kth, -1);
+  }
+
+  /**
+   * {@return the indices that would partition the array along an axis}
+   *
+   * @param x the array
+   * @param kth the place that gets its element of the sorted order; a negative one counts from the
+   *     end
+   * @param axis the axis
+   */
+  public static NdArray argpartition(NdArray x, long kth, int axis) {
+    return argpartition(x, kth, Axes.of(axis));
+  }
+
+  /**
+   * {@return the indices that would partition the array along an axis}
+   *
+   * @param x the array
+   * @param kth the place that gets its element of the sorted order; a negative one counts from the
+   *     end
+   * @param axis one axis, or {@link Axes#ALL} to flatten the array first
+   */
+  public static NdArray argpartition(NdArray x, long kth, Axes axis) {
+    return new NdArray(Partitions.argpartition(x.tensor(), kth, axis));
+  }
+
+  /**
+   * {@return the largest elements along the last axis, largest first} Ties go to the lower index,
+   * and NaN comes last.
+   *
+   * @param x the array
+   * @param k how many, from 0 to the length of the axis
+   */
+  public static TopK topK(NdArray x, long k) {
+    return topK(x, k, -1);
+  }
+
+  /**
+   * {@return the largest elements along an axis, largest first} Ties go to the lower index, and NaN
+   * comes last.
+   *
+   * @param x the array
+   * @param k how many, from 0 to the length of the axis
+   * @param axis the axis
+   */
+  public static TopK topK(NdArray x, long k, int axis) {
+    return topK(x, k, axis, SortDirection.DESCENDING);
+  }
+
+  /**
+   * {@return the elements that a sort along an axis would put first} Ties go to the lower index,
+   * and NaN comes last.
+   *
+   * @param x the array
+   * @param k how many, from 0 to the length of the axis
+   * @param axis the axis
+   * @param direction {@code DESCENDING} for the largest, or {@code ASCENDING} for the smallest
+   */
+  public static TopK topK(NdArray x, long k, int axis, SortDirection direction) {
+    List<NdArray> parts = wrapAll(TopElements.of(x.tensor(), k, axis, direction));
+    return new TopK(parts.get(0), parts.get(1));
+  }
+
+  /**
+   * {@return the indices that sort by the last key, then by the one before it, and so on}
+   *
+   * @param keys arrays of one shape
+   */
+  public static NdArray lexsort(List<NdArray> keys) {
+    return lexsort(keys, -1);
+  }
+
+  /**
+   * {@return the indices that sort by the last key, then by the one before it, and so on}
+   *
+   * @param keys arrays of one shape
+   * @param axis the axis of a key to sort along
+   */
+  public static NdArray lexsort(List<NdArray> keys, int axis) {
+    return new NdArray(Lexicographic.order(tensors(keys), axis));
+  }
+
+  /**
+   * {@return the indices that sort by the last key, then by the one before it, and so on}
+   *
+   * @param keys the keys, stacked along the first axis
+   */
+  public static NdArray lexsort(NdArray keys) {
+    return lexsort(keys, -1);
+  }
+
+  /**
+   * {@return the indices that sort by the last key, then by the one before it, and so on}
+   *
+   * @param keys the keys, stacked along the first axis
+   * @param axis the axis of a key to sort along
+   */
+  public static NdArray lexsort(NdArray keys, int axis) {
+    return new NdArray(Lexicographic.order(keys.tensor(), axis));
+  }
+
+  /**
+   * {@return the number of each element's bin} It is 0 before the first edge. A bin includes its
+   * lower edge.
+   *
+   * @param x a real array
+   * @param bins a vector of edges that never fall or never rise: an array or Java data
+   */
+  public static NdArray digitize(NdArray x, Object bins) {
+    return digitize(x, bins, ClosedSide.LEFT);
+  }
+
+  /**
+   * {@return the number of each element's bin} It is 0 before the first edge.
+   *
+   * @param x a real array
+   * @param bins a vector of edges that never fall or never rise: an array or Java data
+   * @param closed the edge that a bin includes
+   */
+  public static NdArray digitize(NdArray x, Object bins, ClosedSide closed) {
+    return new NdArray(Searching.digitize(x.tensor(), bins, closed));
+  }
+
+  /**
    * {@return for each value, the first index at which inserting it keeps the order}
    *
    * @param sorted a vector in ascending order; the order is not checked
@@ -4105,6 +4419,25 @@ public final class Nd {
    */
   public static NdArray searchsorted(NdArray x, Object values, SearchSide side, NdArray sorter) {
     return new NdArray(Searching.searchsorted(x.tensor(), values, side, sorter.tensor()));
+  }
+
+  /**
+   * {@return the distinct elements} They are sorted, with at most one NaN.
+   *
+   * @param x the array
+   */
+  public static NdArray unique(NdArray x) {
+    return new NdArray(Sets.unique(x.tensor()));
+  }
+
+  /**
+   * {@return the distinct slices along an axis, such as rows for axis 0} They are sorted.
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static NdArray unique(NdArray x, int axis) {
+    return new NdArray(Sets.unique(x.tensor(), axis));
   }
 
   /**
@@ -4147,6 +4480,48 @@ public final class Nd {
   public static UniqueAll uniqueAll(NdArray x) {
     List<NdArray> parts = wrapAll(Sets.uniqueAll(x.tensor()));
     return new UniqueAll(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+  }
+
+  /**
+   * {@return the distinct slices along an axis, with their first places, their inverse and their
+   * counts} The last three are vectors. A slice with a NaN equals no other.
+   *
+   * @param x the array
+   * @param axis the axis
+   */
+  public static UniqueAll uniqueAll(NdArray x, int axis) {
+    List<NdArray> parts = wrapAll(Sets.uniqueAll(x.tensor(), axis));
+    return new UniqueAll(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+  }
+
+  /**
+   * {@return the distinct elements that both arrays have, sorted}
+   *
+   * @param a an array of any shape
+   * @param b another
+   */
+  public static NdArray intersect1d(NdArray a, NdArray b) {
+    return new NdArray(Sets.intersection(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the distinct elements that either array has, sorted}
+   *
+   * @param a an array of any shape
+   * @param b another
+   */
+  public static NdArray union1d(NdArray a, NdArray b) {
+    return new NdArray(Sets.union(a.tensor(), b.tensor()));
+  }
+
+  /**
+   * {@return the distinct elements that the first array has and the second lacks, sorted}
+   *
+   * @param a an array of any shape
+   * @param b another
+   */
+  public static NdArray setdiff1d(NdArray a, NdArray b) {
+    return new NdArray(Sets.difference(a.tensor(), b.tensor()));
   }
 
   /**
@@ -4213,7 +4588,313 @@ public final class Nd {
    * @param method what a quantile between two elements is
    */
   public static NdArray quantile(NdArray x, Object q, Axes axes, QuantileMethod method) {
-    return new NdArray(Quantiles.quantile(x.tensor(), q, axes, method));
+    return new NdArray(Quantiles.Form.QUANTILE.of(x.tensor(), q, axes, method));
+  }
+
+  /**
+   * {@return the largest element less the smallest} Integers wrap.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray ptp(NdArray x, int... axes) {
+    return ptp(x, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the largest element less the smallest} Integers wrap.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray ptp(NdArray x, Axes axes) {
+    return new NdArray(Extremes.range(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the product of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanprod(NdArray x, int... axes) {
+    return nanprod(x, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the product of the elements that are not NaN}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanprod(NdArray x, Axes axes) {
+    return new NdArray(NanReductions.prod(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first smallest element that is not NaN} It is an error if all are
+   * NaN.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanargmin(NdArray x, int... axes) {
+    return nanargmin(x, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the index of the first smallest element that is not NaN} It is an error if all are
+   * NaN.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanargmin(NdArray x, Axes axes) {
+    return new NdArray(NanReductions.index("nanargmin", Extremes.MIN, x.tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first largest element that is not NaN} It is an error if all are NaN.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanargmax(NdArray x, int... axes) {
+    return nanargmax(x, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the index of the first largest element that is not NaN} It is an error if all are NaN.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanargmax(NdArray x, Axes axes) {
+    return new NdArray(NanReductions.index("nanargmax", Extremes.MAX, x.tensor(), axes));
+  }
+
+  /**
+   * {@return the median of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanmedian(NdArray x, int... axes) {
+    return nanmedian(x, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the median of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanmedian(NdArray x, Axes axes) {
+    return new NdArray(Quantiles.nanmedian(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the value below which a percentage of the elements lie} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param q a number from 0 to 100, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray percentile(NdArray x, Object q, int... axes) {
+    return percentile(x, q, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the value below which a percentage of the elements lie} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param q a number from 0 to 100, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray percentile(NdArray x, Object q, Axes axes) {
+    return percentile(x, q, axes, QuantileMethod.LINEAR);
+  }
+
+  /**
+   * {@return the value below which a percentage of the elements lie} Any NaN makes it NaN.
+   *
+   * @param x the array
+   * @param q a number from 0 to 100, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   * @param method what a quantile between two elements is
+   */
+  public static NdArray percentile(NdArray x, Object q, Axes axes, QuantileMethod method) {
+    return new NdArray(Quantiles.Form.PERCENTILE.of(x.tensor(), q, axes, method));
+  }
+
+  /**
+   * {@return the quantile of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanquantile(NdArray x, Object q, int... axes) {
+    return nanquantile(x, q, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the quantile of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanquantile(NdArray x, Object q, Axes axes) {
+    return nanquantile(x, q, axes, QuantileMethod.LINEAR);
+  }
+
+  /**
+   * {@return the quantile of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param q a fraction from 0 to 1, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   * @param method what a quantile between two elements is
+   */
+  public static NdArray nanquantile(NdArray x, Object q, Axes axes, QuantileMethod method) {
+    return new NdArray(Quantiles.Form.NAN_QUANTILE.of(x.tensor(), q, axes, method));
+  }
+
+  /**
+   * {@return the percentile of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param q a number from 0 to 100, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray nanpercentile(NdArray x, Object q, int... axes) {
+    return nanpercentile(x, q, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the percentile of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param q a number from 0 to 100, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray nanpercentile(NdArray x, Object q, Axes axes) {
+    return nanpercentile(x, q, axes, QuantileMethod.LINEAR);
+  }
+
+  /**
+   * {@return the percentile of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param x the array
+   * @param q a number from 0 to 100, or an array or Java data of them, whose axes come first in the
+   *     result
+   * @param axes the axes to reduce, and whether to keep them
+   * @param method what a quantile between two elements is
+   */
+  public static NdArray nanpercentile(NdArray x, Object q, Axes axes, QuantileMethod method) {
+    return new NdArray(Quantiles.Form.NAN_PERCENTILE.of(x.tensor(), q, axes, method));
+  }
+
+  /**
+   * {@return the mean}
+   *
+   * @param x the array
+   * @param axes the axes to reduce; none stands for all
+   */
+  public static NdArray average(NdArray x, int... axes) {
+    return average(x, AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the mean}
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public static NdArray average(NdArray x, Axes axes) {
+    return new NdArray(Moments.mean(x.tensor(), axes));
+  }
+
+  /**
+   * {@return the weighted mean} It is an error if the weights add up to 0.
+   *
+   * @param x the array
+   * @param weights in the array's shape
+   */
+  public static NdArray average(NdArray x, NdArray weights) {
+    return average(x, Axes.ALL, weights);
+  }
+
+  /**
+   * {@return the weighted mean} It is an error if the weights add up to 0.
+   *
+   * @param x the array
+   * @param axis the axis
+   * @param weights in the array's shape, or in that of the reduced axes
+   */
+  public static NdArray average(NdArray x, int axis, NdArray weights) {
+    return average(x, Axes.of(axis), weights);
+  }
+
+  /**
+   * {@return the weighted mean} It is an error if the weights add up to 0.
+   *
+   * @param x the array
+   * @param axes the axes to reduce, and whether to keep them
+   * @param weights in the array's shape, or in that of the reduced axes
+   */
+  public static NdArray average(NdArray x, Axes axes, NdArray weights) {
+    return new NdArray(WeightedSums.average(x.tensor(), axes, weights.tensor()));
+  }
+
+  /**
+   * {@return the integral along the last axis with a spacing of 1, by the trapezoidal rule}
+   *
+   * @param y the heights
+   */
+  public static NdArray trapezoid(NdArray y) {
+    return trapezoid(y, 1, Axes.of(-1));
+  }
+
+  /**
+   * {@return the integral along the last axis, by the trapezoidal rule}
+   *
+   * @param y the heights
+   * @param x the coordinates: a vector along the axis, or one for each height
+   */
+  public static NdArray trapezoid(NdArray y, NdArray x) {
+    return trapezoid(y, x, Axes.of(-1));
+  }
+
+  /**
+   * {@return the integral along an axis, by the trapezoidal rule}
+   *
+   * @param y the heights
+   * @param x the coordinates: a vector along the axis, or one for each height
+   * @param axis one axis
+   */
+  public static NdArray trapezoid(NdArray y, NdArray x, Axes axis) {
+    return new NdArray(WeightedSums.trapezoid(y.tensor(), x.tensor(), 1, axis));
+  }
+
+  /**
+   * {@return the integral along an axis with an even spacing, by the trapezoidal rule}
+   *
+   * @param y the heights
+   * @param dx the distance between neighbours
+   * @param axis one axis
+   */
+  public static NdArray trapezoid(NdArray y, double dx, Axes axis) {
+    return new NdArray(WeightedSums.trapezoid(y.tensor(), null, dx, axis));
   }
 
   /**
@@ -4274,7 +4955,18 @@ public final class Nd {
    * @param bins how many bins
    */
   public static Histogram histogram(NdArray x, int bins) {
-    return histogramOf(Histograms.even(x.tensor(), bins));
+    return histogram(x, bins, null);
+  }
+
+  /**
+   * {@return the total weights in equal bins from the smallest element to the largest}
+   *
+   * @param x a real array of any shape
+   * @param bins how many bins
+   * @param weights what each element adds to its bin, in the shape of {@code x}, or null for 1
+   */
+  public static Histogram histogram(NdArray x, int bins, @Nullable NdArray weights) {
+    return histogramOf(Histograms.even(x.tensor(), bins, tensorOrNull(weights)));
   }
 
   /**
@@ -4327,6 +5019,103 @@ public final class Nd {
   }
 
   /**
+   * {@return the counts of points in 10 by 10 equal bins} Rows go by {@code x}.
+   *
+   * @param x the first coordinate of each point
+   * @param y the second
+   */
+  public static Histogram2d histogram2d(NdArray x, NdArray y) {
+    return histogram2d(x, y, 10);
+  }
+
+  /**
+   * {@return the counts of points in equal bins} Rows go by {@code x}.
+   *
+   * @param x the first coordinate of each point
+   * @param y the second
+   * @param bins how many bins along each axis
+   */
+  public static Histogram2d histogram2d(NdArray x, NdArray y, int bins) {
+    return histogram2dOf(
+        Histograms.even(x.tensor(), y.tensor(), new long[] {bins, bins}, null, null));
+  }
+
+  /**
+   * {@return the counts of points in a grid of equal bins} Rows go by {@code x}.
+   *
+   * @param x the first coordinate of each point
+   * @param y the second
+   * @param bins how many bins along each axis
+   */
+  public static Histogram2d histogram2d(NdArray x, NdArray y, Shape bins) {
+    return histogram2d(x, y, bins, null, null);
+  }
+
+  /**
+   * {@return the total weights of points in a grid of equal bins} Rows go by {@code x}.
+   *
+   * @param x the first coordinate of each point
+   * @param y the second
+   * @param bins how many bins along each axis
+   * @param range {@code {{xLow, xHigh}, {yLow, yHigh}}}, or null for that of the points
+   * @param weights what each point adds to its bin, or null for 1
+   */
+  public static Histogram2d histogram2d(
+      NdArray x, NdArray y, Shape bins, double @Nullable [][] range, @Nullable NdArray weights) {
+    return histogram2dOf(
+        Histograms.even(x.tensor(), y.tensor(), bins.toArray(), range, tensorOrNull(weights)));
+  }
+
+  /**
+   * {@return the counts of points between given edges} Rows go by {@code x}.
+   *
+   * @param x the first coordinate of each point
+   * @param y the second
+   * @param xEdges edges along x that never decrease
+   * @param yEdges the same along y
+   */
+  public static Histogram2d histogram2d(NdArray x, NdArray y, NdArray xEdges, NdArray yEdges) {
+    return histogram2d(x, y, xEdges, yEdges, null);
+  }
+
+  /**
+   * {@return the total weights of points between given edges} Rows go by {@code x}.
+   *
+   * @param x the first coordinate of each point
+   * @param y the second
+   * @param xEdges edges along x that never decrease
+   * @param yEdges the same along y
+   * @param weights what each point adds to its bin, or null for 1
+   */
+  public static Histogram2d histogram2d(
+      NdArray x, NdArray y, NdArray xEdges, NdArray yEdges, @Nullable NdArray weights) {
+    return histogram2dOf(
+        Histograms.between(
+            x.tensor(), y.tensor(), xEdges.tensor(), yEdges.tensor(), tensorOrNull(weights)));
+  }
+
+  /**
+   * {@return the cross-correlation of two vectors, where they overlap wholly}
+   *
+   * @param a a vector
+   * @param v the vector that slides along it, conjugated
+   */
+  public static NdArray correlate(NdArray a, NdArray v) {
+    return correlate(a, v, ConvolveMode.VALID);
+  }
+
+  /**
+   * {@return the cross-correlation of two vectors}
+   *
+   * @param a a vector
+   * @param v the vector that slides along it, conjugated
+   * @param mode which overlaps count
+   */
+  public static NdArray correlate(NdArray a, NdArray v, ConvolveMode mode) {
+    return new NdArray(Convolution.correlate(a.tensor(), v.tensor(), mode));
+  }
+
+  /**
    * {@return the coefficients of the polynomial of least squared error} The highest power comes
    * first.
    *
@@ -4350,7 +5139,25 @@ public final class Nd {
    * @throws org.ndcl.core.LinalgException if a point is not finite
    */
   public static NdArray polyfit(NdArray x, NdArray y, int degree, @Nullable NdArray weights) {
-    return new NdArray(Polynomials.fit(x.tensor(), y.tensor(), degree, tensorOrNull(weights)));
+    return new NdArray(
+        Polynomials.fit(x.tensor(), y.tensor(), degree, tensorOrNull(weights), null));
+  }
+
+  /**
+   * {@return the coefficients of the polynomial of least squared error, rounded to a dtype} This is
+   * the form for a device without double precision.
+   *
+   * @param x a vector of points
+   * @param y the value at each point, or a matrix with a column of them for each fit
+   * @param degree the highest power
+   * @param weights what multiplies each residual before it is squared, or null for 1
+   * @param dtype a floating type
+   * @throws org.ndcl.core.LinalgException if a point is not finite
+   */
+  public static NdArray polyfit(
+      NdArray x, NdArray y, int degree, @Nullable NdArray weights, DType dtype) {
+    return new NdArray(
+        Polynomials.fit(x.tensor(), y.tensor(), degree, tensorOrNull(weights), dtype));
   }
 
   /**
@@ -4602,6 +5409,14 @@ public final class Nd {
   public record Frexp(NdArray mantissa, NdArray exponent) {}
 
   /**
+   * The result of {@link #topK(NdArray, long)}.
+   *
+   * @param values the chosen elements, in their order
+   * @param indices their INT64 positions along the axis
+   */
+  public record TopK(NdArray values, NdArray indices) {}
+
+  /**
    * The result of {@link #uniqueCounts}.
    *
    * @param values the distinct elements
@@ -4618,7 +5433,7 @@ public final class Nd {
   public record UniqueInverse(NdArray values, NdArray inverseIndices) {}
 
   /**
-   * The result of {@link #uniqueAll}.
+   * The result of {@link #uniqueAll(NdArray)}.
    *
    * @param values the distinct elements
    * @param indices where each first occurs in the flattened array
@@ -4634,7 +5449,31 @@ public final class Nd {
    * @param hist the count or total weight of each bin
    * @param binEdges the edges, one more than there are bins
    */
-  public record Histogram(NdArray hist, NdArray binEdges) {}
+  public record Histogram(NdArray hist, NdArray binEdges) {
+    /** {@return the probability density in each bin, whose integral is 1} */
+    public NdArray density() {
+      return new NdArray(Histograms.density(hist.tensor(), binEdges.tensor()));
+    }
+  }
+
+  /**
+   * The result of {@link #histogram2d(NdArray, NdArray)}.
+   *
+   * @param hist the count or total weight of each bin, with a row for each bin of x
+   * @param xEdges the edges along x
+   * @param yEdges the edges along y
+   */
+  public record Histogram2d(NdArray hist, NdArray xEdges, NdArray yEdges) {
+    /** {@return the probability density in each bin, whose integral is 1} */
+    public NdArray density() {
+      return new NdArray(Histograms.density(hist.tensor(), xEdges.tensor(), yEdges.tensor()));
+    }
+  }
+
+  private static Histogram2d histogram2dOf(List<Tensor> tensors) {
+    List<NdArray> parts = wrapAll(tensors);
+    return new Histogram2d(parts.get(0), parts.get(1), parts.get(2));
+  }
 
   private static Histogram histogramOf(List<Tensor> parts) {
     return new Histogram(new NdArray(parts.get(0)), new NdArray(parts.get(1)));

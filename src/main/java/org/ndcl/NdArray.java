@@ -43,6 +43,7 @@ import org.ndcl.internal.ops.index.ElementWrites;
 import org.ndcl.internal.ops.index.Indexing;
 import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
+import org.ndcl.internal.ops.reduce.NanReductions;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.ops.sort.Quantiles;
 
@@ -1941,6 +1942,126 @@ public final class NdArray {
     return Printing.format(tensor);
   }
 
+  /** {@return the running sums of all elements, as a vector} */
+  public NdArray cumsum() {
+    return Nd.cumsum(this);
+  }
+
+  /**
+   * {@return the running sums along an axis}
+   *
+   * @param axis the axis
+   */
+  public NdArray cumsum(int axis) {
+    return Nd.cumsum(this, axis);
+  }
+
+  /** {@return the running products of all elements, as a vector} */
+  public NdArray cumprod() {
+    return Nd.cumprod(this);
+  }
+
+  /**
+   * {@return the running products along an axis}
+   *
+   * @param axis the axis
+   */
+  public NdArray cumprod(int axis) {
+    return Nd.cumprod(this, axis);
+  }
+
+  /**
+   * {@return the largest element less the smallest} Integers wrap.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray ptp(int... axes) {
+    return ptp(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the largest element less the smallest} Integers wrap.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray ptp(Axes axes) {
+    return fluent(Extremes.range(tensor(), axes));
+  }
+
+  /**
+   * {@return the product of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanprod(int... axes) {
+    return nanprod(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the product of the elements that are not NaN}
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanprod(Axes axes) {
+    return fluent(NanReductions.prod(tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first smallest element that is not NaN} It is an error if all are
+   * NaN.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanargmin(int... axes) {
+    return nanargmin(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the index of the first smallest element that is not NaN} It is an error if all are
+   * NaN.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanargmin(Axes axes) {
+    return fluent(NanReductions.index("nanargmin", Extremes.MIN, tensor(), axes));
+  }
+
+  /**
+   * {@return the index of the first largest element that is not NaN} It is an error if all are NaN.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanargmax(int... axes) {
+    return nanargmax(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the index of the first largest element that is not NaN} It is an error if all are NaN.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanargmax(Axes axes) {
+    return fluent(NanReductions.index("nanargmax", Extremes.MAX, tensor(), axes));
+  }
+
+  /**
+   * {@return the median of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param axes the axes to reduce; none stands for all
+   */
+  public NdArray nanmedian(int... axes) {
+    return nanmedian(AxisArguments.orAll(axes));
+  }
+
+  /**
+   * {@return the median of the elements that are not NaN} It is NaN if there are none.
+   *
+   * @param axes the axes to reduce, and whether to keep them
+   */
+  public NdArray nanmedian(Axes axes) {
+    return fluent(Quantiles.nanmedian(tensor(), axes));
+  }
+
   /**
    * {@return the middle element, or the mean of the middle two} Any NaN makes it NaN.
    *
@@ -1990,7 +2111,7 @@ public final class NdArray {
    * @param method what a quantile between two elements is
    */
   public NdArray quantile(Object q, Axes axes, QuantileMethod method) {
-    return fluent(Quantiles.quantile(tensor(), q, axes, method));
+    return fluent(Quantiles.Form.QUANTILE.of(tensor(), q, axes, method));
   }
 
   /**

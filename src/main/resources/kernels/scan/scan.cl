@@ -44,6 +44,8 @@ static inline Total combine(Total a, Total b) {
   return (Total)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
 #elif FLOATING
   return MULTIPLIES ? a * b : a + b;
+#elif MAXIMIZES
+  return max(a, b);
 #elif TO_BOOL
   return MULTIPLIES ? a & b : a | b;
 #else

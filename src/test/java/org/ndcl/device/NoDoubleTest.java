@@ -76,12 +76,16 @@ class NoDoubleTest {
           "factorisation",
           "fft",
           "indexing",
+          "matrix-functions",
+          "order",
+          "polynomials",
           "products",
           "scan",
           "searching",
           "sorting",
           "spectral",
-          "standard");
+          "standard",
+          "statistics");
 
   /** Their results are narrow, but NumPy reaches them through FLOAT64. */
   private static final Pattern WORKS_IN_DOUBLE =

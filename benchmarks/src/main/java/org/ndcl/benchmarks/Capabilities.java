@@ -1,6 +1,7 @@
 package org.ndcl.benchmarks;
 
 import java.util.function.Supplier;
+import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Ndimage;
 import org.ndcl.Special;
@@ -29,6 +30,8 @@ final class Capabilities {
       case "special-ndtr" -> () -> Special.ndtr(in[0]);
       case "special-ndtri" -> () -> Special.ndtri(in[0]);
       case "special-gammaln" -> () -> Special.gammaln(in[0]);
+      case "top-k" -> () -> Nd.topK(in[0], 10).values();
+      case "partition" -> () -> Nd.partition(in[0], in[0].shape(-1) / 2);
       case "sparse-product" -> SparseWorks.product(in);
       case "sparse-from-coo" -> SparseWorks.fromCoo(in);
       case "sparse-cg" -> SparseWorks.poisson(in);

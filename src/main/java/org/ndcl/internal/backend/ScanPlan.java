@@ -16,7 +16,9 @@ public record ScanPlan(Operation operation, Operand input, Operand output) {
   /** How a total takes in the next element. */
   public enum Operation {
     SUM,
-    PRODUCT
+    PRODUCT,
+    /** For UINT32 and UINT64 only, whose identity is that of a sum. */
+    MAXIMUM
   }
 
   /** For operands of one shape and any rank. A complex sum becomes the sums of its parts. */

@@ -1,5 +1,6 @@
 package org.ndcl.internal.backend;
 
+import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 
 /**
@@ -41,24 +42,36 @@ public record SortPlan(
     return Kind.isFloating(input.type());
   }
 
-  /** All bits of an element but its sign. */
   public long largestKey() {
-    return Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * itemSize());
+    return largestKey(input.type());
+  }
+
+  public long flip() {
+    return flip(input.type(), descending);
+  }
+
+  public long infinity() {
+    return infinity(input.type());
+  }
+
+  /** All bits of an element but its sign. */
+  public static long largestKey(DType type) {
+    return Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * type.itemSize());
   }
 
   /** The bits that turn the order of signed integers into the one that is wanted. */
-  public long flip() {
-    long sign = Kind.of(input.type()) == Kind.UNSIGNED ? ~largestKey() : 0;
+  public static long flip(DType type, boolean descending) {
+    long sign = Kind.of(type) == Kind.UNSIGNED ? ~largestKey(type) : 0;
     return descending ? ~sign : sign;
   }
 
   /** The largest magnitude that is not a NaN. */
-  public long infinity() {
-    return switch (input.type()) {
+  public static long infinity(DType type) {
+    return switch (type) {
       case FLOAT16 -> 0x7c00;
       case FLOAT32 -> Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
       case FLOAT64 -> Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
-      default -> largestKey();
+      default -> largestKey(type);
     };
   }
 }

@@ -3,6 +3,7 @@ package org.ndcl.internal.grad;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.SvdMode;
@@ -16,26 +17,34 @@ import org.ndcl.internal.ops.linalg.LinearSystems;
 import org.ndcl.internal.ops.linalg.SingularValues;
 
 /**
- * The derivatives of linear systems, determinants, and the Cholesky and QR factorisations. Each is
- * that of the function as it is computed, so a triangle that is never read gets zeros.
+ * The derivatives of linear systems, determinants, and the LU, Cholesky and QR factorisations. Each
+ * is that of the function as it is computed, so a triangle that is never read gets zeros.
  */
 public final class FactorRules {
   private static final Axes LAST = Axes.of(-1);
 
   private FactorRules() {}
 
-  public static Tensor solve(Tensor a, Tensor b, Supplier<Tensor> function) {
+  /** The triangle is the one that is read, or null for the whole matrix. */
+  public static Tensor solve(
+      Tensor a, Tensor b, @Nullable Triangle triangle, Supplier<Tensor> function) {
     boolean isVector = b.ndim() == 1;
     return Rules.record(
         function,
         Saving.INPUTS_AND_RESULTS,
         step -> {
           Tensor g = isVector ? step.expand(step.cotangent(), -1) : step.cotangent();
-          Tensor ofB = step.own(LinearSystems.solve(step.adjoint(step.input(0)), g));
+          Tensor ofB = solveAdjoint(step, step.input(0), g, triangle);
           step.add(1, isVector ? step.transposed(ofB) : ofB);
           if (step.wants(0)) {
             Tensor x = isVector ? step.expand(step.result(0), -1) : step.result(0);
-            step.add(0, step.negative(step.matmul(ofB, step.adjoint(x))));
+            Tensor ofA = step.negative(step.matmul(ofB, step.adjoint(x)));
+            if (triangle != null) {
+              ofA =
+                  step.own(
+                      triangle == Triangle.LOWER ? Diagonals.tril(ofA, 0) : Diagonals.triu(ofA, 0));
+            }
+            step.add(0, ofA);
           }
         },
         a,
@@ -100,6 +109,56 @@ public final class FactorRules {
           step.add(0, lower.apply(ofLowerTriangle(step, twice)));
         },
         x);
+  }
+
+  /** The permutation is a constant. Of an oblong matrix, either L or U goes on past the square. */
+  public static List<Tensor> lu(Tensor x, Supplier<List<Tensor>> function) {
+    return Rules.recordAll(
+        function,
+        Saving.RESULTS,
+        step -> {
+          Split l = Split.of(step, step.result(1), -2);
+          Split ofL = Split.of(step, step.cotangent(1), -2);
+          Split u = Split.of(step, step.result(2), -1);
+          Split ofU = Split.of(step, step.cotangent(2), -1);
+          Tensor lower =
+              step.minus(
+                  step.matmul(step.adjoint(l.square), ofL.square),
+                  step.matmul(ofU.rest, step.adjoint(u.rest)));
+          Tensor upper =
+              step.minus(
+                  step.matmul(ofU.square, step.adjoint(u.square)),
+                  step.matmul(step.adjoint(l.rest), ofL.rest));
+          Tensor inner =
+              step.plus(step.own(Diagonals.tril(lower, -1)), step.own(Diagonals.triu(upper, 0)));
+          UnaryOperator<Tensor> overL = m -> solveAdjoint(step, l.square, m, Triangle.LOWER);
+          UnaryOperator<Tensor> overU =
+              m ->
+                  step.adjoint(
+                      unlessSingular(
+                          step,
+                          "lu",
+                          () ->
+                              LinearSystems.solveTriangular(
+                                  u.square, step.adjoint(m), Triangle.UPPER)));
+          Tensor permuted =
+              u.rest.shape().get(-1) > 0
+                  ? overL.apply(
+                      step.own(Joining.concat(List.of(overU.apply(inner), ofU.rest), LAST)))
+                  : overU.apply(
+                      step.own(Joining.concat(List.of(overL.apply(inner), ofL.rest), Axes.of(-2))));
+          step.add(0, step.matmul(step.result(0), permuted));
+        },
+        x);
+  }
+
+  /** A matrix's leading square, and what follows it along the axis that may be longer. */
+  private record Split(Tensor square, Tensor rest) {
+    static Split of(Step step, Tensor x, int axis) {
+      long order = Math.min(x.shape().get(-2), x.shape().get(-1));
+      return new Split(
+          step.slice(x, axis, 0, order), step.slice(x, axis, order, x.shape().get(axis)));
+    }
   }
 
   public static List<Tensor> qr(Tensor x, Supplier<List<Tensor>> function) {
@@ -170,6 +229,14 @@ public final class FactorRules {
               + ": there is no derivative at this matrix, where one"
               + " would have to invert a singular one; regularise it, or pass Autodiff.stopGradient(x)");
     }
+  }
+
+  private static Tensor solveAdjoint(Step step, Tensor a, Tensor b, @Nullable Triangle triangle) {
+    Triangle opposite = triangle == Triangle.LOWER ? Triangle.UPPER : Triangle.LOWER;
+    return step.own(
+        triangle == null
+            ? LinearSystems.solve(step.adjoint(a), b)
+            : LinearSystems.solveTriangular(step.adjoint(a), b, opposite));
   }
 
   /** The lower triangle, with half of the diagonal. */

@@ -82,7 +82,7 @@ public final class ReductionRules {
   }
 
   /** Whether each element is an extreme that it went into. A NaN is if the extreme is NaN. */
-  static Tensor attains(Algebra work, Tensor x, Tensor extreme) {
+  public static Tensor attains(Algebra work, Tensor x, Tensor extreme) {
     Tensor areNan =
         work.apply(
             Logic.AND,

@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops;
 
 import org.ndcl.core.Axes;
+import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -26,5 +27,18 @@ public record ArrayAxis(Tensor array, int axis) {
 
   public long length() {
     return array.shape().get(axis);
+  }
+
+  /** A matrix with a row for each line along the axis, which is not empty: a view if possible. */
+  public Tensor rows(Temporaries owner) {
+    Tensor lines = owner.own(Views.moveaxis(array, new int[] {axis}, new int[] {-1}));
+    return owner.reshape(lines, array.size() / length(), length());
+  }
+
+  /** The reverse of {@link #rows}, for rows of any length. */
+  public Tensor fromRows(Tensor rows, Temporaries owner) {
+    Shape lines = array.shape().remove(axis).append(rows.shape().get(1));
+    return owner.own(
+        Views.moveaxis(owner.reshape(rows, lines.toArray()), new int[] {-1}, new int[] {axis}));
   }
 }

@@ -31,6 +31,27 @@ final class LinalgTable extends GradientTable {
                 Linalg.solve(a, a.get("0, 0")),
                 Linalg.solve(a.get(0), a.sin().get("..., :2")),
                 Linalg.solve(a, a.get(0).cos())));
+    square(
+        "Linalg.solveTriangular Linalg.choSolve",
+        a ->
+            List.of(
+                Linalg.solveTriangular(a, a.get("0, 0")),
+                Linalg.solveTriangular(a.get(0), a.sin(), Triangle.LOWER),
+                Linalg.choSolve(a, a.get("0, 0"))));
+    square("Linalg.lu", Linalg::lu);
+    oblong("Linalg.lu", Linalg::lu);
+    square("Linalg.expm", a -> List.of(Linalg.expm(a), Linalg.expm(a.multiply(-4))));
+    differentiable(
+        "Linalg.expm",
+        x ->
+            Linalg.expm(
+                x.subtract(Nd.tril(Differences.sample(0, x.shape()), -1).astype(x.dtype()))
+                    .multiply(-9)),
+        3,
+        3);
+    square(
+        "Linalg.cond",
+        a -> List.of(Linalg.cond(a), Linalg.cond(a, 1), Linalg.cond(a, MatrixNorm.FRO)));
     square("Linalg.inv", Linalg::inv);
     square("Linalg.det", Linalg::det);
     square("Linalg.slogdet", Linalg::slogdet);

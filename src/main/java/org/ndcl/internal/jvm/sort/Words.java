@@ -68,7 +68,7 @@ final class Words {
   /** Extracts one digit of each key less {@code base}, and returns the array that holds them. */
   int[] digits(int count, int base, int shift, int bits) {
     if (floating) {
-      floatKeys(words, digits, count, flip, infinity);
+      IntPartitioner.floatKeys(words, digits, count, flip, infinity);
     }
     int turn = (floating ? 0 : flip) ^ Integer.MIN_VALUE;
     extract(floating ? digits : words, digits, count, turn, base, shift, (1 << bits) - 1);
@@ -78,15 +78,6 @@ final class Words {
   static void count(int[] digits, int count, int[] counts) {
     for (int i = 0; i < count; i++) {
       counts[digits[i]]++;
-    }
-  }
-
-  private static void floatKeys(int[] words, int[] keys, int count, int flip, int infinity) {
-    for (int i = 0; i < count; i++) {
-      int magnitude = words[i] & Integer.MAX_VALUE;
-      int sign = words[i] >> (Integer.SIZE - 1);
-      int isNan = (infinity - magnitude) >> (Integer.SIZE - 1);
-      keys[i] = ((((magnitude ^ sign) - sign) ^ flip) | isNan) ^ (isNan << (Integer.SIZE - 1));
     }
   }
 

@@ -217,6 +217,7 @@ final class ScanKernels {
         .define("TOTAL", TypeNames.of(totalType))
         .define("OUTPUT", TypeNames.of(unsigned(to)))
         .define("MULTIPLIES", plan.operation() == ScanPlan.Operation.PRODUCT ? 1 : 0)
+        .define("MAXIMIZES", plan.operation() == ScanPlan.Operation.MAXIMUM ? 1 : 0)
         .define("FLOATING", Kind.isFloating(to) ? 1 : 0)
         .define("HALVES", to == DType.FLOAT16 ? 1 : 0)
         .define("FROM_BOOL", from == DType.BOOL ? 1 : 0)

@@ -25,15 +25,22 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
 
   private static final int MAX_THIN_SUBSTITUTION_ROWS = 512;
 
-  /** For square matrices that are not empty. */
+  /** For matrices that are not empty. Only square ones can then {@link #solve}. */
   static LuFactors of(Temporaries temporaries, Tensor x, DType dtype) {
     Tensor factors = Panels.copy(temporaries, x, dtype);
     Tensor pivots = temporaries.allocate(x, DType.INT64, factors.shape().with(2, 1));
     LuFactors lu = new LuFactors(factors, pivots, Panels.status(temporaries, factors));
-    lu.factor(0, lu.order());
+    long columns = factors.shape().get(2);
+    lu.factor(0, Math.min(lu.order(), columns));
+    if (columns > lu.order()) {
+      try (Tensor right = block(factors, 0, lu.order(), lu.order(), columns)) {
+        substitute(factors, Step.FORWARD, right, 0, lu.order());
+      }
+    }
     return lu;
   }
 
+  /** The number of rows. */
   long order() {
     return factors.shape().get(1);
   }
@@ -41,8 +48,8 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
   /** Replaces right-hand sides, in a private stack of as many matrices, by their solutions. */
   void solve(Tensor sides) {
     Panels.run(Step.SWAP, 0, order(), sides, pivots);
-    substitute(Step.FORWARD, sides, 0, order());
-    substitute(Step.BACKWARD, sides, 0, order());
+    substitute(factors, Step.FORWARD, sides, 0, order());
+    substitute(factors, Step.BACKWARD, sides, 0, order());
   }
 
   /** Factors some columns, to which all earlier ones have been applied. */
@@ -54,13 +61,14 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
     long middle = Panels.middle(start, end);
     factor(start, middle);
     try (Tensor right = block(factors, 0, order(), middle, end)) {
-      substitute(Step.FORWARD, right, start, middle);
-      eliminate(right, start, middle, middle, order());
+      substitute(factors, Step.FORWARD, right, start, middle);
+      eliminate(factors, right, start, middle, middle, order());
     }
     factor(middle, end);
   }
 
-  private void substitute(Step direction, Tensor sides, long start, long end) {
+  /** Solves for some rows of the right-hand sides, with one triangle of the factors. */
+  static void substitute(Tensor factors, Step direction, Tensor sides, long start, long end) {
     boolean isThinOnCpu =
         sides.shape().get(2) <= MAX_THIN_COLUMNS && sides.backend().usesCpuSchedule();
     if (end - start <= (isThinOnCpu ? MAX_THIN_SUBSTITUTION_ROWS : MAX_SUBSTITUTION_ROWS)) {
@@ -69,18 +77,19 @@ record LuFactors(Tensor factors, Tensor pivots, Tensor status) {
     }
     long middle = Panels.middle(start, end);
     if (direction == Step.FORWARD) {
-      substitute(direction, sides, start, middle);
-      eliminate(sides, start, middle, middle, end);
-      substitute(direction, sides, middle, end);
+      substitute(factors, direction, sides, start, middle);
+      eliminate(factors, sides, start, middle, middle, end);
+      substitute(factors, direction, sides, middle, end);
     } else {
-      substitute(direction, sides, middle, end);
-      eliminate(sides, middle, end, start, middle);
-      substitute(direction, sides, start, middle);
+      substitute(factors, direction, sides, middle, end);
+      eliminate(factors, sides, middle, end, start, middle);
+      substitute(factors, direction, sides, start, middle);
     }
   }
 
   /** Subtracts the contribution of some solved rows from other rows. */
-  private void eliminate(Tensor sides, long solved, long endSolved, long row, long endRow) {
+  private static void eliminate(
+      Tensor factors, Tensor sides, long solved, long endSolved, long row, long endRow) {
     long columns = sides.shape().get(2);
     try (Tensor rest = block(sides, row, endRow, 0, columns);
         Tensor weights = block(factors, row, endRow, solved, endSolved);

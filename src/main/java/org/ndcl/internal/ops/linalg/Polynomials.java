@@ -1,12 +1,13 @@
 package org.ndcl.internal.ops.linalg;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
-import org.ndcl.core.Initial;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
 import org.ndcl.internal.grad.Algebra;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
@@ -20,13 +21,13 @@ import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.arrange.Joining;
+import org.ndcl.internal.ops.create.Geometric;
 import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
 import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.index.Nonzero;
 import org.ndcl.internal.ops.reduce.HostPredicates;
-import org.ndcl.internal.ops.reduce.Scans;
 import org.ndcl.internal.ops.sort.Bins;
 import org.ndcl.internal.ops.sort.Searching;
 
@@ -70,7 +71,10 @@ public final class Polynomials {
       throw new IllegalArgumentException("polyder: the order is " + order + "; give 0 or more");
     }
     try (Algebra work = new Algebra()) {
-      DType dtype = order == 0 ? p.dtype() : timesIntegers(p);
+      DType dtype =
+          order == 0 || Kind.isFloating(p.dtype())
+              ? p.dtype()
+              : Promotion.promote(p.dtype(), DType.INT64);
       long count = Math.max(p.size() - order, 0);
       Tensor result = work.as(work.slice(p, 0, 0, count), dtype);
       Tensor places = work.owner().counting(p, count);
@@ -83,13 +87,22 @@ public final class Polynomials {
   }
 
   /** The powers of the points are so ill conditioned that the fit is always in double precision. */
-  public static Tensor fit(Tensor x, Tensor y, int degree, @Nullable Tensor weights) {
+  public static Tensor fit(
+      Tensor x, Tensor y, int degree, @Nullable Tensor weights, @Nullable DType asked) {
     requireFit(x, y, degree, weights);
+    boolean isComplex =
+        Stream.of(x, y, weights).anyMatch(each -> each != null && Kind.isComplex(each.dtype()));
+    if (asked != null && !(isComplex ? Kind.isComplex(asked) : Kind.isFloating(asked))) {
+      throw new IllegalArgumentException(
+          "polyfit: "
+              + asked
+              + " cannot hold the coefficients; ask for a "
+              + (isComplex ? "complex" : "floating")
+              + " dtype");
+    }
     try (Algebra work = new Algebra()) {
-      Tensor points = widened(work, x);
-      Tensor repeated = work.broadcast(work.expand(points, 1), Shape.of(x.size(), degree));
-      Tensor rising = work.own(Scans.cumulativeProd(repeated, Axes.of(1), null, Initial.INCLUDED));
-      Tensor powers = work.flip(rising, 1);
+      Tensor powers =
+          work.own(Geometric.vander(widened(work, x), degree + 1L, SortDirection.DESCENDING));
       Tensor sides = widened(work, y.ndim() == 1 ? work.expand(y, 1) : y);
       if (weights != null) {
         Tensor factors = work.expand(widened(work, weights), 1);
@@ -107,7 +120,8 @@ public final class Polynomials {
       Tensor scaled = work.own(LeastSquares.lstsq(work.over(powers, scales), sides, null)).get(0);
       Tensor columns = work.over(scaled, work.expand(scales, 1));
       Tensor result = y.ndim() == 1 ? work.reshape(columns, degree + 1L) : columns;
-      DType dtype = Promotion.widestOn(x.backend(), result.dtype());
+      DType dtype = asked != null ? asked : result.dtype();
+      Tensor.requireSupport(x.backend(), dtype);
       return Temporaries.keep(work.owner().on(work.as(result, dtype), x.backend()));
     }
   }
@@ -116,10 +130,7 @@ public final class Polynomials {
   public static Tensor roots(Tensor p) {
     Searching.requireVector("roots", "the coefficients", p);
     try (Algebra work = new Algebra()) {
-      DType dtype =
-          Kind.isFloating(p.dtype())
-              ? MatrixChecks.workingType("roots", p)
-              : Promotion.widestOn(p.backend(), p.dtype());
+      DType dtype = MatrixChecks.workingType("roots", p);
       if (!HostPredicates.holds(FloatingPoint.ISFINITE, p)) {
         throw new LinalgException("roots: the coefficients include NaN or an infinity");
       }
@@ -143,11 +154,6 @@ public final class Polynomials {
     Tensor identity = Panels.identities(work.owner(), p, p.dtype(), Shape.of(degree, degree));
     List<Tensor> rows = List.of(work.expand(work.negative(ratios), 0), identity);
     return work.slice(work.own(Joining.along("roots", rows, 0)), 0, 0, degree);
-  }
-
-  private static DType timesIntegers(Tensor p) {
-    DType dtype = Promotion.promote(p.dtype(), DType.INT64);
-    return Kind.isFloating(dtype) ? Promotion.widestOn(p.backend(), dtype) : dtype;
   }
 
   private static Tensor widened(Algebra work, Tensor x) {

@@ -18,6 +18,7 @@ import org.ndcl.internal.ir.Value;
 import org.ndcl.internal.ir.math.ComplexArithmetic;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
 import org.ndcl.internal.tracking.Tracking;
 
@@ -106,6 +107,19 @@ public enum Extremes {
       List<Tensor> states =
           reduction.fold((isNarrow ? narrowIndices : wideIndices).of(x), reduction.indices());
       return reduction.resultOfParts(DType.INT64, List.of(states.get(states.size() - 1)));
+    }
+  }
+
+  /** {@code ptp}: the largest element less the smallest. */
+  public static Tensor range(Tensor x, Axes axes) {
+    ReductionCall.requireElements("ptp", x, axes);
+    if (x.dtype() == DType.BOOL) {
+      throw new IllegalArgumentException(
+          "ptp: BOOL values have no difference; convert with astype");
+    }
+    try (Tensor largest = MAX.value(x, axes);
+        Tensor least = MIN.value(x, axes)) {
+      return Arithmetic.SUBTRACT.apply(largest, least);
     }
   }
 

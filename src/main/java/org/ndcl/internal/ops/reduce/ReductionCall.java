@@ -84,6 +84,13 @@ public final class ReductionCall implements AutoCloseable {
     }
   }
 
+  /** The same check for a function that composes others, so that the error has its name. */
+  static void requireElements(String function, Tensor x, Axes axes) {
+    try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
+      reduction.requireElements();
+    }
+  }
+
   /** An argument that is each element's index among those it is reduced with, in C order. */
   Layout indices() {
     long[] strides = new long[input.ndim()];

@@ -16,7 +16,7 @@ import org.ndcl.internal.ops.Lengths;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.tracking.Tracking;
 
-/** Running sums and products. A null axis means that the caller named none. */
+/** Running sums, products and maxima. A null axis means that the caller named none. */
 public final class Scans {
   private Scans() {}
 
@@ -28,6 +28,19 @@ public final class Scans {
   public static Tensor cumulativeProd(
       Tensor x, @Nullable Axes axis, @Nullable DType dtype, Initial initial) {
     return scan("cumulativeProd", Operation.PRODUCT, x, axis, dtype, initial);
+  }
+
+  public static Tensor sums(String function, Tensor x, Axes axis, @Nullable DType dtype) {
+    return scan(function, Operation.SUM, x, axis, dtype, Initial.EXCLUDED);
+  }
+
+  public static Tensor products(String function, Tensor x, Axes axis, @Nullable DType dtype) {
+    return scan(function, Operation.PRODUCT, x, axis, dtype, Initial.EXCLUDED);
+  }
+
+  /** For UINT32 or UINT64. */
+  static Tensor maxima(Tensor x, int axis) {
+    return scan("cumulativeMax", Operation.MAXIMUM, x, Axes.of(axis), x.dtype(), Initial.EXCLUDED);
   }
 
   private static Tensor scan(
@@ -72,7 +85,7 @@ public final class Scans {
   }
 
   /** As in NumPy, a 0-d array counts as a vector of one element. */
-  private static ArrayAxis line(String function, Tensor x, @Nullable Axes axis, Temporaries owner) {
+  static ArrayAxis line(String function, Tensor x, @Nullable Axes axis, Temporaries owner) {
     if (axis == null && x.ndim() > 1) {
       throw new IllegalArgumentException(
           function

@@ -7,6 +7,7 @@ import org.ndcl.core.ConvolveMode;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
+import org.ndcl.internal.grad.Algebra;
 import org.ndcl.internal.grad.SignalRules;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
@@ -23,6 +24,7 @@ import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.lazy.Transfers;
+import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Promotion;
@@ -114,15 +116,7 @@ public final class Convolution {
   }
 
   public static Tensor of(Tensor a, Tensor v, ConvolveMode mode) {
-    Devices.requireSame(FUNCTION, a, v);
-    if (a.ndim() > 1 || v.ndim() > 1 || a.size() == 0 || v.size() == 0) {
-      throw new IllegalArgumentException(
-          "convolve: the shapes are "
-              + a.shape()
-              + " and "
-              + v.shape()
-              + "; give two vectors that are not empty");
-    }
+    requireVectors(FUNCTION, a, v);
     if (Tracking.sees(a, v)) {
       return SignalRules.convolve(a, v, mode, () -> of(a, v, mode));
     }
@@ -134,6 +128,35 @@ public final class Convolution {
       Convolution convolution =
           new Convolution(signal, taps, mode, Formulas.arithmeticType(dtype), temporaries);
       return convolution.results(dtype, Promotion.promote(a.usmType(), v.usmType()));
+    }
+  }
+
+  /** A convolution with the conjugate of {@code v}, reversed. */
+  public static Tensor correlate(Tensor a, Tensor v, ConvolveMode mode) {
+    requireVectors("correlate", a, v);
+    try (Algebra work = new Algebra()) {
+      Tensor signal = work.reshape(a, -1);
+      Tensor pattern = work.conj(work.reshape(v, -1));
+      if (a.size() >= v.size()) {
+        return of(signal, work.flip(pattern, 0), mode);
+      }
+      // NumPy slides the shorter vector and reverses the results, which moves the middle of SAME.
+      return Copying.dense(
+          work.flip(work.own(of(pattern, work.flip(signal, 0), mode)), 0),
+          Promotion.promote(a.dtype(), v.dtype()));
+    }
+  }
+
+  private static void requireVectors(String function, Tensor a, Tensor v) {
+    Devices.requireSame(function, a, v);
+    if (a.ndim() > 1 || v.ndim() > 1 || a.size() == 0 || v.size() == 0) {
+      throw new IllegalArgumentException(
+          function
+              + ": the shapes are "
+              + a.shape()
+              + " and "
+              + v.shape()
+              + "; give two vectors that are not empty");
     }
   }
 

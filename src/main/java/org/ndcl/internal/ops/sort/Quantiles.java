@@ -3,6 +3,7 @@ package org.ndcl.internal.ops.sort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
 import org.ndcl.core.QuantileMethod;
@@ -24,9 +25,13 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
+import org.ndcl.internal.ops.elementwise.Logic;
+import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.index.Gathering;
 import org.ndcl.internal.ops.reduce.Moments;
+import org.ndcl.internal.ops.reduce.Sums;
 
 /** Medians and quantiles, read from a sorted copy. */
 public final class Quantiles {
@@ -36,16 +41,20 @@ public final class Quantiles {
   /** A matrix with one row for each result, of the elements that go into it. */
   private final Tensor rows;
 
+  /** Unless NaN counts as an element, how many others each row has. */
+  private final @Nullable Tensor counts;
+
   private final long count;
   private final long[] resultLengths;
 
-  private Quantiles(String function, Tensor x, Axes axes, Temporaries temporaries) {
+  private Quantiles(
+      String function, Tensor x, Axes axes, boolean skipsNan, Temporaries temporaries) {
     int[] reduced = AxisLists.normalize(function, axes.toArray(x.ndim()), x.ndim());
     long reducedSet = AxisLists.toSet(reduced);
     Shape shape = x.shape();
     this.function = function;
     this.temporaries = temporaries;
-    this.count = Rearranging.select(x.layout(), reduced).size();
+    long length = Rearranging.select(x.layout(), reduced).size();
     this.resultLengths = new long[axes.isKept() ? x.ndim() : x.ndim() - reduced.length];
     // The reduced axes go last, and both groups keep their order.
     int[] order = new int[x.ndim()];
@@ -57,13 +66,54 @@ public final class Quantiles {
       order[isReduced ? last++ : kept++] = axis;
     }
     Tensor moved = temporaries.view(x, Rearranging.select(x.layout(), order));
-    this.rows = temporaries.reshape(moved, Shape.of(resultLengths).size(), count);
+    long results = Shape.of(resultLengths).size();
+    DType dtype = x.dtype();
+    // No elements give what NaNs alone do.
+    this.rows =
+        skipsNan && length == 0
+            ? temporaries.filled(
+                x,
+                Shape.of(results, 1),
+                Scalar.ofComplex(Double.NaN, 0, Kind.isFloating(dtype) ? dtype : DType.FLOAT64))
+            : temporaries.reshape(moved, results, length);
+    this.count = rows.shape().get(1);
+    this.counts =
+        skipsNan && Kind.isFloating(rows.dtype()) ? countNumbers(rows, temporaries) : null;
+  }
+
+  private static Tensor countNumbers(Tensor rows, Temporaries owner) {
+    Tensor isNumber = owner.own(Comparisons.EQUAL.apply(rows, rows));
+    return owner.own(Sums.countNonzero(isNumber, Axes.of(1)));
   }
 
   public static Tensor median(Tensor x, Axes axes) {
     try (Temporaries temporaries = new Temporaries()) {
-      return new Quantiles("median", x, axes, temporaries).median();
+      return new Quantiles("median", x, axes, /* skipsNan= */ false, temporaries).median();
     }
+  }
+
+  public static Tensor nanmedian(Tensor x, Axes axes) {
+    try (Temporaries temporaries = new Temporaries()) {
+      Quantiles quantiles = new Quantiles("nanmedian", x, axes, /* skipsNan= */ true, temporaries);
+      return quantiles.counts == null
+          ? quantiles.median()
+          : quantiles.medianOfFirst(quantiles.counts);
+    }
+  }
+
+  private Tensor medianOfFirst(Tensor lengths) {
+    Tensor middles =
+        temporaries.derive(
+            function,
+            DType.INT64,
+            in -> in[0].plus(in[1]).minus(1).apply(Op.MAXIMUM, in[0].constant(0)).shiftRight(1),
+            lengths,
+            temporaries.reshape(temporaries.counting(rows, 2), 2, 1));
+    Tensor pair = at(sorted(), middles);
+    // The sum of a huge element with itself would overflow.
+    Tensor isOdd = temporaries.own(Logic.BITWISE_AND.apply(lengths, 1));
+    Tensor mean = temporaries.own(Moments.mean(pair, Axes.of(0)));
+    return result(temporaries.own(WhereAndClip.WHERE.apply(isOdd, row(pair, 0), mean)), Shape.of());
   }
 
   private Tensor median() {
@@ -73,23 +123,43 @@ public final class Quantiles {
     return result(count == 0 ? mean : unlessNan(sorted, mean), Shape.of());
   }
 
-  public static Tensor quantile(Tensor x, Object q, Axes axes, QuantileMethod method) {
-    try (Temporaries temporaries = new Temporaries()) {
-      return new Quantiles("quantile", x, axes, temporaries).quantile(x.shape(), q, method);
+  /** The functions that take a {@code q}. */
+  public enum Form {
+    QUANTILE("quantile", 1, false),
+    PERCENTILE("percentile", 100, false),
+    NAN_QUANTILE("nanquantile", 1, true),
+    NAN_PERCENTILE("nanpercentile", 100, true);
+
+    private final String function;
+
+    /** The {@code q} of the largest element. */
+    private final int whole;
+
+    private final boolean skipsNan;
+
+    Form(String function, int whole, boolean skipsNan) {
+      this.function = function;
+      this.whole = whole;
+      this.skipsNan = skipsNan;
+    }
+
+    public Tensor of(Tensor x, Object q, Axes axes, QuantileMethod method) {
+      try (Temporaries owner = new Temporaries()) {
+        Object fractions = Ranks.fractions(function, x, q, whole, owner);
+        return new Quantiles(function, x, axes, skipsNan, owner)
+            .quantile(x.shape(), fractions, method);
+      }
     }
   }
 
   private Tensor quantile(Shape shape, Object q, QuantileMethod method) {
     DType dtype = rows.dtype();
-    if (Kind.isComplex(dtype)) {
-      throw new IllegalArgumentException(
-          function + ": the elements must be real, not " + dtype + "; take real(x) or abs(x)");
-    }
+    Searching.requireReal(function, "the elements", rows);
     if (count == 0) {
       throw new IllegalArgumentException(
           function + ": an axis of length 0 in shape " + shape + " has no element to give");
     }
-    Ranks ranks = Ranks.of(function, rows, q, method, temporaries);
+    Ranks ranks = Ranks.of(function, rows, counts, q, method, temporaries);
     Views.requireDimensions(function, ranks.shape().ndim() + resultLengths.length);
     Ranks.Blend blend = ranks.blend();
     if (blend != null && dtype == DType.BOOL) {
@@ -107,7 +177,7 @@ public final class Quantiles {
               at(sorted, blend.upper()),
               blend.weight());
     }
-    return result(unlessNan(sorted, picked), ranks.shape());
+    return result(counts == null ? unlessNan(sorted, picked) : picked, ranks.shape());
   }
 
   /** Interpolates with NumPy's formula and roundings, starting from the nearer of the two ends. */
@@ -142,9 +212,15 @@ public final class Quantiles {
   }
 
   private Tensor at(Tensor sorted, Object rank) {
-    return rank instanceof Scalar one
-        ? row(sorted, one.real())
-        : temporaries.own(Gathering.takeUnchecked(function, sorted, (Tensor) rank, 0));
+    if (!(rank instanceof Tensor ranks)) {
+      return row(sorted, ((Scalar) rank).real());
+    }
+    if (counts == null) {
+      return temporaries.own(Gathering.takeUnchecked(function, sorted, ranks, 0));
+    }
+    Tensor matrix = temporaries.reshape(ranks, ranks.shape().remove(-1).size(), counts.size());
+    Tensor picked = temporaries.own(Gathering.takeAlongAxisUnchecked(function, sorted, matrix, 0));
+    return temporaries.reshape(picked, ranks.shape().toArray());
   }
 
   private Tensor row(Tensor sorted, long rank) {

@@ -13,16 +13,19 @@ import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.layout.Rearranging;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.index.IndexArrays;
 import org.ndcl.internal.ops.reduce.Extremes;
 
 /**
  * Where quantiles lie in a sorted row. Ranks and weights are tensors if q is an array. For a scalar
- * they are {@link Scalar}s, found on the host so that the device needs no double precision.
+ * they are {@link Scalar}s, found on the host so that the device needs no double precision. If rows
+ * differ in length, they are tensors with a last axis for the rows.
  *
  * @param shape that of q
  * @param blend null if each quantile is the element of the lower rank
@@ -32,22 +35,54 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
    * The interpolation of a quantile between two neighbouring elements.
    *
    * @param weight the share of the gap to add to the lower element, or if negative to the upper. As
-   *     a tensor it has one more axis than q, of length 1.
+   *     a tensor it has one more axis than q.
    * @param dtype that of the quantiles
    */
   record Blend(Object upper, Object weight, DType dtype) {}
 
-  /** For the rows of a matrix, which have elements. */
-  static Ranks of(
-      String function, Tensor rows, Object q, QuantileMethod method, Temporaries owner) {
+  /**
+   * Checks a q that runs from 0 to {@code whole}, and returns it as a number or a tensor up to 1.
+   */
+  static Object fractions(String function, Tensor x, Object q, int whole, Temporaries owner) {
     DType scalarType = JavaScalars.typeOf(q);
-    if (scalarType == null) {
-      return ofArray(
-          function, rows, IndexArrays.onDeviceOf(function, rows, q, owner), method, owner);
+    if (scalarType != null) {
+      requireReal(function, scalarType);
+      double value = JavaScalars.convert(function, q, DType.FLOAT64).realValue();
+      requireWithin(function, value, whole);
+      return whole == 1 ? q : (Object) (value / whole);
     }
-    requireReal(function, scalarType);
+    Tensor all = IndexArrays.onDeviceOf(function, x, q, owner);
+    requireReal(function, all.dtype());
+    if (all.size() > 0) {
+      for (Extremes end : Extremes.values()) {
+        requireWithin(function, ElementReads.getDouble(owner.own(end.value(all, Axes.ALL))), whole);
+      }
+    }
+    return whole == 1 ? all : owner.own(Arithmetic.DIVIDE.apply(all, whole));
+  }
+
+  /**
+   * For the rows of a matrix, which have elements.
+   *
+   * @param counts how many leading elements of each sorted row count, or null for all
+   * @param q from {@link #fractions}
+   */
+  static Ranks of(
+      String function,
+      Tensor rows,
+      @Nullable Tensor counts,
+      Object q,
+      QuantileMethod method,
+      Temporaries owner) {
+    if (counts != null) {
+      return ofEachRow(function, rows, counts, q, method, owner);
+    }
+    if (q instanceof Tensor all) {
+      return ofArray(
+          function, rows.dtype(), Scalar.ofLong(rows.shape().get(1) - 1), all, method, owner);
+    }
+    DType scalarType = JavaScalars.requireType(function, q);
     double fraction = JavaScalars.convert(function, q, DType.FLOAT64).realValue();
-    requireFraction(function, fraction);
     long last = rows.shape().get(1) - 1;
     double place = last * fraction;
     long lower =
@@ -68,30 +103,71 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
     return new Ranks(Shape.of(), Scalar.ofLong(lower), blend);
   }
 
-  private static Ranks ofArray(
-      String function, Tensor rows, Tensor q, QuantileMethod method, Temporaries owner) {
-    requireReal(function, q.dtype());
-    if (q.size() > 0) {
-      requireFraction(function, ElementReads.getDouble(owner.own(Extremes.MIN.value(q, Axes.ALL))));
-      requireFraction(function, ElementReads.getDouble(owner.own(Extremes.MAX.value(q, Axes.ALL))));
+  /** A scalar q needs double precision here, so it goes to {@code jvm} from a device with none. */
+  private static Ranks ofEachRow(
+      String function,
+      Tensor rows,
+      Tensor counts,
+      Object q,
+      QuantileMethod method,
+      Temporaries owner) {
+    Tensor lasts =
+        owner.derive(
+            function,
+            DType.INT64,
+            in -> in[0].minus(1).apply(Op.MAXIMUM, in[0].constant(0)),
+            counts);
+    if (q instanceof Tensor all) {
+      return ofArray(function, rows.dtype(), lasts, all, method, owner);
     }
+    Tensor near = owner.on(lasts, Devices.orJvm(rows.backend(), DType.FLOAT64));
+    DType type =
+        Kind.isFloating(JavaScalars.requireType(function, q)) ? DType.FLOAT64 : DType.INT64;
+    Tensor fraction = owner.filled(near, Shape.of(), JavaScalars.convert(function, q, type));
+    Ranks ranks = ofArray(function, rows.dtype(), near, fraction, method, owner);
+    Tensor lower = owner.on((Tensor) ranks.lower, rows.backend());
+    if (ranks.blend == null) {
+      return new Ranks(ranks.shape, lower, null);
+    }
+    Tensor upper = owner.on((Tensor) ranks.blend.upper, rows.backend());
+    Tensor weight = owner.as((Tensor) ranks.blend.weight, Formulas.arithmeticType(rows.dtype()));
+    return new Ranks(
+        ranks.shape, lower, new Blend(upper, owner.on(weight, rows.backend()), rows.dtype()));
+  }
+
+  /** The last rank is an INT64 scalar, or a vector with one for each row. */
+  private static Ranks ofArray(
+      String function,
+      DType elements,
+      Object last,
+      Tensor q,
+      QuantileMethod method,
+      Temporaries owner) {
     boolean blends = blends(method, q.dtype());
     DType fractionType = Kind.isFloating(q.dtype()) ? q.dtype() : DType.FLOAT64;
     DType placeType =
         blends || Kind.isFloating(q.dtype()) ? Formulas.arithmeticType(fractionType) : DType.INT64;
-    Scalar last = Scalar.ofLong(rows.shape().get(1) - 1);
+    Tensor fractions = last instanceof Tensor ? beforeRows(q, owner) : q;
     Tensor place =
         owner.derive(
-            function, placeType, in -> in[0].to(placeType).times(in[1]), q, last.as(placeType));
+            function,
+            placeType,
+            in -> in[0].to(placeType).times(in[1].to(placeType)),
+            fractions,
+            last);
     Tensor lower = ranks(function, place, last, at -> wholePlace(at, method), owner);
     if (!blends) {
       return new Ranks(q.shape(), lower, null);
     }
     Tensor upper = ranks(function, lower, last, rank -> rank.plus(rank.constant(1)), owner);
     Tensor weight = owner.derive(function, placeType, in -> weight(in[0], method), place);
-    Tensor beforeRows = owner.view(weight, Rearranging.insert(weight.layout(), 1L << q.ndim()));
-    DType dtype = Promotion.promote(rows.dtype(), fractionType);
-    return new Ranks(q.shape(), lower, new Blend(upper, beforeRows, dtype));
+    DType dtype = Promotion.promote(elements, fractionType);
+    Tensor weights = last instanceof Tensor ? weight : beforeRows(weight, owner);
+    return new Ranks(q.shape(), lower, new Blend(upper, weights, dtype));
+  }
+
+  private static Tensor beforeRows(Tensor x, Temporaries owner) {
+    return owner.view(x, Rearranging.insert(x.layout(), 1L << x.ndim()));
   }
 
   /**
@@ -104,7 +180,7 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
   }
 
   private static Tensor ranks(
-      String function, Tensor from, Scalar last, UnaryOperator<Term> rank, Temporaries owner) {
+      String function, Tensor from, Object last, UnaryOperator<Term> rank, Temporaries owner) {
     return owner.derive(
         function,
         DType.INT64,
@@ -138,10 +214,15 @@ record Ranks(Shape shape, Object lower, @Nullable Blend blend) {
     }
   }
 
-  private static void requireFraction(String function, double q) {
-    if (!(q >= 0 && q <= 1)) {
+  private static void requireWithin(String function, double q, int whole) {
+    if (!(q >= 0 && q <= whole)) {
       throw new IllegalArgumentException(
-          function + ": q must lie from 0 to 1, not at " + q + "; divide a percentage by 100");
+          function
+              + ": q must lie from 0 to "
+              + whole
+              + ", not at "
+              + q
+              + (whole == 1 ? "; divide a percentage by 100" : ""));
     }
   }
 }

@@ -21,7 +21,6 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAxis;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
-import org.ndcl.internal.ops.Views;
 import org.ndcl.internal.ops.index.Gathering;
 import org.ndcl.internal.tracking.Tracking;
 
@@ -48,14 +47,16 @@ public final class Sorting {
     return owner.own(argsort(vector, Axes.of(0), SortDirection.ASCENDING));
   }
 
-  /** The same for integers from 0 to {@code highest}, which a radix sort needs fewer passes for. */
-  public static Tensor orderOf(Tensor vector, long highest, Temporaries owner) {
-    Layout layout = Layout.contiguous(vector.shape(), Order.C);
+  /**
+   * The same along the last axis, for integers from 0 to {@code highest}: they take fewer passes.
+   */
+  public static Tensor orderOf(Tensor x, long highest, Temporaries owner) {
+    Layout layout = Layout.contiguous(x.shape(), Order.C);
     SortCall call = new SortCall(false, true, SortPlan.bitsUpTo(highest));
-    return owner.own(sortLastAxis(owner.dense(vector, vector.dtype()), layout, call));
+    return owner.own(sortLastAxis(owner.dense(x, x.dtype()), layout, call));
   }
 
-  private static Tensor along(
+  static Tensor along(
       String function, Tensor x, Axes axis, SortDirection direction, boolean indexed) {
     boolean descending = direction.equals(SortDirection.DESCENDING);
     try (Temporaries temporaries = new Temporaries()) {
@@ -90,10 +91,7 @@ public final class Sorting {
     if (line.axis() == x.ndim() - 1 && !Kind.isComplex(x.dtype()) && layout.isContiguous(Order.C)) {
       return sortLastAxis(dense(x), layout, descending, indexed);
     }
-    int[] axis = {line.axis()};
-    int[] last = {-1};
-    Tensor lines = temporaries.own(Views.moveaxis(line.array(), axis, last));
-    Tensor rows = temporaries.reshape(dense(lines), lines.size() / line.length(), line.length());
+    Tensor rows = dense(line.rows(temporaries));
     Tensor sorted;
     if (Kind.isComplex(rows.dtype())) {
       Tensor order = complexOrder(rows, descending);
@@ -101,8 +99,7 @@ public final class Sorting {
     } else {
       sorted = sortRows(rows, descending, indexed);
     }
-    Tensor shaped = temporaries.reshape(sorted, lines.shape().toArray());
-    Tensor result = temporaries.own(Views.moveaxis(shaped, last, axis));
+    Tensor result = line.fromRows(sorted, temporaries);
     return result.layout().stepsLike(layout)
         ? result.view(layout)
         : Planner.copy(result, result.dtype(), layout, result.usmType());
