@@ -124,7 +124,7 @@ public final class Csv {
 
   /**
    * Reads a table with its names and its text. It finds the rows as {@link #load(Path, Format,
-   * ArrayOption...)} does, but a cell may hold anything.
+   * ArrayOption...)} does, but a cell may hold anything, a {@code #} included.
    *
    * @param path the file
    * @param format what is known about the file, and which columns to keep
@@ -360,7 +360,8 @@ public final class Csv {
 
     /**
      * Sets what starts a comment, which by default is {@code '#'}. Once it is set, a line that
-     * starts with it is a comment even if it looks like a row.
+     * starts with it is a comment even if it looks like a row, and in a {@link Table} too the mark
+     * starts a comment after a number and a space.
      *
      * @param mark a punctuation mark, or {@code '\0'} for a file without comments
      * @return the changed copy

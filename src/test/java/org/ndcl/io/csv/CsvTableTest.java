@@ -196,6 +196,70 @@ class CsvTableTest extends CsvLoads {
     assertThat(table("mark,n\naverage,1\ngood,2\naverage,3\n").text("mark")).hasSize(3);
   }
 
+  @ParameterizedTest
+  @Tag("host")
+  @ValueSource(strings = {"12 #4", "#ff0000", "#big data", "#1001", "#N/A", "# of items", "C#"})
+  void aCellKeepsItsHashInAnyPlace(String cell) throws IOException {
+    for (String layout : List.of("v\n%\n%\n", "v,n\n%,1\n%,2\n", "n;v;m\n1;%;2\n3;%;4\n")) {
+      assertThat(table(layout.replace("%", cell)).text("v")).containsExactly(cell, cell);
+    }
+  }
+
+  @Test
+  @Tag("host")
+  void aNameOrAWordAmongSpacesKeepsItsHash() throws IOException {
+    assertThat(table("#,name\n1,Ann\n").names()).containsExactly("#", "name");
+    assertThat(table("#\tname\n1\tAnn\n").names()).containsExactly("#", "name");
+    assertThat(table("# of items,price\n3,4.5\n").names()).containsExactly("# of items", "price");
+    assertThat(table("n c\n1 #f00\n2 #0f0\n").text("c")).containsExactly("#f00", "#0f0");
+    assertThat(table("c,n\nred,1\n\"#f00\",2\n#N/A,3\nblue,4\n").text("c")).hasSize(4);
+    assertThat(table("####\n# Title\n####\n1\n2\n").names()).containsExactly("0");
+  }
+
+  @ParameterizedTest
+  @Tag("host")
+  @ValueSource(strings = {"#7,x", "#Oslo,\"x\"", "# 1,x", "# of us,x"})
+  void aRareRowThatStartsWithAHashIsNeitherLostNorGained(String row) throws IOException {
+    String text = "a,b\n1,x\n2,y\n" + row + "\n3,z\n";
+    assertAsks(text, "may be a comment or a row");
+    assertThat(table(text, DEFAULT.comments('#')).text("b")).containsExactly("x", "y", "z");
+    assertThat(table(text, DEFAULT.comments('\0')).text("b")).containsExactly("x", "y", "x", "z");
+  }
+
+  @Test
+  @Tag("host")
+  void aCommentThatIsKeptAsTextIsNamedAsTheCause() throws IOException {
+    String noted = "a,b\n1,2 # checked\n3,4\n";
+    assertUnread(table(noted), "b", "comments('#')");
+    assertThat(table(noted, DEFAULT.comments('#')).get("b")).isEqualTo(new int[] {2, 4});
+    assertAsks("a,b\n1,2\n#note\n3,4\n", "comments('#')");
+    assertAsks("tag,text\n#java,\"a\nb\"\n", "comments('\\0')");
+    assertRefused("a,road,b\n1,12 #4,2\n", DEFAULT.columns("a", "b"), "comments('\\0')");
+  }
+
+  @ParameterizedTest
+  @Tag("host")
+  @ValueSource(
+      strings = {
+        "# name,city\nAnn,Rome\nBo,Oslo\n",
+        "Ann,,\nBo,x,y\nCy,z,w\n",
+        "name\nLee, Ann\nLi, Bo\n",
+        "name of product\nGalaxy Note\niPhone 13\n"
+      })
+  void aRowOfWordsIsNotTakenForTheHeaderUnasked(String text) {
+    assertAsks(text, "may be the header");
+  }
+
+  @Test
+  @Tag("host")
+  void barsSeparateCellsButSpacesBelowOneNameDoNot() throws IOException {
+    assertThat(table("a|b\n1|x y\n2|z\n").text("b")).containsExactly("x y", "z");
+    assertThat(table("film,genres\nUp,a|b\nHer,c|d\n").text("genres"))
+        .containsExactly("a|b", "c|d");
+    assertThat(table("day\n5 Jan 2024\n6 Jan 2024\n").text("day")).hasSize(2);
+    assertThat(table("phone\nGalaxy Note\niPhone 13\n").text("phone")).hasSize(2);
+  }
+
   @Test
   @Tag("host")
   void textOfAnotherCharsetIsNeverGarbled() throws IOException {

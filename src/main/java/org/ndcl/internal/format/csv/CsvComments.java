@@ -12,11 +12,18 @@ final class CsvComments {
       Pattern.compile(
           "#(#{2,}|\\p{Lu}/\\p{Lu}|NV|n/a|N/A \\p{Lu}.*|\u041D/\u0414|[\u00A1\u00BF]?\\p{Lu}[\\p{Lu}/0_]+[!?])");
 
-  private static final Pattern STARTS_AS_NUMBER = Pattern.compile("#[-+\u2212.,(]*+\\d");
+  private static final Pattern STARTS_AS_NUMBER = Pattern.compile("#(?:[-+\u2212.,(]*+\\d| \\d+$)");
   private static final Pattern RULER = Pattern.compile("#{2,}\\s*");
   private static final Pattern WORD = Pattern.compile("#\\p{L}\\S*");
 
+  private static final Pattern PROSE = Pattern.compile("#++( (?!of ).*)?", Pattern.DOTALL);
+
   private CsvComments() {}
+
+  /** Whether a line among texts reads as a comment. #ff0000 and the name "# of items" do not. */
+  static boolean isProse(String line) {
+    return PROSE.matcher(line).matches();
+  }
 
   /** Whether a text that starts with the mark stands for a number, as {@code #DIV/0!} does. */
   static boolean isCell(String text, CsvSettings settings) {
@@ -25,6 +32,9 @@ final class CsvComments {
 
   /** Whether a line that starts with the mark is certainly a row. */
   static boolean startsWithCell(String line, CsvSettings settings, char delimiter) {
+    if (settings.markMayBeText() && !isProse(line)) {
+      return true;
+    }
     int end = (delimiter == ' ' ? line.replace('\t', ' ') : line).indexOf(delimiter);
     String first = (end < 0 ? line : line.substring(0, end)).strip();
     boolean mayBeRuler = first.startsWith("##") && (end < 0 || delimiter == ' ');

@@ -20,6 +20,7 @@ final class CsvDataRows {
   private final CsvLayout layout;
   private final CsvSettings settings;
   private final ParallelRows lines;
+  private final boolean markIsUsual;
   private @Nullable CsvRow first;
   private @Nullable CsvRow last;
   private long count;
@@ -34,6 +35,8 @@ final class CsvDataRows {
     this.layout = layout;
     settings = layout.settings();
     lines = new ParallelRows(file, settings, layout.delimiter());
+    long marked = layout.cellsOf(0).filter(cell -> cell.startsWith("#")).count();
+    markIsUsual = 2 * marked > layout.cellsOf(0).count();
   }
 
   /** Returns null after the last row with a value. All rows have the same size. */
@@ -49,7 +52,11 @@ final class CsvDataRows {
     upcoming = row;
     emptyCount--;
     return new CsvRow(
-        firstEmpty.line(), PackedText.of(Collections.nCopies(row.size(), "")), 0, false, false);
+        firstEmpty.line(),
+        PackedText.of(Collections.nCopies(row.size(), "")),
+        0,
+        false,
+        CsvRow.Mark.NONE);
   }
 
   private @Nullable CsvRow nextWithValue() throws IOException {
@@ -63,6 +70,7 @@ final class CsvDataRows {
         requireNoRow(row);
       } else if (!row.isEmpty()) {
         requireAligned(row);
+        requireNoComment(row);
         count++;
         last = row;
         return row;
@@ -136,18 +144,28 @@ final class CsvDataRows {
         || (hasDelimiters && empty.quotedCells() == 0);
   }
 
-  /** A mark that the format states, or that a space follows, starts a comment beyond doubt. */
+  /** A comment is beyond doubt if the format states its mark, or no row could look like it. */
   private void requireNoRow(CsvRow comment) throws IOException {
     String text = comment.cell(0);
     boolean isSpaced =
         text.startsWith("# ") || (text.startsWith("#\t") && layout.delimiter() != '\t');
-    if (settings.commentIsStated || isSpaced) {
+    boolean mayBeText = settings.keepsText && layout.delimiter() != ' ';
+    if (settings.commentIsStated || (isSpaced && !mayBeText)) {
       return;
     }
     CsvRow row = CsvRows.splitComment(comment, 0, settings, layout.delimiter());
     if (row != null
         && (layout.rowSize() == 0 || row.size() == layout.rowSize())
-        && CsvComments.mayBeRow(row, layout, isAboveTable())) {
+        && ((mayBeText && !isAboveTable()) || CsvComments.mayBeRow(row, layout, isAboveTable()))) {
+      throw new IOException(CsvErrorHints.forComment(row, layout));
+    }
+  }
+
+  /** Where few rows of a table start with the mark, such a row may have been commented out. */
+  private void requireNoComment(CsvRow row) throws IOException {
+    if (row.mark() == CsvRow.Mark.STARTS_CELL
+        && !markIsUsual
+        && !CsvComments.isCell(row.cell(0), settings)) {
       throw new IOException(CsvErrorHints.forComment(row, layout));
     }
   }

@@ -42,12 +42,13 @@ final class CsvDialectSniffer {
 
   /**
    * Among texts, numbers prove little: spaces find one in "Route 66". So another delimiter wins if
-   * it gives more rows the same width, and wins a tie with spaces.
+   * it gives more rows the same width, and wins a tie with spaces. Below a single name, spaces
+   * separate nothing.
    */
   private static CsvSample byWidths(Input file, CsvSettings settings, CsvSample favourite)
       throws IOException {
     CsvSample best = favourite;
-    for (char mark : DELIMITERS.replace(" ", "").toCharArray()) {
+    for (char mark : DELIMITERS.replace(' ', '|').toCharArray()) {
       if (mark != settings.comment && mark != favourite.delimiter()) {
         CsvSample sample = CsvSample.read(file, settings, mark);
         long lead = rowsOfOneWidth(sample) - rowsOfOneWidth(best);
@@ -57,7 +58,10 @@ final class CsvDialectSniffer {
         }
       }
     }
-    return best;
+    List<CsvRow> rows = best.rows();
+    boolean hasOneName =
+        rows.size() > 1 && rows.get(0).size() == 1 && rows.get(0).line() + 1 == rows.get(1).line();
+    return best.delimiter() == ' ' && hasOneName ? CsvSample.read(file, settings, '\t') : best;
   }
 
   /** How many rows have the commonest width, among those that the delimiter splits. */

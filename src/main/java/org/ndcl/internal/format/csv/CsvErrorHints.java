@@ -1,7 +1,6 @@
 package org.ndcl.internal.format.csv;
 
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +22,9 @@ final class CsvErrorHints {
   }
 
   static String forComment(CsvRow row, CsvLayout layout) {
-    return (row.describe(layout.delimiter()) + " may be a comment or a row; for a comment, put a")
-        + " space after the mark or use Csv.Format's comments('#'), and for a row, use"
+    return (row.describe(layout.delimiter()) + " may be a comment or a row; for a comment,")
+        + (layout.settings().keepsText ? "" : " put a space after the mark or")
+        + " use Csv.Format's comments('#'), and for a row, use"
         + (" comments('\\0'), or " + missing(row.cell(0), layout.settings()))
         + " if the cell stands for no value";
   }
@@ -57,6 +57,14 @@ final class CsvErrorHints {
         + ", and header(true) loads it as data";
   }
 
+  static String forHeaderOrLineAbove(CsvRow above, CsvRow header, char delimiter) {
+    return (above.describe(delimiter) + " or " + header.describe(delimiter) + " may be the header")
+        + ("; for the lower, use Csv.Format's skipRows(" + above.line() + "), and for the upper, ")
+        + (above.isComment()
+            ? "comments('\\0')"
+            : "give it a name for each column, or set delimiter(...) if there is only one");
+  }
+
   static String forOneNumberOrSeveral(CsvRow row) {
     return (row.describe(',') + " may be several numbers or one; for several, use Csv.Format's")
         + (" delimiter(',')" + forSplitNumber(row, ','));
@@ -77,6 +85,9 @@ final class CsvErrorHints {
     return (row.describe(delimiter) + " has " + cells(row))
         + (", but " + model.describe(delimiter) + " has " + model.size())
         + "; mend the line or make it a comment"
+        + (row.mark() == CsvRow.Mark.ENDS_ROW
+            ? "; a comment ends it, so if that is part of a cell, set comments('\\0')"
+            : "")
         + (mayStartTable ? startingAt(row) : "")
         + (footer > 0 ? "; if the table ends above it, use skipFooter(" + footer + ")" : "")
         + forSplitNumber(row.size() > model.size() ? row : model, delimiter);
@@ -111,14 +122,21 @@ final class CsvErrorHints {
   }
 
   /** A message shows bytes that the charset cannot decode, and NULs, as U+FFFD. */
-  static IOException withCharsetHint(IOException refusal, Charset charset) {
-    String message = refusal.getMessage();
-    if (message == null || message.indexOf('\uFFFD') < 0) {
-      return refusal;
-    }
-    return new IOException(
-        message + "; if the text is not " + charset + ", set Csv.Format's charset(...) first",
-        refusal);
+  static IOException withLikelyCause(IOException refusal, CsvSettings settings) {
+    String message = String.valueOf(refusal.getMessage());
+    String hint =
+        message.indexOf('\uFFFD') < 0
+            ? forMark(message, settings)
+            : ("; if the text is not " + settings.charset + ", set Csv.Format's charset(...) first")
+                + "; a workbook or a compressed file must be saved as plain CSV";
+    return hint.isEmpty() ? refusal : new IOException(message + hint, refusal);
+  }
+
+  /** A clause for a text with a comment that a table has kept as cells, or else nothing. */
+  static String forMark(String text, CsvSettings settings) {
+    return settings.markMayBeText() && text.contains("#") && !text.contains("comments(")
+        ? "; if # starts a comment, set Csv.Format's comments('#')"
+        : "";
   }
 
   private static String startingAt(CsvRow row) {

@@ -41,7 +41,7 @@ public final class CsvLoader {
       Tensor tensor = HostData.ingest(loader.dtype, shape, Order.C, options, loader::fill);
       return ArrayAccess.get().wrap(tensor, NdArray.class);
     } catch (IOException refusal) {
-      throw CsvErrorHints.withCharsetHint(refusal, settings.charset);
+      throw CsvErrorHints.withLikelyCause(refusal, settings);
     }
   }
 

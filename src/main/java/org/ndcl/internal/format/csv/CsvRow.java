@@ -9,15 +9,29 @@ import org.ndcl.internal.text.Quoted;
  * @param cells their text, without quotes or the spaces around it
  * @param quotedCells how many of them were in quotes
  * @param padded whether any had spaces around it
- * @param isComment whether it is a comment, whose one cell is the line from its mark on
+ * @param mark what a comment mark outside quotes has made of the line
  */
-record CsvRow(long line, PackedText cells, int quotedCells, boolean padded, boolean isComment) {
+record CsvRow(long line, PackedText cells, int quotedCells, boolean padded, Mark mark) {
+  enum Mark {
+    NONE,
+    /** The line is a comment, and its one cell is the text from the mark on. */
+    COMMENT,
+    /** The mark was kept, as the start of the first cell. */
+    STARTS_CELL,
+    /** A comment followed the cells, and was left out. */
+    ENDS_ROW
+  }
+
+  boolean isComment() {
+    return mark == Mark.COMMENT;
+  }
+
   int size() {
     return cells.size();
   }
 
   CsvRow onLine(long other) {
-    return new CsvRow(other, cells, quotedCells, padded, isComment);
+    return new CsvRow(other, cells, quotedCells, padded, mark);
   }
 
   /** Returns an empty cell for a column past the row's end. */
@@ -41,7 +55,7 @@ record CsvRow(long line, PackedText cells, int quotedCells, boolean padded, bool
 
   /** Whether it is neither a comment nor empty. */
   boolean hasContent() {
-    return !isComment && !isEmpty();
+    return !isComment() && !isEmpty();
   }
 
   boolean hasNumber() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.format.HeapBudget;
+import org.ndcl.internal.format.csv.CsvRow.Mark;
 
 /**
  * Builds rows from the fields that FastCSV finds. It adds what FastCSV lacks: runs of spaces as a
@@ -109,12 +110,14 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
   @Override
   protected CsvRow buildRecord() {
     return comment != null
-        ? new CsvRow(line, PackedText.of(List.of(comment.toString())), 0, false, true)
-        : new CsvRow(line, texts.copy(), quotedCells, padded, false);
+        ? new CsvRow(line, PackedText.of(List.of(comment.toString())), 0, false, Mark.COMMENT)
+        : new CsvRow(line, texts.copy(), quotedCells, padded, ended ? Mark.ENDS_ROW : Mark.NONE);
   }
 
   private boolean startsWithMark(String text) {
-    return settings.comment != '\0' && !text.isEmpty() && text.charAt(0) == settings.comment;
+    return settings.markMayBeText()
+        ? CsvComments.isProse(text)
+        : settings.comment != '\0' && !text.isEmpty() && text.charAt(0) == settings.comment;
   }
 
   private void add(String text) {
@@ -134,7 +137,7 @@ final class CsvRowBuilder extends AbstractBaseCsvCallbackHandler<CsvRow> {
     String text = field.strip();
     padded |= text.length() < field.length();
     int mark =
-        settings.comment == '\0' || (keepsFirstMark && texts.isEmpty())
+        settings.comment == '\0' || settings.markMayBeText() || (keepsFirstMark && texts.isEmpty())
             ? -1
             : text.indexOf(settings.comment);
     if (mark == 0 && delimiter == ' ' && !CsvComments.isCell(text, settings)) {

@@ -74,15 +74,18 @@ final class CsvRows {
 
   /** Returns null after the last line. */
   @Nullable CsvRow next() throws IOException {
+    CsvRow row = null;
     try {
-      CsvRow row = records.hasNext() ? records.next() : null;
+      row = records.hasNext() ? records.next() : null;
       return row != null
               && row.isComment()
               && CsvComments.startsWithCell(row.cell(0), settings, delimiter)
           ? split(row.cell(0), row.line(), settings, delimiter)
           : row;
     } catch (CsvParseException malformed) {
-      throw new IOException(explain(malformed), malformed);
+      // FastCSV ends a line that starts with the mark at its line break, even within quotes.
+      String wayOut = "; it starts with the comment mark, so for a row set comments('\\0')";
+      throw new IOException(explain(malformed) + (row == null ? "" : wayOut), malformed);
     } catch (UncheckedIOException unreadable) {
       throw new IOException(unreadable.getMessage(), unreadable);
     }
@@ -116,7 +119,8 @@ final class CsvRows {
   private static CsvRow split(String text, long line, CsvSettings settings, char delimiter) {
     CsvRowBuilder builder = new CsvRowBuilder(settings, delimiter, true, line - 1);
     CsvRow row = parser(settings, delimiter).build(builder, text + "\n").iterator().next();
-    return new CsvRow(row.line(), row.cells(), row.quotedCells(), row.padded(), false);
+    return new CsvRow(
+        row.line(), row.cells(), row.quotedCells(), row.padded(), CsvRow.Mark.STARTS_CELL);
   }
 
   private static CsvReader.CsvReaderBuilder parser(CsvSettings settings, char delimiter) {

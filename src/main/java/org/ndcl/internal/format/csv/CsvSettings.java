@@ -102,6 +102,11 @@ public final class CsvSettings {
     return null;
   }
 
+  /** Whether any cell may hold the comment mark, as 12 #4 and #ff0000 do in a table of texts. */
+  boolean markMayBeText() {
+    return keepsText && !commentIsStated;
+  }
+
   /** Whether the stated decimal or thousands mark is this one. */
   boolean numbersHold(char mark) {
     NumberSyntax syntax = syntax();

@@ -79,6 +79,7 @@ public final class CsvTable {
                   + "; read it with text(name), or round it with get(name, FLOAT64)"
               : new CsvCellHints(layout, survey.columns(), dtype, survey.syntax())
                   .inTable(cell, survey.columns()[at]);
+      fault += cell.startsWith("#") ? "" : CsvErrorHints.forMark(cell, layout.settings());
       throw new IllegalArgumentException(
           (GET + ": line " + lineOf(bad.row) + ", column " + Quoted.text(names.get(at)) + ": ")
               + (Quoted.text(cell) + fault));

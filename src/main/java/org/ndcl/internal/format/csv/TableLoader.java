@@ -47,12 +47,13 @@ public final class TableLoader {
       return new TableLoader(CsvLayout.of(file, settings, options.dtype(DType.FLOAT64)))
           .read(file, options);
     } catch (IOException refusal) {
-      throw CsvErrorHints.withCharsetHint(refusal, settings.charset);
+      throw CsvErrorHints.withLikelyCause(refusal, settings);
     }
   }
 
   private CsvTable read(Input file, Options options) throws IOException {
     requireOneHeader();
+    requireNoHeaderAbove();
     CsvSurvey survey = CsvSurvey.of(file, layout, this::keep);
     Map<Integer, TextColumn> kept = new HashMap<>();
     for (int i = 0; i < positions.length; i++) {
@@ -84,6 +85,34 @@ public final class TableLoader {
     // One alone is more likely a stray word, which reading its column reports.
     if (wordsAboveNumbers > 1) {
       throw new IOException(CsvErrorHints.forSecondHeader(first, layout.delimiter()));
+    }
+  }
+
+  /**
+   * Only numbers below a row of words show that it is the header. Without them it may be data, and
+   * the line right above it the header. Spaces find numbers within one column too, as in Route 66.
+   */
+  private void requireNoHeaderAbove() throws IOException {
+    CsvRow header = layout.header();
+    CsvSettings settings = layout.settings();
+    if (header == null || settings.header != null || !settings.names.isEmpty()) {
+      return;
+    }
+    boolean hasNumbers = layout.data().stream().anyMatch(CsvRow::hasNumber);
+    boolean mayBeOneColumn =
+        settings.delimiter == null
+            && layout.delimiter() == ' '
+            && layout.data().stream().flatMap(row -> row.cells().stream()).anyMatch(layout::isText);
+    for (CsvRow title : layout.sample().rows()) {
+      if (title.line() + 1 == header.line() && (!hasNumbers || mayBeOneColumn)) {
+        throw new IOException(
+            CsvErrorHints.forHeaderOrLineAbove(title, header, layout.delimiter()));
+      }
+    }
+    if (!hasNumbers && !settings.commentIsStated && headerInComment() != null) {
+      CsvRow comment = layout.sample().comments().get(0);
+      throw new IOException(
+          CsvErrorHints.forHeaderOrLineAbove(comment, header, layout.delimiter()));
     }
   }
 
@@ -159,6 +188,7 @@ public final class TableLoader {
       return null;
     }
     CsvRow row = CsvRows.splitComment(above.get(0), 1, layout.settings(), layout.delimiter());
-    return row != null && row.filled() == layout.rowSize() && !row.hasNumber() ? row : null;
+    boolean fits = row != null && row.filled() == layout.rowSize() && !row.hasNumber();
+    return fits && !layout.isMarker(above.get(0).cell(0)) ? row : null;
   }
 }
