@@ -88,6 +88,43 @@ class PlotTest {
   }
 
   @Test
+  void aPointThatIsLeftOutTakesNoRoom() {
+    for (int size : new int[] {100, MANY}) {
+      NdArray x = Nd.linspace(0, 1, size).setDouble(size / 2, 1e6);
+      NdArray y = Nd.linspace(0, 1, size).setDouble(size / 2, NaN);
+      for (Figure figure : List.of(Plot.scatter(x, y), Plot.line(y, x))) {
+        assertThat(BLUE.test(Picture.of(figure.size(300, 200)).at(1, 1))).isTrue();
+      }
+    }
+  }
+
+  @Test
+  void aPointBesideAHeatmapGetsAMargin() {
+    Picture picture = Picture.of(Plot.heatmap(Nd.zeros(2, 2)).scatter(vector(5), vector(1)));
+    assertThat(picture.area.getMaxX() - picture.marks(ORANGE, 0, 0.4).getMaxX())
+        .isBetween(10.0, 40.0);
+  }
+
+  @Test
+  void aLoneValueGetsANarrowBar() {
+    Picture picture = Picture.of(Plot.histogram(vector(2, 2, 2)));
+    assertThat(picture.hasMarkAbove(0.5)).isTrue();
+    assertThat(picture.hasMarkAbove(0.4)).isFalse();
+  }
+
+  @Test
+  void aLongLegendStaysInThePicture() {
+    Figure figure = Plot.line(vector()).named("first");
+    for (int i = 0; i < 40; i++) {
+      figure.line(vector()).named("(series " + i + ")");
+    }
+    BufferedImage image = figure.toBufferedImage();
+    assertThat(image.getRGB(0, 0, 800, 12, null, 0, 800)).containsOnly(0xffffffff);
+    assertThat(image.getRGB(0, 488, 800, 12, null, 0, 800)).containsOnly(0xffffffff);
+    assertThat(Picture.of(image).marks(BLUE, 0.9, 2).isEmpty()).isFalse();
+  }
+
+  @Test
   void anyRangeFillsThePlotArea() {
     double[][] ends = {{-1.7e308, 1.7e308}, {1e-310, 3e-310}, {1, 1 + 1e-13}, {1e-300, 1e300}};
     for (double[] pair : ends) {

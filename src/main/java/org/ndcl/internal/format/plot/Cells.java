@@ -136,11 +136,12 @@ public final class Cells extends Series {
     }
 
     void extend(Range range) {
-      range.tight = true;
       range.whole = centres == null;
       for (long cell = 0; cell <= count && count > 0; cell += range.log ? 1 : count) {
         range.include(before(cell));
       }
+      range.floor = range.lowest;
+      range.ceiling = range.highest;
     }
 
     /** For each pixel, the first of its cells and the one after the last. */

@@ -6,7 +6,10 @@ import java.awt.geom.AffineTransform;
 import java.awt.geom.Rectangle2D;
 import java.awt.image.BufferedImage;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.knowm.xchart.style.markers.SeriesMarkers;
 import org.ndcl.internal.ops.host.HeapLimit;
 
 /**
@@ -32,6 +35,11 @@ public record Drawing(
     0x8a5a3c,
   };
   private static final int BAR_WIDTH = 16;
+
+  /** The height of an entry of the legend, and what the title and the x axis may take from it. */
+  private static final int LEGEND_LINE = 20;
+
+  private static final int LEGEND_MARGIN = 50;
 
   /** A pixel of the picture, and one of a series' coverage. */
   private static final int BYTES_PER_PIXEL = 5;
@@ -81,11 +89,18 @@ public record Drawing(
 
   private Frame frame(int frameWidth, int frameHeight) {
     Frame frame = new Frame(frameWidth, frameHeight);
-    for (int i = 0; i < series.size(); i++) {
+    int[] named = IntStream.range(0, names.size()).filter(i -> !names.get(i).isBlank()).toArray();
+    int lines = Math.max(1, (frameHeight - LEGEND_MARGIN) / LEGEND_LINE);
+    int listed = named.length > lines ? lines - 1 : named.length;
+    for (int i : Arrays.copyOf(named, listed)) {
       String name = Typeface.fit(names.get(i), Typeface.TICKS, 0.3 * frameWidth);
       if (!name.isEmpty()) {
         frame.addToLegend(name, series.get(i).symbol(), new Color(COLOURS[i % COLOURS.length]));
       }
+    }
+    if (listed < named.length) {
+      frame.addToLegend(
+          "and " + (named.length - listed) + " more", SeriesMarkers.NONE, Color.WHITE);
     }
     double room = (frame.getSeriesMap().isEmpty() ? 0.85 : 0.6) * frameWidth;
     frame.setTitle(Typeface.fit(title, Typeface.TITLE, room));

@@ -58,7 +58,8 @@ public final class Histogram extends Series {
       return this;
     }
     Scale scale = Scale.over(range);
-    int count = range.lowest == range.highest ? 1 : bins;
+    // An odd count puts a lone value in the middle of its bin.
+    int count = range.lowest == range.highest ? bins | 1 : bins;
     if (alignsToIntegers && !log && Math.max(-range.lowest, range.highest) < 0x1p51) {
       double integers = range.highest - range.lowest + 1;
       double width = Math.ceil(integers / bins);
@@ -78,7 +79,7 @@ public final class Histogram extends Series {
 
   @Override
   void extend(Range x, Range y) {
-    y.startsAtZero = true;
+    y.floor = 0;
     y.whole = true;
     y.include(y.log ? 0.7 : 0);
     y.include(1);

@@ -41,10 +41,26 @@ public final class Points extends Series {
     return joined ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE;
   }
 
+  /** A point that one axis leaves out needs no room on the other. */
   @Override
   void extend(Range across, Range up) {
-    x.extend(across);
-    y.extend(up);
+    Values.Reader xs = x.reader();
+    Values.Reader ys = y.reader();
+    for (int block = 0; block <= x.blocks.count(); block++) {
+      boolean isRest = block == x.blocks.count();
+      if (!isRest && x.blocks.isVisible(block, across.log) && y.blocks.isVisible(block, up.log)) {
+        x.blocks.extend(block, across);
+        y.blocks.extend(block, up);
+        continue;
+      }
+      long stop = isRest ? x.size : (block + 1) * x.blocks.length();
+      for (long i = block * x.blocks.length(); i < stop; i++) {
+        if (Range.isVisible(ys.at(i), up.log) && Range.isVisible(xs.at(i), across.log)) {
+          across.include(xs.at(i));
+          up.include(ys.at(i));
+        }
+      }
+    }
   }
 
   @Override

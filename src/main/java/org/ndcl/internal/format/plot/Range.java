@@ -6,11 +6,10 @@ final class Range {
   double lowest = Double.POSITIVE_INFINITY;
   double highest = Double.NEGATIVE_INFINITY;
 
-  /** The axis ends at the values, as around a heatmap, and has no margins. */
-  boolean tight;
+  /** The axis gets no margin beyond these, as under bars and around a heatmap. */
+  double floor = Double.NaN;
 
-  /** The axis starts at 0 if no value is lower, as under bars. */
-  boolean startsAtZero;
+  double ceiling = Double.NaN;
 
   /** Only whole numbers get ticks. */
   boolean whole;

@@ -17,13 +17,15 @@ record Scale(double low, double high, boolean log, boolean reversed) {
   /** An axis with room around a range. */
   static Scale around(Range range) {
     Scale exact = over(range);
-    double margin = range.tight ? 0 : MARGIN * exact.high - MARGIN * exact.low;
-    double low = range.startsAtZero && range.lowest == 0 ? 0 : finite(exact.low - margin);
-    double high = finite(exact.high + margin);
+    double margin = MARGIN * exact.high - MARGIN * exact.low;
+    double low = range.lowest == range.floor ? exact.low : finite(exact.low - margin);
+    double high = range.highest == range.ceiling ? exact.high : finite(exact.high + margin);
     if (range.log && high - low > MAX_DECADES_WITH_ALL_LABELS) {
-      while (Math.floor(high) <= Math.ceil(low)) {
-        double below = Math.ceil(low) - 1;
-        double above = Math.floor(high) + 1;
+      // XChart labels no power that lies in the first or the last pixel.
+      double inset = MARGIN / 2;
+      while (Math.floor(high - inset) <= Math.ceil(low + inset)) {
+        double below = Math.ceil(low + inset) - 1 - MARGIN;
+        double above = Math.floor(high - inset) + 1 + MARGIN;
         if (low - below < above - high) {
           low = below;
         } else {

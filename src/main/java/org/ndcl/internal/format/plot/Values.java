@@ -36,6 +36,11 @@ final class Values {
     boolean isVisible(int block, boolean log) {
       return Range.isVisible(lowest[block], log) && Range.isVisible(highest[block], log);
     }
+
+    void extend(int block, Range range) {
+      range.include(lowest[block]);
+      range.include(highest[block]);
+    }
   }
 
   final long size;
@@ -98,8 +103,7 @@ final class Values {
     Reader reader = new Reader();
     for (int block = 0; block < blocks.count(); block++) {
       if (blocks.isVisible(block, range.log)) {
-        range.include(blocks.lowest[block]);
-        range.include(blocks.highest[block]);
+        blocks.extend(block, range);
       } else {
         reader.extend(range, block * blocks.length, (block + 1) * blocks.length);
       }

@@ -32,6 +32,7 @@ class TicksTest {
     "-1e15, -999999999999990, false",
     "1, 1e6, true",
     "3, 40, true",
+    "2, 50, true",
     "2, 7, true",
     "100, 101, true",
     "4.9e-324, 1.7e308, true",
@@ -83,7 +84,8 @@ class TicksTest {
     List<Tick> ticks = new ArrayList<>();
     for (int i = 0; i < calculator.getTickLabels().size(); i++) {
       double fraction = calculator.getTickLocations().get(i) / area.getWidth();
-      if (calculator.getTickLabels().get(i) != null && fraction >= 0 && fraction <= 1) {
+      // XChart paints no label in the first pixel.
+      if (calculator.getTickLabels().get(i) != null && fraction > 0 && fraction <= 1) {
         ticks.add(new Tick(calculator.getTickLabels().get(i), fraction));
       }
     }
