@@ -134,10 +134,20 @@ DECOMPOSITIONS = by_name(
          uniform((2000, 2000), (2000,), dtype=np.float64), within(1e-7), 0.5),
     # The matrix is well conditioned, and the factor's elements are under 50.
     Case("cholesky", "2000 × 2000", definite(2000), within(1e-11), 0.5),
-    # These compute the vectors too, and compare the values, which are under 800.
-    Case("svd", "500 × 500", uniform((500, 500), dtype=np.float64), within(1e-10)),
-    Case("eigh", "500 × 500", definite(500), within(1e-10)),
+    # These compute the vectors too, and compare the values, which are under 3,100.
+    Case("svd", "500 × 500", uniform((500, 500), dtype=np.float64), within(1e-10), 0.8),
+    Case("eigh", "500 × 500", definite(500), within(1e-10), 0.8),
+    Case("svd-2000", "2000 × 2000",
+         uniform((2000, 2000), dtype=np.float64), within(1e-10), 0.8, work_name="svd"),
+    Case("eigh-2000", "2000 × 2000", definite(2000), within(1e-10), 0.8, work_name="eigh"),
+    Case("svd-tall", "3000 × 784, reduced",
+         uniform((3000, 784), dtype=np.float64), within(1e-10), 1),
+    Case("lstsq", "430,000 × 3, one right-hand side",
+         uniform((430_000, 3), (430_000,), dtype=np.float64), within(1e-12), 1),
 )
+
+COMMONS_MATH_CASES = ("solve", "cholesky", "svd", "eigh")
+"""Commons Math would take minutes over the larger eigenproblems."""
 
 SMALL = Case("small", "`(s*2 + s).sum()` on 16 elements, read back", uniform((16,)), PAIRWISE, 1)
 EXPRESSIONS = Case("expressions", "20 different expressions on 50,000 elements",

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from bench import Bench, Timings
 from capabilities import CAPABILITIES
-from cases import DECOMPOSITIONS, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
+from cases import COMMONS_MATH_CASES, DECOMPOSITIONS, EXPRESSIONS, ROWS, SHAPES, SIZES, SMALL, Case
 from example_cases import EXAMPLES, time_example
 from markdown import figure
 from program_cases import PROGRAMS
@@ -88,15 +88,12 @@ class Measurer:
     def run(self) -> Results:
         for row in ROWS.values():
             self.time_row(row)
-        for group, peers in [
-            ("decompositions", self.among(COMMONS_MATH)),
-            ("capabilities", []),
-            ("feel/sizes", []),
-            ("feel/shapes", []),
-        ]:
+        for group in ("decompositions", "capabilities", "feel/sizes", "feel/shapes"):
             # Together, the pools and heaps that earlier suites leave would exhaust the machine.
             self.bench.close()
             for path, name in self.chosen(group):
+                has_peer = group == "decompositions" and name in COMMONS_MATH_CASES
+                peers = self.among(COMMONS_MATH) if has_peer else []
                 self.record(path, self.bench.compare(GROUPS[group][name], [NDCL, *peers]))
         self.bench.close()
         for suite in (self.time_programs, self.time_small_arrays, self.sweep, self.load_server):

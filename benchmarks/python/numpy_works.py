@@ -114,6 +114,8 @@ def works(xp: ModuleType) -> dict[str, Callable]:
         "solve": xp.linalg.solve,
         "cholesky": xp.linalg.cholesky,
         "svd": lambda a: xp.linalg.svd(a)[1],
+        "svd-tall": lambda a: xp.linalg.svd(a, full_matrices=False)[1],
+        "lstsq": lambda a, b: xp.linalg.lstsq(a, b)[0],
         "eigh": lambda a: xp.linalg.eigh(a)[0],
         "argmax": lambda a: a.argmax(),
         "gather": lambda a, places: a[places],

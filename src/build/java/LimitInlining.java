@@ -40,6 +40,7 @@ public final class LimitInlining {
               "org/ndcl/internal/(ops|grad|lazy|tracking|opencl|backend|layout)/.+",
               "org/ndcl/internal/jvm/interpreter/(?!\\w+Loops|Conversions).+",
               ".+/(ProgramCache|Closures|Parallel|Workers|HostBytes|HeapArray|HeapBlocks)",
+              ".+/spectral/(Column\\w+|TrailingMatrix|Reflectors?|SecularEquation)",
               ".+/(JvmPrimitives|JvmCopy|IndexedCopy|\\w*Indices)"));
 
   /** A function of numbers alone may run in a vector loop, wherever it is declared. */

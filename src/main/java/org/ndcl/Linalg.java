@@ -37,8 +37,9 @@ import org.ndcl.internal.ops.linalg.VectorProducts;
  *
  * <p>The last two axes of an array are its matrices, and the others stack them. Decompositions work
  * in {@code FLOAT32}, {@code FLOAT64} and the complex types; integers and booleans become {@code
- * FLOAT64}. Singular values and eigenproblems are computed on the host, in double precision, and
- * their results return to the input's device. Everything else runs on that device.
+ * FLOAT64}. Singular values and eigenproblems are computed in double precision: on the host, but
+ * for the large products that form their vectors. Their results return to the input's device.
+ * Everything else runs on that device.
  */
 public final class Linalg {
   private Linalg() {}
@@ -157,7 +158,7 @@ public final class Linalg {
 
   /**
    * {@return the real eigenvalues in ascending order, and orthonormal eigenvectors} Only the lower
-   * half is read. It is computed on the host.
+   * half is read.
    *
    * @param x a Hermitian matrix, or a stack of them
    * @throws LinalgException if an element is not finite
@@ -167,8 +168,7 @@ public final class Linalg {
   }
 
   /**
-   * {@return the real eigenvalues in ascending order, and orthonormal eigenvectors} It is computed
-   * on the host.
+   * {@return the real eigenvalues in ascending order, and orthonormal eigenvectors}
    *
    * @param x a Hermitian matrix, or a stack of them
    * @param triangle the half that is read
@@ -274,7 +274,7 @@ public final class Linalg {
   }
 
   /**
-   * {@return the full singular value decomposition} It is computed on the host.
+   * {@return the full singular value decomposition}
    *
    * @param x a matrix, or a stack of them
    * @throws LinalgException if an element is not finite
@@ -284,7 +284,7 @@ public final class Linalg {
   }
 
   /**
-   * {@return the singular value decomposition} It is computed on the host.
+   * {@return the singular value decomposition}
    *
    * @param x a matrix, or a stack of them
    * @param mode how much of it is wanted

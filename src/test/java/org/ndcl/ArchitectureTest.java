@@ -55,9 +55,9 @@ class ArchitectureTest {
           "org.ndcl.internal.ir.math",
           "org.ndcl.internal.ir",
           "org.ndcl.internal.memory",
-          "org.ndcl.internal.util",
           "org.ndcl.internal.optimize",
           "org.ndcl.internal.spectral",
+          "org.ndcl.internal.util",
           "org.ndcl.internal.layout",
           "org.ndcl.internal.text",
           "org.ndcl.core");

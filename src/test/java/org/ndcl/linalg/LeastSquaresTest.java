@@ -87,6 +87,32 @@ class LeastSquaresTest {
     assertThat(Linalg.matrixRank(a)).isEqualTo(1);
   }
 
+  /** Up to as many sides as columns go through the reflectors, and more are multiplied by U. */
+  @ParameterizedTest
+  @CsvSource({"FLOAT64, FLOAT64", "COMPLEX128, FLOAT64", "FLOAT64, COMPLEX128", "INT32, COMPLEX64"})
+  @Tag("host")
+  void residualsAreOrthogonalToTheColumns(DType ofMatrix, DType ofSides) {
+    for (int[] sizes : new int[][] {{9, 3, 2}, {9, 3, 4}, {700, 100, 40}, {40_000, 3, 1}}) {
+      NdArray a = random(ofMatrix, sizes[0], sizes[1]);
+      NdArray b = random(ofSides, sizes[0], sizes[2]);
+      Linalg.Lstsq fit = Linalg.lstsq(a, b);
+      NdArray errors = b.subtract(a.matmul(fit.x()));
+      assertThat(Nd.abs(Nd.conj(a).transpose().matmul(errors)))
+          .isCloseTo(0, within(1e-13 * sizes[0]));
+      assertThat(fit.residuals()).isCloseTo(Nd.abs(errors).pow(2).sum(0), 1e-12, 0);
+    }
+  }
+
+  @Test
+  @Tag("host")
+  void eachRightHandSideHasItsOwnScaleAndItsOwnNan() {
+    NdArray a = Nd.asarray(new double[][] {{1, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}});
+    double[][] b = {{1.5e308, 4e-300, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, Double.NaN}};
+    NdArray x = Linalg.lstsq(a, Nd.asarray(b)).x();
+    assertThat(x.get("0, :2")).isCloseTo(new double[] {7.5e307, 2e-300}, 1e-15, 0);
+    assertThat(Nd.isnan(x).sum(0)).isEqualTo(new long[] {0, 0, 3});
+  }
+
   @Test
   void aSinglePrecisionFitKeepsColumnsThatAreMerelySmall() {
     float[][] powers = new float[50][];
@@ -98,5 +124,14 @@ class LeastSquaresTest {
     assertThat(Linalg.lstsq(Nd.asarray(powers), Nd.asarray(y)).x())
         .hasDType(FLOAT32)
         .isCloseTo(new double[] {3, 2e-3, 1e-6}, 1e-3, 0);
+  }
+
+  private static NdArray random(DType dtype, int rows, int columns) {
+    Generator random = Generator.of(columns);
+    NdArray x = random.normal(0, 3, Shape.of(rows, columns));
+    return (Nd.isdtype(dtype, DType.COMPLEX64, DType.COMPLEX128)
+            ? x.add(random.normal(0, 3, x.shape()).multiply(Complex.of(0, 1)))
+            : x)
+        .astype(dtype);
   }
 }

@@ -11,6 +11,7 @@ import org.ndcl.NdArray;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SvdMode;
 
 /** The work of every case in ndcl, as {@code numpy_works.py} has it in NumPy. */
 final class Works {
@@ -46,6 +47,8 @@ final class Works {
       case "solve" -> Linalg.solve(in[0], in[1]);
       case "cholesky" -> Linalg.cholesky(in[0]);
       case "svd" -> Linalg.svd(in[0]).S();
+      case "svd-tall" -> Linalg.svd(in[0], SvdMode.REDUCED).S();
+      case "lstsq" -> Linalg.lstsq(in[0], in[1]).x();
       case "eigh" -> Linalg.eigh(in[0]).eigenvalues();
       case "row-sums" -> in[0].sum(1);
       case "argmax" -> in[0].argmax();

@@ -1,11 +1,11 @@
 package org.ndcl.internal.spectral;
 
+import java.util.Arrays;
 import org.apache.commons.math3.complex.Complex;
 
 /**
- * A real or complex vector, with the algorithms' hot loops. Both operands of an operation are real,
- * or both complex. Real and imaginary parts are separate arrays, so that the JIT vectorises the
- * loops.
+ * A real or complex vector. Both operands of an operation are real, or both complex. Real and
+ * imaginary parts are separate arrays, so that the JIT vectorises the loops.
  */
 final class Column {
   private static final double[] NONE = {};
@@ -22,6 +22,11 @@ final class Column {
     this(new double[length], isComplex ? new double[length] : NONE);
   }
 
+  /** A real vector that shares the array. */
+  Column(double[] real) {
+    this(real, NONE);
+  }
+
   private Column(double[] real, double[] imag) {
     this.real = real;
     this.imag = imag;
@@ -31,7 +36,7 @@ final class Column {
     return real.length;
   }
 
-  private boolean isComplex() {
+  boolean isComplex() {
     return imag.length > 0;
   }
 
@@ -55,14 +60,26 @@ final class Column {
     }
   }
 
-  /** A copy with zeros before {@code from}. */
-  Column tail(int from) {
-    Column tail = new Column(length(), isComplex());
-    System.arraycopy(real, from, tail.real, from, length() - from);
+  Column copy() {
+    return new Column(real.clone(), isComplex() ? imag.clone() : NONE);
+  }
+
+  /** Sets the elements from {@code from} up to {@code to} to zero. */
+  void clear(int from, int to) {
+    Arrays.fill(real, from, to, 0);
     if (isComplex()) {
-      System.arraycopy(imag, from, tail.imag, from, length() - from);
+      Arrays.fill(imag, from, to, 0);
     }
-    return tail;
+  }
+
+  /** Whether all elements from an index on are zero. */
+  boolean isZero(int from) {
+    for (int i = from; i < real.length; i++) {
+      if (real[i] != 0 || imag(i) != 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The larger magnitude of an element's two parts. */
@@ -72,22 +89,24 @@ final class Column {
 
   /** The largest {@link #size} from an index on, or NaN if there is one. */
   double largest(int from) {
-    double largest = 0;
-    for (int i = from; i < real.length; i++) {
-      largest = Math.max(largest, size(i));
-    }
-    return largest;
+    return isComplex() ? Math.max(largest(real, from), largest(imag, from)) : largest(real, from);
   }
 
   /** The Euclidean length, without overflow or underflow on the way. */
   double norm() {
     int exponent = Math.getExponent(largest(0));
-    Column scaled = tail(0);
+    Column scaled = copy();
     scaled.scalb(-exponent);
-    return Math.scalb(Math.sqrt(scaled.dot(scaled, 0).getReal()), exponent);
+    return Math.scalb(Math.sqrt(scaled.realOfDot(scaled, 0)), exponent);
   }
 
   void scalb(int exponent) {
+    if (exponent >= Double.MIN_EXPONENT && exponent <= Double.MAX_EXPONENT) {
+      double factor = Double.longBitsToDouble((long) (exponent + Double.MAX_EXPONENT) << 52);
+      multiply(real, factor);
+      multiply(imag, factor);
+      return;
+    }
     for (int i = 0; i < real.length; i++) {
       scalb(i, exponent);
     }
@@ -100,28 +119,57 @@ final class Column {
   void multiply(Complex factor) {
     double a = factor.getReal();
     double b = factor.getImaginary();
-    for (int i = 0; i < real.length; i++) {
-      set(i, a * real[i] - b * imag(i), a * imag(i) + b * real[i]);
+    if (!isComplex()) {
+      multiply(real, a);
+    }
+    for (int i = 0; i < imag.length; i++) {
+      double x = real[i];
+      double y = imag[i];
+      real[i] = a * x - b * y;
+      imag[i] = a * y + b * x;
     }
   }
 
   /** The sum of {@code conj(this[i]) * other[i]} from an index on. */
   Complex dot(Column other, int from) {
+    return new Complex(realOfDot(other, from), isComplex() ? imagOfDot(other, from) : 0);
+  }
+
+  double realOfDot(Column other, int from) {
     double ofReals = dot(real, other.real, from);
-    return isComplex()
-        ? new Complex(
-            ofReals + dot(imag, other.imag, from),
-            dot(real, other.imag, from) - dot(imag, other.real, from))
-        : new Complex(ofReals);
+    return isComplex() ? ofReals + dot(imag, other.imag, from) : ofReals;
+  }
+
+  double imagOfDot(Column other, int from) {
+    return dot(real, other.imag, from) - dot(imag, other.real, from);
   }
 
   /** Adds {@code factor * other[i]} to each element from {@code from} up to {@code to}. */
   void add(Complex factor, Column other, int from, int to) {
-    add(real, factor.getReal(), other.real, from, to);
+    add(factor.getReal(), factor.getImaginary(), other, from, to);
+  }
+
+  /** The same with the factor in parts. */
+  void add(double realPart, double imagPart, Column other, int from, int to) {
+    add(real, realPart, other.real, from, to);
     if (isComplex()) {
-      add(real, -factor.getImaginary(), other.imag, from, to);
-      add(imag, factor.getReal(), other.imag, from, to);
-      add(imag, factor.getImaginary(), other.real, from, to);
+      add(real, -imagPart, other.imag, from, to);
+      add(imag, realPart, other.imag, from, to);
+      add(imag, imagPart, other.real, from, to);
+    }
+  }
+
+  private static double largest(double[] x, int from) {
+    double largest = 0;
+    for (int i = from; i < x.length; i++) {
+      largest = Math.max(largest, Math.abs(x[i]));
+    }
+    return largest;
+  }
+
+  private static void multiply(double[] x, double factor) {
+    for (int i = 0; i < x.length; i++) {
+      x[i] *= factor;
     }
   }
 
@@ -139,7 +187,7 @@ final class Column {
    * A pairwise sum of blocks, so that the error hardly grows with the length. A block has four
    * accumulators, to hide the latency of each addition.
    */
-  private static double dot(double[] x, double[] y, int from, int to) {
+  static double dot(double[] x, double[] y, int from, int to) {
     if (to - from > MAX_BLOCK) {
       int middle = (from + to) >>> 1;
       return dot(x, y, from, middle) + dot(x, y, middle, to);

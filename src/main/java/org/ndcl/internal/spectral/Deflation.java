@@ -52,6 +52,24 @@ final class Deflation {
     return Math.abs(element) <= Math.max(EPSILON * reference, TINY);
   }
 
+  /**
+   * The off-diagonal element at which to divide a block of at least three rows: the negligible one
+   * nearest to the middle, which is zeroed, or else the middle one. Dividing at a negligible
+   * element keeps parts of different scales from losing digits to each other.
+   */
+  static int divide(double[] diagonal, double[] offDiagonal, int from, int to) {
+    int middle = (from + to - 1) / 2;
+    for (int step = 0; step < to - from - 2; step++) {
+      int k = step % 2 == 0 ? middle - step / 2 : middle + step / 2 + 1;
+      double neighbours = Math.abs(diagonal[k]) + Math.abs(diagonal[k + 1]);
+      if (Math.abs(offDiagonal[k]) <= Math.max(EPSILON * neighbours, TINY)) {
+        offDiagonal[k] = 0;
+        return k;
+      }
+    }
+    return middle;
+  }
+
   /** The start of the unreduced block that ends at an index. Zeroes the element that bounds it. */
   int split(double[] diagonal, double[] offDiagonal, int end) {
     count(end);

@@ -4,96 +4,74 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The eigenproblem of a Hermitian matrix: reflections make it real and tridiagonal, and implicit QR
- * with Wilkinson's shift makes that diagonal.
+ * The eigenproblem of a Hermitian matrix: reflections make it a real {@link Tridiagonal}, whose
+ * eigenvectors they then take back.
  */
 public final class HermitianEigen {
-  private final List<Reflector> reflectors = new ArrayList<>();
-  private final double[] diagonal;
-  private final double[] offDiagonal;
+  private final Products products;
+  private final Reflectors reflectors;
+  private final Tridiagonal tridiagonal;
   private final boolean isComplex;
   private final int exponent;
   private final int[] order;
 
-  /** The product of the rotations. It has no rows if no vectors are wanted. */
-  private final Matrix rotations;
-
   /** Reads the lower half of the matrix and the real part of its diagonal, and overwrites it. */
-  public HermitianEigen(Matrix a, boolean withVectors) {
+  public HermitianEigen(Matrix a, boolean withVectors, Products products) {
+    this(a, withVectors, Division.of(products));
+  }
+
+  HermitianEigen(Matrix a, boolean withVectors, Division division) {
     int n = a.rows();
     for (int j = 0; j < n; j++) {
-      for (int i = 0; i <= j; i++) {
-        a.set(i, j, i == j ? a.real(j, j) : 0, 0);
-      }
+      a.column(j).clear(0, j);
+      a.set(j, j, a.real(j, j), 0);
     }
     exponent = a.normalize(0);
     isComplex = a.isComplex();
-    diagonal = new double[n];
-    offDiagonal = new double[n];
-    rotations = Matrix.identity(withVectors ? n : 0, n, false);
-    tridiagonalize(a);
-    diagonalize();
+    products = division.products();
+    double[] diagonal = new double[n];
+    double[] offDiagonal = new double[n];
+    reflectors = tridiagonalize(a, diagonal, offDiagonal);
+    tridiagonal =
+        new Tridiagonal(diagonal, offDiagonal, Matrix.identity(withVectors ? n : 0, n, false));
+    tridiagonal.diagonalize(division);
     order = Ordering.ascending(n, i -> diagonal[i]);
   }
 
   /** The eigenvalues, as one column in ascending order. */
   public Matrix values() {
-    return Matrix.ofValues(diagonal, order, exponent);
+    return Matrix.ofValues(tridiagonal.diagonal(), order, exponent);
   }
 
   /** The eigenvectors, one column for each value. */
   public Matrix vectors() {
-    int n = diagonal.length;
-    return Reflector.applyAll(reflectors, rotations.select(order).extended(n, n, isComplex));
+    int n = order.length;
+    return reflectors.times(
+        tridiagonal.vectors().select(order).extended(n, n, isComplex), products);
   }
 
-  private void tridiagonalize(Matrix a) {
-    for (int k = 0; k < diagonal.length; k++) {
-      diagonal[k] = a.real(k, k);
-      if (k + 1 < diagonal.length) {
-        Reflector reflector = Reflector.of(a.column(k), k + 1);
+  /** Each {@code H* A H} is {@code A + v w* + w v*}. */
+  private static Reflectors tridiagonalize(Matrix a, double[] diagonal, double[] offDiagonal) {
+    int n = a.rows();
+    List<Reflector> reflectors = new ArrayList<>(n);
+    TrailingMatrix trailing = new TrailingMatrix(a);
+    for (int k = 0; k < n; k++) {
+      Column column = trailing.takeColumn(k);
+      diagonal[k] = column.real[k];
+      if (k + 1 < n) {
+        Reflector reflector = Reflector.of(column, k + 1);
         offDiagonal[k] = reflector.image();
-        reflector.applyToHermitian(a);
         reflectors.add(reflector);
+        if (!reflector.isIdentity()) {
+          Column v = reflector.v();
+          Column w = trailing.hermitianTimes(v, k + 1);
+          w.multiply(reflector.tau().negate());
+          w.add(reflector.tau().multiply(w.dot(v, k + 1)).multiply(-0.5), v, k + 1, n);
+          trailing.add(v, w);
+          trailing.add(w, v);
+        }
       }
     }
-  }
-
-  private void diagonalize() {
-    Deflation deflation = Deflation.of(diagonal, offDiagonal);
-    for (int last = diagonal.length - 1; last > 0; ) {
-      int first = deflation.split(diagonal, offDiagonal, last);
-      if (first == last) {
-        last--;
-      } else {
-        sweep(first, last);
-      }
-    }
-  }
-
-  private void sweep(int first, int last) {
-    double x = diagonal[first] - shift(last);
-    double bulge = offDiagonal[first];
-    for (int k = first; k < last; k++) {
-      Rotation g = Rotation.of(x, bulge);
-      if (k > first) {
-        offDiagonal[k - 1] = g.length();
-      }
-      double t = g.s() * (diagonal[k + 1] - diagonal[k]) + 2 * g.c() * offDiagonal[k];
-      diagonal[k] += g.s() * t;
-      diagonal[k + 1] -= g.s() * t;
-      offDiagonal[k] = g.c() * t - offDiagonal[k];
-      x = offDiagonal[k];
-      bulge = g.s() * offDiagonal[k + 1];
-      offDiagonal[k + 1] *= g.c();
-      g.applyToColumns(rotations, k);
-    }
-  }
-
-  /** The eigenvalue of the last 2 x 2 block that is nearer to its last element. */
-  private double shift(int last) {
-    double off = offDiagonal[last - 1];
-    double half = (diagonal[last - 1] - diagonal[last]) / 2;
-    return diagonal[last] - off * (off / (half + Math.copySign(Math.hypot(half, off), half)));
+    return new Reflectors(reflectors);
   }
 }

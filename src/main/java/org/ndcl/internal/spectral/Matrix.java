@@ -6,6 +6,9 @@ import org.ndcl.core.LinalgException;
 
 /** A real or complex matrix in double precision, stored by columns. */
 public final class Matrix {
+  /** The rows that are transposed together, to use whole cache lines of each column. */
+  private static final int TRANSPOSED_ROWS = 16;
+
   private final int rows;
   private final boolean isComplex;
   private final Column[] columns;
@@ -13,10 +16,13 @@ public final class Matrix {
   /** All zeros. */
   public Matrix(int rows, int columns, boolean isComplex) {
     this(rows, isComplex, new Column[columns]);
-    Arrays.setAll(this.columns, j -> new Column(rows, isComplex));
+    for (int j = 0; j < columns; j++) {
+      this.columns[j] = new Column(rows, isComplex);
+    }
   }
 
-  private Matrix(int rows, boolean isComplex, Column[] columns) {
+  /** Shares the columns. */
+  Matrix(int rows, boolean isComplex, Column[] columns) {
     this.rows = rows;
     this.isComplex = isComplex;
     this.columns = columns;
@@ -33,7 +39,10 @@ public final class Matrix {
   /** One real column: the values in the given order, times a power of two. */
   static Matrix ofValues(double[] values, int[] order, int exponent) {
     Matrix column = new Matrix(values.length, 1, false);
-    Arrays.setAll(column.column(0).real, i -> Math.scalb(values[order[i]], exponent));
+    for (int i = 0; i < values.length; i++) {
+      column.set(i, 0, values[order[i]], 0);
+    }
+    column.column(0).scalb(exponent);
     return column;
   }
 
@@ -45,20 +54,25 @@ public final class Matrix {
     return columns.length;
   }
 
-  boolean isComplex() {
+  public boolean isComplex() {
     return isComplex;
   }
 
-  public double real(int row, int column) {
+  /** The real or the imaginary parts of a column, shared with the matrix and not copied. */
+  public double[] parts(int column, boolean isImag) {
+    return isImag ? columns[column].imag : columns[column].real;
+  }
+
+  double real(int row, int column) {
     return columns[column].real[row];
   }
 
-  public double imag(int row, int column) {
+  double imag(int row, int column) {
     return columns[column].imag(row);
   }
 
   /** A real matrix drops the imaginary part. */
-  public void set(int row, int column, double real, double imag) {
+  void set(int row, int column, double real, double imag) {
     columns[column].set(row, real, imag);
   }
 
@@ -68,9 +82,23 @@ public final class Matrix {
 
   /** The conjugate transpose, as a copy. */
   public Matrix adjoint() {
-    Column[] conjugates = new Column[rows];
-    Arrays.setAll(conjugates, this::conjugateOfRow);
-    return new Matrix(columns(), isComplex, conjugates);
+    Matrix adjoint = new Matrix(/* rows= */ columns(), /* columns= */ rows, isComplex);
+    for (int first = 0; first < rows; first += TRANSPOSED_ROWS) {
+      int end = Math.min(first + TRANSPOSED_ROWS, rows);
+      for (int j = 0; j < columns(); j++) {
+        for (int i = first; i < end; i++) {
+          adjoint.set(j, i, real(i, j), 0 - imag(i, j));
+        }
+      }
+    }
+    return adjoint;
+  }
+
+  /** Conjugates each element in place. */
+  public void conjugate() {
+    for (Column column : columns) {
+      Arrays.setAll(column.imag, i -> 0 - column.imag[i]);
+    }
   }
 
   Complex get(int row, int column) {
@@ -95,22 +123,36 @@ public final class Matrix {
     return conjugate;
   }
 
-  /** The same columns in another order. */
+  /** The columns from {@code first} up to {@code end}, shared and not copied. */
+  Matrix slice(int first, int end) {
+    return new Matrix(rows, isComplex, Arrays.copyOfRange(columns, first, end));
+  }
+
+  /** The columns with these indices, shared and not copied. */
   Matrix select(int[] order) {
     Column[] selected = new Column[order.length];
-    Arrays.setAll(selected, j -> columns[order[j]]);
+    for (int j = 0; j < order.length; j++) {
+      selected[j] = columns[order[j]];
+    }
     return new Matrix(rows, isComplex, selected);
   }
 
   /** A copy of this matrix in the top left corner of an identity matrix. */
   Matrix extended(int newRows, int newColumns, boolean toComplex) {
     Matrix extended = identity(newRows, newColumns, toComplex);
-    for (int j = 0; j < columns(); j++) {
-      Column column = columns[j];
-      System.arraycopy(column.real, 0, extended.columns[j].real, 0, rows);
-      System.arraycopy(column.imag, 0, extended.columns[j].imag, 0, column.imag.length);
-    }
+    extended.setDiagonalBlock(0, this);
     return extended;
+  }
+
+  /** Copies a matrix into this one, with its first element at an index of the diagonal. */
+  void setDiagonalBlock(int index, Matrix block) {
+    for (int j = 0; j < block.columns(); j++) {
+      Column source = block.columns[j];
+      System.arraycopy(source.real, 0, columns[index + j].real, index, block.rows);
+      if (block.isComplex) {
+        System.arraycopy(source.imag, 0, columns[index + j].imag, index, block.rows);
+      }
+    }
   }
 
   /**

@@ -4,7 +4,7 @@ import org.apache.commons.math3.complex.Complex;
 
 /**
  * Givens's unitary matrix {@code G} whose first column is {@code (c, s)}, and whose second is
- * {@code (-conj(s), conj(c))}. It acts on two neighbouring rows or columns.
+ * {@code (-conj(s), conj(c))}. It acts on two rows or columns.
  *
  * @param length the norm of the pair that it was made for, which {@code G*} turns into {@code
  *     (length, 0)}
@@ -39,19 +39,26 @@ record Rotation(double c, double cImag, double s, double sImag, double length) {
 
   /** The same for the first rows only. */
   void applyToColumns(Matrix a, int k, int rows) {
-    double[] x = a.column(k).real;
-    double[] y = a.column(k + 1).real;
     if (!a.isComplex()) {
-      for (int i = 0; i < rows; i++) {
-        double first = x[i];
-        double second = y[i];
-        x[i] = c * first + s * second;
-        y[i] = c * second - s * first;
-      }
+      applyToColumns(a, k, k + 1, 0, rows);
       return;
     }
     for (int i = 0; i < rows; i++) {
       turn(a.column(k), i, a.column(k + 1), i, cImag, sImag);
+    }
+  }
+
+  /**
+   * The same for any two columns of a real matrix, in the rows from {@code from} up to {@code to}.
+   */
+  void applyToColumns(Matrix a, int one, int other, int from, int to) {
+    double[] x = a.column(one).real;
+    double[] y = a.column(other).real;
+    for (int i = from; i < to; i++) {
+      double first = x[i];
+      double second = y[i];
+      x[i] = c * first + s * second;
+      y[i] = c * second - s * first;
     }
   }
 

@@ -32,10 +32,10 @@ final class Schur {
   Schur(Matrix a, boolean withVectors) {
     this.n = a.rows();
     this.t = a;
-    List<Reflector> reflectors = reduceToHessenberg();
+    Reflectors reflectors = reduceToHessenberg();
     z =
         withVectors
-            ? Reflector.applyAll(reflectors, Matrix.identity(n, n, a.isComplex()))
+            ? reflectors.times(Matrix.identity(n, n, a.isComplex()), Products.HOST)
             : new Matrix(0, n, a.isComplex());
     iterate();
     if (!a.isComplex()) {
@@ -51,18 +51,18 @@ final class Schur {
     return z;
   }
 
-  private List<Reflector> reduceToHessenberg() {
+  private Reflectors reduceToHessenberg() {
     List<Reflector> reflectors = new ArrayList<>();
     for (int k = 0; k + 2 < n; k++) {
-      Reflector reflector = Reflector.of(t.column(k), k + 1);
+      Reflector reflector = Reflector.of(t.column(k).copy(), k + 1);
       for (int i = k + 1; i < n; i++) {
         t.set(i, k, i == k + 1 ? reflector.image() : 0, 0);
       }
-      reflector.applyAdjointFromLeft(t, k + 1);
-      reflector.applyFromRight(t, 0);
+      reflector.applyFromLeft(t, k + 1, n, true, new Column(n, t.isComplex()));
+      reflector.applyFromRight(t);
       reflectors.add(reflector);
     }
-    return reflectors;
+    return new Reflectors(reflectors);
   }
 
   private void iterate() {

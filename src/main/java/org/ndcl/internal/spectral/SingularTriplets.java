@@ -1,5 +1,7 @@
 package org.ndcl.internal.spectral;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.math3.complex.Complex;
@@ -7,59 +9,60 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The singular value decomposition by Golub and Kahan's method: reflections from both sides make
- * the matrix real and bidiagonal, and implicit QR makes that diagonal. A wide matrix is decomposed
- * through its adjoint. A tall one may first be reduced to the triangle of its QR decomposition, as
- * Chan does.
+ * the matrix a real {@link Bidiagonal}, whose vectors they then take back. A wide matrix is
+ * decomposed through its adjoint. A tall one may first be reduced to the triangle of its QR
+ * decomposition, as Chan does.
  */
 public final class SingularTriplets {
   /** From this many rows for each column on, starting with QR takes fewer operations. */
   private static final double QR_THRESHOLD = 5.0 / 3;
 
+  /** The product of a smaller vector with the matrix could underflow. */
+  private static final double MIN_ROW_NORM = 0x1p-100;
+
+  private final Products products;
   private final boolean isWide;
   private final @Nullable QrFactors qr;
   private final Side left;
   private final Side right;
   private final double[] diagonal;
-  private final double[] above;
   private final int exponent;
   private final int[] order;
 
-  /** The unitary factor on one side. Its rotations have no rows if no vectors are wanted. */
-  private record Side(int length, boolean isComplex, List<Reflector> reflectors, Matrix rotations) {
+  /**
+   * The unitary factor on one side. The bidiagonal matrix's has no rows if no vectors are wanted.
+   */
+  private record Side(
+      int length, boolean isComplex, List<Reflector> reflectors, Matrix ofBidiagonal) {
     static Side of(int length, Matrix tall, boolean withVectors) {
       int n = tall.columns();
       return new Side(
           length,
           tall.isComplex(),
-          new ArrayList<>(),
+          new ArrayList<>(n),
           Matrix.identity(withVectors ? n : 0, n, false));
-    }
-
-    Matrix vectors(int[] order, boolean isFull) {
-      int count = isFull ? length : order.length;
-      return Reflector.applyAll(
-          reflectors, rotations.select(order).extended(length, count, isComplex));
     }
   }
 
   /** May overwrite the matrix. */
-  public SingularTriplets(Matrix a, boolean withVectors) {
-    this(a, withVectors, QR_THRESHOLD);
+  public SingularTriplets(Matrix a, boolean withVectors, Products products) {
+    this(a, withVectors, QR_THRESHOLD, Division.of(products));
   }
 
-  private SingularTriplets(Matrix a, boolean withVectors, double qrThreshold) {
+  SingularTriplets(Matrix a, boolean withVectors, double qrThreshold, Division division) {
+    products = division.products();
     isWide = a.rows() < a.columns();
     Matrix tall = isWide ? a.adjoint() : a;
     int n = tall.columns();
     exponent = tall.normalize(0);
-    qr = tall.rows() > qrThreshold * n ? QrFactors.of(tall) : null;
+    qr = tall.rows() > qrThreshold * n ? new QrFactors(tall, products) : null;
     Matrix reduced = qr == null ? tall : qr.r();
     left = Side.of(reduced.rows(), reduced, withVectors);
     right = Side.of(n, reduced, withVectors);
     diagonal = new double[n];
-    above = new double[n];
-    bidiagonalize(reduced);
-    diagonalize();
+    double[] above = new double[n];
+    bidiagonalize(reduced, above);
+    new Bidiagonal(diagonal, above, left.ofBidiagonal, right.ofBidiagonal).diagonalize(division);
     order = Ordering.ascending(n, i -> -diagonal[i]);
   }
 
@@ -68,8 +71,8 @@ public final class SingularTriplets {
    * that is small for each column, however the columns are scaled. Reflections from the right mix
    * large columns into small ones, which costs digits in a fit with a large residual.
    */
-  public static SingularTriplets forLeastSquares(Matrix a) {
-    return new SingularTriplets(a, true, 1);
+  public static SingularTriplets forLeastSquares(Matrix a, Products products) {
+    return new SingularTriplets(a, true, 1, Division.of(products));
   }
 
   /** The singular values, as one column in descending order. */
@@ -91,112 +94,67 @@ public final class SingularTriplets {
 
   /** {@code U}: a column for each value, extended to a square matrix if {@code isFull}. */
   public Matrix leftVectors(boolean isFull) {
-    return isWide ? right.vectors(order, isFull) : longVectors(isFull);
+    return isWide ? vectors(right, isFull) : longVectors(isFull);
   }
 
   /** {@code V}, likewise. */
   public Matrix rightVectors(boolean isFull) {
-    return isWide ? longVectors(isFull) : right.vectors(order, isFull);
+    return isWide ? longVectors(isFull) : vectors(right, isFull);
+  }
+
+  /** The QR decomposition that came first, for a tall matrix {@link #forLeastSquares}. */
+  public QrFactors qr() {
+    return requireNonNull(qr);
+  }
+
+  /** {@code U} for that decomposition's {@code R}. */
+  public Matrix leftVectorsOfR() {
+    return vectors(left, false);
   }
 
   /** The vectors of the longer side. */
   private Matrix longVectors(boolean isFull) {
-    Matrix vectors = left.vectors(order, isFull);
+    Matrix vectors = vectors(left, isFull);
     return qr == null ? vectors : qr.timesQ(vectors, isFull);
   }
 
-  private void bidiagonalize(Matrix a) {
-    for (int k = 0; k < diagonal.length; k++) {
-      Reflector ofColumn = Reflector.of(a.column(k), k);
+  private Matrix vectors(Side side, boolean isFull) {
+    int count = isFull ? side.length : order.length;
+    Matrix vectors = side.ofBidiagonal.select(order).extended(side.length, count, side.isComplex);
+    return new Reflectors(side.reflectors).times(vectors, products);
+  }
+
+  /**
+   * Each step adds {@code u y*} and then {@code x v*} to the matrix. The second needs the product
+   * of the matrix with the row that the first leaves, and one pass over the columns finds that too.
+   */
+  private void bidiagonalize(Matrix a, double[] above) {
+    int n = a.columns();
+    TrailingMatrix trailing = new TrailingMatrix(a);
+    for (int k = 0; k < n; k++) {
+      Reflector ofColumn = Reflector.of(trailing.takeColumn(k), k);
       diagonal[k] = ofColumn.image();
-      ofColumn.applyAdjointFromLeft(a, k + 1);
       left.reflectors.add(ofColumn);
-      if (k + 1 < diagonal.length) {
-        Reflector ofRow = Reflector.of(a.conjugateOfRow(k), k + 1);
-        above[k] = ofRow.image();
-        ofRow.applyFromRight(a, k + 1);
-        right.reflectors.add(ofRow);
+      if (k + 1 == n) {
+        break;
       }
-    }
-  }
-
-  private void diagonalize() {
-    Deflation deflation = Deflation.of(diagonal, above);
-    for (int last = diagonal.length - 1; last >= 0; ) {
-      int first = deflation.split(diagonal, above, last);
-      if (first == last) {
-        if (diagonal[last] < 0) {
-          right.rotations.column(last).multiply(Complex.ONE.negate());
-        }
-        diagonal[last] = Math.abs(diagonal[last]);
-        last--;
-      } else if (clearsDiagonalElement(deflation, first, last)) {
-        sweepWithoutShift(first, last);
+      Column row = new Column(n, a.isComplex());
+      Column product = trailing.reflectAndMultiplyByRow(ofColumn, row);
+      Reflector ofRow = Reflector.of(row, k + 1);
+      above[k] = ofRow.image();
+      right.reflectors.add(ofRow);
+      if (ofRow.isIdentity()) {
+        product.clear(0, a.rows());
+      } else if (Math.abs(ofRow.image()) < MIN_ROW_NORM) {
+        product = trailing.times(ofRow.v(), k + 1);
+        product.multiply(ofRow.tau());
       } else {
-        sweep(first, last);
+        // tau v is the first unit vector less row / image.
+        product.multiply(new Complex(-1 / ofRow.image()));
+        trailing.addColumnTo(product, k + 1);
       }
+      product.multiply(Complex.ONE.negate());
+      trailing.add(product, ofRow.v());
     }
-  }
-
-  private boolean clearsDiagonalElement(Deflation deflation, int first, int last) {
-    for (int k = first; k <= last; k++) {
-      if (deflation.isNegligible(diagonal[k], above[k], k > first ? above[k - 1] : 0)) {
-        diagonal[k] = 0;
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private void sweep(int first, int last) {
-    double shift = shift(last);
-    double top = diagonal[first];
-    double x = (Math.abs(top) - shift) * (Math.signum(top) + shift / top);
-    double bulge = above[first];
-    for (int k = first; k < last; k++) {
-      Rotation g = Rotation.of(x, bulge);
-      if (k > first) {
-        above[k - 1] = g.length();
-      }
-      double beside = g.c() * above[k] - g.s() * diagonal[k];
-      double next = g.c() * diagonal[k + 1];
-      Rotation h = Rotation.of(g.c() * diagonal[k] + g.s() * above[k], g.s() * diagonal[k + 1]);
-      diagonal[k] = h.length();
-      diagonal[k + 1] = h.c() * next - h.s() * beside;
-      x = h.c() * beside + h.s() * next;
-      bulge = h.s() * above[k + 1];
-      above[k + 1] *= h.c();
-      g.applyToColumns(right.rotations, k);
-      h.applyToColumns(left.rotations, k);
-    }
-    above[last - 1] = x;
-  }
-
-  /** Demmel and Kahan's sweep. It moves a zero on the diagonal to the end, and splits it off. */
-  private void sweepWithoutShift(int first, int last) {
-    Rotation g = Rotation.of(1, 0);
-    Rotation h = g;
-    for (int k = first; k < last; k++) {
-      g = Rotation.of(diagonal[k] * g.c(), above[k]);
-      if (k > first) {
-        above[k - 1] = h.s() * g.length();
-      }
-      h = Rotation.of(h.c() * g.length(), diagonal[k + 1] * g.s());
-      diagonal[k] = h.length();
-      g.applyToColumns(right.rotations, k);
-      h.applyToColumns(left.rotations, k);
-    }
-    double end = diagonal[last] * g.c();
-    diagonal[last] = end * h.c();
-    above[last - 1] = end * h.s();
-  }
-
-  /** The smaller singular value of the last 2 x 2 block. */
-  private double shift(int last) {
-    double a = Math.abs(diagonal[last - 1]);
-    double b = above[last - 1];
-    double d = Math.abs(diagonal[last]);
-    double larger = (Math.hypot(a + d, b) + Math.hypot(a - d, b)) / 2;
-    return a / larger * d;
   }
 }

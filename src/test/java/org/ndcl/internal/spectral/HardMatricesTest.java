@@ -3,11 +3,8 @@ package org.ndcl.internal.spectral;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.BiConsumer;
-import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.complex.Complex;
@@ -16,12 +13,16 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.ndcl.core.LinalgException;
+import org.ndcl.support.HardMatrices;
 
 /** Residuals and orthogonality, which prove a decomposition right without another to compare. */
 @Tag("host")
 class HardMatricesTest {
   private static final int[] SIZES = {1, 2, 3, 4, 5, 8, 17, 30, 64};
   private static final int SMALL_MATRICES = 3000;
+
+  /** Such leaves bring small matrices through every step of divide and conquer. */
+  private static final int[] LEAF_SIZES = {2, 11};
 
   @TestFactory
   Stream<DynamicTest> singularValues() {
@@ -54,6 +55,18 @@ class HardMatricesTest {
     }
   }
 
+  /** The remainder of a large low-rank matrix ends up like this. */
+  @Test
+  void aBlockOfSubnormalNumbersKeepsItsVectorsOrthogonal() {
+    Matrix a = Matrix.identity(12, 12, false);
+    for (int k = 1; k < 12; k++) {
+      a.set(k, k, k % 3 * Double.MIN_VALUE, 0);
+      a.set(k, k - 1, 5 * Double.MIN_VALUE, 0);
+    }
+    checkHermitian("lower", a);
+    checkSingular("upper", a.adjoint());
+  }
+
   @Test
   void anIterationThatNeverConvergesEnds() {
     Deflation deflation = new Deflation(1);
@@ -61,41 +74,8 @@ class HardMatricesTest {
         .isInstanceOf(LinalgException.class);
   }
 
-  private static Map<String, DoubleBinaryOperator> families(int n) {
-    Random random = new Random(n);
-    Map<String, DoubleBinaryOperator> all = new LinkedHashMap<>();
-    all.put("random", (i, j) -> random.nextGaussian());
-    all.put("huge", (i, j) -> random.nextGaussian() * 1e300);
-    all.put("tiny", (i, j) -> random.nextGaussian() * 1e-300);
-    all.put("zero", (i, j) -> 0);
-    all.put("ones", (i, j) -> 1);
-    all.put("checkerboard", (i, j) -> (i + j) % 2);
-    all.put("rank one", (i, j) -> (i + 1) * (j + 1));
-    all.put("Hilbert", (i, j) -> 1 / (i + j + 1));
-    all.put("cycle", (i, j) -> one((i + 1) % n == j));
-    all.put("reversal", (i, j) -> one(i + j == n - 1));
-    all.put("Jordan", (i, j) -> one(i == j) + one(i + 1 == j));
-    all.put("nilpotent", (i, j) -> one(i == j + 1));
-    all.put("skew", (i, j) -> one(i == j + 1) - one(i + 1 == j));
-    all.put("Wilkinson", (i, j) -> one(i == j) * Math.abs(i - n / 2.0) + one(Math.abs(i - j) == 1));
-    all.put("Frank", (i, j) -> one(i <= j + 1) * (n - Math.max(i, j)));
-    all.put("repeated", (i, j) -> one(i == j) - 2.0 / n);
-    all.put("nearly identity", (i, j) -> one(i == j) + 1e-15 * random.nextGaussian());
-    all.put("weakly joined swaps", (i, j) -> one(((int) i ^ 1) == j) + 1e-9 * one(i == j + 1));
-    all.put("subnormal column", (i, j) -> j == 0 ? 1e-320 * (i + 1) : random.nextGaussian());
-    all.put("graded down", (i, j) -> random.nextGaussian() * Math.pow(1e-160, (i + j) / n));
-    all.put("graded up", (i, j) -> random.nextGaussian() * Math.pow(1e160, (i + j) / n - 2));
-    all.put("graded band", (i, j) -> one(Math.abs(i - j) < 2) * Math.pow(1e140, (i + j) / n - 2));
-    all.put("unbalanced", (i, j) -> random.nextGaussian() * Math.pow(1e100, (i - j) / n));
-    return all;
-  }
-
-  private static double one(boolean condition) {
-    return condition ? 1 : 0;
-  }
-
   private static Stream<DynamicTest> sweep(boolean anyShape, BiConsumer<String, Matrix> check) {
-    return families(1).keySet().stream()
+    return HardMatrices.names().stream()
         .map(
             family ->
                 DynamicTest.dynamicTest(
@@ -111,22 +91,28 @@ class HardMatricesTest {
                     }));
   }
 
-  /** The complex form is unitarily similar to a multiple of the real one, and so just as hard. */
   private static Matrix make(String family, int rows, int columns, boolean isComplex) {
-    DoubleBinaryOperator element = families(columns).get(family);
+    var elements = HardMatrices.elements(family, rows, columns, isComplex);
     Matrix a = new Matrix(rows, columns, isComplex);
-    for (int i = 0; i < rows; i++) {
-      for (int j = 0; j < columns; j++) {
-        double value = element.applyAsDouble(i, j);
-        double angle = isComplex ? i * i - j * j + (family.equals("random") ? value : 0.5) : 0;
-        a.set(i, j, value * Math.cos(angle), value * Math.sin(angle));
-      }
+    for (int at = 0; at < elements.length; at++) {
+      a.set(at / columns, at % columns, elements[at].real(), elements[at].imag());
     }
     return a;
   }
 
   private static void checkSingular(String what, Matrix a) {
-    SingularTriplets triplets = new SingularTriplets(copy(a), true);
+    SingularTriplets triplets = new SingularTriplets(copy(a), true, Products.HOST);
+    Matrix values = new SingularTriplets(copy(a), false, Products.HOST).values();
+    assertThat(values.column(0).real).isEqualTo(triplets.values().column(0).real);
+    checkSingular(what, a, triplets);
+    for (int leaf : LEAF_SIZES) {
+      Division division = new Division(leaf, Products.HOST);
+      checkSingular(
+          what + ", leaves of " + leaf, a, new SingularTriplets(copy(a), true, 1.2, division));
+    }
+  }
+
+  private static void checkSingular(String what, Matrix a, SingularTriplets triplets) {
     Matrix u = triplets.leftVectors(true);
     Matrix v = triplets.rightVectors(true);
     double[] values = triplets.values().column(0).real;
@@ -134,7 +120,6 @@ class HardMatricesTest {
         .as(what)
         .isSorted();
     assertThat(values.length == 0 || values[values.length - 1] >= 0).as(what).isTrue();
-    assertThat(new SingularTriplets(copy(a), false).values().column(0).real).isEqualTo(values);
     assertOrthonormal(what, u);
     assertOrthonormal(what, v);
     assertMaps(what, a, v, triplets.values(), u);
@@ -147,14 +132,25 @@ class HardMatricesTest {
         a.set(i, j, a.real(j, i), i == j ? 0 : -a.imag(j, i));
       }
     }
-    HermitianEigen eigen = new HermitianEigen(copy(lower), true);
+    HermitianEigen eigen = new HermitianEigen(copy(lower), true, Products.HOST);
+    Matrix values = new HermitianEigen(copy(a), false, Products.HOST).values();
+    assertThat(values.column(0).real).isEqualTo(eigen.values().column(0).real);
+    checkHermitian(what, a, eigen);
+    for (int leaf : LEAF_SIZES) {
+      Division division = new Division(leaf, Products.HOST);
+      checkHermitian(
+          what + ", leaves of " + leaf, a, new HermitianEigen(copy(lower), true, division));
+    }
+  }
+
+  private static void checkHermitian(String what, Matrix a, HermitianEigen eigen) {
     double[] values = eigen.values().column(0).real;
     assertThat(IntStream.range(0, values.length).mapToDouble(i -> values[i] + 0).toArray())
         .as(what)
         .isSorted();
-    assertThat(new HermitianEigen(copy(a), false).values().column(0).real).isEqualTo(values);
-    assertOrthonormal(what, eigen.vectors());
-    assertMaps(what, a, eigen.vectors(), eigen.values(), eigen.vectors());
+    Matrix vectors = eigen.vectors();
+    assertOrthonormal(what, vectors);
+    assertMaps(what, a, vectors, eigen.values(), vectors);
   }
 
   private static void checkGeneral(String what, Matrix a) {
@@ -194,7 +190,7 @@ class HardMatricesTest {
     double worst = 0;
     for (int j = 0; j < q.columns(); j++) {
       for (int i = 0; i <= j; i++) {
-        worst = Math.max(worst, q.column(i).dot(q.column(j), 0).subtract(one(i == j)).abs());
+        worst = Math.max(worst, q.column(i).dot(q.column(j), 0).subtract(i == j ? 1 : 0).abs());
       }
     }
     assertThat(worst).as(what + ": orthogonality").isLessThan(tolerance(q));

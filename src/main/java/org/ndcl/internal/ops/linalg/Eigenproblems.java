@@ -15,7 +15,7 @@ import org.ndcl.internal.spectral.GeneralEigen;
 import org.ndcl.internal.spectral.HermitianEigen;
 import org.ndcl.internal.tracking.Tracking;
 
-/** Eigenvalues and eigenvectors, which the host computes. */
+/** Eigenvalues and eigenvectors. */
 public final class Eigenproblems {
   private Eigenproblems() {}
 
@@ -49,9 +49,9 @@ public final class Eigenproblems {
         function,
         x,
         withVectors ? List.of(values, Part.of(type, n, n)) : List.of(values),
-        matrix -> {
+        (matrix, products) -> {
           HermitianEigen eigen =
-              new HermitianEigen(isUpper ? matrix.adjoint() : matrix, withVectors);
+              new HermitianEigen(isUpper ? matrix.adjoint() : matrix, withVectors, products);
           return withVectors ? List.of(eigen.values(), eigen.vectors()) : List.of(eigen.values());
         });
   }
@@ -67,7 +67,7 @@ public final class Eigenproblems {
         function,
         x,
         withVectors ? List.of(values, Part.of(type, n, n)) : List.of(values),
-        matrix -> {
+        (matrix, products) -> {
           GeneralEigen eigen = new GeneralEigen(matrix, withVectors);
           return withVectors ? List.of(eigen.values(), eigen.vectors()) : List.of(eigen.values());
         });

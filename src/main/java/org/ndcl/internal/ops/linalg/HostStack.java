@@ -1,51 +1,68 @@
 package org.ndcl.internal.ops.linalg;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.ir.Kind;
-import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.lazy.Tensor;
-import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.host.ElementReads;
-import org.ndcl.internal.ops.host.HostData;
 import org.ndcl.internal.spectral.Matrix;
+import org.ndcl.internal.spectral.Products;
+import org.ndcl.internal.spectral.Rows;
 import org.ndcl.internal.tracking.Tracking;
+import org.ndcl.internal.util.Parallel;
 
 /**
  * Decomposes a stack of matrices on the host, and puts the results on the stack's device. The
  * matrices are transferred in batches, so that the heap limits the size of one but not their
- * number. Elements are converted on the host, which needs no kernel and no double precision of the
- * device.
+ * number. Small matrices get a core each. A large one has all cores, and the device for its
+ * products.
  */
 final class HostStack {
-  /** One result for each matrix: a vector, which the host holds as a column, or a matrix. */
-  record Part(DType dtype, Shape shape) {
+  /**
+   * One result for each matrix: a vector, which the host holds as a column, or a matrix.
+   *
+   * @param isAdjoint whether the result is the adjoint of the host's matrix
+   */
+  record Part(DType dtype, Shape shape, boolean isAdjoint) {
     static Part of(DType dtype, long... lengths) {
-      return new Part(dtype, Shape.of(lengths));
+      return new Part(dtype, Shape.of(lengths), false);
     }
+
+    static Part ofAdjoint(DType dtype, long rows, long columns) {
+      return new Part(dtype, Shape.of(rows, columns), true);
+    }
+  }
+
+  /** Returns a matrix for each part, and may overwrite the one that it gets. */
+  interface Algorithm {
+    List<Matrix> apply(Matrix matrix, Products products);
   }
 
   private static final int BATCH_ELEMENTS = 1 << 16;
 
+  /** The most elements of a small matrix and its results. */
+  private static final int MAX_SMALL_ELEMENTS = 1 << 16;
+
+  /** The least that an element costs to decompose, as the elements of a cheap map. */
+  private static final int WORK_PER_ELEMENT = 128;
+
   private final String function;
   private final Tensor x;
   private final List<Part> parts;
-  private final Function<Matrix, List<Matrix>> algorithm;
+  private final Algorithm algorithm;
   private final long rows;
   private final long columns;
 
-  private HostStack(
-      String function, Tensor x, List<Part> parts, Function<Matrix, List<Matrix>> algorithm) {
+  private HostStack(String function, Tensor x, List<Part> parts, Algorithm algorithm) {
     this.function = function;
     this.x = x;
     this.parts = parts;
@@ -54,9 +71,8 @@ final class HostStack {
     this.columns = x.shape().get(-1);
   }
 
-  /** Returns a tensor for each part. The algorithm may overwrite the matrix that it gets. */
-  static List<Tensor> map(
-      String function, Tensor x, List<Part> parts, Function<Matrix, List<Matrix>> algorithm) {
+  /** Returns a tensor for each part. */
+  static List<Tensor> map(String function, Tensor x, List<Part> parts, Algorithm algorithm) {
     Tracking.refuse(x);
     return new HostStack(function, x, parts, algorithm).run();
   }
@@ -80,7 +96,10 @@ final class HostStack {
       }
       if (hasWork) {
         Tensor matrices = temporaries.reshape(x, stack.size(), rows, columns);
-        long batch = (long) Math.ceil(BATCH_ELEMENTS / elementsPerMatrix());
+        long batch =
+            isSmall()
+                ? (long) Math.ceil(BATCH_ELEMENTS / elementsPerMatrix()) * Parallel.THREADS
+                : 1;
         for (long first = 0; first < stack.size(); first += batch) {
           runBatch(matrices, results, first, Math.min(first + batch, stack.size()));
         }
@@ -93,46 +112,72 @@ final class HostStack {
 
   private void runBatch(Tensor matrices, List<Tensor> results, long start, long stop) {
     try (Temporaries temporaries = new Temporaries()) {
-      List<List<Matrix>> answers = new ArrayList<>();
-      for (Matrix matrix : download(temporaries.slice(matrices, 0, start, stop))) {
-        answers.add(decompose(matrix, start + answers.size()));
+      List<Rows> batch = new ArrayList<>();
+      for (long index = start; index < stop; index++) {
+        batch.add(Rows.of(new Matrix((int) rows, (int) columns, Kind.isComplex(x.dtype()))));
       }
+      MatrixTransfer.download(temporaries.slice(matrices, 0, start, stop), batch, Order.C);
+      Rows[][] answers = decompose(batch, start);
       for (int i = 0; i < parts.size(); i++) {
-        int part = i;
         long size = parts.get(i).shape.size();
         Tensor flat = temporaries.reshape(results.get(i), results.get(i).size());
-        Cursor cursor = new Cursor(answers.stream().map(answer -> answer.get(part)).toList());
-        Transfers.upload(
+        MatrixTransfer.upload(
             temporaries.slice(flat, 0, start * size, stop * size),
-            chunk -> cursor.write(chunk, flat.dtype()));
+            Arrays.asList(answers[i]),
+            parts.get(i).isAdjoint ? Order.F : Order.C);
       }
     }
   }
 
-  private List<Matrix> download(Tensor batch) {
-    Matrix[] matrices = new Matrix[(int) batch.shape().get(0)];
-    Arrays.setAll(matrices, i -> new Matrix((int) rows, (int) columns, Kind.isComplex(x.dtype())));
-    Cursor cursor = new Cursor(List.of(matrices));
-    HostData.emit(batch, x.dtype(), Order.C, chunk -> cursor.read(chunk, x.dtype()));
-    return cursor.matrices;
+  /** Returns each part's matrices, or throws for the first matrix that fails. */
+  private Rows[][] decompose(List<Rows> batch, long start) {
+    Products products = isSmall() ? Products.HOST : new DeviceProducts(x.backend());
+    Rows[][] answers = new Rows[parts.size()][batch.size()];
+    @Nullable LinalgException[] failures = new LinalgException[batch.size()];
+    Parallel.forRanges(
+        batch.size(),
+        (long) (batch.size() * elementsPerMatrix() * WORK_PER_ELEMENT),
+        (from, to) -> {
+          for (int index = (int) from; index < to; index++) {
+            try {
+              List<Matrix> answer = algorithm.apply(batch.get(index).matrix(), products);
+              for (int i = 0; i < parts.size(); i++) {
+                if (parts.get(i).isAdjoint) {
+                  answer.get(i).conjugate();
+                }
+                answers[i][index] = Rows.of(answer.get(i));
+              }
+            } catch (LinalgException e) {
+              failures[index] = e;
+              return;
+            }
+          }
+        });
+    for (int index = 0; index < failures.length; index++) {
+      LinalgException failure = failures[index];
+      if (failure != null) {
+        String which = MatrixChecks.name(MatrixChecks.stackShape(x), start + index);
+        throw new LinalgException(function + ": " + which + " " + failure.getMessage());
+      }
+    }
+    return answers;
   }
 
-  private List<Matrix> decompose(Matrix matrix, long index) {
-    try {
-      return algorithm.apply(matrix);
-    } catch (LinalgException e) {
-      String which = MatrixChecks.name(MatrixChecks.stackShape(x), index);
-      throw new LinalgException(function + ": " + which + " " + e.getMessage());
-    }
+  private boolean isSmall() {
+    return elementsPerMatrix() <= MAX_SMALL_ELEMENTS;
   }
 
   private double elementsPerMatrix() {
-    return (double) rows * columns + parts.stream().mapToDouble(part -> part.shape.size()).sum();
+    double elements = (double) rows * columns;
+    for (Part part : parts) {
+      elements += (double) part.shape.size();
+    }
+    return elements;
   }
 
-  /** Every algorithm holds the matrix, its results, and reflectors as large as the matrix. */
+  /** Every algorithm holds the matrix and its results. */
   private double leastHeapBytes() {
-    return (elementsPerMatrix() + (double) rows * columns) * Double.BYTES * Kind.parts(x.dtype());
+    return elementsPerMatrix() * Double.BYTES * Kind.parts(x.dtype());
   }
 
   private String tooLarge() {
@@ -144,43 +189,5 @@ final class HostStack {
         + " MiB of its "
         + (Runtime.getRuntime().maxMemory() >> 20)
         + " MiB; raise -Xmx, or for a full svd pass SvdMode.REDUCED";
-  }
-
-  /** Walks the elements of some matrices in C order, from one chunk of bytes to the next. */
-  private static final class Cursor {
-    private final List<Matrix> matrices;
-    private int index;
-    private int row;
-    private int column;
-
-    Cursor(List<Matrix> matrices) {
-      this.matrices = matrices;
-    }
-
-    void read(ByteBuffer chunk, DType dtype) {
-      for (int at = 0; at < chunk.limit(); at += dtype.itemSize()) {
-        Scalar element = Scalar.read(chunk, at, dtype);
-        matrices.get(index).set(row, column, element.realValue(), element.imagValue());
-        advance();
-      }
-    }
-
-    void write(ByteBuffer chunk, DType dtype) {
-      while (chunk.hasRemaining()) {
-        Matrix matrix = matrices.get(index);
-        Scalar.ofComplex(matrix.real(row, column), matrix.imag(row, column), dtype).write(chunk);
-        advance();
-      }
-    }
-
-    private void advance() {
-      if (++column == matrices.get(index).columns()) {
-        column = 0;
-        if (++row == matrices.get(index).rows()) {
-          row = 0;
-          index++;
-        }
-      }
-    }
   }
 }

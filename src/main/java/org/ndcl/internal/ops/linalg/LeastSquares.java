@@ -1,9 +1,11 @@
 package org.ndcl.internal.ops.linalg;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.grad.SpectralRules;
 import org.ndcl.internal.ir.Kind;
@@ -26,10 +28,14 @@ import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.linalg.HostStack.Part;
 import org.ndcl.internal.ops.reduce.Sums;
+import org.ndcl.internal.spectral.Matrix;
+import org.ndcl.internal.spectral.Products;
+import org.ndcl.internal.spectral.QrFactors.Projection;
+import org.ndcl.internal.spectral.Rows;
 import org.ndcl.internal.spectral.SingularTriplets;
 import org.ndcl.internal.tracking.Tracking;
 
-/** Ranks, pseudo-inverses and least squares: the host decomposes, and the device does the rest. */
+/** Ranks, pseudo-inverses and least squares, from the singular value decomposition. */
 public final class LeastSquares {
   /**
    * The most epsilons that the long side adds to the default cut-off in single precision. Rounding
@@ -46,30 +52,50 @@ public final class LeastSquares {
 
   private LeastSquares() {}
 
-  /** A reduced SVD. {@code shares} is each singular value divided by the largest. */
-  private record Factors(Tensor uh, Tensor s, Tensor v, Tensor shares) {
-    static Factors of(String function, Tensor x, DType type, Temporaries temporaries) {
+  /**
+   * A reduced SVD. {@code shares} is each singular value divided by the largest.
+   *
+   * @param projection the parts of a {@link Projection} of right-hand sides, or nothing
+   */
+  private record Factors(Tensor uh, Tensor s, Tensor v, Tensor shares, List<Tensor> projection) {
+    /**
+     * If right-hand sides are given, the matrix is tall, and this is the SVD of the R of its QR
+     * decomposition. The sides are then projected with no need to form Q.
+     */
+    static Factors of(
+        String function, Tensor x, @Nullable Tensor sides, DType type, Temporaries temporaries) {
       long count = SingularValues.count(function, x);
       Part values = Part.of(Kind.part(type), count);
+      Part uh = Part.ofAdjoint(type, count, sides == null ? x.shape().get(-2) : count);
+      List<Part> wanted =
+          new ArrayList<>(List.of(uh, values, Part.of(type, x.shape().get(-1), count), values));
+      if (sides != null) {
+        wanted.add(Part.of(type, count, sides.shape().get(1)));
+        wanted.add(Part.of(Kind.part(type), sides.shape().get(1)));
+      }
       List<Tensor> parts =
-          HostStack.map(
-              function,
-              x,
-              List.of(
-                  Part.of(type, count, x.shape().get(-2)),
-                  values,
-                  Part.of(type, x.shape().get(-1), count),
-                  values),
-              matrix -> {
-                SingularTriplets svd = SingularTriplets.forLeastSquares(matrix);
-                return List.of(
-                    svd.leftVectors(false).adjoint(),
-                    svd.values(),
-                    svd.rightVectors(false),
-                    svd.shares());
-              });
+          HostStack.map(function, x, wanted, (matrix, products) -> factor(matrix, sides, products));
       parts.forEach(temporaries::own);
-      return new Factors(parts.get(0), parts.get(1), parts.get(2), parts.get(3));
+      return new Factors(
+          parts.get(0), parts.get(1), parts.get(2), parts.get(3), parts.subList(4, parts.size()));
+    }
+
+    private static List<Matrix> factor(Matrix a, @Nullable Tensor sides, Products products) {
+      SingularTriplets svd = SingularTriplets.forLeastSquares(a, products);
+      Matrix v = svd.rightVectors(false);
+      if (sides == null) {
+        return List.of(svd.leftVectors(false), svd.values(), v, svd.shares());
+      }
+      Matrix b = new Matrix(a.rows(), (int) sides.shape().get(1), a.isComplex());
+      MatrixTransfer.download(sides, List.of(Rows.of(b)), Order.C);
+      Projection projection = svd.qr().project(b);
+      return List.of(
+          svd.leftVectorsOfR(),
+          svd.values(),
+          v,
+          svd.shares(),
+          projection.coordinates(),
+          projection.residuals());
     }
   }
 
@@ -87,7 +113,8 @@ public final class LeastSquares {
               function,
               x,
               List.of(part),
-              matrix -> List.of(new SingularTriplets(matrix, false).shares()));
+              (matrix, products) ->
+                  List.of(new SingularTriplets(matrix, false, products).shares()));
       Tensor kept = kept(function, temporaries.own(shares.get(0)), limit, temporaries);
       return Sums.countNonzero(kept, Axes.of(-1));
     }
@@ -101,7 +128,7 @@ public final class LeastSquares {
     DType type = MatrixChecks.workingType("pinv", x);
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("pinv", x, Kind.part(type), rtol, temporaries);
-      Factors factors = Factors.of("pinv", x, type, temporaries);
+      Factors factors = Factors.of("pinv", x, null, type, temporaries);
       Tensor kept = kept("pinv", factors.shares, limit, temporaries);
       return MatrixProducts.matmul(
           factors.v, divideRows("pinv", factors.uh, factors.s, kept, temporaries));
@@ -112,15 +139,9 @@ public final class LeastSquares {
     if (Tracking.sees(a, b)) {
       return SpectralRules.lstsq(a, b, () -> lstsq(a, b, rcond));
     }
-    if (a.ndim() != 2 || b.ndim() < 1 || b.ndim() > 2 || b.shape().get(0) != a.shape().get(0)) {
-      throw new IllegalArgumentException(
-          "lstsq: shapes "
-              + a.shape()
-              + " and "
-              + b.shape()
-              + " are not a matrix, and a vector or matrix with as many rows");
-    }
+    requireSystem(a, b);
     DType result = MatrixChecks.workingType("lstsq", a, b);
+    Devices.requireSame("lstsq", a, b);
     if (!a.backend().supports(DType.FLOAT64)) {
       return lstsqInJava(a, b, rcond);
     }
@@ -133,20 +154,27 @@ public final class LeastSquares {
         rcond == null ? defaultCutOff(a, DType.FLOAT64) : rcond < 0 ? Math.ulp(1.0) : rcond;
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("lstsq", a, real, rtol, temporaries);
-      Factors factors = Factors.of("lstsq", a, type, temporaries);
+      Tensor sides = b.ndim() == 1 ? temporaries.reshape(b, m, 1) : b;
+      boolean projects = isWorthProjecting(a, sides);
+      Factors factors = Factors.of("lstsq", a, projects ? sides : null, type, temporaries);
       Tensor kept = kept("lstsq", factors.shares, limit, temporaries);
       if (rcond == null && Kind.part(a.dtype()) == DType.FLOAT32) {
         kept = withoutRoundingNoise(kept, temporaries.as(a, type), factors, temporaries);
       }
       Tensor rank = temporaries.own(Sums.sum(kept, Axes.ALL, DType.INT32));
-      Tensor sides = b.ndim() == 1 ? temporaries.reshape(b, m, 1) : b;
-      Tensor along = temporaries.own(MatrixProducts.matmul(factors.uh, sides));
+      Tensor along =
+          temporaries.own(
+              MatrixProducts.matmul(factors.uh, projects ? factors.projection.get(0) : sides));
       Tensor weights = divideRows("lstsq", along, factors.s, kept, temporaries);
       Tensor x = temporaries.own(MatrixProducts.matmul(factors.v, weights));
-      Tensor residuals =
-          m > n && ElementReads.getLong(rank) == n
-              ? residuals(sides, factors.uh, along, temporaries)
-              : temporaries.allocate(x, real, Shape.of(0));
+      Tensor residuals;
+      if (m <= n || ElementReads.getLong(rank) < n) {
+        residuals = temporaries.allocate(x, real, Shape.of(0));
+      } else if (projects) {
+        residuals = factors.projection.get(1);
+      } else {
+        residuals = residuals(sides, factors.uh, along, temporaries);
+      }
       return Temporaries.keep(
           List.of(
               temporaries.as(b.ndim() == 1 ? temporaries.reshape(x, n) : x, result),
@@ -156,9 +184,31 @@ public final class LeastSquares {
     }
   }
 
+  private static void requireSystem(Tensor a, Tensor b) {
+    if (a.ndim() != 2 || b.ndim() < 1 || b.ndim() > 2 || b.shape().get(0) != a.shape().get(0)) {
+      throw new IllegalArgumentException(
+          "lstsq: shapes "
+              + a.shape()
+              + " and "
+              + b.shape()
+              + " are not a matrix, and a vector or matrix with as many rows");
+    }
+  }
+
+  /**
+   * Whether the host should take the right-hand sides through the reflectors of a tall matrix. For
+   * more sides than columns it is cheaper to form U, and to leave the sides on the device.
+   */
+  private static boolean isWorthProjecting(Tensor a, Tensor sides) {
+    long n = a.shape().get(1);
+    return a.shape().get(0) > n
+        && sides.size() > 0
+        && sides.shape().get(1) <= n
+        && (Kind.isComplex(a.dtype()) || !Kind.isComplex(sides.dtype()));
+  }
+
   /** Factors in single precision would lose digits of an ill-conditioned fit, or overflow. */
   private static List<Tensor> lstsqInJava(Tensor a, Tensor b, @Nullable Double rcond) {
-    Devices.requireSame("lstsq", a, b);
     try (Temporaries temporaries = new Temporaries()) {
       List<Tensor> parts =
           lstsq(
@@ -184,20 +234,25 @@ public final class LeastSquares {
 
   /**
    * Drops the singular values that rounding the elements to single precision can account for. A
-   * relative error e in each element moves a value by up to {@code e |u|^T |a| |v|}. A cut-off that
-   * is a share of the largest value would also drop those of columns that are merely small, as in a
-   * polynomial fit.
+   * relative error e in each element moves a value by up to {@code e |u|^T |a| |v|}, where {@code u
+   * = a v / s}. A cut-off that is a share of the largest value would also drop those of columns
+   * that are merely small, as in a polynomial fit.
    */
   private static Tensor withoutRoundingNoise(
       Tensor kept, Tensor a, Factors factors, Temporaries owner) {
-    Tensor uh = owner.own(Arithmetic.ABS.apply(factors.uh));
-    Tensor errors = owner.own(Arithmetic.MULTIPLY.apply(uh, SINGLE_ELEMENT_ERROR));
-    Tensor rows = owner.own(MatrixProducts.matmul(errors, owner.own(Arithmetic.ABS.apply(a))));
-    Tensor vh = owner.own(Arithmetic.ABS.apply(owner.own(Views.matrixTranspose(factors.v))));
-    Tensor noise =
-        owner.own(Sums.sum(owner.own(Arithmetic.MULTIPLY.apply(rows, vh)), Axes.of(1), null));
+    Tensor images = owner.own(Arithmetic.ABS.apply(owner.own(MatrixProducts.matmul(a, factors.v))));
+    Tensor v = owner.own(Arithmetic.ABS.apply(factors.v));
+    Tensor bounds = owner.own(MatrixProducts.matmul(owner.own(Arithmetic.ABS.apply(a)), v));
+    Tensor sums =
+        owner.own(Sums.sum(owner.own(Arithmetic.MULTIPLY.apply(images, bounds)), Axes.of(0), null));
+    Tensor noise = owner.own(Arithmetic.MULTIPLY.apply(sums, SINGLE_ELEMENT_ERROR));
     return owner.derive(
-        "lstsq", DType.BOOL, in -> in[0].and(in[1].isLess(in[2])), kept, noise, factors.s);
+        "lstsq",
+        DType.BOOL,
+        in -> in[0].and(in[1].isLess(in[2].times(in[2]))),
+        kept,
+        noise,
+        factors.s);
   }
 
   /** The tolerance as an operand: a scalar, or a tensor with a last axis of length 1. */

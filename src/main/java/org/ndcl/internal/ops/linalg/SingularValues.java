@@ -13,7 +13,7 @@ import org.ndcl.internal.ops.linalg.HostStack.Part;
 import org.ndcl.internal.spectral.SingularTriplets;
 import org.ndcl.internal.tracking.Tracking;
 
-/** Singular value decompositions, which the host computes. */
+/** Singular value decompositions. */
 public final class SingularValues {
   private SingularValues() {}
 
@@ -32,10 +32,10 @@ public final class SingularValues {
         List.of(
             Part.of(type, m, isFull ? m : count),
             Part.of(Kind.part(type), count),
-            Part.of(type, isFull ? n : count, n)),
-        matrix -> {
-          SingularTriplets svd = new SingularTriplets(matrix, true);
-          return List.of(svd.leftVectors(isFull), svd.values(), svd.rightVectors(isFull).adjoint());
+            Part.ofAdjoint(type, isFull ? n : count, n)),
+        (matrix, products) -> {
+          SingularTriplets svd = new SingularTriplets(matrix, true, products);
+          return List.of(svd.leftVectors(isFull), svd.values(), svd.rightVectors(isFull));
         });
   }
 
@@ -52,7 +52,7 @@ public final class SingularValues {
             function,
             x,
             List.of(values),
-            matrix -> List.of(new SingularTriplets(matrix, false).values()))
+            (matrix, products) -> List.of(new SingularTriplets(matrix, false, products).values()))
         .get(0);
   }
 
