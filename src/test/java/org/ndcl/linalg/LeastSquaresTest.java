@@ -1,5 +1,6 @@
 package org.ndcl.linalg;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
@@ -18,6 +19,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
+import org.ndcl.core.LinalgException;
 import org.ndcl.core.Shape;
 
 /** The accuracy of fits, and the default cut-offs for singular values. */
@@ -92,7 +94,8 @@ class LeastSquaresTest {
   @CsvSource({"FLOAT64, FLOAT64", "COMPLEX128, FLOAT64", "FLOAT64, COMPLEX128", "INT32, COMPLEX64"})
   @Tag("host")
   void residualsAreOrthogonalToTheColumns(DType ofMatrix, DType ofSides) {
-    for (int[] sizes : new int[][] {{9, 3, 2}, {9, 3, 4}, {700, 100, 40}, {40_000, 3, 1}}) {
+    for (int[] sizes :
+        new int[][] {{9, 3, 2}, {9, 3, 4}, {700, 100, 40}, {8192 * 17 + 2, 3, 1}, {3000, 30, 3}}) {
       NdArray a = random(ofMatrix, sizes[0], sizes[1]);
       NdArray b = random(ofSides, sizes[0], sizes[2]);
       Linalg.Lstsq fit = Linalg.lstsq(a, b);
@@ -111,6 +114,30 @@ class LeastSquaresTest {
     NdArray x = Linalg.lstsq(a, Nd.asarray(b)).x();
     assertThat(x.get("0, :2")).isCloseTo(new double[] {7.5e307, 2e-300}, 1e-15, 0);
     assertThat(Nd.isnan(x).sum(0)).isEqualTo(new long[] {0, 0, 3});
+  }
+
+  /** Such a system is shortened block by block, and each block has a scale of its own. */
+  @Test
+  @Tag("transfers")
+  @Tag("large")
+  void aLongFitHandlesExtremeElementsAsAShortOneDoes() {
+    double[][] a = new double[40_000][];
+    Arrays.setAll(a, i -> new double[] {i < 20_000 ? 1e-300 : 1e300, i % 2 * 1e300});
+    double[] b = Arrays.stream(a).mapToDouble(row -> 2 * row[0] - 3 * row[1]).toArray();
+    NdArray sides = Nd.asarray(b);
+    assertThat(Linalg.lstsq(Nd.asarray(a), sides).x()).isCloseTo(new double[] {2, -3}, 1e-13, 0);
+
+    Arrays.setAll(a, i -> new double[] {1, i % 2});
+    Arrays.setAll(b, i -> i % 4 < 2 ? 1e308 : -1e308);
+    assertThat(Linalg.lstsq(Nd.asarray(a), Nd.asarray(b)).x()).isCloseTo(0, within(1e295));
+
+    Arrays.setAll(a, i -> new double[] {1e308, i % 2 * 1e308});
+    assertThat(Linalg.lstsq(Nd.asarray(a), sides).rank()).isEqualTo(2);
+
+    a[30_000][1] = Double.NaN;
+    assertThatThrownBy(() -> Linalg.lstsq(Nd.asarray(a), sides))
+        .isInstanceOf(LinalgException.class)
+        .hasMessageStartingWith("lstsq: the matrix has an element that is not finite");
   }
 
   @Test

@@ -8,6 +8,9 @@ import org.apache.commons.math3.complex.Complex;
  * imaginary parts are separate arrays, so that the JIT vectorises the loops.
  */
 final class Column {
+  /** A sum of squares above this has lost nothing to underflow. */
+  static final double MIN_SQUARES = 0x1p-800;
+
   private static final double[] NONE = {};
 
   /** The most terms of a dot product that are added in sequence. */
@@ -94,10 +97,19 @@ final class Column {
 
   /** The Euclidean length, without overflow or underflow on the way. */
   double norm() {
-    int exponent = Math.getExponent(largest(0));
+    return norm(0);
+  }
+
+  /** The same from an index on. */
+  double norm(int from) {
+    double squares = realOfDot(this, from);
+    if (squares >= MIN_SQUARES && squares < Double.POSITIVE_INFINITY) {
+      return Math.sqrt(squares);
+    }
+    int exponent = Math.getExponent(largest(from));
     Column scaled = copy();
     scaled.scalb(-exponent);
-    return Math.scalb(Math.sqrt(scaled.realOfDot(scaled, 0)), exponent);
+    return Math.scalb(Math.sqrt(scaled.realOfDot(scaled, from)), exponent);
   }
 
   void scalb(int exponent) {

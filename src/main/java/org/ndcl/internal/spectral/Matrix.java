@@ -162,6 +162,13 @@ public final class Matrix {
    * @throws LinalgException if an element is not finite
    */
   int normalize(int wanted) {
+    int exponent = Math.getExponent(requireFinite()) - wanted;
+    scalb(-exponent);
+    return exponent;
+  }
+
+  /** Returns the largest {@link #size}, or throws if it is not finite. */
+  double requireFinite() {
     double largest = 0;
     for (Column column : columns) {
       largest = Math.max(largest, column.largest(0));
@@ -169,10 +176,12 @@ public final class Matrix {
     if (!Double.isFinite(largest)) {
       throw new LinalgException("has an element that is not finite; replace it, as nanToNum does");
     }
-    int exponent = Math.getExponent(largest) - wanted;
+    return largest;
+  }
+
+  void scalb(int exponent) {
     for (Column column : columns) {
-      column.scalb(-exponent);
+      column.scalb(exponent);
     }
-    return exponent;
   }
 }

@@ -5,20 +5,13 @@ import static org.ndcl.internal.spectral.ColumnProducts.GROUP;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.math3.complex.Complex;
+import org.ndcl.core.LinalgException;
 
 /**
  * The Householder QR decomposition of a matrix with no more columns than rows. It halves the
  * columns recursively, so most reflectors are applied many at a time.
  */
 public final class QrFactors {
-  /**
-   * Right-hand sides in the basis of {@code Q}.
-   *
-   * @param coordinates a row for each column of {@code R}
-   * @param residuals one column, with the squared length of the rest of each side
-   */
-  public record Projection(Matrix coordinates, Matrix residuals) {}
-
   private final Matrix a;
   private final Products products;
   private final List<Reflector> q = new ArrayList<>();
@@ -30,6 +23,24 @@ public final class QrFactors {
     this.products = products;
     this.r = new Matrix(a.columns(), a.columns(), a.isComplex());
     factor(0, a.columns());
+  }
+
+  /**
+   * Returns a system with one more row than columns, and the same least-squares solutions and
+   * residuals as a tall one: its matrix, then its sides. The arguments are overwritten.
+   *
+   * @throws LinalgException if an element of either is not finite
+   */
+  public static List<Matrix> shorten(Matrix a, Matrix sides) {
+    int n = a.columns();
+    int exponent = a.normalize(0);
+    QrFactors qr = new QrFactors(a, Products.HOST);
+    Matrix shortened = qr.r.extended(n + 1, n, a.isComplex());
+    shortened.scalb(exponent);
+    Matrix projection = qr.project(sides);
+    shortened.requireFinite();
+    projection.requireFinite();
+    return List.of(shortened, projection);
   }
 
   /** The square upper triangle. */
@@ -46,8 +57,11 @@ public final class QrFactors {
     return new Reflectors(q).times(tall, products);
   }
 
-  /** Overwrites the sides. One with an element that is not finite gives NaN. */
-  public Projection project(Matrix sides) {
+  /**
+   * Returns right-hand sides in the basis of {@code Q}: a row for each column of {@code R}, and a
+   * last one with the length of the rest. It overwrites them. A side that is not finite gives NaN.
+   */
+  public Matrix project(Matrix sides) {
     int[] exponents = new int[sides.columns()];
     for (int j = 0; j < exponents.length; j++) {
       double largest = sides.column(j).largest(0);
@@ -59,17 +73,16 @@ public final class QrFactors {
     }
     products.reflect(new Reflectors(q), true, sides);
     int n = a.columns();
-    Matrix coordinates = new Matrix(n, exponents.length, a.isComplex());
-    Matrix residuals = new Matrix(exponents.length, 1, false);
+    Matrix projection = new Matrix(n + 1, exponents.length, a.isComplex());
     for (int j = 0; j < exponents.length; j++) {
       Column side = sides.column(j);
-      side.scalb(exponents[j]);
       for (int i = 0; i < n; i++) {
-        coordinates.set(i, j, side.get(i));
+        projection.set(i, j, side.get(i));
       }
-      residuals.set(j, 0, side.realOfDot(side, n), 0);
+      projection.set(n, j, side.norm(n), 0);
+      projection.column(j).scalb(exponents[j]);
     }
-    return new Projection(coordinates, residuals);
+    return projection;
   }
 
   /** Clears some columns, to which all earlier reflectors have been applied. */

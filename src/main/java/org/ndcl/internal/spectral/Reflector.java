@@ -9,9 +9,6 @@ import org.apache.commons.math3.complex.Complex;
  * @param image the real number that {@code H*} leaves at that index of the vector it was made for
  */
 record Reflector(Column v, int from, Complex tau, double image) {
-  /** A sum of squares above this has lost nothing to underflow. */
-  private static final double MIN_SQUARES = 0x1p-800;
-
   /**
    * The reflector whose adjoint makes {@code x[from]} real, and all later elements zero. Its {@code
    * v} overwrites {@code x}, which belongs to a matrix that is scaled to 1.
@@ -23,7 +20,7 @@ record Reflector(Column v, int from, Complex tau, double image) {
     }
     int exponent = 0;
     double squares = x.realOfDot(x, from);
-    if (squares < MIN_SQUARES) {
+    if (squares < Column.MIN_SQUARES) {
       // The remainder of a low-rank matrix shrinks each step, until its squares underflow.
       exponent = Math.getExponent(x.largest(from));
       x.scalb(-exponent);

@@ -30,7 +30,7 @@ import org.ndcl.internal.ops.linalg.HostStack.Part;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.spectral.Matrix;
 import org.ndcl.internal.spectral.Products;
-import org.ndcl.internal.spectral.QrFactors.Projection;
+import org.ndcl.internal.spectral.QrFactors;
 import org.ndcl.internal.spectral.Rows;
 import org.ndcl.internal.spectral.SingularTriplets;
 import org.ndcl.internal.tracking.Tracking;
@@ -55,9 +55,11 @@ public final class LeastSquares {
   /**
    * A reduced SVD. {@code shares} is each singular value divided by the largest.
    *
-   * @param projection the parts of a {@link Projection} of right-hand sides, or nothing
+   * @param projection the right-hand sides as {@link QrFactors#project} leaves them, if any were
+   *     given
    */
-  private record Factors(Tensor uh, Tensor s, Tensor v, Tensor shares, List<Tensor> projection) {
+  private record Factors(
+      Tensor uh, Tensor s, Tensor v, Tensor shares, @Nullable Tensor projection) {
     /**
      * If right-hand sides are given, the matrix is tall, and this is the SVD of the R of its QR
      * decomposition. The sides are then projected with no need to form Q.
@@ -70,14 +72,17 @@ public final class LeastSquares {
       List<Part> wanted =
           new ArrayList<>(List.of(uh, values, Part.of(type, x.shape().get(-1), count), values));
       if (sides != null) {
-        wanted.add(Part.of(type, count, sides.shape().get(1)));
-        wanted.add(Part.of(Kind.part(type), sides.shape().get(1)));
+        wanted.add(Part.of(type, count + 1, sides.shape().get(1)));
       }
       List<Tensor> parts =
           HostStack.map(function, x, wanted, (matrix, products) -> factor(matrix, sides, products));
       parts.forEach(temporaries::own);
       return new Factors(
-          parts.get(0), parts.get(1), parts.get(2), parts.get(3), parts.subList(4, parts.size()));
+          parts.get(0),
+          parts.get(1),
+          parts.get(2),
+          parts.get(3),
+          sides == null ? null : parts.get(4));
     }
 
     private static List<Matrix> factor(Matrix a, @Nullable Tensor sides, Products products) {
@@ -88,14 +93,7 @@ public final class LeastSquares {
       }
       Matrix b = new Matrix(a.rows(), (int) sides.shape().get(1), a.isComplex());
       MatrixTransfer.download(sides, List.of(Rows.of(b)), Order.C);
-      Projection projection = svd.qr().project(b);
-      return List.of(
-          svd.leftVectorsOfR(),
-          svd.values(),
-          v,
-          svd.shares(),
-          projection.coordinates(),
-          projection.residuals());
+      return List.of(svd.leftVectorsOfR(), svd.values(), v, svd.shares(), svd.qr().project(b));
     }
   }
 
@@ -155,23 +153,29 @@ public final class LeastSquares {
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("lstsq", a, real, rtol, temporaries);
       Tensor sides = b.ndim() == 1 ? temporaries.reshape(b, m, 1) : b;
-      boolean projects = isWorthProjecting(a, sides);
-      Factors factors = Factors.of("lstsq", a, projects ? sides : null, type, temporaries);
+      Factors factors;
+      if (isWorthProjecting(a, sides)) {
+        TallSystem system = new TallSystem(a, sides).shortened(type, temporaries);
+        factors = Factors.of("lstsq", system.a(), system.sides(), type, temporaries);
+      } else {
+        factors = Factors.of("lstsq", a, null, type, temporaries);
+      }
       Tensor kept = kept("lstsq", factors.shares, limit, temporaries);
       if (rcond == null && Kind.part(a.dtype()) == DType.FLOAT32) {
         kept = withoutRoundingNoise(kept, temporaries.as(a, type), factors, temporaries);
       }
       Tensor rank = temporaries.own(Sums.sum(kept, Axes.ALL, DType.INT32));
-      Tensor along =
-          temporaries.own(
-              MatrixProducts.matmul(factors.uh, projects ? factors.projection.get(0) : sides));
+      Tensor projection = factors.projection;
+      Tensor coordinates = projection == null ? sides : temporaries.slice(projection, 0, 0, n);
+      Tensor along = temporaries.own(MatrixProducts.matmul(factors.uh, coordinates));
       Tensor weights = divideRows("lstsq", along, factors.s, kept, temporaries);
       Tensor x = temporaries.own(MatrixProducts.matmul(factors.v, weights));
       Tensor residuals;
       if (m <= n || ElementReads.getLong(rank) < n) {
         residuals = temporaries.allocate(x, real, Shape.of(0));
-      } else if (projects) {
-        residuals = factors.projection.get(1);
+      } else if (projection != null) {
+        Tensor lengths = temporaries.slice(projection, 0, n, n + 1);
+        residuals = temporaries.own(Norms.sumOfSquares("lstsq", lengths, Axes.of(0)));
       } else {
         residuals = residuals(sides, factors.uh, along, temporaries);
       }

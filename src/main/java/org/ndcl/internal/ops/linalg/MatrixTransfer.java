@@ -1,6 +1,7 @@
 package org.ndcl.internal.ops.linalg;
 
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
@@ -90,6 +91,9 @@ final class MatrixTransfer implements ByteChunkHandler<RuntimeException> {
   /** Copies part of a column, whose elements lie {@code step} apart in the chunk. */
   private void copyRun(
       ByteBuffer chunk, int at, int step, Matrix matrix, int row, int column, int count) {
+    if (!isUpload && matrix.isComplex() && !Kind.isComplex(dtype)) {
+      Arrays.fill(matrix.parts(column, true), row, row + count, 0);
+    }
     DType type = Kind.part(dtype);
     int stride = step * dtype.itemSize();
     for (int part = 0; part < Kind.parts(dtype); part++) {
