@@ -13,6 +13,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- The names of local variables would add an eighth to the jar. The sources jar has them. -->
+    <maven.compiler.debuglevel>source,lines</maven.compiler.debuglevel>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
     <generated.sources>${project.build.directory}/generated-sources/templates</generated.sources>
