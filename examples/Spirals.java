@@ -10,7 +10,7 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Optimizer;
 import org.ndcl.Scope;
-import org.ndcl.core.Axes;
+import org.ndcl.Special;
 import org.ndcl.core.Shape;
 import org.ndcl.io.Figure;
 import org.ndcl.io.Plot;
@@ -72,10 +72,8 @@ public final class Spirals {
   }
 
   static NdArray crossEntropy(List<Layer> network, Sample batch) {
-    NdArray scores = scores(network, batch.points());
-    NdArray shifted = scores.subtract(scores.max(Axes.of(1).keepdims()));
-    NdArray ofTrueArm = Nd.takeAlongAxis(shifted, batch.arms().get(":, None"), 1);
-    return shifted.exp().sum(1).log().mean().subtract(ofTrueArm.mean());
+    NdArray logProbabilities = Special.logSoftmax(scores(network, batch.points()), 1);
+    return Nd.takeAlongAxis(logProbabilities, batch.arms().get(":, None"), 1).mean().negative();
   }
 
   static NdArray scores(List<Layer> network, NdArray points) {
