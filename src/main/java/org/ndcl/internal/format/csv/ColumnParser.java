@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.format.PlainNumber;
 import org.ndcl.internal.util.Parallel;
 
 /** Turns the text of a column into the elements of an array, once. */
@@ -55,7 +56,7 @@ final class ColumnParser {
       PackedText block = column.blockOf(row);
       int place = TextColumn.placeOf(row);
       if (!settings.isStatedMissing(block, place)
-          && number.parse(block, place)
+          && block.readNumber(place, number)
           && number.isLong()) {
         long value = number.toLong();
         kinds.addInteger(

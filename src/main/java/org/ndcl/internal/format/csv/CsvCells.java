@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
+import org.ndcl.internal.format.PlainNumber;
 import org.ndcl.internal.ir.Half;
 import org.ndcl.internal.ir.Kind;
 
@@ -62,7 +63,7 @@ final class CsvCells {
 
   /** Appends the cell's value, or returns false if it is none of this dtype. */
   boolean put(PackedText cells, int index, ByteBuffer out) {
-    if (!settings.isStatedMissing(cells, index) && plain.parse(cells, index) && putPlain(out)) {
+    if (!settings.isStatedMissing(cells, index) && cells.readNumber(index, plain) && putPlain(out)) {
       return true;
     }
     String cell = cells.get(index);

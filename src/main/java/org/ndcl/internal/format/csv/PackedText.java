@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.RandomAccess;
+import org.ndcl.internal.format.PlainNumber;
 
 /**
  * The texts of some cells, one after another in an array of UTF-8. A string for each cell would
@@ -54,9 +55,9 @@ final class PackedText extends AbstractList<String> implements RandomAccess {
     isAscii = true;
   }
 
-  /** The array in which the cells lie, for reading. */
-  byte[] bytes() {
-    return bytes;
+  /** Has a parser read a cell, and returns whether it is a plain number. */
+  boolean readNumber(int index, PlainNumber parser) {
+    return parser.parse(bytes, start(index), length(index));
   }
 
   /** Where a cell starts. That of the cell after the last is the length of all. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import org.ndcl.internal.format.PlainNumber;
 import org.ndcl.internal.text.Quoted;
 
 /**
@@ -21,6 +22,8 @@ final class MtxLines {
   private final InputStream stream;
   private final byte[] buffer = new byte[BUFFER_BYTES];
   private final byte[] field = new byte[MAX_FIELD_LENGTH];
+  private final PlainNumber plain = new PlainNumber('.');
+  private int fieldLength;
   private int position;
   private int limit;
   private int next;
@@ -51,25 +54,20 @@ final class MtxLines {
 
   /** Checks that the line has no further field. {@code form} says what it should have. */
   void endLine(String form) throws IOException {
-    String extra = fieldOrEmpty();
-    if (!extra.isEmpty()) {
-      throw error(Quoted.text(extra) + " is one field too many; the line must have " + form);
+    if (readField()) {
+      throw error(Quoted.text(text()) + " is one field too many; the line must have " + form);
     }
   }
 
   String word(String role) throws IOException {
-    String text = fieldOrEmpty();
-    if (text.isEmpty()) {
-      throw error(role + " is missing" + (next == END ? ", so the file may be truncated" : ""));
-    }
-    return text;
+    requireField(role);
+    return text();
   }
 
   /** A whole number from {@code lowest} to {@code highest}. */
   long integer(String role, long lowest, long highest) throws IOException {
-    String text = word(role);
     try {
-      long value = Long.parseLong(text);
+      long value = readPlain(role) && plain.isLong() ? plain.toLong() : Long.parseLong(text());
       if (value >= lowest && value <= highest) {
         return value;
       }
@@ -78,7 +76,7 @@ final class MtxLines {
     }
     throw error(
         "%s is %s, and must be an integer from %s to %s"
-            .formatted(role, Quoted.text(text), lowest, highest));
+            .formatted(role, Quoted.text(text()), lowest, highest));
   }
 
   long unsigned(String role) throws IOException {
@@ -92,7 +90,15 @@ final class MtxLines {
 
   /** A decimal number as C or Fortran writes it, an infinity or NaN. */
   double real(String role) throws IOException {
-    String text = word(role);
+    double value = readPlain(role) ? plain.toDouble() : Double.NaN;
+    return Double.isNaN(value) ? unusualReal(role, text()) : value;
+  }
+
+  IOException error(String fault) {
+    return new IOException("line " + line + ": " + fault);
+  }
+
+  private double unusualReal(String role, String text) throws IOException {
     char last = text.charAt(text.length() - 1);
     // Java would also take 1f, 0x1p3, and control characters around a number.
     if ((last == '.' || Character.isDigit(last))
@@ -113,11 +119,20 @@ final class MtxLines {
     };
   }
 
-  IOException error(String fault) {
-    return new IOException("line " + line + ": " + fault);
+  /** Reads a field, and returns whether {@link #plain} now holds its number. */
+  private boolean readPlain(String role) throws IOException {
+    requireField(role);
+    return plain.parse(field, 0, fieldLength);
   }
 
-  private String fieldOrEmpty() throws IOException {
+  private void requireField(String role) throws IOException {
+    if (!readField()) {
+      throw error(role + " is missing" + (next == END ? ", so the file may be truncated" : ""));
+    }
+  }
+
+  /** Returns false at the end of the line. */
+  private boolean readField() throws IOException {
     while (isBlank()) {
       advance();
     }
@@ -128,7 +143,12 @@ final class MtxLines {
       }
       field[length++] = (byte) next;
     }
-    return new String(field, 0, length, StandardCharsets.ISO_8859_1);
+    fieldLength = length;
+    return length > 0;
+  }
+
+  private String text() {
+    return new String(field, 0, fieldLength, StandardCharsets.ISO_8859_1);
   }
 
   private boolean isBlank() {

@@ -1,13 +1,13 @@
-package org.ndcl.internal.format.csv;
+package org.ndcl.internal.format;
 
 import java.math.BigInteger;
 
 /**
  * Parses the usual numbers, such as 12, -0.5 and 1.5e-7, without making a string. It declines
- * whatever it cannot do exactly, which {@link NumberSyntax} and the JDK then parse. One object
+ * whatever it cannot do exactly, which its caller leaves to the JDK. One object
  * holds the latest number, and serves one thread.
  */
-final class PlainNumber {
+public final class PlainNumber {
   /** So many digits fit 64 bits. */
   private static final int MAX_DIGITS = 19;
 
@@ -47,18 +47,16 @@ final class PlainNumber {
 
   private int exponent;
 
-  PlainNumber(char decimal) {
+  public PlainNumber(char decimal) {
     this.decimal = decimal;
   }
 
-  /** Reads a cell, and returns whether it is such a number. */
-  boolean parse(PackedText cells, int index) {
-    byte[] text = cells.bytes();
-    int start = cells.start(index);
-    int end = start + cells.length(index);
-    if (start == end || end - start > MAX_LENGTH) {
+  /** Reads some bytes, and returns whether they are such a number. */
+  public boolean parse(byte[] text, int start, int length) {
+    if (length == 0 || length > MAX_LENGTH) {
       return false;
     }
+    int end = start + length;
     isNegative = text[start] == '-';
     start += isNegative || text[start] == '+' ? 1 : 0;
     digits = 0;
@@ -78,11 +76,11 @@ final class PlainNumber {
   }
 
   /** Whether the number is a sign and digits alone, and fits a long. */
-  boolean isLong() {
+  public boolean isLong() {
     return isInteger && digits >= 0;
   }
 
-  long toLong() {
+  public long toLong() {
     return isNegative ? -digits : digits;
   }
 
@@ -91,7 +89,7 @@ final class PlainNumber {
    * upper half of a product of 64-bit integers. That is too small by under 2, which matters only
    * next to a tie.
    */
-  double toDouble() {
+  public double toDouble() {
     if (digits == 0) {
       return isNegative ? -0.0 : 0.0;
     }
@@ -118,7 +116,7 @@ final class PlainNumber {
   }
 
   /** The nearest float, or NaN if rounding twice, through a double, might miss it. */
-  float toFloat() {
+  public float toFloat() {
     double value = toDouble();
     boolean mayTie =
         (Double.doubleToRawLongBits(value) & BELOW_FLOAT) == FLOAT_TIE
@@ -144,7 +142,7 @@ final class PlainNumber {
     return count;
   }
 
-  /** Takes an exponent of up to three digits that ends the cell. */
+  /** Takes an exponent of up to three digits that ends the text. */
   private boolean readExponent(byte[] text, int mark, int end) {
     if ((text[mark] != 'e' && text[mark] != 'E') || mark + 1 == end) {
       return false;

@@ -1,4 +1,4 @@
-package org.ndcl.internal.format.csv;
+package org.ndcl.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
@@ -51,13 +52,17 @@ class PlainNumberTest {
   void anythingElseIsDeclined() {
     for (String text :
         "|-|.|1.|e5|1e|1e+|1e5x|1e1000|--1|1,5|1.2.3|1d|nan|18446744073709551616".split("\\|")) {
-      assertThat(number.parse(PackedText.of(List.of(text)), 0)).as(text).isFalse();
+      assertThat(parse(text)).as(text).isFalse();
     }
+  }
+
+  private boolean parse(String text) {
+    return number.parse(("7" + text + "7").getBytes(StandardCharsets.US_ASCII), 1, text.length());
   }
 
   /** Returns whether the double was decided, and fails if either result is wrong. */
   private boolean check(String text) {
-    assertThat(number.parse(PackedText.of(List.of(text)), 0)).as(text).isTrue();
+    assertThat(parse(text)).as(text).isTrue();
     double wide = number.toDouble();
     float narrow = number.toFloat();
     if ((!Double.isNaN(wide) && Double.compare(wide, Double.parseDouble(text)) != 0)
