@@ -119,6 +119,17 @@ class LinearSolversTest {
 
   @ParameterizedTest
   @EnumSource
+  void theScaleOfTheMatrixDoesNotMatter(Solver solver) {
+    Sparse.Solution plain = solver.solve(grid, b);
+    for (double scale : new double[] {0x1p-700, 0x1p700}) {
+      Sparse.Solution scaled = solver.solve(grid.multiply(scale), b);
+      assertThat(scaled.x().multiply(scale)).isCloseTo(plain.x(), 0, 1e-6);
+      assertThat(scaled.iterations()).isLessThan(plain.iterations() * 3 / 2);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void failureThrowsWithTheResidual(Solver solver) {
     fails(() -> solver.solve(grid, b, Convergence.DEFAULT.maxIterations(3)), "after 3 iterations");
     fails(() -> solver.solve(grid, b, Convergence.DEFAULT.rtol(1e-30)), "not converged");
@@ -216,6 +227,26 @@ class LinearSolversTest {
       }
     }
     assertThat(Sparse.lsqr(Matrices.diagonal(0, 0), of(1, 1)).x()).isEqualTo(of(0, 0));
+  }
+
+  @Test
+  void lsqrFitsShortRowsAndColumnsToo() {
+    SparseArray weighted = Sparse.fromDense(Nd.asarray(new double[][] {{1e9, 1e9}, {1, -1}}));
+    assertThat(Sparse.lsqr(Matrices.diagonal(1e9, 1, 2), of(1, 1, 1)).x())
+        .isCloseTo(of(1e-9, 1, 0.5), 1e-6, 0);
+    assertThat(Sparse.lsqr(weighted, of(1, 1)).x()).isCloseTo(of(0.5, -0.5), 1e-6, 0);
+
+    NdArray features = Matrices.dense(new Random(5), FLOAT64, 0.5, 81, 4);
+    NdArray units = of(1e9, 1, 1, 0.1);
+    assertThat(Sparse.lsqr(Sparse.fromDense(features.multiply(units)), b).x().multiply(units))
+        .isCloseTo(Linalg.pinv(features).matmul(b), 1e-4, 0);
+  }
+
+  @Test
+  void lsqrDoesNotTakeAnUnfinishedIterationForRounding() {
+    SparseArray a = Matrices.diagonal(1e9, 1, 2, 3, 4, 5, 6, 7, 8);
+    Convergence brief = Convergence.DEFAULT.maxIterations(8);
+    fails(() -> Sparse.lsqr(a, Nd.ones(9), brief), "not converged");
   }
 
   @Test

@@ -130,8 +130,8 @@ public final class Tensor implements Argument, AutoCloseable {
     if (readOnly) {
       throw new IllegalStateException(
           function
-              + ": the array is read-only, as broadcast views, imag() of real numbers and single"
-              + " elements from get() are;"
+              + ": the array is read-only, as broadcast views, imag() of real numbers, the parts of a"
+              + " sparse array and single elements from get() are;"
               + " write to the array it came from, or to a copy()");
     }
   }

@@ -23,7 +23,10 @@ final class Bicgstab implements Method {
         Tensor t = work.apply(solve.matrix, z);
         // If the first half of the step was exact, t is zero, and so is omega.
         Tensor omega = work.dot(t, s);
-        Workspace.divide(omega, omega, work.dot(t, t));
+        // The square of t's length has that of the matrix's scale, which may overflow or vanish.
+        Tensor length = work.norm(t);
+        Workspace.divide(omega, omega, length);
+        Workspace.divide(omega, omega, length);
         Tensor minusOmega = work.negative(omega);
         Workspace.combine(r, s, minusOmega, t);
         double estimate = Math.sqrt(Workspace.read(work.dot(r, r)));

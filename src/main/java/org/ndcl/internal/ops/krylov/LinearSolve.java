@@ -97,9 +97,8 @@ public final class LinearSolve {
     options.refusePreconditioner();
     DType dtype = requireFit(a, b, options);
     try (Temporaries temporaries = new Temporaries()) {
-      Method method = new Lsqr(Operator.adjointOf(a, dtype, temporaries));
       return new LinearSolve(Operator.of(a, dtype, temporaries), b, dtype, options, temporaries)
-          .run(method, b.shape().with(0, a.columns()), temporaries);
+          .run(new Lsqr(a, dtype, temporaries), b.shape().with(0, a.columns()), temporaries);
     }
   }
 
