@@ -142,6 +142,13 @@ final class MtxLines {
         throw error("a field is longer than the limit of " + MAX_FIELD_LENGTH + " characters");
       }
       field[length++] = (byte) next;
+      // Most of a load's time is here, so the usual characters skip the tests above.
+      int at = position;
+      int stop = Math.min(limit, at + MAX_FIELD_LENGTH - length);
+      while (at < stop && buffer[at] > ' ') {
+        field[length++] = buffer[at++];
+      }
+      position = at;
     }
     fieldLength = length;
     return length > 0;
