@@ -25,6 +25,10 @@ public final class PageRank {
       System.exit(2);
     }
     SparseArray graph = MatrixMarket.load(Path.of(args[0]));
+    if (graph.shape(0) != graph.shape(1)) {
+      System.err.println("a graph's matrix is square, and this one has shape " + graph.shape());
+      System.exit(2);
+    }
     NdArray ranks = rank(graph);
     System.out.printf(Locale.ROOT, "%,d nodes and %,d edges%n", graph.shape(0), graph.nnz());
     for (long node : Nd.argsort(ranks.negative()).get(":10").toLongArray()) {
