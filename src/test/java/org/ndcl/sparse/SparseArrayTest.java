@@ -153,6 +153,17 @@ class SparseArrayTest {
   }
 
   @Test
+  void aMatrixOutlivesTheOneWhoseMemoryItShares() {
+    NdArray dense = a.toDense();
+    List<SparseArray> sharing =
+        List.of(a.astype(FLOAT64), a.toDevice(a.device()), a.get(":", ":"), a.withData(a.data()));
+    a.release();
+    a.release();
+
+    assertThat(sharing).allSatisfy(each -> assertThat(each).isEqualTo(dense));
+  }
+
+  @Test
   @Tag("large")
   void everyFunctionReleasesItsTemporaries() {
     Device device = Device.defaultDevice();

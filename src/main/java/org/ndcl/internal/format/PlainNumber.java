@@ -4,8 +4,8 @@ import java.math.BigInteger;
 
 /**
  * Parses the usual numbers, such as 12, -0.5 and 1.5e-7, without making a string. It declines
- * whatever it cannot do exactly, which its caller leaves to the JDK. One object
- * holds the latest number, and serves one thread.
+ * whatever it cannot do exactly, which its caller leaves to the JDK. One object holds the latest
+ * number, and serves one thread.
  */
 public final class PlainNumber {
   /** So many digits fit 64 bits. */

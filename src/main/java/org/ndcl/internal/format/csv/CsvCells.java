@@ -63,7 +63,9 @@ final class CsvCells {
 
   /** Appends the cell's value, or returns false if it is none of this dtype. */
   boolean put(PackedText cells, int index, ByteBuffer out) {
-    if (!settings.isStatedMissing(cells, index) && cells.readNumber(index, plain) && putPlain(out)) {
+    if (!settings.isStatedMissing(cells, index)
+        && cells.readNumber(index, plain)
+        && putPlain(out)) {
       return true;
     }
     String cell = cells.get(index);

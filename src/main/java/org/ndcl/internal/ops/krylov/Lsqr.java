@@ -76,15 +76,16 @@ final class Lsqr implements Method {
         diagonal = -cosine * alpha;
         estimate *= sine;
         hasSettled =
-            estimate <= tolerance || Math.abs(diagonal) <= 0.5 * solve.rtol * referenceNorm(solve, r);
+            estimate <= tolerance
+                || Math.abs(diagonal) <= 0.5 * solve.rtol * referenceNorm(solve, r);
       }
       return true;
     }
   }
 
   /**
-   * A small residual is mostly its own rounding errors, which cannot be asked to be orthogonal. Their
-   * bound is loose, so it excuses only an iteration that has run to its end.
+   * A small residual is mostly its own rounding errors, which cannot be asked to be orthogonal.
+   * Their bound is loose, so it excuses only an iteration that has run to its end.
    */
   @Override
   public double error(
@@ -127,7 +128,8 @@ final class Lsqr implements Method {
             owner.derive(
                 "lsqr",
                 sums.dtype(),
-                in -> Formulas.isZero(in[0]).select(in[0].constant(Double.POSITIVE_INFINITY), in[0]),
+                in ->
+                    Formulas.isZero(in[0]).select(in[0].constant(Double.POSITIVE_INFINITY), in[0]),
                 sums);
         least = Math.min(least, Workspace.read(owner.own(Extremes.MIN.value(positive, Axes.ALL))));
       }
