@@ -18,32 +18,13 @@
 #define FOLD_WHOLE_VECTORS(stop, stride, then)               \
   NOT_UNROLLED for (; element < (stop); element += stride) { \
     const int lanes = LANES;                                 \
-    RUNNING_INPUTS(FETCH_AHEAD)                              \
+    FETCH_ALL                                                \
     COMPUTE                                                  \
-    TAKE_TOTAL(SLOT)                                         \
     COMBINE                                                  \
-    PUT_TOTAL(SLOT)                                          \
     then                                                     \
   }
 #else
 #define FOLD_WHOLE_VECTORS(stop, stride, then)
-#endif
-
-// The order's lanes fill SPAN vectors. One stays in registers. More lie in an array, so that the
-// input is still read from start to end. Each holds the identity when a block starts.
-#define SLOT ((uint)element / LANES % SPAN)
-#if SPAN == 1
-#define DECLARE_TOTALS(i, T, identity)
-#define TAKE_TOTAL(index)
-#define PUT_TOTAL(index)
-#else
-#define DECLARE_TOTALS(i, T, identity) \
-  WIDE(T) totals##i[SPAN];             \
-  NOT_UNROLLED for (int slot = 0; slot < SPAN; slot++) totals##i[slot] = identity;
-#define TAKE(i, T, identity) a##i = totals##i[place];
-#define PUT(i, T, identity) totals##i[place] = a##i;
-#define TAKE_TOTAL(index) { const uint place = index; STATES(TAKE) }
-#define PUT_TOTAL(index) { const uint place = index; STATES(PUT) }
 #endif
 
 #define DECLARE_STACK(i, T, identity) WIDE(T) stack##i[LEVELS][ALONG ? SPAN : SIDE_BY_SIDE / LANES];
@@ -66,7 +47,15 @@
 
 #if ALONG
 
-#define FETCH_AHEAD(k, T, parts) PREFETCH_NEAR(FIRST(k) + 8192 / sizeof(T) * STEP(k));
+// With several vectors of lanes, a block is not read from start to end. The next one is prefetched
+// in that order, so that memory still sees one stream.
+#if SPAN == 1
+#define FETCH(k, T, parts) PREFETCH_NEAR(FIRST(k) + 8192 / sizeof(T) * STEP(k));
+#define FETCH_ALL RUNNING_INPUTS(FETCH)
+#else
+#define FETCH(k, T, parts) PREFETCH(FIRST(k));
+#define FETCH_ALL { const int element = ahead; RUNNING_INPUTS(FETCH) ahead += LANES; }
+#endif
 #define SAVE(i, T, identity) const WIDE(T) saved##i = a##i;
 #define RESTORE_SPARE_LANES(i, T, identity) a##i = PICK(T, LANE_NUMBERS < lanes, a##i, saved##i);
 #define STORE_STATE(i, T, identity) state##i[AT(0)] = a##i.s0;
@@ -102,69 +91,70 @@
     COMBINE                                                   \
   }
 #else
-#define FOLD_ALONG(stop) FOLD_WHOLE_VECTORS(stop, LANES, )
+#define FOLD_ALONG(stop) FOLD_WHOLE_VECTORS(stop, SPAN * LANES, )
 #endif
 
+#define FOLD_ANY_VECTORS(stop, stride)                       \
+  NOT_UNROLLED for (; element < (stop); element += stride) { \
+    const int lanes = min(LANES, length - element);          \
+    FETCH_ALL                                                \
+    COMPUTE                                                  \
+    STATES(SAVE)                                             \
+    COMBINE                                                  \
+    if (lanes < LANES) {                                     \
+      STATES(RESTORE_SPARE_LANES)                            \
+    }                                                        \
+  }
+
+// The order's lanes fill SPAN vectors. Each goes through a block in registers, and the last block
+// leaves them in an array, whose halves are then merged.
 #if SPAN == 1
-#define END_BLOCK const int slot = 0; CARRY(block, is_last)
+#define DECLARE_TOTALS(i, T, identity)
+#define PUT_TOTAL(i, T, identity)
+#define MERGE_TOTALS
 #else
-// Memory would stand idle while the totals are merged, so each merge prefetches a further vector.
-#define KEEP_FETCHING { const int element = ahead; RUNNING_INPUTS(FETCH_AHEAD) ahead += LANES; }
-#define CLEAR(i, T, identity) a##i = identity;
-#define TAKE_UPPER(i, T, identity) b##i = totals##i[slot + upper], totals##i[slot + upper] = identity;
-#define CLEAR_FIRST(i, T, identity) totals##i[0] = identity;
-#define END_BLOCK                                                                      \
-  int ahead = element;                                                                 \
-  NOT_UNROLLED for (int slot = 0; slot < (is_last && block == 0 ? 0 : SPAN); slot++) { \
-    KEEP_FETCHING                                                                      \
-    TAKE_TOTAL(slot)                                                                   \
-    CARRY(block, is_last)                                                              \
-    if (!is_last) {                                                                    \
-      STATES(CLEAR)                                                                    \
-    }                                                                                  \
-    PUT_TOTAL(slot)                                                                    \
-  }                                                                                    \
-  NOT_UNROLLED for (int upper = is_last ? SPAN / 2 : 0; upper > 0; upper /= 2) {       \
-    NOT_UNROLLED for (int slot = 0; slot < upper; slot++) {                            \
-      KEEP_FETCHING                                                                    \
-      TAKE_TOTAL(slot) STATES(TAKE_UPPER) COMBINE PUT_TOTAL(slot)                      \
-    }                                                                                  \
-  }                                                                                    \
-  STATES(CLEAR_FIRST)
+#define DECLARE_TOTALS(i, T, identity) WIDE(T) totals##i[SPAN];
+#define PUT_TOTAL(i, T, identity) totals##i[slot] = a##i;
+#define TAKE_TOTALS(i, T, identity) a##i = totals##i[slot], b##i = totals##i[slot + upper];
+#define MERGE_TOTALS                                               \
+  NOT_UNROLLED for (int upper = SPAN / 2; upper > 0; upper /= 2) { \
+    NOT_UNROLLED for (int slot = 0; slot < upper; slot++) {        \
+      STATES(TAKE_TOTALS) COMBINE STATES(PUT_TOTAL)                \
+    }                                                              \
+  }
 #endif
 
-#define REDUCE_ROW                                                              \
-  for (int column = 0; column < columns; column++) {                            \
-    for (int block = 0, element = 0; element < length; block++) {               \
-      STATES(START_STATE)                                                       \
-      const int end = min(element + BLOCK * SPAN * LANES, length);              \
-      FOLD_ALONG(end - LANES + 1)                                               \
-      NOT_UNROLLED for (; element < end; element += LANES) {                    \
-        const int lanes = min(LANES, length - element);                         \
-        RUNNING_INPUTS(FETCH_AHEAD)                                             \
-        COMPUTE                                                                 \
-        TAKE_TOTAL(SLOT)                                                        \
-        STATES(SAVE)                                                            \
-        COMBINE                                                                 \
-        if (lanes < LANES) {                                                    \
-          STATES(RESTORE_SPARE_LANES)                                           \
-        }                                                                       \
-        PUT_TOTAL(SLOT)                                                         \
-      }                                                                         \
-      const bool is_last = end == length;                                       \
-      END_BLOCK                                                                 \
-      if (is_last) {                                                            \
-        FOLD_TO_8_LANES                                                         \
-        STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE \
-        STATES(STORE_STATE)                                                     \
-      }                                                                         \
-    }                                                                           \
+#define REDUCE_ROW                                                                           \
+  for (int column = 0; column < columns; column++) {                                         \
+    STATES(DECLARE_TOTALS)                                                                   \
+    for (int block = 0, start = 0; start < length; block++, start += BLOCK * SPAN * LANES) { \
+      const int end = min(start + BLOCK * SPAN * LANES, length);                             \
+      const bool is_last = end == length;                                                    \
+      int ahead = end;                                                                       \
+      NOT_UNROLLED for (int slot = 0; slot < SPAN; slot++) {                                 \
+        STATES(START_STATE)                                                                  \
+        int element = start + slot * LANES;                                                  \
+        FOLD_ALONG(end - LANES + 1)                                                          \
+        FOLD_ANY_VECTORS(end, SPAN * LANES)                                                  \
+        CARRY(block, is_last)                                                                \
+        if (is_last) {                                                                       \
+          STATES(PUT_TOTAL)                                                                  \
+        }                                                                                    \
+        if (is_last && slot == SPAN - 1) {                                                   \
+          MERGE_TOTALS                                                                       \
+          FOLD_TO_8_LANES                                                                    \
+          STATES(UPPER_4) COMBINE STATES(UPPER_2) COMBINE STATES(UPPER_1) COMBINE            \
+          STATES(STORE_STATE)                                                                \
+        }                                                                                    \
+      }                                                                                      \
+    }                                                                                        \
   }
 
 #else
 
 // Prefetches from the next block if there is one, and from further along the row if not.
-#define FETCH_AHEAD(k, T, parts) \
+#define FETCH_ALL RUNNING_INPUTS(FETCH)
+#define FETCH(k, T, parts) \
   PREFETCH_NEAR(FIRST(k) + (length > BLOCK ? BLOCK * CHUNK_STEP(k) : 256 / sizeof(T) * STEP(k)));
 #define STORE_STATE(i, T, identity)                         \
   if (lanes == LANES && STEP(0) == 1) {                     \
@@ -186,7 +176,7 @@
         FOLD_WHOLE_VECTORS(end, 1, )                          \
       }                                                       \
       NOT_UNROLLED for (; element < end; element++) {         \
-        RUNNING_INPUTS(FETCH_AHEAD)                           \
+        FETCH_ALL                                             \
         COMPUTE                                               \
         COMBINE                                               \
       }                                                       \
@@ -201,7 +191,6 @@
 
 OUT_OF_LINE void reduce_share(long item, const Geometry geometry, REDUCTION_ARGUMENTS) {
   STATES(DECLARE_STACK)
-  STATES(DECLARE_TOTALS)
   const int length = FIXED_LENGTH ? FIXED_LENGTH : geometry.length;
   FOR_EACH_TILE(tile, item) {
     LOCATE_TILE(tile)
