@@ -109,7 +109,7 @@ ROWS = by_name(
     Case("columns", "`a.sum(0)`", squares(1), epsilons(sequential_sum(SIDE)), 1, SQUARE_BYTES),
     Case("distance", "`((a - b)**2).sum()`", squares(2), PAIRWISE, 5, 2 * SQUARE_BYTES),
     Case("softmax", "over rows",
-         squares(1), epsilons(2 * EXP_EPSILONS + sequential_sum(SIDE)), 3, 2 * SQUARE_BYTES),
+         squares(1), epsilons(2 * EXP_EPSILONS + sequential_sum(SIDE)), 6, 2 * SQUARE_BYTES),
     Case("stencil", "five-point average of slices, assigned to a slice",
          squares(2), exact, 6, 2 * SQUARE_BYTES),
     Case("centroid", "nearest of 32 for 100,000 × 16, by broadcasting",

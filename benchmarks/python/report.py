@@ -7,6 +7,7 @@ import report_small
 from bench import Timings, speed
 from capabilities import CAPABILITIES
 from capabilities.gradients import FORWARD_PASSES, MAX_OVER_FORWARD
+from capabilities.reductions import MAX_OVER_SUM
 from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
 from example_cases import EXAMPLES
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
@@ -143,7 +144,7 @@ def capabilities(results: Results) -> str:
                 "target": at_least(ratio, case.target),
             }
         )
-    return section("Beside SciPy, PyTorch and pandas", MILLISECONDS, lines)
+    return section("Beside SciPy, PyTorch, pandas and NumPy", MILLISECONDS, lines)
 
 
 def gradients(results: Results) -> str:
@@ -162,6 +163,23 @@ def gradients(results: Results) -> str:
                 }
             )
     return section("Gradients against ndcl's forward pass", MILLISECONDS, lines)
+
+
+def shared_passes(results: Results) -> str:
+    timings = results.group("capabilities")
+    lines = []
+    if "statistics" in timings and "statistics-sum" in timings:
+        four, one = timings["statistics"][NDCL], timings["statistics-sum"][NDCL]
+        ratio = four.median / one.median
+        lines.append(
+            {
+                "`sum`": duration(one),
+                "`min`, `max`, `mean` and `std`": duration(four),
+                "times as long": figure(ratio),
+                "at most": verdict(f"{MAX_OVER_SUM}", ratio <= MAX_OVER_SUM),
+            }
+        )
+    return section("Four statistics against ndcl's sum", MILLISECONDS, lines)
 
 
 def against_numpy(case: Case, timings: Timings) -> dict[str, str]:
@@ -362,6 +380,7 @@ def tables(results: Results, is_gpu: bool) -> str:
             decompositions(results),
             capabilities(results),
             gradients(results),
+            shared_passes(results),
             programs(results),
             first_runs(results),
             examples(results),

@@ -7,10 +7,10 @@ other process loads it. `Capabilities.java` has ndcl's side.
 
 from collections.abc import Callable
 
-from capabilities import filters, gradients, ndimage, selection, sparse, special, tables
+from capabilities import filters, gradients, ndimage, reductions, selection, sparse, special, tables
 from cases import Case
 
-MODULES = [filters, gradients, ndimage, selection, sparse, special, tables]
+MODULES = [filters, gradients, ndimage, reductions, selection, sparse, special, tables]
 
 CAPABILITIES: dict[str, Case] = {
     name: case for module in MODULES for name, case in module.CASES.items()

@@ -8,13 +8,13 @@ import org.ndcl.core.ArrayOption;
 import org.ndcl.core.Copy;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.lazy.SvmExchange;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Copying;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.host.JavaData;
 import org.ndcl.internal.ops.host.SharingChecks;
+import org.ndcl.internal.ops.host.SvmExchange;
 import org.ndcl.internal.ops.sparse.Csr;
 
 /** Unwraps public arguments for the internal layers, which know none of this package's types. */

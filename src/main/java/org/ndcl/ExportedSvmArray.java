@@ -4,8 +4,8 @@ import java.lang.ref.Reference;
 import org.jocl.Pointer;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.lazy.SvmExchange;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.host.SvmExchange;
 
 /** The {@link SvmArray} that {@link NdArray#asSvmArray()} returns, over ndcl's own memory. */
 final class ExportedSvmArray implements SvmArray {

@@ -1,7 +1,7 @@
 package org.ndcl;
 
 import java.nio.ByteBuffer;
-import org.ndcl.internal.lazy.HostMapping;
+import org.ndcl.internal.ops.host.HostMapping;
 
 /**
  * An array's memory, opened for the host by {@link NdArray#map()}.

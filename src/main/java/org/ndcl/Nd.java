@@ -199,7 +199,8 @@ public final class Nd {
   }
 
   /**
-   * Computes several arrays now, and then waits for all of them. No value depends on it.
+   * Computes several arrays now, and then waits for all of them. Reductions of one large array
+   * share their passes over it. No value depends on it.
    *
    * @param arrays the arrays, on any devices
    */

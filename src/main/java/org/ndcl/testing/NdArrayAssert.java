@@ -10,11 +10,11 @@ import org.ndcl.Device;
 import org.ndcl.NdArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.lazy.ExactOverlap;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.host.ExactOverlap;
 
 /**
  * Assertions for one array. {@link NdAssertions#assertThat(NdArray)} makes them.

@@ -37,6 +37,8 @@ final class Works {
       case "columns" -> in[0].sum(0);
       case "distance" -> in[0].subtract(in[1]).square().sum();
       case "softmax" -> softmax(in[0]);
+      case "layer-norm" -> layerNorm(in[0], in[1], in[2]);
+      case "statistics" -> statistics(in[0]);
       case "stencil" -> stencil(in[0], in[1]);
       case "centroid" -> in[0].get(":, None").subtract(in[1]).square().sum(2).argmin(1);
       case "cumsum" -> Nd.cumulativeSum(in[0], Axes.ALL);
@@ -83,6 +85,18 @@ final class Works {
   private static NdArray softmax(NdArray a) {
     NdArray weights = a.subtract(a.max(Axes.of(1).keepdims())).exp();
     return weights.divide(weights.sum(Axes.of(1).keepdims()));
+  }
+
+  private static NdArray layerNorm(NdArray x, NdArray gain, NdArray bias) {
+    Axes rows = Axes.of(1).keepdims();
+    NdArray centred = x.subtract(x.mean(rows));
+    return centred.divide(x.var(rows).add(1e-5).sqrt()).multiply(gain).add(bias);
+  }
+
+  private static NdArray statistics(NdArray x) {
+    NdArray[] results = {x.min(), x.max(), x.mean(), x.std()};
+    Nd.eval(results);
+    return Nd.stack(results);
   }
 
   private static NdArray stencil(NdArray a, NdArray out) {

@@ -14,6 +14,11 @@ public interface Primitives {
     return order.longestChunk();
   }
 
+  /** Runs maps and reductions band by band. It is for {@link Backend#hostPrimitives} alone. */
+  default void bands(Bands bands) {
+    bands.run((step, distances, thread) -> bands.steps().get(step).runOn(this, distances));
+  }
+
   void scan(ScanPlan plan);
 
   void segments(SegmentPlan plan);

@@ -85,6 +85,11 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
     return VECTOR_BYTES / widest;
   }
 
+  /** Whether a reducer gives the same bits when its values are part of a wider state. */
+  public static boolean isKept(Reducer part, Reducer whole) {
+    return part.isExact() || vectorLanes(part) == vectorLanes(whole);
+  }
+
   /** Whether a chunk's elements lie closer together than neighbouring chunks do. */
   public boolean along() {
     return lanes > 1;

@@ -23,7 +23,11 @@ public record ReducePlan(
     ReduceOrder order) {
 
   public ReducePlan over(LoopNest part) {
-    return new ReducePlan(outputs.over(part), reducer, states, strides, length, order);
+    return with(outputs.over(part));
+  }
+
+  ReducePlan with(MapPlan part) {
+    return new ReducePlan(part, reducer, states, strides, length, order);
   }
 
   public long stride(int operand) {

@@ -1,7 +1,10 @@
 package org.ndcl.internal.ir;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,11 @@ public record Reducer(
     GREATEST
   }
 
+  /**
+   * The results of {@link #beside}, by operations and identities. Backends compare by reference.
+   */
+  private static final Map<List<Object>, Reducer> PAIRS = new ConcurrentHashMap<>();
+
   public static Reducer of(List<Scalar> identity, BinaryOperator<List<Term>> combine) {
     ProgramBuilder builder = new ProgramBuilder(identity.get(0).type());
     List<Term> earlier = state(builder, identity, 0);
@@ -41,13 +49,17 @@ public record Reducer(
 
   /** Merges each value of the state by one operation. */
   public static Reducer by(Op op, List<Scalar> identity) {
+    return of(identity, valueByValue(Collections.nCopies(identity.size(), op), identity));
+  }
+
+  private static Program valueByValue(List<Op> operations, List<Scalar> identity) {
     ProgramBuilder builder = new ProgramBuilder(identity.get(0).type());
     List<Term> merged = state(builder, identity, 0);
     List<Term> later = state(builder, identity, identity.size());
     for (int i = 0; i < merged.size(); i++) {
-      merged.set(i, merged.get(i).apply(op, later.get(i)));
+      merged.set(i, merged.get(i).apply(operations.get(i), later.get(i)));
     }
-    return of(identity, builder.build(merged));
+    return builder.build(merged);
   }
 
   private static Reducer of(List<Scalar> identity, Program combine) {
@@ -65,6 +77,28 @@ public record Reducer(
 
   public Reducer seeking(Goal sought) {
     return new Reducer(identity, combine, isExact, isValueByValue, sought);
+  }
+
+  /**
+   * A reducer of this one's values and then another's. It is null unless both take only sums,
+   * extremes and truths, for which Java has quick loops.
+   */
+  public @Nullable Reducer beside(Reducer other) {
+    List<Op> operations = new ArrayList<>();
+    List<Scalar> both = new ArrayList<>();
+    for (Reducer part : List.of(this, other)) {
+      for (int i = 0; i < part.size(); i++) {
+        if (!part.isValueByValue || part.operation(i) == Op.MULTIPLY) {
+          return null;
+        }
+        operations.add(part.operation(i));
+        both.add(part.identity.get(i));
+      }
+    }
+    boolean areExact = isExact && other.isExact;
+    return PAIRS.computeIfAbsent(
+        List.of(operations, both),
+        key -> new Reducer(both, valueByValue(operations, both), areExact, true, null));
   }
 
   public int size() {

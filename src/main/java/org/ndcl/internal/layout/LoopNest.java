@@ -110,6 +110,15 @@ public final class LoopNest {
     return new LoopNest(rank, extents, paired, new long[] {offsets[0], 0});
   }
 
+  /** The same loops, with each operand so many positions further on. */
+  public LoopNest movedBy(long[] distances) {
+    long[] moved = offsets.clone();
+    for (int operand = 0; operand < moved.length; operand++) {
+      moved[operand] += distances[operand];
+    }
+    return new LoopNest(rank, extents, strides, moved);
+  }
+
   /** One iteration of the outermost loop, for a nest of more than one. */
   public LoopNest iteration(long index) {
     long[] moved = offsets.clone();

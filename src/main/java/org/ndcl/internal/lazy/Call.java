@@ -19,7 +19,13 @@ public record Call(String function, Formula formula, Argument... arguments) {
     Argument[] changed = arguments;
     for (int i = 0; i < arguments.length; i++) {
       if (arguments[i] instanceof Tensor tensor && tensor.layout().sizeWithoutRepeats() == 1) {
-        Memory memory = tensor.storage().unpinnedMemory();
+        Storage storage = tensor.storage();
+        if (storage.awaitsReduction()
+            && storage.backend().prefersJava(1)
+            && storage.backend().hasHostMemory()) {
+          Planner.materialize(storage);
+        }
+        Memory memory = storage.unpinnedMemory();
         if (memory != null && memory.isOnHeap()) {
           changed = changed == arguments ? arguments.clone() : changed;
           changed[i] = new Argument.Parameter(Elements.get(tensor, tensor.layout().offset()));

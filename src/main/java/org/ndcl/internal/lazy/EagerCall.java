@@ -35,14 +35,20 @@ final class EagerCall {
     return elements <= maxElements && backend.prefersJava(elements);
   }
 
-  /** The call's result in new memory, or null if {@link #tryRun} refuses it. */
+  /**
+   * The call's result in new memory, or null if it needs a pending reduction or {@link #tryRun}
+   * refuses it.
+   */
   static @Nullable Tensor tryApply(
       Call call, Backend backend, DType dtype, Layout layout, UsmType usmType) {
     if (needsGpu(call, backend)) {
       return null;
     }
     for (Argument argument : call.arguments()) {
-      if (argument instanceof Tensor tensor) {
+      if (argument instanceof Tensor tensor && tensor.isPending()) {
+        if (tensor.awaitsReduction()) {
+          return null;
+        }
         Planner.materialize(tensor.storage());
       }
     }

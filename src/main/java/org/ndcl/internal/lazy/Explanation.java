@@ -3,6 +3,8 @@ package org.ndcl.internal.lazy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.internal.backend.Backend;
@@ -22,34 +24,21 @@ public final class Explanation {
   private final StringBuilder lines = new StringBuilder();
   private int inputs;
   private int steps;
+  private int reductions;
 
   private Explanation() {}
 
   public static String of(Tensor tensor) {
     Backend backend = tensor.backend();
-    for (Expression pending; (pending = tensor.storage().expression()) != null; ) {
-      Explanation explanation = new Explanation();
-      try (Tensor whole = tensor.view(pending.layout());
-          KernelCall kernel = KernelCall.tryOver(new Argument[] {whole}, explanation)) {
-        if (kernel != null) {
-          boolean inJava = kernel.suitsJava(backend, whole.size());
-          return "1 "
-              + (inJava ? "Java loop" : "OpenCL kernel")
-              + " on "
-              + backend.id()
-              + " computes "
-              + pending.dtype()
-              + " "
-              + whole.shape()
-              + ":"
-              + explanation.lines
-              + (PendingGraph.under(pending.call().arguments()).findShared() == null
-                  ? ""
-                  : "\nbut first stores the steps that other results need too")
-              + (!inJava && kernel.startsInJava(backend)
-                  ? "\nuntil that kernel is built, a Java loop computes the same bits"
-                  : "");
-        }
+    Storage storage = tensor.storage();
+    while (storage.isPending()) {
+      Expression map = storage.expression();
+      PendingReduction reduction = storage.reduction();
+      Layout layout =
+          map != null ? map.layout() : reduction != null ? reduction.planner().result() : null;
+      String text = layout == null ? null : tryExplain(tensor, layout);
+      if (text != null) {
+        return text;
       }
     }
     return "no kernel: "
@@ -58,6 +47,46 @@ public final class Explanation {
         + tensor.shape()
         + " is in memory on "
         + backend.id();
+  }
+
+  /** Returns null if another thread has computed part of the tensor meanwhile. */
+  private static @Nullable String tryExplain(Tensor tensor, Layout layout) {
+    Backend backend = tensor.backend();
+    Explanation explanation = new Explanation();
+    try (Tensor whole = tensor.view(layout);
+        KernelCall kernel = KernelCall.tryOver(new Argument[] {whole}, Map.of(), explanation)) {
+      if (kernel == null || explanation.steps == 0) {
+        return null;
+      }
+      String result = whole.dtype() + " " + whole.shape() + ":" + explanation.lines;
+      int reductions = explanation.reductions;
+      if (reductions > 0) {
+        String subject =
+            reductions == 1 ? "1 pending reduction" : reductions + " pending reductions";
+        return subject + " on " + backend.id() + " for " + result;
+      }
+      Expression map = whole.storage().expression();
+      boolean inJava = kernel.suitsJava(backend, whole.size());
+      return "1 "
+          + (inJava ? "Java loop" : "OpenCL kernel")
+          + " on "
+          + backend.id()
+          + " computes "
+          + result
+          + (map == null || PendingGraph.under(map.call().arguments()).findNeededElsewhere() == null
+              ? ""
+              : "\nbut first stores the steps that other results need too")
+          + (!inJava && kernel.startsInJava(backend)
+              ? "\nuntil that kernel is built, a Java loop computes the same bits"
+              : "");
+    }
+  }
+
+  void reduction(PendingReduction reduction) {
+    reductions++;
+    call("reduce", reduction.arguments().length);
+    lines.append(" for ").append(reduction.function());
+    lines.append(", over axes ").append(reduction.planner().axes());
   }
 
   void input(DType dtype, Layout layout) {

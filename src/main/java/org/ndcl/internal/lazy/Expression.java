@@ -23,9 +23,14 @@ final class Expression {
   /** See {@link FusionPolicy#singleCallKey}. */
   private final int singleCallKey;
 
+  private final boolean followsReduction;
+
   // Not synchronised: these only choose between fusing and storing, which give equal results.
   private int uses;
   private boolean hasRun;
+  private boolean isReduced;
+  private boolean isReused;
+  private boolean mayAwaitReduction;
 
   /** Where the last {@link PendingGraph} to reach this expression listed it. Only a hint. */
   int placeInGraph;
@@ -38,7 +43,10 @@ final class Expression {
       OpCost cost,
       FusionCost fusionCost,
       int structure,
-      int singleCallKey) {
+      int singleCallKey,
+      boolean followsReduction) {
+    this.followsReduction = followsReduction;
+    this.mayAwaitReduction = followsReduction;
     this.singleCallKey = singleCallKey;
     this.structure = structure;
     this.call = call;
@@ -66,6 +74,7 @@ final class Expression {
     }
     Argument[] arguments = new Argument[call.arguments().length];
     boolean readsSharedMemory = false;
+    boolean followsReduction = false;
     int structure = call.function().hashCode() + Long.numberOfLeadingZeros(storage.bytes());
     for (int i = 0; i < arguments.length; i++) {
       if (call.arguments()[i] instanceof Tensor tensor) {
@@ -75,6 +84,7 @@ final class Expression {
         Layout view = Broadcasting.stretch(call.function(), tensor.layout(), layout.shape());
         arguments[i] = PendingRead.of(input, view, tensor.dtype(), storage);
         readsSharedMemory |= input.isSharedExternally();
+        followsReduction |= input.awaitsReduction();
       } else {
         structure *= 31;
         arguments[i] = call.arguments()[i];
@@ -82,7 +92,8 @@ final class Expression {
     }
     Call deferred = new Call(call.function(), call.formula(), arguments);
     Expression expression =
-        new Expression(deferred, dtype, layout, cost, fusionCost, structure, singleCallKey);
+        new Expression(
+            deferred, dtype, layout, cost, fusionCost, structure, singleCallKey, followsReduction);
     storage.defer(expression);
     Tensor result = new Tensor(storage, layout, dtype, false);
     // A result that reads shared memory is computed now: no write barrier sees another library's
@@ -147,12 +158,39 @@ final class Expression {
     hasRun = true;
   }
 
+  /** Whether a pending reduction has fused it, or has done so and run. */
+  boolean isReduced() {
+    return isReduced;
+  }
+
+  void markReduced() {
+    isReduced = true;
+  }
+
+  /** Whether a later expression has used it than a reduction that had yet to compute it. */
+  boolean isReused() {
+    return isReused;
+  }
+
+  void markReused() {
+    isReused = true;
+  }
+
+  /** Whether it was deferred over a reduction that was then pending. */
+  boolean followsReduction() {
+    return followsReduction;
+  }
+
+  /** Whether some such reduction still is. */
+  boolean awaitsReduction() {
+    if (mayAwaitReduction && !FusionPolicy.awaitsReduction(call.arguments())) {
+      mayAwaitReduction = false;
+    }
+    return mayAwaitReduction;
+  }
+
   /** Closes the reads of the inputs, so that they can be freed. */
   void discard() {
-    for (Argument argument : call.arguments()) {
-      if (argument instanceof PendingRead read) {
-        read.close();
-      }
-    }
+    PendingRead.closeAll(call.arguments());
   }
 }

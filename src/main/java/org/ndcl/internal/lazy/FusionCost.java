@@ -111,9 +111,11 @@ final class FusionCost {
   }
 
   boolean fitsOneKernel() {
-    return nodes <= MAX_NODES
-        && additions <= MAX_ADDITIONS
-        && arrays <= MAX_ARRAYS
+    return nodes <= MAX_NODES && additions <= MAX_ADDITIONS && operandsFit(arrays, parameters);
+  }
+
+  static boolean operandsFit(int arrays, int parameters) {
+    return arrays <= MAX_ARRAYS
         && parameters + PARAMETERS_PER_ARRAY * Math.max(arrays - ARRAYS_THAT_ALWAYS_FIT, 0)
             <= MAX_PARAMETERS;
   }

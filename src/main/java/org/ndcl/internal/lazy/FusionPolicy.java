@@ -77,6 +77,7 @@ final class FusionPolicy {
    */
   static boolean expectsReuse(Expression fresh, Storage storage) {
     return fresh.fusionCost().additions() >= MIN_ADDITIONS_TO_PREDICT
+        && !fresh.followsReduction()
         && REUSE.predicts(fresh.structure())
         && storage.backend().hasHostMemory()
         && storage.backend().prefersJava(0)
@@ -101,7 +102,7 @@ final class FusionPolicy {
    *
    * <p>An argument that was already evaluated is stored, unless it is very short and larger than
    * its inputs. Otherwise {@code x = f(x); x.sum()} recomputes and recompiles a longer chain on
-   * each iteration.
+   * each iteration. One that a pending reduction will evaluate is marked, and stored by then.
    */
   static FusionCost fuseOrMaterialize(Call call, Shape shape) {
     Argument[] arguments = call.arguments();
@@ -109,10 +110,14 @@ final class FusionPolicy {
       if (argument instanceof Tensor tensor) {
         Expression pending = tensor.storage().expression();
         if (pending != null
-            && pending.hasRun()
+            && (pending.hasRun() || pending.isReduced())
             && (pending.fusionCost().nodes() > MAX_NODES_TO_RECOMPUTE
                 || !pending.isLargerThanItsInputs())) {
-          Planner.materialize(tensor);
+          if (pending.hasRun()) {
+            Planner.materialize(tensor);
+          } else {
+            pending.markReused();
+          }
         }
       }
     }
@@ -170,13 +175,25 @@ final class FusionPolicy {
   static void fuseOrMaterializeNow(Argument[] arguments) {
     for (Argument argument : arguments) {
       if (argument instanceof Tensor tensor && tensor.isPending()) {
-        fuseOrMaterializePending(arguments);
+        fuseOrMaterializeLater(arguments);
+        prepare(arguments);
         return;
       }
     }
   }
 
-  private static void fuseOrMaterializePending(Argument[] arguments) {
+  static boolean awaitsReduction(Argument[] arguments) {
+    for (Argument argument : arguments) {
+      Storage storage = PendingGraph.storageOf(argument);
+      if (storage != null && storage.awaitsReduction()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** As {@link #fuseOrMaterializeNow}, but leaves {@link #prepare} until the call runs. */
+  static void fuseOrMaterializeLater(Argument[] arguments) {
     FusionCost bound = new FusionCost();
     for (Argument argument : arguments) {
       if (argument instanceof Tensor tensor) {
@@ -188,12 +205,12 @@ final class FusionPolicy {
     if (!bound.fitsOneKernel()) {
       shrink(arguments);
     }
-    prepare(arguments);
   }
 
   /**
-   * The last step before a kernel call: materializes results that other calls need too. Only now is
-   * it known whether all uses of a result lie in this kernel, where reusing it is free.
+   * The last step before a kernel call: materializes reductions, and results that other calls need
+   * too. Only now is it known whether all uses of a result lie in this kernel, where reusing it is
+   * free.
    */
   static void prepare(Argument[] arguments) {
     if (PendingGraph.isSimple(arguments)) {
@@ -201,7 +218,9 @@ final class FusionPolicy {
     }
     while (true) {
       PendingGraph graph = PendingGraph.under(arguments);
-      Storage next = graph.findShared();
+      Storage next = graph.findNeededElsewhere();
+      next = next != null ? next : graph.findAfterReduction();
+      next = next != null ? next : graph.findReduction();
       if (next == null && !graph.cost().fitsOneKernel()) {
         next = largestPending(arguments);
       }
@@ -217,20 +236,37 @@ final class FusionPolicy {
     Storage storage = tensor.storage();
     Expression pending = storage.expression();
     if (pending != null) {
-      if (canInline(view, pending)) {
+      if (!canInline(view, pending)) {
+        Planner.materialize(tensor);
+      } else {
         pending.countUse();
-        bound.add(pending.fusionCost());
-        return;
+        if (!isStoredAfterReduction(storage, pending, view)) {
+          bound.add(pending.fusionCost());
+          return;
+        }
       }
+    } else if (storage.reduction() != null && view.sizeWithoutRepeats() < storage.elements()) {
       Planner.materialize(tensor);
     }
     bound.addRead(storage, view);
   }
 
+  /**
+   * Whether a function of a pending reduction, such as a mean, is computed before a kernel that
+   * broadcasts it, and not for each element. A GPU would lose more by the launch, unless it is
+   * costly.
+   */
+  static boolean isStoredAfterReduction(Storage storage, Expression pending, Layout view) {
+    return pending.followsReduction()
+        && view.repeatsElements()
+        && (storage.backend().hasHostMemory() || pending.fusionCost().isCostly());
+  }
+
   private static boolean canInline(Layout view, Expression pending) {
     return view.coincidesWith(pending.layout())
         || (AxisMap.of(view, pending.layout()) != null
-            && !(pending.fusionCost().isCostly() && view.repeatsElements()));
+            && (pending.followsReduction()
+                || !(pending.fusionCost().isCostly() && view.repeatsElements())));
   }
 
   /** Materializes the arguments with the most nodes until the rest fit, and returns their graph. */

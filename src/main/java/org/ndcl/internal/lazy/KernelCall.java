@@ -2,6 +2,7 @@ package org.ndcl.internal.lazy;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -20,7 +21,7 @@ import org.ndcl.internal.memory.Memory;
 /**
  * One call of a kernel, or of its Java form, while it is planned and launched. It inlines pending
  * arguments into one program, and pins the memory that the program reads until it is closed. It
- * materializes no expression and waits for no storage's lock.
+ * materializes no expression, and waits for no storage's lock.
  */
 final class KernelCall implements AutoCloseable {
   private static final long[] NO_PARAMETERS = {};
@@ -29,8 +30,10 @@ final class KernelCall implements AutoCloseable {
   private static final @Nullable PinnedInput[] NO_INPUTS = {null};
 
   /** A view of a pending result, and the number of the program step that gives its value. */
-  private record Inlined(
-      Expression expression, Layout layout, int value, @Nullable Inlined earlier) {}
+  private record Inlined(Storage storage, Layout layout, int value, @Nullable Inlined earlier) {}
+
+  /** The storages to read in place of pending ones; see {@link RowFusion}. */
+  private final Map<Storage, Storage> substitutes;
 
   private final @Nullable Explanation explanation;
 
@@ -57,16 +60,22 @@ final class KernelCall implements AutoCloseable {
   /** The log of an input whose values must be restored before the call can be planned. */
   private @Nullable UndoLog toRestore;
 
-  private KernelCall(@Nullable Explanation explanation) {
+  /** Likewise a reduction that must be computed first. */
+  private @Nullable PendingReduction toCompute;
+
+  private KernelCall(Map<Storage, Storage> substitutes, @Nullable Explanation explanation) {
+    this.substitutes = substitutes;
     this.explanation = explanation;
   }
 
   /**
    * Plans a call over the arguments. Returns null if the planning must start again: another thread
-   * has materialized an expression that they belong to, or an input had to be restored first.
+   * has materialized an expression that they belong to, or an input had to be restored or reduced
+   * first.
    */
-  static @Nullable KernelCall tryOver(Argument[] arguments, @Nullable Explanation explanation) {
-    KernelCall kernel = new KernelCall(explanation);
+  static @Nullable KernelCall tryOver(
+      Argument[] arguments, Map<Storage, Storage> substitutes, @Nullable Explanation explanation) {
+    KernelCall kernel = new KernelCall(substitutes, explanation);
     boolean isPlanned = false;
     try {
       isPlanned = kernel.addAll(arguments, null);
@@ -78,13 +87,20 @@ final class KernelCall implements AutoCloseable {
     if (kernel.toRestore != null) {
       kernel.toRestore.restore();
     }
+    if (kernel.toCompute != null) {
+      kernel.toCompute.run(false);
+    }
     return isPlanned ? kernel : null;
   }
 
   /** Plans a call over the arguments, as often as it takes. */
   static KernelCall over(Argument[] arguments) {
+    return over(arguments, Map.of());
+  }
+
+  static KernelCall over(Argument[] arguments, Map<Storage, Storage> substitutes) {
     while (true) {
-      KernelCall kernel = tryOver(arguments, null);
+      KernelCall kernel = tryOver(arguments, substitutes, null);
       if (kernel != null) {
         return kernel;
       }
@@ -93,7 +109,7 @@ final class KernelCall implements AutoCloseable {
 
   /** A call with no fused program, which only pins memory for a {@link PrimitiveCall}. */
   static KernelCall withoutProgram() {
-    return new KernelCall(null);
+    return new KernelCall(Map.of(), null);
   }
 
   /** Replaces the values of the call's arguments with that of its result. */
@@ -139,6 +155,10 @@ final class KernelCall implements AutoCloseable {
       all[i] = new Layout(output.shape(), all[i].strides(), offset);
     }
     return all;
+  }
+
+  boolean operandsFit() {
+    return FusionCost.operandsFit(operandCount - 1, parameterCount);
   }
 
   /** Whether the work is too small to be queued. */
@@ -192,6 +212,16 @@ final class KernelCall implements AutoCloseable {
     return reachable(storage, memory, inJava).block();
   }
 
+  /** Pins a new storage that the call will fill, and moves it to where the call can write. */
+  Block output(Storage fresh, boolean inJava) {
+    Memory written = reachable(fresh, pin(fresh), inJava);
+    // During an eviction, a storage does not adopt its copy by itself.
+    if (written != fresh.unpinnedMemory() && written.tryRetain()) {
+      fresh.publish(written);
+    }
+    return written.block();
+  }
+
   /** The memory of each operand. */
   List<Block> blocks(Block output, boolean inJava) {
     Block[] blocks = new Block[operandCount];
@@ -231,47 +261,73 @@ final class KernelCall implements AutoCloseable {
     for (Argument argument : arguments) {
       if (argument instanceof Argument.Parameter parameter) {
         addScalar(parameter.value());
-        continue;
-      }
-      if (argument instanceof Argument.Positions positions) {
+      } else if (argument instanceof Argument.Positions positions) {
         addPositions(mapped(positions.layout(), map));
-        continue;
-      }
-      PendingRead.Place place = argument instanceof PendingRead read ? read.place() : null;
-      Storage storage = place != null ? place.storage() : ((Tensor) argument).storage();
-      Layout view = place != null ? place.layout() : ((Tensor) argument).layout();
-      Expression pending = storage.expression();
-      if (pending == null) {
-        PinnedInput source =
-            argument instanceof PendingRead read
-                ? read.begin(map)
-                : new PinnedInput(storage, view, ((Tensor) argument).dtype());
-        if (source == null || !load(source)) {
-          return false;
-        }
-        continue;
-      }
-      // A pending storage has never been written, so a read of one need not begin.
-      view = mapped(view, map);
-      if (tryReuse(pending, view)) {
-        continue;
-      }
-      // FusionPolicy has materialized every expression that is read through a view with no AxisMap.
-      AxisMap inner =
-          view.coincidesWith(pending.layout())
-              ? null
-              : Objects.requireNonNull(AxisMap.of(view, pending.layout()));
-      if (!addAll(pending.call().arguments(), inner)) {
+      } else if (!addArray(argument, map)) {
         return false;
       }
-      apply(pending.call(), pending.dtype());
-      if (explanation != null) {
-        explanation.call(pending.call().function(), pending.call().arguments().length);
-      } else {
-        pending.markRun();
-      }
-      inlined = new Inlined(pending, view, steps.length(), inlined);
     }
+    return true;
+  }
+
+  private boolean addArray(Argument argument, @Nullable AxisMap map) {
+    PendingRead.Place place = argument instanceof PendingRead read ? read.place() : null;
+    Storage storage = place != null ? place.storage() : ((Tensor) argument).storage();
+    Layout view = place != null ? place.layout() : ((Tensor) argument).layout();
+    // A pending storage has never been written, so a read of one need not begin.
+    Storage substitute = substitutes.isEmpty() ? null : substitutes.get(storage);
+    if (substitute != null) {
+      return load(new PinnedInput(substitute, mapped(view, map), substitute.dtype()));
+    }
+    Expression pending = storage.expression();
+    if (pending != null) {
+      return inline(storage, pending, mapped(view, map));
+    }
+    PendingReduction reduction = storage.reduction();
+    if (reduction != null) {
+      toCompute = explanation == null ? reduction : null;
+      return explanation != null && explain(reduction, explanation);
+    }
+    PinnedInput source =
+        argument instanceof PendingRead read
+            ? read.begin(map)
+            : new PinnedInput(storage, view, ((Tensor) argument).dtype());
+    return source != null && load(source);
+  }
+
+  private boolean inline(Storage storage, Expression pending, Layout view) {
+    if (tryReuse(storage, view)) {
+      return true;
+    }
+    // FusionPolicy has materialized every expression that is read through a view with no AxisMap.
+    AxisMap inner =
+        view.coincidesWith(pending.layout())
+            ? null
+            : Objects.requireNonNull(AxisMap.of(view, pending.layout()));
+    if (!addAll(pending.call().arguments(), inner)) {
+      return false;
+    }
+    apply(pending.call(), pending.dtype());
+    if (explanation != null) {
+      explanation.call(pending.call().function(), pending.call().arguments().length);
+    } else {
+      pending.markRun();
+    }
+    inlined = new Inlined(storage, view, steps.length(), inlined);
+    return true;
+  }
+
+  /** Adds the steps of a reduction, only for their text. */
+  private boolean explain(PendingReduction reduction, Explanation text) {
+    if (tryReuse(reduction.handle(), Layout.SCALAR)) {
+      return true;
+    }
+    if (!addAll(reduction.arguments(), null)) {
+      return false;
+    }
+    steps = steps.apply(Planner.IDENTITY, reduction.arguments().length, DType.BOOL);
+    text.reduction(reduction);
+    inlined = new Inlined(reduction.handle(), Layout.SCALAR, steps.length(), inlined);
     return true;
   }
 
@@ -328,9 +384,9 @@ final class KernelCall implements AutoCloseable {
     return true;
   }
 
-  private boolean tryReuse(Expression expression, Layout view) {
+  private boolean tryReuse(Storage storage, Layout view) {
     for (Inlined other = inlined; other != null; other = other.earlier) {
-      if (other.expression == expression && other.layout.coincidesWith(view)) {
+      if (other.storage == storage && other.layout.coincidesWith(view)) {
         again(other.value);
         return true;
       }

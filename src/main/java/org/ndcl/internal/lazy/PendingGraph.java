@@ -1,6 +1,10 @@
 package org.ndcl.internal.lazy;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.layout.Layout;
@@ -29,6 +33,8 @@ final class PendingGraph {
     final Storage storage;
     final Expression expression;
     int uses;
+    boolean isStoredAfterReduction;
+    boolean isBroadcast;
     @Nullable View views;
 
     Node(Storage storage, Expression expression) {
@@ -46,10 +52,24 @@ final class PendingGraph {
   private int frames;
   private @Nullable View inputs;
 
-  private PendingGraph() {}
+  /** The pending reductions, each after those that it needs. Null unless the walk enters them. */
+  private final @Nullable List<PendingReduction> reductions;
 
+  private PendingGraph(@Nullable List<PendingReduction> reductions) {
+    this.reductions = reductions;
+  }
+
+  /** The graph of one kernel, to which a pending reduction is an input. */
   static PendingGraph under(Argument[] arguments) {
-    PendingGraph graph = new PendingGraph();
+    return walk(new PendingGraph(null), arguments);
+  }
+
+  /** The graph of all the work that the arguments wait for. */
+  static PendingGraph throughReductions(Argument[] arguments) {
+    return walk(new PendingGraph(new ArrayList<>()), arguments);
+  }
+
+  private static PendingGraph walk(PendingGraph graph, Argument[] arguments) {
     graph.visit(arguments, 0, true);
     return graph;
   }
@@ -67,8 +87,8 @@ final class PendingGraph {
   }
 
   /**
-   * Whether no pending result here has a second use, and the reads fit a kernel even if no two are
-   * of the same view.
+   * Whether no pending result here has a second use or needs a reduction, and the reads fit a
+   * kernel even if no two are of the same view.
    */
   static boolean isSimple(Argument[] arguments) {
     int reads = countReads(arguments);
@@ -99,17 +119,82 @@ final class PendingGraph {
    * The outermost result that calls elsewhere need too, and that is better stored than recomputed;
    * or null.
    */
-  @Nullable Storage findShared() {
+  @Nullable Storage findNeededElsewhere() {
     for (int i = 0; i < nodeCount; i++) {
       Expression pending = nodes[i].expression;
-      int elsewhere = pending.uses() - nodes[i].uses;
-      if (pending.fusionCost().isCostly()
+      int elsewhere = nodes[i].isStoredAfterReduction ? 0 : pending.uses() - nodes[i].uses;
+      boolean isWorthStoring = pending.fusionCost().isCostly() || pending.isReused();
+      if (isWorthStoring
           ? elsewhere > 0
           : elsewhere >= OTHER_USES_WORTH_STORING && !pending.isLargerThanItsInputs()) {
         return nodes[i].storage;
       }
     }
     return null;
+  }
+
+  /** The outermost result that {@link FusionPolicy#isStoredAfterReduction}, or null. */
+  @Nullable Storage findAfterReduction() {
+    for (int i = 0; i < nodeCount; i++) {
+      if (nodes[i].isStoredAfterReduction) {
+        return nodes[i].storage;
+      }
+    }
+    return null;
+  }
+
+  /** An input that a pending reduction will fill, or null. */
+  @Nullable Storage findReduction() {
+    for (View input = inputs; input != null; input = input.earlier) {
+      if (input.storage.reduction() != null) {
+        return input.storage;
+      }
+    }
+    return null;
+  }
+
+  List<PendingReduction> reductions() {
+    return reductions == null ? List.of() : reductions;
+  }
+
+  /** Whether fusing a result wherever the graph uses it would repeat work that is worth saving. */
+  boolean wouldRepeat(Expression pending) {
+    for (int i = 0; i < nodeCount; i++) {
+      if (nodes[i].expression == pending) {
+        return nodes[i].isStoredAfterReduction
+            || (nodes[i].uses > 1 && !nodes[i].isBroadcast && pending.fusionCost().isCostly());
+      }
+    }
+    return false;
+  }
+
+  /** Notes that a pending reduction will compute each of the results of its own size. */
+  void markReduced() {
+    for (int i = 0; i < nodeCount; i++) {
+      if (!nodes[i].isBroadcast) {
+        nodes[i].expression.markReduced();
+      }
+    }
+  }
+
+  boolean hasReusedResult() {
+    for (int i = 0; i < nodeCount; i++) {
+      if (nodes[i].expression.isReused()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The views in memory that have so many bytes, or keep so many in use. */
+  Set<PendingRead.Place> inputsOfAtLeast(long bytes) {
+    Set<PendingRead.Place> large = new HashSet<>();
+    for (View input = inputs; input != null; input = input.earlier) {
+      if (input.storage.bytes() >= bytes && !input.storage.isPending()) {
+        large.add(new PendingRead.Place(input.storage, input.layout));
+      }
+    }
+    return large;
   }
 
   /** {@code countsUses} is false for a call that the walk has met before, in another frame. */
@@ -133,6 +218,11 @@ final class PendingGraph {
         inputs = new View(storage, layout, dtype, frame, inputs);
         cost.addRead(storage, layout);
       }
+      PendingReduction reduction = storage.reduction();
+      if (reduction != null && reductions != null && !reductions.contains(reduction)) {
+        visit(reduction.arguments(), ++frames, true);
+        reductions.add(reduction);
+      }
       return;
     }
     Node node = nodeOf(storage, pending);
@@ -140,6 +230,8 @@ final class PendingGraph {
     if (!contains(node.views, storage, layout, dtype, frame)) {
       boolean isFirst = node.views == null;
       node.views = new View(storage, layout, dtype, frame, node.views);
+      node.isBroadcast |= layout.repeatsElements();
+      node.isStoredAfterReduction |= FusionPolicy.isStoredAfterReduction(storage, pending, layout);
       cost.addNode();
       cost.add(pending.cost());
       boolean isWhole = layout.coincidesWith(pending.layout());
@@ -179,7 +271,7 @@ final class PendingGraph {
 
   /**
    * The number of arrays that are read, or {@link #SHARED} if a pending result may have a second
-   * use.
+   * use, or need a reduction.
    */
   private static int countReads(Argument[] arguments) {
     int reads = 0;
@@ -187,10 +279,13 @@ final class PendingGraph {
       Storage storage = storageOf(argument);
       Expression pending = storage == null ? null : storage.expression();
       if (pending == null) {
+        if (storage != null && storage.reduction() != null) {
+          return SHARED;
+        }
         reads += argument instanceof Argument.Parameter ? 0 : 1;
       } else {
         int inner =
-            pending.uses() > 1 || pending.fusionCost().group != null
+            pending.uses() > 1 || pending.followsReduction() || pending.fusionCost().group != null
                 ? SHARED
                 : countReads(pending.call().arguments());
         if (inner < 0) {

@@ -71,6 +71,14 @@ final class PendingRead implements Argument {
     return read;
   }
 
+  static void closeAll(Argument[] arguments) {
+    for (Argument argument : arguments) {
+      if (argument instanceof PendingRead read) {
+        read.close();
+      }
+    }
+  }
+
   /** The storage whose elements will be computed from this read; null for one that is shared. */
   @Nullable Storage owner() {
     return owner;

@@ -363,6 +363,11 @@ public final class Planner {
     Expression planned = storage.expression();
     if (planned != null) {
       compute(storage, planned, true);
+      return;
+    }
+    PendingReduction reduction = storage.reduction();
+    if (reduction != null) {
+      reduction.compute();
     }
   }
 
@@ -372,7 +377,10 @@ public final class Planner {
    */
   static boolean tryMaterialize(Storage storage) {
     Expression planned = storage.expression();
-    return planned != null && compute(storage, planned, false);
+    PendingReduction reduction = storage.reduction();
+    return planned != null
+        ? compute(storage, planned, false)
+        : reduction != null && reduction.isPending() && reduction.tryCompute();
   }
 
   /** Returns whether this call filled the storage. */
@@ -386,6 +394,9 @@ public final class Planner {
     boolean isLocked = false;
     try {
       if (mayWait) {
+        if (planned.awaitsReduction() && RowFusion.tryCompute(storage)) {
+          return true;
+        }
         FusionPolicy.prepare(call.arguments());
         lock.lock();
       }

@@ -9,6 +9,7 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.backend.Bands;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.backend.ReduceOrder;
@@ -74,6 +75,8 @@ public final class ReductionPlanner {
 
   private final Backend backend;
   private final UsmType usmType;
+  private final Layout input;
+  private final int itemSize;
   private final Reducer reducer;
   private final long axisSet;
 
@@ -86,9 +89,15 @@ public final class ReductionPlanner {
   /** The same as the caller sees it. */
   private final Layout result;
 
+  /** What takes the launches, or null if they run at once. */
+  private final @Nullable RowFusion fusion;
+
   private ReductionPlanner(Tensor input, long axisSet, boolean keepsAxes, Reducer reducer) {
+    this.fusion = null;
     this.backend = input.backend();
     this.usmType = input.usmType();
+    this.input = input.layout();
+    this.itemSize = input.dtype().itemSize();
     this.reducer = reducer;
     this.axisSet = axisSet;
     this.order = input.layout().axesSlowestFirst();
@@ -100,15 +109,30 @@ public final class ReductionPlanner {
     this.result = keepsAxes ? reduced : Rearranging.drop(reduced, axisSet);
   }
 
+  private ReductionPlanner(ReductionPlanner other, Reducer reducer, @Nullable RowFusion fusion) {
+    this.fusion = fusion;
+    this.backend = other.backend();
+    this.usmType = other.usmType;
+    this.input = other.input;
+    this.itemSize = other.itemSize;
+    this.reducer = reducer;
+    this.axisSet = other.axisSet;
+    this.order = other.order;
+    this.reduced = other.reduced;
+    this.result = other.result;
+  }
+
   /**
    * Returns one tensor for each value of the state.
    *
+   * @param deferredAs the function's name if the states may be pending, or null to compute them now
    * @param arguments the input, then any others of its shape, as in a {@link Call}. For an argmin
    *     or argmax, those are the indices in C order.
    * @param keepsAxes whether the reduced axes stay, at length 1
    * @param entry turns one element of the arguments into a state
    */
   public static Tensor[] run(
+      @Nullable String deferredAs,
       Argument[] arguments,
       long axisSet,
       boolean keepsAxes,
@@ -121,7 +145,7 @@ public final class ReductionPlanner {
               axisSet,
               entry,
               reducer,
-              () -> run(arguments, axisSet, keepsAxes, entry, reducer));
+              () -> run(deferredAs, arguments, axisSet, keepsAxes, entry, reducer));
     }
     Tensor input = (Tensor) arguments[0];
     boolean isPlain = arguments.length == (reducer.goal() == null ? 1 : 2);
@@ -139,12 +163,73 @@ public final class ReductionPlanner {
     if (input.size() == 0) {
       return planner.identities();
     }
+    if (deferredAs != null && PendingReduction.suits(input, planner)) {
+      return PendingReduction.defer(deferredAs, planner, arguments, entry);
+    }
     FusionPolicy.fuseOrMaterializeNow(arguments);
-    Tensor[] states = planner.stage(arguments, entry, FIRST_SEQUENCE);
-    while (states[0].size() > planner.result.size()) {
+    return planner.stages(arguments, entry);
+  }
+
+  /** The same reduction with another state, and perhaps as part of a fusion. */
+  ReductionPlanner with(Reducer other, @Nullable RowFusion whole) {
+    return new ReductionPlanner(this, other, whole);
+  }
+
+  Backend backend() {
+    return backend.resolveIfLoaded();
+  }
+
+  UsmType usmType() {
+    return usmType;
+  }
+
+  Layout input() {
+    return input;
+  }
+
+  int itemSize() {
+    return itemSize;
+  }
+
+  Reducer reducer() {
+    return reducer;
+  }
+
+  Layout result() {
+    return result;
+  }
+
+  List<Integer> axes() {
+    List<Integer> axes = new ArrayList<>();
+    for (int axis = 0; axis < order.length; axis++) {
+      if (isReduced(axis)) {
+        axes.add(axis);
+      }
+    }
+    return axes;
+  }
+
+  /** Whether another reduction has the same stages, given the same state. */
+  boolean foldsAs(ReductionPlanner other) {
+    return backend() == other.backend()
+        && usmType == other.usmType
+        && axisSet == other.axisSet
+        && input.shape().equals(other.input.shape())
+        && Arrays.equals(order, other.order);
+  }
+
+  /** Bands of about so many bytes of the input, or null if the reduction is not along rows. */
+  @Nullable Bands bands(long bytes) {
+    return Bands.of(input, axisSet, Math.max(bytes / itemSize, 1));
+  }
+
+  /** Runs all stages, or adds them to the fusion, and returns the last states. */
+  Tensor[] stages(Argument[] arguments, ProgramCache.Results entry) {
+    Tensor[] states = stage(arguments, input, entry, FIRST_SEQUENCE);
+    while (states[0].size() > result.size()) {
       Tensor[] partial = states;
       try {
-        states = planner.stage(partial, AsStates.INSTANCE, PAIRWISE);
+        states = stage(partial, partial[0].layout(), AsStates.INSTANCE, PAIRWISE);
       } finally {
         closeAll(partial);
       }
@@ -221,11 +306,22 @@ public final class ReductionPlanner {
   }
 
   /** Runs one stage, and returns its states. */
-  private Tensor[] stage(Argument[] arguments, ProgramCache.Results entry, int sequence) {
-    Tensor[] states = new Tensor[reducer.size()];
+  private Tensor[] stage(
+      Argument[] arguments, Layout folded, ProgramCache.Results entry, int sequence) {
+    if (fusion != null) {
+      return stage(fusion.kernelOver(arguments), folded, entry, sequence);
+    }
     try (KernelCall kernel = KernelCall.over(arguments)) {
+      return stage(kernel, folded, entry, sequence);
+    }
+  }
+
+  private Tensor[] stage(
+      KernelCall kernel, Layout folded, ProgramCache.Results entry, int sequence) {
+    Tensor[] states = new Tensor[reducer.size()];
+    try {
       Program program = kernel.program(stateType(0), entry);
-      Layout[] operands = kernel.layouts(((Tensor) arguments[0]).layout());
+      Layout[] operands = kernel.layouts(folded);
       if (reducer.isExact() || sequence == PAIRWISE) {
         mergeNeighbours(operands);
       }
@@ -245,7 +341,7 @@ public final class ReductionPlanner {
       Block[] outputs = new Block[states.length];
       for (int i = 0; i < states.length; i++) {
         states[i] = Tensor.allocate(backend, stateType(i), isLast ? result : operands[0], usmType);
-        outputs[i] = kernel.block(states[i].storage(), kernel.pin(states[i].storage()), inJava);
+        outputs[i] = outputOf(states[i], kernel, inJava);
       }
       List<Block> blocks = kernel.blocks(outputs[0], inJava);
       long[] strides = strides(operands, axis);
@@ -254,20 +350,34 @@ public final class ReductionPlanner {
         long rest = length - first * spacing;
         long count = rest < chunk ? 1 : (rest - chunk) / spacing + 1;
         // The loops follow operand 0, which for a single chunk has length 1 on its axis.
-        LoopNest nest =
-            LoopNest.of(
-                chunks == 1 ? operands : chunkStarts(operands, axis, first, count, spacing));
-        MapPlan starts = new MapPlan(program, nest, blocks);
+        Layout[] layouts =
+            chunks == 1 ? operands : chunkStarts(operands, axis, first, count, spacing);
+        MapPlan starts = new MapPlan(program, LoopNest.of(layouts), blocks);
         int size = (int) Math.min(chunk, rest);
-        primitives.reduce(
-            new ReducePlan(starts, reducer, Arrays.asList(outputs), strides, size, reduceOrder));
-        kernel.launched(backend);
+        ReducePlan plan =
+            new ReducePlan(starts, reducer, Arrays.asList(outputs), strides, size, reduceOrder);
+        launch(plan, layouts, kernel, primitives);
         first += count;
       }
       return states;
     } catch (RuntimeException e) {
       closeAll(states);
       throw e;
+    }
+  }
+
+  /** Pins a new state. The bands of a fusion write only outside the heap. */
+  private Block outputOf(Tensor state, KernelCall kernel, boolean inJava) {
+    return kernel.output(state.storage(), inJava && fusion == null);
+  }
+
+  private void launch(
+      ReducePlan plan, Layout[] operands, KernelCall kernel, Primitives primitives) {
+    if (fusion != null) {
+      fusion.add(plan, operands);
+    } else {
+      primitives.reduce(plan);
+      kernel.launched(backend);
     }
   }
 
@@ -296,7 +406,7 @@ public final class ReductionPlanner {
     }
   }
 
-  private DType stateType(int value) {
+  DType stateType(int value) {
     return reducer.identity().get(value).type();
   }
 
@@ -380,7 +490,7 @@ public final class ReductionPlanner {
   }
 
   /** Releases the states that have been made. */
-  private static void closeAll(Tensor[] states) {
+  static void closeAll(Tensor[] states) {
     for (Tensor state : states) {
       if (state != null) {
         state.close();

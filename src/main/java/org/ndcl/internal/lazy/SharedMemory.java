@@ -85,6 +85,14 @@ public final class SharedMemory implements AutoCloseable {
     return Objects.requireNonNull(memory).block();
   }
 
+  /** That memory, which stays valid until the caller closes it, even after the export. */
+  public Memory pin() {
+    if (memory == null || !memory.tryRetain()) {
+      throw new AssertionError("the export has no memory");
+    }
+    return memory;
+  }
+
   /**
    * Where the first element of an addressable tensor that is not empty lies. Waits for the work
    * that is queued on the memory.

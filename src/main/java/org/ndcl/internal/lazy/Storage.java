@@ -19,8 +19,8 @@ import org.ndcl.internal.memory.Purpose;
 import org.ndcl.internal.tracking.Mark;
 
 /**
- * What an array and its views share: memory, or the expression that will fill it. A storage that
- * only pending reads know may hold an {@link UndoLog} instead.
+ * What an array and its views share: memory, or the expression or reduction that will fill it. A
+ * storage that only pending reads know may hold an {@link UndoLog} instead.
  *
  * <p>Where Java runs the small work, small memory starts on the heap, which is quick to allocate
  * and needs no freeing; it moves to the device when a kernel or another library needs it.
@@ -51,6 +51,7 @@ final class Storage {
 
   private volatile @Nullable Memory memory;
   private volatile @Nullable Expression expression;
+  private volatile @Nullable PendingReduction reduction;
   private volatile @Nullable UndoLog undoLog;
   private volatile int externalUsers;
   private volatile boolean leakChecked;
@@ -209,13 +210,32 @@ final class Storage {
     return Objects.requireNonNull(lock);
   }
 
-  /** Null once the elements are in memory. */
+  /** Null unless an element-wise call has yet to fill it. */
   @Nullable Expression expression() {
     return expression;
   }
 
   void defer(Expression pending) {
     EXPRESSION.lazySet(this, pending);
+  }
+
+  /** Null unless a reduction has yet to fill it. */
+  @Nullable PendingReduction reduction() {
+    return reduction;
+  }
+
+  void defer(PendingReduction pending) {
+    reduction = pending;
+  }
+
+  boolean isPending() {
+    return expression != null || reduction != null;
+  }
+
+  /** Whether a pending reduction will fill it, or is among what its expression reads. */
+  boolean awaitsReduction() {
+    Expression pending = expression;
+    return pending != null ? pending.awaitsReduction() : reduction != null;
   }
 
   /** Null unless the elements are an earlier state of another storage, and not yet restored. */
@@ -228,16 +248,21 @@ final class Storage {
   }
 
   /**
-   * Replaces the storage's memory, expression or undo log, and takes over the caller's reference to
-   * the new memory.
+   * Replaces the storage's memory or whatever stood for it, and takes over the caller's reference
+   * to the new memory.
    */
   void publish(@Nullable Memory contents) {
     Memory oldMemory = memory;
     Expression oldExpression = expression;
+    PendingReduction oldReduction = reduction;
     UndoLog oldLog = undoLog;
     memory = contents;
     if (oldExpression != null) {
       EXPRESSION.lazySet(this, null);
+    }
+    if (oldReduction != null) {
+      reduction = null;
+      oldReduction.release();
     }
     if (oldLog != null) {
       undoLog = null;
@@ -372,6 +397,11 @@ final class Storage {
     if (MORE_REFERENCES.addAndGet(this, -count) == NO_REFERENCES) {
       freeIfUnused();
     }
+  }
+
+  /** Whether it has large memory, which only pending reads keep from being freed. */
+  boolean isKeptByReaders() {
+    return !startsOnHeap && moreReferences == NO_REFERENCES && memory != null;
   }
 
   /** A pending read of a view. One without an owner may be shared with other expressions. */

@@ -150,6 +150,10 @@ public final class Tensor implements Argument, AutoCloseable {
     return storage().hasOneReference();
   }
 
+  public boolean hasStorageOf(Tensor other) {
+    return storage() == other.storage();
+  }
+
   public boolean isSharedExternally() {
     return storage().isSharedExternally();
   }
@@ -220,13 +224,21 @@ public final class Tensor implements Argument, AutoCloseable {
     ScopeEntry entry = owner == null ? null : OWNER.getAndSet(this, null);
     if (entry == null || entry.tryLeave()) {
       held.dropReference();
+      if (held.isKeptByReaders()) {
+        PendingReduction.computeReaders(held.readers());
+      }
     } else {
       closedAfterScope = true;
     }
   }
 
   public boolean isPending() {
-    return storage().expression() != null;
+    return storage().isPending();
+  }
+
+  /** Whether it is pending on a reduction, which computing it now would keep from being fused. */
+  public boolean awaitsReduction() {
+    return storage().awaitsReduction();
   }
 
   /** The memory, with the elements computed. It stays valid until the caller closes it. */

@@ -18,8 +18,9 @@ import org.ndcl.internal.tracking.Tracking;
 
 /**
  * The step before every write to an existing array, which saves the values that pending expressions
- * and the write's own arguments still need. A read of a small slice gets a copy of it. For the
- * other reads, the barrier takes the way that moves the fewest elements:
+ * and the write's own arguments still need. A pending reduction is computed instead, and a read of
+ * a small slice gets a copy of it. For the other reads, the barrier takes the way that moves the
+ * fewest elements:
  *
  * <ul>
  *   <li>each gets a copy of what it reads, which its neighbours may share;
@@ -220,6 +221,9 @@ final class WriteBarrier {
   private static boolean saveForReaders(Tensor target, long budget, boolean isLastTry) {
     Storage storage = target.storage();
     List<PendingRead> readers = storage.readersEndangeredBy(target.layout());
+    if (!storage.startsOnHeap() && PendingReduction.computeReaders(readers)) {
+      readers = storage.readersEndangeredBy(target.layout());
+    }
     if (readers.isEmpty()) {
       return budget > 0;
     }

@@ -1,6 +1,7 @@
 package org.ndcl.internal.opencl;
 
 import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.internal.backend.Bands;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.opencl.direct.Footprint;
 import org.ndcl.internal.opencl.kernels.OpenClPrimitives;
@@ -109,6 +110,11 @@ final class CpuRouter extends Router {
       warnOfFailedBuild(deviceId, e);
       runInJava(job, times);
     }
+  }
+
+  @Override
+  boolean tryRun(Bands bands, Primitives routed) {
+    return callsDirectly && BandCalls.tryRun(bands, launcher, routed);
   }
 
   /** Tells the builds about the kernels of work that has lost too little to look for them. */

@@ -39,6 +39,7 @@ final class NestJob extends Job {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
     long hash = mix(program.hashCode(), sizeClass(size()) << 16 | sizeClass(nest.extent(last)) / 2);
+    hash = plan.isBand() ? mix(hash, sizeClass(plan.wholeSize())) : hash;
     if (reduction != null) {
       hash = mix(hash, ProgramSummary.of(reduction.reducer().combine()).hashCode());
     }

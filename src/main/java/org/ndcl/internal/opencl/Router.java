@@ -3,6 +3,7 @@ package org.ndcl.internal.opencl;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.backend.Bands;
 import org.ndcl.internal.backend.Primitives;
 import org.ndcl.internal.jvm.JvmBackend;
 
@@ -34,6 +35,11 @@ abstract class Router {
 
   /** {@code isAddressable} is false if nobody has checked that Java can address all its memory. */
   abstract void run(Job job, long work, boolean isAddressable);
+
+  /** Runs bands if it can do better than to route each step of each, as {@code routed} does. */
+  boolean tryRun(Bands bands, Primitives routed) {
+    return false;
+  }
 
   /** The least work that a kernel may be given. */
   long leastWork() {

@@ -1,5 +1,6 @@
 package org.ndcl.internal.opencl;
 
+import org.ndcl.internal.backend.Bands;
 import org.ndcl.internal.backend.Distribution;
 import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.FilterPlan;
@@ -45,6 +46,13 @@ final class TieredPrimitives implements Primitives {
   @Override
   public void reduce(ReducePlan plan) {
     run(new NestJob(plan.outputs(), plan));
+  }
+
+  @Override
+  public void bands(Bands bands) {
+    if (!router.tryRun(bands, this)) {
+      Primitives.super.bands(bands);
+    }
   }
 
   @Override

@@ -29,6 +29,17 @@ public @interface DefersTinyWork {
       }
     }
 
+    /** Defers reductions from this size on. A band of rows is an eighth of it. */
+    public static void withReductionsFrom(long bytes, Runnable work) {
+      long before = PendingReduction.minBytes;
+      PendingReduction.minBytes = bytes;
+      try {
+        work.run();
+      } finally {
+        PendingReduction.minBytes = before;
+      }
+    }
+
     @Override
     public void beforeEach(ExtensionContext context) {
       EagerCall.maxElements = 0;

@@ -75,7 +75,7 @@ public final class CpuSchedule implements Schedule {
     Tiling tiling =
         Tiling.of(
             plan.nest(),
-            new Tiling.Limits(tileElements(plan.nest().size()), TILE_EDGE, shortestRow(isLight)));
+            new Tiling.Limits(tileElements(plan.wholeSize()), TILE_EDGE, shortestRow(isLight)));
     Access[] accesses =
         Access.staging(plan.program(), tiling, TILE_EDGE * (TILE_EDGE + 1L), STACK_BYTES);
     if (accesses[0] == Access.UNIT && isWorthStreaming(plan, tiling)) {
@@ -88,7 +88,7 @@ public final class CpuSchedule implements Schedule {
             .define("STAGE_EDGE", TILE_EDGE)
             .define("MAX_ITEM_SIZE", widest(plan.program()))
             .define("IS_LIGHT", isLight ? 1 : 0);
-    defineSteps(source, plan.program(), accesses, tiling::columnStride, plan.nest().size());
+    defineSteps(source, plan.program(), accesses, tiling::columnStride, plan.wholeSize());
     OpenClRenderer.defineMap(source, plan.program(), accesses);
     return launch(source, plan, tiling);
   }
@@ -104,7 +104,7 @@ public final class CpuSchedule implements Schedule {
     int block = plan.along() && isExact ? longest : plan.order().sequence();
     int levels = Math.max(Integer.numberOfTrailingZeros(longest / block), 1);
     int sideBySide = chunksSideBySide(plan, levels);
-    long share = outputs.nest().size() / (2L * info.computeUnits());
+    long share = outputs.wholeSize() / (2L * info.computeUnits());
     int width =
         plan.along()
             ? Math.max(TILE_ELEMENTS / plan.length(), 1)
@@ -129,7 +129,7 @@ public final class CpuSchedule implements Schedule {
             .define("LEVELS", levels);
     IntToLongFunction steps = plan.along() ? plan::stride : tiling::columnStride;
     Access[] accesses = Access.of(outputs.program(), steps);
-    defineSteps(source, outputs.program(), accesses, steps, outputs.nest().size() * plan.length());
+    defineSteps(source, outputs.program(), accesses, steps, outputs.wholeSize() * plan.length());
     OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());
     Launch launch = launch(source, outputs, tiling);
     launch.geometry().withChunks(plan, 0);
@@ -142,7 +142,8 @@ public final class CpuSchedule implements Schedule {
   }
 
   private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
-    long tilesPerGroup = (tiling.tiles() - 1) / ((long) info.computeUnits() * GROUPS_PER_CORE) + 1;
+    long mostGroups = plan.isBand() ? 1 : (long) info.computeUnits() * GROUPS_PER_CORE;
+    long tilesPerGroup = (tiling.tiles() - 1) / mostGroups + 1;
     source.define("RANK", KernelArguments.paddedRank(plan.nest()));
     long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
     return new Launch(source, KernelArguments.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
@@ -163,7 +164,7 @@ public final class CpuSchedule implements Schedule {
    */
   private static boolean hasManyShortChunks(ReducePlan plan) {
     return plan.length() <= MAX_FIXED_CHUNK_LENGTH
-        && plan.outputs().nest().size() >= MIN_FIXED_LENGTH_CHUNKS;
+        && plan.outputs().wholeSize() >= MIN_FIXED_LENGTH_CHUNKS;
   }
 
   /** Small work gets small tiles, so that the cores' shares are even. */
@@ -242,7 +243,8 @@ public final class CpuSchedule implements Schedule {
   private static boolean isWorthStreaming(MapPlan plan, Tiling tiling) {
     LoopNest nest = plan.nest();
     long itemSize = plan.program().outputType().itemSize();
-    if (nest.size() * itemSize < STREAMED_BYTES
+    if (plan.wholeSize() * itemSize < STREAMED_BYTES
+        || plan.extent() == MapPlan.Extent.SCRATCH_BAND
         || !((DeviceBlock) plan.blocks().get(0)).isAligned()
         // Updating in place has read each line already.
         || plan.program().reads(plan.blocks().lastIndexOf(plan.blocks().get(0)))) {

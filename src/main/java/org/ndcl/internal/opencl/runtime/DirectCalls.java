@@ -1,7 +1,9 @@
 package org.ndcl.internal.opencl.runtime;
 
 import java.lang.invoke.VarHandle;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -64,6 +66,21 @@ public final class DirectCalls implements AutoCloseable {
   private static final AtomicReferenceArray<@Nullable Object> IDLE =
       new AtomicReferenceArray<>(SLOTS * SLOT_SPACING);
 
+  /** A launch of a map or a reduction that can be made again. It keeps its kernel loaded. */
+  public static final class Recorded {
+    private final Kernel kernel;
+    private final long function;
+    private final Launch launch;
+    private final long[] addresses;
+
+    private Recorded(Kernel kernel, long function, Launch launch, long[] addresses) {
+      this.kernel = kernel;
+      this.function = function;
+      this.launch = launch;
+      this.addresses = addresses;
+    }
+  }
+
   private final int slot;
   private final ThreadStack stack = new ThreadStack();
   private final ByteBuffer frame = NativeCall.allocate(GEOMETRY + MAX_WORDS * Long.BYTES);
@@ -76,6 +93,7 @@ public final class DirectCalls implements AutoCloseable {
   private long stagingBytes;
 
   private @Nullable Footprint footprint;
+  private @Nullable List<Recorded> recording;
   private boolean isStaged;
   private boolean fitsStack;
   private int threads;
@@ -189,22 +207,61 @@ public final class DirectCalls implements AutoCloseable {
     return blocks.size() < MAX_WORDS && launch.geometry().length() <= MAX_WORDS;
   }
 
-  /** Runs a launch to its end. */
-  void run(long function, Launch launch, List<Block> blocks) {
+  /** Lists a plan's launches instead of running them. They are valid until this is closed. */
+  public List<Recorded> record(Runnable plan) {
+    List<Recorded> launches = new ArrayList<>(1);
+    recording = launches;
+    try {
+      plan.run();
+      return launches;
+    } finally {
+      recording = null;
+    }
+  }
+
+  /** Runs launches that any instance has recorded, with each operand so many elements further. */
+  public void replay(List<Recorded> launches, long[] distances) {
+    for (Recorded recorded : launches) {
+      for (int i = 0; i < recorded.addresses.length; i++) {
+        frame.putLong(BUFFERS + i * Long.BYTES, recorded.addresses[i]);
+      }
+      recorded.launch.geometry().copyMovedTo(frame, GEOMETRY, distances);
+      try {
+        call(recorded.function, recorded.launch);
+      } finally {
+        Reference.reachabilityFence(recorded.kernel);
+      }
+    }
+  }
+
+  /** Runs a launch to its end, or records it. */
+  void run(Kernel kernel, long function, Launch launch, List<Block> blocks) {
     Driver.announce(CALL);
     Footprint touched = Objects.requireNonNull(footprint);
     if (!isStaged && touched.isPartlyOnHeap()) {
       touched.copyIn(Objects.requireNonNull(staging));
       isStaged = true;
     }
+    if (recording != null) {
+      long[] addresses = new long[blocks.size()];
+      Arrays.setAll(addresses, i -> addressOf(blocks.get(i), touched));
+      recording.add(new Recorded(kernel, function, launch, addresses));
+      return;
+    }
     for (int i = 0; i < blocks.size(); i++) {
-      long address =
-          blocks.get(i) instanceof HeapArray array
-              ? stagingAddress + touched.originOf(array)
-              : ((DeviceBlock) blocks.get(i)).awaitAddress();
-      frame.putLong(BUFFERS + i * Long.BYTES, address);
+      frame.putLong(BUFFERS + i * Long.BYTES, addressOf(blocks.get(i), touched));
     }
     launch.geometry().copyTo(frame, GEOMETRY);
+    call(function, launch);
+  }
+
+  private long addressOf(Block block, Footprint touched) {
+    return block instanceof HeapArray array
+        ? stagingAddress + touched.originOf(array)
+        : ((DeviceBlock) block).awaitAddress();
+  }
+
+  private void call(long function, Launch launch) {
     frame.putLong(GROUP_COUNTS, launch.groups());
     frame.putLong(LOCAL_SIZES, launch.groupSize());
     if (fitsStack) {

@@ -91,7 +91,7 @@ public final class Kernel {
       return false;
     }
     try {
-      calls.run(function, launch, blocks);
+      calls.run(this, function, launch, blocks);
       return true;
     } finally {
       Reference.reachabilityFence(this);

@@ -140,6 +140,17 @@ public final class KernelArguments {
     }
   }
 
+  /** As {@link #copyTo} for {@link #ofTiles}, with each operand so many elements further on. */
+  void copyMovedTo(ByteBuffer memory, int start, long[] distances) {
+    copyTo(memory, start);
+    List<DType> types = Objects.requireNonNull(program).operandTypes();
+    for (int operand = 0; operand < distances.length; operand++) {
+      int field = TILING_FIELDS + operand;
+      long offset = fields[field] + distances[operand] * Kind.parts(types.get(operand));
+      memory.putLong(start + field * Long.BYTES, offset);
+    }
+  }
+
   long[] toArray() {
     return Arrays.copyOf(fields, length);
   }

@@ -5,7 +5,6 @@ import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.layout.Layout;
-import org.ndcl.internal.lazy.HostMapping;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.util.Jna;
 

@@ -1,4 +1,4 @@
-/** Moves data between tensors and Java arrays, lists, buffers and text. */
+/** Moves or shares data between tensors and Java arrays, lists, buffers, SVM and text. */
 @NullMarked
 package org.ndcl.internal.ops.host;
 

@@ -102,8 +102,10 @@ public final class Moments {
     Moments moments = of(x, skipsNan);
     try (ReductionCall reduction = new ReductionCall(function, x, axes)) {
       List<Object> sumAndCount = moments.sumAndCount(reduction);
-      Tensor mean =
-          Planner.materialize(reduction.derive(moments.working, moments.quotient, sumAndCount));
+      Tensor mean = reduction.derive(moments.working, moments.quotient, sumAndCount);
+      if (!mean.awaitsReduction()) {
+        Planner.materialize(mean);
+      }
       List<Object> operands =
           new ArrayList<>(reduction.fold(moments.deviations, reduction.stretched(mean)));
       operands.add(sumAndCount.get(moments.parts));

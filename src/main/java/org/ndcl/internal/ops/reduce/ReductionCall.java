@@ -120,16 +120,21 @@ public final class ReductionCall implements AutoCloseable {
    * of each of the others. The states have the shape of the function's result.
    */
   public List<Tensor> fold(Reducer reducer, Function<Value[], List<Term>> entry, Object... others) {
-    return fold(new Fold(reducer, (tables, values) -> entry.apply(values)), others);
+    return run(null, new Fold(reducer, (tables, values) -> entry.apply(values)), others);
   }
 
+  /** The same, but the states may be pending, since the fold captures no array. */
   List<Tensor> fold(Fold fold, Object... others) {
+    return run(function, fold, others);
+  }
+
+  private List<Tensor> run(@Nullable String deferredAs, Fold fold, Object... others) {
     Object[] operands = new Object[others.length + 1];
     operands[0] = input;
     System.arraycopy(others, 0, operands, 1, others.length);
     Tensor[] states =
         ReductionPlanner.run(
-            Argument.allOf(operands), axisSet, keepsAxes, fold.entry, fold.reducer);
+            deferredAs, Argument.allOf(operands), axisSet, keepsAxes, fold.entry, fold.reducer);
     for (Tensor state : states) {
       own(state);
     }

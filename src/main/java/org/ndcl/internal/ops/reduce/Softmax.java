@@ -90,15 +90,15 @@ public final class Softmax implements AutoCloseable {
    */
   private Tensor logOfWeights(Tensor top) {
     DType type = working;
-    List<Tensor> sums =
-        reduction.fold(
+    ReductionCall.Fold fold =
+        new ReductionCall.Fold(
             Sums.adder(List.of(type, type)),
-            in -> {
+            (tables, in) -> {
               Term gap = in[0].real().to(type).minus(shift(in[1].real().to(type)));
               Term one = isZero(gap).select(gap.constant(1), gap.constant(0));
               return List.of(gap.apply(Op.EXP).minus(one), one);
-            },
-            reduction.stretched(top));
+            });
+    List<Tensor> sums = reduction.fold(fold, reduction.stretched(top));
     return map(type, OpCost.COSTLY, LOG_OF_PARTS, sums.get(0), sums.get(1));
   }
 

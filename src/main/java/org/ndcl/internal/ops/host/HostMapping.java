@@ -1,4 +1,4 @@
-package org.ndcl.internal.lazy;
+package org.ndcl.internal.ops.host;
 
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
@@ -6,6 +6,8 @@ import java.nio.ByteOrder;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceException;
+import org.ndcl.internal.lazy.SharedMemory;
+import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.memory.Memory;
@@ -30,22 +32,22 @@ public final class HostMapping {
     if (dense.size() == 0) {
       return new HostMapping(forCaller(ByteBuffer.allocateDirect(0), dense), () -> {});
     }
-    Storage storage = dense.storage();
-    Memory memory = WriteBarrier.export(dense);
+    SharedMemory shared = SharedMemory.export(dense);
+    Memory memory = shared.pin();
     ByteRange range =
         ByteRange.ofElements(dense.layout().lowest(), dense.layout().highest(), itemSize);
     long address;
     try {
       address = memory.block().openForHost(range);
     } catch (RuntimeException e) {
-      storage.countExternalUser(-1);
+      shared.close();
       memory.close();
       throw e;
     }
-    AtomicReference<@Nullable Storage> mapped = new AtomicReference<>(storage);
+    AtomicReference<@Nullable SharedMemory> mapped = new AtomicReference<>(shared);
     Runnable end =
         () -> {
-          Storage open = mapped.getAndSet(null);
+          SharedMemory open = mapped.getAndSet(null);
           if (open != null) {
             try {
               memory.block().closeForHost(range);
@@ -53,7 +55,7 @@ public final class HostMapping {
               mapped.set(open);
               throw e;
             }
-            open.countExternalUser(-1);
+            open.close();
           }
         };
     // Every buffer derived from this one refers to it.

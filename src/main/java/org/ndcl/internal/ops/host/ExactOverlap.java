@@ -1,8 +1,10 @@
-package org.ndcl.internal.lazy;
+package org.ndcl.internal.ops.host;
 
 import java.util.Arrays;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.Planner;
+import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.memory.ByteRange;
 import org.ndcl.internal.memory.Memory;
 
@@ -17,7 +19,7 @@ public final class ExactOverlap {
     if (!Planner.mayShareMemory(one, other) || one.size() == 0 || other.size() == 0) {
       return false;
     }
-    return one.storage() == other.storage()
+    return one.hasStorageOf(other)
         ? meet(bytes(one, 0), bytes(other, 0))
         : meet(bytes(one, address(function, one)), bytes(other, address(function, other)));
   }

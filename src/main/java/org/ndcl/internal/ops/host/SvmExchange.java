@@ -1,4 +1,4 @@
-package org.ndcl.internal.lazy;
+package org.ndcl.internal.ops.host;
 
 import java.lang.ref.Reference;
 import org.jocl.Pointer;
@@ -8,6 +8,8 @@ import org.ndcl.core.SvmSupport;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.lazy.SharedMemory;
+import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Cleanup;
 import org.ndcl.internal.opencl.OpenClBackend;
