@@ -31,7 +31,7 @@ public final class PageRank {
     }
     NdArray ranks = rank(graph);
     System.out.printf(Locale.ROOT, "%,d nodes and %,d edges%n", graph.shape(0), graph.nnz());
-    for (long node : Nd.argsort(ranks.negative()).get(":10").toLongArray()) {
+    for (long node : Nd.topK(ranks, Math.min(10, ranks.size())).indices().toLongArray()) {
       // The file counts its nodes from 1.
       System.out.printf(Locale.ROOT, "node %d: %.6f%n", node + 1, ranks.getDouble(node));
     }
