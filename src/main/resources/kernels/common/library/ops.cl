@@ -22,6 +22,11 @@
 // Minimum or maximum with a limit that is neither a zero nor NaN. A CPU has one instruction for it.
 #define BOUNDED(T, a, passes, limit) (a passes limit ? limit : a)
 
+// The same for two states of a reduction, in half the instructions of EXTREME. The two bounds differ
+// only for zeros and NaN, and joining their bits gives -0 and some NaN.
+#define MERGED_MINIMUM(T, a, b) JOIN_BITS(T, BOUNDED(T, a, >, b), |, BOUNDED(T, b, >, a))
+#define MERGED_MAXIMUM(T, a, b) (-MERGED_MINIMUM(T, (-a), (-b)))
+
 // The floating-point type of a signed integer's size.
 #define REAL_OF(T) JOIN(REAL_OF_, T)
 #define REAL_OF_int float

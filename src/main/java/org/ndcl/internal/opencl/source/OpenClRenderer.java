@@ -16,7 +16,15 @@ public final class OpenClRenderer {
   private final Program program;
   private final Access[] accesses;
 
+  /** Whether it merges the states of a reduction, which need not keep a NaN's payload. */
+  private final boolean mergesStates;
+
   OpenClRenderer(Program program, Access[] accesses) {
+    this(program, accesses, false);
+  }
+
+  private OpenClRenderer(Program program, Access[] accesses, boolean mergesStates) {
+    this.mergesStates = mergesStates;
     this.program = program;
     this.accesses = accesses;
   }
@@ -48,7 +56,10 @@ public final class OpenClRenderer {
     source.defineLater(
         List.of("reduction", ProgramSummary.of(program), Arrays.asList(kept), reducer.identity()),
         later -> writeReduction(later, program, kept, reducer));
-    defineCombination(source, reducer.combine());
+    OpenClRenderer merge = new OpenClRenderer(reducer.combine(), new Access[0], true);
+    source.defineLater(
+        ProgramSummary.of(reducer.combine()),
+        later -> later.define("COMBINE", merge.assigningResultsTo("a")));
   }
 
   private static void writeReduction(
@@ -147,17 +158,7 @@ public final class OpenClRenderer {
   String expression(Instruction instruction) {
     String type = TypeNames.of(instruction.type());
     if (instruction instanceof Instruction.Apply apply) {
-      List<String> arguments = new ArrayList<>();
-      apply.arguments().forEach(argument -> arguments.add(name(argument)));
-      DType operandType = typeOf(apply.arguments().get(arguments.size() - 1));
-      return isBoundedByConstant(apply)
-          ? call(
-              "BOUNDED",
-              type,
-              arguments.get(0),
-              apply.op() == Op.MINIMUM ? ">" : "<",
-              arguments.get(1))
-          : OpText.expression(apply.op(), operandType, arguments);
+      return operation(apply, type);
     } else if (instruction instanceof Instruction.Load load) {
       String text = call("LOAD_" + accesses[load.operand()], type, load.operand(), load.part());
       return loaded(load.type(), text);
@@ -190,12 +191,25 @@ public final class OpenClRenderer {
     return (index < size ? "a" : "b") + index % size;
   }
 
-  /** Whether this is a minimum or maximum with a constant that is neither a zero nor NaN. */
-  private boolean isBoundedByConstant(Instruction.Apply apply) {
-    return (apply.op() == Op.MINIMUM || apply.op() == Op.MAXIMUM)
-        && Kind.of(apply.type()) == Kind.FLOAT
-        && program.instructions().get(apply.arguments().get(1))
-            instanceof Instruction.Constant limit
+  private String operation(Instruction.Apply apply, String type) {
+    List<String> arguments = new ArrayList<>();
+    apply.arguments().forEach(argument -> arguments.add(name(argument)));
+    Op op = apply.op();
+    if ((op == Op.MINIMUM || op == Op.MAXIMUM) && Kind.of(apply.type()) == Kind.FLOAT) {
+      if (isPlainConstant(apply.arguments().get(1))) {
+        String passes = op == Op.MINIMUM ? ">" : "<";
+        return call("BOUNDED", type, arguments.get(0), passes, arguments.get(1));
+      }
+      if (mergesStates) {
+        return call("MERGED_" + op, type, arguments.get(0), arguments.get(1));
+      }
+    }
+    return OpText.expression(op, typeOf(apply.arguments().get(arguments.size() - 1)), arguments);
+  }
+
+  /** Whether an instruction is a constant that is neither a zero nor NaN. */
+  private boolean isPlainConstant(int instruction) {
+    return program.instructions().get(instruction) instanceof Instruction.Constant limit
         && Math.abs(new Scalar(limit.type(), limit.bits(), 0).realValue()) > 0;
   }
 
