@@ -171,12 +171,16 @@ final class Column {
     }
   }
 
+  /** Magnitudes are ordered as their bits are, with NaN last, and integers compare faster. */
   private static double largest(double[] x, int from) {
-    double largest = 0;
+    long largest = 0;
     for (int i = from; i < x.length; i++) {
-      largest = Math.max(largest, Math.abs(x[i]));
+      long bits = Double.doubleToRawLongBits(x[i]) & Long.MAX_VALUE;
+      if (bits > largest) {
+        largest = bits;
+      }
     }
-    return largest;
+    return Double.longBitsToDouble(largest);
   }
 
   private static void multiply(double[] x, double factor) {
