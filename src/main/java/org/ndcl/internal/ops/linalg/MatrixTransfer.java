@@ -28,7 +28,8 @@ final class MatrixTransfer implements ByteChunkHandler<RuntimeException> {
   /** A shorter run is not worth a typed view of the chunk. */
   private static final int MIN_BULK = 32;
 
-  /** What starting on a column costs, as the elements of a cheap map. */
+  // What an element and the start of a run cost, as the elements of a cheap map.
+  private static final int WORK_PER_ELEMENT = 8;
   private static final int WORK_PER_RUN = 64;
 
   private final List<Rows> matrices;
@@ -63,7 +64,7 @@ final class MatrixTransfer implements ByteChunkHandler<RuntimeException> {
   @Override
   public void accept(ByteBuffer chunk) {
     int count = chunk.limit() / dtype.itemSize();
-    long work = count + (long) count * WORK_PER_RUN / rows;
+    long work = (long) count * (WORK_PER_ELEMENT + WORK_PER_RUN / rows);
     Parallel.forRanges(count, work, (from, to) -> copy(chunk, (int) from, (int) to));
     done += count;
   }
