@@ -15,10 +15,10 @@ import org.apache.commons.math3.complex.Complex;
 @SuppressWarnings("ArrayRecordComponent")
 record Bidiagonal(double[] diagonal, double[] above, Matrix left, Matrix right) {
   void diagonalize(Division division) {
-    if (division.isLeaf(left.rows())) {
-      iterate();
-    } else {
+    if (division.suits(left.rows())) {
       diagonalize(0, diagonal.length, division);
+    } else {
+      iterate();
     }
   }
 

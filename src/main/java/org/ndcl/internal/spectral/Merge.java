@@ -55,7 +55,7 @@ final class Merge {
     double tolerance = Math.max(TOLERANCE * scale, Deflation.TINY);
     int[] kept = deflate(tolerance, isSingular ? 1 : length);
     if (isSingular && kept.length == 1) {
-      diagonal[divider] = z[divider - from];
+      diagonal[divider] = Math.abs(z[divider - from]);
     } else if (kept.length > 0) {
       if (isSingular) {
         z[divider - from] = Math.max(z[divider - from], tolerance);

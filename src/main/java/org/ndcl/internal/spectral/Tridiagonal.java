@@ -13,10 +13,10 @@ import java.util.Arrays;
 @SuppressWarnings("ArrayRecordComponent")
 record Tridiagonal(double[] diagonal, double[] offDiagonal, Matrix vectors) {
   void diagonalize(Division division) {
-    if (division.isLeaf(vectors.rows())) {
-      iterate();
-    } else {
+    if (division.suits(vectors.rows())) {
       diagonalize(0, diagonal.length, division);
+    } else {
+      iterate();
     }
   }
 

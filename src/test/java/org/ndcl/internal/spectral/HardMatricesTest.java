@@ -3,6 +3,7 @@ package org.ndcl.internal.spectral;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -119,7 +120,9 @@ class HardMatricesTest {
     assertThat(IntStream.range(0, values.length).mapToDouble(i -> 0 - values[i]).toArray())
         .as(what)
         .isSorted();
-    assertThat(values.length == 0 || values[values.length - 1] >= 0).as(what).isTrue();
+    assertThat(Arrays.stream(values).allMatch(value -> Math.copySign(1, value) > 0))
+        .as(what)
+        .isTrue();
     assertOrthonormal(what, u);
     assertOrthonormal(what, v);
     assertMaps(what, a, v, triplets.values(), u);
