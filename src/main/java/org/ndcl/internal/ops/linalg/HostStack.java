@@ -48,6 +48,7 @@ final class HostStack {
   }
 
   private static final int BATCH_ELEMENTS = 1 << 16;
+  private static final int MIN_SMALL_MATRICES_PER_BATCH = 4 * Parallel.THREADS;
 
   /** The most elements of a small matrix and its results. */
   private static final int MAX_SMALL_ELEMENTS = 1 << 16;
@@ -96,10 +97,8 @@ final class HostStack {
       }
       if (hasWork) {
         Tensor matrices = temporaries.reshape(x, stack.size(), rows, columns);
-        long batch =
-            isSmall()
-                ? (long) Math.ceil(BATCH_ELEMENTS / elementsPerMatrix()) * Parallel.THREADS
-                : 1;
+        long filling = (long) Math.ceil(BATCH_ELEMENTS / elementsPerMatrix());
+        long batch = isSmall() ? Math.max(filling, MIN_SMALL_MATRICES_PER_BATCH) : 1;
         for (long first = 0; first < stack.size(); first += batch) {
           runBatch(matrices, results, first, Math.min(first + batch, stack.size()));
         }
