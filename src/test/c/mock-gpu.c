@@ -27,6 +27,7 @@ typedef struct {
   bool has_double, is_integrated;
   cl_ulong local_bytes, group_size;
   cl_uint units;
+  bool is_cpu, is_embedded;
 } Gpu;
 
 static const Gpu GPUS[] = {
@@ -35,7 +36,10 @@ static const Gpu GPUS[] = {
     {"arc", "OpenCL 3.0 ", false, false, 65536, 1024, 512},
     {"meteor-lake", "OpenCL 3.0 ", true, true, 65536, 1024, 128},
     {"xe", "OpenCL 3.0 ", false, true, 65536, 512, 96},
-    {"apple", "OpenCL 1.2 ", false, true, 32768, 256, 8}};
+    {"apple", "OpenCL 1.2 ", false, true, 32768, 256, 8},
+    {"clover", "OpenCL 1.1 ", true, false, 32768, 256, 36},
+    {"embedded", "OpenCL 3.0 ", false, true, 32768, 256, 1, .is_embedded = true},
+    {"llvmpipe", "OpenCL 3.0 ", false, true, 32768, 1024, 8, .is_cpu = true}};
 
 #define MAX_DEVICES 8
 #define BROKEN_PLATFORM ((cl_platform_id) &layer)
@@ -108,7 +112,8 @@ static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint r
 static cl_int device_info(cl_device_id device, cl_device_info what, QUERY) {
   const Gpu *gpu = gpu_of(device);
   if (gpu) switch (what) {
-    case CL_DEVICE_TYPE: ANSWER(cl_ulong, CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_TYPE: ANSWER(cl_ulong, gpu->is_cpu ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU);
+    case CL_DEVICE_PROFILE: ANSWER_TEXT(gpu->is_embedded ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
     case CL_DEVICE_NAME: ANSWER_TEXT(gpu->name);
     case CL_DEVICE_VERSION: ANSWER_TEXT(gpu->version);
     case CL_DEVICE_EXTENSIONS: ANSWER_TEXT(gpu->has_double ? "cl_khr_fp64" : "cl_khr_icd");

@@ -66,6 +66,20 @@ class FirstRunTest {
   }
 
   @Test
+  void aDeviceThatCannotRunTheKernelsIsReportedAndLeftOut() {
+    assertThat(MockGpu.of("clover", "embedded", "meteor-lake").run(Ranking.class))
+        .contains("default meteor-lake", "[meteor-lake]")
+        .containsPattern(" ndcl: .*\"clover\" has only OpenCL 1.1.*\"embedded\" has no 64-bit");
+  }
+
+  @Test
+  void aCpuWithoutDoublePrecisionIsNotTheDefault() {
+    assertThat(MockGpu.of("llvmpipe", "xe", "cpu").run(Readme.class))
+        .contains("1.0] on opencl:cpu:1");
+    assertThat(MockGpu.of("llvmpipe", "xe").run(Readme.class)).contains("1.0] on jvm");
+  }
+
+  @Test
   void aPlatformThatFailsIsReportedAndTheOthersServe() {
     assertThat(MockGpu.of("h100").with("MOCK_BROKEN_PLATFORM", 1).run(Ranking.class))
         .contains("default h100")

@@ -159,8 +159,11 @@ public final class Discovery {
         folder.prepare(PoclFolder.USUAL_BYTES);
       }
       for (cl_device_id device : offered) {
-        if (DeviceInfo.isUsable(device)) {
+        String obstacle = DeviceInfo.obstacleOf(device);
+        if (obstacle == null) {
           found.add(new Found(platform, DeviceInfo.of(device)));
+        } else {
+          TROUBLES.add(obstacle);
         }
       }
     } catch (DeviceException e) {

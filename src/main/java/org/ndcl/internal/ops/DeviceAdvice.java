@@ -50,10 +50,11 @@ record DeviceAdvice(String system, List<? extends Backend> devices, List<String>
    */
   @Nullable String warningAbout(Backend chosen, boolean isListed) {
     boolean inJava = chosen.type() == DeviceType.JVM;
-    Backend gpu = isListed ? null : gpuPassedOver();
+    Backend gpu = isListed ? null : passedOver(DeviceType.GPU);
+    Backend single = gpu == null && inJava && !isListed ? passedOver(DeviceType.CPU) : gpu;
     List<String> reasons = new ArrayList<>(troubles);
-    if (gpu != null) {
-      reasons.add(describe(gpu) + " has no FLOAT64");
+    if (single != null) {
+      reasons.add(describe(single) + " has no FLOAT64");
     } else if (inJava && !isListed && troubles.isEmpty()) {
       reasons.add("no OpenCL driver offers a CPU or a GPU");
     }
@@ -75,10 +76,10 @@ record DeviceAdvice(String system, List<? extends Backend> devices, List<String>
         + ", ends this message";
   }
 
-  /** The best GPU, if it cannot be the default. */
-  private @Nullable Backend gpuPassedOver() {
+  /** The best device of a type, if it cannot be the default. */
+  private @Nullable Backend passedOver(DeviceType type) {
     for (Backend device : devices) {
-      if (device.type() == DeviceType.GPU) {
+      if (device.type() == type) {
         return device.supports(DType.FLOAT64) ? null : device;
       }
     }

@@ -129,7 +129,10 @@ public final class Devices {
   private static Backend best(boolean allowsGpu) {
     Backend best = JvmBackend.INSTANCE;
     for (Backend device : Discovery.devices()) {
-      if (allowsGpu && device.type() == DeviceType.GPU && device.supports(DType.FLOAT64)) {
+      if (!device.supports(DType.FLOAT64)) {
+        continue;
+      }
+      if (allowsGpu && device.type() == DeviceType.GPU) {
         best = device;
         break;
       }

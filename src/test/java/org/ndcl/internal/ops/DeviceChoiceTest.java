@@ -92,6 +92,14 @@ class DeviceChoiceTest {
         .contains("on gpu:1", "X failed");
   }
 
+  @Test
+  void theWarningNamesACpuThatWasPassedOver() {
+    Backend single = device("cpu:0", DeviceType.CPU, "llvmpipe", false);
+    assertThat(new DeviceAdvice("Linux", List.of(single), List.of()).warningAbout(JVM, false))
+        .contains("cpu:0 (llvmpipe) has no FLOAT64", "pocl-opencl-icd")
+        .doesNotContain("no OpenCL driver offers");
+  }
+
   private static Backend device(String id, DeviceType type, String name, boolean hasDouble) {
     return (Backend)
         Proxy.newProxyInstance(

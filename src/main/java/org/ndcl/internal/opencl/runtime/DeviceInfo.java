@@ -8,6 +8,7 @@ import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DeviceType;
 import org.ndcl.core.SvmSupport;
 
@@ -116,13 +117,27 @@ public record DeviceInfo(
   }
 
   /**
-   * Whether ndcl can use the device. It needs a compiler, since kernels are built at run time, and
-   * little-endian order, since transfers copy bytes unchanged.
+   * Why ndcl cannot use the device, as a clause for a message, or null if it can. Kernels are built
+   * at run time and index by {@code long}, and transfers copy bytes unchanged.
    */
-  public static boolean isUsable(cl_device_id device) {
-    return number(device, CL.CL_DEVICE_AVAILABLE) != 0
-        && number(device, CL.CL_DEVICE_COMPILER_AVAILABLE) != 0
-        && number(device, CL.CL_DEVICE_ENDIAN_LITTLE) != 0;
+  public static @Nullable String obstacleOf(cl_device_id device) {
+    String version = text(device, CL.CL_DEVICE_VERSION);
+    String obstacle = null;
+    if (number(device, CL.CL_DEVICE_AVAILABLE) == 0) {
+      obstacle = "is not available";
+    } else if (version.startsWith("OpenCL 1.0") || version.startsWith("OpenCL 1.1")) {
+      obstacle = "has only " + version + ", where 1.2 is needed";
+    } else if (number(device, CL.CL_DEVICE_COMPILER_AVAILABLE) == 0) {
+      obstacle = "has no compiler";
+    } else if (number(device, CL.CL_DEVICE_ENDIAN_LITTLE) == 0) {
+      obstacle = "is big-endian";
+    } else if (text(device, CL.CL_DEVICE_PROFILE).equals("EMBEDDED_PROFILE")
+        && !text(device, CL.CL_DEVICE_EXTENSIONS).contains("cles_khr_int64")) {
+      obstacle = "has no 64-bit integers";
+    }
+    return obstacle == null
+        ? null
+        : "the device \"" + text(device, CL.CL_DEVICE_NAME) + "\" " + obstacle;
   }
 
   public static String nameOf(cl_platform_id platform) {
