@@ -226,15 +226,43 @@ public final class Kernel {
       long groupsPerPart,
       List<Block> blocks,
       ByteRange written) {
-    guarded(
-        () -> {
-          prepare(launch);
-          queue.awaitRoom();
-          for (Block block : blocks) {
-            ((DeviceBlock) block).awaitOtherQueues(queue);
-          }
-          context.runExclusively(() -> enqueue(queue, launch, groupsPerPart, blocks, written));
-        });
+    Parts parts = new Parts(launch, groupsPerPart);
+    try {
+      guarded(
+          () -> {
+            prepare(launch);
+            queue.awaitRoom();
+            for (Block block : blocks) {
+              ((DeviceBlock) block).awaitOtherQueues(queue);
+            }
+            context.runExclusively(() -> enqueue(queue, parts, blocks, written));
+          });
+    } catch (DeviceException e) {
+      CommandQueue.Ticket last = parts.last;
+      if (last == null || parts.areQueued() || written.end() <= written.start()) {
+        throw e;
+      }
+      // The output is half written, as after a kernel that fails as it runs.
+      queue.markLost(last.number(), CL.CL_INVALID_OPERATION);
+      throw withoutRetry(e);
+    }
+  }
+
+  /** How much of a launch has been queued. After lack of memory it goes on from there. */
+  private static final class Parts {
+    final Launch launch;
+    final long groupsEach;
+    long groupsQueued;
+    CommandQueue.@Nullable Ticket last;
+
+    Parts(Launch launch, long groupsEach) {
+      this.launch = launch;
+      this.groupsEach = groupsEach;
+    }
+
+    boolean areQueued() {
+      return groupsQueued == launch.groups();
+    }
   }
 
   /** A driver may allocate a buffer only at its first launch, so that too can need room. */
@@ -246,12 +274,8 @@ public final class Kernel {
     }
   }
 
-  private void enqueue(
-      CommandQueue queue,
-      Launch launch,
-      long groupsPerPart,
-      List<Block> blocks,
-      ByteRange written) {
+  private void enqueue(CommandQueue queue, Parts parts, List<Block> blocks, ByteRange written) {
+    Launch launch = parts.launch;
     cl_kernel handle = handles.computeIfAbsent(launch.kernel(), this::create);
     long[] geometry = launch.geometry().toArray();
     setArgument(handle, 0, (long) Sizeof.cl_long * geometry.length, Pointer.to(geometry));
@@ -260,46 +284,41 @@ public final class Kernel {
       block.beforeUse(queue);
       setArgument(handle, i + 1, Sizeof.cl_mem, Pointer.to(block.buffer()));
     }
-    if (launch.groups() <= groupsPerPart) {
-      noteUse(
-          blocks,
-          submit(queue, launch.kernel(), handle, null, launch.globalSize(), launch.localSize()));
-    } else {
-      submitParts(queue, launch, groupsPerPart, handle, blocks);
+    try {
+      while (!parts.areQueued()) {
+        CommandQueue.Ticket ticket = submitNext(queue, handle, parts);
+        parts.last = ticket;
+        for (Block block : blocks) {
+          ((DeviceBlock) block).usedBy(ticket);
+        }
+      }
+    } finally {
+      // Also after some of the parts, or the next attempt would put a mapping's old values back.
+      if (parts.last != null) {
+        afterWrite((DeviceBlock) blocks.get(0), written);
+      }
     }
-    afterWrite((DeviceBlock) blocks.get(0), written);
   }
 
   /**
    * The offsets of the two spare dimensions count the work-groups before and after a part, from
    * which {@code access.cl} gives each work-item its place in the whole launch.
    */
-  private void submitParts(
-      CommandQueue queue, Launch launch, long groupsPerPart, cl_kernel handle, List<Block> blocks) {
-    long[] local = {launch.groupSize(), 1, 1};
-    CommandQueue.Ticket ticket = null;
-    for (long first = 0; first < launch.groups(); first += groupsPerPart) {
-      long groups = Math.min(groupsPerPart, launch.groups() - first);
-      long[] offsets = {0, first, launch.groups() - first - groups};
+  private CommandQueue.Ticket submitNext(CommandQueue queue, cl_kernel handle, Parts parts) {
+    Launch launch = parts.launch;
+    long groups = Math.min(parts.groupsEach, launch.groups() - parts.groupsQueued);
+    CommandQueue.Ticket ticket;
+    if (groups == launch.groups()) {
+      ticket =
+          submit(queue, launch.kernel(), handle, null, launch.globalSize(), launch.localSize());
+    } else {
+      long[] offsets = {0, parts.groupsQueued, launch.groups() - parts.groupsQueued - groups};
       long[] global = {groups * launch.groupSize(), 1, 1};
-      try {
-        ticket = submit(queue, launch.kernel(), handle, offsets, global, local);
-      } catch (DeviceException e) {
-        if (ticket == null) {
-          throw e;
-        }
-        // The output is half written, as after a kernel that fails as it runs.
-        queue.markLost(ticket.number(), CL.CL_INVALID_OPERATION);
-        throw withoutRetry(e);
-      }
-      noteUse(blocks, ticket);
+      long[] local = {launch.groupSize(), 1, 1};
+      ticket = submit(queue, launch.kernel(), handle, offsets, global, local);
     }
-  }
-
-  private static void noteUse(List<Block> blocks, CommandQueue.Ticket ticket) {
-    for (Block block : blocks) {
-      ((DeviceBlock) block).usedBy(ticket);
-    }
+    parts.groupsQueued += groups;
+    return ticket;
   }
 
   private static void afterWrite(DeviceBlock block, ByteRange written) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.ndcl.core.DType.FLOAT32;
+import static org.ndcl.core.DType.INT64;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,12 +27,14 @@ import org.ndcl.Linalg;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Ndimage;
+import org.ndcl.Selection;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.core.UsmType;
 import org.ndcl.internal.opencl.OpenClBackend;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.internal.ops.Devices;
@@ -57,9 +60,7 @@ class GpuLimitsTest {
   @Test
   void aSplitLaunchGivesTheSameBits() {
     assumeFalse(Devices.current().usesCpuSchedule());
-    // A launch is split only if it has more work-groups than the device has compute units.
-    int units = ((OpenClBackend) Devices.current()).launcher().info().computeUnits();
-    COMMON.forEach(name -> checkSplit(name, 80 * units));
+    COMMON.forEach(name -> checkSplit(name, 80 * computeUnits()));
   }
 
   @Tag("opencl")
@@ -99,11 +100,30 @@ class GpuLimitsTest {
   @Tag("opencl")
   @Tag("schedules")
   @Test
+  void aSplitLaunchGoesOnFromThePartThatLackedMemory() {
+    assumeFalse(Devices.current().usesCpuSchedule());
+    Device device = Device.defaultDevice().withOwnQueue();
+    NdArray x = Nd.zeros(4096 * computeUnits(), FLOAT32, UsmType.SHARED, device).eval();
+    NdArray counts = Nd.zeros(3, INT64, device).eval();
+    Selection bins = counts.at(Nd.asarray(new long[3 * 4096 * computeUnits()], device));
+    GpuLimits.operationsPerUnit = 1;
+    runTwiceRefusingALastPart(() -> x.addInPlace(1));
+    try (var mapping = x.map()) {
+      runTwiceRefusingALastPart(() -> x.addInPlace(1));
+    }
+    assertThat(x.toFloatArray()).containsOnly(4);
+    runTwiceRefusingALastPart(() -> bins.add(1));
+    assertThat(counts.toLongArray()).containsExactly(6 * 4096 * computeUnits(), 0, 0);
+  }
+
+  @Tag("opencl")
+  @Tag("schedules")
+  @Test
   void anArrayThatSomePartsHaveUpdatedIsNeverRead() {
     assumeFalse(Devices.current().usesCpuSchedule());
-    NdArray x = matrix(128, Device.defaultDevice().withOwnQueue());
+    NdArray x = matrix(64 * computeUnits(), Device.defaultDevice().withOwnQueue());
     GpuLimits.operationsPerUnit = 1;
-    countLaunches(earlier -> earlier == 1 ? CL.CL_OUT_OF_RESOURCES : 0);
+    countLaunches(earlier -> earlier > 0 ? CL.CL_OUT_OF_RESOURCES : 0);
     assertThatExceptionOfType(DeviceException.class).isThrownBy(() -> x.addInPlace(1));
     assertThatExceptionOfType(DeviceException.class).isThrownBy(x::toFloatArray);
   }
@@ -224,6 +244,11 @@ class GpuLimitsTest {
     return all;
   }
 
+  /** A launch is split only if it has more work-groups than this. */
+  private static int computeUnits() {
+    return ((OpenClBackend) Devices.current()).launcher().info().computeUnits();
+  }
+
   /** Small integers, whose sums are exact in any order. */
   private static NdArray matrix(int side, Device device) {
     float[] values = new float[side * side];
@@ -259,6 +284,16 @@ class GpuLimitsTest {
     assertThat(run(name, side, Device.defaultDevice())).as(name).isEqualTo(expected);
     assertThat(split.get()).as(name).isGreaterThan(whole.get());
     GpuLimits.operationsPerUnit = USUAL_OPERATIONS;
+  }
+
+  private static void runTwiceRefusingALastPart(Runnable update) {
+    AtomicInteger counted = countLaunches(earlier -> 0);
+    update.run();
+    int parts = counted.get();
+    AtomicInteger attempts =
+        countLaunches(earlier -> earlier == parts - 1 ? CL.CL_OUT_OF_RESOURCES : 0);
+    update.run();
+    assertThat(attempts).hasValue(parts + 1).hasValueGreaterThan(2);
   }
 
   /** Counts this thread's launches, and answers each by the number of those before it. */
