@@ -10,7 +10,7 @@ import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
-import org.ndcl.core.DeviceMemoryException;
+import org.ndcl.core.DeviceException;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.BufferWindows;
@@ -71,7 +71,7 @@ final class PinnedTransfers implements MemoryPool.Source {
   private @Nullable Memory tryPin() {
     try {
       return pool.allocate(CHUNK_BYTES, UsmType.HOST);
-    } catch (DeviceMemoryException e) {
+    } catch (DeviceException e) {
       return null;
     }
   }
@@ -86,17 +86,13 @@ final class PinnedTransfers implements MemoryPool.Source {
     return CHUNK_BYTES;
   }
 
-  /** OpenCL has no call that pins memory, but drivers pin that of a buffer with this flag. */
+  /**
+   * OpenCL has no call that pins memory, but drivers pin that of a buffer with this flag. A refusal
+   * throws, since null would have the pool collect garbage, which frees no pinned memory.
+   */
   @Override
-  public @Nullable Block tryAllocate(long bytes, UsmType usmType) {
-    try {
-      return map(context.createBuffer(CL.CL_MEM_ALLOC_HOST_PTR, bytes, null), bytes);
-    } catch (DeviceMemoryException e) {
-      return null;
-    }
-  }
-
-  private Block map(cl_mem buffer, long bytes) {
+  public Block tryAllocate(long bytes, UsmType usmType) {
+    cl_mem buffer = context.createBuffer(CL.CL_MEM_ALLOC_HOST_PTR, bytes, null);
     long flags = CL.CL_MAP_READ | CL.CL_MAP_WRITE;
     try {
       cl_command_queue queue = context.transferQueue();

@@ -17,9 +17,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.DeviceException;
+import org.ndcl.core.UsmType;
 import org.ndcl.internal.lazy.Transfers;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.opencl.OpenClBackend;
@@ -111,6 +115,32 @@ class PinnedTransfersTest {
                       }));
     }
     assertThat(x.toIntArray()).isEqualTo(values);
+  }
+
+  /** A second attempt would follow a full collection of garbage. */
+  @ParameterizedTest
+  @ValueSource(ints = {CL.CL_MAP_FAILURE, CL.CL_OUT_OF_HOST_MEMORY})
+  void aTransferDoesWithoutPinningAfterOneRefusal(int status) {
+    // This has no pinned memory yet.
+    CommandQueue adopted = CommandQueue.adopt(Device.defaultDevice().queue());
+    AtomicInteger refusals = new AtomicInteger();
+    Driver.interceptor =
+        call ->
+            call.equals("clEnqueueMapBuffer") && refusals.incrementAndGet() > 0
+                ? status
+                : CL.CL_SUCCESS;
+    Block block =
+        new DeviceBlocks(adopted.context().info(), () -> adopted)
+            .tryAllocate(1 << 20, UsmType.DEVICE);
+    try {
+      block.stream(0, 1 << 20, true, chunk -> chunk.asIntBuffer().put(values, 0, 1 << 18));
+      assertThat(refusals).hasValue(1);
+      IntBuffer read = IntBuffer.allocate(1 << 18);
+      block.stream(0, 1 << 20, false, chunk -> read.put(chunk.asIntBuffer()));
+      assertThat(read.flip()).isEqualTo(IntBuffer.wrap(values, 0, 1 << 18));
+    } finally {
+      block.free();
+    }
   }
 
   private static void meet(CountDownLatch both) {
