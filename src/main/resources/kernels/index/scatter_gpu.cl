@@ -31,7 +31,7 @@ typedef struct {
 #if MULTIPLIES
 
 typedef Stretch Block;
-#define BLOCK_OF(b0, b1) stretch_of(NUMBER(b0, b1), DIVIDES)
+#define BLOCK_OF(b0, b1) stretch_of(NUMBER(b0, b1), INVERTS)
 
 static inline bool take_block(TARGET *first, TARGET *last, Block block) {
   Total product = NUMBER(WIDENED(*first), WIDENED(*last));
@@ -39,6 +39,38 @@ static inline bool take_block(TARGET *first, TARGET *last, Block block) {
   VALUE b0, b1;
   SPLIT(product, b);
   *first = NARROWED(b0), *last = NARROWED(b1);
+  return true;
+}
+
+#elif ADDS_FLOATS
+
+// A block's sum can overflow where the element would not, so it is also kept at a scale that cannot.
+typedef struct {
+  Total sum, scaled;
+} Block;
+
+#define SCALE ((VALUE)0x1p64f)
+#define BLOCK_OF(b0, b1) block_of(INVERTS ? -NUMBER(b0, b1) : NUMBER(b0, b1))
+
+static inline Block block_of(Total term) {
+  const Block block = {term, term * (1 / SCALE)};
+  return block;
+}
+
+static inline Block joined(Block a, Block b) {
+  a.sum += b.sum, a.scaled += b.scaled;
+  return a;
+}
+
+static inline TARGET plus_part(TARGET part, VALUE sum, VALUE scaled) {
+  const VALUE old = WIDENED(part);
+  return NARROWED(fabs(sum) < INFINITY ? old + sum : (old * (1 / SCALE) + scaled) * SCALE);
+}
+
+static inline bool take_block(TARGET *first, TARGET *last, Block block) {
+  VALUE sum0, sum1, scaled0, scaled1;
+  SPLIT(block.sum, sum), SPLIT(block.scaled, scaled);
+  *first = plus_part(*first, sum0, scaled0), *last = plus_part(*last, sum1, scaled1);
   return true;
 }
 
@@ -56,15 +88,10 @@ static inline Block joined(Block a, Block b) {
   return NUMBER(a0, a1);
 }
 
-// Refuses a sum that may have overflowed where the element itself would not.
 static inline bool take_block(TARGET *first, TARGET *last, Block block) {
   TARGET a0 = *first, a1 = *last;
   VALUE b0, b1;
   SPLIT(block, b);
-#if ADDS_FLOATS
-#define SPOILS(a, b) (fabs(WIDENED(a)) < INFINITY && !(fabs(b) < INFINITY))
-  if (SPOILS(a0, b0) || SPOILS(a1, b1)) return false;
-#endif
   COMBINE
   *first = a0, *last = PARTS == 2 ? a1 : a0;
   return true;

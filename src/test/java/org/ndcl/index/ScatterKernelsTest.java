@@ -114,6 +114,13 @@ class ScatterKernelsTest {
     check(x, Nd.zeros(300, INT64, JVM), Nd.asarray(values, JVM), Selection::add);
   }
 
+  @Test
+  void aSumStaysInfiniteIfItDoesInOrder() {
+    NdArray x = Nd.asarray(new float[] {Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY, 0}, JVM);
+    NdArray values = Nd.full(Shape.of(3 * 9000), 0x1p127f, JVM);
+    check(x, Nd.arange(3 * 9000L, JVM).remainder(3), values, Selection::add);
+  }
+
   @ParameterizedTest
   @Tag("large")
   @Tag("full-opencl")

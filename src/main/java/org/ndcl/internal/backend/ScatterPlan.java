@@ -36,7 +36,7 @@ public record ScatterPlan(
    *
    * @param operation what {@code combine} does to the element
    * @param merge a program over the parts of two successive values, whose result has the effect of
-   *     both; or null for floating-point factors and divisors, whose product could be out of range
+   *     both; or null for floating-point arithmetic, where that result could be out of range
    */
   public record Regrouping(Op operation, @Nullable Program merge) {}
 }

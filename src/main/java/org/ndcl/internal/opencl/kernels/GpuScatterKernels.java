@@ -119,11 +119,9 @@ final class GpuScatterKernels {
     if (sorts) {
       sort(source, sortedKeys, order);
     }
-    DType type = plan.values().type();
-    long blockBytes = multipliesFloats() ? ScanKernels.stretchBytes(type) : type.itemSize();
     List<Block> buffers = new ArrayList<>(ScatterKernels.buffers(plan));
     buffers.addAll(
-        List.of(sortedKeys, order, levels > 0 ? scratch.allocate(blocks * blockBytes) : unused));
+        List.of(sortedKeys, order, levels > 0 ? scratch.allocate(blocks * blockBytes()) : unused));
     for (int level = 1; level <= levels; level++) {
       long items = blocksOf(level) * totalOuter * totalInner;
       launcher.launch(
@@ -171,8 +169,8 @@ final class GpuScatterKernels {
         .define("KEY", TypeNames.of(keyType))
         .define("FAN_BITS", FAN_BITS)
         .define("MULTIPLIES", multipliesFloats() ? 1 : 0)
-        .define("DIVIDES", does(Op.DIVIDE) ? 1 : 0)
-        .define("ADDS_FLOATS", adds() && Kind.isFloating(target) ? 1 : 0);
+        .define("INVERTS", does(Op.DIVIDE) || does(Op.SUBTRACT) ? 1 : 0)
+        .define("ADDS_FLOATS", addsFloats() ? 1 : 0);
     Regrouping regrouping = plan.regrouping();
     if (regrouping == null) {
       return source;
@@ -191,6 +189,17 @@ final class GpuScatterKernels {
   /** The whole blocks of a level. */
   private long blocksOf(int level) {
     return updates >> (FAN_BITS * level);
+  }
+
+  private long blockBytes() {
+    DType type = plan.values().type();
+    return multipliesFloats()
+        ? ScanKernels.stretchBytes(type)
+        : type.itemSize() * (addsFloats() ? 2L : 1L);
+  }
+
+  private boolean addsFloats() {
+    return adds() && Kind.isFloating(plan.target().type());
   }
 
   private boolean adds() {

@@ -43,7 +43,7 @@ final class UpdatePrograms {
   static Regrouping regrouping(Update update, DType element, Tensor values) {
     DType type = values.dtype();
     Op operation = update.operation();
-    if (Kind.isFloating(type) && (update == Update.MULTIPLY || update == Update.DIVIDE)) {
+    if (Kind.isFloating(type) && update != Update.MINIMUM && update != Update.MAXIMUM) {
       return new Regrouping(operation, null);
     }
     boolean wraps =
