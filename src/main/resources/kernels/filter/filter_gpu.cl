@@ -67,11 +67,13 @@ kernel void carry_states(const Geometry geometry, global Number *carried,
   const long item = get_global_id(0);
   if (item >= geometry.items) return;
   const long earlier = item - (geometry.outer * geometry.inner << geometry.stage);
-  global const Word *element = transitions + geometry.stage * DELAYS * DELAYS * 2;
+  global const Word *matrix = transitions + geometry.stage * DELAYS * DELAYS * 2;
   NOT_UNROLLED for (int row = 0; row < DELAYS; row++) {
     Pair sum = PAIR_OF(STATE(states, row, item));
-    NOT_UNROLLED for (int d = 0; d < DELAYS && earlier >= 0; d++, element += 2) {
-      sum = pair_multiply_add((Pair)(element[0], element[1]), PAIR_OF(STATE(states, d, earlier)), sum);
+    NOT_UNROLLED for (int d = 0; d < DELAYS && earlier >= 0; d++) {
+      // A pointer that advances through both loops would crash Intel's compiler (22.43).
+      const int at = 2 * (row * DELAYS + d);
+      sum = pair_multiply_add((Pair)(matrix[at], matrix[at + 1]), PAIR_OF(STATE(states, d, earlier)), sum);
     }
     STATE(carried, row, item) = ROUNDED(sum);
   }

@@ -13,6 +13,10 @@
 typedef struct {
   Total high, low;
   int exponent;
+#if PARTS == 2
+  // Clang copies unnamed padding through scratch memory.
+  int padding[sizeof(Total) / sizeof(int) - 1];
+#endif
 } Scaled;
 
 // An absolute value, whose fraction is from 1 to 2.

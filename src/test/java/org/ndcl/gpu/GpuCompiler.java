@@ -88,8 +88,9 @@ enum GpuCompiler {
 
   private static final String CLANG = "clang-15 -x cl -O3 -w -S " + OPTIONS + " ";
 
-  /** Each program lists the types of its data. */
-  private static final Pattern DOUBLES = Pattern.compile("#define NAMED_TYPES.*X\\(double\\)");
+  /** Each program lists the types of its data. A filter computes in doubles whatever they are. */
+  private static final Pattern DOUBLES =
+      Pattern.compile("#define (NAMED_TYPES.*X\\(double\\)|IN_PAIRS 0)");
 
   /**
    * What one kernel needs.

@@ -45,7 +45,7 @@ class GpuCompilersTest {
     for (Path old : filesIn(FOLDER, "")) {
       Files.delete(old);
     }
-    MockGpu.of("h100")
+    MockGpu.of("h100", "arc")
         .withJvmOptions("-Dndcl.jvmThreshold=0")
         .run(HotKernels.class, FOLDER.toString());
     TABLE.add("program\tvendor\tkernel\tregisters\tscratch bytes\tlocal bytes");

@@ -12,12 +12,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.ndcl.CustomKernel;
+import org.ndcl.Device;
 import org.ndcl.Fft;
 import org.ndcl.Generator;
 import org.ndcl.Linalg;
@@ -30,13 +32,15 @@ import org.ndcl.SparseArray;
 import org.ndcl.core.Band;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.backend.FilterPlan;
 import org.ndcl.internal.backend.LocatePlan;
 import org.ndcl.internal.opencl.source.KernelSource;
 import org.ndcl.support.Noise;
 
 /**
  * Runs the work on which programs spend their time, and writes the source of each OpenCL program
- * that it builds to a folder. A file is named after the work that first needed it.
+ * that it builds to a folder. A file is named after the work that first needed it. The second GPU
+ * must lack double precision.
  */
 final class HotKernels extends Handler {
   private static final Logger KERNELS = Logger.getLogger("org.ndcl.kernels");
@@ -54,6 +58,7 @@ final class HotKernels extends Handler {
     KERNELS.setLevel(Level.ALL);
     KERNELS.addHandler(kernels);
     kernels.runEachFamily();
+    kernels.runWidestVariants();
     for (DType dtype : List.of(FLOAT32, FLOAT64, COMPLEX64, COMPLEX128)) {
       kernels.runLinearAlgebra(dtype);
     }
@@ -96,15 +101,31 @@ final class HotKernels extends Handler {
     NdArray bins = flat.abs().multiply(100).astype(INT32);
     run("take", () -> Nd.take(flat, bins));
     run("bincount", () -> Nd.bincount(bins));
-    run(
-        "add-at",
-        () -> {
-          NdArray sums = Nd.zeros(101, FLOAT32);
-          sums.at(bins).add(flat);
-          return sums;
-        });
+    run("add-at", () -> updated(flat, sums -> sums.at(bins).add(flat)));
     String twice = "float twice(float x) { return 2 * x; }";
     run("custom", () -> CustomKernel.elementwise(twice, "twice", FLOAT32, FLOAT32).apply(x));
+  }
+
+  /** The variants that hold the most in registers. */
+  private void runWidestVariants() {
+    NdArray doubles = Noise.of(FLOAT64, 1 << 14);
+    NdArray complex = Noise.of(COMPLEX128, 1 << 14);
+    NdArray bins = Nd.zeros(1 << 14, INT32);
+    run("sort-float64", () -> Nd.sort(doubles));
+    run("argsort-rows-float64", () -> Nd.argsort(doubles.reshape(-1, 128)));
+    run("cumulative-product-complex128", () -> Nd.cumulativeProd(complex));
+    run("multiply-at-complex128", () -> updated(complex, x -> x.at(bins).multiply(complex)));
+    run("median-filter-float64", () -> Ndimage.medianFilter(doubles.reshape(-1, 128), 9));
+    NdArray sos = Signal.butter(FilterPlan.MAX_KERNEL_DELAYS, Band.lowpass(0.4), Device.of("jvm"));
+    run("sosfilt-longest", () -> Signal.sosfilt(sos, doubles));
+    NdArray singles = Nd.zeros(1 << 14, FLOAT32, Device.of("gpu:1"));
+    run("sosfilt-longest-in-pairs", () -> Signal.sosfilt(sos, singles));
+  }
+
+  private static NdArray updated(NdArray x, Consumer<NdArray> update) {
+    NdArray copy = x.copy();
+    update.accept(copy);
+    return copy;
   }
 
   private void runLinearAlgebra(DType dtype) {
