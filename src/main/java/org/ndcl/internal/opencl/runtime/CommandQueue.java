@@ -35,6 +35,11 @@ public final class CommandQueue {
       return number <= queue.finished;
     }
 
+    /** Whether this launch or an earlier one is known to have failed. */
+    boolean isLost() {
+      return number >= queue.firstLost;
+    }
+
     /** Waits until the launch has finished or failed. */
     void drain() {
       queue.drainThrough(number);

@@ -101,9 +101,11 @@ public final class DeviceBlock implements Block {
     return buffer.getNativePointer();
   }
 
+  /** A lost block would pass its failure on to a new array, even on another queue. */
   @Override
   public boolean isReusable() {
-    return !isShared && !mirror.isOpen();
+    CommandQueue.Ticket last = lastLaunch;
+    return !isShared && !mirror.isOpen() && (last == null || !last.isLost());
   }
 
   /** On a single queue, only Java loops and direct calls can overtake a kernel. */

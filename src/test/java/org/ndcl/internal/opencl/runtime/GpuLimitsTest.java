@@ -126,6 +126,12 @@ class GpuLimitsTest {
     countLaunches(earlier -> earlier > 0 ? CL.CL_OUT_OF_RESOURCES : 0);
     assertThatExceptionOfType(DeviceException.class).isThrownBy(() -> x.addInPlace(1));
     assertThatExceptionOfType(DeviceException.class).isThrownBy(x::toFloatArray);
+
+    // The default device has the same pool, and another queue.
+    Driver.interceptor = null;
+    Shape shape = x.shape();
+    x.release();
+    assertThat(Nd.ones(shape, FLOAT32).toFloatArray()).containsOnly(1);
   }
 
   @Tag("opencl")
