@@ -7,10 +7,10 @@
   <property name="charset" value="UTF-8"/>
   <module name="SuppressWarningsFilter"/>
 
-  <!-- Nd, NdArray, Ndimage, Linalg and Fft hold a documented one-line method for every function, and nothing else. -->
+  <!-- Nd, NdArray, Linalg and Fft hold a documented one-line method for every function, and nothing else. -->
   <module name="SuppressionSingleFilter">
     <property name="checks" value="FileLength"/>
-    <property name="files" value="[\\/](Nd|NdArray|Ndimage|Linalg|Fft)\.java$"/>
+    <property name="files" value="[\\/](Nd|NdArray|Linalg|Fft)\.java$"/>
   </module>
   <module name="FileLength">
     <property name="max" value="600"/>

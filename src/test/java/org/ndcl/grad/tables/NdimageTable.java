@@ -35,9 +35,9 @@ final class NdimageTable extends GradientTable {
         "Ndimage.mapCoordinates", x -> Ndimage.mapCoordinates(x, x.get(":2").multiply(2.3), 0));
     differentiable("Ndimage.resize", x -> Ndimage.resize(x, Shape.of(5, 3)));
     constant("Ndimage.label", x -> Ndimage.label(x).labels());
-    refused("Ndimage.medianFilter", x -> Ndimage.medianFilter(x, 3));
-    refused("Ndimage.minimumFilter", x -> Ndimage.minimumFilter(x, 3));
-    refused("Ndimage.maximumFilter", x -> Ndimage.maximumFilter(x, 3));
+    inEachMode("Ndimage.medianFilter", (x, mode) -> Ndimage.medianFilter(x, 3, mode));
+    inEachMode("Ndimage.minimumFilter", (x, mode) -> Ndimage.minimumFilter(x, 3, mode));
+    inEachMode("Ndimage.maximumFilter", (x, mode) -> Ndimage.maximumFilter(x, 3, mode));
   }
 
   private void inEachMode(String name, BiFunction<NdArray, PadMode, NdArray> f) {

@@ -305,7 +305,7 @@ public final class LinearFilters {
   }
 
   private Tensor pass(Tensor y, List<Window> windows, double[] weights, Combination sum) {
-    Shape shape = Shape.of(windows.stream().mapToLong(Window::taps).toArray());
+    Shape shape = Window.shapeOfTaps(windows);
     Object values = y.dtype() == DType.FLOAT64 ? weights : narrowed(weights);
     try (Tensor taps = JavaData.load(values, shape, new Options(function).add(y.backend()))) {
       return new Stencil(windows, sum, mode, 0).apply(y, taps);

@@ -53,7 +53,7 @@ record Neighbours(Term lower, Term upper, Term nearest, Term fraction, Term hasV
 
   /**
    * The point at a fraction of the way from one value to another. Between equal values it is
-   * exactly theirs.
+   * exactly theirs, and at 0 it is the first even if the other is NaN or infinite.
    */
   static Value between(Value from, Value to, Term fraction) {
     List<Term> parts = new ArrayList<>(2);
@@ -64,10 +64,8 @@ record Neighbours(Term lower, Term upper, Term nearest, Term fraction, Term hasV
       Term difference = b.minus(a);
       Term isFinite = difference.apply(Op.ABS).isLess(a.constant(Double.POSITIVE_INFINITY));
       Term weighted = a.times(share.constant(1).minus(share)).plus(b.times(share));
-      parts.add(
-          isFinite
-              .not()
-              .selectRarely(a.isEqual(b).select(a, weighted), a.plus(share.times(difference))));
+      Term rare = a.isEqual(b).or(Formulas.isZero(share)).select(a, weighted);
+      parts.add(isFinite.not().selectRarely(rare, a.plus(share.times(difference))));
     }
     return Value.ofParts(parts);
   }

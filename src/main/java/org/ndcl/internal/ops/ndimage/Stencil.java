@@ -39,9 +39,11 @@ record Stencil(List<Window> windows, Combination combination, PadMode mode, long
         : run(x, weights);
   }
 
-  /** For the combinations that have no weights, and no derivative. */
+  /** For the combinations that have no weights. */
   Tensor apply(Tensor x) {
-    return run(x, null);
+    return Tracking.sees(x)
+        ? Rules.record(() -> run(x, null), Saving.INPUTS_AND_RESULTS, new StencilPullback(this), x)
+        : run(x, null);
   }
 
   private Tensor run(Tensor x, @Nullable Tensor weights) {
@@ -49,8 +51,7 @@ record Stencil(List<Window> windows, Combination combination, PadMode mode, long
   }
 
   private Tensor run(Tensor x, @Nullable Tensor weights, int[] order) {
-    Shape shape = Shape.of(windows.stream().mapToLong(Window::results).toArray());
-    Layout layout = Layout.dense(shape, order);
+    Layout layout = Layout.dense(Window.shapeOfResults(windows), order);
     List<Merged> merged = merge(order, x.layout(), layout);
     try (Temporaries temporaries = new Temporaries()) {
       if (merged.size() > StencilPlan.MAX_AXES) {
@@ -74,7 +75,7 @@ record Stencil(List<Window> windows, Combination combination, PadMode mode, long
         operands = new Tensor[] {result, x, temporaries.dense(ordered, x.dtype())};
       }
       PrimitiveCall.run(
-          result.size() * taps(),
+          result.size() * Window.shapeOfTaps(windows).size(),
           (primitives, in) ->
               primitives.stencil(
                   new StencilPlan(
@@ -130,7 +131,7 @@ record Stencil(List<Window> windows, Combination combination, PadMode mode, long
    * A large median slides along the axis of the most taps, where the fewest change at each step.
    */
   private int runAxis(List<Merged> merged) {
-    boolean slides = combination == Combination.MEDIAN && taps() > StencilPlan.MAX_INSERTED_TAPS;
+    boolean slides = combination == Combination.MEDIAN && Window.shapeOfTaps(windows).size() > StencilPlan.MAX_INSERTED_TAPS;
     int best = 0;
     long bestScore = 0;
     for (int i = 0; i < merged.size(); i++) {
@@ -142,14 +143,6 @@ record Stencil(List<Window> windows, Combination combination, PadMode mode, long
       }
     }
     return best;
-  }
-
-  private long taps() {
-    long taps = 1;
-    for (Window window : windows) {
-      taps *= window.taps();
-    }
-    return taps;
   }
 
   /** An order in which all axes that are not filtered can be merged. */
