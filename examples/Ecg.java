@@ -95,7 +95,11 @@ public final class Ecg {
     if (arrays.size() != 1 || arrays.get(0).ndim() != 1) {
       throw new IOException(file + " must hold one vector of samples");
     }
-    return arrays.get(0).astype(DType.FLOAT32);
+    NdArray ecg = arrays.get(0).astype(DType.FLOAT32);
+    if (ecg.size() < RATE || !(ecg.std().getDouble() > 0)) {
+      throw new IOException(file + " must hold a second or more of finite samples that vary");
+    }
+    return ecg;
   }
 
   private static NdArray pixels(Figure figure) {

@@ -1,3 +1,4 @@
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.within;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
@@ -127,6 +128,17 @@ class ExamplesTest {
     Npz.save(file, Map.of("ecg", counts));
     Ecg.main(new String[] {file.toString(), picture.toString()});
     assertThat(Images.load(picture)).hasShape(700, 900, 3);
+  }
+
+  @Test
+  @Tag("host")
+  void ecgRefusesASignalThatIsEmptyFlatOrNotFinite(@TempDir Path folder) throws IOException {
+    Path file = folder.resolve("ecg.npz");
+    String[] args = {file.toString(), folder.resolve("ecg.png").toString()};
+    for (NdArray signal : List.of(Nd.zeros(0), Nd.ones(400), Nd.arange(400).log())) {
+      Npz.save(file, Map.of("ecg", signal));
+      assertThatIOException().isThrownBy(() -> Ecg.main(args)).withMessageContaining("that vary");
+    }
   }
 
   @Test
