@@ -57,12 +57,13 @@ class FilterGradientsTest {
   void aWindowOfOneElementPassesTheCotangentOn() {
     for (Shape shape : List.of(Shape.of(), Shape.of(2, 3), Shape.of(0, 3))) {
       NdArray twos = Nd.full(shape, 2, FLOAT32);
-      assertThat(pulledBack(v -> Ndimage.medianFilter(v, 1), twos, twos))
-          .isEqualTo(twos);
+      assertThat(pulledBack(v -> Ndimage.medianFilter(v, 1), twos, twos)).isEqualTo(twos);
     }
   }
 
-  /** The elements are 1 to n in some order, so a result tells which was picked, or is the border. */
+  /**
+   * The elements are 1 to n in some order, so a result tells which was picked, or is the border.
+   */
   private static void checkPicks(UnaryOperator<NdArray> filter, long height, long width) {
     NdArray ranks = Nd.argsort(Noise.of(FLOAT32, height * width)).add(1).reshape(height, width);
     NdArray picked = filter.apply(ranks);

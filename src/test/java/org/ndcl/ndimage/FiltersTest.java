@@ -66,6 +66,14 @@ class FiltersTest {
   }
 
   @Test
+  void aWholeCoordinateReadsItsElementWhateverIsBesideIt() {
+    NdArray x = Nd.asarray(new double[] {1, Double.NaN, 2, Double.NEGATIVE_INFINITY, 3});
+    for (PadMode mode : PadMode.values()) {
+      assertThat(Ndimage.mapCoordinates(x, Nd.arange(5).reshape(1, 5), mode)).isEqualTo(x);
+    }
+  }
+
+  @Test
   void largeIntegersStayExact() {
     NdArray x = Nd.asarray(new long[] {Long.MAX_VALUE, -1, Long.MAX_VALUE - 1, -2, 5});
     assertThat(Ndimage.medianFilter(x, 3).toLongArray())

@@ -151,7 +151,9 @@ record StencilPullback(Stencil stencil) implements Pullback {
     return IntStream.range(0, windows.size()).filter(a -> windows.get(a).taps() > 1).toArray();
   }
 
-  /** A view of a padded copy, with an axis for the taps along each filtered one, and the results. */
+  /**
+   * A view of a padded copy, with an axis for the taps along each filtered one, and the results.
+   */
   private Tensor taps(Algebra work, Tensor padded, List<Window> windows) {
     int[] filtered = filteredAxes();
     Layout layout = padded.layout();
@@ -169,7 +171,9 @@ record StencilPullback(Stencil stencil) implements Pullback {
     return work.own(padded.readOnlyView(new Layout(Shape.of(lengths), strides, layout.offset())));
   }
 
-  /** Halves the results along the axis that has room for the most windows, until a tile is small. */
+  /**
+   * Halves the results along the axis that has room for the most windows, until a tile is small.
+   */
   private static void inTiles(List<Window> windows, BiConsumer<Algebra, List<Window>> action) {
     int axis = -1;
     long mostRoom = 1;
