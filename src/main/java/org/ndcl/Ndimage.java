@@ -1,20 +1,17 @@
 package org.ndcl;
 
-import static org.ndcl.core.PadMode.SYMMETRIC;
-
 import org.ndcl.core.Axes;
 import org.ndcl.core.PadMode;
 import org.ndcl.core.Shape;
-import org.ndcl.internal.ops.ndimage.Filters;
 import org.ndcl.internal.ops.ndimage.Labelling;
 import org.ndcl.internal.ops.ndimage.LinearFilters;
 import org.ndcl.internal.ops.ndimage.MapCoordinates;
 import org.ndcl.internal.ops.ndimage.RankFilters;
 import org.ndcl.internal.ops.ndimage.Resizing;
+import org.ndcl.internal.ops.ndimage.WindowSizes;
 
 /**
- * Filters, resampling and connected regions of arrays with any number of axes, as in {@code
- * scipy.ndimage}.
+ * Filters, resampling and connected regions over any number of axes, as in {@code scipy.ndimage}.
  *
  * <pre>{@code
  * NdArray blurred = Ndimage.gaussianFilter(photo, 2, Axes.of(0, 1));   // not across the colours
@@ -26,16 +23,14 @@ import org.ndcl.internal.ops.ndimage.Resizing;
  * {@link PadMode#SYMMETRIC}, which SciPy calls "reflect". A window may be wider than the array. An
  * even one has one element more before its centre than after it.
  *
- * <p>Linear filters and interpolation keep a floating-point or complex dtype, and give {@code
- * FLOAT32} for any other. The median, minimum and maximum keep any real dtype, and are NaN where
- * the window holds NaN.
+ * <p>Weighted sums keep a floating-point or complex dtype, and give {@code FLOAT32} for any other.
+ * The median and the extremes keep any real dtype, and are NaN where the window holds NaN.
  */
 public final class Ndimage {
   /**
    * The regions of a mask.
    *
-   * @param labels {@code INT32}: 0 outside the regions, which count from 1 in the C order of their
-   *     first elements
+   * @param labels {@code INT32}: 0 outside the regions, which count from 1 in C order
    * @param count the number of regions
    */
   public record Labels(NdArray labels, int count) {}
@@ -43,14 +38,13 @@ public final class Ndimage {
   private Ndimage() {}
 
   /**
-   * {@return the weighted sum of each window} Complex weights are conjugated. An element whose
-   * weight is 0 is left out, even if it is NaN.
+   * {@return the weighted sum of each window} It conjugates weights, and skips those of 0.
    *
    * @param x the array
    * @param weights the window, with an axis for each one that is filtered
    */
   public static NdArray correlate(NdArray x, NdArray weights) {
-    return correlate(x, weights, Axes.ALL, SYMMETRIC);
+    return correlate(x, weights, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -72,7 +66,7 @@ public final class Ndimage {
    * @param axes the axes to filter along, which those of the weights follow in rising order
    */
   public static NdArray correlate(NdArray x, NdArray weights, Axes axes) {
-    return correlate(x, weights, axes, SYMMETRIC);
+    return correlate(x, weights, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -88,14 +82,13 @@ public final class Ndimage {
   }
 
   /**
-   * {@return the convolution with the weights} It is a weighted sum of each window, with the
-   * weights reversed along every axis.
+   * {@return the weighted sum of each window, with the weights reversed along every axis}
    *
    * @param x the array
    * @param weights the window, with an axis for each one that is filtered
    */
   public static NdArray convolve(NdArray x, NdArray weights) {
-    return convolve(x, weights, Axes.ALL, SYMMETRIC);
+    return convolve(x, weights, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -117,7 +110,7 @@ public final class Ndimage {
    * @param axes the axes to filter along, which those of the weights follow in rising order
    */
   public static NdArray convolve(NdArray x, NdArray weights, Axes axes) {
-    return convolve(x, weights, axes, SYMMETRIC);
+    return convolve(x, weights, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -139,7 +132,7 @@ public final class Ndimage {
    * @param sigma the standard deviation, in elements
    */
   public static NdArray gaussianFilter(NdArray x, double sigma) {
-    return gaussianFilter(x, sigma, Axes.ALL, SYMMETRIC);
+    return gaussianFilter(x, sigma, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -161,7 +154,7 @@ public final class Ndimage {
    * @param axes the axes to filter along
    */
   public static NdArray gaussianFilter(NdArray x, double sigma, Axes axes) {
-    return gaussianFilter(x, sigma, axes, SYMMETRIC);
+    return gaussianFilter(x, sigma, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -183,7 +176,7 @@ public final class Ndimage {
    * @param sigmas a standard deviation for each axis; 0 leaves that axis alone
    */
   public static NdArray gaussianFilter(NdArray x, double[] sigmas) {
-    return gaussianFilter(x, sigmas, SYMMETRIC);
+    return gaussianFilter(x, sigmas, PadMode.SYMMETRIC);
   }
 
   /**
@@ -194,7 +187,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray gaussianFilter(NdArray x, double[] sigmas, PadMode mode) {
-    return new NdArray(LinearFilters.gaussian(x.tensor(), sigmas.clone(), mode));
+    return new NdArray(LinearFilters.gaussian(x.tensor(), sigmas, mode));
   }
 
   /**
@@ -204,7 +197,7 @@ public final class Ndimage {
    * @param size the window's length along each filtered axis
    */
   public static NdArray uniformFilter(NdArray x, long size) {
-    return uniformFilter(x, size, Axes.ALL, SYMMETRIC);
+    return uniformFilter(x, size, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -226,7 +219,7 @@ public final class Ndimage {
    * @param axes the axes to filter along
    */
   public static NdArray uniformFilter(NdArray x, long size, Axes axes) {
-    return uniformFilter(x, size, axes, SYMMETRIC);
+    return uniformFilter(x, size, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -238,9 +231,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray uniformFilter(NdArray x, long size, Axes axes, PadMode mode) {
-    return new NdArray(
-        LinearFilters.uniform(
-            x.tensor(), Filters.sizes("uniformFilter", x.tensor(), size, axes), mode));
+    return new NdArray(LinearFilters.uniform(x.tensor(), WindowSizes.of(size, axes), mode));
   }
 
   /**
@@ -250,7 +241,7 @@ public final class Ndimage {
    * @param sizes the window's length along each axis; 1 leaves that axis alone
    */
   public static NdArray uniformFilter(NdArray x, Shape sizes) {
-    return uniformFilter(x, sizes, SYMMETRIC);
+    return uniformFilter(x, sizes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -261,19 +252,17 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray uniformFilter(NdArray x, Shape sizes, PadMode mode) {
-    return new NdArray(
-        LinearFilters.uniform(x.tensor(), Filters.sizes("uniformFilter", x.tensor(), sizes), mode));
+    return new NdArray(LinearFilters.uniform(x.tensor(), WindowSizes.of(sizes), mode));
   }
 
   /**
-   * {@return the median of each window} Of an even number of elements, it is the greater of the two
-   * in the middle.
+   * {@return the median of each window, or the greater of two elements in the middle}
    *
    * @param x the array
    * @param size the window's length along each filtered axis
    */
   public static NdArray medianFilter(NdArray x, long size) {
-    return medianFilter(x, size, Axes.ALL, SYMMETRIC);
+    return medianFilter(x, size, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -295,7 +284,7 @@ public final class Ndimage {
    * @param axes the axes to filter along
    */
   public static NdArray medianFilter(NdArray x, long size, Axes axes) {
-    return medianFilter(x, size, axes, SYMMETRIC);
+    return medianFilter(x, size, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -307,9 +296,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray medianFilter(NdArray x, long size, Axes axes, PadMode mode) {
-    return new NdArray(
-        RankFilters.median(
-            x.tensor(), Filters.sizes("medianFilter", x.tensor(), size, axes), mode));
+    return new NdArray(RankFilters.median(x.tensor(), WindowSizes.of(size, axes), mode));
   }
 
   /**
@@ -319,7 +306,7 @@ public final class Ndimage {
    * @param sizes the window's length along each axis; 1 leaves that axis alone
    */
   public static NdArray medianFilter(NdArray x, Shape sizes) {
-    return medianFilter(x, sizes, SYMMETRIC);
+    return medianFilter(x, sizes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -330,8 +317,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray medianFilter(NdArray x, Shape sizes, PadMode mode) {
-    return new NdArray(
-        RankFilters.median(x.tensor(), Filters.sizes("medianFilter", x.tensor(), sizes), mode));
+    return new NdArray(RankFilters.median(x.tensor(), WindowSizes.of(sizes), mode));
   }
 
   /**
@@ -341,7 +327,7 @@ public final class Ndimage {
    * @param size the window's length along each filtered axis
    */
   public static NdArray minimumFilter(NdArray x, long size) {
-    return minimumFilter(x, size, Axes.ALL, SYMMETRIC);
+    return minimumFilter(x, size, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -363,7 +349,7 @@ public final class Ndimage {
    * @param axes the axes to filter along
    */
   public static NdArray minimumFilter(NdArray x, long size, Axes axes) {
-    return minimumFilter(x, size, axes, SYMMETRIC);
+    return minimumFilter(x, size, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -375,9 +361,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray minimumFilter(NdArray x, long size, Axes axes, PadMode mode) {
-    return new NdArray(
-        RankFilters.minimum(
-            x.tensor(), Filters.sizes("minimumFilter", x.tensor(), size, axes), mode));
+    return new NdArray(RankFilters.minimum(x.tensor(), WindowSizes.of(size, axes), mode));
   }
 
   /**
@@ -387,7 +371,7 @@ public final class Ndimage {
    * @param sizes the window's length along each axis; 1 leaves that axis alone
    */
   public static NdArray minimumFilter(NdArray x, Shape sizes) {
-    return minimumFilter(x, sizes, SYMMETRIC);
+    return minimumFilter(x, sizes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -398,8 +382,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray minimumFilter(NdArray x, Shape sizes, PadMode mode) {
-    return new NdArray(
-        RankFilters.minimum(x.tensor(), Filters.sizes("minimumFilter", x.tensor(), sizes), mode));
+    return new NdArray(RankFilters.minimum(x.tensor(), WindowSizes.of(sizes), mode));
   }
 
   /**
@@ -409,7 +392,7 @@ public final class Ndimage {
    * @param size the window's length along each filtered axis
    */
   public static NdArray maximumFilter(NdArray x, long size) {
-    return maximumFilter(x, size, Axes.ALL, SYMMETRIC);
+    return maximumFilter(x, size, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -431,7 +414,7 @@ public final class Ndimage {
    * @param axes the axes to filter along
    */
   public static NdArray maximumFilter(NdArray x, long size, Axes axes) {
-    return maximumFilter(x, size, axes, SYMMETRIC);
+    return maximumFilter(x, size, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -443,9 +426,7 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray maximumFilter(NdArray x, long size, Axes axes, PadMode mode) {
-    return new NdArray(
-        RankFilters.maximum(
-            x.tensor(), Filters.sizes("maximumFilter", x.tensor(), size, axes), mode));
+    return new NdArray(RankFilters.maximum(x.tensor(), WindowSizes.of(size, axes), mode));
   }
 
   /**
@@ -455,7 +436,7 @@ public final class Ndimage {
    * @param sizes the window's length along each axis; 1 leaves that axis alone
    */
   public static NdArray maximumFilter(NdArray x, Shape sizes) {
-    return maximumFilter(x, sizes, SYMMETRIC);
+    return maximumFilter(x, sizes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -466,19 +447,17 @@ public final class Ndimage {
    * @param mode what lies beyond the edges
    */
   public static NdArray maximumFilter(NdArray x, Shape sizes, PadMode mode) {
-    return new NdArray(
-        RankFilters.maximum(x.tensor(), Filters.sizes("maximumFilter", x.tensor(), sizes), mode));
+    return new NdArray(RankFilters.maximum(x.tensor(), WindowSizes.of(sizes), mode));
   }
 
   /**
-   * {@return the Sobel derivative along an axis} The weights are -1, 0, 1 along that axis, and 1,
-   * 2, 1 along each other one.
+   * {@return the Sobel derivative, with weights -1, 0, 1 along an axis and 1, 2, 1 along others}
    *
    * @param x the array
    * @param axis the axis of the derivative
    */
   public static NdArray sobel(NdArray x, int axis) {
-    return sobel(x, axis, Axes.ALL, SYMMETRIC);
+    return sobel(x, axis, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -500,7 +479,7 @@ public final class Ndimage {
    * @param axes the axes to smooth along, of which {@code axis} is left out
    */
   public static NdArray sobel(NdArray x, int axis, Axes axes) {
-    return sobel(x, axis, axes, SYMMETRIC);
+    return sobel(x, axis, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -521,7 +500,7 @@ public final class Ndimage {
    * @param x the array
    */
   public static NdArray laplace(NdArray x) {
-    return laplace(x, Axes.ALL, SYMMETRIC);
+    return laplace(x, Axes.ALL, PadMode.SYMMETRIC);
   }
 
   /**
@@ -541,7 +520,7 @@ public final class Ndimage {
    * @param axes the axes to filter along
    */
   public static NdArray laplace(NdArray x, Axes axes) {
-    return laplace(x, axes, SYMMETRIC);
+    return laplace(x, axes, PadMode.SYMMETRIC);
   }
 
   /**
@@ -556,8 +535,7 @@ public final class Ndimage {
   }
 
   /**
-   * {@return the array at real coordinates, interpolated linearly} The result has the shape of
-   * {@code coordinates} without the first axis. It is 0 for a point outside the array.
+   * {@return the array at real coordinates, interpolated linearly, and 0 outside it}
    *
    * @param x the array
    * @param coordinates real indices, stacked along a first axis of length {@code x.ndim()}
@@ -601,11 +579,9 @@ public final class Ndimage {
   }
 
   /**
-   * {@return the array stretched to another shape} It interpolates linearly between the centres of
-   * the elements, and the outer edges stay in place. Nothing is smoothed, so blur an array before
-   * you shrink it to less than half.
+   * {@return the array at another shape, interpolated linearly between its elements' centres}
    *
-   * @param x the array
+   * @param x the array; nothing is smoothed, so blur it before you shrink it to less than half
    * @param shape a length for each axis
    */
   public static NdArray resize(NdArray x, Shape shape) {
@@ -613,8 +589,7 @@ public final class Ndimage {
   }
 
   /**
-   * {@return the connected regions of the elements that are not zero} Elements are connected if
-   * they are neighbours along one axis, so not diagonally. This runs on the host.
+   * {@return the regions of non-zero elements that are connected along the axes, not diagonally}
    *
    * @param mask an array of any dtype
    */

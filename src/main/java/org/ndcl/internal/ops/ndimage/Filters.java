@@ -16,37 +16,11 @@ import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.elementwise.ElementFunction;
 
 /** What the filters share: the checks of their arguments, their dtypes, and long windows. */
-public final class Filters {
+final class Filters {
   /** A longer window of equal taps is taken in blocks. */
   private static final int LONGEST_PLAIN_WINDOW = 128;
 
   private Filters() {}
-
-  /** A window with the size along the given axes, and 1 along the others. */
-  public static long[] sizes(String function, Tensor x, long size, Axes axes) {
-    if (size < 1) {
-      throw new IllegalArgumentException(function + ": the size is " + size + "; give 1 or more");
-    }
-    long[] sizes = new long[x.ndim()];
-    Arrays.fill(sizes, 1);
-    for (int axis : axes(function, x, axes)) {
-      sizes[axis] = size;
-    }
-    return sizes;
-  }
-
-  public static long[] sizes(String function, Tensor x, Shape sizes) {
-    if (sizes.ndim() != x.ndim() || sizes.size() == 0) {
-      throw new IllegalArgumentException(
-          function
-              + ": the window "
-              + sizes
-              + " does not suit shape "
-              + x.shape()
-              + "; give a size of 1 or more for each axis, and 1 to leave an axis alone");
-    }
-    return sizes.toArray();
-  }
 
   /** The axes from the start, in rising order. */
   static int[] axes(String function, Tensor x, Axes axes) {

@@ -93,7 +93,8 @@ public final class LinearFilters {
    * Sums along each axis, and divides once, so that the mean of small integers is rounded once. The
    * weights are a power of two, which rounds nothing and keeps the sums from overflowing.
    */
-  public static Tensor uniform(Tensor x, long[] sizes, PadMode mode) {
+  public static Tensor uniform(Tensor x, WindowSizes given, PadMode mode) {
+    long[] sizes = given.resolve("uniformFilter", x);
     LinearFilters filter = new LinearFilters("uniformFilter", x, mode);
     double total = 1;
     for (int axis = 0; axis < sizes.length; axis++) {

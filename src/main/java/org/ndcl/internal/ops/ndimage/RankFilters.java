@@ -28,8 +28,9 @@ public final class RankFilters {
 
   private RankFilters() {}
 
-  public static Tensor median(Tensor x, long[] sizes, PadMode mode) {
+  public static Tensor median(Tensor x, WindowSizes given, PadMode mode) {
     String function = "medianFilter";
+    long[] sizes = given.resolve(function, x);
     Objects.requireNonNull(mode, "mode");
     Filters.requireWindow(function, sizes, MAX_MEDIAN_TAPS);
     Window[] windows = new Window[sizes.length];
@@ -40,22 +41,23 @@ public final class RankFilters {
     }
   }
 
-  public static Tensor minimum(Tensor x, long[] sizes, PadMode mode) {
+  public static Tensor minimum(Tensor x, WindowSizes sizes, PadMode mode) {
     return extreme("minimumFilter", x, sizes, mode, Combination.MINIMUM, WhereAndClip.MINIMUM);
   }
 
-  public static Tensor maximum(Tensor x, long[] sizes, PadMode mode) {
+  public static Tensor maximum(Tensor x, WindowSizes sizes, PadMode mode) {
     return extreme("maximumFilter", x, sizes, mode, Combination.MAXIMUM, WhereAndClip.MAXIMUM);
   }
 
   private static Tensor extreme(
       String function,
       Tensor x,
-      long[] sizes,
+      WindowSizes given,
       PadMode mode,
       Combination combination,
       ElementFunction join) {
     Objects.requireNonNull(mode, "mode");
+    long[] sizes = given.resolve(function, x);
     // A window of twice the length holds all of the axis and some border, as any longer one does.
     long[] needed = new long[sizes.length];
     for (int axis = 0; axis < sizes.length; axis++) {

@@ -131,7 +131,9 @@ record Stencil(List<Window> windows, Combination combination, PadMode mode, long
    * A large median slides along the axis of the most taps, where the fewest change at each step.
    */
   private int runAxis(List<Merged> merged) {
-    boolean slides = combination == Combination.MEDIAN && Window.shapeOfTaps(windows).size() > StencilPlan.MAX_INSERTED_TAPS;
+    boolean slides =
+        combination == Combination.MEDIAN
+            && Window.shapeOfTaps(windows).size() > StencilPlan.MAX_INSERTED_TAPS;
     int best = 0;
     long bestScore = 0;
     for (int i = 0; i < merged.size(); i++) {
