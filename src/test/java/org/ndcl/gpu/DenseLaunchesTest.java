@@ -54,9 +54,9 @@ class DenseLaunchesTest {
 
     // A work-item loads eight vectors of four, or eight numbers where they are not aligned.
     NdArray flat = matrix((1 << 24) + 1);
-    assertThat(groups(launches(() -> flat.get(":-1").sum()), "reduce_gpu"))
+    assertThat(groups(launches(() -> flat.get(":-1").sum().eval()), "reduce_gpu"))
         .startsWith((1L << 24) / 32 / GROUP);
-    assertThat(groups(launches(() -> flat.get("1:").sum()), "reduce_gpu"))
+    assertThat(groups(launches(() -> flat.get("1:").sum().eval()), "reduce_gpu"))
         .startsWith((1L << 24) / 8 / GROUP);
   }
 
