@@ -39,7 +39,10 @@ class SparseOnGpuTest {
     checkReads(limit -> Sparse.lsqr(a, b, limit));
 
     SparseArray dominant =
-        Matrices.onJvm(() -> Sparse.eye(300, FLOAT32).withData(Nd.divide(60, Nd.arange(1, 301)).astype(FLOAT32)));
+        Matrices.onJvm(
+            () ->
+                Sparse.eye(300, FLOAT32)
+                    .withData(Nd.divide(60, Nd.arange(1, 301)).astype(FLOAT32)));
     assertThat(Sparse.eigsh(dominant, 2).eigenvalues()).isCloseTo(new int[] {30, 60});
   }
 
@@ -60,7 +63,8 @@ class SparseOnGpuTest {
     for (int i = 0; i < waits.length; i++) {
       Convergence limit = Convergence.DEFAULT.maxIterations(i < 2 ? 5 : 15);
       Runnable solve =
-          () -> assertThatThrownBy(() -> solver.accept(limit)).hasMessageContaining("not converged");
+          () ->
+              assertThatThrownBy(() -> solver.accept(limit)).hasMessageContaining("not converged");
       waits[i] = DriverCalls.during(solve).of(Kind.READ, Kind.MAP).size();
     }
     assertThat(waits[2] - waits[1]).isEqualTo(10);

@@ -134,7 +134,7 @@ class DirectCallsTest {
   void aFailedCallChangesNoArrayAndLeavesTheRouteUsable() {
     NdArray x = input(DirectRoute.device());
     double[] before = x.toDoubleArray();
-    record(CL.CL_OUT_OF_RESOURCES);
+    record(CL.CL_INVALID_KERNEL_ARGS);
     // More often than there are instances to borrow.
     for (int attempt = 0; attempt < 1000; attempt++) {
       assertThatExceptionOfType(DeviceException.class)
@@ -144,6 +144,17 @@ class DirectCallsTest {
     record(CL.CL_SUCCESS);
     x.get("1:-1, 1:-1:2").multiplyInPlace(3);
     assertThat(calls).contains(DirectCalls.CALL);
+  }
+
+  @Test
+  void aCallThatLacksMemoryRunsOnceInJava() {
+    NdArray model = input(Device.of("jvm"));
+    NdArray x = input(DirectRoute.device());
+    record(CL.CL_OUT_OF_RESOURCES);
+    x.get("1:-1, 1:-1:2").multiplyInPlace(3);
+    model.get("1:-1, 1:-1:2").multiplyInPlace(3);
+    assertThat(calls).contains(DirectCalls.CALL);
+    assertThat(x.toDoubleArray()).isEqualTo(model.toDoubleArray());
   }
 
   @Test
