@@ -17,10 +17,14 @@ INLINED Point read_folded(const Geometry *g, global const REAL *input, const Lin
   return g->inverse ? point(-z.im, z.re) : z;
 }
 
+INLINED Point folded_result(const Geometry *g, Point z) {
+  return scaled(g->inverse ? point(z.im, z.re) : point(z.re, -z.im), scale_of(g));
+}
+
 INLINED void write_folded(const Geometry *g, global REAL *output, const Line *lines, int k,
                           Point z) {
   Pairs pairs;
-  pairs.all = join(scaled(g->inverse ? point(z.im, z.re) : point(z.re, -z.im), scale_of(g)));
+  pairs.all = join(folded_result(g, z));
   const long step = g->out.step;
   if (step == 1) {
     UNROLLED for (int i = 0; i < LANES; i++) {

@@ -32,10 +32,12 @@ typedef struct {
 #define PAIRS PAIR
 #define EACH_LANE(F) F(0)
 #elif LANES == 4
-#define PAIRS JOIN(REAL, 8)
+#define PARTS 8
+#define PAIRS JOIN(REAL, PARTS)
 #define EACH_LANE(F) F(0), F(1), F(2), F(3)
 #else
-#define PAIRS JOIN(REAL, 16)
+#define PARTS 16
+#define PAIRS JOIN(REAL, PARTS)
 #define EACH_LANE(F) F(0), F(1), F(2), F(3), F(4), F(5), F(6), F(7)
 #endif
 
@@ -69,6 +71,8 @@ INLINED Point times(Point a, Point b) {
   return point(fma(a.re, b.re, -(a.im * b.im)), fma(a.re, b.im, a.im * b.re));
 }
 
+INLINED Point times_conjugate(Point a, Point b) { return times(a, point(b.re, -b.im)); }
+
 typedef union {
   PAIRS all;
   PAIR lane[LANES];
@@ -80,6 +84,18 @@ INLINED PAIRS join(Point z) {
   pairs.odd = z.im;
   return pairs;
 }
+
+#if LANES > 1
+INLINED Point load_points(global const PAIR *points) {
+  return split(LOAD_N(REAL, PARTS, global, (global const REAL *)points));
+}
+
+INLINED void store_points(global PAIR *points, Point z) {
+  STORE_N(REAL, PARTS, global, join(z), (global REAL *)points);
+}
+
+INLINED Point oriented(bool swaps, Point z) { return swaps ? point(z.im, z.re) : z; }
+#endif
 
 INLINED REAL scale_of(const Geometry *g) { return JOIN(as_, REAL)((UNSIGNED(REAL))g->scale); }
 
@@ -138,6 +154,8 @@ INLINED bool is_plain(const Port *port, long first, long length) {
           (first > 0 && (2 * end - 2 < port->period || 2 * first > port->period)));
 }
 
+INLINED int parts_of(const Port *port) { return port->form == FORM_REAL ? 1 : 2; }
+
 INLINED bool is_real_point(const Port *port, long index) {
   return port->form == FORM_HERMITIAN && (index == 0 || 2 * index == port->period);
 }
@@ -192,10 +210,7 @@ INLINED void write_point(const Geometry *g, global REAL *output, global const PA
   const long ahead = k * g->span, distance = ahead * g->out.step;
   if (ahead >= g->out.count) return;
 #define OUTPUT_WEIGHT(lane) weights[lines[lane].first_out + ahead]
-  if (g->out.weighted) {
-    const Point weight = ASSEMBLE(OUTPUT_WEIGHT);
-    z = times(z, point(weight.re, -weight.im));
-  }
+  if (g->out.weighted) z = times_conjugate(z, ASSEMBLE(OUTPUT_WEIGHT));
   z = scaled(z, scale_of(g));
   if (g->inverse) z = point(z.im, z.re);
   Pairs pairs;

@@ -4,6 +4,7 @@
 
 #if LANES == 1
 #define TILE local
+#define TILE_FUNCTION INLINED
 
 // A GPU has no instruction that divides integers, so each stage takes reciprocals for all of its
 // butterflies. The numbers here are below 2^13, and the added half keeps each quotient far further
@@ -18,6 +19,7 @@
 #define AWAIT_TILE barrier(CLK_LOCAL_MEM_FENCE)
 #else
 #define TILE global
+#define TILE_FUNCTION OUT_OF_LINE
 #define SMALL_QUOTIENT(n, divisor) ((n) / (divisor))
 #define FOR_EACH_BUTTERFLY(p, count, q, stride) \
   for (int p = 0; p < (count); p++) NOT_UNROLLED for (int q = 0; q < (stride); q++)
@@ -96,27 +98,53 @@ typedef struct {
 #endif
 } Stage;
 
+// A root in every lane. A CPU loads each part alone, and so needs no shuffle.
+INLINED Point root_at(global const PAIR *roots, long power) {
+#if LANES == 1
+  return roots[power];
+#else
+  global const REAL *parts = (global const REAL *)(roots + power);
+  return point(SPLAT(REAL, parts[0]), SPLAT(REAL, parts[1]));
+#endif
+}
+
 // Multiplies by a twiddle. Skipping the root 1 + 0i saves work, and avoids the NaN of infinity
 // times 0.
 INLINED Point twiddled(Point z, global const PAIR *roots, int k, int turn) {
   if (turn == 0) return z;
-  return times(z, spread(roots[k * turn]));
+  return times(z, root_at(roots, k * turn));
 }
 
-#define FIXED_STAGE(RADIX)                                                       \
-  case RADIX:                                                                    \
-    FOR_EACH_BUTTERFLY(p, stage.rest, q, stage.stride) {                         \
-      TILE const Point *source = from + (p * stage.stride + q);                  \
-      TILE Point *target = to + (p * stage.stride * RADIX + q);                  \
-      Point a[RADIX];                                                            \
-      UNROLLED for (int t = 0; t < RADIX; t++) a[t] = source[t * gap];           \
-      dft##RADIX(a);                                                             \
-      target[0] = a[0];                                                          \
-      UNROLLED for (int k = 1; k < RADIX; k++) {                                 \
-        target[k * stage.stride] = twiddled(a[k], roots, k, p * stage.turn);     \
-      }                                                                          \
-    }                                                                            \
+#define BUTTERFLY(RADIX, p, q, is_turned)                                          \
+  {                                                                                \
+    TILE const Point *source = from + (p * stage.stride + q);                      \
+    TILE Point *target = to + (p * stage.stride * RADIX + q);                      \
+    Point a[RADIX];                                                                \
+    UNROLLED for (int t = 0; t < RADIX; t++) a[t] = source[t * gap];               \
+    dft##RADIX(a);                                                                 \
+    target[0] = a[0];                                                              \
+    UNROLLED for (int k = 1; k < RADIX; k++) {                                     \
+      if (is_turned) a[k] = times(a[k], root_at(roots, k * p * stage.turn));       \
+      target[k * stage.stride] = a[k];                                             \
+    }                                                                              \
+  }
+
+#if LANES == 1
+#define FIXED_STAGE(RADIX)                                                                \
+  case RADIX:                                                                             \
+    FOR_EACH_BUTTERFLY(p, stage.rest, q, stage.stride) BUTTERFLY(RADIX, p, q, p != 0)     \
     break;
+#else
+// A CPU gives the butterflies without twiddles a loop of their own, so that neither loop branches.
+#define FIXED_STAGE(RADIX)                                                                \
+  case RADIX:                                                                             \
+    NOT_UNROLLED for (long q = 0; q < stage.stride; q++) BUTTERFLY(RADIX, 0, q, false)    \
+    NOT_UNROLLED for (long j = stage.stride, p = 1, q = 0; j < gap; j++) {                \
+      BUTTERFLY(RADIX, p, q, true)                                                        \
+      if (++q == stage.stride) q = 0, p++;                                                \
+    }                                                                                     \
+    break;
+#endif
 
 // Any odd radix. Results k and radix - k share their products, and are one unit of work.
 INLINED void odd_stage(const Stage stage, TILE const Point *from, TILE Point *to,
@@ -146,8 +174,8 @@ INLINED void odd_stage(const Stage stage, TILE const Point *from, TILE Point *to
 
 // Transforms a tile, and returns the copy that holds the results. The length divides the order of
 // the roots, and on a GPU equals it.
-INLINED TILE Point *transform_tile(const Geometry *g, int length, TILE Point *from, TILE Point *to,
-                                   global const PAIR *roots) {
+TILE_FUNCTION TILE Point *transform_tile(const Geometry *g, int length, TILE Point *from,
+                                         TILE Point *to, global const PAIR *roots) {
   Stage stage;
   stage.rest = length;
   stage.stride = g->width;

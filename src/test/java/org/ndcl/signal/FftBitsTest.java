@@ -49,6 +49,13 @@ class FftBitsTest {
     transform(COMPLEX64, 72, 0, 72);
   }
 
+  /** The first tiles lie within the rows, and the last has spare lanes. */
+  @Test
+  @Tag("schedules")
+  void transformsNeighbouringColumnsAsVectors() {
+    transform(COMPLEX64, 6, 0, 6, 131);
+  }
+
   /** Odd and even counts of butterflies, rows cut short or padded, and the longest single pass. */
   @ParameterizedTest
   @EnumSource(names = {"COMPLEX64", "COMPLEX128"})

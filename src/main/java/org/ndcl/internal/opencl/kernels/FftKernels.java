@@ -79,13 +79,13 @@ final class FftKernels implements FftSchedule.Engine {
     }
   }
 
+  /** A row alone fits a closer cache than a tile of them, if it fills the first stage's vectors. */
   private static boolean takesLinesAlone(FftPass pass) {
     int lanes = VECTOR_BYTES / pass.precision().itemSize();
     int points = pass.canFold() ? pass.radix() / 2 : pass.radix();
     return pass.readsAlongLines()
         && points % FftPass.MAX_STAGE_RADIX == 0
-        && points >= FftPass.MAX_STAGE_RADIX * lanes
-        && (pass.lines() < lanes || pass.radix() > FftPass.MAX_CPU_RADIX);
+        && points >= FftPass.MAX_STAGE_RADIX * lanes;
   }
 
   private void runLinesOnCpu(FftPass pass) {
@@ -93,11 +93,17 @@ final class FftKernels implements FftSchedule.Engine {
     long share = shareOf(pass.lines());
     long items = ceilDiv(pass.lines(), share);
     KernelSource source =
-        new KernelSource("fft/fft_points", "fft/fft_stages", "fft/fft_folding", "fft/fft_line_cpu")
+        new KernelSource(
+                "common/transpose",
+                "fft/fft_points",
+                "fft/fft_stages",
+                "fft/fft_folding",
+                "fft/fft_line_cpu")
             .define("REAL", TypeNames.of(pass.precision()))
             .define("LANES", lanes);
-    long points = pass.radix() / lanes + 1L;
-    try (Memory scratch = launcher.scratch(items * 2 * points * 2 * VECTOR_BYTES)) {
+    // Each work-item has two copies of a line, and the twiddles of the first stage.
+    long points = pass.radix() / lanes + (long) FftPass.MAX_STAGE_RADIX;
+    try (Memory scratch = launcher.scratch(items * 3 * points * 2 * VECTOR_BYTES)) {
       launch(new Launch(source, geometry(pass, 1, share), items, 1), pass, scratch.block());
     }
   }
