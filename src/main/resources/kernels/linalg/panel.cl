@@ -43,9 +43,35 @@ typedef struct {
 #define ROWS_AHEAD 8
 #define PER_CACHE_LINE (64 / sizeof(Element))
 
+// Moves the rows of a CPU's real panel in square blocks, if they are contiguous and fill whole
+// vectors, and returns how many it has moved.
+INLINE long move_blocks(global Element *panel, long pitch, global Element *corner, Strides strides,
+                        long height, int width, bool packs) {
+  long i = 0;
+#if LANES > 1 && PARTS == 1
+  if (strides.column != 1 || width % LANES != 0) return 0;
+  FOR_VECTORS(i, height, 1) {
+    NOT_UNROLLED for (int j = 0; j < width; j += LANES) {
+      global Element *rows = corner + i * strides.row + j, *columns = panel + j * pitch + i;
+      Vector block[LANES];
+      UNROLLED for (int v = 0; v < LANES; v++) {
+        PREFETCH(rows + (2 * ROWS_AHEAD + v) * strides.row);
+        block[v] = LOAD(packs ? rows + v * strides.row : columns + v * pitch);
+      }
+      TRANSPOSE(PART, block)
+      UNROLLED for (int v = 0; v < LANES; v++) {
+        STORE(block[v], packs ? columns + v * pitch : rows + v * strides.row);
+      }
+    }
+  }
+#endif
+  return i;
+}
+
 INLINE void move_panel(global Element *panel, long pitch, global Element *corner, Strides strides,
                        long height, int width, bool packs) {
-  SHARE_OUT(i, 0, height) {
+  const long moved = move_blocks(panel, pitch, corner, strides, height, width, packs);
+  SHARE_OUT(i, moved, height) {
     global Element *row = corner + i * strides.row;
     NOT_UNROLLED for (int j = 0; j < width && i + ROWS_AHEAD < height; j += PER_CACHE_LINE) {
       PREFETCH(row + ROWS_AHEAD * strides.row + j * strides.column);
@@ -81,7 +107,7 @@ kernel void panel_lu(const Geometry geometry, global Element *target, global lon
     NOT_UNROLLED for (int j = 0; j < width; j++) {
       global Element *column = panel + j * pitch;
       const Combination left = {panel + j, column, pitch, 1, j, false};
-      subtract_combination(column + j, height - j, left);
+      const int shared = apply_earlier_columns(column + j, height - j, left, pitch, width);
       SYNC;
       const Largest pivot = find_largest(column + j, height - j, found);
       SHARE_OUT(k, 0, width) swap(panel + k * pitch + j, panel + k * pitch + j + pivot.index);
@@ -91,7 +117,8 @@ kernel void panel_lu(const Geometry geometry, global Element *target, global lon
       divide(column + j + 1, pivot.size == 0 ? 0 : height - j - 1, column[j]);
       SHARE_OUT(k, j + 1, width) {
         const Combination above = {panel + j, panel + k * pitch, pitch, 1, j, false};
-        panel[k * pitch + j] = minus_combination(panel[k * pitch + j], above, 0);
+        const Combination rest = later_terms(above, k < shared + BLOCK_COLUMNS ? shared : 0);
+        panel[k * pitch + j] = minus_combination(panel[k * pitch + j], rest, 0);
       }
       SYNC;
     }
@@ -118,7 +145,7 @@ kernel void panel_cholesky(const Geometry geometry, global Element *target, glob
     NOT_UNROLLED for (int j = 0; j < width; j++) {
       global Element *column = panel + j * pitch;
       const Combination left = {panel + j, panel + j, pitch, pitch, j, true};
-      subtract_combination(column + j, height - j, left);
+      apply_earlier_columns(column + j, height - j, left, 1, width);
       SYNC;
       failed |= REAL(column[j]) <= 0;
       const PART root = sqrt(REAL(column[j]));

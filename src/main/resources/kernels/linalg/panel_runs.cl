@@ -155,6 +155,60 @@ INLINE void subtract_combination(global Element *y, long length, Combination c) 
   SHARE_OUT(i, done, length) y[i] = minus_combination(y[i], c, i);
 }
 
+// A CPU applies a panel's earlier columns to this many at once, and so reads them less often. The
+// terms of each element keep their order.
+#define BLOCK_COLUMNS 4
+
+// How many earlier columns are applied to column j together with the rest of its block.
+INLINE int terms_of_block(int j, int width) {
+  const int first = j / BLOCK_COLUMNS * BLOCK_COLUMNS;
+  return LANES > 1 && first + BLOCK_COLUMNS <= width ? first : 0;
+}
+
+INLINE Combination later_terms(Combination c, int skipped) {
+  c.runs += skipped * c.pitch;
+  c.weights += skipped * c.stride;
+  c.terms -= skipped;
+  return c;
+}
+
+// Subtracts from a block of runs that lie as the combination's do. Each has its own weights, which
+// are `apart` from those of the one before.
+INLINE void subtract_from_block(global Element *y, long length, Combination c, long apart) {
+  long done = 0;
+#if LANES > 1
+  FOR_VECTORS(done, length, 2) {
+#define IN_BLOCK(v) y + v / 2 * c.pitch + done + v % 2 * PER_VECTOR
+    Vector rest[2 * BLOCK_COLUMNS];
+    UNROLLED for (int v = 0; v < 2 * BLOCK_COLUMNS; v++) rest[v] = LOAD(IN_BLOCK(v));
+    global const Element *run = c.runs + done;
+    NOT_UNROLLED for (int k = 0; k < c.terms; k++, run += c.pitch) {
+      Combination own = c;
+      UNROLLED for (int v = 0; v < 2 * BLOCK_COLUMNS; v += 2, own.weights += apart) {
+        rest[v] -= vector_times(LOAD(run), weight(own, k));
+        rest[v + 1] -= vector_times(LOAD(run + PER_VECTOR), weight(own, k));
+      }
+    }
+    UNROLLED for (int v = 0; v < 2 * BLOCK_COLUMNS; v++) STORE(rest[v], IN_BLOCK(v));
+  }
+#endif
+  NOT_UNROLLED for (int j = 0; j < BLOCK_COLUMNS; j++, y += c.pitch, c.weights += apart) {
+    SHARE_OUT(i, done, length) y[i] = minus_combination(y[i], c, i);
+  }
+}
+
+// Applies all the columns before it to one of a panel, and returns how many its whole block has had.
+INLINE int apply_earlier_columns(global Element *y, long length, Combination c, long apart,
+                                 int width) {
+  const int shared = terms_of_block(c.terms, width);
+  if (shared > 0 && shared == c.terms) {
+    subtract_from_block(y, length, c, apart);
+  } else {
+    subtract_combination(y, length, later_terms(c, shared));
+  }
+  return shared;
+}
+
 INLINE void swap(global Element *x, global Element *y) {
   const Element held = *x;
   *x = *y;
@@ -207,13 +261,30 @@ INLINE void agree_on_largest(Largest *best, long count, SHARED Largest *found) {
 #endif
 }
 
-// Returns the first of the largest elements to every work-item.
+INLINE void scan_for_larger(Largest *best, global const Element *x, long from, long to) {
+  SHARE_OUT(i, from, to) {
+    const Size size = size_of(x[i]);
+    if (size > best->size) best->size = size, best->index = i;
+  }
+}
+
+// Returns the first of the largest elements to every work-item. A CPU scans only the few vectors
+// that hold a larger one than it has seen.
 INLINE Largest find_largest(global const Element *x, long length, SHARED Largest *found) {
   Largest best = {0, 0};
-  SHARE_OUT(i, 0, length) {
-    const Size size = size_of(x[i]);
-    if (size > best.size) best.size = size, best.index = i;
+  long done = 0;
+#if LANES > 1
+  FOR_VECTORS(done, length, 2) {
+    WIDE(PART_BITS) is_larger = 0;
+    UNROLLED for (int v = 0; v < 2; v++) {
+      Vector sizes = fabs(LOAD(x + done + v * PER_VECTOR));
+      if (PARTS == 2) sizes.even = fabs(sizes.even + sizes.odd);
+      is_larger |= BITS_AS(PART_BITS, sizes) > (Size)best.size;
+    }
+    if (ANY_LANE(is_larger)) scan_for_larger(&best, x, done, done + 2 * PER_VECTOR);
   }
+#endif
+  scan_for_larger(&best, x, done, length);
   agree_on_largest(&best, length, found);
   return best;
 }

@@ -167,7 +167,7 @@ final class PanelKernels {
   private KernelSource source() {
     KernelSource source =
         slabs == 1
-            ? new KernelSource("linalg/panel_runs", "linalg/panel")
+            ? new KernelSource("common/transpose", "linalg/panel_runs", "linalg/panel")
             : new KernelSource("linalg/panel_runs", "linalg/panel", "linalg/panel_gpu");
     int lanes = VECTOR_BYTES / Kind.part(plan.type()).itemSize();
     return source
