@@ -68,20 +68,12 @@ INLINE void pack_short_rows(global Vector *panel, global const PART *b, long row
   }
 }
 
-// Packs eight terms of eight contiguous columns. Three rounds of interleaving the first four vectors
-// with the last four transpose them.
+// Packs eight terms of eight contiguous columns.
 INLINE void transpose_block(global PART *to, global const PART *from, long column_stride) {
-  JOIN(PART, 8) now[8], next[8];
-  UNROLLED for (int i = 0; i < 8; i++) now[i] = LOAD_N(PART, 8, global, from + i * column_stride);
-  UNROLLED for (int turn = 0; turn < 3; turn++) {
-    UNROLLED for (int i = 0; i < 4; i++) {
-      const JOIN(PART, 16) both = (JOIN(PART, 16))(now[i], now[i + 4]);
-      next[2 * i] = both.s08192a3b;
-      next[2 * i + 1] = both.s4c5d6e7f;
-    }
-    UNROLLED for (int i = 0; i < 8; i++) now[i] = next[i];
-  }
-  UNROLLED for (int i = 0; i < 8; i++) STORE_N(PART, 8, global, now[i], to + i * PANEL_COLUMNS);
+  JOIN(PART, 8) block[8];
+  UNROLLED for (int i = 0; i < 8; i++) block[i] = LOAD_N(PART, 8, global, from + i * column_stride);
+  TRANSPOSE_8(PART, block)
+  UNROLLED for (int i = 0; i < 8; i++) STORE_N(PART, 8, global, block[i], to + i * PANEL_COLUMNS);
 }
 
 // Packs any panel, eight columns at a time.

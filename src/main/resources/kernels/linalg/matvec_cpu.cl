@@ -16,9 +16,9 @@ static inline PART total_of(Vector v) {
   return (four.x + four.z) + (four.y + four.w);
 }
 
-// For STREAMS contiguous rows, and a contiguous column.
-static inline void dot_rows(PART *results, global const PART *a, long stride, global const PART *x,
-                            long depth) {
+// For STREAMS contiguous rows, and a contiguous column. Their results lie `gap` apart.
+static inline void dot_rows(PART *results, int gap, global const PART *a, long stride,
+                            global const PART *x, long depth) {
   Vector lanes[STREAMS];
   UNROLLED for (int r = 0; r < STREAMS; r++) lanes[r] = 0;
   NOT_UNROLLED while (depth >= LANES) {
@@ -40,17 +40,21 @@ static inline void dot_rows(PART *results, global const PART *a, long stride, gl
       totals[r] = MULTIPLY_ADD(a[r * stride], *x, totals[r]);
     }
   }
-  UNROLLED for (int r = 0; r < STREAMS; r++) results[r] = totals[r];
+  UNROLLED for (int r = 0; r < STREAMS; r++) results[r * gap] = totals[r];
 }
 
-// The last rows overlap those before them. Where there are too few for that, each goes through
-// dot_rows with a stride of 0.
+// Each stream takes a band of rows, so that the hardware's prefetcher follows it from one row into
+// the next. An odd gap keeps the streams in different sets of the cache. The rows that are left go
+// with their neighbours, and the last overlap those before them. Where there are too few for that,
+// each goes through dot_rows with a stride of 0.
 static inline void dot_all_rows(PART *results, global const PART *a, long stride,
                                 global const PART *x, int height, long depth) {
   const int together = height >= STREAMS ? STREAMS : 1;
-  for (int next = 0; next < height; next += together) {
-    const int row = min(next, height - together);
-    dot_rows(results + row, a + row * stride, together > 1 ? stride : 0, x, depth);
+  const int band = height >= STREAMS ? (height / STREAMS - 1) | 1 : 0;
+  for (int turn = 0, next = band * STREAMS; turn < band || next < height; turn++) {
+    const int row = turn < band ? turn : min(next, height - together), gap = turn < band ? band : 1;
+    dot_rows(results + row, gap, a + row * stride, together > 1 ? gap * stride : 0, x, depth);
+    if (turn >= band) next += together;
   }
 }
 

@@ -38,7 +38,7 @@ final class MatmulKernels {
   private static final int BLOCK_ROW_BYTES = 1024;
 
   /** The most rows in a tile of a matrix-vector product, whose sums lie on the stack. */
-  private static final int MAX_MATVEC_ROWS = 1024;
+  private static final int MAX_MATVEC_ROWS = 2048;
 
   private static final int GROUPS_PER_CORE = 4;
 
@@ -206,7 +206,7 @@ final class MatmulKernels {
 
   private KernelSource source(String file) {
     DType type = plan.type();
-    return new KernelSource("linalg/matmul", file)
+    return new KernelSource("common/transpose", "linalg/matmul", file)
         .define("PART", TypeNames.of(Kind.isInteger(type) ? Kind.bitsType(type) : type))
         .define("PARTS", Kind.parts(type))
         .define("FLOATING", Kind.isInteger(type) ? 0 : 1)
