@@ -120,18 +120,23 @@ ROWS = by_name(
     Case("normal", "16,777,216 standard normals",
          uniform(), checks.same_percentiles, 3, SQUARE_BYTES),
     # A library may add a result's 1024 positive terms in sequence.
-    Case("sgemm", "1024³", uniform(GEMM, GEMM), epsilons(64), 0.8, work_name="matmul"),
+    Case("sgemm", "1024³", uniform(GEMM, GEMM), epsilons(64), 1, work_name="matmul"),
     Case("dgemm", "1024³, `FLOAT64`",
-         uniform(GEMM, GEMM, dtype=np.float64), epsilons(64), 0.8, work_name="matmul"),
+         uniform(GEMM, GEMM, dtype=np.float64), epsilons(64), 1, work_name="matmul"),
     # The largest terms are about 512, and ten levels of butterflies round on the way to each.
     Case("fft", "1024 rows of 1024, `COMPLEX64`",
          signals, within(512 * 10 * 2**-23), 2, 2 * 8 << 20),
 )
 
+OVER_PYTORCH = {"fft": 0.7}
+"""How many times as fast as PyTorch on the CPU these rows must be."""
+
 DECOMPOSITIONS = by_name(
     # Such a matrix has a condition number of about 10⁶, and the solution's elements are about 1.
     Case("solve", "2000 × 2000, one right-hand side",
-         uniform((2000, 2000), (2000,), dtype=np.float64), within(1e-7), 0.5),
+         uniform((2000, 2000), (2000,), dtype=np.float64), within(1e-7), 1),
+    Case("matvec", "4096 × 4096 by a vector",
+         uniform(SQUARE, SIDE, dtype=np.float64), epsilons(64), 1, work_name="matmul"),
     # The matrix is well conditioned, and the factor's elements are under 50.
     Case("cholesky", "2000 × 2000", definite(2000), within(1e-11), 0.5),
     # These compute the vectors too, and compare the values, which are under 3,100.

@@ -8,7 +8,7 @@ from bench import Timings, speed
 from capabilities import CAPABILITIES
 from capabilities.gradients import FORWARD_PASSES, MAX_OVER_FORWARD
 from capabilities.reductions import MAX_OVER_SUM
-from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, ROWS, SMALL, Case
+from cases import DECOMPOSITIONS, EXPRESSIONS, GEMM_OPERATIONS, OVER_PYTORCH, ROWS, SMALL, Case
 from example_cases import EXAMPLES
 from markdown import at_least, duration, figure, geometric_mean, section, verdict
 from measure import ARITHMETIC_CEILINGS, EMPTY_CACHE, GROUPS, WARM_CACHE, Results
@@ -67,6 +67,13 @@ def gpu_targets(row: Case, timings: Timings) -> str:
     return "; ".join(targets)
 
 
+def against_pytorch(name: str, timings: Timings) -> str:
+    if name not in OVER_PYTORCH or not timings[PYTORCH].samples:
+        return ""
+    ratio = speed(timings, PYTORCH)
+    return f"{figure(ratio)}; {at_least(ratio, OVER_PYTORCH[name])}"
+
+
 def times(timings: Timings, *libraries: str) -> dict[str, str]:
     return {library: duration(timings[library]) for library in libraries}
 
@@ -87,6 +94,7 @@ def rows(results: Results, is_gpu: bool) -> str:
                 "× fastest other library": figure(over_fastest, f" {fastest}"),
                 "share of ceiling": "" if math.isnan(share) else f"{share:.0%} of {ceiling}",
                 "target, × NumPy": at_least(speed(timings), row.target),
+                "× PyTorch, and its target": against_pytorch(name, timings),
                 "target on a GPU": gpu_targets(row, timings) if is_gpu else "",
             }
         )
