@@ -17,6 +17,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.SpecialFunctions;
 import org.ndcl.internal.tracking.Tracking;
 
@@ -53,8 +54,10 @@ public final class Softmax implements AutoCloseable {
     try (Softmax call = new Softmax("softmax", x, axes)) {
       Tensor weights = call.map(call.working, OpCost.COSTLY, WEIGHT, x, call.top());
       Tensor total = call.temporaries.own(Sums.sum(weights, call.kept, null));
-      return Temporaries.keep(
-          call.map(call.result, OpCost.MODERATE, Formulas.of(Op.DIVIDE), weights, total));
+      // Under this call's own name, the planner would take the division for the weights, and never
+      // learn to store those.
+      Tensor shares = call.temporaries.own(Arithmetic.DIVIDE.apply(weights, total));
+      return Temporaries.keep(call.temporaries.as(shares, call.result));
     }
   }
 
