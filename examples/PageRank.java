@@ -7,11 +7,14 @@ import org.ndcl.Scope;
 import org.ndcl.SparseArray;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SortDirection;
 import org.ndcl.io.MatrixMarket;
+import org.ndcl.io.Plot;
 
 /**
- * Ranks the nodes of a graph by PageRank. The argument names a Matrix Market file, in which an
- * entry in row i and column j is an edge from node i to node j.
+ * Ranks the nodes of a graph by PageRank. The first argument names a Matrix Market file, in which
+ * an entry in row i and column j is an edge from node i to node j. The ranks are drawn to the PNG
+ * file that the second names, or else to {@code pagerank.png}.
  */
 public final class PageRank {
   private static final double DAMPING = 0.85;
@@ -20,8 +23,8 @@ public final class PageRank {
   private PageRank() {}
 
   public static void main(String[] args) throws IOException {
-    if (args.length != 1) {
-      System.err.println("usage: PageRank graph.mtx");
+    if (args.length < 1 || args.length > 2) {
+      System.err.println("usage: PageRank graph.mtx [picture.png]");
       System.exit(2);
     }
     SparseArray graph = MatrixMarket.load(Path.of(args[0]));
@@ -35,6 +38,20 @@ public final class PageRank {
       // The file counts its nodes from 1.
       System.out.printf(Locale.ROOT, "node %d: %.6f%n", node + 1, ranks.getDouble(node));
     }
+
+    Path picture = Path.of(args.length > 1 ? args[1] : "pagerank.png");
+    draw(picture, ranks);
+    System.out.println("All ranks: " + picture);
+  }
+
+  /** Draws the ranks in falling order, on axes on which a power law is a straight line. */
+  private static void draw(Path picture, NdArray ranks) throws IOException {
+    Plot.scatter(Nd.arange(1, ranks.size() + 1), Nd.sort(ranks, 0, SortDirection.DESCENDING))
+        .logX()
+        .logY()
+        .labels("place", "PageRank")
+        .title("The nodes, best first")
+        .save(picture);
   }
 
   /** Returns the share of its time that a random walk spends at each node. */

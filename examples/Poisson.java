@@ -1,3 +1,5 @@
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.ndcl.Nd;
@@ -5,16 +7,18 @@ import org.ndcl.NdArray;
 import org.ndcl.Sparse;
 import org.ndcl.SparseArray;
 import org.ndcl.core.Shape;
+import org.ndcl.io.Plot;
 
 /**
  * Solves Poisson's equation -∇²u = f on the unit square, whose edges stay at zero, by finite
  * differences and conjugate gradients. The matrix of a 300 × 300 grid has 8.1 billion elements, and
- * stores 448,800 of them.
+ * stores 448,800 of them. The first argument is the number of points along a side. The solution is
+ * drawn to the PNG file that the second names, or else to {@code poisson.png}.
  */
 public final class Poisson {
   private Poisson() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     int points = args.length > 0 ? Integer.parseInt(args[0]) : 300;
     Sparse.Solution solution = solve(source(points));
     System.out.printf(
@@ -23,6 +27,20 @@ public final class Poisson {
         solution.iterations(),
         solution.residual(),
         solution.x().subtract(exact(points).ravel()).abs().max().getDouble());
+
+    Path picture = Path.of(args.length > 1 ? args[1] : "poisson.png");
+    draw(picture, solution.x().reshape(points, points));
+    System.out.println("The solution: " + picture);
+  }
+
+  /** Draws u, which has a row for each x where a heatmap has a column. */
+  private static void draw(Path picture, NdArray u) throws IOException {
+    NdArray places = inner((int) u.shape(0));
+    Plot.heatmap(places, places, u.transpose())
+        .labels("x", "y")
+        .title("The solution of Poisson's equation")
+        .size(640, 540)
+        .save(picture);
   }
 
   /** Solves for f at the inner points of a square grid. The solution has them row by row. */

@@ -22,6 +22,7 @@ import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.io.Images;
+import org.ndcl.io.MatrixMarket;
 import org.ndcl.io.Npz;
 import org.ndcl.io.Plot;
 
@@ -94,6 +95,19 @@ class ExamplesTest {
     OptionPricing.draw(folder.resolve("option.png"), call, 1000, Generator.of(1));
     assertThat(Images.load(folder.resolve("kmeans.png"))).hasShape(500, 800, 3);
     assertThat(Images.load(folder.resolve("option.png"))).hasShape(500, 800, 3);
+  }
+
+  @Test
+  @Tag("host")
+  void poissonAndPageRankSaveAPicture(@TempDir Path folder) throws IOException {
+    Path picture = folder.resolve("picture.png");
+    Poisson.main(new String[] {"7", picture.toString()});
+    assertThat(Images.load(picture)).hasShape(540, 640, 3);
+
+    Path graph = folder.resolve("graph.mtx");
+    MatrixMarket.save(graph, Sparse.eye(5, 5, 1));
+    PageRank.main(new String[] {graph.toString(), picture.toString()});
+    assertThat(Images.load(picture)).hasShape(500, 800, 3);
   }
 
   @Test
