@@ -8,12 +8,15 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.ndcl.Autodiff;
 import org.ndcl.Device;
 import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.core.QuantileMethod;
 import org.ndcl.core.Shape;
 import org.ndcl.core.SortDirection;
 import org.ndcl.support.RecordedCalls;
@@ -37,6 +40,44 @@ class OrderTest {
     for (NdArray x : orders(Shape.of(1, 66_001), DType.FLOAT32).subList(0, 4)) {
       assertSelects(x, 30_000);
     }
+  }
+
+  @Test
+  @Tag("host")
+  void partitionsManyRowsOfEachShortLength() {
+    for (int length = 1; length <= 33; length++) {
+      NdArray x = random(Shape.of(70, length)).multiply(9).astype(DType.INT32);
+      NdArray sorted = Nd.sort(x);
+      for (int k = 0; k < length; k++) {
+        assertThat(Nd.partition(x, k).get(":, " + k)).isEqualTo(sorted.get(":, " + k));
+      }
+    }
+  }
+
+  /** An array of fractions is always read from a sort. */
+  @Test
+  @Tag("host")
+  void readsOneQuantileOfLongRowsAsFromASort() {
+    for (long length : new long[] {1024, 1025}) {
+      List<NdArray> all = orders(Shape.of(4, length), DType.FLOAT64);
+      for (NdArray x : List.of(all.get(0), all.get(1), all.get(4), all.get(5).astype(DType.INT8))) {
+        assertThat(x.median(1)).isEqualTo(x.quantile(new double[] {0.5}, 1).get(0));
+        for (QuantileMethod method : QuantileMethod.values()) {
+          for (double q : new double[] {0, 0.5, 0.9995, 1}) {
+            assertThat(x.quantile(q, Axes.of(1), method))
+                .isEqualTo(x.quantile(new double[] {q}, Axes.of(1), method).get(0));
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  @Tag("host")
+  void givesAMediansGradientToTheElementsThatASortWould() {
+    NdArray ties = random(Shape.of(4096)).round();
+    assertThat(Autodiff.grad(x -> x.median(), ties))
+        .isEqualTo(Autodiff.grad(x -> Nd.sort(x).get("2047:2049").mean(), ties));
   }
 
   @Test

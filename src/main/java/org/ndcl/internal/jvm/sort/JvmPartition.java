@@ -11,9 +11,10 @@ import org.ndcl.internal.util.Parallel;
  * sort would put at {@code rank}. Those before it, those equal to it and those after it each keep
  * their order.
  *
- * <p>A short row is searched on the heap. For a long one, a sample gives a narrow range of keys
- * that almost surely holds the pivot, as in Floyd and Rivest's method. One pass collects the keys
- * in that range, and a second moves each element to its place.
+ * <p>A short row is searched on the heap, and many very short ones are sorted side by side. For a
+ * long one, a sample gives a narrow range of keys that almost surely holds the pivot, as in Floyd
+ * and Rivest's method. One pass collects the keys in that range, and a second moves each element to
+ * its place.
  *
  * @param first the element of the input at which the rows start, in C order
  * @param indexed whether the output gets the elements' INT64 positions, and not the elements
@@ -33,6 +34,9 @@ public record JvmPartition(
   public static final int MAX_LENGTH = 1 << 28;
 
   private static final int MAX_SHORT_ROW_LENGTH = 1 << 16;
+  private static final int MAX_NETWORK_LENGTH = 32;
+  private static final int MIN_NETWORK_ROWS = 32;
+  private static final int NETWORK_ROWS = 512;
   private static final int CHUNK = 1 << 16;
   private static final int BATCH = 1024;
   private static final int WORK_PER_ELEMENT = 4;
@@ -66,14 +70,18 @@ public record JvmPartition(
   }
 
   private void partitionShortRows(long from, long to) {
-    int most = (int) Math.min(Math.max(BATCH / length, 1), to - from);
+    boolean usesNetwork = length <= MAX_NETWORK_LENGTH && to - from >= MIN_NETWORK_ROWS;
+    int most = (int) Math.min(usesNetwork ? NETWORK_ROWS : Math.max(BATCH / length, 1), to - from);
     Partitioner loops = Partitioner.of(this, most * length, most * length);
     int[] places = new int[3];
     for (long row = from; row < to; row += most) {
       int rows = (int) Math.min(most, to - row);
       loops.read(row * length, rows * length);
+      if (usesNetwork) {
+        loops.sortColumns(rows);
+      }
       for (int i = 0, start = 0; i < rows; i++, start += length) {
-        long pivot = loops.select(start, length, rank);
+        long pivot = usesNetwork ? loops.selectSorted(i, rank) : loops.select(start, length, rank);
         if (indexed) {
           loops.number(start, length, 0);
         }

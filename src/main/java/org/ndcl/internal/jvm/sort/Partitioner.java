@@ -50,13 +50,21 @@ abstract class Partitioner {
   abstract long select(int from, int length, int rank);
 
   /**
+   * Sorts a copy of each row's keys by a network, whose every step is a vector loop over the rows.
+   */
+  abstract void sortColumns(int rows);
+
+  /** As {@link #select}, for one of the rows of {@link #sortColumns}. */
+  abstract long selectSorted(int row, int rank);
+
+  /**
    * Reads a chunk of the input, in batches as long as the results, and compares it with a range.
    */
   abstract Band collect(long start, int length, long low, long high);
 
   /**
    * Copies elements to the results. The three places are those for the next element below the
-   * pivot, equal to it and above it, and this advances them. It spoils the elements and their keys.
+   * pivot, equal to it and above it, and this advances them.
    */
   abstract void split(int from, int to, long pivotKey, int[] places);
 

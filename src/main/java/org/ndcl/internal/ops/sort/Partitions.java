@@ -113,7 +113,7 @@ public final class Partitions {
     }
   }
 
-  private static boolean suitsJava(Tensor rows) {
+  static boolean suitsJava(Tensor rows) {
     return rows.shape().get(1) <= JvmPartition.MAX_LENGTH && HostCall.canReach(rows);
   }
 

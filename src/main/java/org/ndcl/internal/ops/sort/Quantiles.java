@@ -25,16 +25,25 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
+import org.ndcl.internal.ops.arrange.Joining;
 import org.ndcl.internal.ops.elementwise.Comparisons;
 import org.ndcl.internal.ops.elementwise.FloatingPoint;
 import org.ndcl.internal.ops.elementwise.Logic;
 import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.index.Gathering;
+import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Moments;
 import org.ndcl.internal.ops.reduce.Sums;
 
-/** Medians and quantiles, read from a sorted copy. */
+/**
+ * Medians and quantiles, read from a partitioned copy if there is one to a row, else a sorted one.
+ */
 public final class Quantiles {
+  /** Shorter rows, and smaller matrices, sort as quickly. */
+  private static final long MIN_PARTITIONED_LENGTH = 1024;
+
+  private static final long MIN_PARTITIONED_SIZE = 1 << 12;
+
   private final String function;
   private final Temporaries temporaries;
 
@@ -109,7 +118,7 @@ public final class Quantiles {
             in -> in[0].plus(in[1]).minus(1).apply(Op.MAXIMUM, in[0].constant(0)).shiftRight(1),
             lengths,
             temporaries.reshape(temporaries.counting(rows, 2), 2, 1));
-    Tensor pair = at(sorted(), middles);
+    Tensor pair = at(sorted(), 0, middles);
     // The sum of a huge element with itself would overflow.
     Tensor isOdd = temporaries.own(Logic.BITWISE_AND.apply(lengths, 1));
     Tensor mean = temporaries.own(Moments.mean(pair, Axes.of(0)));
@@ -117,8 +126,8 @@ public final class Quantiles {
   }
 
   private Tensor median() {
-    Tensor sorted = sorted();
-    Tensor middle = temporaries.slice(sorted, 0, (count - 1) / 2, Math.min(count / 2 + 1, count));
+    Tensor sorted = sortedFrom((count - 1) / 2);
+    Tensor middle = temporaries.slice(sorted, 0, 0, Math.min(2 - count % 2, count));
     Tensor mean = temporaries.own(Moments.mean(middle, Axes.of(0)));
     return result(count == 0 ? mean : unlessNan(sorted, mean), Shape.of());
   }
@@ -166,15 +175,16 @@ public final class Quantiles {
       throw new IllegalArgumentException(
           function + ": nothing lies between two BOOL values; use astype, or LOWER or HIGHER");
     }
-    Tensor sorted = sorted();
-    Tensor picked = at(sorted, ranks.lower());
+    long first = ranks.lower() instanceof Scalar rank ? rank.real() : 0;
+    Tensor sorted = ranks.lower() instanceof Scalar ? sortedFrom(first) : sorted();
+    Tensor picked = at(sorted, first, ranks.lower());
     if (blend != null) {
       picked =
           derive(
               blend.dtype(),
               in -> Value.of(interpolate(in, blend.dtype())),
               picked,
-              at(sorted, blend.upper()),
+              at(sorted, first, blend.upper()),
               blend.weight());
     }
     return result(counts == null ? unlessNan(sorted, picked) : picked, ranks.shape());
@@ -211,9 +221,34 @@ public final class Quantiles {
     return temporaries.own(Views.matrixTranspose(sorted));
   }
 
-  private Tensor at(Tensor sorted, Object rank) {
+  /**
+   * The elements of a rank and the next, as in {@link #sorted}, and perhaps those that follow. The
+   * last is NaN if any is.
+   */
+  private Tensor sortedFrom(long rank) {
+    if (count < MIN_PARTITIONED_LENGTH
+        || rows.size() < MIN_PARTITIONED_SIZE
+        || Kind.isComplex(rows.dtype())
+        || !Partitions.suitsJava(rows)) {
+      return temporaries.slice(sorted(), 0, rank, count);
+    }
+    Tensor parted = temporaries.own(Partitions.partition(rows, rank, Axes.of(1)));
+    Tensor rest = temporaries.slice(parted, 1, Math.min(rank + 1, count - 1), count);
+    // Unlike min, this picks the very element that a sort would: a zero's sign and a gradient show
+    // it.
+    Tensor place = temporaries.own(Extremes.MIN.index(rest, Axes.of(1).keepdims()));
+    List<Tensor> pair =
+        List.of(
+            temporaries.slice(parted, 1, rank, rank + 1),
+            temporaries.own(Gathering.takeAlongAxisUnchecked(function, rest, place, 1)));
+    return temporaries.own(
+        Views.matrixTranspose(temporaries.own(Joining.along(function, pair, 1))));
+  }
+
+  /** The columns start at the rank {@code first}, which is 0 unless the rank is a scalar. */
+  private Tensor at(Tensor sorted, long first, Object rank) {
     if (!(rank instanceof Tensor ranks)) {
-      return row(sorted, ((Scalar) rank).real());
+      return row(sorted, ((Scalar) rank).real() - first);
     }
     if (counts == null) {
       return temporaries.own(Gathering.takeUnchecked(function, sorted, ranks, 0));
@@ -251,7 +286,7 @@ public final class Quantiles {
                       .mapToObj(part -> isNan.select(last.get(part), found.get(part)))
                       .toList());
             }),
-        row(sorted, count - 1),
+        row(sorted, sorted.shape().get(0) - 1),
         picked);
   }
 
