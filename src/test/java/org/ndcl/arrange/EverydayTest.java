@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.INT64;
 import static org.ndcl.core.DType.INT8;
+import static org.ndcl.core.DType.UINT64;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.Device;
 import org.ndcl.Nd;
@@ -67,6 +69,14 @@ class EverydayTest {
         List.of(x.rot90(), x.swapaxes(0, 1), x.atleast2d(), Nd.arraySplit(x, 2, 1).get(1))) {
       assertThat(view).sharesMemoryWith(x);
     }
+  }
+
+  @Test
+  @Tag("full-opencl")
+  void ldexpOverflowsForAnUnsignedExponentPastInt64() {
+    NdArray exponents = Nd.asarray(new long[] {3, Long.MIN_VALUE, -1}).astype(UINT64);
+    assertThat(Nd.ldexp(Nd.ones(3, FLOAT32), exponents).toDoubleArray())
+        .containsExactly(8, Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
   }
 
   @Test

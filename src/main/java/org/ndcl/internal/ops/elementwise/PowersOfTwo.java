@@ -4,6 +4,8 @@ import java.util.List;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.math.BinaryExponents;
 import org.ndcl.internal.ir.math.Formulas;
 import org.ndcl.internal.lazy.OpCost;
@@ -50,9 +52,16 @@ public final class PowersOfTwo {
     return new ElementFunction.Binding(
         type,
         OpCost.MODERATE,
-        Formulas.binary((x, exponent) -> BinaryExponents.ldexp(x.to(working), exponent)),
+        Formulas.binary((x, exponent) -> BinaryExponents.ldexp(x.to(working), signed(exponent))),
         operands.as(0, type),
-        operands.as(1, DType.INT64));
+        operands.as(1, typeOf(operands.get(1)) == DType.UINT64 ? DType.UINT64 : DType.INT64));
+  }
+
+  /** An exponent as INT64. An unsigned one past that range must not turn negative. */
+  private static Term signed(Term exponent) {
+    return exponent.type() == DType.UINT64
+        ? exponent.apply(Op.MINIMUM, exponent.constant(Integer.MAX_VALUE)).to(DType.INT64)
+        : exponent;
   }
 
   private static DType typeOf(Object operand) {
