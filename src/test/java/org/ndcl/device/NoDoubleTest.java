@@ -100,6 +100,17 @@ class NoDoubleTest {
   private static final Device JVM = Device.of("jvm");
 
   @Test
+  void geometricSequencesKeepAllTheirDigits() {
+    Device jvm = Device.of("jvm");
+    assertThat(Nd.logspace(-30.3, 30.1, 50, FLOAT32).toFloatArray())
+        .isEqualTo(Nd.logspace(-30.3, 30.1, 50, jvm).astype(FLOAT32).toFloatArray());
+    NdArray sequence = Nd.geomspace(3e-30, 7e30, 50, FLOAT32);
+    assertThat(sequence.device()).isEqualTo(Device.defaultDevice());
+    assertThat(sequence.toFloatArray())
+        .isEqualTo(Nd.geomspace(3e-30, 7e30, 50, jvm).astype(FLOAT32).toFloatArray());
+  }
+
+  @Test
   void theCompilerHasNoDoubleEither() {
     CustomKernel wide =
         CustomKernel.of("kernel void wide(global int *x) { double d = *x; }", "wide");

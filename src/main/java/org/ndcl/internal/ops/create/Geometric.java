@@ -7,6 +7,7 @@ import org.ndcl.core.Initial;
 import org.ndcl.core.SortDirection;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.ir.Formula;
 import org.ndcl.internal.ir.Op;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.ir.Term;
@@ -16,6 +17,7 @@ import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.Copying;
+import org.ndcl.internal.ops.Devices;
 import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Promotion;
@@ -29,14 +31,10 @@ public final class Geometric {
 
   public static Tensor logspace(
       double start, double stop, long num, boolean endpoint, double base, Options options) {
-    try (Tensor exponents = exponents(start, stop, num, endpoint, options)) {
-      return Elementwise.apply(
-          options.function(),
-          options.dtype(DType.FLOAT64),
-          OpCost.COSTLY,
-          Formulas.of(Op.POW),
-          Scalar.ofComplex(base, 0, exponents.dtype()),
-          exponents);
+    try (Temporaries temporaries = new Temporaries()) {
+      Tensor exponents = temporaries.own(exponents(start, stop, num, endpoint, options));
+      Scalar factor = Scalar.ofComplex(base, 0, DType.FLOAT64);
+      return powers(options, temporaries, Formulas.of(Op.POW), factor, exponents);
     }
   }
 
@@ -54,10 +52,9 @@ public final class Geometric {
     double high = StrictMath.log10(Math.abs(stop));
     try (Temporaries temporaries = new Temporaries()) {
       Tensor exponents = temporaries.own(exponents(low, high, num, endpoint, options));
-      return Elementwise.apply(
-          options.function(),
-          options.dtype(DType.FLOAT64),
-          OpCost.COSTLY,
+      return powers(
+          options,
+          temporaries,
           Geometric::withExactEnds,
           exponents,
           Scalar.ofComplex(start, 0, exponents.dtype()),
@@ -98,17 +95,28 @@ public final class Geometric {
     }
   }
 
-  /** A power magnifies its exponent's error, so these are as precise as the device allows. */
+  /** A power magnifies its exponent's error, so these are FLOAT64, on {@code jvm} if need be. */
   private static Tensor exponents(
       double start, double stop, long num, boolean endpoint, Options options) {
     options.allow(Options.Key.DTYPE, Options.Key.DEVICE, Options.Key.USM_TYPE);
     Backend device = options.deviceOrDefault(options.dtype(DType.FLOAT64));
+    Tensor.requireSupport(device, options.dtype(DType.FLOAT64));
     Options working =
         new Options(options.function())
-            .add(device.supports(DType.FLOAT64) ? DType.FLOAT64 : DType.FLOAT32)
+            .add(DType.FLOAT64)
             .add(options.usmType(UsmType.DEVICE))
-            .preferring(device);
+            .preferring(Devices.orJvm(device, DType.FLOAT64));
     return Ranges.linspace(start, stop, num, endpoint, working);
+  }
+
+  /** The formula's results, in the dtype and on the device that the options ask for. */
+  private static Tensor powers(
+      Options options, Temporaries owner, Formula formula, Object... operands) {
+    DType type = options.dtype(DType.FLOAT64);
+    Tensor powers =
+        owner.own(Elementwise.apply(options.function(), type, OpCost.COSTLY, formula, operands));
+    Backend device = options.deviceOrDefault(type);
+    return Temporaries.keep(device.supports(DType.FLOAT64) ? powers : owner.on(powers, device));
   }
 
   /** Takes the exponent, the two ends, the index and the index of the second end. */
