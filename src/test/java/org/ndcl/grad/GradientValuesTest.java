@@ -1,5 +1,6 @@
 package org.ndcl.grad;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.ndcl.grad.Differences.of;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
@@ -14,7 +15,9 @@ import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
+import org.ndcl.core.LinalgException;
 import org.ndcl.core.Shape;
+import org.ndcl.core.SvdMode;
 import org.ndcl.internal.lazy.DefersTinyWork;
 
 /** Gradients that finite differences cannot check: at kinks, beside NaN, and of nested calls. */
@@ -84,6 +87,33 @@ class GradientValuesTest {
     assertGradient(v -> Nd.interp(v, of(0, 1, 2), of(0, 3, 4)).sum(), of(0, 1, 2, 3), 3, 1, 1, 0);
     assertThat(Autodiff.hessian(v -> v.var(), of(3, 3)).ravel())
         .isEqualTo(of(0.5, -0.5, -0.5, 0.5));
+  }
+
+  @Test
+  void theVectorsOfEqualValuesAreRefused() {
+    NdArray turn = Linalg.qr(Differences.sample(0, Shape.of(3, 3))).Q();
+    NdArray tied = turn.multiply(of(1, 1, 2)).matmul(turn.transpose());
+    NdArray ofRankOne = turn.multiply(of(0, 0, 2)).matmul(turn.transpose());
+    UnaryOperator<NdArray> product =
+        a -> {
+          Linalg.Svd svd = Linalg.svd(a, SvdMode.REDUCED);
+          return svd.U().multiply(svd.S()).matmul(svd.Vh());
+        };
+    for (DType dtype : List.of(DType.FLOAT32, DType.FLOAT64)) {
+      for (NdArray a : List.of(Nd.eye(3), tied, ofRankOne)) {
+        assertRefused(v -> ofEigenvalues(v, NdArray::exp), a.astype(dtype));
+      }
+    }
+    assertRefused(v -> ofEigenvalues(v, NdArray::log), Nd.eye(3));
+    assertRefused(v -> Autodiff.grad(u -> Linalg.eigvalsh(u).square().sum(), v), tied);
+    assertRefused(v -> Linalg.eig(v).eigenvectors().abs(), Nd.eye(2));
+    assertRefused(product, Nd.eye(2));
+    assertRefused(product, Nd.eye(3, 2).multiply(of(2, 0)));
+
+    Differences.assertGradient(
+        v -> Differences.weighted(Linalg.eigh(v).eigenvectors().get(":, -1").square()), tied);
+    Differences.assertGradient(v -> Linalg.eigvalsh(v).exp().sum(), tied);
+    Differences.assertGradient(v -> Differences.weighted(product.apply(v)), Nd.diag(of(2, 1, 0)));
   }
 
   @Test
@@ -166,6 +196,18 @@ class GradientValuesTest {
         of(1, 2),
         0,
         0);
+  }
+
+  private static NdArray ofEigenvalues(NdArray a, UnaryOperator<NdArray> f) {
+    Linalg.Eigen eigen = Linalg.eigh(a);
+    NdArray vectors = eigen.eigenvectors();
+    return vectors.multiply(f.apply(eigen.eigenvalues())).matmul(vectors.transpose());
+  }
+
+  private static void assertRefused(UnaryOperator<NdArray> f, NdArray a) {
+    assertThatThrownBy(() -> Autodiff.grad(v -> Differences.weighted(f.apply(v)), a))
+        .isInstanceOf(LinalgException.class)
+        .hasMessageContaining("values that are equal");
   }
 
   private static void assertGradient(UnaryOperator<NdArray> f, NdArray x, double... expected) {

@@ -5,11 +5,15 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.ndcl.core.Axes;
 import org.ndcl.core.DType;
+import org.ndcl.core.LinalgException;
 import org.ndcl.core.SvdMode;
 import org.ndcl.core.Triangle;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.DataTypes;
 import org.ndcl.internal.ops.Promotion;
+import org.ndcl.internal.ops.elementwise.Comparisons;
+import org.ndcl.internal.ops.elementwise.Logic;
 import org.ndcl.internal.ops.elementwise.WhereAndClip;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.linalg.Eigenproblems;
@@ -17,14 +21,18 @@ import org.ndcl.internal.ops.linalg.LeastSquares;
 import org.ndcl.internal.ops.linalg.LinearSystems;
 import org.ndcl.internal.ops.linalg.SingularValues;
 import org.ndcl.internal.ops.reduce.Extremes;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * The derivatives of eigenproblems, singular values, pseudo-inverses and least squares. Vectors of
- * equal values have none, and give infinities or NaN.
+ * equal values have none, and a result that uses them is refused.
  */
 public final class SpectralRules {
   /** The share of a cotangent that rounding may leave in the direction of a vector's phase. */
   private static final double PHASE_TOLERANCE = 1e-3;
+
+  /** How many times its own rounding error a gradient must be. */
+  private static final double MIN_ACCURACY = 32;
 
   private SpectralRules() {}
 
@@ -42,6 +50,7 @@ public final class SpectralRules {
           Tensor scaled = step.times(v, step.expand(step.cotangent(0), -2));
           if (hasVectors && step.hasCotangent(1)) {
             Tensor turns = step.matmul(step.adjoint(v), step.cotangent(1));
+            requireApart(step, "eigh", 0, false, step.cotangent(1));
             requireNoPhase(step, "eigh", turns, step.cotangent(1));
             Tensor mixing =
                 step.times(step.times(skew(step, turns), 0.5), inverseGaps(step, step.result(0)));
@@ -66,6 +75,7 @@ public final class SpectralRules {
           Tensor scaled = step.times(step.expand(step.cotangent(0), -1), vh);
           if (hasVectors && step.hasCotangent(1)) {
             Tensor turns = step.matmul(vh, step.cotangent(1));
+            requireApart(step, "eig", 0, false, step.cotangent(1));
             requireNoPhase(step, "eig", turns, step.cotangent(1));
             // Each vector has length 1, so a change along it counts for nothing.
             Tensor stretches =
@@ -177,6 +187,8 @@ public final class SpectralRules {
     Tensor ofV = FactorRules.determinedColumns(step, "svd", step.adjoint(step.cotangent(2)), count);
     Tensor left = step.matmul(step.adjoint(u), ofU);
     Tensor right = step.matmul(vh, ofV);
+    boolean meetsZero = !u.shape().equals(v.shape()) || Kind.isComplex(u.dtype());
+    requireApart(step, "svd", 1, meetsZero, ofU, ofV);
     requireNoPhase(step, "svd", step.plus(left, right), ofU, ofV);
     Tensor row = step.expand(s, -2);
     Tensor column = step.expand(s, -1);
@@ -245,6 +257,49 @@ public final class SpectralRules {
 
   private static Tensor skew(Step step, Tensor x) {
     return step.minus(x, step.adjoint(x));
+  }
+
+  /**
+   * Throws if the cotangents reach a value that equals another, or is so near that dividing by the
+   * gap would leave only rounding errors. The quotient is then 0 / 0 for a function of the whole
+   * matrix, and its limit does not follow from the cotangents.
+   *
+   * @param result which of the call's results holds the values
+   * @param meetsZero whether the vectors of a zero are arbitrary too
+   */
+  private static void requireApart(
+      Step step, String function, int result, boolean meetsZero, Tensor... ofVectors) {
+    Tensor values = step.expand(step.result(result), -2);
+    Tensor ofValues = step.expand(step.cotangent(result), -2);
+    Supplier<Boolean> usesTie =
+        () -> {
+          Tensor weights = largest(step, ofVectors[0], -2);
+          weights = step.plus(weights, largest(step, ofVectors[ofVectors.length - 1], -2));
+          Tensor scale =
+              step.plus(
+                  largest(step, ofValues, -1),
+                  step.over(largest(step, weights, -1), largest(step, values, -1)));
+          Tensor gaps =
+              step.onDiagonal(
+                  meetsZero ? values : Double.NaN,
+                  step.abs(step.minus(values, step.transposed(values))));
+          double rounding = MIN_ACCURACY * DataTypes.finfo(values.dtype()).eps();
+          Tensor isTied =
+              step.apply(
+                  Comparisons.LESS_EQUAL, step.times(gaps, scale), step.times(weights, rounding));
+          Tensor isUsed = step.isLess(0, step.plus(weights, step.abs(ofValues)));
+          return step.any(step.apply(Logic.AND, isTied, isUsed));
+        };
+    if (Tracking.untracked(usesTie)) {
+      throw new LinalgException(
+          function
+              + ": the derivative needs the vectors of values that are equal, or zero in an svd,"
+              + " and those are arbitrary; perturb the matrix, or use only the other vectors");
+    }
+  }
+
+  private static Tensor largest(Step step, Tensor x, int axis) {
+    return step.own(Extremes.MAX.value(step.abs(x), Axes.of(axis).keepdims()));
   }
 
   /** A complex vector is fixed only up to its phase, on which a result must not depend. */
