@@ -130,7 +130,7 @@ public final class Autodiff {
   /**
    * {@return {@code f(inputs)}, with a derivative of the caller's own} Both functions are given
    * copies. Higher derivatives and {@link #jvp} differentiate the pullback, so they need one that
-   * is written in ndcl's functions.
+   * is written in ndcl's functions, and captures no array that {@code f} computed.
    *
    * <pre>{@code
    * Autodiff.custom(x, v -> kernel.apply(v), (v, g) -> g.multiply(slopeKernel.apply(v)))

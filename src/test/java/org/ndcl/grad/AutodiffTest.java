@@ -26,6 +26,7 @@ import org.ndcl.Fft;
 import org.ndcl.Mapping;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.interop.Arrow;
@@ -197,6 +198,26 @@ class AutodiffTest {
     assertThat(Autodiff.grad(reading, of(1, 2))).isEqualTo(of(1, 1));
     assertThatThrownBy(() -> Autodiff.jvp(reading, of(1, 2), of(1, 1)))
         .hasMessageContaining("getDouble");
+    UnaryOperator<NdArray> clipping = x -> Autodiff.custom(x, v -> v, (v, g) -> g.clip(-0.5, 0.5));
+    assertThat(Autodiff.grad(clipping, of(1))).isEqualTo(of(0.5));
+    assertThatThrownBy(() -> Autodiff.jvp(clipping, of(1), of(0.1)))
+        .hasMessageContaining("not linear");
+  }
+
+  @Test
+  void anEarlierViewOfBitsIsRefusedOnceItShowsTrackedValues() {
+    for (Consumer<NdArray> use :
+        List.<Consumer<NdArray>>of(NdArray::copy, bits -> bits.at(new int[] {0}).set(0))) {
+      NdArray buffer = of(0);
+      NdArray bits = buffer.view(DType.INT64);
+      UnaryOperator<NdArray> f =
+          v -> {
+            buffer.assign(v);
+            use.accept(bits);
+            return buffer;
+          };
+      assertThatThrownBy(() -> Autodiff.grad(f, of(1))).hasMessageContaining("no derivative");
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package org.ndcl.internal.grad;
 
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -15,6 +16,7 @@ import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.DataTypes;
 import org.ndcl.internal.ops.Promotion;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.Views;
@@ -130,11 +132,19 @@ public final class Derivatives {
 
   private static void pullBack(Step step, Tree form, int count, BinaryOperator<Object> pullback) {
     List<Tensor> inputs = IntStream.range(0, count).mapToObj(step::input).toList();
+    Function<Tensor, List<Tensor>> call =
+        cotangent -> {
+          Object copies = form.build(inputs.stream().map(Snapshots::copy).toList());
+          Object returned = pullback.apply(copies, wrap(Snapshots.copy(cotangent)));
+          return form.arraysLike("the pullback's result", returned, inputs).stream()
+              .map(step::copy)
+              .toList();
+        };
     Tensor g = step.cotangent();
-    Object returned =
-        pullback.apply(
-            form.build(inputs.stream().map(Snapshots::copy).toList()), wrap(Snapshots.copy(g)));
-    List<Tensor> gradients = form.arraysLike("the pullback's result", returned, inputs);
+    List<Tensor> gradients = call.apply(g);
+    if (Tape.tracking(g).stream().anyMatch(tape -> tape.isTransposing)) {
+      Tracking.runUntracked(() -> requireLinear(step, gradients, call.apply(step.times(g, -2))));
+    }
     for (int i = 0; i < count; i++) {
       Tensor gradient = gradients.get(i);
       if (step.wants(i)) {
@@ -143,7 +153,22 @@ public final class Derivatives {
               "custom: the pullback itself must be differentiated here,"
                   + " and it reads its cotangent as a constant; multiply by the array, and not by getDouble()");
         }
-        step.add(i, step.copy(gradient));
+        step.add(i, gradient);
+      }
+    }
+  }
+
+  /** Forward mode holds only for a pullback that scales with its cotangent, here by -2. */
+  private static void requireLinear(Step step, List<Tensor> gradients, List<Tensor> scaled) {
+    for (int i = 0; i < gradients.size(); i++) {
+      Tensor once = gradients.get(i);
+      if (step.wants(i) && Kind.isFloating(once.dtype())) {
+        Tensor error = step.abs(step.plus(step.over(scaled.get(i), 2), once));
+        double tiny = DataTypes.finfo(once.dtype()).smallestNormal();
+        if (step.any(step.isLess(step.plus(step.over(step.abs(once), 4), tiny), error))) {
+          throw new UnsupportedOperationException(
+              "custom: the pullback is not linear in its cotangent, so there is no forward mode; use grad or vjp");
+        }
       }
     }
   }

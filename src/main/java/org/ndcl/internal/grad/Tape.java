@@ -23,6 +23,9 @@ final class Tape implements AutoCloseable {
   /** Whether a user's pullback is among the nodes, which may have no derivative itself. */
   boolean hasCustomRule;
 
+  /** Whether this records another tape's backward pass, for forward mode. */
+  boolean isTransposing;
+
   /** The tapes that track any of the arrays, the outermost first. */
   static List<Tape> tracking(@Nullable Tensor... arrays) {
     List<Tape> tapes = new ArrayList<>(2);

@@ -57,6 +57,7 @@ final class Trace implements AutoCloseable {
    */
   Trace transposed(Tensor result) {
     Trace transposed = new Trace();
+    transposed.tape.isTransposing = true;
     try (Algebra work = new Algebra()) {
       Tensor cotangent = work.own(transposed.argument(work.full(result, result.shape(), 1)));
       transposed.finish(work.own(pullBack(List.of(cotangent), true)));

@@ -3,6 +3,7 @@ package org.ndcl.internal.tracking;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.lazy.Argument;
 import org.ndcl.internal.lazy.Tensor;
 
@@ -78,18 +79,15 @@ public final class Tracking {
     String caller = "ndcl";
     for (StackTraceElement frame : Thread.currentThread().getStackTrace()) {
       String type = frame.getClassName();
-      if (owner == null
-          && !type.matches("java\\..*|org\\.ndcl\\.(internal\\..*|Adapter|ExportedSvmArray)")) {
-        owner = type;
+      if (type.matches("java\\..*|org\\.ndcl\\.(internal\\..*|Adapter|ExportedSvmArray)")) {
+        continue;
       }
-      if (type.equals(owner)) {
-        caller =
-            type.substring(type.lastIndexOf('.') + 1).replace('$', '.')
-                + "."
-                + frame.getMethodName();
-      } else if (owner != null) {
+      if (owner != null && !type.equals(owner)) {
         break;
       }
+      owner = type;
+      caller =
+          type.substring(type.lastIndexOf('.') + 1).replace('$', '.') + "." + frame.getMethodName();
     }
     return caller;
   }
@@ -150,6 +148,10 @@ public final class Tracking {
   private static boolean hasVisibleMark(Tensor x) {
     for (Mark mark = x.marks(); mark != null; mark = mark.next()) {
       if (sees(mark)) {
+        if (!Kind.isFloating(x.dtype())) {
+          // A view of bits that was made before its storage got tracked values.
+          throw noDerivative();
+        }
         return true;
       }
     }
