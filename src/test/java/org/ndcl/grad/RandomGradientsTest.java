@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.Special;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Index;
 import org.ndcl.core.Shape;
@@ -39,6 +41,12 @@ class RandomGradientsTest {
             }
           }
         });
+  }
+
+  /** Large reductions are pending, and those of rows run band by band with what uses them. */
+  @Test
+  void matchThemWherePendingReductionsMeetWrites() {
+    DefersTinyWork.Setting.withReductionsFrom(1 << 12, () -> matchFiniteDifferences(96, 256, 12));
   }
 
   /** One run of a program. Its choices depend on the seed and on shapes, and never on values. */
@@ -116,8 +124,10 @@ class RandomGradientsTest {
     }
 
     private NdArray operand(Shape shape) {
-      return switch (random.nextInt(4)) {
+      return switch (random.nextInt(6)) {
         case 0 -> view(shape).get(0);
+        case 2 -> Special.softmax(view(shape), Axes.of(1));
+        case 3 -> view(shape).var(random.nextBoolean() ? Axes.ALL : Axes.of(0));
         case 1 -> view(shape).mean(Axes.of(1).keepdims());
         default -> view(shape);
       };
