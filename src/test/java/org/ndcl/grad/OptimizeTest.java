@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.ndcl.Autodiff;
 import org.ndcl.Generator;
 import org.ndcl.Linalg;
 import org.ndcl.Nd;
@@ -94,6 +95,20 @@ class OptimizeTest {
   }
 
   @Test
+  void aFitThatRoundingStallsFarFromItsMinimumFails() {
+    BiFunction<NdArray, NdArray, NdArray> model =
+        (x, p) -> p.get(0).multiply(p.get(1).add(x).pow(p.get(2).reciprocal().negative()));
+    NdArray x = Nd.linspace(8, 12, 150);
+    NdArray y = model.apply(x, of(-2500, 47, 0.93)).add(x.multiply(1000).sin().divide(500));
+    NdArray start = of(-4000, 50, 0.85);
+    assertThat(Optimize.curveFit(model, x, y, start).parameters())
+        .isCloseTo(of(-2500, 47, 0.93), 0.02, 0);
+    assertFails(
+        () -> Optimize.curveFit(model, x.astype(FLOAT32), y.astype(FLOAT32), start.astype(FLOAT32)),
+        "use FLOAT64");
+  }
+
+  @Test
   void minimizeFollowsRosenbrocksValley() {
     for (DType dtype : DTYPES) {
       NdArray start = Nd.tile(of(-1.2, 1), 10).astype(dtype);
@@ -128,6 +143,15 @@ class OptimizeTest {
   }
 
   @Test
+  void minimizeLeavesTheSaddleThatASymmetricStartLeadsTo() {
+    for (DType dtype : DTYPES) {
+      NdArray factors = Optimize.minimize(v -> v.prod().add(1).square(), Nd.ones(2, dtype)).x();
+      assertThat(factors.prod()).isCloseTo(-1, within(1e-6));
+      assertThat(Optimize.minimize(NdArray::cos, Nd.zeros(1, dtype)).value()).isEqualTo(-1);
+    }
+  }
+
+  @Test
   void aSearchThatFailsSaysWhy() {
     assertFails(() -> Optimize.minimize(OptimizeTest::rosenbrock, of(-1.2, 1), 5), "in 5 iter");
     assertFails(() -> Optimize.minimize(NdArray::sum, of(1, 2)), "without bound");
@@ -135,7 +159,14 @@ class OptimizeTest {
     assertFails(
         () -> Optimize.minimize(v -> v.add(v.subtract(1).sqrt().multiply(0)), of(2.3)), "domain");
     assertFails(() -> Optimize.minimize(v -> v.square().subtract(2).abs(), of(3)), "kink");
-    assertFails(() -> Optimize.minimize(NdArray::cos, of(0)), "saddle");
+    assertFails(() -> Optimize.minimize(v -> v.pow(3).negative(), of(0)), "without bound");
+    assertFails(
+        () -> Optimize.minimize(v -> v.get(0).square().add(v.get(1)), of(1, 1)), "without bound");
+    assertThatThrownBy(
+            () ->
+                Autodiff.grad(
+                    u -> Optimize.minimize(v -> v.subtract(u).square(), of(0)).x(), of(1)))
+        .hasMessageStartingWith("Optimize.minimize: this has no derivative");
     assertThatThrownBy(() -> Optimize.minimize(NdArray::log, of(-1)))
         .hasMessageContaining("at x0, f is NaN");
     assertThatThrownBy(() -> Optimize.minimize(v -> v, of(1, 2)))

@@ -64,7 +64,7 @@ public final class NonlinearFit {
         Linearised fit = refine(end);
         if (fit == null) {
           reason = "the data do not determine every parameter at " + describe(end);
-        } else if (fit.isStationary()) {
+        } else if (fit.isStationary() && fit.isWithinStandardError()) {
           return new Result(fit.parameters, fit.covariance());
         } else {
           reason = "the residuals stopped falling at " + describe(end) + ", which is no minimum";
@@ -153,6 +153,12 @@ public final class NonlinearFit {
     boolean isStationary() {
       double limit = 1e-5 * residual + Math.sqrt(rounding) * Math.sqrt(residual + rounding);
       return explained.getNorm() <= limit;
+    }
+
+    /** In single precision, rounding can stall a search in a long valley far from its end. */
+    boolean isWithinStandardError() {
+      return residual <= rounding
+          || explained.getNorm() <= residual / Math.sqrt(degreesOfFreedom) + rounding / 16;
     }
 
     RealMatrix covariance() {

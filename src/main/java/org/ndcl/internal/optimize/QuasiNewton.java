@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
 import org.apache.commons.math3.analysis.solvers.BrentSolver;
 import org.apache.commons.math3.linear.ArrayRealVector;
@@ -20,6 +21,11 @@ public final class QuasiNewton {
   public record Point(RealVector x, double value, RealVector gradient, double epsilon) {
     boolean isFinite() {
       return Double.isFinite(value) && Double.isFinite(gradient.getL1Norm());
+    }
+
+    /** Bounds the value's error. */
+    double rounding() {
+      return 16 * epsilon * Math.abs(value);
     }
   }
 
@@ -58,8 +64,27 @@ public final class QuasiNewton {
     }
   }
 
-  /** Steps until neither the value nor the gradient falls, so no tolerance depends on units. */
   public Point minimize(int maxIterations) {
+    while (true) {
+      descend(maxIterations);
+      boolean isMinimum = isMinimum();
+      if (leavesSaddle()) {
+        countIteration(maxIterations);
+      } else if (isMinimum) {
+        return current;
+      } else {
+        throw failure("f stopped falling at a kink, a plateau or the edge of its domain");
+      }
+    }
+  }
+
+  /** The steps that made progress. */
+  public int iterations() {
+    return iterations;
+  }
+
+  /** Steps until neither the value nor the gradient falls, so no tolerance depends on units. */
+  private void descend(int maxIterations) {
     double leastValue = current.value;
     double leastNorm = scaledNorm(current);
     int idle = 0;
@@ -69,10 +94,7 @@ public final class QuasiNewton {
       double norm = scaledNorm(current);
       boolean isLower = current.value < leastValue - current.epsilon * Math.abs(leastValue);
       if (moved > 4 * current.epsilon && (isLower || norm < leastNorm / 2)) {
-        if (iterations == maxIterations) {
-          throw failure("raise maxIterations, or start nearer to the minimum");
-        }
-        iterations++;
+        countIteration(maxIterations);
         idle = 0;
         restarts = 0;
         leastValue = Math.min(leastValue, current.value);
@@ -88,15 +110,39 @@ public final class QuasiNewton {
         restarts++;
       }
     }
-    if (!isMinimum()) {
-      throw failure("f stopped falling at a kink, a saddle, a plateau or the edge of its domain");
-    }
-    return current;
   }
 
-  /** The steps that made progress. */
-  public int iterations() {
-    return iterations;
+  private void countIteration(int maxIterations) {
+    if (iterations == maxIterations) {
+      throw failure("raise maxIterations, or start nearer to the minimum");
+    }
+    iterations++;
+  }
+
+  /**
+   * Takes some steps from two points nearby, and stays where they lead if that is clearly lower. A
+   * symmetric start leads to a saddle, and no gradient on the way shows the way down from it.
+   */
+  private boolean leavesSaddle() {
+    Point end = current;
+    Random random = new Random(0);
+    RealVector nudge = scales().map(s -> s * Math.pow(end.epsilon, 0.25) * random.nextGaussian());
+    for (int sign = -1; sign <= 1; sign += 2) {
+      current = f.apply(end.x.combine(1, sign, nudge));
+      double lower = end.value - Math.abs(current.value - end.value) - end.rounding();
+      secants.clear();
+      for (int i = 0; i < PATIENCE && current.isFinite(); i++) {
+        double moved = moveTo(new Line(direction()).search());
+        if (current.value < lower) {
+          return true;
+        }
+        if (moved <= 4 * end.epsilon) {
+          break;
+        }
+      }
+    }
+    current = end;
+    return false;
   }
 
   /** The two-loop recursion, or with no secants a step of a tenth of the variables. */
@@ -217,7 +263,9 @@ public final class QuasiNewton {
 
     private double measure(double length) {
       Point point = f.apply(current.x.combine(1, length, direction));
-      if (point.value == Double.NEGATIVE_INFINITY || point.x.isInfinite()) {
+      if (point.value == Double.NEGATIVE_INFINITY
+          || point.x.isInfinite()
+          || Double.isInfinite(length)) {
         throw failure("f falls without bound from there, so it has no minimum");
       }
       if (!point.isFinite()) {
@@ -228,8 +276,7 @@ public final class QuasiNewton {
       }
       double slope = point.gradient.dotProduct(direction) / -firstSlope;
       // Where rounding hides the fall of the value, the slope alone decides.
-      double rounding = 16 * current.epsilon * Math.abs(current.value);
-      if (point.value > current.value + 1e-4 * length * firstSlope + rounding) {
+      if (point.value > current.value + 1e-4 * length * firstSlope + current.rounding()) {
         return Math.max(1, Math.min(slope, 1e3));
       }
       boolean isFlat = Math.abs(slope) <= FLAT;
