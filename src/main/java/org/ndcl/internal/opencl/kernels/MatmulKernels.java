@@ -133,8 +133,9 @@ final class MatmulKernels {
     long tileColumns = share(columns, columnTiles, 2 * vectorBytes / itemSize);
     long strips = matrices * ceilDiv(columns, tileColumns);
     // Each tile packs its own block of the right factor, so tiles are as tall as the cores allow.
-    long rowTiles = ceilDiv(wanted, strips);
-    if (strips < wanted && strips % cores != 0) {
+    boolean dividesEvenly = strips % cores == 0;
+    long rowTiles = dividesEvenly && strips > cores ? 1 : ceilDiv(wanted, strips);
+    if (strips < wanted && !dividesEvenly) {
       rowTiles = share(rowTiles, 1, cores);
     }
     long tileRows = share(rows, Math.min(rowTiles, ceilDiv(rows, MIN_TILE_ROWS)), MICRO_PANEL_ROWS);
