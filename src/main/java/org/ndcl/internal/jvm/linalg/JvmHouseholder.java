@@ -39,10 +39,7 @@ final class JvmHouseholder {
         dots[k] = k < j ? conjugate(dot) : a.times(dot, conjugate(tau));
       }
       for (long i = column; i < rows && a.size(tau) != 0; i++) {
-        Complex element = v.get(i, column);
-        for (int k = j + 1; k < width; k++) {
-          a.set(i, start + k, a.minus(a.get(i, start + k), a.times(element, dots[k])));
-        }
+        a.subtractFromRow(i, start, v.get(i, column), dots, j + 1);
       }
       for (int i = 0; i < j; i++) {
         Complex[] weights = Arrays.copyOfRange(dots, i, j);

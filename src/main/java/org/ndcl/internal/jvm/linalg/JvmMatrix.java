@@ -51,6 +51,20 @@ final class JvmMatrix {
     }
   }
 
+  /**
+   * Subtracts {@code factor * terms[k]} from a row's element {@code column + k}, for each k from
+   * one on. It is the inner loop of QR, and allocates nothing.
+   */
+  void subtractFromRow(long row, long column, Complex factor, Complex[] terms, int from) {
+    for (int k = from; k < terms.length; k++) {
+      long at = at(row, column + k);
+      write(at, read(at) - realOfProduct(factor, terms[k]));
+      if (isComplex) {
+        write(at + partSize, read(at + partSize) - imagOfProduct(factor, terms[k]));
+      }
+    }
+  }
+
   /** {@code value} minus the dot product of the weights and a row, from a column on. */
   Complex minusAlongRow(Complex value, long row, long column, Complex[] weights, int terms) {
     Complex rest = value;
@@ -89,10 +103,7 @@ final class JvmMatrix {
   }
 
   Complex times(Complex a, Complex b) {
-    double real = round(a.real() * b.real());
-    return new Complex(
-        isComplex ? round(real - round(a.imag() * b.imag())) : real,
-        isComplex ? round(round(a.imag() * b.real()) + round(a.real() * b.imag())) : 0);
+    return new Complex(realOfProduct(a, b), isComplex ? imagOfProduct(a, b) : 0);
   }
 
   Complex times(Complex a, double factor) {
@@ -168,6 +179,15 @@ final class JvmMatrix {
       sum = round(sum + round(low + high));
     }
     return sum;
+  }
+
+  private double realOfProduct(Complex a, Complex b) {
+    double real = round(a.real() * b.real());
+    return isComplex ? round(real - round(a.imag() * b.imag())) : real;
+  }
+
+  private double imagOfProduct(Complex a, Complex b) {
+    return round(round(a.imag() * b.real()) + round(a.real() * b.imag()));
   }
 
   private double round(double x) {
