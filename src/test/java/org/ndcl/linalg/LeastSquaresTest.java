@@ -95,7 +95,7 @@ class LeastSquaresTest {
   @Tag("host")
   void residualsAreOrthogonalToTheColumns(DType ofMatrix, DType ofSides) {
     for (int[] sizes :
-        new int[][] {{9, 3, 2}, {9, 3, 4}, {700, 100, 40}, {8192 * 17 + 2, 3, 1}, {3000, 30, 3}}) {
+        new int[][] {{9, 3, 2}, {9, 3, 4}, {700, 100, 40}, {8192 * 17 + 2, 3, 1}, {9000, 60, 3}}) {
       NdArray a = random(ofMatrix, sizes[0], sizes[1]);
       NdArray b = random(ofSides, sizes[0], sizes[2]);
       Linalg.Lstsq fit = Linalg.lstsq(a, b);
@@ -131,6 +131,11 @@ class LeastSquaresTest {
     Arrays.setAll(b, i -> i % 4 < 2 ? 1e308 : -1e308);
     assertThat(Linalg.lstsq(Nd.asarray(a), Nd.asarray(b)).x()).isCloseTo(0, within(1e295));
 
+    Arrays.setAll(b, i -> i == 30_000 ? Double.NaN : i % 2);
+    NdArray twoSides = Nd.stack(List.of(Nd.asarray(b), Nd.ones(Shape.of(b.length))), 1);
+    NdArray x = Linalg.lstsq(Nd.asarray(a), twoSides).x();
+    assertThat(Nd.isnan(x).sum(0)).isEqualTo(new long[] {2, 0});
+
     Arrays.setAll(a, i -> new double[] {1e308, i % 2 * 1e308});
     assertThat(Linalg.lstsq(Nd.asarray(a), sides).rank()).isEqualTo(2);
 
@@ -138,6 +143,32 @@ class LeastSquaresTest {
     assertThatThrownBy(() -> Linalg.lstsq(Nd.asarray(a), sides))
         .isInstanceOf(LinalgException.class)
         .hasMessageStartingWith("lstsq: the matrix has an element that is not finite");
+  }
+
+  /** The elements are small integers times a power of two, so the scaled system is exact. */
+  @ParameterizedTest
+  @CsvSource({
+    "FLOAT64, 900, 3, 1",
+    "FLOAT64, 900, 3, 4",
+    "FLOAT64, 40000, 2, 2",
+    "FLOAT64, 3, 900, 2",
+    "COMPLEX128, 30, 30, 2"
+  })
+  @Tag("host")
+  void aFitDoesNotDependOnTheScaleOfTheData(DType dtype, int rows, int columns, int sides) {
+    NdArray a = Nd.round(random(dtype, rows, columns));
+    NdArray b = Nd.round(Nd.abs(random(dtype, rows, sides + 1))).get(":", "1:");
+    Linalg.Lstsq fit = Linalg.lstsq(a, b);
+    for (double[] scales :
+        new double[][] {
+          {0x1p1019, 0x1p1019}, {0x1p-1074, 0x1p-1074}, {0x1p1019, 0x1p400}, {0x1p400, 0x1p1019}
+        }) {
+      Linalg.Lstsq scaled = Linalg.lstsq(a.multiply(scales[0]), b.multiply(scales[1]));
+      assertThat(scaled.x().multiply(scales[0] / scales[1])).isCloseTo(fit.x(), 1e-12, 1e-15);
+      assertThat(scaled.s()).isCloseTo(fit.s().multiply(scales[0]), 1e-12, Double.MIN_VALUE);
+      assertThat(scaled.residuals())
+          .isCloseTo(fit.residuals().multiply(scales[1]).multiply(scales[1]), 1e-12, 0);
+    }
   }
 
   @Test

@@ -29,7 +29,7 @@ public final class QrFactors {
    * Returns a system with one more row than columns, and the same least-squares solutions and
    * residuals as a tall one: its matrix, then its sides. The arguments are overwritten.
    *
-   * @throws LinalgException if an element of either is not finite
+   * @throws LinalgException if an element of the matrix is not finite, or one of R overflows
    */
   public static List<Matrix> shorten(Matrix a, Matrix sides) {
     int n = a.columns();
@@ -37,10 +37,8 @@ public final class QrFactors {
     QrFactors qr = new QrFactors(a, Products.HOST);
     Matrix shortened = qr.r.extended(n + 1, n, a.isComplex());
     shortened.scalb(exponent);
-    Matrix projection = qr.project(sides);
     shortened.requireFinite();
-    projection.requireFinite();
-    return List.of(shortened, projection);
+    return List.of(shortened, qr.project(sides));
   }
 
   /** The square upper triangle. */

@@ -4,12 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.grad.SpectralRules;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Scalar;
+import org.ndcl.internal.ir.Term;
 import org.ndcl.internal.ir.math.PartMath;
 import org.ndcl.internal.jvm.JvmBackend;
 import org.ndcl.internal.layout.Broadcasting;
@@ -27,6 +29,7 @@ import org.ndcl.internal.ops.elementwise.Arithmetic;
 import org.ndcl.internal.ops.elementwise.Operands;
 import org.ndcl.internal.ops.host.ElementReads;
 import org.ndcl.internal.ops.linalg.HostStack.Part;
+import org.ndcl.internal.ops.reduce.Extremes;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.spectral.Matrix;
 import org.ndcl.internal.spectral.Products;
@@ -49,6 +52,10 @@ public final class LeastSquares {
 
   /** The relative error that {@code lstsq} allows for in an element of single precision. */
   private static final double SINGLE_ELEMENT_ERROR = 2 * Math.ulp(1f);
+
+  // Data beyond this size, or below its reciprocal, may have to be scaled by so much.
+  private static final double MAX_UNSCALED = 0x1p900;
+  private static final double SCALE = 0x1p200;
 
   private LeastSquares() {}
 
@@ -153,39 +160,108 @@ public final class LeastSquares {
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("lstsq", a, real, rtol, temporaries);
       Tensor sides = b.ndim() == 1 ? temporaries.reshape(b, m, 1) : b;
-      Factors factors;
-      if (isWorthProjecting(a, sides)) {
-        TallSystem system = new TallSystem(a, sides).shortened(type, temporaries);
-        factors = Factors.of("lstsq", system.a(), system.sides(), type, temporaries);
-      } else {
-        factors = Factors.of("lstsq", a, null, type, temporaries);
-      }
-      Tensor kept = kept("lstsq", factors.shares, limit, temporaries);
-      if (rcond == null && Kind.part(a.dtype()) == DType.FLOAT32) {
-        kept = withoutRoundingNoise(kept, temporaries.as(a, type), factors, temporaries);
-      }
-      Tensor rank = temporaries.own(Sums.sum(kept, Axes.ALL, DType.INT32));
-      Tensor projection = factors.projection;
-      Tensor coordinates = projection == null ? sides : temporaries.slice(projection, 0, 0, n);
-      Tensor along = temporaries.own(MatrixProducts.matmul(factors.uh, coordinates));
-      Tensor weights = divideRows("lstsq", along, factors.s, kept, temporaries);
-      Tensor x = temporaries.own(MatrixProducts.matmul(factors.v, weights));
-      Tensor residuals;
-      if (m <= n || ElementReads.getLong(rank) < n) {
-        residuals = temporaries.allocate(x, real, Shape.of(0));
-      } else if (projection != null) {
-        Tensor lengths = temporaries.slice(projection, 0, n, n + 1);
-        residuals = temporaries.own(Norms.sumOfSquares("lstsq", lengths, Axes.of(0)));
-      } else {
-        residuals = residuals(sides, factors.uh, along, temporaries);
+      boolean dropsNoise = rcond == null && Kind.part(a.dtype()) == DType.FLOAT32;
+      Fit fit = fit(a, sides, type, limit, dropsNoise, temporaries);
+      if (!fit.isInRange(temporaries)) {
+        Tensor ofA = scaleIntoRange(temporaries.as(a, type), Axes.ALL, temporaries);
+        Tensor ofSides = scaleIntoRange(temporaries.as(sides, type), Axes.of(0), temporaries);
+        Tensor scaledA = divided(temporaries.as(a, type), ofA, temporaries);
+        Tensor scaledSides = divided(temporaries.as(sides, type), ofSides, temporaries);
+        fit =
+            fit(scaledA, scaledSides, type, limit, dropsNoise, temporaries)
+                .unscaled(ofA, ofSides, temporaries);
       }
       return Temporaries.keep(
           List.of(
-              temporaries.as(b.ndim() == 1 ? temporaries.reshape(x, n) : x, result),
-              temporaries.as(residuals, Kind.part(result)),
-              rank,
-              temporaries.as(factors.s, Kind.part(result))));
+              temporaries.as(b.ndim() == 1 ? temporaries.reshape(fit.x, n) : fit.x, result),
+              temporaries.as(fit.residuals, Kind.part(result)),
+              fit.rank,
+              temporaries.as(fit.s, Kind.part(result))));
     }
+  }
+
+  /** The results of {@code lstsq} in double precision, with a column of x for each side. */
+  private record Fit(Tensor x, Tensor residuals, Tensor rank, Tensor s) {
+    /** Whether the values and the sides' coordinates were safe from overflow and underflow. */
+    boolean isInRange(Temporaries owner) {
+      if (s.size() == 0 || x.size() == 0) {
+        return true;
+      }
+      double largest = ElementReads.getDouble(s, 0);
+      Complex sum = ElementReads.getComplex(owner.own(Sums.sum(x, Axes.ALL, null)));
+      return (largest == 0 || largest >= 1 / MAX_UNSCALED)
+          && Double.isFinite(largest + sum.real() + sum.imag());
+    }
+
+    /** The fit of the system whose matrix and sides were divided by these scales. */
+    Fit unscaled(Tensor ofA, Tensor ofSides, Temporaries owner) {
+      Tensor squares = owner.own(Arithmetic.MULTIPLY.apply(ofSides, ofSides));
+      return new Fit(
+          divided(x, divided(ofA, ofSides, owner), owner),
+          residuals.size() == 0
+              ? residuals
+              : owner.own(Arithmetic.MULTIPLY.apply(residuals, squares)),
+          rank,
+          owner.own(Arithmetic.MULTIPLY.apply(s, ofA)));
+    }
+  }
+
+  private static Fit fit(
+      Tensor a, Tensor sides, DType type, Object limit, boolean dropsNoise, Temporaries owner) {
+    long n = a.shape().get(1);
+    Factors factors;
+    if (isWorthProjecting(a, sides)) {
+      TallSystem system = new TallSystem(a, sides).shortened(type, owner);
+      factors = Factors.of("lstsq", system.a(), system.sides(), type, owner);
+    } else {
+      factors = Factors.of("lstsq", a, null, type, owner);
+    }
+    Tensor kept = kept("lstsq", factors.shares, limit, owner);
+    if (dropsNoise) {
+      kept = withoutRoundingNoise(kept, owner.as(a, type), factors, owner);
+    }
+    Tensor rank = owner.own(Sums.sum(kept, Axes.ALL, DType.INT32));
+    Tensor projection = factors.projection;
+    Tensor coordinates = projection == null ? sides : owner.slice(projection, 0, 0, n);
+    Tensor along = owner.own(MatrixProducts.matmul(factors.uh, coordinates));
+    Tensor weights = divideRows("lstsq", along, factors.s, kept, owner);
+    Tensor x = owner.own(MatrixProducts.matmul(factors.v, weights));
+    Tensor residuals;
+    if (a.shape().get(0) <= n || ElementReads.getLong(rank) < n) {
+      residuals = owner.allocate(x, Kind.part(type), Shape.of(0));
+    } else if (projection != null) {
+      Tensor lengths = owner.slice(projection, 0, n, n + 1);
+      residuals = owner.own(Norms.sumOfSquares("lstsq", lengths, Axes.of(0)));
+    } else {
+      residuals = residuals(sides, factors.uh, along, owner);
+    }
+    return new Fit(x, residuals, rank, factors.s);
+  }
+
+  /** A power of two to divide by, which is 1 unless the largest element is huge or tiny. */
+  private static Tensor scaleIntoRange(Tensor x, Axes axes, Temporaries owner) {
+    Tensor largest = owner.own(Extremes.MAX.value(owner.own(Arithmetic.ABS.apply(x)), axes));
+    return owner.derive(
+        "lstsq",
+        largest.dtype(),
+        in -> {
+          Term unlessHuge =
+              PartMath.choose(
+                  PartMath.isBelow(in[0], 1 / MAX_UNSCALED), 1 / SCALE, in[0].constant(1));
+          return PartMath.choose(PartMath.isAbove(in[0], MAX_UNSCALED), SCALE, unlessHuge);
+        },
+        largest);
+  }
+
+  private static Tensor divided(Tensor x, Tensor scale, Temporaries owner) {
+    return owner.own(
+        Elementwise.apply(
+            "lstsq",
+            x.dtype(),
+            OpCost.MODERATE,
+            in -> in[0].eachPart(part -> part.over(in[1].real())),
+            x,
+            scale));
   }
 
   private static void requireSystem(Tensor a, Tensor b) {

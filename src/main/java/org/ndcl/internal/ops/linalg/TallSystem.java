@@ -25,8 +25,8 @@ record TallSystem(Tensor a, Tensor sides) {
 
   /**
    * A system with the same solutions and residuals, in which each block of rows has shrunk to the
-   * triangle of its QR decomposition, as in TSQR. The data are read once, on all cores, and need
-   * not fit the heap. Returns this system if it is too short or too wide to gain.
+   * triangle of its QR decomposition, as in TSQR, until it is short. The data are read once, on all
+   * cores, and need not fit the heap. Returns this system if it is too short or too wide to gain.
    */
   TallSystem shortened(DType type, Temporaries owner) {
     long width = a.shape().get(1) + sides.shape().get(1);
@@ -58,7 +58,7 @@ record TallSystem(Tensor a, Tensor sides) {
             whole,
             result);
       }
-      return result;
+      return result.shortened(type, owner);
     } catch (LinalgException e) {
       // The whole matrix is scaled as one, and so tells an overflow from an element that is not
       // finite.
