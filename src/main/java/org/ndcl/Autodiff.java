@@ -16,10 +16,10 @@ import org.ndcl.internal.lazy.Tensor;
  * }</pre>
  *
  * <p>The argument of a function is an {@link NdArray}, or a {@code List}, a {@code Map} or a record
- * of such, nested to any depth. The function is given a copy, which it may write to, with an {@code
- * ArrayList} for each list and a {@code LinkedHashMap} for each map. The arrays are floating-point,
- * and a gradient has its input's shape, dtype and device. Arrays that the function captures are
- * constants, and so are numbers that it reads, as with {@link NdArray#getDouble}.
+ * of such, nested up to 1,000 deep. The function is given a copy, which it may write to, with an
+ * {@code ArrayList} for each list and a {@code LinkedHashMap} for each map. The arrays are
+ * floating-point, and a gradient has its input's shape, dtype and device. Arrays that the function
+ * captures are constants, and so are numbers that it reads, as with {@link NdArray#getDouble}.
  *
  * <p>Calls nest, for higher derivatives. Any number of threads may take gradients at once, but
  * computing with one call's arrays on another thread is an {@link IllegalStateException}. Work that

@@ -27,8 +27,8 @@ import org.ndcl.internal.ops.linalg.SingularValues;
 import org.ndcl.internal.ops.linalg.VectorProducts;
 
 /**
- * Linear algebra: the standard's {@code linalg} extension, with NumPy's {@code lstsq} and {@code
- * norm}.
+ * Linear algebra: the standard's {@code linalg} extension, with further functions of NumPy and
+ * SciPy, such as {@code lstsq}, {@code lu} and {@code expm}.
  *
  * <pre>{@code
  * NdArray x = Linalg.solve(a, b);

@@ -1,6 +1,9 @@
 package org.ndcl.core;
 
-/** A matrix is singular or not positive definite, or an iterative method does not converge. */
+/**
+ * A matrix is singular, not positive definite or not finite, or an iterative method does not
+ * converge.
+ */
 public final class LinalgException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

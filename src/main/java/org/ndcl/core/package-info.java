@@ -1,4 +1,7 @@
-/** Plain values that describe arrays and devices, and the exceptions that ndcl throws. */
+/**
+ * Plain values that describe arrays, devices and the options of functions, and the exceptions that
+ * ndcl throws.
+ */
 @NullMarked
 package org.ndcl.core;
 

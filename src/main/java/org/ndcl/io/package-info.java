@@ -1,4 +1,4 @@
-/** Reads and writes arrays as files. */
+/** Reads and writes arrays as files and streams, and draws them as plots. */
 @NullMarked
 package org.ndcl.io;
 
