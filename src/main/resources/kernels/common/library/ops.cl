@@ -23,9 +23,11 @@
 #define BOUNDED(T, a, passes, limit) (a passes limit ? limit : a)
 
 // The same for two states of a reduction, in half the instructions of EXTREME. The two bounds differ
-// only for zeros and NaN, and joining their bits gives -0 and some NaN.
+// only for zeros and NaN, and joining their bits gives the right zero and some NaN. Negating a
+// minimum would be shorter, but LLVM turns that into comparisons and blends.
 #define MERGED_MINIMUM(T, a, b) JOIN_BITS(T, BOUNDED(T, a, >, b), |, BOUNDED(T, b, >, a))
-#define MERGED_MAXIMUM(T, a, b) (-MERGED_MINIMUM(T, (-a), (-b)))
+#define MERGED_MAXIMUM(T, a, b) JOIN_UPWARDS(T, BOUNDED(T, a, <, b), BOUNDED(T, b, <, a))
+#define JOIN_UPWARDS(T, p, q) JOIN_BITS(T, JOIN_BITS(T, p, &, q), |, fabs(JOIN_BITS(T, p, |, q)))
 
 // The floating-point type of a signed integer's size.
 #define REAL_OF(T) JOIN(REAL_OF_, T)
