@@ -147,6 +147,67 @@ class PendingReductionsTest {
 
   @Test
   @Tag("host")
+  void theReductionsOfOneRowAreComputedLikeThoseOfAnArray() {
+    NdArray table = Nd.ones(8, LARGE.size(), FLOAT32).eval();
+    NdArray row = table.get(0);
+    NdArray beforeWrite = row.multiply(3).sum();
+    row.fill(2);
+    assertThat(beforeWrite.explain()).startsWith("no kernel");
+    NdArray beforeRelease = row.sum();
+    row.release();
+    table.release();
+    assertThat(beforeRelease.explain()).startsWith("no kernel");
+    assertThat(beforeWrite.getDouble()).isEqualTo(3.0 * LARGE.size());
+    assertThat(beforeRelease.getDouble()).isEqualTo(2.0 * LARGE.size());
+  }
+
+  @Test
+  @Tag("host")
+  void aScopeFreesAnArrayThatAnotherThreadHasReduced() throws Exception {
+    NdArray[] sum = new NdArray[1];
+    try (Scope scope = Nd.scope()) {
+      NdArray x = Nd.ones(LARGE, FLOAT32).eval();
+      ConcurrentWork.run(1, thread -> sum[0] = x.sum());
+    }
+    assertThat(sum[0].explain()).startsWith("no kernel");
+    assertThat(sum[0].getDouble()).isEqualTo(LARGE.size());
+  }
+
+  @Test
+  @Tag("host")
+  void aChainOfReductionsStaysShortWithAThreadForEachStep() throws Exception {
+    NdArray x = Nd.ones(LARGE, FLOAT32).eval();
+    NdArray[] state = {x.max(ROWS)};
+    for (int step = 0; step < 12; step++) {
+      ConcurrentWork.run(1, thread -> state[0] = x.add(state[0]).max(ROWS));
+    }
+    assertThat(state[0].explain().lines().filter(line -> line.contains("reduce("))).hasSize(1);
+    assertThat(state[0].toFloatArray()).containsOnly(13);
+  }
+
+  /** Fused whole, the inner reduction would read 26 arrays. */
+  @Test
+  @Tag("host")
+  void aWriteComputesNoReductionThatOutgrowsItsKernel() {
+    NdArray x = Nd.ones(LARGE, FLOAT32).eval();
+    NdArray top = x.max(ROWS);
+    NdArray shifted = x;
+    for (int term = 0; term < 3; term++) {
+      NdArray shift = top;
+      for (int part = 0; part < 8; part++) {
+        shift = shift.add(Nd.ones(1024, 1, FLOAT32).eval());
+      }
+      shifted = shifted.add(shift);
+    }
+    NdArray inner = shifted.max(ROWS);
+    NdArray outer = x.subtract(inner).max(ROWS);
+    x.fill(0);
+    assertThat(inner.explain()).contains("reduce(");
+    assertThat(outer.toFloatArray()).containsOnly(-27);
+  }
+
+  @Test
+  @Tag("host")
   void writesThroughAMappingReachNoEarlierReduction() {
     NdArray x = Nd.ones(LARGE, FLOAT32, UsmType.SHARED).eval();
     NdArray before = x.max();

@@ -78,6 +78,16 @@ final class PendingGraph {
     return under(arguments).cost;
   }
 
+  /** Whether a call and each reduction under it fit one kernel, with no expression stored first. */
+  static boolean fitsAsItIs(Argument[] arguments) {
+    for (PendingReduction earlier : throughReductions(arguments).reductions()) {
+      if (!costOf(earlier.arguments()).fitsOneKernel()) {
+        return false;
+      }
+    }
+    return costOf(arguments).fitsOneKernel();
+  }
+
   /** The storage that an argument reads; null for a parameter or for positions. */
   static @Nullable Storage storageOf(Argument argument) {
     if (argument instanceof PendingRead read) {

@@ -13,8 +13,9 @@ import org.ndcl.internal.memory.Memory;
  * alive, and the write barrier redirects it to saved values before they change.
  *
  * <p>A read of much of an array outside the heap has an owner, which the {@link
- * PendingResultEvictor} may compute to free that array. Any other read is shared by the expressions
- * that read the same view, so a loop that reads it again and again leaves only one behind.
+ * PendingResultEvictor} may compute to free that array. So has a slice that is large enough for a
+ * pending reduction. Any other read is shared by the expressions that read the same view, so a loop
+ * that reads it again and again leaves only one behind.
  */
 final class PendingRead implements Argument {
   /** Where the values are. Two places are equal if they show the same elements. */
@@ -63,8 +64,11 @@ final class PendingRead implements Argument {
   /** A read for the expression that will fill {@code result}, which closes it exactly once. */
   static PendingRead of(Storage storage, Layout layout, DType dtype, Storage result) {
     boolean isSlice = SliceReadEvictor.isSmall(layout, storage);
-    PendingRead read =
-        storage.read(layout, dtype, isSlice || storage.startsOnHeap() ? null : result);
+    boolean isShared =
+        storage.startsOnHeap()
+            || (isSlice
+                && layout.sizeWithoutRepeats() * dtype.itemSize() < PendingReduction.minBytes);
+    PendingRead read = storage.read(layout, dtype, isShared ? null : result);
     if (isSlice) {
       SliceReadEvictor.watch(storage);
     }

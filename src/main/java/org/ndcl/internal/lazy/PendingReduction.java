@@ -194,7 +194,7 @@ final class PendingReduction {
 
   /** The same with no wait for a lock. Returns false if it needs more than one kernel. */
   boolean tryCompute() {
-    boolean fits = PendingGraph.costOf(arguments).fitsOneKernel();
+    boolean fits = PendingGraph.fitsAsItIs(arguments);
     if (fits) {
       run(false);
     }

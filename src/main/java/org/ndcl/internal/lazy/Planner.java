@@ -403,7 +403,7 @@ public final class Planner {
       isLocked = mayWait || (!lock.isHeldByCurrentThread() && lock.tryLock());
       if (!isLocked
           || storage.expression() == null
-          || !(mayWait || PendingGraph.costOf(call.arguments()).fitsOneKernel())) {
+          || !(mayWait || PendingGraph.fitsAsItIs(call.arguments()))) {
         return false;
       }
       // The inputs are pinned first, so that the allocation does not try to evict them.

@@ -46,19 +46,25 @@ final class ReductionGroup {
   static ReductionGroup toJoin(ReductionPlanner planner, Argument[] arguments) {
     WeakReference<ReductionGroup> known = CURRENT.get();
     ReductionGroup current = known == null ? null : known.get();
-    if (current != null && current.tryAdmit(planner, PendingGraph.throughReductions(arguments))) {
+    PendingGraph graph = PendingGraph.throughReductions(arguments);
+    if (current != null && current.tryAdmit(planner, graph)) {
       return current;
     }
     if (current != null) {
-      // A later one may need an earlier one, and then takes it into its own pass.
-      PendingReduction[] left = current.members.toArray(new PendingReduction[0]);
-      for (int i = left.length - 1; i >= 0; i--) {
-        left[i].computeEarly(true);
-      }
+      computeAll(new ArrayList<>(current.members));
     }
+    // Or a chain of reductions that each have a thread of their own would have no end.
+    computeAll(graph.reductions());
     ReductionGroup group = new ReductionGroup(planner, inputsOf(PendingGraph.under(arguments)));
     CURRENT.set(new WeakReference<>(group));
     return group;
+  }
+
+  /** A later one may need an earlier one, and then takes it into its own pass. */
+  private static void computeAll(List<PendingReduction> reductions) {
+    for (int i = reductions.size() - 1; i >= 0; i--) {
+      reductions.get(i).computeEarly(true);
+    }
   }
 
   void add(PendingReduction reduction) {
@@ -92,7 +98,8 @@ final class ReductionGroup {
     if (members.isEmpty()
         || members.size() >= MAX_MEMBERS
         || !planner.foldsAs(first)
-        || graph.hasReusedResult()) {
+        || graph.hasReusedResult()
+        || !members.containsAll(graph.reductions())) {
       return false;
     }
     Set<PendingRead.Place> read = inputsOf(graph);

@@ -75,7 +75,7 @@ final class ScopeEntry extends WeakReference<Storage> {
       storage.latestScopeEntry = null;
     }
     if (references > 0) {
-      storage.dropReferences(references);
+      storage.release(references);
     }
   }
 

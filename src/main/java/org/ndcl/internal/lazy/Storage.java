@@ -399,9 +399,14 @@ final class Storage {
     }
   }
 
-  /** Whether it has large memory, which only pending reads keep from being freed. */
-  boolean isKeptByReaders() {
-    return !startsOnHeap && moreReferences == NO_REFERENCES && memory != null;
+  /**
+   * Drops the references of tensors. Pending reductions do not keep large memory beyond the last.
+   */
+  void release(long count) {
+    dropReferences(count);
+    if (!startsOnHeap && moreReferences == NO_REFERENCES && memory != null) {
+      PendingReduction.computeReaders(readers());
+    }
   }
 
   /** A pending read of a view. One without an owner may be shared with other expressions. */

@@ -223,10 +223,7 @@ public final class Tensor implements Argument, AutoCloseable {
     token = null;
     ScopeEntry entry = owner == null ? null : OWNER.getAndSet(this, null);
     if (entry == null || entry.tryLeave()) {
-      held.dropReference();
-      if (held.isKeptByReaders()) {
-        PendingReduction.computeReaders(held.readers());
-      }
+      held.release(1);
     } else {
       closedAfterScope = true;
     }
