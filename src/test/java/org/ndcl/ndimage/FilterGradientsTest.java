@@ -33,17 +33,20 @@ class FilterGradientsTest {
 
   @ParameterizedTest
   @EnumSource
+  @Tag("large")
   void aCotangentReachesTheElementThatWasPicked(PadMode mode) {
     checkPicks(v -> Ndimage.minimumFilter(v, Shape.of(2, 135), mode), 3, 160);
     checkPicks(v -> Ndimage.medianFilter(v.flip(0).transpose(), Shape.of(4, 9), mode), 3, 5);
   }
 
   @Test
+  @Tag("large")
   void aLargeMedianIsPulledBackInTiles() {
     checkPicks(v -> Ndimage.medianFilter(v, Shape.of(8, 9), PadMode.WRAP), 401, 331);
   }
 
   @Test
+  @Tag("large")
   void weightsGetTheSumOverAllTiles() {
     NdArray x = Noise.of(FLOAT64, 401, 331);
     NdArray cotangent = x.flip(0).sin();
