@@ -5,6 +5,7 @@ import static java.lang.Double.NaN;
 import static java.lang.Double.POSITIVE_INFINITY;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIndexOutOfBoundsException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.ndcl.core.DType.COMPLEX64;
 import static org.ndcl.core.DType.FLOAT16;
 import static org.ndcl.core.DType.FLOAT32;
@@ -22,6 +23,7 @@ import org.ndcl.NdArray;
 import org.ndcl.Special;
 import org.ndcl.core.Axes;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.ops.Devices;
 import org.ndcl.support.SameBits;
 
 class SoftmaxTest {
@@ -116,6 +118,7 @@ class SoftmaxTest {
   @Test
   @Tag("full-opencl")
   void givesTheSameBitsOnEveryCpu() {
+    assumeTrue(Devices.current().usesCpuSchedule(), "a GPU has its own order");
     SameBits.check(
         "softmax",
         "rows",

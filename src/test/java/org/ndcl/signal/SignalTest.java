@@ -9,6 +9,7 @@ import static org.ndcl.core.DType.FLOAT64;
 import static org.ndcl.core.DType.INT32;
 import static org.ndcl.testing.NdAssertions.assertThat;
 
+import java.util.Set;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.DynamicTest;
@@ -35,7 +36,11 @@ class SignalTest {
   @TestFactory
   @Tag("sweep")
   Stream<DynamicTest> matchesSciPy() {
-    return RecordedCalls.replay("signal");
+    // SciPy gives these in FLOAT64. NoDoubleTest checks what a device without it gives.
+    Set<String> inDoubles = Set.of("Signal.butter", "Signal.welch", "Signal.spectrogram");
+    boolean hasDoubles = Device.defaultDevice().supports(FLOAT64);
+    return RecordedCalls.replay("signal")
+        .filter(test -> hasDoubles || !inDoubles.contains(test.getDisplayName()));
   }
 
   /** The gain of this design is about 1e-34, which the recorded answers cannot resolve. */

@@ -13,11 +13,15 @@ final class OptimizationTable extends GradientTable {
     differentiable("Optimizer.adam Optimizer.step", x -> train(x, w -> Optimizer.adam(w, 0.1)), 3);
     differentiable("Optimizer.sgd", x -> train(x, w -> Optimizer.sgd(w, 0.1, 0.5)), 3);
     takesNoArray("Optimizer.release");
-    NdArray one = Nd.ones(1);
     refused("Optimize.minimize", x -> Optimize.minimize(v -> v.square().sum(), x));
-    refused("Optimize.minimize", x -> Optimize.minimize(v -> v.subtract(x).square().sum(), one));
-    refused("Optimize.curveFit", x -> Optimize.curveFit(NdArray::multiply, x, Nd.onesLike(x), one));
-    refused("Optimize.curveFit", x -> Optimize.curveFit(NdArray::multiply, Nd.onesLike(x), x, one));
+    refused(
+        "Optimize.minimize", x -> Optimize.minimize(v -> v.subtract(x).square().sum(), Nd.ones(1)));
+    refused(
+        "Optimize.curveFit",
+        x -> Optimize.curveFit(NdArray::multiply, x, Nd.onesLike(x), Nd.ones(1)));
+    refused(
+        "Optimize.curveFit",
+        x -> Optimize.curveFit(NdArray::multiply, Nd.onesLike(x), x, Nd.ones(1)));
   }
 
   private static NdArray train(NdArray start, Function<NdArray, Optimizer<NdArray>> method) {
