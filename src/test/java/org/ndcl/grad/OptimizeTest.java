@@ -28,6 +28,7 @@ import org.ndcl.core.Shape;
  * Reference Datasets, which are in the public domain.
  */
 @Tag("full-opencl")
+@Tag("large")
 class OptimizeTest {
   private static final List<DType> DTYPES = List.of(FLOAT64, FLOAT32);
   private static final BiFunction<NdArray, NdArray, NdArray> SATURATION =
