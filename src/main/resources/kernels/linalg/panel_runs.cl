@@ -279,7 +279,8 @@ INLINE Largest find_largest(global const Element *x, long length, SHARED Largest
     UNROLLED for (int v = 0; v < 2; v++) {
       Vector sizes = fabs(LOAD(x + done + v * PER_VECTOR));
       if (PARTS == 2) sizes.even = fabs(sizes.even + sizes.odd);
-      is_larger |= BITS_AS(PART_BITS, sizes) > (Size)best.size;
+      // The sign of a difference, since Oclgrind miscomputes an or of vector comparisons.
+      is_larger |= (Size)best.size - BITS_AS(PART_BITS, sizes);
     }
     if (ANY_LANE(is_larger)) scan_for_larger(&best, x, done, done + 2 * PER_VECTOR);
   }
