@@ -23,7 +23,10 @@
 #define POSITION(k) (AT(k) + CONVERT(long, LANE_NUMBERS) * STEP(k))
 
 #define UNROLLED _Pragma("unroll")
-#ifdef CLANG_FOR_CPU
+
+// The host defines INTEL_CPU for Intel's CPU runtime. That would vectorise a loop despite `unroll 1`,
+// and so reorder its additions.
+#if defined(CLANG_FOR_CPU) || defined(INTEL_CPU)
 #define NOT_UNROLLED _Pragma("clang loop unroll(disable) vectorize(disable)")
 #else
 #define NOT_UNROLLED _Pragma("unroll 1")

@@ -3,14 +3,11 @@
 
 #if LANES == 1
 
-// Intel's runtime would vectorise the loop, and so reorder its additions.
-#define IN_ORDER _Pragma("clang loop unroll(disable) vectorize(disable)")
-
 // Sums the entries from `begin` up to `end` into one row of the target.
 #define SUM_PIECE(target, row, begin, end)                             \
   NOT_UNROLLED for (long c = column; c < column_end; c++) {            \
     Element sum = 0;                                                   \
-    IN_ORDER for (long e = begin; e < end; e++) sum += TERM(e, c);     \
+    NOT_UNROLLED for (long e = begin; e < end; e++) sum += TERM(e, c); \
     STORE(sum, target, (row) * columns + c);                           \
   }
 

@@ -109,10 +109,13 @@ public record DeviceInfo(
 
   /**
    * The compiler's options. Single-precision division and square roots round correctly only on
-   * request. {@code lanes.cl} explains {@code RUSTICL}.
+   * request. {@code lanes.cl} explains {@code RUSTICL}, and {@code access.cl} {@code INTEL_CPU}.
    */
   String buildOptions() {
     String options = canRoundDivision ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
+    if (isCpuOf(INTEL)) {
+      return options + " -DINTEL_CPU";
+    }
     return platform.equals(RUSTICL) ? options + " -DRUSTICL" : options;
   }
 
