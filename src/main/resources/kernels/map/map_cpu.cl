@@ -10,28 +10,19 @@
 // The spare row keeps a load of the tile's last vector within the array.
 #define DECLARE_STAGE(k, T, parts) T stage##k[parts][STAGE_EDGE + 1][STAGE_EDGE];
 
-// Three rounds of interleaving the first four vectors with the last four transpose all eight.
-#define TRANSPOSE_BLOCK(T, source, source_stride, target)                                           \
-  {                                                                                                 \
-    T##8 now[8], next[8];                                                                           \
-    UNROLLED for (int i = 0; i < 8; i++) now[i] = LOAD_N(T, 8, global, source + i * source_stride); \
-    UNROLLED for (int turn = 0; turn < 3; turn++) {                                                 \
-      UNROLLED for (int i = 0; i < 4; i++) {                                                        \
-        const T##16 both = (T##16)(now[i], now[i + 4]);                                             \
-        next[2 * i] = both.s08192a3b;                                                               \
-        next[2 * i + 1] = both.s4c5d6e7f;                                                           \
-      }                                                                                             \
-      UNROLLED for (int i = 0; i < 8; i++) now[i] = next[i];                                        \
-    }                                                                                               \
-    UNROLLED for (int i = 0; i < 8; i++) STORE_N(T, 8, private, now[i], target + i * STAGE_EDGE);   \
-  }
-
 #define FILL_STAGE(k, T, parts)                                                       \
   for (int first = 0; first < columns; first += 8) {                                  \
     int row = 0, column = first;                                                      \
     if (parts == 1 && geometry.row_stride[k] == 1 && first + 8 <= columns) {          \
       NOT_UNROLLED for (; row + 8 <= rows; row += 8) {                                \
-        TRANSPOSE_BLOCK(T, FIRST(k), STEP(k), &stage##k[0][row][column])              \
+        T##8 block[8];                                                                \
+        UNROLLED for (int i = 0; i < 8; i++) {                                        \
+          block[i] = LOAD_N(T, 8, global, FIRST(k) + i * STEP(k));                    \
+        }                                                                             \
+        TRANSPOSE_8(T, block)                                                         \
+        UNROLLED for (int i = 0; i < 8; i++) {                                        \
+          STORE_N(T, 8, private, block[i], &stage##k[0][row + i][column]);            \
+        }                                                                             \
       }                                                                               \
     }                                                                                 \
     NOT_UNROLLED for (; row < rows; row++) {                                          \

@@ -82,7 +82,7 @@ public final class CpuSchedule implements Schedule {
       accesses[0] = Access.STREAMED;
     }
     KernelSource source =
-        new KernelSource("common/tiles", "map/map_cpu")
+        new KernelSource("common/tiles", "common/transpose", "map/map_cpu")
             .define("LANES", lanes(plan.program()))
             .define("STREAMS", accesses[0] == Access.STREAMED ? 1 : 0)
             .define("STAGE_EDGE", TILE_EDGE)
