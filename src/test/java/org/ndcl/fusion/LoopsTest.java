@@ -1,11 +1,20 @@
 package org.ndcl.fusion;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.ndcl.core.DType.FLOAT64;
+import static org.ndcl.support.Samples.tensorOf;
 
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
+import org.ndcl.internal.ir.Formula;
+import org.ndcl.internal.ir.Op;
+import org.ndcl.internal.ir.Value;
+import org.ndcl.internal.lazy.OpCost;
+import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Elementwise;
 
 /** What the planner learns from a loop. */
 @Tag("host")
@@ -23,6 +32,30 @@ class LoopsTest {
       assertThat(shares).isEqualTo(first);
     }
     assertThat(stored).isBetween(90, 97);
+  }
+
+  /** A composite function gives its own name to each of its steps. */
+  @Test
+  void stepsOfOneFunctionAreToldApartByTheirFormulas() {
+    NdArray x = Nd.linspace(0, 1, 1000).eval();
+    long[] storedByCall = new long[2];
+    for (int i = 0; i < 100; i++) {
+      for (int step = 0; step < 2; step++) {
+        Op op = step == 0 ? Op.EXP : Op.SIN;
+        Formula formula = in -> Value.of(in[0].real().apply(op));
+        long before = x.device().stats().kernelsLaunched();
+        Tensor result =
+            Elementwise.apply("composite", FLOAT64, OpCost.COSTLY, formula, tensorOf(x));
+        storedByCall[step] += x.device().stats().kernelsLaunched() - before;
+        NdArray y = ArrayAccess.get().wrap(result, NdArray.class);
+        y.sum().eval();
+        if (step == 0) {
+          y.eval();
+        }
+      }
+    }
+    assertThat(storedByCall[0]).isBetween(90L, 97L);
+    assertThat(storedByCall[1]).isZero();
   }
 
   @Test

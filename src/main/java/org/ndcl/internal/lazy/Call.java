@@ -11,6 +11,11 @@ import org.ndcl.internal.memory.Memory;
 @SuppressWarnings("ArrayRecordComponent") // Calls are never compared, and one is made per operator.
 public record Call(String function, Formula formula, Argument... arguments) {
 
+  /** A hash code of what it computes. The steps of a composite function all have one name. */
+  int operationHash() {
+    return 31 * function.hashCode() + Formula.hash(formula);
+  }
+
   /**
    * This call, with a parameter for each tensor that shows a single element on the heap, such as a
    * sum. Reading that now costs less than protecting it from writes, or moving it to a device.

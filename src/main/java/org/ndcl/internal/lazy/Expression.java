@@ -17,7 +17,7 @@ final class Expression {
   private final OpCost cost;
   private final FusionCost fusionCost;
 
-  /** A hash code of its functions, its arguments' kinds and its rough size. Loops repeat it. */
+  /** A hash code of its formulas, its arguments' kinds and its rough size. Loops repeat it. */
   private final int structure;
 
   /** See {@link FusionPolicy#singleCallKey}. */
@@ -75,7 +75,7 @@ final class Expression {
     Argument[] arguments = new Argument[call.arguments().length];
     boolean readsSharedMemory = false;
     boolean followsReduction = false;
-    int structure = call.function().hashCode() + Long.numberOfLeadingZeros(storage.bytes());
+    int structure = call.operationHash() + Long.numberOfLeadingZeros(storage.bytes());
     for (int i = 0; i < arguments.length; i++) {
       if (call.arguments()[i] instanceof Tensor tensor) {
         Storage input = tensor.storage();

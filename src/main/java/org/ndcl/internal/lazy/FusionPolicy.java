@@ -36,7 +36,7 @@ final class FusionPolicy {
   private FusionPolicy() {}
 
   /**
-   * A hash code of the function, the operands' kinds and the rough size of a <em>single call</em>:
+   * A hash code of the formula, the operands' kinds and the rough size of a <em>single call</em>:
    * one that is small and cheap, and whose operands are in memory. Deferring it pays if later calls
    * are fused with it. Otherwise planning it takes about as long as its loop.
    */
@@ -46,7 +46,7 @@ final class FusionPolicy {
         || !backend.prefersJava(elements)) {
       return NOT_SINGLE;
     }
-    int key = (call.function().hashCode() * 31 + dtype.itemSize()) * 31;
+    int key = (call.operationHash() * 31 + dtype.itemSize()) * 31;
     key += Long.numberOfLeadingZeros(elements);
     for (Argument argument : call.arguments()) {
       key *= 31;
