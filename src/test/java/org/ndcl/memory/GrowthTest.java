@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.ndcl.core.DType.COMPLEX64;
 import static org.ndcl.core.DType.FLOAT32;
 import static org.ndcl.core.DType.FLOAT64;
+import static org.ndcl.core.DType.INT32;
 
 import java.lang.ref.Reference;
 import java.util.List;
@@ -17,7 +18,10 @@ import org.ndcl.Generator;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
+import org.ndcl.Signal;
+import org.ndcl.Sparse;
 import org.ndcl.core.Axes;
+import org.ndcl.core.Band;
 import org.ndcl.core.DeviceStats;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
@@ -36,7 +40,9 @@ class GrowthTest {
     CUMSUM(4096, 4096, (a, b) -> Nd.cumulativeSum(a, Axes.ALL)),
     SORT(1024, 4096, (a, b) -> Nd.sort(a, Axes.ALL)),
     PRODUCT(1024, 1024, (a, b) -> a.matmul(b.get(":1024"))),
-    FFT(1024, 1024, (a, b) -> Fft.fft(a.astype(COMPLEX64)));
+    FFT(1024, 1024, (a, b) -> Fft.fft(a.astype(COMPLEX64))),
+    FILTER(100_000, 8, (a, b) -> Signal.sosfilt(Signal.butter(4, Band.lowpass(0.1)), a, 0)),
+    SPARSE(25_000, 8, Work::sparseProduct);
 
     private final long rows;
     private final long columns;
@@ -48,6 +54,14 @@ class GrowthTest {
       this.rows = rows;
       this.columns = columns;
       this.function = function;
+    }
+
+    /** The matrix is square, so its dense form would grow a hundredfold. */
+    private static NdArray sparseProduct(NdArray a, NdArray b) {
+      long n = a.shape().get(0);
+      NdArray rows = a.ravel().multiply(n - 1).astype(INT32);
+      NdArray columns = b.ravel().multiply(n - 1).astype(INT32);
+      return Sparse.fromCoo(rows, columns, a.ravel(), Shape.of(n, n)).matmul(b);
     }
   }
 
