@@ -263,6 +263,10 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
+          <!-- They only mark packages for the null checker. Those of the public packages stay. -->
+          <excludes>
+            <exclude>org/ndcl/internal/**/package-info.class</exclude>
+          </excludes>
           <archive>
             <manifestEntries>
               <Automatic-Module-Name>org.ndcl</Automatic-Module-Name>
