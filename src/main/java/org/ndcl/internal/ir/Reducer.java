@@ -101,6 +101,15 @@ public record Reducer(
         key -> new Reducer(both, valueByValue(operations, both), areExact, true, null));
   }
 
+  /** What gives the index in the program of an argmin or argmax, before a position is narrowed. */
+  public static Instruction indexOf(Program program) {
+    Instruction index = program.instructions().get(program.results().get(1));
+    return index instanceof Instruction.Convert convert
+            && program.instructions().get(convert.source()) instanceof Instruction.Position position
+        ? position
+        : index;
+  }
+
   public int size() {
     return identity.size();
   }

@@ -58,7 +58,7 @@ final class TermProgram {
     for (int i = 0; i < stateTypes.length; i++) {
       stateTypes[i] = reducer.identity().get(i).type();
     }
-    Instruction index = reducer.goal() == null ? null : indexOf(program);
+    Instruction index = reducer.goal() == null ? null : Reducer.indexOf(program);
     this.loadsIndices = index instanceof Instruction.Load;
     if (index instanceof Instruction.Load load) {
       this.indexOperand = load.operand();
@@ -103,15 +103,6 @@ final class TermProgram {
     TermProgram made = new TermProgram(program, reducer, isFull ? null : latest);
     program.javaCode().set(made);
     return made;
-  }
-
-  /** What gives the index of an argmin or argmax, before a position is narrowed. */
-  private static Instruction indexOf(Program program) {
-    Instruction index = program.instructions().get(program.results().get(1));
-    return index instanceof Instruction.Convert convert
-            && program.instructions().get(convert.source()) instanceof Instruction.Position position
-        ? position
-        : index;
   }
 
   private static Op[] operationsOf(Reducer reducer, boolean hasIndices) {

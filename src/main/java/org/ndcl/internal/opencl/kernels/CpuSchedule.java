@@ -2,11 +2,14 @@ package org.ndcl.internal.opencl.kernels;
 
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
+import org.ndcl.core.DType;
 import org.ndcl.internal.backend.MapPlan;
 import org.ndcl.internal.backend.ReduceOrder;
 import org.ndcl.internal.backend.ReducePlan;
+import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.LoopNest;
 import org.ndcl.internal.layout.Tiling;
@@ -27,6 +30,7 @@ public final class CpuSchedule implements Schedule {
   private static final int TILE_EDGE = 64;
   private static final int TILE_ELEMENTS = 16384;
   private static final int MIN_TILE_ELEMENTS = 2048;
+  private static final int MAX_LANES = 16;
   private static final int LIGHT_INSTRUCTIONS = 32;
   private static final long UNKNOWN_STEP = -1;
 
@@ -117,16 +121,18 @@ public final class CpuSchedule implements Schedule {
                 Math.min(width, TILE_EDGE),
                 shortestRow(!plan.along() && isLight(outputs.program()))));
     KernelSource source =
-        new KernelSource("common/tiles", "reduce/states", "reduce/reduce_cpu")
-            .define("LANES", lanes)
-            .define("ALONG", plan.along() ? 1 : 0)
-            .define("SIDE_BY_SIDE", sideBySide)
-            .define("SPAN", span)
-            .define("BLOCK", block)
-            .define("IS_EXACT", isExact ? 1 : 0)
-            .define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0)
-            .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
-            .define("LEVELS", levels);
+        isSearch(plan)
+            ? search(plan.reducer())
+            : new KernelSource("common/tiles", "reduce/states", "reduce/reduce_cpu")
+                .define("LANES", lanes)
+                .define("ALONG", plan.along() ? 1 : 0)
+                .define("SIDE_BY_SIDE", sideBySide)
+                .define("SPAN", span)
+                .define("BLOCK", block)
+                .define("IS_EXACT", isExact ? 1 : 0)
+                .define("FIXED_LENGTH", hasManyShortChunks(plan) ? plan.length() : 0)
+                .define("LEVELS", levels);
+    source.define("IS_LIGHT", isLight(outputs.program()) ? 1 : 0);
     IntToLongFunction steps = plan.along() ? plan::stride : tiling::columnStride;
     Access[] accesses = Access.of(outputs.program(), steps);
     defineSteps(source, outputs.program(), accesses, steps, outputs.wholeSize() * plan.length());
@@ -147,6 +153,27 @@ public final class CpuSchedule implements Schedule {
     source.define("RANK", KernelArguments.paddedRank(plan.nest()));
     long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
     return new Launch(source, KernelArguments.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
+  }
+
+  /** Whether a plan is the first stage of an argmin or argmax, in chunks that fill a vector. */
+  private static boolean isSearch(ReducePlan plan) {
+    if (plan.reducer().goal() == null || !plan.along() || plan.length() < MAX_LANES) {
+      return false;
+    }
+    return Reducer.indexOf(plan.outputs().program()) instanceof Instruction.Position index
+        && plan.stride(index.operand()) >= 0;
+  }
+
+  private static KernelSource search(Reducer reducer) {
+    Scalar worst = reducer.identity().get(0);
+    DType type = worst.type();
+    KernelSource source =
+        new KernelSource("common/tiles", "reduce/states", "reduce/search_cpu")
+            .define("LANES", Math.min(CACHE_LINE / type.itemSize(), MAX_LANES))
+            .define("BEATS", reducer.goal() == Reducer.Goal.LEAST ? "<" : ">");
+    return Kind.isFloating(type)
+        ? source
+        : source.define("OPPOSITE", type == DType.BOOL ? "!" : "~");
   }
 
   private static int chunksSideBySide(ReducePlan plan, int levels) {
