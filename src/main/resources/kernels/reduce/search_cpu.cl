@@ -1,6 +1,9 @@
 // An argmin or argmax on a CPU, for chunks that run along memory, fill a vector, and have rising
 // indices. It takes the plain extreme of each block, and notes the first block with the best one.
 // Only that block is read again for the index, so the main loop carries none.
+//
+// The host defines BEATS as < or >. For integers and booleans it defines OPPOSITE, the operator
+// that turns the worst value into the best.
 
 #undef AT
 #undef STEP
@@ -19,7 +22,7 @@
 #define BETTER(held, other) (other BEATS held ? other : held)
 #define LESSER(a, b) (a < b ? a : b)
 
-#define FETCH(k, T, parts) PREFETCH_NEAR(FIRST(k) + 4096 / sizeof(T) * STEP(k));
+#define FETCH(k, T, parts) PREFETCH_NEAR(FIRST(k) + ahead * STEP(k));
 
 // NaNs are counted, because LLVM packs the lanes of comparisons that are only joined by OR.
 #define TAKE(first, turn)                        \
@@ -69,6 +72,8 @@ OUT_OF_LINE void search_share(long item, const Geometry geometry, REDUCTION_ARGU
         long found = 0;
         NOT_UNROLLED for (int start = 0; start < length; start += BLOCK) {
           const int end = min(start + BLOCK, length);
+          // Past the chunk there may be no memory, and each prefetch would walk the page tables.
+          const int ahead = min(2 * BLOCK, length - end);
           WIDE(Value) extremes[TURNS];
           UNROLLED for (int turn = 0; turn < TURNS; turn++) extremes[turn] = a0;
           WIDE(Mask) nans = 0;
@@ -85,7 +90,6 @@ OUT_OF_LINE void search_share(long item, const Geometry geometry, REDUCTION_ARGU
           const Value extreme = best_lane(extremes[0]);
           found = extreme BEATS best ? start : found;
           best = BETTER(best, extreme);
-          // Nothing beats the opposite of the worst integer or boolean, nor a NaN.
 #ifdef OPPOSITE
           if (best == (Value)(OPPOSITE a0.s0)) break;
 #else
@@ -100,8 +104,10 @@ OUT_OF_LINE void search_share(long item, const Geometry geometry, REDUCTION_ARGU
           const long element = min(found, last_vector);
           COMPUTE
           const WIDE(Mask) hits = (b0 == SPLAT(Value, best)) | (b0 != b0);
+          // There is always a hit, unless another thread has just written to the input.
           if (ANY_LANE(hits) || element == last_vector) {
-            const int lane = least_lane(hits ? CONVERT(Mask, LANE_NUMBERS) : SPLAT(Mask, LANES - 1));
+            const WIDE(Mask) numbers = CONVERT(Mask, LANE_NUMBERS);
+            const int lane = least_lane(hits ? numbers : SPLAT(Mask, LANES - 1));
             STATES(STORE_LANE)
             break;
           }

@@ -10,10 +10,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.ndcl.Device;
 import org.ndcl.Nd;
 import org.ndcl.NdArray;
 import org.ndcl.Scope;
 import org.ndcl.core.Axes;
+import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.support.Fixtures;
 import org.ndcl.support.SweepSource;
@@ -72,6 +74,54 @@ class ReductionKernelsTest {
     assertThat(x.argmax().toLongArray()).containsExactly(7 * 3 + 2);
     assertThat(x.negative().argmin().toLongArray()).containsExactly(7 * 3 + 2);
     assertThat(x.argmax(0).toLongArray()).containsExactly(1050, 0, 7);
+  }
+
+  /** The special value is planted twice: at the edges of vectors and blocks, and at the end. */
+  @ParameterizedTest
+  @SweepSource({
+    "FLOAT64, NaN, 1",
+    "FLOAT32, Infinity, 2",
+    "FLOAT16, NaN, 1",
+    "UINT8, 255, 1",
+    "BOOL, 1, 1",
+    "INT8, -128, 3",
+    "INT16, 120, -1",
+    "UINT32, 0, 5",
+    "INT64, -7, 1"
+  })
+  void aSearchFindsTheFirstOfTheBest(DType dtype, double special, int step) {
+    int[] places = {0, 15, 63, 64, 255, 256, 512, 2047, 2048, 2099, 2100};
+    String columns = ":, ::" + step;
+    for (int length : new int[] {16, 77, 2100}) {
+      double[] values = new double[places.length * length];
+      Arrays.setAll(values, i -> dtype == DType.BOOL ? 0 : 1 + random.nextInt(99));
+      for (int row = 0; row < places.length; row++) {
+        if (places[row] < length) {
+          values[row * length + places[row]] = special;
+          values[row * length + length - 1] = special;
+        }
+      }
+      NdArray stored;
+      try (var onHost = Device.of("jvm").use()) {
+        stored = Nd.zeros(Shape.of(places.length, length * Math.abs(step)), dtype);
+        stored.at(columns).set(Nd.asarray(values, Shape.of(places.length, length)).astype(dtype));
+      }
+      NdArray x = stored.toDevice(Device.defaultDevice()).get(columns);
+      assertThat(x.argmax(1).toLongArray()).isEqualTo(firstOfBest(values, length, 1));
+      assertThat(x.argmin(1).toLongArray()).isEqualTo(firstOfBest(values, length, -1));
+    }
+  }
+
+  /** {@code Double.compare} puts NaN above every number, whatever its sign. */
+  private static long[] firstOfBest(double[] values, int length, int sign) {
+    long[] found = new long[values.length / length];
+    for (int i = 0; i < values.length; i++) {
+      int row = i / length;
+      if (Double.compare(sign * values[i], sign * values[row * length + (int) found[row]]) > 0) {
+        found[row] = i % length;
+      }
+    }
+    return found;
   }
 
   @Test

@@ -30,6 +30,9 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
    */
   public static final int MAX_CHUNK_ALONG = 1 << 16;
 
+  /** The same for an argmin or argmax, whose later stage costs more. */
+  public static final int MAX_CHUNK_SEARCHED = 2 * MAX_CHUNK_ALONG;
+
   /** With more, the partial states of many chunks side by side would leave the L2 cache. */
   public static final int MAX_CHUNK_ACROSS = 256;
 
@@ -71,6 +74,9 @@ public record ReduceOrder(int longestChunk, int lanes, int sequence) {
     }
     if (!reducer.isExact()) {
       return SHARED_CHUNK;
+    }
+    if (reducer.goal() != null && length <= MAX_CHUNK_SEARCHED) {
+      return MAX_CHUNK_SEARCHED;
     }
     // A search starts afresh in each chunk, and is quickest once it has seen many elements.
     return length < MIN_LENGTH_FOR_LONG_CHUNKS ? 2 * SHARED_CHUNK : MAX_CHUNK_ALONG;

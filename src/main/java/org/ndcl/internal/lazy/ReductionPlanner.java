@@ -53,6 +53,9 @@ public final class ReductionPlanner {
   /** Java loops reduce this much about as soon as a kernel has begun. It is one chunk at most. */
   private static final int MAX_BYTES_AT_ONCE = 32 << 10;
 
+  /** Java searches adjacent elements about as fast as it copies them for a kernel. */
+  private static final int MAX_BYTES_SEARCHED_AT_ONCE = 128 << 10;
+
   /** A run outside the heap is quicker to copy there than to plan, up to this size. */
   private static final int MAX_COPIED_BYTES = 2 << 10;
 
@@ -241,11 +244,22 @@ public final class ReductionPlanner {
   private static boolean isOneShortRun(Tensor input, long axisSet, Reducer reducer) {
     long length = input.size();
     return length > 0
-        && length <= MAX_BYTES_AT_ONCE / input.dtype().itemSize()
+        && length <= longestAtOnce(input, reducer)
         && axisSet == AxisLists.range(0, input.ndim())
         && (input.ndim() <= 1
             || (reducer.isExact() && input.layout().evenStride() != Layout.UNEVEN))
         && input.backend().prefersJava(length);
+  }
+
+  /** A search takes strided elements one at a time, so narrow ones cost as much as wide ones. */
+  private static int longestAtOnce(Tensor input, Reducer reducer) {
+    int itemSize = input.dtype().itemSize();
+    if (reducer.goal() == null) {
+      return MAX_BYTES_AT_ONCE / itemSize;
+    }
+    return input.layout().evenStride() == 1
+        ? MAX_BYTES_SEARCHED_AT_ONCE / itemSize
+        : MAX_BYTES_AT_ONCE / Long.BYTES;
   }
 
   /**

@@ -103,8 +103,11 @@ public final class CpuSchedule implements Schedule {
     int lanes = ReduceOrder.vectorLanes(plan.reducer());
     boolean isExact = plan.reducer().isExact();
     int span = plan.along() && !isExact ? plan.order().lanes() / lanes : 1;
-    int longest =
-        plan.along() ? ReduceOrder.MAX_CHUNK_ALONG / (span * lanes) : ReduceOrder.MAX_CHUNK_ACROSS;
+    int longestAlong =
+        plan.reducer().goal() == null
+            ? ReduceOrder.MAX_CHUNK_ALONG
+            : ReduceOrder.MAX_CHUNK_SEARCHED;
+    int longest = plan.along() ? longestAlong / (span * lanes) : ReduceOrder.MAX_CHUNK_ACROSS;
     int block = plan.along() && isExact ? longest : plan.order().sequence();
     int levels = Math.max(Integer.numberOfTrailingZeros(longest / block), 1);
     int sideBySide = chunksSideBySide(plan, levels);

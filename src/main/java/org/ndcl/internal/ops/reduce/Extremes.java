@@ -34,6 +34,9 @@ public enum Extremes {
   /** Among fewer elements, narrow indices save less than converting the result costs. */
   private static final long MIN_SIZE_FOR_NARROW_INDICES = 1 << 15;
 
+  /** The same for a search of a whole real array, whose main loop on a CPU has no indices. */
+  private static final long MIN_SEARCH_FOR_NARROW_INDICES = 1 << 22;
+
   /** What a fold finds. */
   private enum Form {
     VALUE,
@@ -102,8 +105,11 @@ public enum Extremes {
     try (ReductionCall reduction = new ReductionCall(indexFunction, x, axes)) {
       reduction.requireElements();
       // INT32 indices take no more vector width than 32-bit values do.
+      long count = reduction.count();
+      boolean isOneSearch = count == x.size() && !Kind.isComplex(x.dtype());
       boolean isNarrow =
-          x.size() >= MIN_SIZE_FOR_NARROW_INDICES && reduction.count() < Integer.MAX_VALUE;
+          x.size() >= (isOneSearch ? MIN_SEARCH_FOR_NARROW_INDICES : MIN_SIZE_FOR_NARROW_INDICES)
+              && count < Integer.MAX_VALUE;
       List<Tensor> states =
           reduction.fold((isNarrow ? narrowIndices : wideIndices).of(x), reduction.indices());
       return reduction.resultOfParts(DType.INT64, List.of(states.get(states.size() - 1)));
