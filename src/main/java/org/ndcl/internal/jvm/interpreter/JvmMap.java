@@ -86,7 +86,7 @@ public final class JvmMap {
     if (loop == null) {
       return false;
     }
-    loop.runRow((int) size, memory, places, parameters);
+    scalars.quickest(loop, (int) size, size, places).runRow((int) size, memory, places, parameters);
     return true;
   }
 
@@ -100,7 +100,7 @@ public final class JvmMap {
     } else {
       ScalarLoop loop = costs.favoursScalars(nest, memory) ? scalars.loopFor(memory, size) : null;
       if (loop != null) {
-        ScalarMap.run(loop, nest, memory, parameters);
+        scalars.run(loop, nest, memory, parameters);
       } else {
         TileMapper.map(this, nest, memory, parameters);
       }

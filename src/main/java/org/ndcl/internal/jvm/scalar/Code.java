@@ -39,7 +39,7 @@ final class Code {
   static final int I2B = 145;
   static final int I2S = 147;
   static final int IFEQ = 153;
-  static final int IFNE = 154;
+  static final int IFGT = 157;
   static final int RETURN = 177;
   static final int INVOKEVIRTUAL = 182;
   static final int INVOKESPECIAL = 183;

@@ -4,6 +4,7 @@ import static org.ndcl.internal.jvm.scalar.Code.INT;
 import static org.ndcl.internal.jvm.scalar.Code.LONG;
 import static org.ndcl.internal.jvm.scalar.Code.REFERENCE;
 
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.scalar.Code.Local;
@@ -62,10 +63,26 @@ final class Cursor {
   private final boolean isArray;
   private final Local memory;
   private final Local place;
-  private final Local step;
+  private final int scale;
 
-  /** Writes the code that sets the variables, from the arguments of {@link ScalarLoop#run}. */
-  Cursor(Code code, int operand, DType type, Access access, Local allMemory, Local places) {
+  /** Null if the stride is a constant of the loop. */
+  private final @Nullable Local step;
+
+  private final long stride;
+
+  /**
+   * Writes the code that sets the variables, from the arguments of {@link ScalarLoop#run}.
+   *
+   * @param stride the only one that the loop is for, or {@link ScalarLoop#ANY_STRIDE}
+   */
+  Cursor(
+      Code code,
+      int operand,
+      DType type,
+      Access access,
+      long stride,
+      Local allMemory,
+      Local places) {
     this.code = code;
     this.operations = new OperationWriter(code);
     this.type = type;
@@ -78,9 +95,10 @@ final class Cursor {
       code.op(Code.CHECKCAST, code.pool.type(component.arrayType));
     }
     this.memory = code.keep(isArray ? component.arrayType : HostBytes.class);
-    int scale = isArray ? Kind.parts(type) : access == Access.BYTES ? type.itemSize() : 1;
-    this.place = scaled(places, 2 * operand, scale);
-    this.step = scaled(places, 2 * operand + 1, scale);
+    this.scale = isArray ? Kind.parts(type) : access == Access.BYTES ? type.itemSize() : 1;
+    this.place = scaled(places, 2 * operand);
+    this.step = stride == ScalarLoop.ANY_STRIDE ? scaled(places, 2 * operand + 1) : null;
+    this.stride = stride;
   }
 
   /** The array type in which a loop that is compiled for arrays expects a dtype. */
@@ -120,10 +138,18 @@ final class Cursor {
   }
 
   void advance() {
-    code.load(place).load(step).op(Code.ADD + place.sort()).store(place);
+    code.load(place);
+    if (step != null) {
+      code.load(step);
+    } else if (isArray) {
+      code.push((int) stride * scale);
+    } else {
+      code.push(LONG, stride * scale);
+    }
+    code.op(Code.ADD + place.sort()).store(place);
   }
 
-  private Local scaled(Local places, int index, int scale) {
+  private Local scaled(Local places, int index) {
     code.load(places).push(index).op(Code.ARRAY_LOAD + LONG);
     if (scale != 1) {
       code.push(LONG, scale).op(Code.MUL + LONG);

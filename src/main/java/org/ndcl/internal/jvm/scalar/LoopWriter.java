@@ -33,6 +33,7 @@ final class LoopWriter {
   private static final int PUBLIC_FINAL_SUPER = 0x31;
 
   private final Program program;
+  private final long @Nullable [] strides;
   private final Code code;
   private final OperationWriter operations;
   private final @Nullable Cursor[] cursors;
@@ -40,8 +41,9 @@ final class LoopWriter {
   /** The variable of each instruction, where the code that is being written can use one. */
   private @Nullable Local[] values;
 
-  private LoopWriter(Program program, Code code) {
+  private LoopWriter(Program program, long @Nullable [] strides, Code code) {
     this.program = program;
+    this.strides = strides;
     this.code = code;
     this.operations = new OperationWriter(code);
     this.cursors = new Cursor[program.operandTypes().size()];
@@ -49,7 +51,7 @@ final class LoopWriter {
   }
 
   /** Null if the program is too long. */
-  static byte @Nullable [] classFile(Program program, boolean inArrays) {
+  static byte @Nullable [] classFile(Program program, boolean inArrays, long @Nullable [] strides) {
     if (program.instructions().size() > MAX_INSTRUCTIONS) {
       return null;
     }
@@ -57,7 +59,7 @@ final class LoopWriter {
     int self = pool.type("org.ndcl.internal.jvm.scalar.GeneratedLoop");
     Code run = new Code(pool);
     run.declare(REFERENCE, self);
-    new LoopWriter(program, run).writeLoop(inArrays ? Access.ARRAY : Access.BYTES);
+    new LoopWriter(program, strides, run).writeLoop(inArrays ? Access.ARRAY : Access.BYTES);
     if (run.size() > MAX_CODE_BYTES) {
       return null;
     }
@@ -107,13 +109,14 @@ final class LoopWriter {
       }
     }
     code.load(count).push(1).op(Code.SUB + INT).store(count).load(count);
-    code.op(Code.IFNE, start - code.size()).op(Code.RETURN);
+    code.op(Code.IFGT, start - code.size()).op(Code.RETURN);
   }
 
   private void open(int operand, Access access, Local memory, Local places) {
     if (cursors[operand] == null) {
       DType type = program.operandTypes().get(operand);
-      cursors[operand] = new Cursor(code, operand, type, access, memory, places);
+      long stride = strides == null ? ScalarLoop.ANY_STRIDE : strides[operand];
+      cursors[operand] = new Cursor(code, operand, type, access, stride, memory, places);
     }
   }
 

@@ -10,6 +10,8 @@ import org.ndcl.internal.memory.HostBytes;
  * is a hidden class of its own, which is unloaded once its program is unreachable.
  */
 public abstract class ScalarLoop {
+  static final long ANY_STRIDE = Long.MIN_VALUE;
+
   /**
    * HotSpot compiles a method sooner, and only once, if its first calls have no more iterations
    * than this. With more it first compiles the loop for replacement on the stack.
@@ -27,9 +29,11 @@ public abstract class ScalarLoop {
    * @param program has no defined operations and no states
    * @param inArrays whether the output and each operand that is loaded will be a heap array of its
    *     own type; if not, they may be any memory
+   * @param strides the only stride of each operand that the loop is for, or null if it takes any
    */
-  public static @Nullable ScalarLoop compile(Program program, boolean inArrays) {
-    byte[] classFile = LoopWriter.classFile(program, inArrays);
+  public static @Nullable ScalarLoop compile(
+      Program program, boolean inArrays, long @Nullable [] strides) {
+    byte[] classFile = LoopWriter.classFile(program, inArrays, strides);
     if (classFile == null) {
       return null;
     }

@@ -8,6 +8,9 @@ import org.ndcl.internal.memory.HostBytes;
 /**
  * The {@link ScalarLoop}s of one program. Making one takes as long as dozens of small calls, so it
  * is made only once the program has had as many. Threads may race on all of this.
+ *
+ * <p>The JIT lifts the index checks out of a loop only if its strides are constants. So a short
+ * program that keeps running over long rows also gets loops for just the strides that it meets.
  */
 public final class ScalarMap {
   private static final int CALLS_BEFORE_COMPILING = 24;
@@ -18,6 +21,21 @@ public final class ScalarMap {
   /** A row that is shorter costs more to start than to compute. */
   private static final int SHORT_ROW = 8;
 
+  /** A longer program spends little of its time on index checks. */
+  private static final int MAX_FIXED_INSTRUCTIONS = 32;
+
+  /** A shorter row would stay in the checked iterations at the ends of the compiled loop. */
+  private static final int MIN_FIXED_ROW = 128;
+
+  private static final int MAX_FIXED_STRIDE = 8;
+  private static final int MAX_FIXED_LOOPS = 4;
+
+  /** These lose about as much time as the JIT needs for another loop. */
+  private static final int ELEMENTS_BEFORE_FIXING = 1 << 22;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Fixed(long[] strides, ScalarLoop loop, @Nullable Fixed earlier) {}
+
   private final Program program;
 
   /** The array that the output and each loaded operand must be for the quicker loop, or null. */
@@ -25,6 +43,9 @@ public final class ScalarMap {
 
   private @Nullable ScalarLoop inArrays;
   private @Nullable ScalarLoop inAnyMemory;
+  private @Nullable Fixed fixed;
+  private int fixedLoopsLeft;
+  private int elementsToFix = ELEMENTS_BEFORE_FIXING;
 
   /** The calls to go until the next loop is made, or -1 if none can be. */
   private int wait = CALLS_BEFORE_COMPILING;
@@ -32,6 +53,8 @@ public final class ScalarMap {
   /** The program has no defined operations. */
   public ScalarMap(Program program) {
     this.program = program;
+    this.fixedLoopsLeft =
+        program.instructions().size() <= MAX_FIXED_INSTRUCTIONS ? MAX_FIXED_LOOPS : 0;
     this.arrayTypes = new Class<?>[program.operandTypes().size()];
     for (int operand = 0; operand < arrayTypes.length; operand++) {
       if (operand == 0 || program.reads(operand)) {
@@ -69,7 +92,7 @@ public final class ScalarMap {
   }
 
   /** Runs a loop over each row of a nest, whose size is an {@code int}. */
-  public static void run(ScalarLoop loop, LoopNest nest, HostBytes[] memory, long[] parameters) {
+  public void run(ScalarLoop loop, LoopNest nest, HostBytes[] memory, long[] parameters) {
     int along = rowAxis(nest);
     long[] places = new long[2 * memory.length];
     for (int operand = 0; operand < memory.length; operand++) {
@@ -77,9 +100,47 @@ public final class ScalarMap {
       places[2 * operand + 1] = nest.stride(operand, along);
     }
     int[] index = new int[nest.rank()];
+    int count = (int) nest.extent(along);
+    ScalarLoop best = quickest(loop, count, nest.size(), places);
     do {
-      loop.runRow((int) nest.extent(along), memory, places, parameters);
+      best.runRow(count, memory, places, parameters);
     } while (toNextRow(nest, along, index, places));
+  }
+
+  /** The loop for just the strides of these places if there is one, and otherwise the given one. */
+  public ScalarLoop quickest(ScalarLoop loop, int rowLength, long size, long[] places) {
+    if (rowLength < MIN_FIXED_ROW || loop != inArrays) {
+      return loop;
+    }
+    for (Fixed known = fixed; known != null; known = known.earlier) {
+      int operand = 0;
+      while (operand < known.strides.length && known.strides[operand] == places[2 * operand + 1]) {
+        operand++;
+      }
+      if (operand == known.strides.length) {
+        return known.loop;
+      }
+    }
+    if (fixedLoopsLeft > 0 && (elementsToFix -= (int) size) <= 0) {
+      elementsToFix = ELEMENTS_BEFORE_FIXING;
+      fix(places);
+    }
+    return loop;
+  }
+
+  private void fix(long[] places) {
+    long[] strides = new long[arrayTypes.length];
+    for (int operand = 0; operand < strides.length; operand++) {
+      strides[operand] = places[2 * operand + 1];
+      if (Math.abs(strides[operand]) > MAX_FIXED_STRIDE) {
+        return;
+      }
+    }
+    fixedLoopsLeft--;
+    ScalarLoop loop = ScalarLoop.compile(program, true, strides);
+    if (loop != null) {
+      fixed = new Fixed(strides, loop, fixed);
+    }
   }
 
   /** Returns false after the last row. */
@@ -105,7 +166,7 @@ public final class ScalarMap {
       wait = calls < 0 ? calls : (int) Math.max(calls - 1 - size / ELEMENTS_PER_CALL, 0);
       return null;
     }
-    ScalarLoop loop = ScalarLoop.compile(program, areArrays);
+    ScalarLoop loop = ScalarLoop.compile(program, areArrays, null);
     wait = loop == null ? -1 : CALLS_BEFORE_COMPILING;
     if (areArrays) {
       inArrays = loop;

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.ndcl.core.DType;
@@ -251,6 +252,30 @@ class JvmMapTest {
   }
 
   @Test
+  void longRowsThatRecurGetALoopForJustTheirStrides() {
+    ScalarMap map = new ScalarMap(program(FLOAT64, x -> x[0].plus(1), FLOAT64));
+    HostBytes[] memory = {HeapArray.of(FLOAT64, 3), HeapArray.of(FLOAT64, 5)};
+    ScalarLoop general = null;
+    while (general == null) {
+      general = map.loopFor(memory, 1);
+    }
+    long[] backwards = {0, 1, 4, -2};
+    for (int call = 0; call < 200; call++) {
+      assertThat(map.quickest(general, 3, 30_000, backwards)).isSameAs(general);
+    }
+    for (int call = 0; call < 200; call++) {
+      map.quickest(general, 30_000, 30_000, backwards);
+    }
+    ScalarLoop fixed = map.quickest(general, 1000, 1000, backwards);
+
+    assertThat(fixed).isNotSameAs(general);
+    assertThat(map.quickest(general, 1000, 1000, new long[] {0, 1, 4, 2})).isSameAs(general);
+    Arrays.setAll((double[]) memory[1].array(), i -> 10 * i);
+    fixed.runRow(3, memory, backwards, new long[0]);
+    assertThat((double[]) memory[0].array()).containsExactly(41, 21, 1);
+  }
+
+  @Test
   void aReciprocalDividesExactly() {
     for (int trial = 0; trial < 20_000; trial++) {
       long divisor = Math.max(random.nextLong() >>> 1 >>> random.nextInt(63), 1);
@@ -331,7 +356,7 @@ class JvmMapTest {
     memory[0].copyTo(0, before, 0, (long) length * type.itemSize());
     JvmMap map = JvmMap.of(program);
     long[] parameters = program.parameters();
-    ScalarLoop general = scalarLoop(map, false);
+    ScalarLoop general = scalarLoop(map, false, null);
     long[] places = new long[2 * layouts.length];
     for (long element = 0; element < layouts[0].size(); element++) {
       for (int i = 0; i < layouts.length; i++) {
@@ -340,17 +365,23 @@ class JvmMapTest {
       general.runRow(1, reference, places, parameters);
     }
     LoopNest nest = LoopNest.of(layouts);
-    ScalarLoop suited = scalarLoop(map, new ScalarMap(map.program).areArrays(memory));
+    ScalarMap scalars = new ScalarMap(map.program);
+    boolean inArrays = scalars.areArrays(memory);
+    ScalarLoop suited = scalarLoop(map, inArrays, null);
     Runnable byChoice =
         () -> {
           if (!map.tryRunFew(layouts, memory, parameters)) {
             map.run(nest, memory, parameters);
           }
         };
+    long[] strides = new long[layouts.length];
+    Arrays.setAll(strides, i -> nest.stride(i, ScalarMap.rowAxis(nest)));
+    ScalarLoop fixed = scalarLoop(map, inArrays, strides);
     List<Runnable> routes =
         List.of(
             () -> TileMapper.map(map, nest, memory, parameters),
-            () -> ScalarMap.run(suited, nest, memory, parameters),
+            () -> scalars.run(suited, nest, memory, parameters),
+            () -> scalars.run(fixed, nest, memory, parameters),
             byChoice);
 
     for (Runnable route : routes) {
@@ -365,9 +396,10 @@ class JvmMapTest {
     }
   }
 
-  private ScalarLoop scalarLoop(JvmMap map, boolean inArrays) {
+  private ScalarLoop scalarLoop(JvmMap map, boolean inArrays, long @Nullable [] strides) {
     return loops.computeIfAbsent(
-        List.of(map, inArrays), key -> requireNonNull(ScalarLoop.compile(map.program, inArrays)));
+        List.of(map, inArrays, Arrays.toString(strides)),
+        key -> requireNonNull(ScalarLoop.compile(map.program, inArrays, strides)));
   }
 
   private static long position(Layout layout, long element) {
