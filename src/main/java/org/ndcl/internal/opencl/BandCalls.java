@@ -32,7 +32,7 @@ final class BandCalls {
     try {
       while (threads.size() < Parallel.THREADS) {
         Footprint staged = threads.isEmpty() ? inputsOf(bands) : new Footprint();
-        DirectCalls calls = DirectCalls.tryOpen(staged, 1);
+        DirectCalls calls = DirectCalls.tryOpen(staged, 1, 1);
         if (calls == null) {
           return false;
         }

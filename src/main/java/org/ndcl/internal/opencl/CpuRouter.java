@@ -148,8 +148,9 @@ final class CpuRouter extends Router {
 
   private boolean tryCalling(Job job, long work, RouteTimes times) {
     long start = System.nanoTime();
-    int threads = Math.min(times.threads(job.size()), launcher.info().computeUnits());
-    try (DirectCalls calls = DirectCalls.tryOpen(job.footprint(), threads)) {
+    try (DirectCalls calls =
+        DirectCalls.tryOpen(
+            job.footprint(), times.threads(job.size()), launcher.info().computeUnits())) {
       if (calls == null || (!calls.fitsStack() && work < threshold && !isForced)) {
         return false;
       }

@@ -50,8 +50,8 @@ public final class CpuSchedule implements Schedule {
    */
   private static final long STACK_BYTES = 256 << 10;
 
-  /** Enough for cores that finish early to take work from the others. */
-  private static final int GROUPS_PER_CORE = 16;
+  /** Enough for the work-groups to be about equal. */
+  private static final int TILES_PER_GROUP = 4;
 
   /**
    * Outputs from this size on use non-temporal stores, since they would leave the cache before they
@@ -68,9 +68,11 @@ public final class CpuSchedule implements Schedule {
   private static final int LONG_ROW_BYTES = 2048;
 
   private final DeviceInfo info;
+  private final int mostGroups;
 
-  CpuSchedule(DeviceInfo info) {
+  CpuSchedule(DeviceInfo info, int mostGroups) {
     this.info = info;
+    this.mostGroups = mostGroups;
   }
 
   @Override
@@ -151,8 +153,7 @@ public final class CpuSchedule implements Schedule {
   }
 
   private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
-    long mostGroups = plan.isBand() ? 1 : (long) info.computeUnits() * GROUPS_PER_CORE;
-    long tilesPerGroup = (tiling.tiles() - 1) / mostGroups + 1;
+    long tilesPerGroup = (tiling.tiles() - 1) / (plan.isBand() ? 1 : mostGroups) + 1;
     source.define("RANK", KernelArguments.paddedRank(plan.nest()));
     long groups = (tiling.tiles() - 1) / tilesPerGroup + 1;
     return new Launch(source, KernelArguments.ofTiles(plan, tiling, tilesPerGroup), groups, 1);
@@ -199,7 +200,7 @@ public final class CpuSchedule implements Schedule {
 
   /** Small work gets small tiles, so that the cores' shares are even. */
   private int tileElements(long size) {
-    long share = Long.highestOneBit(size / ((long) info.computeUnits() * GROUPS_PER_CORE));
+    long share = Long.highestOneBit(size / ((long) mostGroups * TILES_PER_GROUP));
     return (int) Math.max(MIN_TILE_ELEMENTS, Math.min(share, TILE_ELEMENTS));
   }
 

@@ -33,7 +33,7 @@ public final class OpenClPrimitives implements Primitives {
   public OpenClPrimitives(Launcher launcher) {
     this.schedule =
         launcher.usesCpuSchedule()
-            ? new CpuSchedule(launcher.info())
+            ? new CpuSchedule(launcher.info(), launcher.shares())
             : new GpuSchedule(launcher.info());
     this.launcher = launcher;
   }

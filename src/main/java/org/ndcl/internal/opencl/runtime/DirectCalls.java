@@ -39,7 +39,7 @@ public final class DirectCalls implements AutoCloseable {
   private static final int MAX_STAGING_BYTES = 4 << 20;
 
   /** Enough for threads that finish early to take work from the others. */
-  private static final int SHARES_PER_THREAD = 16;
+  static final int SHARES_PER_THREAD = 16;
 
   // PoCL's context starts with num_groups[3], global_offset[3] and local_size[3]. The rest serves
   // printf and other things that ndcl's kernels do not use.
@@ -97,6 +97,7 @@ public final class DirectCalls implements AutoCloseable {
   private boolean isStaged;
   private boolean fitsStack;
   private int threads;
+  private int mostShares;
   private long kernelNanos;
 
   private DirectCalls(int slot) {
@@ -112,14 +113,14 @@ public final class DirectCalls implements AutoCloseable {
   }
 
   /**
-   * Borrows an instance for a plan that may use so many threads. Returns null if there is no memory
-   * for it, or if far more threads than cores are inside kernels.
+   * Borrows an instance for a plan that is worth so many threads, on so many cores. Returns null if
+   * there is no memory for it, or if far more threads than cores are inside kernels.
    */
-  public static @Nullable DirectCalls tryOpen(Footprint footprint, int threads) {
+  public static @Nullable DirectCalls tryOpen(Footprint footprint, int worth, int cores) {
     DirectCalls calls = borrow();
     boolean isOpen = false;
     try {
-      isOpen = calls != null && calls.tryPrepare(footprint, threads);
+      isOpen = calls != null && calls.tryPrepare(footprint, worth, cores);
     } finally {
       if (calls != null && !isOpen) {
         calls.close();
@@ -150,13 +151,14 @@ public final class DirectCalls implements AutoCloseable {
     }
   }
 
-  private boolean tryPrepare(Footprint touched, int mostThreads) {
+  private boolean tryPrepare(Footprint touched, int worth, int cores) {
     footprint = touched;
     isStaged = false;
-    threads = Math.min(mostThreads, Parallel.THREADS);
+    threads = Math.min(Math.min(worth, cores), Parallel.THREADS);
+    mostShares = threads == 1 ? 1 : threads * Math.min(worth / threads, SHARES_PER_THREAD);
     kernelNanos = 0;
     try {
-      groups.reserve(threads == 1 ? 1 : threads * SHARES_PER_THREAD);
+      groups.reserve(mostShares);
       fitsStack = stack.room() >= STACK_BYTES;
       return !touched.isPartlyOnHeap() || tryReserve(touched.layOut());
     } catch (OutOfMemoryError noMemory) {
@@ -190,6 +192,11 @@ public final class DirectCalls implements AutoCloseable {
 
   int threads() {
     return threads;
+  }
+
+  /** The parts that the plan is worth cutting into. Each costs a call, and a turn at a counter. */
+  int shares() {
+    return mostShares;
   }
 
   /** False if this thread's stack is too small, so that each launch must start another thread. */
@@ -297,7 +304,6 @@ public final class DirectCalls implements AutoCloseable {
   /** The work-groups of one launch, in shares that each have a call of their own. */
   private final class Groups implements Parallel.Share {
     private NativeCall[] calls = new NativeCall[0];
-    private int mostShares;
     private long function;
     private long count;
     private int shares;
@@ -312,7 +318,6 @@ public final class DirectCalls implements AutoCloseable {
         }
         calls = more;
       }
-      mostShares = wanted;
     }
 
     void runAll(long workGroupFunction, long groupCount) {

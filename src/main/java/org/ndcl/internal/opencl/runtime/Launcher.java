@@ -145,6 +145,11 @@ public final class Launcher {
     return calls == null ? info.computeUnits() : calls.threads();
   }
 
+  /** The most work-groups that a CPU's launch is worth cutting into. */
+  public int shares() {
+    return calls == null ? info.computeUnits() * DirectCalls.SHARES_PER_THREAD : calls.shares();
+  }
+
   public DeviceInfo info() {
     return info;
   }
