@@ -144,10 +144,10 @@ public final class Device implements ArrayOption {
 
   /**
    * Builds the kernels in whose place this device has run Java loops, and waits for that: those of
-   * all large work, and of the small work that recurs and would gain by one. A CPU device builds a
-   * kernel by itself, in the background, once it would repay its cost. Call this after a warm-up,
-   * to have the kernels before a measurement or a server's first request. It changes no result, and
-   * does nothing on other devices.
+   * all large work, and of the small work that has thousands of elements or recurs, and would gain
+   * by one. A CPU device builds a kernel by itself, in the background, once it would repay its
+   * cost. Call this after a warm-up, to have the kernels before a measurement or a server's first
+   * request. It changes no result, and does nothing on other devices.
    */
   public void awaitKernels() {
     backend.awaitKernels();

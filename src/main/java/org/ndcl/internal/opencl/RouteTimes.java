@@ -33,6 +33,9 @@ final class RouteTimes {
   /** The first runs of small work mostly load classes. */
   private static final int COLD_RUNS = 8;
 
+  /** From this size on, work may need a kernel even if it has had only its first runs. */
+  private static final long LEAST_SAMPLED_SIZE = 8192;
+
   // The forecast of a kernel's time: its launch, and how fast it reads and stages its operands.
   private static final long LAUNCH_NANOS = 1000;
   private static final long CACHE_BYTES = 2 << 20;
@@ -168,7 +171,8 @@ final class RouteTimes {
   }
 
   void offerSample(Job job) {
-    if (sample == null && lostNanos > 0 && missedIn == NEVER && !isBuilt) {
+    boolean mayGain = lostNanos > 0 || (javaRuns < COLD_RUNS && job.size() >= LEAST_SAMPLED_SIZE);
+    if (sample == null && mayGain && missedIn == NEVER && !isBuilt) {
       sample = new SoftReference<>(job);
     }
   }
@@ -180,8 +184,8 @@ final class RouteTimes {
       return null;
     }
     sample = null;
-    // The next job looks for its kernel, whatever the generation.
-    missedIn = ANY;
+    // The next job looks for its kernel, whatever the generation, unless Java is yet to be timed.
+    missedIn = lostNanos > 0 ? ANY : missedIn;
     return kept.get();
   }
 

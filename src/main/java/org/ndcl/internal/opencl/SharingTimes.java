@@ -16,6 +16,9 @@ final class SharingTimes {
   private static final int MIN_RUNS_BETWEEN_TRIALS = 64;
   private static final int MAX_RUNS_BETWEEN_TRIALS = 1024;
 
+  /** A trial is repeated once it costs no more than one part in so many of the time. */
+  private static final int TRIAL_SHARE = 50;
+
   /** Sharing takes other cores, so it must be clearly quicker. */
   private static final float HANDICAP = 1.05f;
 
@@ -50,7 +53,10 @@ final class SharingTimes {
     float other = tried / (TRIAL_RUNS - SETTLING_RUNS);
     boolean changes = prefersSharing ? other < usual * HANDICAP : other * HANDICAP < usual;
     prefersSharing ^= changes;
-    period = changes ? MIN_RUNS_BETWEEN_TRIALS : Math.min(2 * period, MAX_RUNS_BETWEEN_TRIALS);
+    // While another core is taken, both ways are about as quick, and so the trials stay frequent.
+    float affordable = TRIAL_SHARE * TRIAL_RUNS * (other / usual - 1);
+    int longest = Math.min(2 * period, MAX_RUNS_BETWEEN_TRIALS);
+    period = Math.max((int) Math.min(affordable, longest), MIN_RUNS_BETWEEN_TRIALS);
     runs = 0;
     preferred = 0;
     tried = 0;

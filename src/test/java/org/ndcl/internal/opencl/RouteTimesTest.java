@@ -97,6 +97,21 @@ class RouteTimesTest {
     }
   }
 
+  @Test
+  void sharingResumesSoonAfterAnotherCoreComesFree() {
+    times.kernelTook(100_000, 100_000, SIZE);
+    for (int run = 0; run < RUNS; run++) {
+      times.kernelTook(times.threads(SIZE) > 1 ? 102_000 : 100_000, 100_000, SIZE);
+    }
+    int alone = 0;
+    for (int run = 0; run < 1000; run++) {
+      boolean shares = times.threads(SIZE) > 1;
+      times.kernelTook(shares ? 50_000 : 100_000, 100_000, SIZE);
+      alone += shares ? 0 : 1;
+    }
+    assertThat(alone).isLessThan(200);
+  }
+
   private long meanNanos(long inJava, long inKernel) {
     long total = 0;
     for (int run = 0; run < RUNS; run++) {

@@ -117,6 +117,20 @@ class BackgroundBuildsTest {
     javaRunsAtOnceAndThenTheKernelGivesTheSameBits(operation);
   }
 
+  @Test
+  void oneRunOfMidSizeWorkIsEnoughToHaveItsKernelBuilt() {
+    firstRun.complete(null);
+    answerBuilds(CL.CL_SUCCESS);
+    NdArray x = input();
+    x.get(":1000").multiply(x.get("1:1001")).eval();
+    device.awaitKernels();
+    assertThat(device.stats().kernelsBuilt()).isZero();
+
+    x.get("::2").add(x.get("1::2")).eval();
+    device.awaitKernels();
+    assertThat(device.stats().kernelsBuilt()).isOne();
+  }
+
   /** Without that statement, the idle launch of a kernel would crash the process. */
   @Test
   void eachKernelOfTheCpuScheduleCanBeLaunchedIdle() throws IOException {
