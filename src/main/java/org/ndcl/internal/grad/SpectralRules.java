@@ -147,7 +147,7 @@ public final class SpectralRules {
     Tensor a = step.as(step.input(0), type);
     Tensor b = columns.apply(step.input(1));
     Tensor g = columns.apply(step.cotangent(0));
-    double cutOff = cutOffFor(ElementReads.getLong(step.result(2)), step.result(3));
+    double cutOff = cutOffFor(step, ElementReads.getLong(step.result(2)), a);
     Tensor p = step.own(LeastSquares.pinv(a, cutOff));
     Tensor ofB = step.matmul(step.adjoint(p), g);
     if (step.hasCotangent(1)) {
@@ -166,11 +166,14 @@ public final class SpectralRules {
     }
   }
 
-  /** A relative cut-off that keeps so many singular values. */
-  private static double cutOffFor(long rank, Tensor s) {
-    if (rank == 0 || rank == s.size()) {
+  /**
+   * A relative cut-off that keeps so many singular values. Those of the call may have overflowed.
+   */
+  private static double cutOffFor(Step step, long rank, Tensor a) {
+    if (rank == 0 || rank == step.result(3).size()) {
       return rank == 0 ? 1 : 0;
     }
+    Tensor s = step.own(SingularValues.svdvals(LeastSquares.inRange(a, a.dtype(), step.owner())));
     double between = (ElementReads.getDouble(s, rank - 1) + ElementReads.getDouble(s, rank)) / 2;
     return between / ElementReads.getDouble(s, 0);
   }

@@ -20,6 +20,9 @@ public final class SingularTriplets {
   /** The product of a smaller vector with the matrix could underflow. */
   private static final double MIN_ROW_NORM = 0x1p-100;
 
+  /** Half of the exponents of single precision. */
+  private static final int MAX_SPLIT_EXPONENT = 64;
+
   private final Products products;
   private final boolean isWide;
   private final @Nullable QrFactors qr;
@@ -81,13 +84,29 @@ public final class SingularTriplets {
   }
 
   /**
-   * Each singular value divided by the largest, even if that one overflows; zeros for a zero
-   * matrix.
+   * Divides each of the vectors by a power of two, and returns the rest of its singular value. Both
+   * stay in the range of the matrix's dtype, which the value itself may not.
    */
-  public Matrix shares() {
+  public Matrix splitValues(Matrix vectors) {
+    Matrix rests = new Matrix(order.length, 1, false);
+    for (int i = 0; i < order.length; i++) {
+      double value = diagonal[order[i]];
+      int half = (Math.getExponent(value) + exponent) / 2;
+      int shift = Math.max(-MAX_SPLIT_EXPONENT, Math.min(half, MAX_SPLIT_EXPONENT));
+      vectors.column(i).scalb(-shift);
+      rests.set(i, 0, Math.scalb(value, exponent - shift), 0);
+    }
+    return rests;
+  }
+
+  /**
+   * Each singular value divided by the largest, even if that one overflows; zeros for a zero
+   * matrix. A share that is not zero is raised to {@code least}, so that no dtype loses it.
+   */
+  public Matrix shares(double least) {
     Matrix shares = new Matrix(order.length, 1, false);
     for (int i = 0; i < order.length && diagonal[order[i]] > 0; i++) {
-      shares.set(i, 0, diagonal[order[i]] / diagonal[order[0]], 0);
+      shares.set(i, 0, Math.max(diagonal[order[i]] / diagonal[order[0]], least), 0);
     }
     return shares;
   }

@@ -2,7 +2,6 @@ package org.ndcl.internal.ops.linalg;
 
 import java.util.function.UnaryOperator;
 import org.ndcl.core.Axes;
-import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.MatrixNorm;
 import org.ndcl.core.Shape;
@@ -28,7 +27,7 @@ public final class ConditionNumbers {
       return byInverse(x, a -> Norms.ofMatrices(FUNCTION, a, MATRIX, ord));
     }
     try (Algebra work = new Algebra()) {
-      Tensor values = work.own(SingularValues.values(FUNCTION, x));
+      Tensor values = work.own(SingularValues.values(FUNCTION, inRange(x, work)));
       long count = values.shape().get(-1);
       Tensor largest = work.slice(values, -1, 0, 1);
       Tensor least = work.slice(values, -1, count - 1, count);
@@ -43,10 +42,10 @@ public final class ConditionNumbers {
     return byInverse(x, a -> Norms.ofMatrices(FUNCTION, a, MATRIX, ord));
   }
 
-  private static Tensor byInverse(Tensor x, UnaryOperator<Tensor> norm) {
-    long order = MatrixChecks.requireSquare(FUNCTION, x);
-    DType dtype = MatrixChecks.workingType(FUNCTION, x);
+  private static Tensor byInverse(Tensor given, UnaryOperator<Tensor> norm) {
+    long order = MatrixChecks.requireSquare(FUNCTION, given);
     try (Algebra work = new Algebra()) {
+      Tensor x = inRange(given, work);
       Tensor size = work.own(norm.apply(x));
       Tensor inverse;
       Tensor isSingular = null;
@@ -54,7 +53,7 @@ public final class ConditionNumbers {
         inverse = work.own(LinearSystems.inv(FUNCTION, x));
       } catch (LinalgException singular) {
         isSingular = work.isEqual(work.own(Determinants.slogdet(x)).get(0), 0);
-        Tensor identity = Panels.identities(work.owner(), x, dtype, Shape.of(order, order));
+        Tensor identity = Panels.identities(work.owner(), x, x.dtype(), Shape.of(order, order));
         Tensor regular = work.where(work.expand(work.expand(isSingular, -1), -1), identity, x);
         inverse = work.own(LinearSystems.inv(FUNCTION, regular));
       }
@@ -67,6 +66,11 @@ public final class ConditionNumbers {
           isSingular == null ? overflows : work.apply(Logic.OR, overflows, isSingular);
       return Temporaries.keep(work.where(isInfinite, Double.POSITIVE_INFINITY, product));
     }
+  }
+
+  /** No condition number depends on the matrix's scale. */
+  private static Tensor inRange(Tensor x, Algebra work) {
+    return LeastSquares.inRange(x, MatrixChecks.workingType(FUNCTION, x), work.owner());
   }
 
   private static void requireElements(Tensor x) {

@@ -57,6 +57,9 @@ public final class LeastSquares {
   private static final double MAX_UNSCALED = 0x1p900;
   private static final double SCALE = 0x1p200;
 
+  /** Both of those in single precision. */
+  private static final double SINGLE_SCALE = 0x1p64;
+
   private LeastSquares() {}
 
   /**
@@ -69,10 +72,16 @@ public final class LeastSquares {
       Tensor uh, Tensor s, Tensor v, Tensor shares, @Nullable Tensor projection) {
     /**
      * If right-hand sides are given, the matrix is tall, and this is the SVD of the R of its QR
-     * decomposition. The sides are then projected with no need to form Q.
+     * decomposition. The sides are then projected with no need to form Q. If it {@code splits},
+     * only the quotient of {@code v} and {@code s} is that of the SVD, and neither overflows.
      */
     static Factors of(
-        String function, Tensor x, @Nullable Tensor sides, DType type, Temporaries temporaries) {
+        String function,
+        Tensor x,
+        @Nullable Tensor sides,
+        DType type,
+        boolean splits,
+        Temporaries temporaries) {
       long count = SingularValues.count(function, x);
       Part values = Part.of(Kind.part(type), count);
       Part uh = Part.ofAdjoint(type, count, sides == null ? x.shape().get(-2) : count);
@@ -82,7 +91,11 @@ public final class LeastSquares {
         wanted.add(Part.of(type, count + 1, sides.shape().get(1)));
       }
       List<Tensor> parts =
-          HostStack.map(function, x, wanted, (matrix, products) -> factor(matrix, sides, products));
+          HostStack.map(
+              function,
+              x,
+              wanted,
+              (matrix, products) -> factor(matrix, sides, splits, leastShare(type), products));
       parts.forEach(temporaries::own);
       return new Factors(
           parts.get(0),
@@ -92,15 +105,18 @@ public final class LeastSquares {
           sides == null ? null : parts.get(4));
     }
 
-    private static List<Matrix> factor(Matrix a, @Nullable Tensor sides, Products products) {
+    private static List<Matrix> factor(
+        Matrix a, @Nullable Tensor sides, boolean splits, double leastShare, Products products) {
       SingularTriplets svd = SingularTriplets.forLeastSquares(a, products);
       Matrix v = svd.rightVectors(false);
+      Matrix s = splits ? svd.splitValues(v) : svd.values();
+      Matrix shares = svd.shares(leastShare);
       if (sides == null) {
-        return List.of(svd.leftVectors(false), svd.values(), v, svd.shares());
+        return List.of(svd.leftVectors(false), s, v, shares);
       }
       Matrix b = new Matrix(a.rows(), (int) sides.shape().get(1), a.isComplex());
       MatrixTransfer.download(sides, List.of(Rows.of(b)), Order.C);
-      return List.of(svd.leftVectorsOfR(), svd.values(), v, svd.shares(), svd.qr().project(b));
+      return List.of(svd.leftVectorsOfR(), s, v, shares, svd.qr().project(b));
     }
   }
 
@@ -119,7 +135,7 @@ public final class LeastSquares {
               x,
               List.of(part),
               (matrix, products) ->
-                  List.of(new SingularTriplets(matrix, false, products).shares()));
+                  List.of(new SingularTriplets(matrix, false, products).shares(leastShare(real))));
       Tensor kept = kept(function, temporaries.own(shares.get(0)), limit, temporaries);
       return Sums.countNonzero(kept, Axes.of(-1));
     }
@@ -133,7 +149,7 @@ public final class LeastSquares {
     DType type = MatrixChecks.workingType("pinv", x);
     try (Temporaries temporaries = new Temporaries()) {
       Object limit = limit("pinv", x, Kind.part(type), rtol, temporaries);
-      Factors factors = Factors.of("pinv", x, null, type, temporaries);
+      Factors factors = Factors.of("pinv", x, null, type, true, temporaries);
       Tensor kept = kept("pinv", factors.shares, limit, temporaries);
       return MatrixProducts.matmul(
           factors.v, divideRows("pinv", factors.uh, factors.s, kept, temporaries));
@@ -212,9 +228,9 @@ public final class LeastSquares {
     Factors factors;
     if (isWorthProjecting(a, sides)) {
       TallSystem system = new TallSystem(a, sides).shortened(type, owner);
-      factors = Factors.of("lstsq", system.a(), system.sides(), type, owner);
+      factors = Factors.of("lstsq", system.a(), system.sides(), type, false, owner);
     } else {
-      factors = Factors.of("lstsq", a, null, type, owner);
+      factors = Factors.of("lstsq", a, null, type, false, owner);
     }
     Tensor kept = kept("lstsq", factors.shares, limit, owner);
     if (dropsNoise) {
@@ -238,6 +254,17 @@ public final class LeastSquares {
     return new Fit(x, residuals, rank, factors.s);
   }
 
+  /**
+   * Matrices divided by powers of two, where that keeps their singular values, norms and inverses
+   * from overflow and underflow.
+   */
+  public static Tensor inRange(Tensor x, DType type, Temporaries owner) {
+    Tensor matrices = owner.as(x, type);
+    Axes axes = Axes.of(-2, -1).keepdims();
+    return divided(
+        matrices, Tracking.untracked(() -> scaleIntoRange(matrices, axes, owner)), owner);
+  }
+
   /** A power of two to divide by, which is 1 unless the largest element is huge or tiny. */
   private static Tensor scaleIntoRange(Tensor x, Axes axes, Temporaries owner) {
     Tensor largest = owner.own(Extremes.MAX.value(owner.own(Arithmetic.ABS.apply(x)), axes));
@@ -245,10 +272,11 @@ public final class LeastSquares {
         "lstsq",
         largest.dtype(),
         in -> {
+          double limit = PartMath.isSingle(in[0]) ? SINGLE_SCALE : MAX_UNSCALED;
+          double scale = PartMath.isSingle(in[0]) ? SINGLE_SCALE : SCALE;
           Term unlessHuge =
-              PartMath.choose(
-                  PartMath.isBelow(in[0], 1 / MAX_UNSCALED), 1 / SCALE, in[0].constant(1));
-          return PartMath.choose(PartMath.isAbove(in[0], MAX_UNSCALED), SCALE, unlessHuge);
+              PartMath.choose(PartMath.isBelow(in[0], 1 / limit), 1 / scale, in[0].constant(1));
+          return PartMath.choose(PartMath.isAbove(in[0], limit), scale, unlessHuge);
         },
         largest);
   }
@@ -354,6 +382,10 @@ public final class LeastSquares {
       Broadcasting.shape(function + "'s stack and rtol", MatrixChecks.stackShape(x), each.shape());
       return temporaries.reshape(each, each.shape().append(1).toArray());
     }
+  }
+
+  private static double leastShare(DType type) {
+    return DataTypes.finfo(Kind.part(type)).smallestNormal();
   }
 
   /** Which singular values do not count as 0. */
