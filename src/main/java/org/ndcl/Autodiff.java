@@ -130,7 +130,8 @@ public final class Autodiff {
   /**
    * {@return {@code f(inputs)}, with a derivative of the caller's own} Both functions are given
    * copies. Higher derivatives and {@link #jvp} differentiate the pullback, so they need one that
-   * is written in ndcl's functions, and captures no array that {@code f} computed.
+   * is written in ndcl's functions. It may capture arrays from {@code f}. If {@code f} does work
+   * with no derivative, a higher derivative through any of those but its result throws.
    *
    * <pre>{@code
    * Autodiff.custom(x, v -> kernel.apply(v), (v, g) -> g.multiply(slopeKernel.apply(v)))

@@ -46,6 +46,7 @@ import org.ndcl.internal.ops.reduce.Moments;
 import org.ndcl.internal.ops.reduce.NanReductions;
 import org.ndcl.internal.ops.reduce.Sums;
 import org.ndcl.internal.ops.sort.Quantiles;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * An n-dimensional array on a {@link Device}. As in NumPy, views share memory and writes show
@@ -74,6 +75,7 @@ public final class NdArray {
   NdArray(Tensor tensor) {
     this.tensor = tensor;
     ScopeState.adopt(tensor);
+    Tracking.noteNew(tensor);
   }
 
   /** {@return the lengths of the axes} */
@@ -1257,6 +1259,7 @@ public final class NdArray {
    * @param indices one for each axis, or none if the array has a single element
    */
   public double getDouble(long... indices) {
+    Tracking.noteOpaqueRead(tensor());
     return ElementReads.getDouble(tensor(), indices);
   }
 
@@ -1285,6 +1288,7 @@ public final class NdArray {
    * @param indices one for each axis, or none if the array has a single element
    */
   public Complex getComplex(long... indices) {
+    Tracking.noteOpaqueRead(tensor());
     return ElementReads.getComplex(tensor(), indices);
   }
 

@@ -16,6 +16,7 @@ import org.ndcl.internal.ops.sparse.SparseArithmetic;
 import org.ndcl.internal.ops.sparse.SparseArranging;
 import org.ndcl.internal.ops.sparse.SparseIndexing;
 import org.ndcl.internal.ops.sparse.SparseProducts;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * An immutable matrix on a {@link Device} that stores only some entries, as SciPy's {@code
@@ -37,6 +38,7 @@ public final class SparseArray {
   SparseArray(Csr csr) {
     this.csr = csr;
     csr.tensors().forEach(ScopeState::adopt);
+    Tracking.noteNew(csr.data());
   }
 
   /** {@return the numbers of rows and of columns} */

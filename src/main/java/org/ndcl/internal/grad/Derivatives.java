@@ -6,7 +6,6 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
@@ -112,21 +111,25 @@ public final class Derivatives {
     Tree tree = new Tree("custom", "inputs", inputs);
     try (Algebra work = new Algebra()) {
       Tensor[] held = tree.arrays().stream().map(work::copy).toArray(Tensor[]::new);
-      Object value = f.apply(tree.build(Stream.of(held).map(Derivatives::stopGradient).toList()));
-      Tensor y = resultOf("custom", value);
       List<Tape> tapes = Tape.tracking(held);
-      if (Tape.tracking(y).stream().anyMatch(tape -> tape.read(y).variable() != null)) {
+      CustomForward forward = new CustomForward(tapes);
+      Tensor y;
+      try (forward) {
+        y = resultOf("custom", f.apply(tree.build(forward.begin(List.of(held)))));
+      }
+      if (Tape.tracking(y).stream()
+          .map(tape -> tape.read(y).variable())
+          .anyMatch(variable -> variable != null && !variable.isOfCustomForward)) {
         throw new IllegalArgumentException(
             "custom: f uses an array that a gradient is being taken of,"
                 + " and that is not among the inputs; add it to them, or use Autodiff.stopGradient(x)");
       }
       tapes.forEach(tape -> tape.hasCustomRule = true);
       Tree form = tree.withoutArrays();
-      return Rules.record(
-          () -> Snapshots.copy(y),
-          Saving.INPUTS,
-          step -> pullBack(step, form, held.length, pullback),
-          held);
+      int count = held.length;
+      Pullback rule = step -> pullBack(step, form, count, pullback);
+      forward.finish(y, Rules.declared(Saving.INPUTS, rule, held), held);
+      return Rules.record(() -> Snapshots.copy(y), Saving.INPUTS, rule, held);
     }
   }
 
@@ -141,6 +144,7 @@ public final class Derivatives {
               .toList();
         };
     Tensor g = step.cotangent();
+    step.restoreTarget(null);
     List<Tensor> gradients = call.apply(g);
     if (Tape.tracking(g).stream().anyMatch(tape -> tape.isTransposing)) {
       Tracking.runUntracked(() -> requireLinear(step, gradients, call.apply(step.times(g, -2))));

@@ -24,12 +24,21 @@ final class Node implements AutoCloseable {
   private boolean hasTrackedInput;
   private boolean overwritesTrackedValues;
 
+  /** Whether it reads a tracked array that no {@link CustomForward} computed. */
+  private boolean hasOrdinaryInput;
+
   Node(Tape tape, Rule rule, int inputCount, int resultCount) {
     this.tape = tape;
     this.rule = rule;
     this.inputCount = inputCount;
     this.places = new Place[inputCount + resultCount];
     this.saved = new Tensor[places.length];
+  }
+
+  /** A call with no inputs, whose rule runs if a cotangent reaches the place's storage. */
+  Node(Tape tape, Rule rule, Place result) {
+    this(tape, rule, 0, 1);
+    places[0] = result;
   }
 
   /** Notes the inputs, while they have the values that the call sees. */
@@ -42,6 +51,8 @@ final class Node implements AutoCloseable {
         places[i] = place.variable() == null || rule.dependsOn(i) ? place : Place.of(null, x);
         isTracked[i] = isTracked(i);
         hasTrackedInput |= isTracked[i];
+        Variable variable = place(i).variable();
+        hasOrdinaryInput |= variable != null && !variable.isOfCustomForward;
       }
     }
     for (int i = 0; i < inputCount && matters(); i++) {
@@ -67,8 +78,15 @@ final class Node implements AutoCloseable {
       boolean isNew = !tape.tracks(y);
       Place place = tape.write(y);
       places[inputCount + i] = place;
-      if (isNew && place.variable() != null) {
-        begun.add(place.variable());
+      Variable variable = place.variable();
+      if (variable != null) {
+        variable.isOfCustomForward =
+            CustomForward.noteResult(tape, place)
+                && !hasOrdinaryInput
+                && (isNew || variable.isOfCustomForward);
+        if (isNew) {
+          begun.add(variable);
+        }
       }
       if (rule.needsResults()) {
         save(inputCount + i, y);

@@ -55,6 +55,16 @@ enum PlannerRules implements Recorder {
     Rules.recordWrite(target, work, rule, ElementRule.inputsOf(call.arguments()));
   }
 
+  @Override
+  public void noteOpaqueWork() {
+    CustomForward.becomeOpaque();
+  }
+
+  @Override
+  public void noteWrite(Tensor x) {
+    CustomForward.noteWrite(x);
+  }
+
   /** A sum is a map whose result is the total, broadcast back to the shape of the terms. */
   @Override
   public Tensor[] reduce(

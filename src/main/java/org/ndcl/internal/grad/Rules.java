@@ -97,14 +97,18 @@ public final class Rules {
       Tracking.runUntracked(write);
       return;
     }
-    if (target.isSharedExternally()) {
-      throw new UnsupportedOperationException(
-          Tracking.publicCaller()
-              + ": the array is mapped or shared with another library, whose writes no gradient can"
-              + " follow; write to a copy(), or write Autodiff.stopGradient(x)");
-    }
     @Nullable Tensor[] all = Arrays.copyOf(inputs, inputs.length + 1);
     all[inputs.length] = target;
+    if (target.isSharedExternally()) {
+      CustomForward.becomeOpaque();
+      if (!Tape.tracking(all).isEmpty()) {
+        throw new UnsupportedOperationException(
+            Tracking.publicCaller()
+                + ": the array is mapped or shared with another library, whose writes no gradient can"
+                + " follow; write to a copy(), or write Autodiff.stopGradient(x)");
+      }
+      CustomForward.noteWrite(target);
+    }
     List<Node> nodes = new ArrayList<>(2);
     try {
       for (Tape tape : Tape.tracking(all)) {

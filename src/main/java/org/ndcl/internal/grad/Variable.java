@@ -50,6 +50,9 @@ final class Variable extends Mark {
   private final DType dtype;
   private final long elements;
 
+  /** Whether a {@link CustomForward} gave the storage its values, from its inputs alone. */
+  boolean isOfCustomForward;
+
   /** Contains the elements that tracked values were written to; null for all. */
   private @Nullable Bounds written = new Bounds();
 
@@ -71,7 +74,8 @@ final class Variable extends Mark {
 
   @Override
   public long level() {
-    return tape.level();
+    long level = tape.level();
+    return isOfCustomForward && level != STOPPED && CustomForward.isHiding() ? HIDDEN : level;
   }
 
   /** Whether a view may show a tracked value. It throws for one that sees them as other numbers. */

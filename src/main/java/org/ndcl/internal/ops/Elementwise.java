@@ -17,6 +17,7 @@ import org.ndcl.internal.lazy.OpCost;
 import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Planner.Lookup;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.tracking.Tracking;
 
 /**
  * Applies a formula element by element: checks the devices, broadcasts, and chooses the result's
@@ -25,6 +26,12 @@ import org.ndcl.internal.lazy.Tensor;
  */
 public final class Elementwise {
   private Elementwise() {}
+
+  /** Precedes each write to a caller's array: refuses a read-only one, and tells any gradient. */
+  public static void beginWrite(String function, Tensor target) {
+    target.requireWritable(function);
+    Tracking.noteWrite(target);
+  }
 
   /** A result that is pending unless it is tiny. At least one operand is a tensor. */
   public static Tensor apply(
@@ -59,7 +66,7 @@ public final class Elementwise {
 
   public static void applyInPlace(
       String function, Tensor target, Formula formula, Object... operands) {
-    target.requireWritable(function);
+    beginWrite(function, target);
     for (Object operand : operands) {
       if (operand instanceof Tensor tensor) {
         Devices.requireSame(function, target, tensor);

@@ -21,10 +21,12 @@ public final class Reinterpreting {
   /** NumPy's {@code view}: the last axis grows or shrinks to hold the same bytes. */
   public static Tensor view(Tensor x, DType type) {
     Tensor.requireSupport(x.backend(), Objects.requireNonNull(type, "dtype"));
-    if (Kind.part(type) != Kind.part(x.dtype())) {
-      Tracking.refuse(x);
+    Layout layout = type.itemSize() == x.dtype().itemSize() ? x.layout() : resized(x, type);
+    if (Kind.part(type) == Kind.part(x.dtype())) {
+      return x.viewAs(layout, type);
     }
-    return x.viewAs(type.itemSize() == x.dtype().itemSize() ? x.layout() : resized(x, type), type);
+    Tracking.refuse(x);
+    return x.viewAs(layout, type).initialize(Tracking::noteWrite);
   }
 
   private static Layout resized(Tensor x, DType type) {

@@ -7,6 +7,9 @@ public abstract class Mark {
   /** The level of a tape that has stopped, whose marks mean nothing. */
   public static final long STOPPED = Long.MAX_VALUE;
 
+  /** The level of a mark that is not to be seen for a while. */
+  public static final long HIDDEN = 0;
+
   private volatile @Nullable Mark next;
 
   /** The tape's number, which is higher than those of all tapes before it; or {@link #STOPPED}. */

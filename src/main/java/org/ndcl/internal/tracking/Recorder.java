@@ -26,4 +26,10 @@ public interface Recorder {
       ProgramCache.Results entry,
       Reducer reducer,
       Supplier<Tensor[]> work);
+
+  /** Work that cannot be recorded is about to read a tracked array. */
+  void noteOpaqueWork();
+
+  /** An array is new or is about to be written, whether or not anything is tracked. */
+  void noteWrite(Tensor x);
 }

@@ -54,6 +54,7 @@ public final class Tracking {
 
   /** Throws if the array is tracked. It guards work that has no derivative. */
   public static void refuse(Tensor x) {
+    noteOpaqueRead(x);
     if (sees(x)) {
       throw noDerivative();
     }
@@ -61,7 +62,34 @@ public final class Tracking {
 
   public static void refuse(Argument[] arguments) {
     if (sees(arguments)) {
-      throw noDerivative();
+      recorder().noteOpaqueWork();
+      if (sees(arguments)) {
+        throw noDerivative();
+      }
+    }
+  }
+
+  /**
+   * Reports that an array's values go where no tape can follow. In the function of {@code
+   * Autodiff.custom}, that hides the function's own arrays.
+   */
+  public static void noteOpaqueRead(Tensor x) {
+    if (sees(x)) {
+      recorder().noteOpaqueWork();
+    }
+  }
+
+  /** Reports an array that a caller is about to write, for that same function's sake. */
+  public static void noteWrite(Tensor x) {
+    if (runningTapes != 0) {
+      recorder().noteWrite(x);
+    }
+  }
+
+  /** The same for an array that a caller is given, unless it is a view of another. */
+  public static void noteNew(Tensor x) {
+    if (runningTapes != 0 && x.isOnlyReference()) {
+      recorder().noteWrite(x);
     }
   }
 

@@ -152,6 +152,9 @@ public final class CustomLaunch {
       throw new IllegalStateException(
           place + " is not const, and its array is read-only; declare it const, or pass a copy()");
     }
+    if (parameter.isWritten()) {
+      Tracking.noteWrite(array);
+    }
   }
 
   /**

@@ -46,6 +46,7 @@ public final class HostData {
    */
   public static <E extends Exception> void emit(
       Tensor source, DType dtype, Order order, ByteChunkHandler<E> consumer) throws E {
+    Tracking.noteOpaqueRead(source);
     if (dtype == source.dtype() && source.layout().isContiguous(order)) {
       Transfers.download(source, consumer);
       return;

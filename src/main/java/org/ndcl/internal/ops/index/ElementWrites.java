@@ -9,6 +9,7 @@ import org.ndcl.internal.layout.Slicing;
 import org.ndcl.internal.lazy.Elements;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
+import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.tracking.Tracking;
 
@@ -21,18 +22,18 @@ public final class ElementWrites {
 
   public static void setDouble(Tensor x, double value, long... indices) {
     long position = Slicing.position("setDouble", x.layout(), indices);
-    x.requireWritable("setDouble");
+    Elementwise.beginWrite("setDouble", x);
     Elements.set(x, position, partOf(value, x.dtype()), 0);
   }
 
   public static void setLong(Tensor x, long value, long... indices) {
     long position = Slicing.position("setLong", x.layout(), indices);
-    x.requireWritable("setLong");
+    Elementwise.beginWrite("setLong", x);
     Elements.set(x, position, JavaScalars.convertInteger("setLong", value, x.dtype()).real(), 0);
   }
 
   public static void set(Tensor x, long position, Object value) {
-    x.requireWritable("set");
+    Elementwise.beginWrite("set", x);
     if (value instanceof Double || isInteger(value)) {
       Elements.set(x, position, partOf("set", value, x.dtype()), 0);
       return;
@@ -52,7 +53,7 @@ public final class ElementWrites {
 
   public static void update(Tensor x, long position, Update update, Object value) {
     DType dtype = x.dtype();
-    x.requireWritable(update.functionName());
+    Elementwise.beginWrite(update.functionName(), x);
     if (update.hasJavaForm(dtype) && !Tracking.sees(x) && Elements.isInJava(x)) {
       if ((value instanceof Double && Kind.isFloating(dtype)) || isInteger(value)) {
         Elements.update(x, position, update, partOf(update.functionName(), value, dtype));

@@ -54,7 +54,7 @@ final class IndexedWrites {
 
   /** Assigns through an index that is used only once. */
   static void assign(String function, Tensor x, Object value, Object... indices) {
-    x.requireWritable(function);
+    Elementwise.beginWrite(function, x);
     try (Temporaries temporaries = new Temporaries()) {
       IndexedWrites writes = of(x, AdvancedIndex.of(function, x, indices, temporaries));
       temporaries.own(writes.startsOrMask);
@@ -73,7 +73,7 @@ final class IndexedWrites {
   }
 
   void set(Tensor x, Object value) {
-    x.requireWritable("set");
+    Elementwise.beginWrite("set", x);
     requireLive("set");
     try (Temporaries temporaries = new Temporaries()) {
       write(x, Indexing.source("set", x, value, temporaries));

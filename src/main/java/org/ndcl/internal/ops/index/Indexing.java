@@ -8,6 +8,7 @@ import org.ndcl.internal.lazy.Planner;
 import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.ArrayAccess;
 import org.ndcl.internal.ops.Devices;
+import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.JavaScalars;
 import org.ndcl.internal.ops.Options;
 import org.ndcl.internal.ops.Temporaries;
@@ -41,7 +42,7 @@ public final class Indexing {
 
   /** Writes an array on the same device, a scalar or Java data into all of the target. */
   public static void assign(String function, Tensor target, Object value) {
-    target.requireWritable(function);
+    Elementwise.beginWrite(function, target);
     if (ArrayAccess.get().isArray(value)) {
       Planner.assign(function, target, tensorOf(function, target, value));
       return;

@@ -6,6 +6,7 @@ import org.ndcl.internal.layout.AxisLists;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Tensor;
+import org.ndcl.internal.ops.Elementwise;
 import org.ndcl.internal.ops.MatrixChecks;
 import org.ndcl.internal.ops.Temporaries;
 import org.ndcl.internal.ops.arrange.Repeating;
@@ -36,7 +37,7 @@ public final class Putting {
   /** As in NumPy, the values are flattened, and then cut short or repeated. */
   public static void fillDiagonal(Tensor x, Object value) {
     String function = "fillDiagonal";
-    x.requireWritable(function);
+    Elementwise.beginWrite(function, x);
     MatrixChecks.requireMatrices(function, x);
     long length = Math.min(x.shape().get(0), x.shape().get(1));
     if (x.ndim() > 2 && LongStream.of(x.shape().toArray()).anyMatch(each -> each != length)) {

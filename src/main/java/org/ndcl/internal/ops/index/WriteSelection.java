@@ -47,7 +47,7 @@ public final class WriteSelection {
   public void update(Tensor x, Update update, Object value) {
     ElementFunction function = update.function();
     String name = function.name();
-    x.requireWritable(name);
+    Elementwise.beginWrite(name, x);
     try (Tensor target = x.view(view);
         Operands operands = Operands.of(name, target, value)) {
       ElementFunction.Binding binding = function.bindInPlace(operands, x.dtype());

@@ -64,7 +64,7 @@ public final class Shuffling {
   /** Permutes an array in place, and returns it. */
   public static Tensor shuffle(Philox source, Tensor x, int axis) {
     int along = AxisLists.normalize("shuffle", axis, x.ndim());
-    x.requireWritable("shuffle");
+    Elementwise.beginWrite("shuffle", x);
     try (Tensor permuted = permutation(source, x, along)) {
       Planner.assign("shuffle", x, permuted);
     }
