@@ -3,15 +3,16 @@
 #define STEP(k) geometry.axis[RANK - 1].stride[k]
 #define AT(k) origin[k]
 
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
-void map_gpu(const Geometry geometry, OPERAND_ARGUMENTS) {
-  UNROLLED for (int turn = 0; turn < TURNS; turn++) {
-    const Number vector = ((Number)get_group_id(0) * TURNS + turn) * GROUP_SIZE + get_local_id(0);
-    if (vector < geometry.vectors) {
-      long origin[OPERANDS];
-      LOCATE_VECTOR(vector, LANES)
-      const int lanes = min((long)LANES, geometry.columns - column);
-      COMPUTE
+GROUP_KERNEL(map_gpu)(GROUP_ARGUMENTS, OPERAND_ARGUMENTS) {
+  FOR_EACH_PART(TURNS * GROUP_SIZE) {
+    UNROLLED for (int turn = 0; turn < TURNS; turn++) {
+      const Number vector = first + turn * GROUP_SIZE + get_local_id(0);
+      if (vector < end) {
+        long origin[OPERANDS];
+        LOCATE_VECTOR(vector, LANES)
+        const int lanes = min((long)LANES, geometry.columns - column);
+        COMPUTE
+      }
     }
   }
 }

@@ -250,6 +250,27 @@ class PendingReductionsTest {
     assertThat(ForkedJvm.run(Sums.class, List.of("-Dndcl.memoryLimit=10m"))).contains("bounded");
   }
 
+  @Test
+  @Tag("host")
+  void aReductionRunsAloneIfItsSiblingsHaveNoRoom() {
+    assertThat(ForkedJvm.run(Siblings.class, List.of("-Dndcl.memoryLimit=11m"))).contains("alone");
+  }
+
+  /** The device has room for the input and one result. */
+  static final class Siblings {
+    private Siblings() {}
+
+    public static void main(String[] args) {
+      NdArray x = Nd.ones(1 << 19, 4, FLOAT32).eval();
+      NdArray low = x.min(1);
+      NdArray total = x.sum(1);
+      assertThat(total.toFloatArray()).containsOnly(4);
+      total.release();
+      assertThat(low.toFloatArray()).containsOnly(1);
+      System.out.println("alone");
+    }
+  }
+
   /** The device has room for two inputs. */
   static final class Sums {
     private Sums() {}

@@ -15,9 +15,10 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.util.Parallel;
 
 /**
- * Runs a sequence of maps and reductions on a CPU, one band of rows at a time. A thread takes a
- * band through all the steps while it is in that core's cache, so memory is crossed once. The plans
- * are those of the whole arrays, with shorter outer loops, and so give the same bits.
+ * A sequence of maps and reductions that runs one band of rows at a time. A thread, or a GPU's
+ * work-group, takes a band through all the steps while it is in the cache, so memory is crossed
+ * once. The plans are those of the whole arrays, with shorter outer loops, and so give the same
+ * bits.
  *
  * <p>A row is one index of the slowest few axes, the <em>leading</em> ones. A band is a range of
  * the last of those.
@@ -34,8 +35,9 @@ public final class Bands {
   /** What a step writes. Scratch memory has room for one band on each thread. */
   private record Output(long rowElements, boolean isScratch) {}
 
-  /** The plan of one step for the first band. For any other, each operand moves some distance. */
+  /** The plan of one step. */
   public record Step(MapPlan map, @Nullable ReducePlan reduction) {
+    /** Runs the plan with each operand so many elements further on. */
     public void runOn(Primitives primitives, long[] distances) {
       MapPlan moved = map.over(map.nest().movedBy(distances));
       if (reduction == null) {
@@ -72,6 +74,7 @@ public final class Bands {
 
   private final long rowsPerBand;
   private final List<Step> steps = new ArrayList<>();
+  private final List<Step> wholeSteps = new ArrayList<>();
   private final List<Motion> motions = new ArrayList<>();
   private final IdentityHashMap<Block, Output> outputs = new IdentityHashMap<>();
 
@@ -130,11 +133,25 @@ public final class Bands {
     return elements;
   }
 
+  public long rows() {
+    return rows;
+  }
+
+  public long rowsPerBand() {
+    return rowsPerBand;
+  }
+
+  /** The plans for the first band, and for a shorter last one. */
   public List<Step> steps() {
     return steps;
   }
 
-  /** Takes each band through the steps. */
+  /** The plans for all rows. The loops of each finish one row before they start the next. */
+  public List<Step> wholeSteps() {
+    return wholeSteps;
+  }
+
+  /** Takes each band through the steps, on the host's cores. */
   public void run(Runner runner) {
     Queue<Integer> idle = new ConcurrentLinkedQueue<>();
     for (int thread = 0; thread < Parallel.THREADS; thread++) {
@@ -183,6 +200,7 @@ public final class Bands {
       }
       isScratch[i] = output != null && output.isScratch;
     }
+    wholeSteps.add(new Step(map, reduction));
     addSteps(map, reduction, operands, axes, isScratch);
     return true;
   }

@@ -14,9 +14,13 @@ public interface Primitives {
     return order.longestChunk();
   }
 
-  /** Runs maps and reductions band by band. It is for {@link Backend#hostPrimitives} alone. */
-  default void bands(Bands bands) {
+  /**
+   * Runs maps and reductions band by band, on the host or on a GPU. A GPU runs nothing, and returns
+   * false, if separate launches would serve it better.
+   */
+  default boolean tryBands(Bands bands) {
     bands.run((step, distances, thread) -> bands.steps().get(step).runOn(this, distances));
+    return true;
   }
 
   void scan(ScanPlan plan);

@@ -1,5 +1,6 @@
 package org.ndcl.internal.backend;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.ndcl.internal.ir.Reducer;
 import org.ndcl.internal.layout.LoopNest;
@@ -28,6 +29,13 @@ public record ReducePlan(
 
   ReducePlan with(MapPlan part) {
     return new ReducePlan(part, reducer, states, strides, length, order);
+  }
+
+  /** The memory of each operand, and then of each part of the state. */
+  public List<Block> blocks() {
+    List<Block> blocks = new ArrayList<>(outputs.blocks());
+    blocks.addAll(states);
+    return blocks;
   }
 
   public long stride(int operand) {

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.Shape;
 import org.ndcl.internal.backend.Backend;
+import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Broadcasting;
 import org.ndcl.internal.layout.Layout;
@@ -260,6 +261,18 @@ final class FusionPolicy {
     return pending.followsReduction()
         && view.repeatsElements()
         && (storage.backend().hasHostMemory() || pending.fusionCost().isCostly());
+  }
+
+  /**
+   * Whether a {@link RowFusion} stores a result that several of its steps need. On a GPU that takes
+   * a whole array, and writing one costs more than a transcendental function in single precision.
+   */
+  static boolean isStoredBetweenSteps(Storage storage, Expression pending) {
+    boolean isQuickerAgain =
+        !storage.backend().usesCpuSchedule()
+            && Kind.part(pending.dtype()).itemSize() <= Float.BYTES
+            && pending.fusionCost().additions() < 2 * OpCost.COSTLY.additions;
+    return pending.fusionCost().isCostly() && !isQuickerAgain;
   }
 
   private static boolean canInline(Layout view, Expression pending) {

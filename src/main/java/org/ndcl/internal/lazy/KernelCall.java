@@ -235,9 +235,13 @@ final class KernelCall implements AutoCloseable {
     return Arrays.asList(blocks);
   }
 
-  /** Counts a launch, and waits for it if code outside the library could touch its memory. */
   void launched(Backend backend) {
     backend.counters().countLaunch();
+    awaitIfShared(backend);
+  }
+
+  /** Waits for the launch if code outside the library could touch its memory. */
+  void awaitIfShared(Backend backend) {
     if (touchesSharedMemory) {
       backend.synchronize();
     }

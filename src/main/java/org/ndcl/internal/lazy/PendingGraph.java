@@ -172,7 +172,9 @@ final class PendingGraph {
     for (int i = 0; i < nodeCount; i++) {
       if (nodes[i].expression == pending) {
         return nodes[i].isStoredAfterReduction
-            || (nodes[i].uses > 1 && !nodes[i].isBroadcast && pending.fusionCost().isCostly());
+            || (nodes[i].uses > 1
+                && !nodes[i].isBroadcast
+                && FusionPolicy.isStoredBetweenSteps(nodes[i].storage, pending));
       }
     }
     return false;

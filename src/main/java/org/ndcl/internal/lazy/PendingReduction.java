@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.core.DeviceException;
+import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.ir.ProgramCache;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.memory.Memory;
@@ -216,7 +218,14 @@ final class PendingReduction {
 
   /** Runs one pass with its siblings. Unless it may wait, it fuses every pending argument. */
   void run(boolean mayWait) {
-    try (ReductionGroup.Pass pass = group.passFor(this, Set.of())) {
+    if (!tryPass(group.passFor(this, Set.of()), mayWait)) {
+      tryPass(ReductionGroup.passAlone(this), mayWait);
+    }
+  }
+
+  /** Returns false if the pass has siblings, and the device has no room for all their states. */
+  private static boolean tryPass(ReductionGroup.@Nullable Pass pass, boolean mayWait) {
+    try (pass) {
       if (pass != null) {
         if (mayWait) {
           FusionPolicy.prepare(pass.arguments());
@@ -224,6 +233,12 @@ final class PendingReduction {
         pass.run(null);
         pass.publish();
       }
+      return true;
+    } catch (DeviceMemoryException e) {
+      if (pass != null && pass.isShared()) {
+        return false;
+      }
+      throw e;
     }
   }
 

@@ -81,16 +81,18 @@ final class ReductionGroup {
    * @param planned has a state of each member that is to be left out
    */
   @Nullable Pass passFor(PendingReduction wanted, Set<Storage> planned) {
-    if (!wanted.tryRetain()) {
-      return null;
-    }
-    Pass pass = new Pass(wanted);
+    Pass pass = passAlone(wanted);
     for (PendingReduction other : members) {
-      if (other != wanted && !planned.contains(other.state(0))) {
+      if (pass != null && other != wanted && !planned.contains(other.state(0))) {
         pass.tryAdd(other);
       }
     }
     return pass;
+  }
+
+  /** A pass for one reduction and no other, or null if it is done. */
+  static @Nullable Pass passAlone(PendingReduction wanted) {
+    return wanted.tryRetain() ? new Pass(wanted) : null;
   }
 
   /** A result that was reduced and then used again marks the next turn of a loop. */
@@ -141,6 +143,10 @@ final class ReductionGroup {
 
     Argument[] arguments() {
       return arguments;
+    }
+
+    boolean isShared() {
+      return parts.size() > 1;
     }
 
     /** Computes the states, or leaves that to the fusion if there is one. */

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.backend.Bands;
 import org.ndcl.internal.backend.MapPlan;
@@ -26,7 +27,11 @@ final class RowFusion implements AutoCloseable {
   /** A band is this part of {@link PendingReduction#minBytes}, so it fits an L2 cache. */
   private static final int BAND_PART = 8;
 
+  /** The band of a GPU's work-group. Several of them share an L1 cache. */
+  private static final int GPU_BAND_BYTES = 16 << 10;
+
   private final Backend backend;
+  private final boolean isOnHost;
   private final Bands bands;
   private final PendingGraph graph;
 
@@ -43,6 +48,7 @@ final class RowFusion implements AutoCloseable {
 
   private RowFusion(Backend backend, Bands bands, PendingGraph graph) {
     this.backend = backend;
+    this.isOnHost = backend.usesCpuSchedule();
     this.bands = bands;
     this.graph = graph;
   }
@@ -56,14 +62,14 @@ final class RowFusion implements AutoCloseable {
     PendingReduction reduction = root.reduction();
     Argument[] arguments =
         map != null ? map.call().arguments() : reduction != null ? reduction.arguments() : null;
-    // A band takes microseconds, so its launches must not be queued.
-    while (arguments != null && root.backend().stagesHeapMemory()) {
+    Backend backend = root.backend();
+    long bytes = PendingReduction.minBytes / BAND_PART;
+    bytes = backend.usesCpuSchedule() ? bytes : Math.min(bytes, GPU_BAND_BYTES);
+    // A CPU's band takes microseconds, so its launches must not be queued.
+    while (arguments != null && (backend.stagesHeapMemory() || !backend.usesCpuSchedule())) {
       PendingGraph graph = PendingGraph.throughReductions(arguments);
       List<PendingReduction> earlier = graph.reductions();
-      Bands bands =
-          earlier.isEmpty()
-              ? null
-              : earlier.get(0).planner().bands(PendingReduction.minBytes / BAND_PART);
+      Bands bands = earlier.isEmpty() ? null : earlier.get(0).planner().bands(bytes);
       if (bands == null
           || (map != null
               && earlier.size() == 1
@@ -84,8 +90,8 @@ final class RowFusion implements AutoCloseable {
     return keep(KernelCall.over(arguments, substitutes));
   }
 
-  void add(ReducePlan plan, Layout[] operands) {
-    isViable &= bands.tryAdd(plan, operands);
+  void add(ReducePlan plan, Layout[] operands, boolean staysOnHost) {
+    isViable &= staysOnHost == isOnHost && bands.tryAdd(plan, operands);
   }
 
   void substitute(Storage pending, Tensor filled) {
@@ -111,16 +117,21 @@ final class RowFusion implements AutoCloseable {
       } else if (reduction != null) {
         addReduction(reduction);
       }
-      if (!isViable || kernels.isEmpty()) {
+      if (!isViable
+          || kernels.isEmpty()
+          || !KernelCall.primitives(backend, bands.work(), isOnHost).tryBands(bands)) {
         return false;
       }
-      backend.hostPrimitives(bands.work()).bands(bands);
       backend.counters().countLaunch();
+      kernels.forEach(kernel -> kernel.awaitIfShared(backend));
       passes.forEach(ReductionGroup.Pass::publish);
       if (result != null) {
         root.publish(result.storage().pin());
       }
       return true;
+    } catch (DeviceMemoryException e) {
+      // One at a time, the steps need less.
+      return false;
     } finally {
       root.lock().unlock();
     }
@@ -138,7 +149,7 @@ final class RowFusion implements AutoCloseable {
       if (map != null) {
         addInputs(map.call().arguments());
         if (graph.wouldRepeat(map)) {
-          addMap(storage, map, true);
+          addMap(storage, map, isOnHost);
         }
       } else if (reduction != null) {
         addReduction(reduction);
@@ -175,14 +186,14 @@ final class RowFusion implements AutoCloseable {
         new MapPlan(
             kernel.program(map.dtype(), ProgramCache.ELEMENT),
             LoopNest.of(operands),
-            kernel.blocks(kernel.output(output.storage(), false), true));
-    isViable &= kernel.staysOnHost(backend, size) && bands.tryAdd(plan, operands, isScratch);
+            kernel.blocks(kernel.output(output.storage(), false), isOnHost));
+    isViable &= (!isOnHost || kernel.staysOnHost(backend, size)) && bands.tryAdd(plan, operands, isScratch);
     return output;
   }
 
   private KernelCall keep(KernelCall kernel) {
     kernels.add(kernel);
-    isViable &= kernel.operandsFit() && kernel.staysOnHost(backend, Long.MAX_VALUE);
+    isViable &= kernel.operandsFit() && (!isOnHost || kernel.staysOnHost(backend, Long.MAX_VALUE));
     return kernel;
   }
 }

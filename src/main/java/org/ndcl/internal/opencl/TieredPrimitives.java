@@ -49,10 +49,8 @@ final class TieredPrimitives implements Primitives {
   }
 
   @Override
-  public void bands(Bands bands) {
-    if (!router.tryRun(bands, this)) {
-      Primitives.super.bands(bands);
-    }
+  public boolean tryBands(Bands bands) {
+    return router.tryRun(bands, this) || Primitives.super.tryBands(bands);
   }
 
   @Override

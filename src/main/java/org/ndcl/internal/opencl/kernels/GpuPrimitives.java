@@ -2,6 +2,7 @@ package org.ndcl.internal.opencl.kernels;
 
 import java.util.function.Consumer;
 import org.ndcl.core.DType;
+import org.ndcl.internal.backend.Bands;
 import org.ndcl.internal.backend.FftPlan;
 import org.ndcl.internal.backend.FilterPlan;
 import org.ndcl.internal.backend.LocatePlan;
@@ -56,6 +57,18 @@ public final class GpuPrimitives implements Primitives {
   @Override
   public int longestChunk(ReduceOrder order) {
     return unfitted.longestChunk(order);
+  }
+
+  @Override
+  public boolean tryBands(Bands bands) {
+    double operations = 0;
+    for (Bands.Step step : bands.wholeSteps()) {
+      ReducePlan reduction = step.reduction();
+      operations += costOf(step.map()) * (reduction == null ? 1 : reduction.length());
+    }
+    boolean[] hasRun = {false};
+    launcher.runFitted(operations, false, fitted -> hasRun[0] = RowKernel.tryRun(fitted, bands));
+    return hasRun[0];
   }
 
   @Override

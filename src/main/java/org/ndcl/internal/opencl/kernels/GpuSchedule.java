@@ -47,9 +47,11 @@ final class GpuSchedule implements Schedule {
 
   private final DeviceInfo info;
   private final int groupSize;
+  private final boolean usesVectors;
 
-  GpuSchedule(DeviceInfo info) {
+  GpuSchedule(DeviceInfo info, boolean usesVectors) {
     this.info = info;
+    this.usesVectors = usesVectors;
     this.groupSize = (int) Long.highestOneBit(Math.min(GROUP_SIZE, info.largestGroup()));
   }
 
@@ -59,27 +61,35 @@ final class GpuSchedule implements Schedule {
     return tiling.transposes() ? byTiles(plan, tiling) : byElements(plan);
   }
 
+  /** Whether a map goes through tiles in local memory. */
+  static boolean transposes(MapPlan plan) {
+    return Tiling.of(plan.nest(), LIMITS).transposes();
+  }
+
   @Override
   public Launch reduce(ReducePlan plan) {
     MapPlan outputs = plan.outputs();
     long chunks = outputs.nest().size();
     int itemsNeeded = (plan.length() - 1) / plan.order().sequence() + 1;
     int wanted = plan.along() ? Math.max(itemsNeeded, Math.min(plan.length(), WARP)) : itemsNeeded;
-    int itemsPerChunk = Math.min(Integer.highestOneBit(2 * wanted - 1), groupSize);
+    int itemsPerChunk = Integer.highestOneBit(2 * wanted - 1);
     // A lane stands in for a work-item: for one of a chunk's, or for one of the next chunk's.
-    Access[] accesses = suitsVectors(plan, itemsPerChunk) ? vectorAccesses(plan) : null;
+    Access[] accesses =
+        usesVectors && suitsVectors(plan, itemsPerChunk) ? vectorAccesses(plan) : null;
     int lanes = accesses == null ? 1 : VECTOR_LANES;
     if (accesses == null) {
       // With one lane, every access is the same.
       accesses = Access.of(outputs.program(), operand -> 0);
     }
     int lanesAcross = plan.along() ? 1 : lanes;
-    int items = plan.along() ? itemsPerChunk / lanes : itemsPerChunk;
+    int places = plan.along() ? itemsPerChunk / lanes : itemsPerChunk;
+    int items = Math.min(places, groupSize);
     long vectors = chunks / lanesAcross;
     KernelSource source =
         elementSource(
                 outputs, lanes, vectors, "common/elements", "reduce/states", "reduce/reduce_gpu")
-            .define("ALONG", plan.along() ? 1 : 0);
+            .define("ALONG", plan.along() ? 1 : 0)
+            .define("OWN_LEVELS", Integer.numberOfTrailingZeros(places / items));
     OpenClRenderer.defineReduction(source, outputs.program(), accesses, plan.reducer());
     KernelArguments geometry =
         KernelArguments.ofElements(outputs, lanesAcross, vectors).withChunks(plan, items);
@@ -147,7 +157,7 @@ final class GpuSchedule implements Schedule {
     int last = nest.rank() - 1;
     Access[] accesses = Access.of(plan.program(), operand -> nest.stride(operand, last));
     boolean isShort = plan.program().instructions().size() <= MAX_REPEATED_PROGRAM_LENGTH;
-    int lanes = isShort && hasAlignedRuns(plan, accesses) ? VECTOR_LANES : 1;
+    int lanes = usesVectors && isShort && hasAlignedRuns(plan, accesses) ? VECTOR_LANES : 1;
     for (int operand = 0; operand < accesses.length && lanes > 1; operand++) {
       accesses[operand] = accesses[operand] == Access.UNIT ? Access.ALIGNED : accesses[operand];
     }

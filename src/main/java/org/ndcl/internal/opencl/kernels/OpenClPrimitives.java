@@ -1,6 +1,5 @@
 package org.ndcl.internal.opencl.kernels;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -34,7 +33,7 @@ public final class OpenClPrimitives implements Primitives {
     this.schedule =
         launcher.usesCpuSchedule()
             ? new CpuSchedule(launcher.info(), launcher.shares())
-            : new GpuSchedule(launcher.info());
+            : new GpuSchedule(launcher.info(), true);
     this.launcher = launcher;
   }
 
@@ -45,9 +44,7 @@ public final class OpenClPrimitives implements Primitives {
 
   @Override
   public void reduce(ReducePlan plan) {
-    List<Block> blocks = new ArrayList<>(plan.outputs().blocks());
-    blocks.addAll(plan.states());
-    launch(plan.outputs(), blocks, part -> schedule.reduce(plan.over(part)));
+    launch(plan.outputs(), plan.blocks(), part -> schedule.reduce(plan.over(part)));
   }
 
   @Override

@@ -2,8 +2,10 @@ package org.ndcl.internal.opencl.runtime;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -31,6 +33,9 @@ public final class KernelArguments {
   private final @Nullable Program program;
   private long[] fields;
   private int length;
+
+  /** The fields that hold a stride of 0 or 1, or null if they have not been noted. */
+  private @Nullable BitSet plainStrides;
 
   private KernelArguments(@Nullable Program program, long[] fields) {
     this.program = program;
@@ -92,6 +97,7 @@ public final class KernelArguments {
     LoopNest nest = plan.nest();
     int last = nest.rank() - 1;
     KernelArguments geometry = new KernelArguments(plan.program(), new long[SPARE_FIELDS]);
+    geometry.plainStrides = new BitSet();
     geometry.add(vectors);
     geometry.add(nest.extent(last));
     geometry.addPositions(nest::offset);
@@ -100,7 +106,7 @@ public final class KernelArguments {
       long extent = axis == last ? (nest.extent(axis) - 1) / lanes + 1 : nest.extent(axis);
       geometry.add(extent);
       geometry.add(reciprocal(extent));
-      geometry.addPositions(operand -> nest.stride(operand, axis));
+      geometry.addStrides(operand -> nest.stride(operand, axis));
     }
     return geometry.addParameters();
   }
@@ -126,11 +132,28 @@ public final class KernelArguments {
   public KernelArguments withChunks(ReducePlan chunks, long spare) {
     fields[length - 1] = spare;
     add(chunks.length());
-    addPositions(chunks::stride);
+    addStrides(chunks::stride);
     return this;
   }
 
-  int length() {
+  /**
+   * Appends the fields of another struct, and returns them as a C list of {@code FIELD(i)}. A stride
+   * of 0 or 1 is a number in that list instead, which saves an argument and a multiplication.
+   */
+  public String embed(KernelArguments inner) {
+    StringJoiner list = new StringJoiner(", ");
+    for (int i = 0; i < inner.length; i++) {
+      if (inner.plainStrides != null && inner.plainStrides.get(i)) {
+        list.add(Long.toString(inner.fields[i]));
+      } else {
+        list.add("FIELD(" + length + ")");
+        add(inner.fields[i]);
+      }
+    }
+    return list.toString();
+  }
+
+  public int length() {
     return length;
   }
 
@@ -153,6 +176,14 @@ public final class KernelArguments {
 
   long[] toArray() {
     return Arrays.copyOf(fields, length);
+  }
+
+  private void addStrides(IntToLongFunction elementsOfOperand) {
+    int first = length;
+    addPositions(elementsOfOperand);
+    for (int i = first; plainStrides != null && i < length; i++) {
+      plainStrides.set(i, fields[i] == 0 || fields[i] == 1);
+    }
   }
 
   private void addPositions(IntToLongFunction elementsOfOperand) {
@@ -182,7 +213,7 @@ public final class KernelArguments {
 
   private void add(long value) {
     if (length == fields.length) {
-      fields = Arrays.copyOf(fields, 2 * length);
+      fields = Arrays.copyOf(fields, 2 * length + 1);
     }
     fields[length++] = value;
   }

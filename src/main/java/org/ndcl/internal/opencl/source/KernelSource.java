@@ -38,6 +38,8 @@ public final class KernelSource {
   private int length;
   private int hash;
 
+  private List<KernelSource> included = List.of();
+
   /** Defines macros whose text is costly to write. */
   public interface Section {
     void defineIn(KernelSource source);
@@ -107,6 +109,16 @@ public final class KernelSource {
     return add(value, section);
   }
 
+  /**
+   * Puts another source's files before this one's, with macros that hold for those files alone. It
+   * must be complete, and agree with this one in the macros that both define.
+   */
+  public void include(KernelSource part) {
+    included = new ArrayList<>(included);
+    included.add(part);
+    defineLater(part.key(), later -> {});
+  }
+
   private KernelSource add(Object value, Object meaning) {
     if (length == items.length) {
       items = Arrays.copyOf(items, 2 * length);
@@ -155,14 +167,32 @@ public final class KernelSource {
     List<String> texts = new ArrayList<>(own);
     texts.add(0, access);
     String macros = macros();
-    KernelLibrary library = new KernelLibrary(macros, texts);
+    String parts = includedText(macros);
+    KernelLibrary library = new KernelLibrary(macros + parts, texts);
     return macros
         + namedTypes(macros)
         + read("common/lanes")
         + (declaresBuiltins ? Builtins.declare(library.names()) : "")
         + access
         + library.text()
+        + parts
         + String.join("", own);
+  }
+
+  private String includedText(String outerMacros) {
+    StringBuilder text = new StringBuilder();
+    for (KernelSource part : included) {
+      int start = text.length();
+      text.append(part.macros());
+      part.files.forEach(file -> text.append(read(file)));
+      for (String line : text.substring(start).lines().toList()) {
+        String macro = line.startsWith("#define ") ? line.split("[ (]", 3)[1] : null;
+        if (macro != null && !outerMacros.contains("#define " + macro + " ")) {
+          text.append("#undef ").append(macro).append('\n');
+        }
+      }
+    }
+    return text.toString();
   }
 
   /**

@@ -30,6 +30,7 @@ import org.ndcl.Ndimage;
 import org.ndcl.Selection;
 import org.ndcl.Signal;
 import org.ndcl.Sparse;
+import org.ndcl.core.Axes;
 import org.ndcl.core.DeviceException;
 import org.ndcl.core.DeviceMemoryException;
 import org.ndcl.core.Order;
@@ -41,6 +42,7 @@ import org.ndcl.internal.ops.Devices;
 import org.ndcl.support.DriverCalls;
 import org.ndcl.support.DriverCalls.Kind;
 import org.ndcl.support.MockGpu;
+import org.ndcl.support.Noise;
 
 /** Launches that a GPU would refuse, or be reset for. */
 class GpuLimitsTest {
@@ -75,6 +77,20 @@ class GpuLimitsTest {
       Kernel.largestGroup = 48;
       checkAgainstJvm(name, 80);
       assertThat(Device.defaultDevice().stats().kernelsBuilt()).as(name).isGreaterThan(built);
+    }
+  }
+
+  /** Fusion gives a kernel more registers, and so perhaps a smaller work-group. */
+  @Tag("opencl")
+  @Tag("schedules")
+  @Test
+  void aSmallerGroupAddsInTheSameOrder() {
+    assumeFalse(Devices.current().usesCpuSchedule());
+    for (NdArray x : List.of(Noise.of(FLOAT32, 3, 2001), Noise.of(FLOAT32, 9, 2048))) {
+      Kernel.largestGroup = Long.MAX_VALUE;
+      float[] expected = x.sum(1).toFloatArray();
+      Kernel.largestGroup = 16;
+      assertThat(x.sum(1).toFloatArray()).isEqualTo(expected);
     }
   }
 
@@ -227,6 +243,12 @@ class GpuLimitsTest {
     Map<String, UnaryOperator<NdArray>> all = new LinkedHashMap<>();
     all.put("update", x -> x.addInPlace(1));
     all.put("sum", x -> x.sum(1));
+    all.put(
+        "rows",
+        x -> {
+          NdArray tall = Nd.tile(x, 12, 1).eval();
+          return tall.subtract(tall.sum(Axes.of(1).keepdims()));
+        });
     all.put("transposition", x -> x.transpose().copy(Order.C));
     all.put("scan", x -> Nd.cumulativeSum(x.reshape(-1)));
     all.put("mask", x -> x.get(x.greater(0)));
