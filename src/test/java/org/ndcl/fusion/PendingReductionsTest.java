@@ -79,6 +79,22 @@ class PendingReductionsTest {
     }
   }
 
+  @Test
+  @Tag("host")
+  void thePassOverRowsTakesInThePendingInput() {
+    NdArray x = noise(LARGE);
+    NdArray mask = x.get(0).greater(0).eval();
+    assertOnePass(x, y -> softmax(y.multiply(0.125)));
+    assertOnePass(x, y -> Special.softmax(Nd.where(mask, y.tanh(), -9), -1));
+    assertOnePass(x, y -> layerNorm(y.add(y.get(0))));
+    assertOnePass(
+        x,
+        y -> {
+          NdArray sum = y.add(y.get(0));
+          return sum.subtract(sum.mean(ROWS)).divide(sum.std(ROWS));
+        });
+  }
+
   /** The last band is short, and the factors are on the heap. */
   @Test
   @Tag("small-work")
@@ -108,6 +124,10 @@ class PendingReductionsTest {
       x = x.multiply(0.5);
       String sum = x.sum().explain();
       assertThat(sum.lines().filter(line -> line.contains("multiply("))).hasSizeLessThan(3);
+    }
+    for (int turn = 0; turn < 6; turn++) {
+      x = x.divide(x.max(ROWS));
+      assertThat(x.explain().lines().filter(line -> line.contains("reduce("))).hasSizeLessThan(3);
     }
   }
 

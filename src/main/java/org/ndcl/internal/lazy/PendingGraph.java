@@ -189,10 +189,21 @@ final class PendingGraph {
     }
   }
 
-  boolean hasReusedResult() {
+  /**
+   * Whether a result is made from one that was reduced, as in the next turn of a loop. The first
+   * call that takes in the reduction too is no such turn: it may be the shift of a softmax.
+   */
+  boolean startsNextTurn() {
     for (int i = 0; i < nodeCount; i++) {
-      if (nodes[i].expression.isReused()) {
-        return true;
+      Expression user = nodes[i].expression;
+      for (Argument argument : user.call().arguments()) {
+        Storage storage = storageOf(argument);
+        Expression used = storage == null ? null : storage.expression();
+        if (used != null
+            && used.isReused()
+            && (used.followsReduction() || !user.followsReduction())) {
+          return true;
+        }
       }
     }
     return false;

@@ -95,12 +95,12 @@ final class ReductionGroup {
     return wanted.tryRetain() ? new Pass(wanted) : null;
   }
 
-  /** A result that was reduced and then used again marks the next turn of a loop. */
+  /** Each turn of a loop gets a group of its own, or its kernels would grow with the turns. */
   private boolean tryAdmit(ReductionPlanner planner, PendingGraph graph) {
     if (members.isEmpty()
         || members.size() >= MAX_MEMBERS
         || !planner.foldsAs(first)
-        || graph.hasReusedResult()
+        || graph.startsNextTurn()
         || !members.containsAll(graph.reductions())) {
       return false;
     }
