@@ -29,7 +29,7 @@ import org.ndcl.support.MockGpu;
 class GpuCompilersTest {
   private static final Path FOLDER = Path.of("target", "gpu-kernels").toAbsolutePath();
   private static final Path KERNEL_FILES = Path.of("src", "main", "resources", "kernels");
-  private static final Pattern KERNEL = Pattern.compile("(?m)^kernel ");
+  private static final Pattern KERNEL = Pattern.compile("(?m)^(kernel |GROUP_KERNEL)");
 
   /** The least that OpenCL guarantees, and all that Apple's GPUs have. */
   private static final int MAX_LOCAL_BYTES = 32 << 10;

@@ -82,7 +82,9 @@ final class HotKernels extends Handler {
     NdArray rows = Noise.of(FLOAT32, 512, 4096);
     Axes along = Axes.of(1).keepdims();
     run("softmax", () -> Special.softmax(rows, 1));
-    run("layer-norm", () -> rows.subtract(rows.mean(along)).divide(rows.std(along)).add(rows.get(0)));
+    run(
+        "layer-norm",
+        () -> rows.subtract(rows.mean(along)).divide(rows.std(along)).add(rows.get(0)));
     run("softmax-float64", () -> Special.softmax(rows.astype(FLOAT64).eval(), 1));
     run("cumulative-sum", () -> Nd.cumulativeSum(flat));
     run("cumulative-product", () -> Nd.cumulativeProd(flat));

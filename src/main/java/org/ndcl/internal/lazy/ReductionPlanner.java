@@ -370,12 +370,7 @@ public final class ReductionPlanner {
         int size = (int) Math.min(chunk, rest);
         ReducePlan plan =
             new ReducePlan(starts, reducer, Arrays.asList(outputs), strides, size, reduceOrder);
-        if (fusion != null) {
-          fusion.add(plan, layouts, inJava);
-        } else {
-          primitives.reduce(plan);
-          kernel.launched(backend);
-        }
+        launch(plan, layouts, kernel, primitives, inJava);
         first += count;
       }
       return states;
@@ -388,6 +383,20 @@ public final class ReductionPlanner {
   /** Pins a new state. The bands of a fusion write only outside the heap. */
   private Block outputOf(Tensor state, KernelCall kernel, boolean inJava) {
     return kernel.output(state.storage(), inJava && fusion == null);
+  }
+
+  private void launch(
+      ReducePlan plan,
+      Layout[] operands,
+      KernelCall kernel,
+      Primitives primitives,
+      boolean inJava) {
+    if (fusion != null) {
+      fusion.add(plan, operands, inJava);
+    } else {
+      primitives.reduce(plan);
+      kernel.launched(backend);
+    }
   }
 
   /**

@@ -187,7 +187,8 @@ final class RowFusion implements AutoCloseable {
             kernel.program(map.dtype(), ProgramCache.ELEMENT),
             LoopNest.of(operands),
             kernel.blocks(kernel.output(output.storage(), false), isOnHost));
-    isViable &= (!isOnHost || kernel.staysOnHost(backend, size)) && bands.tryAdd(plan, operands, isScratch);
+    isViable &=
+        (!isOnHost || kernel.staysOnHost(backend, size)) && bands.tryAdd(plan, operands, isScratch);
     return output;
   }
 

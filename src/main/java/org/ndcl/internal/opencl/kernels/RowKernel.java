@@ -11,8 +11,9 @@ import org.ndcl.internal.opencl.runtime.Launcher;
 import org.ndcl.internal.opencl.source.KernelSource;
 
 /**
- * Runs {@link Bands} on a GPU as one launch of {@code rows_gpu.cl}, with a work-group for each band.
- * Its steps are the kernels that would otherwise be launched one by one, so they give the same bits.
+ * Runs {@link Bands} on a GPU as one launch of {@code rows_gpu.cl}, with a work-group for each
+ * band. Its steps are the kernels that would otherwise be launched one by one, so they give the
+ * same bits.
  */
 final class RowKernel {
   private final Bands bands;

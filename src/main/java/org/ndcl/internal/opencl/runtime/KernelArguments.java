@@ -137,8 +137,9 @@ public final class KernelArguments {
   }
 
   /**
-   * Appends the fields of another struct, and returns them as a C list of {@code FIELD(i)}. A stride
-   * of 0 or 1 is a number in that list instead, which saves an argument and a multiplication.
+   * Appends the fields of another struct, and returns them as a C list of {@code FIELD(i)}. A
+   * stride of 0 or 1 is a number in that list instead, which saves an argument and a
+   * multiplication.
    */
   public String embed(KernelArguments inner) {
     StringJoiner list = new StringJoiner(", ");

@@ -170,7 +170,7 @@ public final class KernelSource {
     String parts = includedText(macros);
     KernelLibrary library = new KernelLibrary(macros + parts, texts);
     return macros
-        + namedTypes(macros)
+        + namedTypes(macros + parts)
         + read("common/lanes")
         + (declaresBuiltins ? Builtins.declare(library.names()) : "")
         + access
