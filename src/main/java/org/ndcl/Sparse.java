@@ -11,6 +11,7 @@ import org.ndcl.internal.lazy.Tensor;
 import org.ndcl.internal.ops.krylov.Lanczos;
 import org.ndcl.internal.ops.krylov.LinearSolve;
 import org.ndcl.internal.ops.krylov.LinearSolve.Algorithm;
+import org.ndcl.internal.ops.krylov.SparseFit;
 import org.ndcl.internal.ops.sparse.SparseArranging;
 import org.ndcl.internal.ops.sparse.SparseCreation;
 import org.ndcl.internal.ops.sparse.SparseProducts;
@@ -353,8 +354,7 @@ public final class Sparse {
    * @param convergence the tolerance and other settings, with no preconditioner
    */
   public static Solution lsqr(SparseArray a, NdArray b, Convergence convergence) {
-    return solution(
-        LinearSolve.leastSquares(a.csr(), b.tensor(), convergence.options("Sparse.lsqr")));
+    return solution(SparseFit.solve(a.csr(), b.tensor(), convergence.options("Sparse.lsqr")));
   }
 
   /**

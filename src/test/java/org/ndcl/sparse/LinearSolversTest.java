@@ -33,6 +33,7 @@ import org.ndcl.SparseArray;
 import org.ndcl.core.Complex;
 import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
+import org.ndcl.core.Shape;
 import org.ndcl.support.Noise;
 
 @Tag("full-opencl")
@@ -244,7 +245,9 @@ class LinearSolversTest {
 
   @Test
   void lsqrDoesNotTakeAnUnfinishedIterationForRounding() {
-    SparseArray a = Matrices.diagonal(1e9, 1, 2, 3, 4, 5, 6, 7, 8);
+    NdArray longRow = Nd.full(Shape.of(1, 9), 1e9);
+    SparseArray a =
+        Sparse.fromDense(Nd.concat(List.of(longRow, Nd.diag(Nd.arange(1.0, 10)).get("1:")), 0));
     Convergence brief = Convergence.DEFAULT.maxIterations(8);
     fails(() -> Sparse.lsqr(a, Nd.ones(9), brief), "not converged");
   }

@@ -34,7 +34,7 @@ final class Bicgstab implements Method {
           return false;
         }
         Workspace.combine(d, d, alpha, y, omega, z);
-        if (estimate <= tolerance) {
+        if (solve.reaches(estimate, tolerance)) {
           break;
         }
         Tensor next = work.dot(shadow, r);

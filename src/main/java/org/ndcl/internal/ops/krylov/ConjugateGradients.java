@@ -20,7 +20,7 @@ final class ConjugateGradients implements Method {
           return false;
         }
         Workspace.combine(d, d, alpha, p);
-        if (estimate <= tolerance) {
+        if (solve.reaches(estimate, tolerance)) {
           break;
         }
         z = solve.precondition(r, work);

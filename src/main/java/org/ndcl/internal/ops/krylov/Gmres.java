@@ -52,7 +52,9 @@ final class Gmres implements Method {
     right[0] = basis.append(0, r, 0)[0];
     boolean isSound = true;
     try (Workspace work = new Workspace()) {
-      for (int j = 0; j < steps && right[j].abs() > tolerance && solve.mayIterate(); j++) {
+      for (int j = 0;
+          !solve.reaches(right[j].abs(), tolerance) && j < steps && solve.mayIterate();
+          j++) {
         Tensor product = work.apply(solve.matrix, solve.precondition(basis.row(j, work), work));
         Complex[] column = basis.append(j + 1, product, 0);
         work.releaseAllBut();

@@ -7,6 +7,7 @@ import org.ndcl.core.DType;
 import org.ndcl.core.LinalgException;
 import org.ndcl.core.Order;
 import org.ndcl.core.Shape;
+import org.ndcl.internal.grad.Algebra;
 import org.ndcl.internal.ir.Scalar;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.lazy.Planner;
@@ -23,6 +24,11 @@ import org.ndcl.internal.tracking.Tracking;
  * correction, and repeats. So a method whose recurrences have drifted or broken down starts afresh,
  * and no result rests on an estimate. Each residual is scaled to a norm near 1, which keeps the
  * methods' squares from overflowing or vanishing.
+ *
+ * <p>Long rows and columns can make up so much of the right-hand side that a residual within {@code
+ * rtol} of it says nothing of the short ones. So the solve also aims at a residual that is small
+ * beside what the shortest of them contributes. Rounding in the long ones may keep the true
+ * residual above that aim, and there alone a method's estimate is believed.
  */
 public final class LinearSolve {
   /** The solution, and the norm of its true residual over that of the right-hand side. */
@@ -40,6 +46,9 @@ public final class LinearSolve {
 
   private static final double LEAST_GAIN = 1e-6;
 
+  /** The aim is this many times {@code rtol}, so that it spares lines of about one length. */
+  static final double SLACK = 16;
+
   final Operator matrix;
   final double rtol;
   final double rightNorm;
@@ -47,13 +56,31 @@ public final class LinearSolve {
   private final SolverOptions options;
   private final @Nullable Operator preconditioner;
   private final Tensor right;
+  private final double shortest;
+
+  /** The matrix of a square system, if it has one. */
+  private @Nullable Csr square;
+
   private int iterations;
   private int limit;
 
-  private LinearSolve(
-      Operator matrix, Tensor b, DType dtype, SolverOptions options, Temporaries owner) {
+  /** The tolerance that the present start's estimate has reached; infinite until then. */
+  private double metTolerance = Double.POSITIVE_INFINITY;
+
+  /** Whether the residual, or the estimate with which the latest start ended, is within the aim. */
+  boolean hasMetAim;
+
+  /** {@code shortest} is the norm of the matrix's shortest line, or infinite if that is unknown. */
+  LinearSolve(
+      Operator matrix,
+      double shortest,
+      Tensor b,
+      DType dtype,
+      SolverOptions options,
+      Temporaries owner) {
     Tracking.refuse(b);
     this.matrix = matrix;
+    this.shortest = shortest;
     this.options = options;
     this.rtol = options.rtolFor(dtype);
     this.right = owner.reshape(owner.dense(b, dtype), b.size());
@@ -75,8 +102,11 @@ public final class LinearSolve {
     }
     DType dtype = requireFit(a, b, options);
     try (Temporaries temporaries = new Temporaries()) {
-      return new LinearSolve(Operator.of(a, dtype, temporaries), b, dtype, options, temporaries)
-          .run(algorithm, b.shape(), temporaries);
+      Operator matrix = Operator.of(a, dtype, temporaries);
+      LinearSolve solve =
+          new LinearSolve(matrix, Lines.shortest(a, dtype), b, dtype, options, temporaries);
+      solve.square = a;
+      return solve.run(algorithm, b.shape(), temporaries);
     }
   }
 
@@ -88,18 +118,17 @@ public final class LinearSolve {
     DType dtype = MatrixChecks.workingType(options.function(), b);
     try (Temporaries temporaries = new Temporaries()) {
       Operator matrix = Operator.ofFunction(a, "operator", b.shape(), options);
-      return new LinearSolve(matrix, b, dtype, options, temporaries)
+      return new LinearSolve(matrix, Double.POSITIVE_INFINITY, b, dtype, options, temporaries)
           .run(algorithm, b.shape(), temporaries);
     }
   }
 
-  public static Result leastSquares(Csr a, Tensor b, SolverOptions options) {
-    options.refusePreconditioner();
-    DType dtype = requireFit(a, b, options);
-    try (Temporaries temporaries = new Temporaries()) {
-      return new LinearSolve(Operator.of(a, dtype, temporaries), b, dtype, options, temporaries)
-          .run(new Lsqr(a, dtype, temporaries), b.shape().with(0, a.columns()), temporaries);
+  /** Whether a method's estimate of its residual's norm lets it stop. */
+  boolean reaches(double estimate, double tolerance) {
+    if (estimate <= tolerance) {
+      metTolerance = tolerance;
     }
+    return estimate <= tolerance;
   }
 
   /** Counts an iteration, unless that would be one too many. */
@@ -116,7 +145,7 @@ public final class LinearSolve {
     return preconditioner == null ? vector : work.apply(preconditioner, vector);
   }
 
-  private static DType requireFit(Csr a, Tensor b, SolverOptions options) {
+  static DType requireFit(Csr a, Tensor b, SolverOptions options) {
     if (!b.shape().equals(Shape.of(a.rows())) && !b.shape().equals(Shape.of(a.rows(), 1))) {
       throw options.error(
           "shape %s needs one right-hand side of length %s, not shape %s"
@@ -132,12 +161,17 @@ public final class LinearSolve {
           case BICGSTAB -> new Bicgstab();
           case GMRES -> new Gmres(right, options.basisSize(), owner);
         };
-    return run(method, shape, owner);
+    return run(method, shape, 0, owner);
   }
 
-  private Result run(Method method, Shape shape, Temporaries owner) {
+  /** {@code spent} iterations of earlier runs count towards a limit that the caller has set. */
+  Result run(Method method, Shape shape, int spent, Temporaries owner) {
+    iterations = spent;
     limit =
         options.maxIterationsFor((double) Math.max(shape.size(), right.size()) * method.patience());
+    if (options.maxIterations() == null) {
+      limit = (int) Math.min((long) limit + spent, Integer.MAX_VALUE);
+    }
     Scalar zero = new Scalar(right.dtype(), 0, 0);
     Tensor start = options.copyOfStart(right, right.dtype(), shape);
     Tensor x =
@@ -154,6 +188,7 @@ public final class LinearSolve {
   /** Improves {@code x} until it has converged, and returns its relative residual. */
   private double iterate(Method method, Tensor x, boolean startsAtZero) {
     double best = Double.POSITIVE_INFINITY;
+    double reached = Double.POSITIVE_INFINITY;
     int idleStarts = 0;
     boolean hasBrokenDown = false;
     for (boolean isFirst = true; ; isFirst = false) {
@@ -171,7 +206,15 @@ public final class LinearSolve {
         // A power of two scales without rounding.
         double scale = Math.scalb(1.0, Math.getExponent(norm));
         Workspace.divide(r, r, scale);
-        double error = norm == 0 ? 0 : method.error(this, residual, r, scale, x);
+        double size = isZero ? 0 : SLACK * Workspace.read(work.norm(x));
+        double reference = referenceFor(size);
+        hasMetAim =
+            Math.min(norm, reached) <= rtol * reference
+                || (residual <= rtol && normByRows(r, work) * scale <= rtol * size);
+        double error = hasMetAim ? residual : norm / reference;
+        if (error > rtol) {
+          error = Math.min(error, method.error(this, norm, r, scale, x));
+        }
         if (error <= rtol) {
           return residual;
         }
@@ -180,10 +223,30 @@ public final class LinearSolve {
         requireProgress(method, residual, idleStarts, hasBrokenDown);
         Tensor d = work.own(Creation.fullLike(x, 0, new Options(options.function())));
         // A later start aims lower, or it could end just short again.
-        double tolerance = rtol * (rightNorm / scale) * (isFirst ? 1 : 0.5);
+        double tolerance = rtol * (reference / scale) * (isFirst ? 1 : 0.5);
         hasBrokenDown = !method.improve(this, r, d, tolerance);
+        reached = metTolerance * scale;
+        metTolerance = Double.POSITIVE_INFINITY;
         Workspace.combine(x, x, scale, d);
       }
+    }
+  }
+
+  /** The norm of which the aim is {@code rtol}, for a solution of that size. */
+  private double referenceFor(double size) {
+    return shortest * size > 0 ? Math.min(shortest * size, rightNorm) : rightNorm;
+  }
+
+  /**
+   * A residual's norm with each row in its own units. It spares a further start if the short rows
+   * are solved already, as a preconditioner often has them.
+   */
+  private double normByRows(Tensor r, Workspace vectors) {
+    if (square == null) {
+      return Double.POSITIVE_INFINITY;
+    }
+    try (Algebra work = new Algebra()) {
+      return Workspace.read(vectors.norm(work.times(r, Lines.rowFactors(square, r.dtype(), work))));
     }
   }
 
@@ -210,11 +273,12 @@ public final class LinearSolve {
     return options.failure(
         String.format(
             Locale.ROOT,
-            "the iteration %s: after %d iterations the relative residual is %.3g, and rtol is %.3g; %s",
+            "the iteration %s: after %d iterations the relative residual is %.3g, and rtol is %.3g%s; %s",
             event,
             iterations,
             residual,
             rtol,
+            residual <= rtol ? ", but the shortest rows or columns need a smaller residual" : "",
             advice));
   }
 }

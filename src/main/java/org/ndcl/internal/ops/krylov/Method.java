@@ -9,7 +9,7 @@ interface Method {
   /**
    * Iterates towards the solution of {@code A d = r}, from zero. It asks {@link
    * LinearSolve#mayIterate} before each iteration, and stops once its own estimate of the
-   * residual's norm is within the tolerance.
+   * residual's norm {@linkplain LinearSolve#reaches reaches} the tolerance.
    *
    * @param r has a norm near 1, and may be overwritten
    * @param d zeros, to which each finite step is added
@@ -18,14 +18,14 @@ interface Method {
   boolean improve(LinearSolve solve, Tensor r, Tensor d, double tolerance);
 
   /**
-   * How far a solution is from converged, on the scale of {@code rtol}.
+   * How far a solution is from converged by a test of the method's own, on the scale of {@code
+   * rtol}. Either that test or a small residual ends the solve.
    *
-   * @param relativeResidual the norm of its true residual over that of the right-hand side
+   * @param norm the norm of its true residual
    * @param r that residual over {@code scale}
    */
-  default double error(
-      LinearSolve solve, double relativeResidual, Tensor r, double scale, Tensor x) {
-    return relativeResidual;
+  default double error(LinearSolve solve, double norm, Tensor r, double scale, Tensor x) {
+    return Double.POSITIVE_INFINITY;
   }
 
   /** How many times the usual number of iterations it gets by default. */

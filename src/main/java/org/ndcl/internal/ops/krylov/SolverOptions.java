@@ -39,6 +39,10 @@ public record SolverOptions(
         : (int) Math.max(ITERATIONS_PER_UNKNOWN * size, MIN_DEFAULT_ITERATIONS);
   }
 
+  SolverOptions withStart(@Nullable Tensor other) {
+    return new SolverOptions(function, rtol, maxIterations, basisSize, other, preconditioner);
+  }
+
   void refusePreconditioner() {
     if (preconditioner != null) {
       throw error("it takes no preconditioner; only cg, bicgstab and gmres do");
