@@ -66,6 +66,16 @@ class StartUpTest {
         .doesNotContain("ndcl: ", "Exception");
   }
 
+  @Tag("small-work")
+  @Test
+  void largeInputsWaitOnTheHeapUntilTheDriverLoads() {
+    assumeFalse(Discovery.mayFindGpu(), "the drivers load at once where there may be a GPU");
+    List<String> options = List.of("-Dndcl.device=", "-Xmx128m", "-XX:TieredStopAtLevel=1");
+    assertThat(ForkedJvm.run(LargeInputs.class, Map.of("NDCL_DEVICE", ""), options))
+        .contains("all have moved")
+        .doesNotContain("ndcl: ");
+  }
+
   @Tag("host")
   @Test
   void smallWorkIsOnJvmIfTheDriverTurnsOutToBeBroken() throws IOException {
@@ -101,6 +111,40 @@ class StartUpTest {
 
     private static boolean hasKernel() {
       return Discovery.hasLoaded() && Device.defaultDevice().stats().kernelsBuilt() > 0;
+    }
+  }
+
+  static final class LargeInputs {
+    private static final int LENGTH = 1 << 17;
+    private static final long BYTES = 8L * LENGTH;
+
+    private LargeInputs() {}
+
+    public static void main(String[] args) {
+      double[] values = IntStream.range(0, LENGTH).asDoubleStream().toArray();
+      NdArray read = Nd.asarray(values);
+      NdArray updated = Nd.asarray(values);
+      NdArray replaced = Nd.asarray(values);
+      NdArray pending = updated.get(":1000").add(1);
+      updated.at(":1000").add(read.get("1000:2000"));
+      assertThat(updated.get(new int[] {1, 1000}).toDoubleArray()).containsExactly(1002, 1000);
+      assertThat(Discovery.hasLoaded()).isFalse();
+
+      // These exceed a 32nd of the heap.
+      List<NdArray> more = List.of(Nd.asarray(values), Nd.asarray(values));
+      assertThat(Discovery.hasLoaded()).isTrue();
+      Device device = read.device();
+      long before = device.stats().bytesInUse();
+      updated.at(":1000").add(updated.get("1000:2000"));
+      assertThat(read.get(":10000").sum().getDouble()).isEqualTo(49_995_000);
+      assertThat(device.stats().bytesInUse() - before).isEqualTo(2 * BYTES);
+      assertThat(updated.get(new int[] {1, 1000}).toDoubleArray()).containsExactly(2003, 1000);
+      assertThat(pending.getDouble(1)).isEqualTo(2);
+
+      NdArray earlier = replaced.negative();
+      replaced.addInPlace(more.get(0));
+      assertThat(replaced.add(earlier).toDoubleArray()).isEqualTo(values);
+      System.out.println("all have moved");
     }
   }
 

@@ -66,6 +66,14 @@ public interface Backend {
   }
 
   /**
+   * Claims room on the heap for an array from the host that is too large to lie there for good.
+   * Only a stand-in has any, since allocating elsewhere would make it load the drivers.
+   */
+  default boolean tryClaimHeap(long bytes) {
+    return false;
+  }
+
+  /**
    * Whether work on this many elements is better done by Java loops on the device's memory. Every
    * choice of Java over a kernel is made here, so that {@link KernelsOnly} rules out all of them.
    */

@@ -17,6 +17,7 @@ import org.ndcl.internal.layout.AxisMap;
 import org.ndcl.internal.layout.Layout;
 import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.Memory;
+import org.ndcl.internal.opencl.Discovery;
 
 /**
  * One call of a kernel, or of its Java form, while it is planned and launched. It inlines pending
@@ -36,6 +37,9 @@ final class KernelCall implements AutoCloseable {
   private final Map<Storage, Storage> substitutes;
 
   private final @Nullable Explanation explanation;
+
+  /** Read once: if an output stayed on the heap and then left it as an input, the write would be lost. */
+  private final boolean haveDriversLoaded = Discovery.hasLoaded();
 
   /** The last of the views in memory that the call reads. Each leads to the one before. */
   private @Nullable PinnedInput pinned;
@@ -201,11 +205,18 @@ final class KernelCall implements AutoCloseable {
     return memory;
   }
 
-  /** The memory to use in place of some that is held. A kernel gets a copy of that on the heap. */
+  /**
+   * The memory to use in place of some that is held. A kernel gets a copy of that on the heap. A
+   * large array leaves the heap once it can, or each direct call would copy it.
+   */
   Memory reachable(Storage storage, Memory memory, boolean inJava) {
-    return inJava || !memory.isOnHeap()
+    return !memory.isOnHeap() || (inJava && !leavesHeap(storage))
         ? memory
         : hold(storage, storage.copyToDevice(memory, false));
+  }
+
+  private boolean leavesHeap(Storage storage) {
+    return storage.isTooLargeForHeap() && haveDriversLoaded && !storage.backend().pool().isEvicting();
   }
 
   Block block(Storage storage, Memory memory, boolean inJava) {

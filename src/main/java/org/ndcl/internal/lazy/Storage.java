@@ -124,6 +124,9 @@ final class Storage {
 
   /** Memory of this storage's size. */
   Memory newMemory() {
+    if (isTooLargeForHeap()) {
+      return backend.pool().allocate(bytes(), usmType);
+    }
     if (startsOnHeap && (elements == 0 || backend.hasHostMemory())) {
       return HeapBlocks.allocate(dtype, (int) elements);
     }
@@ -133,12 +136,17 @@ final class Storage {
         : backend.pool().allocate(bytes(), usmType);
   }
 
+  /** If so, it lies there only until the drivers load; see {@link Tensor#allocateForUpload}. */
+  boolean isTooLargeForHeap() {
+    return bytes() > HeapBlocks.MAX_BYTES;
+  }
+
   /** Whether Java loops may work on some of this storage's memory. They never wait for a GPU. */
   boolean suitsJava(Memory contents) {
     return contents.isOnHeap() || (contents.block().isAddressable() && backend.hasHostMemory());
   }
 
-  /** Whether new memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
+  /** Whether its first memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
   boolean startsOnHeap() {
     return startsOnHeap;
   }

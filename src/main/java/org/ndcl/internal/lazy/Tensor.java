@@ -8,7 +8,9 @@ import org.ndcl.core.Shape;
 import org.ndcl.core.UsmType;
 import org.ndcl.internal.backend.Backend;
 import org.ndcl.internal.ir.Kind;
+import org.ndcl.internal.jvm.HeapBlocks;
 import org.ndcl.internal.layout.Layout;
+import org.ndcl.internal.memory.HeapArray;
 import org.ndcl.internal.memory.Memory;
 import org.ndcl.internal.tracking.Mark;
 
@@ -54,6 +56,22 @@ public final class Tensor implements Argument, AutoCloseable {
     Storage storage = storageFor(backend, dtype, layout, usmType);
     storage.start(storage.newMemory());
     return new Tensor(storage, layout, dtype, false);
+  }
+
+  /**
+   * The same for values from the host. If no driver has loaded, these may wait on the heap: a
+   * program that only takes small parts of them then needs none.
+   */
+  public static Tensor allocateForUpload(
+      Backend backend, DType dtype, Layout layout, UsmType usmType) {
+    long size = layout.size();
+    if (size <= HeapBlocks.MAX_BYTES / dtype.itemSize()
+        || size > Integer.MAX_VALUE
+        || !backend.tryClaimHeap(size * dtype.itemSize())) {
+      return allocate(backend, dtype, layout, usmType);
+    }
+    Memory memory = Memory.onHeap(HeapArray.of(dtype, (int) size));
+    return new Tensor(Storage.onHeap(backend, usmType, dtype, size, memory), layout, dtype, false);
   }
 
   /** A storage of the right size that holds nothing yet. */

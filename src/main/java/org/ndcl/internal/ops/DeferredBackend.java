@@ -1,5 +1,6 @@
 package org.ndcl.internal.ops;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
@@ -20,6 +21,13 @@ import org.ndcl.internal.opencl.DriverlessRouter;
  * that work asks by itself, and loads the drivers for anything else, or once they would repay it.
  */
 final class DeferredBackend implements Backend {
+  /** Copying this much off the heap later takes a small part of the time to load the drivers. */
+  private static final long MAX_HEAP_BYTES = 16 << 20;
+
+  private static final int HEAP_PART = 32;
+
+  private final AtomicLong heapLeft =
+      new AtomicLong(Math.min(MAX_HEAP_BYTES, Runtime.getRuntime().maxMemory() / HEAP_PART));
   private final Supplier<Backend> finder;
   private final long jvmThreshold;
   private final Counters earlyCounters = new Counters();
@@ -71,6 +79,14 @@ final class DeferredBackend implements Backend {
   @Override
   public boolean prefersJava(long elements) {
     return (elements < jvmThreshold && !KernelsOnly.isOpen()) || resolve().prefersJava(elements);
+  }
+
+  @Override
+  public boolean tryClaimHeap(long bytes) {
+    return bytes <= heapLeft.get()
+        && prefersJava(0)
+        && !Discovery.hasLoaded()
+        && heapLeft.addAndGet(-bytes) >= 0;
   }
 
   @Override

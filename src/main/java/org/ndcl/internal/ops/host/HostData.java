@@ -71,7 +71,7 @@ public final class HostData {
   private static <E extends Exception> Tensor upload(
       Backend device, DType dtype, Layout layout, UsmType usmType, ByteChunkHandler<E> filler)
       throws E {
-    return Tensor.allocate(device, dtype, layout, usmType)
+    return Tensor.allocateForUpload(device, dtype, layout, usmType)
         .initialize(fresh -> Transfers.upload(fresh, filler));
   }
 }
