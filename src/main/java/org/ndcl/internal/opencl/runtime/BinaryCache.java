@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -63,6 +64,15 @@ final class BinaryCache {
     Path root =
         caches.isEmpty() ? Path.of(System.getProperty("user.home"), ".cache") : Path.of(caches);
     return root.resolve("ndcl/kernels");
+  }
+
+  /** Also true if the folder cannot be read. This needs no key, and does not make the folder. */
+  boolean isEmpty() {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      return !files.iterator().hasNext();
+    } catch (IOException absent) {
+      return true;
+    }
   }
 
   /** Whether a file, intact or not, is stored under this key. */

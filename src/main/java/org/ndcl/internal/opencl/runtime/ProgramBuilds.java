@@ -60,7 +60,10 @@ final class ProgramBuilds {
   /** Whether the disk cache has the form of ndcl's own source that {@link #build} tries first. */
   boolean isOnDisk(KernelSource source) {
     String flags = isPocl ? options + " " + Builtins.SKIP_HEADER : options;
-    return binaries != null && binaries.contains(keyOf(preamble + source.text(isPocl), flags));
+    // Writing a run's first source takes tens of milliseconds.
+    return binaries != null
+        && !binaries.isEmpty()
+        && binaries.contains(keyOf(preamble + source.text(isPocl), flags));
   }
 
   private static String keyOf(String text, String flags) {
