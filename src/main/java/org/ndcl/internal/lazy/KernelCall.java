@@ -38,7 +38,10 @@ final class KernelCall implements AutoCloseable {
 
   private final @Nullable Explanation explanation;
 
-  /** Read once: if an output stayed on the heap and then left it as an input, the write would be lost. */
+  /**
+   * Read once: if an output stayed on the heap and then left it as an input, the write would be
+   * lost.
+   */
   private final boolean haveDriversLoaded = Discovery.hasLoaded();
 
   /** The last of the views in memory that the call reads. Each leads to the one before. */
@@ -216,7 +219,9 @@ final class KernelCall implements AutoCloseable {
   }
 
   private boolean leavesHeap(Storage storage) {
-    return storage.isTooLargeForHeap() && haveDriversLoaded && !storage.backend().pool().isEvicting();
+    return storage.isTooLargeForHeap()
+        && haveDriversLoaded
+        && !storage.backend().pool().isEvicting();
   }
 
   Block block(Storage storage, Memory memory, boolean inJava) {

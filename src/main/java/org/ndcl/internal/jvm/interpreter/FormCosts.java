@@ -16,7 +16,7 @@ import org.ndcl.internal.memory.HostBytes;
  * them.
  */
 final class FormCosts {
-  /** More elements are worth threads. */
+  /** More elements are worth threads, which only {@link ScalarTiles} give a scalar loop. */
   static final int MAX_SCALARS = 1 << 15;
 
   private static final int REGISTER_START = 1300;
@@ -34,22 +34,32 @@ final class FormCosts {
   /** What the scalar loop loses on an element outside the heap. */
   private static final int BUFFER_ACCESS = 5;
 
+  /** Converting an operand in registers is a scalar loop too, which overlaps no wait for memory. */
+  private static final int CONVERSION = 8;
+
   private final int startSaving;
   private final int elementLoss;
+
+  /** The loss on an element of a large map whose operands are all outside the heap. */
+  private final int bufferLoss;
 
   FormCosts(Program program) {
     int[] owners = RareBranches.owners(program);
     int steps = 0;
+    int conversions = 0;
     int loss = accessLoss(program.outputType()) * program.results().size();
     for (int i = 0; i < owners.length; i++) {
       Instruction instruction = program.instructions().get(i);
       if (owners[i] == RareBranches.NONE) {
         steps += instruction.arguments().isEmpty() ? 0 : 1;
         loss += loss(program, instruction);
+        conversions += convertsLoad(program, instruction) ? 1 : 0;
       }
     }
     this.startSaving = REGISTER_START + STEP_START * steps;
     this.elementLoss = loss;
+    // Without gaps, a copy needs no registers, even if it is of complex numbers.
+    this.bufferLoss = program.isPlainCopy() ? Math.max(loss, 0) : loss - conversions * CONVERSION;
   }
 
   /** For one row, in which so many operands have gaps. */
@@ -76,12 +86,26 @@ final class FormCosts {
     return saving >= (rows - 1) * nest.operands() * ROW_START;
   }
 
+  /** For a large map outside the heap, where registers must copy every operand. */
+  boolean favoursScalarsInBuffers(LoopNest nest) {
+    int loss = bufferLoss;
+    for (int operand = 0; operand < nest.operands(); operand++) {
+      loss -= nest.stride(operand, nest.rank() - 1) >>> 1 == 0 ? 0 : STRIDED_COPY;
+    }
+    return loss < 0 && nest.size() > MAX_SCALARS;
+  }
+
   private int elementLoss(HostBytes[] memory) {
     int loss = elementLoss;
     for (HostBytes operand : memory) {
       loss += operand.array() == null ? BUFFER_ACCESS : 0;
     }
     return loss;
+  }
+
+  private static boolean convertsLoad(Program program, Instruction instruction) {
+    return instruction instanceof Instruction.Convert convert
+        && program.instructions().get(convert.source()) instanceof Instruction.Load;
   }
 
   /** The parts of a complex number are strided for registers. */

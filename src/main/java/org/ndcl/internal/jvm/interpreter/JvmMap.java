@@ -17,8 +17,8 @@ import org.ndcl.internal.memory.HostBytes;
  * forms are immutable.
  *
  * <p>The general form is a {@link RegisterProgram}: vector loops over tiles. A program that recurs
- * also gets a {@link ScalarLoop}, for few or scattered elements. {@link JvmCopy} takes small copies
- * and fills.
+ * also gets a {@link ScalarLoop}, for few or scattered elements, and for many that it converts
+ * outside the heap. {@link JvmCopy} takes small copies and fills.
  */
 public final class JvmMap {
   /** A program keeps this many register forms, for different layouts of its operands. */
@@ -101,7 +101,8 @@ public final class JvmMap {
       ScalarLoop loop = costs.favoursScalars(nest, memory) ? scalars.loopFor(memory, size) : null;
       if (loop != null) {
         scalars.run(loop, nest, memory, parameters);
-      } else {
+      } else if (!(costs.favoursScalarsInBuffers(nest)
+          && ScalarTiles.tryRun(scalars, nest, memory, parameters))) {
         TileMapper.map(this, nest, memory, parameters);
       }
     }

@@ -21,6 +21,7 @@ final class Code {
   static final int BALOAD = 51;
   static final int SALOAD = 53;
   static final int ARRAY_STORE = 79;
+  static final int POP = 87;
   static final int ADD = 96;
   static final int SUB = 100;
   static final int MUL = 104;

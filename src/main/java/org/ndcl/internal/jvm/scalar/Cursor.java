@@ -4,41 +4,57 @@ import static org.ndcl.internal.jvm.scalar.Code.INT;
 import static org.ndcl.internal.jvm.scalar.Code.LONG;
 import static org.ndcl.internal.jvm.scalar.Code.REFERENCE;
 
+import java.nio.ByteBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.jvm.scalar.Code.Local;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
  * The local variables with which a generated loop steps through one operand, and the bytecode that
- * uses them. The place is an index into a heap array, an offset into {@link HostBytes}, or a bare
- * position.
+ * uses them. The place is an index into a heap array or into a typed view of a buffer, an offset
+ * into {@link HostBytes}, or a bare position.
  */
 final class Cursor {
   enum Access {
     ARRAY,
+    BUFFER,
     BYTES,
     POSITION
   }
 
   /** The Java types that memory has, in the order of the JVM's instructions for arrays. */
   private enum Component {
-    INT(int[].class, Code.ARRAY_LOAD, "getInt", "putInt", 'I'),
-    LONG(long[].class, Code.ARRAY_LOAD + 1, "getLong", "putLong", 'J'),
-    FLOAT(float[].class, Code.ARRAY_LOAD + 2, "getFloat", "putFloat", 'F'),
-    DOUBLE(double[].class, Code.ARRAY_LOAD + 3, "getDouble", "putDouble", 'D'),
-    BYTE(byte[].class, Code.BALOAD, "getByte", "putByte", 'B'),
-    SHORT(short[].class, Code.SALOAD, "getShort", "putShort", 'S');
+    INT(int[].class, IntBuffer.class, Code.ARRAY_LOAD, "getInt", "putInt", 'I'),
+    LONG(long[].class, LongBuffer.class, Code.ARRAY_LOAD + 1, "getLong", "putLong", 'J'),
+    FLOAT(float[].class, FloatBuffer.class, Code.ARRAY_LOAD + 2, "getFloat", "putFloat", 'F'),
+    DOUBLE(double[].class, DoubleBuffer.class, Code.ARRAY_LOAD + 3, "getDouble", "putDouble", 'D'),
+    BYTE(byte[].class, ByteBuffer.class, Code.BALOAD, "getByte", "putByte", 'B'),
+    SHORT(short[].class, ShortBuffer.class, Code.SALOAD, "getShort", "putShort", 'S');
 
     final Class<?> arrayType;
+    final Class<?> bufferType;
     final int load;
     final String getter;
     final String putter;
     final char letter;
 
-    Component(Class<?> arrayType, int load, String getter, String putter, char letter) {
+    Component(
+        Class<?> arrayType,
+        Class<?> bufferType,
+        int load,
+        String getter,
+        String putter,
+        char letter) {
       this.arrayType = arrayType;
+      this.bufferType = bufferType;
       this.load = load;
       this.getter = getter;
       this.putter = putter;
@@ -61,6 +77,10 @@ final class Cursor {
   private final DType part;
   private final Component component;
   private final boolean isArray;
+
+  /** Whether the place is an {@code int} that counts components. */
+  private final boolean isIndexed;
+
   private final Local memory;
   private final Local place;
   private final int scale;
@@ -89,13 +109,18 @@ final class Cursor {
     this.part = Kind.part(type);
     this.component = Component.of(part);
     this.isArray = access == Access.ARRAY;
+    this.isIndexed = isArray || access == Access.BUFFER;
     code.load(allMemory).push(operand).op(Code.ARRAY_LOAD + REFERENCE);
     if (isArray) {
       code.call(Code.INVOKEVIRTUAL, HostBytes.class, "array", "()Ljava/lang/Object;");
       code.op(Code.CHECKCAST, code.pool.type(component.arrayType));
+    } else if (isIndexed) {
+      viewBuffer();
     }
-    this.memory = code.keep(isArray ? component.arrayType : HostBytes.class);
-    this.scale = isArray ? Kind.parts(type) : access == Access.BYTES ? type.itemSize() : 1;
+    this.memory =
+        code.keep(
+            isArray ? component.arrayType : isIndexed ? component.bufferType : HostBytes.class);
+    this.scale = isIndexed ? Kind.parts(type) : access == Access.BYTES ? type.itemSize() : 1;
     this.place = scaled(places, 2 * operand);
     this.step = stride == ScalarLoop.ANY_STRIDE ? scaled(places, 2 * operand + 1) : null;
     this.stride = stride;
@@ -131,6 +156,10 @@ final class Cursor {
     }
     if (isArray) {
       code.op(component.load - Code.ARRAY_LOAD + Code.ARRAY_STORE);
+    } else if (isIndexed) {
+      String descriptor =
+          "(I*)".replace('*', component.letter).concat(component.bufferType.descriptorString());
+      code.call(Code.INVOKEVIRTUAL, component.bufferType, "put", descriptor).op(Code.POP);
     } else {
       String descriptor = "(J*)V".replace('*', component.letter);
       code.call(Code.INVOKEVIRTUAL, HostBytes.class, component.putter, descriptor);
@@ -141,7 +170,7 @@ final class Cursor {
     code.load(place);
     if (step != null) {
       code.load(step);
-    } else if (isArray) {
+    } else if (isIndexed) {
       code.push((int) stride * scale);
     } else {
       code.push(LONG, stride * scale);
@@ -149,17 +178,28 @@ final class Cursor {
     code.op(Code.ADD + place.sort()).store(place);
   }
 
+  /** Replaces the memory on the stack with its only buffer, as a buffer of components. */
+  private void viewBuffer() {
+    code.op(Code.CHECKCAST, code.pool.type(BufferWindows.class));
+    code.call(Code.INVOKEVIRTUAL, BufferWindows.class, "onlyWindow", "()Ljava/nio/ByteBuffer;");
+    if (component != Component.BYTE) {
+      Class<?> view = component.bufferType;
+      String name = "as".concat(view.getSimpleName());
+      code.call(Code.INVOKEVIRTUAL, ByteBuffer.class, name, "()".concat(view.descriptorString()));
+    }
+  }
+
   private Local scaled(Local places, int index) {
     code.load(places).push(index).op(Code.ARRAY_LOAD + LONG);
     if (scale != 1) {
       code.push(LONG, scale).op(Code.MUL + LONG);
     }
-    return isArray ? code.op(Code.L2I).keep(INT) : code.keep(LONG);
+    return isIndexed ? code.op(Code.L2I).keep(INT) : code.keep(LONG);
   }
 
   private void address(int index) {
     code.load(memory).load(place);
-    if (index > 0 && isArray) {
+    if (index > 0 && isIndexed) {
       code.push(index).op(Code.ADD + INT);
     } else if (index > 0) {
       code.push(LONG, (long) index * part.itemSize()).op(Code.ADD + LONG);
@@ -169,6 +209,9 @@ final class Cursor {
   private void read() {
     if (isArray) {
       code.op(component.load);
+    } else if (isIndexed) {
+      code.call(
+          Code.INVOKEVIRTUAL, component.bufferType, "get", "(I)*".replace('*', component.letter));
     } else {
       String descriptor = "(J)*".replace('*', component.letter);
       code.call(Code.INVOKEVIRTUAL, HostBytes.class, component.getter, descriptor);

@@ -59,7 +59,8 @@ final class LoopWriter {
     int self = pool.type("org.ndcl.internal.jvm.scalar.GeneratedLoop");
     Code run = new Code(pool);
     run.declare(REFERENCE, self);
-    new LoopWriter(program, strides, run).writeLoop(inArrays ? Access.ARRAY : Access.BYTES);
+    new LoopWriter(program, strides, run)
+        .writeLoop(inArrays ? Access.ARRAY : strides != null ? Access.BUFFER : Access.BYTES);
     if (run.size() > MAX_CODE_BYTES) {
       return null;
     }

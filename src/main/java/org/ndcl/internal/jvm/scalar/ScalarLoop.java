@@ -28,7 +28,7 @@ public abstract class ScalarLoop {
    *
    * @param program has no defined operations and no states
    * @param inArrays whether the output and each operand that is loaded will be a heap array of its
-   *     own type; if not, they may be any memory
+   *     own type; if not, they may be any memory, or with {@code strides}, any that is one buffer
    * @param strides the only stride of each operand that the loop is for, or null if it takes any
    */
   public static @Nullable ScalarLoop compile(

@@ -3,6 +3,7 @@ package org.ndcl.internal.jvm.scalar;
 import org.jspecify.annotations.Nullable;
 import org.ndcl.internal.ir.Program;
 import org.ndcl.internal.layout.LoopNest;
+import org.ndcl.internal.memory.BufferWindows;
 import org.ndcl.internal.memory.HostBytes;
 
 /**
@@ -33,8 +34,14 @@ public final class ScalarMap {
   /** These lose about as much time as the JIT needs for another loop. */
   private static final int ELEMENTS_BEFORE_FIXING = 1 << 22;
 
+  /**
+   * A loop in buffers also spares the JIT the vector loops, so its elements count this much more.
+   */
+  private static final int BUFFER_WEIGHT = 8;
+
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Fixed(long[] strides, ScalarLoop loop, @Nullable Fixed earlier) {}
+  private record Fixed(
+      boolean inArrays, long[] strides, ScalarLoop loop, @Nullable Fixed earlier) {}
 
   private final Program program;
 
@@ -44,7 +51,7 @@ public final class ScalarMap {
   private @Nullable ScalarLoop inArrays;
   private @Nullable ScalarLoop inAnyMemory;
   private @Nullable Fixed fixed;
-  private int fixedLoopsLeft;
+  private int fixedLoopsLeft = MAX_FIXED_LOOPS;
   private int elementsToFix = ELEMENTS_BEFORE_FIXING;
 
   /** The calls to go until the next loop is made, or -1 if none can be. */
@@ -53,8 +60,6 @@ public final class ScalarMap {
   /** The program has no defined operations. */
   public ScalarMap(Program program) {
     this.program = program;
-    this.fixedLoopsLeft =
-        program.instructions().size() <= MAX_FIXED_INSTRUCTIONS ? MAX_FIXED_LOOPS : 0;
     this.arrayTypes = new Class<?>[program.operandTypes().size()];
     for (int operand = 0; operand < arrayTypes.length; operand++) {
       if (operand == 0 || program.reads(operand)) {
@@ -109,38 +114,61 @@ public final class ScalarMap {
 
   /** The loop for just the strides of these places if there is one, and otherwise the given one. */
   public ScalarLoop quickest(ScalarLoop loop, int rowLength, long size, long[] places) {
-    if (rowLength < MIN_FIXED_ROW || loop != inArrays) {
-      return loop;
+    boolean mayFix =
+        rowLength >= MIN_FIXED_ROW
+            && loop == inArrays
+            && program.instructions().size() <= MAX_FIXED_INSTRUCTIONS;
+    ScalarLoop known = mayFix ? fixedLoop(true, size, places) : null;
+    return known != null ? known : loop;
+  }
+
+  /**
+   * The loop for just the strides of these places in memory outside the heap. Null if there is none
+   * yet, or if the rows are short or some memory is not one buffer.
+   */
+  public @Nullable ScalarLoop inBuffers(
+      HostBytes[] memory, int rowLength, long size, long[] places) {
+    for (int operand = 0; operand < arrayTypes.length; operand++) {
+      if (arrayTypes[operand] != null
+          && !(memory[operand] instanceof BufferWindows windows && windows.onlyWindow() != null)) {
+        return null;
+      }
     }
+    long weight = Math.min(size, ELEMENTS_BEFORE_FIXING) * BUFFER_WEIGHT;
+    return rowLength < MIN_FIXED_ROW ? null : fixedLoop(false, weight, places);
+  }
+
+  private @Nullable ScalarLoop fixedLoop(boolean areArrays, long size, long[] places) {
     for (Fixed known = fixed; known != null; known = known.earlier) {
       int operand = 0;
       while (operand < known.strides.length && known.strides[operand] == places[2 * operand + 1]) {
         operand++;
       }
-      if (operand == known.strides.length) {
+      if (operand == known.strides.length && known.inArrays == areArrays) {
         return known.loop;
       }
     }
     if (fixedLoopsLeft > 0 && (elementsToFix -= (int) size) <= 0) {
       elementsToFix = ELEMENTS_BEFORE_FIXING;
-      fix(places);
+      return fix(areArrays, places);
     }
-    return loop;
+    return null;
   }
 
-  private void fix(long[] places) {
+  private @Nullable ScalarLoop fix(boolean areArrays, long[] places) {
     long[] strides = new long[arrayTypes.length];
     for (int operand = 0; operand < strides.length; operand++) {
       strides[operand] = places[2 * operand + 1];
       if (Math.abs(strides[operand]) > MAX_FIXED_STRIDE) {
-        return;
+        return null;
       }
     }
     fixedLoopsLeft--;
-    ScalarLoop loop = ScalarLoop.compile(program, true, strides);
+    ScalarLoop loop = ScalarLoop.compile(program, areArrays, strides);
     if (loop != null) {
-      fixed = new Fixed(strides, loop, fixed);
+      fixed = new Fixed(areArrays, strides, loop, fixed);
     }
+    return loop;
   }
 
   /** Returns false after the last row. */

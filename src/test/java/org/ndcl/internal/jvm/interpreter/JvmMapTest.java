@@ -14,6 +14,7 @@ import static org.ndcl.core.DType.UINT64;
 import static org.ndcl.core.DType.UINT8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -237,6 +238,41 @@ class JvmMapTest {
   }
 
   @Test
+  void scalarTilesAgreeOutsideTheHeap() {
+    long[][] shapes = {{70, 130}, {3, 9000}, {9000, 3}};
+    int[] kinds = {0, 1, 3, 4, 5, 6};
+    for (DType type : DType.values()) {
+      Program widening = complexProgram(COMPLEX128, x -> x[0], type);
+      Program copy = complexProgram(type, x -> x[0], type);
+      for (int turn = 0; turn < kinds.length; turn++) {
+        // The first shape's columns would be too far apart if it were transposed.
+        int form = turn + type.ordinal();
+        long[] shape = shapes[kinds[turn] == 4 ? 1 : form % shapes.length];
+        checkTiles(
+            form % 2 == 0 ? widening : copy, layout(shape, turn % 2), layout(shape, kinds[turn]));
+      }
+    }
+  }
+
+  private void checkTiles(Program program, Layout... layouts) {
+    HostBytes[] memory = new HostBytes[layouts.length];
+    Arrays.setAll(memory, i -> memory(program.operandTypes().get(i), layouts[i], true));
+    ScalarMap scalars = new ScalarMap(JvmMap.of(program).program);
+    LoopNest nest = LoopNest.of(layouts);
+    long[] parameters = program.parameters();
+    Runnable tiles =
+        () -> {
+          for (int call = 0; !ScalarTiles.tryRun(scalars, nest, memory, parameters); call++) {
+            assertThat(call).as("calls without a loop").isLessThan(100);
+          }
+        };
+    compare(program, layouts, memory, tiles);
+
+    memory[1] = memory(program.operandTypes().get(1), layouts[1], false);
+    assertThat(ScalarTiles.tryRun(scalars, nest, memory, parameters)).isFalse();
+  }
+
+  @Test
   void onlyAProgramThatRecursAndFitsTheJitGetsAScalarLoop() {
     Function<Term[], Term> nested = x -> x[0].apply(Op.TAN).apply(Op.SIN).apply(Op.COS);
     ScalarMap lengthy = new ScalarMap(JvmMap.of(program(FLOAT64, nested, FLOAT64)).program);
@@ -346,7 +382,7 @@ class JvmMapTest {
     compare(program, layouts, memory);
   }
 
-  private void compare(Program program, Layout[] layouts, HostBytes[] memory) {
+  private void compare(Program program, Layout[] layouts, HostBytes[] memory, Runnable... further) {
     DType type = program.outputType();
     int length = (int) layouts[0].highest() + 2;
     HostBytes[] reference = memory.clone();
@@ -376,13 +412,16 @@ class JvmMapTest {
         };
     long[] strides = new long[layouts.length];
     Arrays.setAll(strides, i -> nest.stride(i, ScalarMap.rowAxis(nest)));
-    ScalarLoop fixed = scalarLoop(map, inArrays, strides);
+    boolean inBuffers = Arrays.stream(memory).allMatch(BufferWindows.class::isInstance);
+    ScalarLoop fixed = scalarLoop(map, inArrays, inArrays || inBuffers ? strides : null);
     List<Runnable> routes =
-        List.of(
-            () -> TileMapper.map(map, nest, memory, parameters),
-            () -> scalars.run(suited, nest, memory, parameters),
-            () -> scalars.run(fixed, nest, memory, parameters),
-            byChoice);
+        new ArrayList<>(
+            List.of(
+                () -> TileMapper.map(map, nest, memory, parameters),
+                () -> scalars.run(suited, nest, memory, parameters),
+                () -> scalars.run(fixed, nest, memory, parameters),
+                byChoice));
+    routes.addAll(List.of(further));
 
     for (Runnable route : routes) {
       before.copyTo(0, memory[0], 0, (long) length * type.itemSize());
