@@ -65,6 +65,11 @@ public final class Parallel {
     forShares((int) ((count - 1) / length + 1), THREADS, new Ranges(body, count, length));
   }
 
+  /** Whether {@link #forRanges} may share a loop over so many elements. */
+  public static boolean isWorthSharing(long elements) {
+    return elements >= 2 * ELEMENTS_PER_SHARE;
+  }
+
   /**
    * Runs the body once for each share, on at most so many threads, and returns how many shares the
    * caller ran.

@@ -5,10 +5,12 @@ import org.jspecify.annotations.Nullable;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Instruction;
 import org.ndcl.internal.ir.Program;
+import org.ndcl.internal.memory.HostBytes;
 
 /** Runs a program on many elements at a time, each step as one primitive loop. */
 public final class Interpreter {
   private static final long[] NO_TILES = {};
+  private static final HostBytes[] NO_MEMORY = {};
 
   private final RegisterProgram code;
   private final Scratch scratch;
@@ -37,6 +39,17 @@ public final class Interpreter {
 
   Interpreter(
       RegisterProgram code, long[] parameters, @Nullable Tile tile, Scratch scratch, int lanes) {
+    this(code, parameters, tile == null ? NO_MEMORY : tile.memory, tile, scratch, lanes);
+  }
+
+  /** The memory is that of all operands, if any is in place. Only the others need the tile. */
+  Interpreter(
+      RegisterProgram code,
+      long[] parameters,
+      HostBytes[] memory,
+      @Nullable Tile tile,
+      Scratch scratch,
+      int lanes) {
     this.code = code;
     this.scratch = scratch;
     this.tile = tile;
@@ -46,7 +59,8 @@ public final class Interpreter {
     for (int i = 0; i < code.variables.length; i++) {
       Step user = code.variables[i];
       if (user.operandInPlace >= 0) {
-        registers[i] = tile().inPlace(user.operandInPlace, user.type);
+        registers[i] =
+            Register.over(user.type, Objects.requireNonNull(memory[user.operandInPlace].array()));
       } else {
         registers[i] = scratch.take(user.type, user.isAlwaysUniform ? 1 : lanes);
         if (user.instruction instanceof Instruction.Parameter parameter) {

@@ -2,6 +2,7 @@ package org.ndcl.internal.jvm.interpreter;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.ndcl.internal.ir.RareBranches;
  * and chosen as their bits, and a boolean is a mask as wide as what was compared. A value changes
  * lanes only when a reader needs others, and then once. Loads and scalars wait for their first
  * reader, and start in the lanes that it needs. A polynomial waits too, since its reader may be the
- * next term.
+ * next term. A product with a scalar that is only added to an array joins that loop.
  */
 final class Lowering {
   /** The highest degree of polynomial that has a loop. */
@@ -28,6 +29,7 @@ final class Lowering {
   final List<Step> states = new ArrayList<>();
 
   private final List<Instruction> instructions;
+  private final List<Integer> results;
   private final Binding binding;
 
   /** The first step that holds each instruction's value. */
@@ -42,6 +44,7 @@ final class Lowering {
   Lowering(Program program, Binding binding) {
     this.binding = binding;
     this.instructions = program.instructions();
+    this.results = program.results();
     this.values = new Step[instructions.size()];
     this.tests = new Step[instructions.size()];
     int[] owners = null;
@@ -114,7 +117,7 @@ final class Lowering {
   private void lower(int number) {
     Instruction instruction = instructions.get(number);
     if (instruction instanceof Instruction.Apply apply) {
-      values[number] = coefficients(apply) != null ? null : apply(apply);
+      values[number] = coefficients(apply) != null ? null : fuseOrApply(apply);
     } else if (instruction instanceof Instruction.Convert convert) {
       values[number] = convert(convert);
     } else if (instruction instanceof Instruction.Gather gather) {
@@ -162,6 +165,17 @@ final class Lowering {
     return emit(select, usual.type, select.type(), isSkipped, usual, chosen);
   }
 
+  private Step fuseOrApply(Instruction.Apply apply) {
+    for (int side = 0; side < 2 && apply.op() == Op.ADD && Kind.isFloating(apply.type()); side++) {
+      int product = apply.arguments().get(side);
+      int addend = apply.arguments().get(1 - side);
+      if (!isScalar(instructions.get(addend)) && isScaledOnce(product)) {
+        return scaledSum(apply, product, addend);
+      }
+    }
+    return apply(apply);
+  }
+
   private Step apply(Instruction.Apply apply) {
     Op op = apply.op();
     List<Integer> arguments = apply.arguments();
@@ -200,6 +214,39 @@ final class Lowering {
     DType lanes = Register.integerOfSize(type.itemSize());
     Loop isPositive = type == DType.FLOAT32 ? IntLoops.realsPositive() : LongLoops.realsPositive();
     return emit(less, lanes, isPositive, changeLanes(difference, type, lanes));
+  }
+
+  /** Whether an instruction multiplies by a scalar, has one reader, and is in no rare branch. */
+  private boolean isScaledOnce(int number) {
+    Step step = values[number];
+    if (step == null
+        || step.condition >= 0
+        || condition >= 0
+        || !(instructions.get(number) instanceof Instruction.Apply apply
+            && apply.op() == Op.MULTIPLY)
+        || step.first.isAlwaysUniform == step.last.isAlwaysUniform) {
+      return false;
+    }
+    int readers = Collections.frequency(results, number);
+    for (Instruction later : instructions.subList(number, instructions.size())) {
+      readers += Collections.frequency(later.arguments(), number);
+    }
+    return readers == 1;
+  }
+
+  /** Replaces the step of a product with one that also adds, and still rounds twice. */
+  private Step scaledSum(Instruction.Apply sum, int product, int addend) {
+    DType type = sum.type();
+    Step scaled = inAnyLanes(product);
+    steps.remove(scaled);
+    Step scalar = scaled.first.isAlwaysUniform ? scaled.first : scaled.last;
+    Step array = scaled.first.isAlwaysUniform ? scaled.last : scaled.first;
+    Step step = emit(sum, type, type, array, scalar, in(type, addend));
+    Loop loop = type == DType.FLOAT32 ? FloatLoops.scaledSum() : DoubleLoops.scaledSum();
+    Arrays.fill(step.loops, loop);
+    step.loops[Loop.UNIFORM_B | Loop.UNIFORM_A] = Operations.filled(loop);
+    step.loops[Loop.UNIFORM_B | Loop.UNIFORM_C] = Operations.filledLast(loop);
+    return step;
   }
 
   private Step polynomial(Instruction.Apply last) {

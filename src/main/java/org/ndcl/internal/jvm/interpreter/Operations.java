@@ -81,6 +81,16 @@ final class Operations {
     };
   }
 
+  /** The same for the last argument. */
+  static Loop filledLast(Loop loop) {
+    return new Loop() {
+      @Override
+      void run(Register target, Register a, Register b, Register c, int from, int to, Scratch s) {
+        loop.run(target, a, b, s.filled(c, from, to), from, to, s);
+      }
+    };
+  }
+
   /** A select by a uniform mask, for lanes of any kind. */
   private static Loop uniformChoice() {
     return new Loop() {

@@ -38,6 +38,9 @@ final class RegisterProgram {
   /** How many registers need a lane for each element, and are not operands. */
   final int temporaries;
 
+  /** Whether the output and all that the steps read are in place, so that they need no tile. */
+  final boolean isAllInPlace;
+
   private @Nullable Step spare;
 
   /** The program has no defined operations. */
@@ -76,12 +79,15 @@ final class RegisterProgram {
       widest = Math.max(widest, user.type.itemSize());
       count += user.operandInPlace < 0 && !user.isAlwaysUniform ? 1 : 0;
     }
+    boolean inPlace = binding.isInPlace(0);
     for (Step step : steps) {
+      inPlace &= step.isLoop || step.isTest;
       step.a = step.first.register;
       step.b = step.middle.register;
       step.c = step.last.register;
       count += step.needsTemporary() ? 1 : 0;
     }
+    this.isAllInPlace = inPlace;
     this.width = widest;
     this.lanes = Scratch.REGISTER_BYTES / widest;
     this.temporaries = count;

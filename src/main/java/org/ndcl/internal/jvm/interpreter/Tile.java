@@ -1,6 +1,5 @@
 package org.ndcl.internal.jvm.interpreter;
 
-import java.util.Objects;
 import org.ndcl.core.DType;
 import org.ndcl.internal.ir.Kind;
 import org.ndcl.internal.layout.LoopNest;
@@ -34,7 +33,7 @@ public final class Tile {
   /** How many elements the loops visit before the first. */
   long ordinal;
 
-  private final HostBytes[] memory;
+  final HostBytes[] memory;
   private final LoopNest nest;
 
   /** A tile whose strides the caller sets. */
@@ -106,11 +105,6 @@ public final class Tile {
       }
     }
     return operands;
-  }
-
-  /** The register whose lanes are an operand's array. */
-  Register inPlace(int operand, DType type) {
-    return Register.over(type, Objects.requireNonNull(memory[operand].array()));
   }
 
   void load(int operand, DType type, int part, Register register, Scratch scratch) {

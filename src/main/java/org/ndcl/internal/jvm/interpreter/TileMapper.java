@@ -41,27 +41,52 @@ final class TileMapper implements Parallel.Range {
   /** The lanes between one row of a tile and the next. */
   private final int gap;
 
-  private TileMapper(JvmMap map, LoopNest nest, HostBytes[] memory, long[] parameters) {
+  private TileMapper(
+      JvmMap map,
+      RegisterProgram code,
+      Tiling tiling,
+      int gap,
+      HostBytes[] memory,
+      long[] parameters) {
     this.map = map;
+    this.code = code;
+    this.tiling = tiling;
+    this.gap = gap;
     this.memory = memory;
     this.parameters = parameters;
-    boolean isInOrder = suitsOrder(nest);
-    int commonGap = isInOrder ? commonGap(nest) : 0;
-    this.gap = commonGap;
-    this.code = choose(map, nest, memory, isInOrder && commonGap == 0 && !map.isCopy);
-    if (isInOrder) {
-      this.tiling = Tiling.inOrder(nest, code.lanes, commonGap);
-    } else {
-      int edge = nest.size() < MIN_LARGE_ELEMENTS ? SMALL_EDGE : LARGE_EDGE;
-      this.tiling = Tiling.of(nest, new Tiling.Limits(code.lanes, edge));
-    }
   }
 
   static void map(JvmMap map, LoopNest nest, HostBytes[] memory, long[] parameters) {
-    TileMapper mapper = new TileMapper(map, nest, memory, parameters);
+    boolean isInOrder = suitsOrder(nest);
+    int gap = isInOrder ? commonGap(nest) : 0;
+    RegisterProgram code = choose(map, nest, memory, isInOrder && gap == 0 && !map.isCopy);
+    long size = nest.size();
     // Each step and each operand costs a third of a cheap map of doubles, or less on narrow lanes.
-    long cost = Math.max((mapper.code.steps.length + memory.length) * mapper.code.width / 24, 1);
-    Parallel.forRanges(mapper.tiling.tiles(), Math.min(nest.size(), 1L << 40) * cost, mapper);
+    long cost = Math.max((code.steps.length + memory.length) * code.width / 24, 1);
+    long work = Math.min(size, 1L << 40) * cost;
+    if (code.isAllInPlace && !Parallel.isWorthSharing(work)) {
+      mapInPlace(code, (int) size, memory, parameters);
+      return;
+    }
+    int edge = size < MIN_LARGE_ELEMENTS ? SMALL_EDGE : LARGE_EDGE;
+    Tiling tiling =
+        isInOrder
+            ? Tiling.inOrder(nest, code.lanes, gap)
+            : Tiling.of(nest, new Tiling.Limits(code.lanes, edge));
+    Parallel.forRanges(
+        tiling.tiles(), work, new TileMapper(map, code, tiling, gap, memory, parameters));
+  }
+
+  private static void mapInPlace(
+      RegisterProgram code, int size, HostBytes[] memory, long[] parameters) {
+    // A single loop leaves nothing in the cache for the next.
+    int lanes = code.steps.length == 1 ? size : code.lanes;
+    try (Scratch scratch = Scratch.open()) {
+      Interpreter interpreter = new Interpreter(code, parameters, memory, null, scratch, size);
+      for (int from = 0; from < size; from += lanes) {
+        interpreter.run(from, Math.min(from + lanes, size));
+      }
+    }
   }
 
   @Override

@@ -89,14 +89,16 @@ final class OperationWriter {
   }
 
   private void onAnySort(Op op, DType type, int sort) {
+    boolean isNarrow = sort == LONG && type.itemSize() < Long.BYTES;
     switch (op) {
       case EQUAL -> call(Scalars.class, "equal", "(**)J", sort);
       case NOT_EQUAL -> {
         call(Scalars.class, "equal", "(**)J", sort);
         code.push(LONG, 1).op(Code.LXOR);
       }
-      case LESS -> call(Scalars.class, "less", "(**)J", sort);
-      case LESS_EQUAL -> call(Scalars.class, "lessEqual", "(**)J", sort);
+      case LESS -> call(Scalars.class, isNarrow ? "narrowLess" : "less", "(**)J", sort);
+      case LESS_EQUAL ->
+          call(Scalars.class, isNarrow ? "narrowLessEqual" : "lessEqual", "(**)J", sort);
       case SELECT -> call(Scalars.class, "select", "(J**)*", sort);
       case MINIMUM -> call(Math.class, "min", "(**)*", sort);
       case MAXIMUM -> call(Math.class, "max", "(**)*", sort);

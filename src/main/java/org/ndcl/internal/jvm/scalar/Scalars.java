@@ -19,6 +19,15 @@ final class Scalars {
     return x <= y ? 1 : 0;
   }
 
+  /** For integers of up to 32 bits, whose difference cannot overflow. */
+  static long narrowLess(long x, long y) {
+    return (x - y) >>> (Long.SIZE - 1);
+  }
+
+  static long narrowLessEqual(long x, long y) {
+    return narrowLess(x, y + 1);
+  }
+
   /** By arithmetic, since a branch on data is often mispredicted. */
   static long select(long mask, long x, long y) {
     return y ^ ((x ^ y) & -mask);

@@ -141,6 +141,23 @@ class JvmMapTest {
   }
 
   @Test
+  void aScaledSumRoundsTwiceWhicheverOperandIsUniformOrReadAgain() {
+    for (DType type : List.of(FLOAT32, FLOAT64)) {
+      List<Function<Term[], Term>> formulas =
+          List.of(
+              x -> x[0].times(0.1).plus(x[1]),
+              x -> x[1].plus(x[0].constant(0.1).times(x[0])),
+              x -> x[0].times(0.1).plus(x[0].apply(Op.SQRT).times(x[1])),
+              x -> x[0].times(0.1).plus(x[1]).minus(x[0].times(0.1)));
+      for (Function<Term[], Term> formula : formulas) {
+        for (int form = 0; form < 4; form++) {
+          checkLine(program(type, formula, type, type), 5000, form & 1, form >> 1);
+        }
+      }
+    }
+  }
+
+  @Test
   void layoutsAgree() {
     List<Program> programs =
         List.of(
