@@ -11,6 +11,7 @@ import org.ndcl.internal.memory.Block;
 import org.ndcl.internal.memory.HeapArray;
 import org.ndcl.internal.opencl.direct.Footprint;
 import org.ndcl.internal.opencl.direct.Footprint.Use;
+import org.ndcl.internal.opencl.kernels.CpuSchedule;
 import org.ndcl.internal.opencl.source.ProgramSummary;
 
 /** A map or a reduction: a program over a loop nest. */
@@ -61,6 +62,9 @@ final class NestJob extends Job {
   void describe(Footprint touched) {
     if (reduction == null) {
       add(touched, 0, plan.blocks().get(0), plan.program().outputType());
+      if (CpuSchedule.needsLittleStack(plan)) {
+        touched.noteLittleStack();
+      }
     } else {
       for (int i = 0; i < reduction.states().size(); i++) {
         add(touched, 0, reduction.states().get(i), reduction.reducer().identity().get(i).type());

@@ -25,16 +25,28 @@ final class RouteTimes {
   static final long LONGEST_TRIAL_NANOS = 1_000_000;
 
   /** The least work that is worth another thread. */
-  static final long NANOS_PER_THREAD = 8_000;
+  static final long NANOS_PER_THREAD = 6_000;
 
   private static final int TRIAL_SHARE = 100;
   private static final int TRIAL_RUNS = 4;
+
+  /** Of the runs of work that Java does more quickly than the forecast, one in so many is timed. */
+  private static final int QUICK_RUNS_PER_TIMING = 8;
 
   /** The first runs of small work mostly load classes. */
   private static final int COLD_RUNS = 8;
 
   /** From this size on, work may need a kernel even if it has had only its first runs. */
   private static final long LEAST_SAMPLED_SIZE = 8192;
+
+  /**
+   * What Java loops get before a kernel that must copy its operands replaces them. They often win
+   * once they are compiled, and would wait long for that if they ran only in trials.
+   */
+  static final long WARM_UP_NANOS = 20_000_000;
+
+  /** A kernel that is so many times as quick does not wait for that. */
+  private static final int WARM_UP_GAIN = 4;
 
   // The forecast of a kernel's time: its launch, and how fast it reads and stages its operands.
   private static final long LAUNCH_NANOS = 1000;
@@ -57,8 +69,10 @@ final class RouteTimes {
 
   private final SharingTimes sharing = new SharingTimes();
   private int javaRuns;
+  private int quickRuns;
   private boolean isBuilt;
   private long lostNanos;
+  private long warmUpNanos;
 
   /** The generation of builds in which the kernel was last missed. */
   private int missedIn = NEVER;
@@ -93,6 +107,7 @@ final class RouteTimes {
     int speed = touchedBytes <= CACHE_BYTES ? CACHED_BYTES_PER_NANO : UNCACHED_BYTES_PER_NANO;
     long nanos = LAUNCH_NANOS + touchedBytes / speed + copiedBytes / COPIED_BYTES_PER_NANO;
     forecast = (float) nanos / size;
+    warmUpNanos = isLarge || copiedBytes == 0 ? 0 : WARM_UP_NANOS;
   }
 
   /** Whether to run the kernel, or to look for it, given how many builds have ended. */
@@ -103,7 +118,18 @@ final class RouteTimes {
     if (!isBuilt) {
       return isLarge || lostNanos >= LOOK_NANOS || (missedIn != NEVER && missedIn != generation);
     }
-    return inJava == 0 || inJava * size >= LONGEST_TRIAL_NANOS || prefersKernel != isOnTrial;
+    boolean warmsUp = warmUpNanos > 0 && inJava < WARM_UP_GAIN * inKernel;
+    return inJava == 0
+        || inJava * size >= LONGEST_TRIAL_NANOS
+        || (!warmsUp && prefersKernel != isOnTrial);
+  }
+
+  /** Whether this run in Java goes untimed. Reading a clock twice is a tenth of the least work. */
+  boolean skipsClock() {
+    return !isLarge
+        && inJava < forecast
+        && !prefersKernel
+        && ++quickRuns % QUICK_RUNS_PER_TIMING != 0;
   }
 
   /** The threads that the kernel is worth. */
@@ -122,6 +148,9 @@ final class RouteTimes {
 
   void javaTook(long nanos, long size) {
     inJava = updated(inJava, nanos, size);
+    if (warmUpNanos > 0) {
+      warmUpNanos -= nanos;
+    }
     if (backOffNanos > 0) {
       backOffNanos -= nanos;
     }

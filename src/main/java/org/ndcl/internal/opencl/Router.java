@@ -92,6 +92,10 @@ abstract class Router {
   }
 
   static void runInJava(Job job, RouteTimes times) {
+    if (times.skipsClock()) {
+      job.runOn(JvmBackend.LOOPS);
+      return;
+    }
     if (!times.hasForecast()) {
       times.forecast(job.footprint().touchedBytes(), job.footprint().copiedBytes(), job.size());
     }

@@ -51,6 +51,17 @@ class RouteTimesTest {
   }
 
   @Test
+  void javaRunsLongEnoughToBeCompiledBeforeAKernelWithCopiesReplacesIt() {
+    times.javaTook(20_000, SIZE);
+    times.kernelTook(10_000, 10_000, SIZE);
+    int runs = 0;
+    for (; !times.wantsKernel(SIZE, 0); runs++) {
+      times.javaTook(20_000, SIZE);
+    }
+    assertThat(runs * 20_000L).isEqualTo(RouteTimes.WARM_UP_NANOS - 20_000);
+  }
+
+  @Test
   void aKernelThatCannotBeCalledIsSeldomTriedButNotForgotten() {
     times.javaTook(60_000, SIZE);
     times.kernelTook(10_000, 10_000, SIZE);

@@ -27,6 +27,7 @@ public final class Footprint {
   private final List<Span> spans = new ArrayList<>(4);
   private final List<Block> offHeap = new ArrayList<>(4);
   private long touchedBytes;
+  private boolean needsLittleStack;
 
   /** Adds the bytes from {@code start} up to {@code end}, of which so many are touched. */
   public void add(Block block, long start, long end, long touched, Use use) {
@@ -44,6 +45,15 @@ public final class Footprint {
     } else if (indexOf(array) < 0) {
       spans.add(new Span(array));
     }
+  }
+
+  /** Notes that the kernels fit in the 80 KiB of stack that the JVM keeps for any native call. */
+  public void noteLittleStack() {
+    needsLittleStack = true;
+  }
+
+  public boolean needsLittleStack() {
+    return needsLittleStack;
   }
 
   public boolean isAddressable() {

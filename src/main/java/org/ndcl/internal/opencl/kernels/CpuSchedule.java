@@ -152,6 +152,12 @@ public final class CpuSchedule implements Schedule {
     return order.longestChunk();
   }
 
+  /** Whether a map's kernel stages no tile, and so has only a few vectors on its stack. */
+  public static boolean needsLittleStack(MapPlan plan) {
+    return plan.program().instructions().size() <= LIGHT_INSTRUCTIONS
+        && !Tiling.isCrossed(plan.nest());
+  }
+
   private Launch launch(KernelSource source, MapPlan plan, Tiling tiling) {
     long tilesPerGroup = (tiling.tiles() - 1) / (plan.isBand() ? 1 : mostGroups) + 1;
     source.define("RANK", KernelArguments.paddedRank(plan.nest()));

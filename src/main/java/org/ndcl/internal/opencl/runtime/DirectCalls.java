@@ -41,6 +41,9 @@ public final class DirectCalls implements AutoCloseable {
   /** Enough for threads that finish early to take work from the others. */
   static final int SHARES_PER_THREAD = 16;
 
+  /** Into how many shares the least work that is worth a thread is cut. */
+  private static final int SHARES_PER_WORTH = 3;
+
   // PoCL's context starts with num_groups[3], global_offset[3] and local_size[3]. The rest serves
   // printf and other things that ndcl's kernels do not use.
   private static final int GROUP_COUNTS = 0;
@@ -155,11 +158,13 @@ public final class DirectCalls implements AutoCloseable {
     footprint = touched;
     isStaged = false;
     threads = Math.min(Math.min(worth, cores), Parallel.THREADS);
-    mostShares = threads == 1 ? 1 : threads * Math.min(worth / threads, SHARES_PER_THREAD);
+    long perThread = (long) worth * SHARES_PER_WORTH / threads;
+    mostShares = threads == 1 ? 1 : threads * (int) Math.min(perThread, SHARES_PER_THREAD);
     kernelNanos = 0;
     try {
       groups.reserve(mostShares);
-      fitsStack = stack.room() >= STACK_BYTES;
+      // Measuring the room takes a system call.
+      fitsStack = touched.needsLittleStack() || stack.room() >= STACK_BYTES;
       return !touched.isPartlyOnHeap() || tryReserve(touched.layOut());
     } catch (OutOfMemoryError noMemory) {
       return false;
