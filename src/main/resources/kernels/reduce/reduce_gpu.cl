@@ -62,9 +62,8 @@ GROUP_KERNEL(reduce_gpu)(GROUP_ARGUMENTS, REDUCTION_ARGUMENTS) {
       // The tree pairs the work-items that differ in their highest bit first. So this one takes
       // their places in bit-reversed order, and merges them as a binary counter carries.
       STATES(DECLARE_WAITING)
-      for (int turn = 0; turn < 1 << OWN_LEVELS; turn++) {
-        int reversed = 0, level = 0;
-        for (int bit = 0; bit < OWN_LEVELS; bit++) reversed = reversed << 1 | (turn >> bit & 1);
+      for (int turn = 0, reversed = 0; turn < 1 << OWN_LEVELS; turn++) {
+        int level = 0;
         STATES(RESTART)
         FOLD_FROM(in_chunk + reversed * items_per_chunk)
         for (; turn >> level & 1; level++) {
@@ -72,6 +71,9 @@ GROUP_KERNEL(reduce_gpu)(GROUP_ARGUMENTS, REDUCTION_ARGUMENTS) {
           COMBINE
         }
         STATES(LEAVE_WAITING)
+        // The same carry, from the top. LLVM would make a plain reversal into an intrinsic on an
+        // integer of OWN_LEVELS bits, which not every driver has.
+        reversed ^= (1 << OWN_LEVELS) - (1 << OWN_LEVELS >> (level + 1));
       }
 #endif
     }

@@ -108,6 +108,14 @@ class RowKernelTest {
     assertLaunches(2, SMALL, square, x -> x.subtract(x.sum(ROWS)).add(x.transpose()));
   }
 
+  /** Its few work-groups would each run for long, and a launch cannot be split within one. */
+  @Test
+  @Tag("full-opencl")
+  void aResultWithFarLongerRowsIsLaunchedApart() {
+    NdArray wide = noise(FLOAT32, 400);
+    assertLaunches(2, SMALL, noise(FLOAT32, 40 * units, 30), x -> wide.multiply(x.sum(ROWS)));
+  }
+
   private static NdArray normalised(NdArray x) {
     return x.subtract(x.mean(ROWS)).divide(x.var(ROWS).add(1e-5).sqrt());
   }

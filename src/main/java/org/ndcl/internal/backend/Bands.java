@@ -37,6 +37,11 @@ public final class Bands {
 
   /** The plan of one step. */
   public record Step(MapPlan map, @Nullable ReducePlan reduction) {
+    /** How many elements it maps or folds. */
+    public long elements() {
+      return map.nest().size() * (reduction == null ? 1 : reduction.length());
+    }
+
     /** Runs the plan with each operand so many elements further on. */
     public void runOn(Primitives primitives, long[] distances) {
       MapPlan moved = map.over(map.nest().movedBy(distances));

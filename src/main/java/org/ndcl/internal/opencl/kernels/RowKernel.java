@@ -16,6 +16,12 @@ import org.ndcl.internal.opencl.source.KernelSource;
  * same bits.
  */
 final class RowKernel {
+  /**
+   * A step's most elements, as a multiple of the input's. A launch is split only between
+   * work-groups, so a band that is broadcast far wider could run until the driver is reset.
+   */
+  private static final int MAX_GROWTH = 4;
+
   private final Bands bands;
   private final GpuSchedule schedule;
   private final KernelSource source = new KernelSource("reduce/rows_gpu");
@@ -31,8 +37,8 @@ final class RowKernel {
   }
 
   /**
-   * Returns false, with nothing launched, if the bands would leave compute units idle, if a map
-   * needs tiles, or if the steps have more arguments than a kernel may.
+   * Returns false, with nothing launched, if the bands would leave compute units idle, if a step is
+   * too large or needs tiles, or if the steps have more arguments than a kernel may.
    */
   static boolean tryRun(Launcher launcher, Bands bands) {
     long groups = (bands.rows() - 1) / bands.rowsPerBand() + 1;
@@ -42,7 +48,8 @@ final class RowKernel {
     RowKernel kernel = new RowKernel(launcher, bands);
     for (int i = 0; i < bands.wholeSteps().size(); i++) {
       Bands.Step step = bands.wholeSteps().get(i);
-      if (step.reduction() == null && GpuSchedule.transposes(step.map())) {
+      if (step.elements() > MAX_GROWTH * bands.work()
+          || (step.reduction() == null && GpuSchedule.transposes(step.map()))) {
         return false;
       }
       kernel.add(i, step);

@@ -86,8 +86,9 @@ class GpuLimitsTest {
   @Test
   void aSmallerGroupAddsInTheSameOrder() {
     assumeFalse(Devices.current().usesCpuSchedule());
-    for (NdArray x : List.of(Noise.of(FLOAT32, 3, 2001), Noise.of(FLOAT32, 9, 2048))) {
+    for (int length : new int[] {501, 2001, 2048}) {
       Kernel.largestGroup = Long.MAX_VALUE;
+      NdArray x = Noise.of(FLOAT32, 9, length);
       float[] expected = x.sum(1).toFloatArray();
       Kernel.largestGroup = 16;
       assertThat(x.sum(1).toFloatArray()).isEqualTo(expected);
