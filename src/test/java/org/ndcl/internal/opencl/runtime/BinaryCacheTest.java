@@ -35,7 +35,9 @@ class BinaryCacheTest {
   @Tag("host")
   @Test
   void givesABinaryBackOnlyForItsKeyAndMachine() throws IOException {
+    assertThat(cache("here").isEmpty()).isTrue();
     cache("here").store("key", BINARY);
+    assertThat(cache("here").isEmpty()).isFalse();
     assertThat(cache("here").load("key")).isEqualTo(BINARY);
     assertThat(cache("here").load("other")).isNull();
     assertThat(cache("there").load("key")).isNull();
