@@ -91,6 +91,20 @@ class UnevenSystemsTest {
     assertThat(Sparse.cg(Matrices.diagonal(1e30, 1, 2), of(1e30, 1, 2)).x()).isCloseTo(of(1, 1, 1));
   }
 
+  /** The Gaussian weights of an outlying point are far below the rounding of the others. */
+  @Test
+  void squareSolversMeetRtolForANearlyIsolatedVertex() {
+    NdArray points = Nd.concat(List.of(normal(39, 1), Nd.full(Shape.of(1, 1), 4.5)), 0);
+    NdArray weights = Nd.exp(points.subtract(points.transpose()).square().multiply(-6));
+    weights = weights.multiply(Nd.eye(40).equal(0));
+    SparseArray laplacian = single(Nd.diag(weights.sum(1)).subtract(weights));
+    NdArray b = laplacian.matmul(normal(40).astype(FLOAT32));
+    for (Sparse.Solution found : List.of(Sparse.cg(laplacian, b), Sparse.bicgstab(laplacian, b))) {
+      assertThat(Linalg.norm(laplacian.matmul(found.x()).subtract(b)).getDouble())
+          .isLessThan(1e-5 * Linalg.norm(b).getDouble());
+    }
+  }
+
   /** For a side that is mostly residual, one with none, and one that the long lines dominate. */
   private void checkFits(NdArray a) {
     NdArray inverse = Linalg.pinv(a, 1e-12);

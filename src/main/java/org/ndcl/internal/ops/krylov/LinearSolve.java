@@ -28,7 +28,8 @@ import org.ndcl.internal.tracking.Tracking;
  * <p>Long rows and columns can make up so much of the right-hand side that a residual within {@code
  * rtol} of it says nothing of the short ones. So the solve also aims at a residual that is small
  * beside what the shortest of them contributes. Rounding in the long ones may keep the true
- * residual above that aim, and there alone a method's estimate is believed.
+ * residual above that aim, and there alone a method's estimate is believed. Where the aim is out of
+ * a square system's reach, the best iterate that is within {@code rtol} is the result.
  */
 public final class LinearSolve {
   /** The solution, and the norm of its true residual over that of the right-hand side. */
@@ -49,6 +50,11 @@ public final class LinearSolve {
   /** The aim is this many times {@code rtol}, so that it spares lines of about one length. */
   static final double SLACK = 16;
 
+  /** By default, the aim gets this many times the iterations that {@code rtol} took. */
+  private static final int AIM_PATIENCE = 4;
+
+  private static final int MIN_AIM_ITERATIONS = 2000;
+
   final Operator matrix;
   final double rtol;
   final double rightNorm;
@@ -61,6 +67,10 @@ public final class LinearSolve {
   /** The matrix of a square system, if it has one. */
   private @Nullable Csr square;
 
+  /** The best iterate that is within {@code rtol} but short of the aim. */
+  private @Nullable Tensor fallback;
+
+  private double fallbackResidual = Double.POSITIVE_INFINITY;
   private int iterations;
   private int limit;
 
@@ -181,12 +191,12 @@ public final class LinearSolve {
     if (start == null || rightNorm == 0) {
       Planner.fill(x, zero);
     }
-    double residual = rightNorm == 0 ? 0 : iterate(method, x, start == null);
+    double residual = rightNorm == 0 ? 0 : iterate(method, x, start == null, owner);
     return new Result(x.view(Layout.contiguous(shape, Order.C)), iterations, residual);
   }
 
   /** Improves {@code x} until it has converged, and returns its relative residual. */
-  private double iterate(Method method, Tensor x, boolean startsAtZero) {
+  private double iterate(Method method, Tensor x, boolean startsAtZero, Temporaries owner) {
     double best = Double.POSITIVE_INFINITY;
     double reached = Double.POSITIVE_INFINITY;
     int idleStarts = 0;
@@ -194,14 +204,11 @@ public final class LinearSolve {
     for (boolean isFirst = true; ; isFirst = false) {
       try (Workspace work = new Workspace()) {
         boolean isZero = isFirst && startsAtZero;
-        Tensor r = isZero ? work.copy(right) : work.apply(matrix, x);
-        if (!isZero) {
-          Workspace.combine(r, right, -1, r);
-        }
+        Tensor r = isZero ? work.copy(right) : residualOf(x, work);
         double norm = isZero ? rightNorm : Workspace.read(work.norm(r));
         double residual = norm / rightNorm;
         if (!Double.isFinite(norm)) {
-          throw failure("broke down", residual, method.advice());
+          return fallBackOrThrow(x, failure("broke down", residual, method.advice()));
         }
         // A power of two scales without rounding.
         double scale = Math.scalb(1.0, Math.getExponent(norm));
@@ -220,7 +227,11 @@ public final class LinearSolve {
         }
         idleStarts = error < best * (1 - LEAST_GAIN) ? 0 : idleStarts + 1;
         best = Math.min(best, error);
-        requireProgress(method, residual, idleStarts, hasBrokenDown);
+        keepIfBest(x, residual, owner);
+        LinalgException failure = reasonToStop(method, residual, idleStarts, hasBrokenDown);
+        if (failure != null) {
+          return fallBackOrThrow(x, failure);
+        }
         Tensor d = work.own(Creation.fullLike(x, 0, new Options(options.function())));
         // A later start aims lower, or it could end just short again.
         double tolerance = rtol * (reference / scale) * (isFirst ? 1 : 0.5);
@@ -230,6 +241,12 @@ public final class LinearSolve {
         Workspace.combine(x, x, scale, d);
       }
     }
+  }
+
+  private Tensor residualOf(Tensor x, Workspace work) {
+    Tensor r = work.apply(matrix, x);
+    Workspace.combine(r, right, -1, r);
+    return r;
   }
 
   /** The norm of which the aim is {@code rtol}, for a solution of that size. */
@@ -250,16 +267,40 @@ public final class LinearSolve {
     }
   }
 
-  private void requireProgress(
+  private void keepIfBest(Tensor x, double residual, Temporaries owner) {
+    if (square == null || residual > Math.min(rtol, fallbackResidual)) {
+      return;
+    }
+    if (fallback == null) {
+      fallback = owner.allocate(x, x.dtype(), x.shape());
+      if (options.maxIterations() == null) {
+        long further = Math.max((long) AIM_PATIENCE * iterations, MIN_AIM_ITERATIONS);
+        limit = (int) Math.min(limit, iterations + further);
+      }
+    }
+    Planner.assign(options.function(), fallback, x);
+    fallbackResidual = residual;
+  }
+
+  /** Puts the fallback in {@code x}, and returns its relative residual. */
+  private double fallBackOrThrow(Tensor x, LinalgException failure) {
+    if (fallback == null) {
+      throw failure;
+    }
+    Planner.assign(options.function(), x, fallback);
+    return fallbackResidual;
+  }
+
+  private @Nullable LinalgException reasonToStop(
       Method method, double residual, int idleStarts, boolean hasBrokenDown) {
     if (hasBrokenDown && (idleStarts > 1 || iterations == limit)) {
-      throw failure("broke down", residual, method.advice());
+      return failure("broke down", residual, method.advice());
     }
     if (iterations == limit) {
-      throw failure("has not converged", residual, "raise maxIterations, or " + method.advice());
+      return failure("has not converged", residual, "raise maxIterations, or " + method.advice());
     }
     if (idleStarts == MAX_IDLE_STARTS) {
-      throw failure(
+      return failure(
           "has stalled, and not converged",
           residual,
           "rounding in "
@@ -267,6 +308,7 @@ public final class LinearSolve {
               + " may allow no less, so raise rtol, or "
               + method.advice());
     }
+    return null;
   }
 
   private LinalgException failure(String event, double residual, String advice) {
