@@ -70,7 +70,7 @@ class StartUpTest {
   @Test
   void largeInputsWaitOnTheHeapUntilTheDriverLoads() {
     assumeFalse(Discovery.mayFindGpu(), "the drivers load at once where there may be a GPU");
-    List<String> options = List.of("-Dndcl.device=", "-Xmx128m", "-XX:TieredStopAtLevel=1");
+    List<String> options = List.of("-Dndcl.device=", "-Xmx256m", "-XX:TieredStopAtLevel=1");
     assertThat(ForkedJvm.run(LargeInputs.class, Map.of("NDCL_DEVICE", ""), options))
         .contains("all have moved")
         .doesNotContain("ndcl: ");
@@ -125,6 +125,7 @@ class StartUpTest {
       NdArray read = Nd.asarray(values);
       NdArray updated = Nd.asarray(values);
       NdArray replaced = Nd.asarray(values);
+      NdArray summed = Nd.asarray(new double[4 * LENGTH]);
       NdArray pending = updated.get(":1000").add(1);
       updated.at(":1000").add(read.get("1000:2000"));
       assertThat(updated.get(new int[] {1, 1000}).toDoubleArray()).containsExactly(1002, 1000);
@@ -144,6 +145,14 @@ class StartUpTest {
       NdArray earlier = replaced.negative();
       replaced.addInPlace(more.get(0));
       assertThat(replaced.add(earlier).toDoubleArray()).isEqualTo(values);
+
+      // As for any large array, a write computes a pending sum, and keeps no old memory for it.
+      summed.addInPlace(1);
+      NdArray sum = summed.sum();
+      before = device.stats().bytesInUse();
+      summed.addInPlace(1);
+      assertThat(device.stats().bytesInUse() - before).isLessThan(BYTES);
+      assertThat(sum.getDouble()).isEqualTo(4 * LENGTH);
       System.out.println("all have moved");
     }
   }

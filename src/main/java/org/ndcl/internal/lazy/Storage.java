@@ -78,6 +78,9 @@ final class Storage {
   /** The pending reads, guarded by this object's monitor. Null until the first one. */
   private @Nullable PendingReads readers;
 
+  /** Whether the {@link PendingResultEvictor} knows this storage. The monitor guards it too. */
+  private boolean isWatched;
+
   /** Starts with one reference, and neither memory nor an expression. */
   Storage(Backend backend, UsmType usmType, DType dtype, long elements) {
     this(
@@ -124,9 +127,6 @@ final class Storage {
 
   /** Memory of this storage's size. */
   Memory newMemory() {
-    if (isTooLargeForHeap()) {
-      return backend.pool().allocate(bytes(), usmType);
-    }
     if (startsOnHeap && (elements == 0 || backend.hasHostMemory())) {
       return HeapBlocks.allocate(dtype, (int) elements);
     }
@@ -146,7 +146,7 @@ final class Storage {
     return contents.isOnHeap() || (contents.block().isAddressable() && backend.hasHostMemory());
   }
 
-  /** Whether its first memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
+  /** Whether new memory is on the heap. Empty memory is too: OpenCL has no such buffers. */
   boolean startsOnHeap() {
     return startsOnHeap;
   }
@@ -176,6 +176,11 @@ final class Storage {
 
   boolean isInMemory() {
     return memory != null;
+  }
+
+  private boolean isOnHeap() {
+    Memory present = memory;
+    return present != null && present.isOnHeap();
   }
 
   Backend backend() {
@@ -438,9 +443,10 @@ final class Storage {
     }
     if (readers == null) {
       readers = new PendingReads(this);
-      if (!startsOnHeap) {
-        PendingResultEvictor.of(this).watch(this);
-      }
+    }
+    if (!isWatched && !startsOnHeap && !isOnHeap()) {
+      PendingResultEvictor.of(this).watch(this);
+      isWatched = true;
     }
     readers.add(read);
   }
@@ -486,7 +492,7 @@ final class Storage {
           || !MORE_REFERENCES.compareAndSet(this, NO_REFERENCES, FREED)) {
         return;
       }
-      if (readers != null && !startsOnHeap) {
+      if (isWatched) {
         PendingResultEvictor.of(this).forget(this);
       }
     }

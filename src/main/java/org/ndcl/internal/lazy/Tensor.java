@@ -70,8 +70,9 @@ public final class Tensor implements Argument, AutoCloseable {
         || !backend.tryClaimHeap(size * dtype.itemSize())) {
       return allocate(backend, dtype, layout, usmType);
     }
-    Memory memory = Memory.onHeap(HeapArray.of(dtype, (int) size));
-    return new Tensor(Storage.onHeap(backend, usmType, dtype, size, memory), layout, dtype, false);
+    Storage storage = storageFor(backend, dtype, layout, usmType);
+    storage.start(Memory.onHeap(HeapArray.of(dtype, (int) size)));
+    return new Tensor(storage, layout, dtype, false);
   }
 
   /** A storage of the right size that holds nothing yet. */
