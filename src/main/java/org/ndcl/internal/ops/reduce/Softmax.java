@@ -54,8 +54,6 @@ public final class Softmax implements AutoCloseable {
     try (Softmax call = new Softmax("softmax", x, axes)) {
       Tensor weights = call.map(call.working, OpCost.COSTLY, WEIGHT, x, call.top());
       Tensor total = call.temporaries.own(Sums.sum(weights, call.kept, null));
-      // Under this call's own name, the planner would take the division for the weights, and never
-      // learn to store those.
       Tensor shares = call.temporaries.own(Arithmetic.DIVIDE.apply(weights, total));
       return Temporaries.keep(call.temporaries.as(shares, call.result));
     }
