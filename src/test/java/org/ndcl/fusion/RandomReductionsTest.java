@@ -57,6 +57,12 @@ class RandomReductionsTest {
       List.of(
           DType.FLOAT32, DType.FLOAT32, DType.FLOAT64, DType.FLOAT16, DType.INT16, DType.COMPLEX64);
 
+  /** Without doubles there are no integers, which the later reductions give and division widens. */
+  private static final int SINGLE_REDUCTIONS = 8;
+
+  private static final List<DType> SINGLE_DTYPES =
+      List.of(DType.FLOAT32, DType.FLOAT16, DType.COMPLEX64);
+
   private static final List<Shape> SHAPES =
       List.of(
           Shape.of(37, 37),
@@ -114,6 +120,7 @@ class RandomReductionsTest {
   private static final class Program {
     private final Random random;
     private final boolean isLazy;
+    private final boolean hasDoubles = Device.defaultDevice().supports(DType.FLOAT64);
     private final List<NdArray> arrays = new ArrayList<>();
     private final List<NdArray> results = new ArrayList<>();
 
@@ -125,9 +132,11 @@ class RandomReductionsTest {
     List<List<Object>> run(List<Shape> shapes, int steps) {
       try (Scope scope = Nd.scope()) {
         Shape shape = oneOf(shapes);
-        NdArray values = Nd.asarray(random.doubles(shape.size(), -9, 9).toArray()).reshape(shape);
+        double[] numbers = random.doubles(shape.size(), -9, 9).toArray();
+        NdArray values = Nd.asarray(numbers, Device.of("jvm")).reshape(shape);
         Order order = random.nextInt(5) == 0 ? Order.F : Order.C;
-        arrays.add(values.astype(oneOf(DTYPES), order).eval());
+        NdArray first = values.astype(oneOf(hasDoubles ? DTYPES : SINGLE_DTYPES), order);
+        arrays.add(first.toDevice(Device.defaultDevice()).eval());
         for (int step = 0; step < steps; step++) {
           step();
         }
@@ -184,7 +193,8 @@ class RandomReductionsTest {
     }
 
     private NdArray reduce(NdArray x, Axes axes) {
-      int choices = random.nextBoolean() || x.size() == 0 ? 6 : REDUCTIONS.size();
+      int all = hasDoubles ? REDUCTIONS.size() : SINGLE_REDUCTIONS;
+      int choices = random.nextBoolean() || x.size() == 0 ? 6 : all;
       int choice = x.size() == 0 ? 0 : random.nextInt(choices);
       return made(REDUCTIONS.get(choice).apply(x, axes));
     }
